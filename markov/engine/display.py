@@ -1,0 +1,52 @@
+"""Exact numbers rounded for reading, with no float on the way."""
+
+from fractions import Fraction
+
+from gmpy2 import mpq, mpz
+
+from .exact import Exact, Ratio, digits
+
+_LARGE = 10**15
+
+
+def _fixed(value: Ratio, places: int) -> str:
+    """Rounded half up, as people do by hand."""
+    whole, part = divmod((2 * value.numerator * mpz(10) ** places // value.denominator + 1) // 2, mpz(10) ** places)
+    text = f"{int(whole):,}" if whole < _LARGE else digits(whole)
+    return f"{text}.{digits(part).zfill(places)}" if places else text
+
+
+def _scientific(value: Ratio, places: int = 1) -> str:
+    exponent = value.numerator.num_digits() - value.denominator.num_digits() - 2
+    while value >= mpq(10) ** (exponent + 1):
+        exponent += 1
+    mantissa = _fixed(value / mpq(10) ** exponent, places)
+    if mantissa.startswith("10"):
+        mantissa, exponent = _fixed(mpq(1), places), exponent + 1
+    return f"{mantissa}e{exponent}"
+
+
+def _vanishes(value: Ratio, places: int) -> bool:
+    return bool(2 * value * mpz(10) ** places < 1)
+
+
+def number(value: Exact, places: int = 2) -> str:
+    """A whole number as it is, any other rounded, and a tiny or huge one by its size."""
+    if isinstance(value, float):
+        return "infinite"
+    ratio = mpq(value)
+    if ratio >= _LARGE or (ratio and _vanishes(ratio, places)):
+        return _scientific(ratio, max(places, 1))
+    return _fixed(ratio, 0 if ratio.denominator == 1 else places)
+
+
+def percentage(chance: Fraction, places: int = 2) -> str:
+    """Only the impossible is 0% and only the certain 100%. A tiny chance shows its size, as a plain number."""
+    ratio = mpq(chance)
+    if ratio in (0, 1):
+        return f"{100 * ratio}%"
+    if _vanishes(100 * ratio, places):
+        return _scientific(ratio)
+    if 2 * (100 - 100 * ratio) * mpz(10) ** places <= 1:
+        return f">{_fixed(100 - mpq(1, 10**places), places)}%"
+    return f"{_fixed(100 * ratio, places)}%"

@@ -1,0 +1,56 @@
+"""Exact numbers: GMP's inside the library, `fractions.Fraction` at its edge."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, TypeAlias, TypeVar
+
+from gmpy2 import lcm, mpz
+
+Ratio: TypeAlias = Any  # a gmpy2.mpq, which has no type stubs
+Exact: TypeAlias = Fraction | float  # the float is only ever math.inf
+Key = TypeVar("Key")
+
+
+@Rational.register
+class _LowestTerms:
+    """Lets `Fraction` copy a reduced ratio without repeating its gcd, which is slow on long numbers."""
+
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, ratio: Ratio) -> None:
+        self.numerator = int(ratio.numerator)
+        self.denominator = int(ratio.denominator)
+
+
+def fraction(ratio: Ratio) -> Fraction:
+    return Fraction(_LowestTerms(ratio))  # type: ignore[arg-type]
+
+
+def fraction_or_inf(ratio: Ratio) -> Exact:
+    return math.inf if isinstance(ratio, float) else fraction(ratio)
+
+
+def whole_weights(chances: Mapping[Key, Ratio]) -> dict[Key, int]:
+    """Whole numbers in the same proportion as the chances."""
+    common = lcm(*{chance.denominator for chance in chances.values()})
+    return {key: chance.numerator * (common // chance.denominator) for key, chance in chances.items()}
+
+
+def digits(number: int) -> str:
+    """A whole number written out. Python's own `str` refuses past 4,300 digits."""
+    return str(mpz(number))
+
+
+def written(value: Exact) -> str:
+    """An exact number of any length as text: `30/77`, `120` or `inf`."""
+    if isinstance(value, float):
+        return "inf"
+    top = digits(value.numerator)
+    return top if value.denominator == 1 else f"{top}/{digits(value.denominator)}"
+
+
+def rough(number: Ratio) -> float:
+    """A size as a float for judging cost, capped so that products of a few cannot overflow."""
+    return float(min(number, 10**30))

@@ -1,0 +1,3 @@
+from .game import BloodDice
+
+__all__ = ["BloodDice"]

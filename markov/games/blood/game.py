@@ -1,0 +1,155 @@
+"""Blood Dice as a chain. A state is the two sides' numbers of dice."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import gcd, log2
+from operator import itemgetter
+from typing import Any, NamedTuple, Self
+
+from ...engine.exact import rough
+from ...engine.solver import Size
+from ...engine.steps import Chance, Step
+from ...engine.work import Cost
+from ...errors import InputError, listed, quoted
+from ..base import DiceGame, Symbolic, ending
+from ..notation import count
+from ..settings import Rules, Setting, Variant
+from .toss import Thrower, Tosses
+
+
+class Faces(NamedTuple):
+    skull: int
+    shield: int
+    rune: int
+    blank: int
+
+    def __str__(self) -> str:
+        return ":".join(map(str, self))
+
+    def weights(self) -> tuple[int, int, int]:
+        """Of a hit, a block and nothing. Rolling a rune again is the same as not having it."""
+        common = gcd(self.skull, self.shield, self.blank)
+        return self.skull // common, self.shield // common, self.blank // common
+
+
+def read_faces(text: str) -> Faces:
+    counts = [count(part.strip()) for part in text.split(":")]
+    if len(counts) != 4 or None in counts:
+        raise InputError(f"Cannot read {quoted(text)} as faces. Give four counts, skull:shield:rune:blank, such as 1:2:2:1.")
+    faces = Faces(*(number or 0 for number in counts))
+    if not faces.skull + faces.shield + faces.blank:
+        raise InputError(f"The die {quoted(text)} would be rolled for ever. It needs a face that is not a rune.")
+    return faces
+
+
+@dataclass(frozen=True)
+class BloodRules(Rules):
+    sixth: str = Setting(
+        "The face that the game's description leaves out.",
+        ("rune", "blank"),
+        stands_for=("faces", {"rune": "1:2:2:1", "blank": "1:2:1:2"}),
+    ).declare()
+    faces: tuple[Faces, Faces] = Setting(
+        "Any other die, as counts of skull:shield:rune:blank.", ("1:2:2:1",), per_side=True, read=read_faces
+    ).declare()
+
+    def slips(self) -> Iterator[Variant]:
+        a, b = (die._replace(rune=0, blank=die.rune + die.blank) for die in self.faces)
+        yield Variant("runes-kept", "Runes are not rolled again, and so count as blanks.", replace(self, faces=(a, b)))
+
+
+class BloodDice(DiceGame[int, BloodRules]):
+    """Blood Dice between two numbers of dice, such as `BloodDice(6, 6, sixth="blank")`."""
+
+    name, title = "blood", "Blood Dice"
+    example_sides = ("6", "6")
+    rules_type = BloodRules
+    brief = (
+        "Each side holds a hand of dice, normally six, and tosses them all each round. A skull hits, a shield "
+        "blocks, a blank does nothing and a rune is rolled again. Both sides at once lose a die for each hit "
+        "that they do not block. A side with no dice has lost."
+    )
+    readings = (
+        "The die has one skull, two shields, two runes and one blank.",
+        "A rune must be rolled again.",
+        "When both sides run out at once, the game is a draw.",
+    )
+
+    @staticmethod
+    def read_side(text: str) -> int:
+        if (dice := count(text)) is None:
+            raise InputError(
+                f"Cannot read {quoted(text)} as a side of Blood Dice. Give a whole number of dice, such as 6; "
+                "the setting `faces` changes the die."
+            )
+        return dice
+
+    def _set_up(self, a: int, b: int, settings: Any) -> None:
+        super()._set_up(a, b, settings)
+        self._losses: dict[int, list[list[list[int]]]] = {}
+
+    @cached_property
+    def _throwers(self) -> list[Thrower]:
+        return [Thrower(dice, *die.weights()) for dice, die in zip(self.sides, self.settings.faces, strict=True)]
+
+    @cached_property
+    def _order(self) -> int:
+        """The step by which a pair is read to put the side with more dice first."""
+        return 1 if self.sides[0] >= self.sides[1] else -1
+
+    @cached_property
+    def _tosses(self) -> Tosses:
+        return Tosses(*self._throwers[:: self._order])
+
+    @cached_property
+    def _states(self) -> list[list[tuple[int, ...]]]:
+        """By the smaller side's dice, then the larger's."""
+        larger, smaller = self.sides[:: self._order]
+        return [[(x, y)[:: self._order] for x in range(larger + 1)] for y in range(smaller + 1)]
+
+    def step(self, state: tuple[int, int]) -> Step:
+        if not all(state):
+            return ending(*state)
+        larger, smaller = state[:: self._order]
+        if larger not in self._losses:
+            self._losses[larger] = self._tosses.losses(larger)
+        weights: dict[tuple[int, ...], int] = {}
+        for left, row in zip(self._states[smaller::-1], self._losses[larger][smaller], strict=False):
+            weights.update(filter(itemgetter(1), zip(reversed(left[max(larger + 1 - len(row), 0) : larger + 1]), row, strict=False)))
+        return Chance(weights)
+
+    def size(self) -> Size:
+        more, fewer = sorted(map(rough, self.sides if all(self.sides) else (0, 0)), reverse=True)
+        states = (more + 1) * (fewer + 1)
+        edges = (fewer + 1) ** 3 * (more / 3 - fewer / 6 + 1)
+        bits = sum(rough(side.dice) * log2(sum(side[1:])) for side in self._throwers) * (fewer > 0)
+        # The answer's denominator has a factor from every position, but mirrored ones share theirs.
+        mirrored = fewer * fewer / 2 if self._throwers[0][1:] == self._throwers[1][1:] else 0
+        words = (more * fewer - mirrored) * bits / 128
+        weight_words = 1 + bits / 64
+        seconds = edges * (6e-7 + 3e-10 * words * weight_words) + 2e-7 * words**1.4
+        seconds += 4e-10 * states * words * min(words, (more + fewer) * (fewer + 1) * weight_words) / (fewer + 1)
+        odds = Cost(seconds, edges * (170 + bits / 6) + states * (600 + 8 * words))
+        return Size(states, edges, bits, odds, odds, Cost(9 * odds.seconds, 2.5 * odds.memory))
+
+    @staticmethod
+    def family(a: int, b: int) -> Hashable:
+        return None
+
+    @classmethod
+    def covering(cls, matchups: Sequence[tuple[int, int]], settings: Rules) -> Self:
+        return cls.between(max(a for a, _ in matchups), max(b for _, b in matchups), settings)
+
+    def symbolic(self) -> Symbolic:
+        if self.settings.given:
+            raise InputError(
+                f"In a formula, h and s stand for the die, so {listed(sorted(self.settings.given), 'and')} "
+                "would have no effect. Leave it out, or use `odds`."
+            )
+
+        def weighted(hit: int, block: int) -> BloodDice:
+            return self.between(*self.sides, self.settings.changed("faces", Faces(hit, block, 0, 1)))
+
+        symbols = {"h": "one die's chance of a hit", "s": "one die's chance of a block"}
+        return Symbolic(symbols, sum(self.sides), weighted, replaces=("faces-a", "faces-b"))

@@ -1,0 +1,3 @@
+from .game import DestinyBattle
+
+__all__ = ["DestinyBattle"]

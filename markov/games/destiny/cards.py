@@ -1,0 +1,77 @@
+"""Cards and squads, and their notation."""
+
+import re
+from itertools import combinations_with_replacement
+from typing import TypeAlias
+
+from ...errors import InputError, quoted, suggestion
+
+Cards: TypeAlias = tuple[int, ...]  # lowest first
+
+SPENT_JACK = 0
+JACK, QUEEN, KING, ACE, ANY_TROOP, ANY_CARD, EACH = range(11, 18)
+TROOPS = range(2, JACK)
+RANKS = range(2, ACE + 1)
+MOST_CARDS = 6
+
+NAMES = {SPENT_JACK: "spent J"} | dict(enumerate("2 3 4 5 6 7 8 9 10 J Q K A x ? *".split(), start=2))
+_WORDS = dict(zip("two three four five six seven eight nine ten jack queen king ace".split(), RANKS, strict=True))
+_SIGNS = {name.lower(): card for card, name in NAMES.items() if card} | {"t": 10}
+_SIGN = "(10|[2-9tjqka])[shdc]?|([x?*])"
+_SUITS = re.compile(r"[\u2660-\u2667\u2764\ufe0e\ufe0f]|\bof\s+(?:spade|heart|diamond|club)s?\b")
+
+
+def _read(text: str) -> list[int]:
+    cards = []
+    for word in re.findall(r"[^\s,;+\-\u2013]+", _SUITS.sub(" ", text)):
+        if word in _WORDS:
+            cards.append(_WORDS[word])
+        elif re.fullmatch(f"(?:{_SIGN})+", word):
+            cards += [_SIGNS[named or unknown] for named, unknown in re.findall(_SIGN, word)]
+        else:
+            numbered = {"0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
+            hint = f" Did you mean '{numbered[word]}'?" if word in numbered else suggestion(word, _WORDS)
+            raise InputError(
+                f"Unknown card {quoted(word)} in {quoted(text)}.{hint} The cards are 2 to 10, J, Q, K and A, "
+                "with x for an unknown troop and ? for any unknown card."
+            )
+    if not 1 <= len(cards) <= MOST_CARDS:
+        raise InputError(f'A squad has 1 to {MOST_CARDS} cards, such as "10 Q K", but {quoted(text)} has {len(cards)}.')
+    return sorted(cards)
+
+
+def read_squad(text: str) -> Cards:
+    cards = _read(text)
+    if EACH in cards:
+        raise InputError(f"The * in {quoted(text)} is only for `table`. Use ? for an unknown card.")
+    return tuple(cards)
+
+
+def read_squads(pattern: str) -> list[Cards]:
+    """Every squad that fits a pattern in which `*` is each card in turn."""
+    cards = _read("* * *" if pattern == "all" else pattern)
+    fixed = [card for card in cards if card != EACH]
+    fillings = combinations_with_replacement(RANKS, len(cards) - len(fixed))
+    return sorted(tuple(sorted([*fixed, *filling])) for filling in fillings)
+
+
+def show_squad(cards: Cards) -> str:
+    return " ".join(NAMES[card] for card in (*reversed(troops(cards)), *(c for c in cards if c >= JACK)))
+
+
+def troops(cards: Cards) -> Cards:
+    return tuple(card for card in cards if card < JACK)
+
+
+def is_named(cards: Cards) -> bool:
+    return not cards or cards[-1] < ANY_TROOP
+
+
+def without(cards: Cards, card: int) -> Cards:
+    place = cards.index(card)
+    return cards[:place] + cards[place + 1 :]
+
+
+def adding(cards: Cards, card: int) -> Cards:
+    """The cards and one more. A spent Jack is of no use, and so is not kept."""
+    return cards if card == SPENT_JACK else tuple(sorted((*cards, card)))

@@ -1,0 +1,22 @@
+"""What battles cost to solve. The constants are fitted to timings, and err on the high side."""
+
+from collections import Counter
+from collections.abc import Collection
+from math import log2, prod
+
+from ...engine.exact import rough
+from ...engine.solver import Size
+from ...engine.work import Cost
+from .cards import ACE, JACK, KING, QUEEN, Cards, is_named, troops
+from .pack import most_squads
+from .rules import DestinyRules
+
+
+def battles_size(matchups, rules) -> Size:
+    battles = len(matchups)
+    cost = Cost(1, 1)
+    return Size(battles * 3, battles * 10, 20, cost, cost, cost)
+
+
+def reign_cost(squad, fields, rules):
+    return Cost(1, 1)

@@ -1,0 +1,3 @@
+from .game import DiceWar
+
+__all__ = ["DiceWar"]

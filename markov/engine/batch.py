@@ -22,14 +22,12 @@ _FEW_STARTS = 2  # up to here a forward solve from each is cheaper, and answers 
 class Batch:
     """Each answer is a list in the order of the starts."""
 
-    def __init__(self, game: Game, starts: Sequence[Any], work: Work, size: Size) -> None:
+    def __init__(self, game: Game, starts: Sequence[Any], work: Work, size: Size | None = None) -> None:
         self.game, self.starts, self.work, self.size = game, starts, work, size
 
     @cached_property
     def chain(self) -> Chain:
-        self.work.require(self.size.chain, "Following all these games")
-        with self.work.stage(0.4):
-            return played_chain(self.game, self.starts, self.work, self.size.states)
+        return played_chain(self.game, self.starts, self.work, self.size, "Following all these games")
 
     @cached_property
     def _summaries(self) -> list[absorption.Summary]:

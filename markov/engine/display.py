@@ -1,4 +1,4 @@
-"""Exact numbers rounded for reading, with no float on the way."""
+"""Values made fit to show: exact numbers rounded with no float on the way, and text that stays text."""
 
 from fractions import Fraction
 
@@ -50,3 +50,13 @@ def percentage(chance: Fraction, places: int = 2) -> str:
     if 2 * (100 - 100 * ratio) * mpz(10) ** places <= 1:
         return f">{_fixed(100 - mpq(1, 10**places), places)}%"
     return f"{_fixed(100 * ratio, places)}%"
+
+
+def one_line(text: str) -> str:
+    """The text with line breaks and control characters spelled out."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def csv_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -38,6 +38,13 @@ def whole_weights(chances: Mapping[Key, Ratio]) -> dict[Key, int]:
     return {key: chance.numerator * (common // chance.denominator) for key, chance in chances.items()}
 
 
+def exact_sum(terms: list[Ratio]) -> Ratio:
+    """Adds in pairs, so that long denominators meet only near the end."""
+    while len(terms) > 1:
+        terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
+    return terms[0]
+
+
 def digits(number: int) -> str:
     """A whole number written out. Python's own `str` refuses past 4,300 digits."""
     return str(mpz(number))

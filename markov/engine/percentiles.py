@@ -35,9 +35,17 @@ class Percentiles:
         if not self._work.allows(cost, SECONDS):
             raise past_limit(f"The percentiles would take over {SECONDS} seconds, their limit")
 
-    def still_going(self) -> Floats:
-        """By round and start, about the chance that the game is not over, as far as it has been followed."""
-        return np.concatenate(self._blocks)
+    def still_going(self, last_round: int) -> Floats:
+        """By round and start, about the chance that the game is not over."""
+        while len(self._blocks) * _BLOCK <= last_round:
+            self._go_on()
+        return np.concatenate(self._blocks)[: last_round + 1]
+
+    def _go_on(self) -> None:
+        rounds = len(self._blocks) * _BLOCK
+        self._require(Cost(rounds * round_seconds(self._timeline.edges), rounds * 16 * len(self._endless)))
+        self._work.report(rounds / (rounds + self._mean + 1))
+        self._blocks.append(np.concatenate(list(islice(self._arrivals, _BLOCK))))
 
     def find(self, percent: Fraction) -> list[int | None]:
         """For each start, the fewest rounds by which that share of games has ended, if it ever has."""
@@ -62,14 +70,11 @@ class Percentiles:
     def _follow(self, left: float, starts: list[int]) -> Floats:
         """Go on until, from each start, no more than that share may be left."""
         wanted = np.array(starts)
-        while not self._blocks or self._blocks[-1][-1, wanted].max() > left * (
-            1 + self._curves.relative_error(len(self._blocks) * _BLOCK)
-        ):
-            rounds = len(self._blocks) * _BLOCK
-            self._require(Cost(rounds * round_seconds(self._timeline.edges), rounds * 16 * len(self._endless)))
-            self._work.report(rounds / (rounds + self._mean + 1))
-            self._blocks.append(np.concatenate(list(islice(self._arrivals, _BLOCK))))
-        return self.still_going()
+        while True:
+            bound = left * (1 + self._curves.relative_error(len(self._blocks) * _BLOCK))
+            if self._blocks and self._blocks[-1][-1, wanted].max() <= bound:
+                return np.concatenate(self._blocks)
+            self._go_on()
 
     def _exactly(self, start: int, left: Ratio, most_rounds: int | None) -> int | None:
         timeline = self._timeline

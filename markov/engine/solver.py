@@ -40,13 +40,15 @@ class Tuned(ABC):
     def solver(self, work: Work) -> Solver: ...
 
 
-def played_chain(game: Game, starts: Sequence[Any], work: Work, states: float | None = None) -> Chain:
+def played_chain(game: Game, starts: Sequence[Any], work: Work, size: Size | None, title: str) -> Chain:
     """The chain of a game from several starts, with any choices made as well as they can be."""
-    with work.stage(0.4):
-        chain = explore(game, starts, work, states)
+    if size:
+        work.require(size.chain, title)
+    with work.stage(0.3):
+        chain = explore(game, starts, work, size.states if size else None)
     if not chain.decisions:
         return chain
-    with work.stage(0.6):
+    with work.stage(0.5):
         return chain.playing(best_play(chain, work))
 
 
@@ -61,10 +63,7 @@ class Solver:
     @cached_property
     def chain(self) -> Chain:
         """The chain as played."""
-        if self.size:
-            self.work.require(self.size.chain, self.title)
-        with self.work.stage(0.5):
-            return played_chain(self.model(), [self.model().start()], self.work, self.size.states if self.size else None)
+        return played_chain(self.model(), [self.model().start()], self.work, self.size, self.title)
 
     def model(self) -> Game:
         """The game to explore: this one, or a smaller one that plays the same round by round."""

@@ -61,6 +61,15 @@ class Work:
         raise past_limit(f"{what} would {need}", *way_on)
 
     @contextmanager
+    def limited(self) -> Iterator[None]:
+        """Hold work that is only an extra to the limits, even where they are lifted for the rest."""
+        lifted, self.no_limit = self.no_limit, False
+        try:
+            yield
+        finally:
+            self.no_limit = lifted
+
+    @contextmanager
     def stage(self, share: float = 1.0) -> Iterator[None]:
         """Do a part of the work. The outermost stage is a whole job, and starts again from nothing."""
         if self._spans:

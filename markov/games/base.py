@@ -1,7 +1,8 @@
 """What every game of ours has in common, and the questions that tasks put to it."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
@@ -65,6 +66,7 @@ class Symbolic(NamedTuple):
     symbols: dict[str, str]  # the two names, with their meanings
     degree: int  # the most of them that are multiplied in one step
     weighted: Callable[[int, int], Game]  # the game where they, and all else, weigh as these two, and 1
+    cost: Cost
     replaces: tuple[str, ...] = ()  # the settings that the symbols stand for
 
 
@@ -186,6 +188,14 @@ class DiceGame(Tuned, Generic[Side, GameRules]):
         return a, b
 
     @classmethod
+    def families(cls, matchups: Iterable[tuple[Side, Side]]) -> list[list[tuple[Side, Side]]]:
+        """The matchups by family, in the order in which each is first met."""
+        grouped = defaultdict(list)
+        for matchup in matchups:
+            grouped[cls.family(*matchup)].append(matchup)
+        return list(grouped.values())
+
+    @classmethod
     def covering(cls, matchups: Sequence[tuple[Side, Side]], settings: Rules) -> Self:
         """A game whose step serves all these matchups, which are of one family."""
         return cls.between(*matchups[0], settings)
@@ -226,3 +236,16 @@ class Walk(NamedTuple):
 
 
 AnyGame: TypeAlias = DiceGame[Any, Any]
+
+
+def one_of_ours(game: object, task: str, instead: str) -> AnyGame:
+    """The game, for a task that needs to know what the sides hold."""
+    if not isinstance(game, DiceGame):
+        raise InputError(f"{task} takes one of the library's games, such as BloodDice(6, 6). {instead}")
+    return game
+
+
+def kind_of_ours(game: object, task: str) -> type[AnyGame]:
+    if not (isinstance(game, type) and issubclass(game, DiceGame)):
+        raise InputError(f"{task} takes the class of a game, such as BloodDice, and the settings as keywords.")
+    return game

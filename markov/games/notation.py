@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from fractions import Fraction
 from typing import NamedTuple
 
 from gmpy2 import mpz
@@ -9,7 +10,7 @@ from gmpy2 import mpz
 from ..errors import InputError, LimitError, quoted
 
 MAX_DIGITS = 4_000  # Python itself will not print much longer numbers
-MAX_RANGE = 1_000_000
+MAX_RANGE = 100_000
 
 
 def plain(value: object) -> str:
@@ -50,6 +51,12 @@ def dice(text: str) -> Dice | None:
     return Dice(how_many, how_large)
 
 
+def too_long_a_range(what: str) -> LimitError:
+    return LimitError(
+        f"{what} is past the limit of {MAX_RANGE:,} sides. Try a shorter one: --no-limit does not lift this limit."
+    )
+
+
 def counted_up(text: str) -> list[str]:
     """The text once for each count in its range, such as `1..6` in `1..6d6+d12`."""
     if ".." not in text:
@@ -61,8 +68,21 @@ def counted_up(text: str) -> list[str]:
     if first > last:
         raise InputError(f"The range {quoted(text)} runs backwards. Write it as {quoted(f'{last}..{first}')}.")
     if last - first >= MAX_RANGE:
-        raise LimitError(
-            f"The range {quoted(text)} is past the limit of {MAX_RANGE:,} counts. "
-            "Try a shorter one: --no-limit does not lift this limit."
-        )
+        raise too_long_a_range(f"The range {quoted(text)}")
     return [f"{match[1]}{number}{match[4]}" for number in range(first, last + 1)]
+
+
+def chance(value: object, name: str) -> Fraction:
+    """A chance as people write it: `80%`, `0.8` or `4/5`. A float is taken as it prints."""
+    text = plain(value).replace(" ", "")
+    number = text.removesuffix("%")
+    try:
+        if len(text) > MAX_DIGITS or re.search(r"e[-+]?[0-9]{4}", text):
+            raise ValueError
+        found = Fraction(number) / (1 if number == text else 100)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"Cannot read {quoted(value)} as {name}. Write a chance as 80%, 0.8 or 4/5.") from None
+    if not 0 <= found <= 1:
+        hint = f" Did you mean '{number}%'?" if number == text and 1 < found <= 100 else ""
+        raise InputError(f"{quoted(value)} cannot be {name}: a chance is from 0 to 1, or 0% to 100%.{hint}")
+    return found

@@ -152,4 +152,4 @@ class BloodDice(DiceGame[int, BloodRules]):
             return self.between(*self.sides, self.settings.changed("faces", Faces(hit, block, 0, 1)))
 
         symbols = {"h": "one die's chance of a hit", "s": "one die's chance of a block"}
-        return Symbolic(symbols, sum(self.sides), weighted, replaces=("faces-a", "faces-b"))
+        return Symbolic(symbols, sum(self.sides), weighted, Cost(1), replaces=("faces-a", "faces-b"))

@@ -12,7 +12,7 @@ from .pack import most_squads
 from .rules import DestinyRules
 
 
-def battles_size(matchups, rules) -> Size:
+def battles_size(matchups, rules, most=1e30) -> Size:
     battles = len(matchups)
     cost = Cost(1, 1)
     return Size(battles * 3, battles * 10, 20, cost, cost, cost)

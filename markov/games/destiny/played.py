@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from gmpy2 import mpq
 
 from ...engine.batch import Batch
-from ...engine.exact import Ratio, whole_weights
+from ...engine.exact import Ratio, exact_sum, whole_weights
 from ...engine.solver import Size, Solver
 from ...engine.steps import ENDLESS, OUTCOMES, Chance, Game, Step
 from ...engine.work import Work
@@ -134,13 +134,6 @@ class Battles:
             numerators[found.denominator] += weight * found.numerator
             total += weight
         return exact_sum([mpq(top, bottom) for bottom, top in numerators.items()]) / total
-
-
-def exact_sum(terms: list[Ratio]) -> Ratio:
-    """Adds in pairs, so that long denominators meet only near the end."""
-    while len(terms) > 1:
-        terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
-    return terms[0]
 
 
 class BattleSolver(Solver):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from gmpy2 import mpq
 
-from ...engine.exact import Ratio, fraction
+from ...engine.exact import Ratio, exact_sum, fraction
 from ...engine.work import Progress, Work
 from ...errors import InputError
 from ..notation import plain
@@ -14,7 +14,7 @@ from .arena import Arena
 from .cards import QUEEN, Cards, is_named, read_squad
 from .cost import reign_cost
 from .pack import draws, require_supply
-from .played import Battles, Lineup, exact_sum
+from .played import Battles, Lineup
 from .rules import DestinyRules
 from .squads import Squad
 

@@ -19,3 +19,7 @@ def war_size(pool: Hand, picks: tuple[str, str]) -> Size:
 def _placeholder(positions, kinds, roll_bits):
     cost = Cost(positions * 1e-5, positions * 900)
     return Size(positions, 3 * positions, roll_bits, cost, cost, cost)
+
+
+def formula_cost(dice):
+    return Cost(1)

@@ -16,7 +16,7 @@ from ...engine.work import Work
 from ...errors import InputError
 from ..base import Advice, DiceGame, Holding, Move, Symbolic, Walk, ending
 from ..settings import SIDES, Rules, RulesWithTies, Setting
-from .cost import war_size
+from .cost import formula_cost, war_size
 from .hands import Hand, dice_in, hand_of, pooled, read_hand, show_hand
 
 
@@ -194,7 +194,8 @@ class DiceWar(DiceGame[Hand, WarRules]):
             game._roll_weights = lambda _a, _b: (wins, 1, losses)
             return game
 
-        return Symbolic({"p": "the chance that A wins a roll", "q": "the chance that B wins a roll"}, 1, weighted)
+        symbols = {"p": "the chance that A wins a roll", "q": "the chance that B wins a roll"}
+        return Symbolic(symbols, 1, weighted, formula_cost(self.size().states))
 
     @classmethod
     def walk(cls, settings: Mapping[str, str]) -> Walk:

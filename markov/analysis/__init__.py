@@ -1,0 +1,1 @@
+"""The tasks that put questions to a game: tables, rankings, advice, formulas, exports and plots."""

@@ -1,0 +1,130 @@
+"""The odds and the mean length as formulas, from the same step and the same elimination as the numbers.
+
+A step's weights are polynomials, with whole coefficients, in the weights of one die. So the step is run
+once on a die whose two weights are huge powers of two, and the coefficients are read off as the digits
+of the results. The equations are then eliminated over SymPy's polynomials.
+"""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import sympy
+from gmpy2 import mpz, unpack
+
+from ..engine.chain import Chain, explore
+from ..engine.elimination import Equations
+from ..engine.flow import without_loop
+from ..engine.steps import RESULTS
+from ..engine.work import Progress, Work
+from ..errors import InputError
+from ..games.base import AnyGame, Symbolic, kind_of_ours, one_of_ours
+
+_CLOCK, _INLET = -1, -2
+
+
+@dataclass(frozen=True)
+class Formula:
+    """SymPy expressions in the named symbols. `rules` are the settings that the symbols do not replace."""
+
+    symbols: dict[str, str]
+    odds: dict[str, Any]
+    mean: Any
+    rules: dict[str, str]
+
+
+def formula(
+    game: AnyGame | type[AnyGame], *, progress: Progress | None = None, no_limit: bool = False, **settings: str
+) -> Formula:
+    """For a matchup, such as `BloodDice(2, 2)`; or for any numbers of dice, given the class `DiceWar`."""
+    work = Work(progress, no_limit)
+    if isinstance(game, type):
+        return _for_any_counts(kind_of_ours(game, "formula"), settings, work)
+    if settings:
+        raise InputError("A matchup has its own settings. Give them when you make it.")
+    model = one_of_ours(game, "formula", "For your own, solve(game) gives exact numbers.").symbolic()
+    work.require(model.cost, f"A formula for {game.short_title()}", "Try fewer dice, or `odds` for the numbers")
+    with work.stage():
+        chain, polynomials = _symbolic_chain(model, work)
+        with work.stage(0.5):
+            denominator, numerators = _eliminate(chain, polynomials, work)
+        expressions = [_factored(top, denominator) for top in work.each(numerators)]
+    rules = {name: value for name, value in game.rules.items() if name not in model.replaces}
+    return Formula(model.symbols, dict(zip(RESULTS, expressions, strict=False)), expressions[-1], rules)
+
+
+def _symbolic_chain(model: Symbolic, work: Work) -> tuple[Chain, Any]:
+    """The game's chain with polynomials for weights, and their ring."""
+    polynomials, x, y = sympy.ring(list(model.symbols), sympy.ZZ)
+    bits, stride = 2 * model.degree + 1, model.degree + 1  # no coefficient is above 3 ** degree
+    game = model.weighted(1 << bits, 1 << bits * stride)
+    with work.stage(0.05):
+        chain = explore(game, [game.start()], work)
+    rest = [polynomials.one] + [(1 - x - y) ** power for power in range(1, stride)]
+
+    def terms(weight: int) -> list[tuple[int, int, int]]:
+        return [(i % stride, i // stride, int(digit)) for i, digit in enumerate(unpack(mpz(weight), bits)) if digit]
+
+    for row in filter(None, chain.rows):
+        degree = max(i + j for i, j, _ in terms(sum(row.values())))
+        for target, weight in row.items():
+            row[target] = sum(digit * x**i * y**j * rest[degree - i - j] for i, j, digit in terms(weight))
+    return chain, polynomials
+
+
+def _eliminate(chain: Chain, polynomials: Any, work: Work) -> tuple[Any, list[Any]]:
+    """A denominator, and the numerators of each result's chance and of the mean length."""
+    pivots, rows = {_INLET: polynomials.one}, {_INLET: {0: polynomials.one}}
+    for state, row in enumerate(chain.rows):
+        if row:
+            pivots[state], rows[state] = without_loop(state, row)
+            rows[state][_CLOCK] = chain.rounds[state] * sum(row.values())
+    equations = Equations(pivots, rows, rows.keys() - {_INLET}, _common_factor)
+    equations.eliminate(work)
+    row = rows[_INLET]
+    chances = [sum((row[s] for s, end in chain.ends.items() if end == result), polynomials.zero) for result in RESULTS]
+    return pivots[_INLET], [*chances, row.get(_CLOCK, polynomials.zero)]
+
+
+def _common_factor(*polynomials: Any) -> Any:
+    return reduce(lambda common, other: common if common == 1 else common.gcd(other), sorted(polynomials, key=len))
+
+
+def _factored(numerator: Any, denominator: Any) -> Any:
+    number, powers = sympy.Integer(1), []
+    for polynomial, sign in zip(numerator.cancel(denominator), (1, -1), strict=True):
+        content, factors = polynomial.factor_list()
+        number *= sympy.Integer(int(content)) ** sign
+        powers += [factor.as_expr() ** (sign * power) for factor, power in factors]
+    return sympy.Mul(number, *powers)
+
+
+def _for_any_counts(game: type[AnyGame], settings: dict[str, str], work: Work) -> Formula:
+    walk = game.walk(settings)
+    model = walk.game.symbolic()
+    with work.stage():
+        chain, polynomials = _symbolic_chain(model, work)
+    weights = {chain.states[target] - chain.states[0]: w.as_expr() for target, w in chain.rows[0].items()}  # type: ignore[attr-defined]
+    a, b = sympy.symbols(list(walk.symbols))
+    up, down = polynomials.symbols
+
+    def solved(rounds: int, if_b_wins: int, if_a_wins: int) -> Any:
+        """The value from `a` dice of `a + b`. Even chances need a formula of their own: the other is then 0/0."""
+        even = {move: weight.subs(down, up) for move, weight in weights.items()}
+        fair, biased = (_solve_walk(each, rounds, {0: if_b_wins, a + b: if_a_wins}, a) for each in (even, weights))
+        return sympy.Piecewise((fair, sympy.Eq(up, down)), (biased, True))
+
+    odds = {"a": solved(0, 0, 1), "b": solved(0, 1, 0), "draw": sympy.Integer(0)}
+    return Formula(walk.symbols | model.symbols, odds, solved(chain.rounds[0], 0, 0), walk.game.rules)
+
+
+def _solve_walk(weights: dict[int, Any], rounds: int, ends: dict[Any, int], start: Any) -> Any:
+    value, n = sympy.Function("value"), sympy.Symbol("n", integer=True)
+    recurrence = sympy.expand(sum(w * (rounds + value(n + move) - value(n)) for move, w in weights.items()))
+    general = sympy.rsolve(recurrence, value(n))
+    constants = sorted(general.free_symbols - recurrence.free_symbols, key=str)
+    # Powers are held as symbols while the constants are found, or SymPy would expand them out of shape.
+    held = {power: sympy.Dummy() for at in (start, *ends) for power in general.subs(n, at).atoms(sympy.Pow) if not power.exp.is_number}
+    fitted = sympy.solve([general.subs(n, at).xreplace(held) - end for at, end in ends.items()], constants, dict=True)
+    found = sympy.factor(general.subs(n, start).xreplace(held).subs(fitted[0]))
+    return found.xreplace({dummy: power for power, dummy in held.items()})

@@ -1,0 +1,44 @@
+"""A table's rows laid out as grids of A against B: one for each column and variant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..engine.display import number, percentage
+from .sweep import CHANCES, COLUMNS
+from .table import Record
+
+
+@dataclass(frozen=True)
+class Grid:
+    column: str
+    variant: str  # such as "sixth=blank"; empty if nothing is varied
+    a: list[str]
+    b: list[str]
+    cells: dict[tuple[str, str], Any]
+
+    @property
+    def is_list(self) -> bool:
+        """Whether only equal sides meet."""
+        return len(self.cells) < len(self.a) * len(self.b)
+
+    def text(self, a: str, b: str, places: int) -> str:
+        value = self.cells[a, b]
+        return "-" if value is None else (percentage if self.column in CHANCES else number)(value, places)
+
+
+def grids(rows: Sequence[Record]) -> dict[str, list[Grid]]:
+    """By column, a grid for each variant."""
+    varied = [key for key in rows[0] if key not in ("a", "b", *COLUMNS)]
+    by_variant: dict[str, list[Record]] = {}
+    for row in rows:
+        by_variant.setdefault(", ".join(f"{name}={row[name]}" for name in varied), []).append(row)
+    a, b = (list(dict.fromkeys(row[side] for row in rows)) for side in "ab")
+    return {
+        column: [
+            Grid(column, variant, a, b, {(row["a"], row["b"]): row[column] for row in each})
+            for variant, each in by_variant.items()
+        ]
+        for column in rows[0]
+        if column in COLUMNS
+    }

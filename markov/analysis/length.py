@@ -1,0 +1,80 @@
+"""How long a game takes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..engine.exact import Exact
+from ..engine.solution import AtRound, Solution
+from ..engine.solver import Solver, solver_for
+from ..engine.steps import Game
+from ..engine.work import Progress, Work
+from ..errors import LimitError, whole_number
+
+PERCENTS = (5, 25, 50, 75, 95, 99)
+
+
+class Bar(NamedTuple):
+    """About the chance that a game ends in the rounds from `first` to `last`. A float, for drawing."""
+
+    first: int
+    last: int
+    chance: float
+
+
+@dataclass(frozen=True)
+class Length:
+    """What does not exist is `None`. So are percentiles that were past the limit, and `notes` then says so."""
+
+    mean: Exact
+    variance: Fraction | None
+    shortest: int | None
+    percentiles: dict[int, int | None]
+    mean_given: dict[Hashable, Fraction | None]
+    at: AtRound | None
+    notes: tuple[str, ...]
+    _still_going: list[float] = field(repr=False, compare=False)  # after each round, up to the last percentile
+
+    def histogram(self, most_bars: int = 20) -> list[Bar]:
+        """Bars of equal width, from the shortest game to the highest percentile that is known."""
+        going, first = [1.0, *self._still_going], self.shortest
+        if first is None or first >= len(self._still_going):
+            return []
+        last = max(rounds for rounds in self.percentiles.values() if rounds is not None)
+        sizes = (base * 10**power for power in range(20) for base in (1, 2, 4, 5))
+        width = next(size for size in sizes if size * whole_number(most_bars, "most_bars", 1) > last - first)
+        spans = ((low, min(low + width - 1, last)) for low in range(first, last + 1, width))
+        return [Bar(low, high, max(going[low] - going[high + 1], 0.0)) for low, high in spans]
+
+
+def length(game: Game, at: int | None = None, *, progress: Progress | None = None, no_limit: bool = False) -> Length:
+    """The spread of a game's length; with `at`, the chances in exactly and within that many rounds."""
+    work = Work(progress, no_limit)
+    solver = solver_for(game, work)
+    solver.require_moments()
+    if at is not None:
+        solver.require_rounds(whole_number(at, "The round"))
+    solution = Solution(solver)
+    with work.stage():
+        with work.stage(0.1):
+            mean = solution.mean
+        with work.stage(0.4):
+            variance, mean_given = solution.variance, solution.mean_given
+        with work.stage(0.2):
+            at_round = None if at is None else solution.at(at)
+        percentiles, notes, going = _percentiles(solver, solution)
+        return Length(mean, variance, solution.shortest, percentiles, mean_given, at_round, notes, going)
+
+
+def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:
+    found: dict[int, int | None] = dict.fromkeys(PERCENTS)
+    notes: tuple[str, ...] = ()
+    try:
+        for percent in PERCENTS:
+            with solver.work.stage(0.05):
+                found[percent] = solution.percentile(percent)
+    except LimitError as error:
+        notes = (str(error),)
+    known = [rounds for rounds in found.values() if rounds is not None]
+    return found, notes, solver.percentiles.still_going(max(known))[:, 0].tolist() if known else []

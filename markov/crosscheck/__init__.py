@@ -1,0 +1,1 @@
+"""A second opinion: simulators that roll real dice, and the judgement of other simulators."""

@@ -1,0 +1,176 @@
+"""Do a simulator's results fit the rules?"""
+
+from collections import Counter
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any
+
+from ..engine.batch import Batch
+from ..engine.exact import rough
+from ..engine.solution import Solution
+from ..engine.solver import solver_for
+from ..engine.steps import ENDLESS, RESULTS, Game
+from ..engine.work import Progress, Work
+from ..errors import InputError, whole_number
+from ..games.base import DiceGame
+from ..games.notation import chance
+from .bounds import detectable_error
+from .diagnose import diagnose
+from .judge import Test, chance_of_a, level, tests
+from .laws import following_cost
+from .log import NOT_A, Log
+from .report import ImpossibleGame, Report
+from .results import Results, as_log
+from .sample import Sample
+from .simulators import UNFINISHED
+from .trial import Trial
+
+_FOLLOWING_SECONDS = 120  # beyond this, one matchup's lengths are judged by their mean alone
+
+
+def check(
+    game: Game,
+    results: Results,
+    *,
+    alpha: float | Fraction | str = 0.001,
+    detect: float | Fraction | str | None = None,
+    max_rounds: int | None = None,
+    ignore_rounds: bool = False,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Report:
+    """Judge a simulator's results. A right one is called inconsistent at most `alpha` of the time.
+
+    A result is a winner, `(winner, rounds)` or `(a, b, winner, rounds)`. `results` may also be a mapping
+    from result to count, the path of a log, or what `read_log` returned.
+    """
+    risk, wanted = read_thresholds(alpha, detect)
+    if max_rounds is not None:
+        max_rounds = whole_number(max_rounds, "The most rounds", 1)
+    work = Work(progress, no_limit)
+    with work.stage():
+        outcomes = _outcomes(game, work)
+        log = as_log(results, outcomes, ignore_rounds)
+        _require_whole(log, max_rounds)
+        return _judge(Trial(game, outcomes, log, risk, max_rounds, work), wanted)
+
+
+def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]:
+    risk = float(chance(alpha, "alpha"))
+    if not 1e-30 <= risk < 1:
+        raise InputError("Alpha, the chance of a false alarm, must be below 1 and at least 1e-30. Try 0.001.")
+    wanted = None if detect is None else float(chance(detect, "the error to detect"))
+    if wanted in (0, 1):
+        raise InputError("The error to detect must be above 0 and below 100%. Try 1%.")
+    return risk, wanted
+
+
+def _outcomes(game: Game, work: Work) -> list[Hashable]:
+    if isinstance(game, DiceGame):
+        return list(RESULTS)
+    with work.stage(0.1):
+        return list(dict.fromkeys((*RESULTS, *solver_for(game, work).chain.ends.values())))
+
+
+def _require_whole(log: Log, max_rounds: int | None) -> None:
+    """Refuse a log that lacks what is needed to judge all its games."""
+    timed = any(entry.rounds is not None for entry in log.entries)
+    dealt = any(entry.sides for entry in log.entries)
+    for (sides, outcome, rounds), seen in log.entries.items():
+        where = log.where(seen.first_at)
+        if outcome == UNFINISHED and max_rounds is None:
+            raise InputError(
+                f"{where} is unfinished. Say after how many rounds the simulator gave up, "
+                f"as with --max-rounds {rounds or 1000} (max_rounds in Python)."
+            )
+        if outcome == UNFINISHED and rounds is not None and rounds < (max_rounds or 0) - 1:
+            raise InputError(f"{where} was given up after {rounds} rounds, not {max_rounds}. Pass --max-rounds {rounds}.")
+        if timed and rounds is None and outcome != UNFINISHED:
+            raise InputError(f"{where} has no length, but other games have. Give them all one, or pass --ignore-rounds.")
+        if dealt and not sides:
+            raise InputError(f"{where} has no sides, but other games have. Give them all their sides.")
+
+
+def _judge(trial: Trial, wanted: float | None) -> Report:
+    work, batches = trial.work, trial.batches()
+    by_mean = trial.timed and _too_long_to_follow(trial, batches[0][1])
+    with work.stage(0.4):
+        laws = trial.laws(batches, trial.needs_lengths and not by_mean)
+    timed = trial.timed and not by_mean
+    samples = trial.samples(laws, timed)
+    threshold = level(trial.alpha, len(samples), trial.timed)
+    found, notes = list(tests(samples, timed)), []
+    total_rounds = _total_rounds(trial)
+    expected_rounds = sum(sample.games * sample.mean_length for sample in samples) if timed else None
+    if by_mean:
+        solution = Solution(solver_for(trial.game, work))
+        found += _mean_tests(trial, solution, total_rounds or 0)
+        expected_rounds = trial.games * rough(solution.mean)
+        notes.append("The whole distribution of lengths is past the limits, so only their mean was tested.")
+    fits = all(test.p_value > threshold for test in found)
+    explanations, untried = ([], []) if fits or by_mean else diagnose(trial, batches, laws)
+    if untried:
+        notes.append(f"These causes were past the limits, and so not tried: {', '.join(untried)}.")
+    # Each of three or more results is tested at its share of the level.
+    kinds = max(int((sample.chances > 0).sum()) for sample in samples) if len(samples) == 1 else 1
+    detectable = detectable_error(trial.games, chance_of_a(samples), threshold / (kinds if kinds > 2 else 1))
+    expected = sum(sample.games * sample.chances for sample in samples).tolist()  # type: ignore[union-attr]
+    return Report(
+        verdict="inconsistent" if not fits else "inconclusive" if wanted and detectable > wanted else "consistent",
+        games=trial.games,
+        matchups=len(samples),
+        counts=_counts(trial, samples),
+        expected=dict(zip((*trial.results, UNFINISHED), expected, strict=True)),
+        total_rounds=total_rounds,
+        expected_rounds=expected_rounds,
+        alpha=trial.alpha,
+        level=threshold,
+        detectable=detectable,
+        tests=found,
+        impossible=_first_impossible(trial.log, samples),
+        explanations=explanations,
+        reading=trial.log.reading,
+        notes=notes,
+    )
+
+
+def _too_long_to_follow(trial: Trial, batch: Batch) -> bool:
+    if any(entry.sides for entry in trial.log.entries) or trial.max_rounds is not None or batch.chances(ENDLESS)[0]:
+        return False
+    return not trial.work.allows(following_cost(batch, trial.negligible, None), _FOLLOWING_SECONDS)
+
+
+def _mean_tests(trial: Trial, solution: Solution, total_rounds: int) -> list[Test]:
+    """Chebyshev's bound, which needs only the variance."""
+    gap = Fraction(total_rounds, trial.games) - solution.mean
+    found = [Test("mean length", float(min((solution.variance or 0) / (trial.games * gap**2), 1)) if gap else 1.0)]
+    too_short = [s.first_at for entry, s in trial.log.entries.items() if (entry.rounds or 0) < (solution.shortest or 0)]
+    return found + [Test(f"too short a game, at {trial.log.where(place).lower()}", 0.0) for place in too_short[:1]]
+
+
+def _total_rounds(trial: Trial) -> int | None:
+    entries = trial.log.entries.items()
+    return sum((trial.max_rounds or 0 if e.rounds is None else e.rounds) * s.games for e, s in entries) if trial.timed else None
+
+
+def _counts(trial: Trial, samples: list[Sample]) -> dict[Hashable, int | None]:
+    seen: Counter[Any] = Counter()
+    for entry, each in trial.log.entries.items():
+        seen[entry.outcome] += each.games
+    counts: dict[Hashable, int | None] = {outcome: seen[outcome] for outcome in (*trial.results, UNFINISHED)}
+    if all(sample.only_a_or_b for sample in samples):
+        return counts | {"b": seen["b"] + seen[NOT_A]}
+    if seen[NOT_A]:
+        unfinished = any(sample.may_be_unfinished for sample in samples)
+        return counts | dict.fromkeys([*trial.results[1:], *[UNFINISHED] * unfinished])
+    return counts
+
+
+def _first_impossible(log: Log, samples: list[Sample]) -> ImpossibleGame | None:
+    found = [each for sample in samples for each in sample.impossible]
+    if not found:
+        return None
+    place, (_, outcome, rounds), reason = min(found, key=lambda each: each.place)
+    games = {"a": "a win for A", "b": "a win for B", "draw": "a draw", UNFINISHED: "an unfinished game", NOT_A: "a game not won"}
+    game = games.get(str(outcome), f"the outcome {outcome!r}") + ("" if rounds is None else f" after {rounds} round{'s' * (rounds != 1)}")
+    return ImpossibleGame(place, f"{log.where(place)} is impossible: {game}, but {reason}.")

@@ -1,0 +1,95 @@
+"""Why a log does not fit: the other readings of the rules, and the usual slips, under which it does."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..engine.batch import Batch
+from ..errors import LimitError
+from ..games.base import DiceGame
+from ..games.settings import Rules, Variant
+from .judge import level, tests
+from .laws import DRAW, A, B, Law
+from .trial import Trial
+
+_SCREENING = 400  # matchups that a cause must fit before it is tried on them all
+
+_SLIPS: dict[str, tuple[str, Callable[[Law], Law]]] = {
+    "sides-swapped": ("The sides are swapped: its A is B here.", lambda law: law.with_rows([[B], [A]])),
+    "one-round-more": ("Every game is logged as one round too long.", lambda law: law.shifted(1)),
+    "one-round-fewer": ("Every game is logged as one round too short, as if counted from 0.", lambda law: law.shifted(-1)),
+    "draws-to-a": (
+        "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first.",
+        lambda law: law.with_rows([[A, DRAW], [B], []]),
+    ),
+    "draws-to-b": (
+        "Draws are given to B. Perhaps it looks for A's defeat first, or lets B strike first.",
+        lambda law: law.with_rows([[A], [B, DRAW], []]),
+    ),
+}
+
+
+class Explanation(NamedTuple):
+    cause: str
+    text: str
+
+
+def diagnose(trial: Trial, batches: list[tuple[list[Any], Batch]], laws: dict[Any, Law]) -> tuple[list[Explanation], list[str]]:
+    """The causes that fit, likeliest first; and those that were past the limits, and so not tried."""
+    candidates: dict[Explanation, Callable[[Trial], float | None]] = {
+        Explanation(cause, text): partial(_fit_of_slip, laws, slip) for cause, (text, slip) in _SLIPS.items()
+    }
+    known = _Known(trial.busiest(_SCREENING), batches)
+    candidates |= {Explanation(v.cause, v.text): partial(_fit_of_rules, v.rules, known) for v in _variants(trial)}
+    likelihoods, untried = {}, []
+    for explanation, fit in candidates.items():
+        with trial.work.stage(1 / len(candidates)):
+            try:
+                screened = len(trial.matchups) <= _SCREENING or fit(known.trial) is not None
+                if screened and (likelihood := fit(trial)) is not None:
+                    likelihoods[explanation] = likelihood
+            except LimitError:
+                untried.append(explanation.cause)
+    return sorted(likelihoods, key=lambda explanation: -round(likelihoods[explanation], 6)), untried
+
+
+def _variants(trial: Trial) -> Iterator[Variant]:
+    if isinstance(trial.game, DiceGame):
+        rules, tried = trial.game.settings, {trial.game.settings}
+        for variant in (*rules.other_readings(), *rules.slips()):
+            if variant.rules not in tried:
+                tried.add(variant.rules)
+                yield variant
+
+
+def _fit(trial: Trial, laws: dict[Any, Law], timed: bool) -> float | None:
+    """The log-likelihood of the log under these laws, if it passes every test."""
+    samples = trial.samples(laws, timed)
+    threshold = level(trial.alpha, len(samples), trial.timed)
+    if any(test.p_value <= threshold for test in tests(samples, timed)):
+        return None
+    return sum(sample.log_likelihood(timed) for sample in samples)
+
+
+def _fit_of_slip(laws: dict[Any, Law], slip: Callable[[Law], Law], trial: Trial) -> float | None:
+    return _fit(trial, {matchup: slip(laws[matchup]) for matchup in trial.matchups}, trial.timed)
+
+
+class _Known(NamedTuple):
+    trial: Trial
+    batches: list[tuple[list[Any], Batch]]
+
+
+def _fit_of_rules(rules: Rules, known: _Known, trial: Trial) -> float | None:
+    batches = trial.batches(rules)
+    if trial.needs_lengths and len(trial.matchups) == 1 and _same_answers(batches[0][1], known.batches[0][1]):
+        return None  # a setting that does not touch this matchup: following its lengths again would be wasted
+    if trial.max_rounds is None and trial.timed:
+        with trial.work.stage(0.2):
+            if _fit(trial, trial.laws(batches, False), False) is None:
+                return None
+    return _fit(trial, trial.laws(batches, trial.needs_lengths), trial.timed)
+
+
+def _same_answers(one: Batch, other: Batch) -> bool:
+    return one.means() == other.means() and all(one.chances(side) == other.chances(side) for side in "ab")

@@ -1,0 +1,32 @@
+"""For users' own test suites."""
+
+from fractions import Fraction
+
+from .crosscheck.check import check
+from .crosscheck.report import Report
+from .crosscheck.results import Results
+from .engine.steps import Game
+from .engine.work import Progress
+
+__all__ = ["assert_matches"]
+
+
+def assert_matches(
+    game: Game,
+    results: Results,
+    *,
+    alpha: float | Fraction | str = 0.001,
+    detect: float | Fraction | str | None = None,
+    max_rounds: int | None = None,
+    ignore_rounds: bool = False,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Report:
+    """Like `check`, but fails the test, with the report's explanation, unless the verdict is `consistent`."""
+    __tracebackhide__ = True
+    report = check(
+        game, results, alpha=alpha, detect=detect, max_rounds=max_rounds, ignore_rounds=ignore_rounds, progress=progress, no_limit=no_limit
+    )
+    if report.verdict != "consistent":
+        raise AssertionError(str(report))
+    return report

@@ -25,7 +25,14 @@ def assert_matches(
     """Like `check`, but fails the test, with the report's explanation, unless the verdict is `consistent`."""
     __tracebackhide__ = True
     report = check(
-        game, results, alpha=alpha, detect=detect, max_rounds=max_rounds, ignore_rounds=ignore_rounds, progress=progress, no_limit=no_limit
+        game,
+        results,
+        alpha=alpha,
+        detect=detect,
+        max_rounds=max_rounds,
+        ignore_rounds=ignore_rounds,
+        progress=progress,
+        no_limit=no_limit,
     )
     if report.verdict != "consistent":
         raise AssertionError(str(report))

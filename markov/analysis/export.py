@@ -61,7 +61,9 @@ class _Export:
         graph.nodes["s0"]["initial"] = True
         for state, chances in self.steps():
             for target, chance in chances.items():
-                graph.add_edge(f"s{state}", f"s{target}", probability=quote(written(chance)), rounds=self.chain.rounds[state])
+                graph.add_edge(
+                    f"s{state}", f"s{target}", probability=quote(written(chance)), rounds=self.chain.rounds[state]
+                )
         return graph
 
 
@@ -152,6 +154,10 @@ def export(game: Game, to: str, *, progress: Progress | None = None, no_limit: b
     work = Work(progress, no_limit)
     solver = solver_for(game, work)
     with work.stage():
-        edges, bits = (solver.size.edges, solver.size.weight_bits) if solver.size else (sum(map(len, solver.chain.rows)), 0)
-        work.require(Cost(edges * each_edge.seconds, edges * (each_edge.memory + 2 * bits)), "This export", "Try a smaller case")
+        edges, bits = (
+            (solver.size.edges, solver.size.weight_bits) if solver.size else (sum(map(len, solver.chain.rows)), 0)
+        )
+        work.require(
+            Cost(edges * each_edge.seconds, edges * (each_edge.memory + 2 * bits)), "This export", "Try a smaller case"
+        )
         return write(_Export(solver))

@@ -124,7 +124,12 @@ def _solve_walk(weights: dict[int, Any], rounds: int, ends: dict[Any, int], star
     general = sympy.rsolve(recurrence, value(n))
     constants = sorted(general.free_symbols - recurrence.free_symbols, key=str)
     # Powers are held as symbols while the constants are found, or SymPy would expand them out of shape.
-    held = {power: sympy.Dummy() for at in (start, *ends) for power in general.subs(n, at).atoms(sympy.Pow) if not power.exp.is_number}
+    held = {
+        power: sympy.Dummy()
+        for at in (start, *ends)
+        for power in general.subs(n, at).atoms(sympy.Pow)
+        if not power.exp.is_number
+    }
     fitted = sympy.solve([general.subs(n, at).xreplace(held) - end for at, end in ends.items()], constants, dict=True)
     found = sympy.factor(general.subs(n, start).xreplace(held).subs(fitted[0]))
     return found.xreplace({dummy: power for power, dummy in held.items()})

@@ -68,11 +68,15 @@ class _Search:
             too_few, enough = enough, 2 * enough or 1
         while enough - too_few > 1:
             middle = (too_few + enough) // 2
-            too_few, enough = (middle, enough) if self._first_enough(range(middle, middle + 1)) is None else (too_few, middle)
+            too_few, enough = (
+                (middle, enough) if self._first_enough(range(middle, middle + 1)) is None else (too_few, middle)
+            )
         return enough
 
     def _cost(self, counts: range) -> Cost:
-        costs = [self._game.batch_cost(family, self._rules, 1) for family in self._game.families(map(self._matchup, counts))]
+        costs = [
+            self._game.batch_cost(family, self._rules, 1) for family in self._game.families(map(self._matchup, counts))
+        ]
         return Cost(sum(cost.seconds + 1e-4 for cost in costs), max(cost.memory for cost in costs))
 
     def _affordable(self, cost: Cost) -> bool:

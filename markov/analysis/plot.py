@@ -24,7 +24,9 @@ _LINE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00
 
 def require_plotting(panels: int = 1) -> None:
     if find_spec("matplotlib") is None:
-        raise InputError('Plots need Matplotlib, which is not installed. In the project\'s folder, run: pip install ".[plot]"')
+        raise InputError(
+            'Plots need Matplotlib, which is not installed. In the project\'s folder, run: pip install ".[plot]"'
+        )
     if panels > MOST_PANELS:
         raise InputError(f"The picture would have {panels} panels, and {MOST_PANELS} is the most. Vary or show less.")
 
@@ -53,8 +55,20 @@ def _histogram(axes: "Axes", result: Length) -> None:
         raise InputError("There is no histogram to draw: no percentile of the length is known. Leave out --plot.")
     widths = [bar.last - bar.first + 1 for bar in bars]
     heights = [100 * bar.chance / width for bar, width in zip(bars, widths, strict=True)]
-    axes.bar([bar.first - 0.5 for bar in bars], heights, widths, align="edge", color=_LINE_COLOURS[4], edgecolor="white", linewidth=0.3)
-    marks = ("median", result.percentiles[50], "-"), ("mean", result.mean, "--"), ("95% over by", result.percentiles[95], ":")
+    axes.bar(
+        [bar.first - 0.5 for bar in bars],
+        heights,
+        widths,
+        align="edge",
+        color=_LINE_COLOURS[4],
+        edgecolor="white",
+        linewidth=0.3,
+    )
+    marks = (
+        ("median", result.percentiles[50], "-"),
+        ("mean", result.mean, "--"),
+        ("95% over by", result.percentiles[95], ":"),
+    )
     for name, rounds, style in marks:
         if rounds is not None and rounds <= bars[-1].last:
             axes.axvline(float(rounds), color="black", linestyle=style, linewidth=1.2, label=f"{name} {number(rounds)}")
@@ -84,7 +98,9 @@ def _label_axis(axis: Any, names: Sequence[str], title: str) -> None:
 
 def _lines(figure: "Figure", by_column: dict[str, list[Grid]]) -> None:
     figure.set_size_inches(7.5, 1.3 + 3.2 * len(by_column))
-    for axes, (column, variants) in zip(figure.subplots(len(by_column), squeeze=False).flat, by_column.items(), strict=True):
+    for axes, (column, variants) in zip(
+        figure.subplots(len(by_column), squeeze=False).flat, by_column.items(), strict=True
+    ):
         for i, grid in enumerate(variants):
             heights = [_height(value, column) for value in grid.cells.values()]
             marker = "os^Dv"[i % 5] if len(heights) <= 60 else ""
@@ -118,7 +134,12 @@ def _heat_maps(figure: "Figure", by_column: dict[str, list[Grid]]) -> None:
         is_win = column in ("win_a", "win_b")
         for axes, grid, panel in zip(panels, variants, heights, strict=False):
             image = axes.imshow(
-                panel, cmap="RdBu" if is_win else "viridis", vmin=0, vmax=100 if is_win else highest, aspect="auto", interpolation="nearest"
+                panel,
+                cmap="RdBu" if is_win else "viridis",
+                vmin=0,
+                vmax=100 if is_win else highest,
+                aspect="auto",
+                interpolation="nearest",
             )
             _label_axis(axes.xaxis, grid.b, "B")
             _label_axis(axes.yaxis, grid.a, "A")
@@ -137,4 +158,6 @@ def _label_cells(axes: "Axes", image: Any, grid: Grid, heights: list[list[float]
             red, green, blue, opacity = image.cmap(image.norm(heights[y][x]))
             colour = "white" if opacity and 0.3 * red + 0.6 * green + 0.1 * blue < 0.5 else "black"
             text = grid.text(a, b, 0 if small else 1)
-            axes.text(x, y, text, ha="center", va="center", color=colour, fontsize=(6 if small else 8) - (len(text) > 5))
+            axes.text(
+                x, y, text, ha="center", va="center", color=colour, fontsize=(6 if small else 8) - (len(text) > 5)
+            )

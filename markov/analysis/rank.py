@@ -21,7 +21,9 @@ GROUPINGS: dict[str, Callable[[Cards], Iterable[Cards]]] = {
 }
 
 
-def rank(by: str = "squad", *, progress: Progress | None = None, no_limit: bool = False, **settings: str) -> list[Record]:
+def rank(
+    by: str = "squad", *, progress: Progress | None = None, no_limit: bool = False, **settings: str
+) -> list[Record]:
     """Records of `name`, the chance to be `dealt` it and the chance to `win` with it, strongest first."""
     groups_of = GROUPINGS[one_of(by, GROUPINGS, "thing to rank by")]
     rules, work = DestinyRules.of(settings.items()), Work(progress, no_limit)

@@ -34,7 +34,9 @@ class Survivors:
     standing: dict[str, Fraction] | None  # after some rounds: the chance that A is `ahead`, `level` or `behind`
 
 
-def survivors(game: AnyGame, after: int | None = None, *, progress: Progress | None = None, no_limit: bool = False) -> Survivors:
+def survivors(
+    game: AnyGame, after: int | None = None, *, progress: Progress | None = None, no_limit: bool = False
+) -> Survivors:
     """What the winner has left; with `after`, where the game stands after that many rounds."""
     game = one_of_ours(game, "survivors", "For your own, use solve(game).endings or solve(game).after(rounds).")
     solution = Solution(game.solver(Work(progress, no_limit)))
@@ -43,7 +45,9 @@ def survivors(game: AnyGame, after: int | None = None, *, progress: Progress | N
         alike[game.holdings(state)].append(mpq(chance))
     chances = {holdings: exact_sum(terms) for holdings, terms in alike.items()}
     positions = [
-        Position(a.shown, b.shown, None if a.left and b.left else ending(a.left, b.left).outcome, fraction(chances[a, b]))
+        Position(
+            a.shown, b.shown, None if a.left and b.left else ending(a.left, b.left).outcome, fraction(chances[a, b])
+        )
         for a, b in sorted(chances, key=lambda pair: (-chances[pair], -pair[0].left, pair[1].left, pair))
     ]
     leads = _totals(((a.left > b.left) - (a.left < b.left), chance) for (a, b), chance in chances.items())

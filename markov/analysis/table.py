@@ -87,6 +87,11 @@ class Table:
         return parts
 
     @property
+    def panels(self) -> int:
+        """How many a picture of the table has. Where only one side varies, the variants share one."""
+        return len(self.columns) * (len(self.variants) if min(len(self.a), len(self.b or ())) > 1 else 1)
+
+    @property
     def shareable_seconds(self) -> float:
         """The estimated time that other processes could take off this one."""
         seconds = [each for _, each in self._parts]
@@ -112,12 +117,16 @@ class Table:
 
 def read_sides(game: type[AnyGame], sides: Sides) -> list[Any]:
     """Each side once, in the order given."""
-    entries = list(islice(sides, MAX_RANGE + 1)) if isinstance(sides, Iterable) and not isinstance(sides, str) else [sides]
+    entries = (
+        list(islice(sides, MAX_RANGE + 1)) if isinstance(sides, Iterable) and not isinstance(sides, str) else [sides]
+    )
     if len(entries) > MAX_RANGE:
         raise too_long_a_range("The list of sides")
     patterns = [pattern.strip() for entry in entries for pattern in plain(entry).split("/")]
     if not patterns or "" in patterns:
-        raise InputError("A list of sides is empty, or has an empty entry. Give a side, a range such as 1..6, or several joined by /.")
+        raise InputError(
+            "A list of sides is empty, or has an empty entry. Give a side, a range such as 1..6, or several joined by /."
+        )
     if "same" in patterns:
         raise InputError("`same` is only for B, and on its own. Give A's sides first.")
     return list(dict.fromkeys(side for pattern in patterns for side in game.read_pattern(pattern)))

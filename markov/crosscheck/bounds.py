@@ -47,7 +47,12 @@ def shares_test(counts: Floats, chances: Floats) -> float:
     games, total = int(counts.sum()), float(chances.sum())
     return any_of(
         [
-            binomial_test(int(counts[i]), games, float(chances[i]) / total, float(chances[:i].sum() + chances[i + 1 :].sum()) / total)
+            binomial_test(
+                int(counts[i]),
+                games,
+                float(chances[i]) / total,
+                float(chances[:i].sum() + chances[i + 1 :].sum()) / total,
+            )
             for i in (possible if len(possible) > 2 else possible[1:])
         ]
     )
@@ -136,5 +141,7 @@ def _detectable_rise(games: int, chance: float, level: float) -> float:
     hidden, revealed = chance, 1.0
     for _ in range(60):
         wrong = (hidden + revealed) / 2
-        hidden, revealed = (hidden, wrong) if binomial_tail(rejected, games, wrong, 1 - wrong) >= 0.8 else (wrong, revealed)
+        hidden, revealed = (
+            (hidden, wrong) if binomial_tail(rejected, games, wrong, 1 - wrong) >= 0.8 else (wrong, revealed)
+        )
     return revealed - chance

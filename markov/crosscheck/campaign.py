@@ -134,4 +134,6 @@ def _cost(players: int, games: int, battles: int, rules: DestinyRules) -> Cost:
     squad = (ANY_CARD,) * SQUAD
     lookups = battles_size([(squad, squad)], rules, fought).odds if "optimal" in rules.play else Cost(0)
     kinds_of_champion = 1 if players == 2 else 2
-    return Cost(5 * fought * round_seconds(rules) + kinds_of_champion * lookups.seconds, kinds_of_champion * lookups.memory)
+    return Cost(
+        5 * fought * round_seconds(rules) + kinds_of_champion * lookups.seconds, kinds_of_champion * lookups.memory
+    )

@@ -74,8 +74,7 @@ def _outcomes(game: Game, work: Work) -> list[Hashable]:
 
 def _require_whole(log: Log, max_rounds: int | None) -> None:
     """Refuse a log that lacks what is needed to judge all its games."""
-    timed = any(entry.rounds is not None for entry in log.entries)
-    dealt = any(entry.sides for entry in log.entries)
+    timed, dealt = log.has_lengths, log.has_sides
     for (sides, outcome, rounds), seen in log.entries.items():
         where = log.where(seen.first_at)
         if outcome == UNFINISHED and max_rounds is None:
@@ -84,9 +83,13 @@ def _require_whole(log: Log, max_rounds: int | None) -> None:
                 f"as with --max-rounds {rounds or 1000} (max_rounds in Python)."
             )
         if outcome == UNFINISHED and rounds is not None and rounds < (max_rounds or 0) - 1:
-            raise InputError(f"{where} was given up after {rounds} rounds, not {max_rounds}. Pass --max-rounds {rounds}.")
+            raise InputError(
+                f"{where} was given up after {rounds} rounds, not {max_rounds}. Pass --max-rounds {rounds}."
+            )
         if timed and rounds is None and outcome != UNFINISHED:
-            raise InputError(f"{where} has no length, but other games have. Give them all one, or pass --ignore-rounds.")
+            raise InputError(
+                f"{where} has no length, but other games have. Give them all one, or pass --ignore-rounds."
+            )
         if dealt and not sides:
             raise InputError(f"{where} has no sides, but other games have. Give them all their sides.")
 
@@ -135,7 +138,7 @@ def _judge(trial: Trial, wanted: float | None) -> Report:
 
 
 def _too_long_to_follow(trial: Trial, batch: Batch) -> bool:
-    if any(entry.sides for entry in trial.log.entries) or trial.max_rounds is not None or batch.chances(ENDLESS)[0]:
+    if trial.log.has_sides or trial.max_rounds is not None or batch.chances(ENDLESS)[0]:
         return False
     return not trial.work.allows(following_cost(batch, trial.negligible, None), _FOLLOWING_SECONDS)
 
@@ -150,7 +153,11 @@ def _mean_tests(trial: Trial, solution: Solution, total_rounds: int) -> list[Tes
 
 def _total_rounds(trial: Trial) -> int | None:
     entries = trial.log.entries.items()
-    return sum((trial.max_rounds or 0 if e.rounds is None else e.rounds) * s.games for e, s in entries) if trial.timed else None
+    return (
+        sum((trial.max_rounds or 0 if e.rounds is None else e.rounds) * s.games for e, s in entries)
+        if trial.timed
+        else None
+    )
 
 
 def _counts(trial: Trial, samples: list[Sample]) -> dict[Hashable, int | None]:
@@ -171,6 +178,14 @@ def _first_impossible(log: Log, samples: list[Sample]) -> ImpossibleGame | None:
     if not found:
         return None
     place, (_, outcome, rounds), reason = min(found, key=lambda each: each.place)
-    games = {"a": "a win for A", "b": "a win for B", "draw": "a draw", UNFINISHED: "an unfinished game", NOT_A: "a game not won"}
-    game = games.get(str(outcome), f"the outcome {outcome!r}") + ("" if rounds is None else f" after {rounds} round{'s' * (rounds != 1)}")
+    games = {
+        "a": "a win for A",
+        "b": "a win for B",
+        "draw": "a draw",
+        UNFINISHED: "an unfinished game",
+        NOT_A: "a game not won",
+    }
+    game = games.get(str(outcome), f"the outcome {outcome!r}") + (
+        "" if rounds is None else f" after {rounds} round{'s' * (rounds != 1)}"
+    )
     return ImpossibleGame(place, f"{log.where(place)} is impossible: {game}, but {reason}.")

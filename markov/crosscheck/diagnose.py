@@ -17,7 +17,10 @@ _SCREENING = 400  # matchups that a cause must fit before it is tried on them al
 _SLIPS: dict[str, tuple[str, Callable[[Law], Law]]] = {
     "sides-swapped": ("The sides are swapped: its A is B here.", lambda law: law.with_rows([[B], [A]])),
     "one-round-more": ("Every game is logged as one round too long.", lambda law: law.shifted(1)),
-    "one-round-fewer": ("Every game is logged as one round too short, as if counted from 0.", lambda law: law.shifted(-1)),
+    "one-round-fewer": (
+        "Every game is logged as one round too short, as if counted from 0.",
+        lambda law: law.shifted(-1),
+    ),
     "draws-to-a": (
         "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first.",
         lambda law: law.with_rows([[A, DRAW], [B], []]),
@@ -34,7 +37,9 @@ class Explanation(NamedTuple):
     text: str
 
 
-def diagnose(trial: Trial, batches: list[tuple[list[Any], Batch]], laws: dict[Any, Law]) -> tuple[list[Explanation], list[str]]:
+def diagnose(
+    trial: Trial, batches: list[tuple[list[Any], Batch]], laws: dict[Any, Law]
+) -> tuple[list[Explanation], list[str]]:
     """The causes that fit, likeliest first; and those that were past the limits, and so not tried."""
     candidates: dict[Explanation, Callable[[Trial], float | None]] = {
         Explanation(cause, text): partial(_fit_of_slip, laws, slip) for cause, (text, slip) in _SLIPS.items()

@@ -32,5 +32,13 @@ class Log:
         seen.games += games
         return seen
 
+    @property
+    def has_sides(self) -> bool:
+        return any(entry.sides for entry in self.entries)
+
+    @property
+    def has_lengths(self) -> bool:
+        return any(entry.rounds is not None for entry in self.entries)
+
     def where(self, place: int) -> str:
         return f"{self.unit.capitalize()} {place}"

@@ -9,7 +9,13 @@ from .diagnose import Explanation
 from .judge import Test
 from .log import NOT_A
 
-_NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished", NOT_A: "Not A"}
+_NAMES: dict[Hashable, str] = {
+    "a": "A wins",
+    "b": "B wins",
+    "draw": "Draws",
+    "unfinished": "Unfinished",
+    NOT_A: "Not A",
+}
 
 
 class ImpossibleGame(NamedTuple):
@@ -57,7 +63,9 @@ class Report:
             if count or expected[outcome] > 1e-3 or outcome in ("a", "b")
         ]
         if self.total_rounds is not None and self.expected_rounds is not None:
-            rows.append(("Mean length", *(f"{total / self.games:,.2f}" for total in (self.total_rounds, self.expected_rounds))))  # type: ignore[arg-type]
+            rows.append(
+                ("Mean length", *(f"{total / self.games:,.2f}" for total in (self.total_rounds, self.expected_rounds)))
+            )  # type: ignore[arg-type]
         return rows
 
     def findings(self) -> list[str]:
@@ -68,8 +76,13 @@ class Report:
             ]
         lines = [self.impossible.text] if self.impossible else []
         if not self.explanations:
-            return [*lines, "No other reading of the rules and no usual slip fits it. Try a smaller matchup, and compare your simulator with `export --to csv` step by step."]
-        heading = "It would fit if:" if len(self.explanations) == 1 else "It would fit with any of these, likeliest first:"
+            return [
+                *lines,
+                "No other reading of the rules and no usual slip fits it. Try a smaller matchup, and compare your simulator with `export --to csv` step by step.",
+            ]
+        heading = (
+            "It would fit if:" if len(self.explanations) == 1 else "It would fit with any of these, likeliest first:"
+        )
         return [*lines, heading, *(f"  {cause}: {text}" for cause, text in self.explanations)]
 
     def __repr__(self) -> str:

@@ -56,11 +56,15 @@ def _entry(result: Any, outcomes: Collection[Hashable], where: str) -> Entry:
     winner, rounds = (*parts, None)[:2]
     outcome = winner if winner in outcomes else usual_result(winner) or TRUTHS.get(cleaned(winner))
     if outcome is None and winner not in outcomes:
-        raise InputError(f"{where}: {quoted(winner)} is not a result. Give {listed([*map(quoted, outcomes), quoted('unfinished')])}.")
+        raise InputError(
+            f"{where}: {quoted(winner)} is not a result. Give {listed([*map(quoted, outcomes), quoted('unfinished')])}."
+        )
     if rounds is not None and (isinstance(rounds, bool) or whole(rounds) is None):
         raise InputError(f"{where}: {quoted(rounds)} is not a whole number of rounds.")
     return Entry(sides, outcome, None if rounds is None else whole(rounds))
 
 
 def _unreadable(result: object, where: str) -> InputError:
-    return InputError(f"{where}: cannot read {quoted(result)}. Give a winner, (winner, rounds) or (a, b, winner, rounds).")
+    return InputError(
+        f"{where}: cannot read {quoted(result)}. Give a winner, (winner, rounds) or (a, b, winner, rounds)."
+    )

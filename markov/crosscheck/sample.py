@@ -25,7 +25,13 @@ class Sample:
     """
 
     def __init__(
-        self, entries: Mapping[Entry, Seen], law: Law, results: Sequence[Hashable], max_rounds: int | None, timed: bool, folded: bool
+        self,
+        entries: Mapping[Entry, Seen],
+        law: Law,
+        results: Sequence[Hashable],
+        max_rounds: int | None,
+        timed: bool,
+        folded: bool,
     ) -> None:
         self._max_rounds = max_rounds
         self._rows = {outcome: row for row, outcome in enumerate((*results, UNFINISHED))} | {NOT_A: B}
@@ -85,7 +91,9 @@ class Sample:
         if self.cells[rows, rounds].any():
             return None
         early = len(possible) and rounds < possible[0]
-        return Impossible(seen.first_at, entry, f"it takes at least {possible[0]}" if early else "it cannot take exactly that many")
+        return Impossible(
+            seen.first_at, entry, f"it takes at least {possible[0]}" if early else "it cannot take exactly that many"
+        )
 
     @property
     def chance_of_a(self) -> float:

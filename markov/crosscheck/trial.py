@@ -17,9 +17,11 @@ from .sample import Sample
 
 
 class Trial:
-    def __init__(self, game: Game, results: Sequence[Hashable], log: Log, alpha: float, max_rounds: int | None, work: Work) -> None:
+    def __init__(
+        self, game: Game, results: Sequence[Hashable], log: Log, alpha: float, max_rounds: int | None, work: Work
+    ) -> None:
         self.game, self.log, self.alpha, self.max_rounds, self.work = game, log, alpha, max_rounds, work
-        self.timed = any(entry.rounds is not None for entry in log.entries)
+        self.timed = log.has_lengths
         self.folded = any(entry.outcome == NOT_A for entry in log.entries)
         self.games = sum(seen.games for seen in log.entries.values())
         self.negligible = alpha / 1000 / self.games  # a chance too small for any of the games to have met it

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from gmpy2 import mpq, mpz
+from gmpy2 import isqrt, mpq, mpz
 
 from .exact import Exact, Ratio, digits
 
@@ -50,6 +50,12 @@ def percentage(chance: Fraction, places: int = 2) -> str:
     if 2 * (100 - 100 * ratio) * mpz(10) ** places <= 1:
         return f">{_fixed(100 - mpq(1, 10**places), places)}%"
     return f"{_fixed(100 * ratio, places)}%"
+
+
+def square_root(value: Fraction, places: int) -> Fraction:
+    """The root, cut off far enough past those places, or past its first digits, to round as the true root does."""
+    scale = 10 ** (places + 20) * value.denominator
+    return Fraction(int(isqrt(value.numerator * scale**2 // value.denominator)), scale)
 
 
 def one_line(text: str) -> str:

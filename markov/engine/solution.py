@@ -68,7 +68,9 @@ class Solution:
     def percentile(self, percent: int | Fraction) -> int | None:
         """The fewest rounds by which at least that percentage of games has ended, if it ever has."""
         if not isinstance(percent, Rational) or not 0 < percent <= 100:
-            raise InputError(f"A percentile is a whole number or a Fraction above 0 and up to 100, not {quoted(percent)}.")
+            raise InputError(
+                f"A percentile is a whole number or a Fraction above 0 and up to 100, not {quoted(percent)}."
+            )
         with self._solver.work.stage():
             return self._solver.percentiles.find(Fraction(percent))[0]
 

@@ -42,7 +42,7 @@ class Work:
 
     def __init__(self, progress: Progress | None = None, no_limit: bool = False) -> None:
         self.no_limit = no_limit
-        self._progress = progress
+        self.progress = progress
         self._spans: list[tuple[float, float]] = []
         self._done = 0.0
         self._began = process_time()
@@ -92,8 +92,8 @@ class Work:
             raise past_limit(f"The work has reached the limit of {GIVE_UP_SECONDS // 60} minutes")
         low, high = self._spans[-1]
         self._done = max(self._done, low + min(fraction, 1.0) * (high - low))
-        if self._progress is not None:
-            self._progress(round(self._done * _PROGRESS_TOTAL), _PROGRESS_TOTAL)
+        if self.progress is not None:
+            self.progress(round(self._done * _PROGRESS_TOTAL), _PROGRESS_TOTAL)
 
     def pulse(self) -> None:
         """Show that work of no known length goes on."""

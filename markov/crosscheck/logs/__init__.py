@@ -41,7 +41,9 @@ def read_log(
         try:
             log = (read_json if looks_like_json(text.head) else read_delimited)(text, options)
         except csv.Error as error:
-            raise InputError(f"The log cannot be read as a table: {error}. Look for a quote that is never closed.") from None
+            raise InputError(
+                f"The log cannot be read as a table: {error}. Look for a quote that is never closed."
+            ) from None
     if not any(seen.games for seen in log.entries.values()):
         raise InputError("The log holds no games. Run the simulator again, and see that it writes its results.")
     return log
@@ -56,6 +58,8 @@ def _opened(file: str | os.PathLike[str] | BinaryIO) -> Iterator[BinaryIO]:
         stream = open(file, "rb")  # noqa: SIM115
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        raise InputError(f"Cannot read {quoted(os.fspath(file), 200)}: {reason}. Give the path of a log file.") from None
+        raise InputError(
+            f"Cannot read {quoted(os.fspath(file), 200)}: {reason}. Give the path of a log file."
+        ) from None
     with stream:
         yield stream

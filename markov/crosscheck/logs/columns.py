@@ -23,7 +23,9 @@ _NAMES = {
 }
 _ABOUT_LENGTHS = re.compile(r"\b(?:max|min|limit|cap|mean|avg|average|median|sd|std|tied|per|id|a|b|p1|p2)\b")
 _ABOUT_WINNERS = re.compile(r"\b(?:dice|score|hand|cards|left|survivors|rate|%|pct|percent|margin)\b")
-_INDEX = re.compile(r"|#|i|unnamed 0|(?:.* )?(?:id|index|idx|no|nr|row|game|run|trial|sim|simulation|match|iteration|rep)")
+_INDEX = re.compile(
+    r"|#|i|unnamed 0|(?:.* )?(?:id|index|idx|no|nr|row|game|run|trial|sim|simulation|match|iteration|rep)"
+)
 _NOT_LENGTHS = re.compile(
     r"\b(?:seed|time|timestamp|date|year|ms|seconds|elapsed|score|left|remaining|survivors|final|dice|cards|ties"
     r"|thread|worker|batch|version|percent|pct|%|share|max|min|limit|cap|mean|avg|average|game)\b"
@@ -153,7 +155,9 @@ class Columns:
             name = words(self.names[column]) if self.names else None
             known = name is not None and (_INDEX.fullmatch(name) or _NOT_LENGTHS.search(name))
             summed = name is not None and "count" in self.roles and _NAMES["rounds"].fullmatch(name)
-            index = self._counts_up(column, 3) or (not column and self._counts_up(column, min(len(self.rows), 3)) and whole(self.rows[0][0]) in (0, 1))
+            index = self._counts_up(column, 3) or (
+                not column and self._counts_up(column, min(len(self.rows), 3)) and whole(self.rows[0][0]) in (0, 1)
+            )
             if not (known or summed or index) and self._mostly(column, lambda value: whole(value) is not None):
                 likely.append(column)
         if not likely:

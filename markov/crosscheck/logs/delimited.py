@@ -51,7 +51,9 @@ def _split(lines: Iterable[str], separator: str) -> "csv._reader":
 def _head_rows(head: list[str], separator: str) -> dict[int, list[str]]:
     """By line number, the cells of each line that has any."""
     rows = ((place, next(_split([line], separator), [])) for place, line in enumerate(head, start=1))
-    return {place: cells for place, cells in rows if not _is_empty(cells) or place <= _MOST_TITLES and _may_be_header(cells)}
+    return {
+        place: cells for place, cells in rows if not _is_empty(cells) or (place <= _MOST_TITLES and _may_be_header(cells))
+    }
 
 
 def _is_empty(cells: list[str]) -> bool:
@@ -99,7 +101,12 @@ def _by_rows(head: list[str], options: Options) -> _Layout:
             data = [place for place, cells in rows.items() if _is_data(cells, options, place in full)]
             first = data[0] if data else full[min(1, len(full) - 1)]
             above = max((place for place in rows if place < first), default=0)
-            wide = above not in full and all(map(options.result, rows[first])) and first + 1 in data and all(map(is_number, rows[first + 1]))
+            wide = (
+                above not in full
+                and all(map(options.result, rows[first]))
+                and first + 1 in data
+                and all(map(is_number, rows[first + 1]))
+            )
             if wide or above in full:
                 header = first if wide else above
                 return _Layout(separator, rows[header], header)
@@ -124,12 +131,19 @@ def read_delimited(text: Text, options: Options) -> Log:
     head = _head_rows(text.head, layout.separator)
     above = {place: cells for place, cells in head.items() if place <= layout.top}
     repeats = {_signature(cells) for cells in above.values()}
-    sample = [c for place, c in head.items() if place > layout.top and not _is_empty(c) and _signature(c) not in repeats]
+    sample = [
+        c for place, c in head.items() if place > layout.top and not _is_empty(c) and _signature(c) not in repeats
+    ]
     if not sample:
         return log
     if titles := [str(place) for place in above if place < layout.header_line]:
         log.reading.append(f"Skipped line{'s' * (len(titles) > 1)} {', '.join(titles)}, above the table.")
-    if len(sample) == 1 and len(layout.names) > 1 and all(map(options.result, layout.names)) and len(sample[0]) == len(layout.names):
+    if (
+        len(sample) == 1
+        and len(layout.names) > 1
+        and all(map(options.result, layout.names))
+        and len(sample[0]) == len(layout.names)
+    ):
         totals = Totals(log, options)
         for name, number in zip(layout.names, sample[0], strict=True):
             totals.add(name, number, layout.top + 1)

@@ -57,7 +57,9 @@ class _Values:
             line, counted = line + text.count("\n", counted, position), position
             if position == len(text) and not more:
                 if is_open:
-                    raise InputError(f"Line {line}: the JSON list is never closed, so the log may be cut short. Close it with ].")
+                    raise InputError(
+                        f"Line {line}: the JSON list is never closed, so the log may be cut short. Close it with ]."
+                    )
                 return
             if self.in_list and text.startswith("]" if is_open else "[", position):  # lists of two runs may be joined
                 if self._wrapped:
@@ -73,7 +75,9 @@ class _Values:
                     continue
                 line += text.count("\n", counted, getattr(error, "pos", position))
                 cause = getattr(error, "msg", "a value is too long or too deep")
-                raise InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.") from None
+                raise InputError(
+                    f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line."
+                ) from None
             yield line, value
 
 
@@ -97,17 +101,27 @@ def _games_within(document: dict[str, Any], options: Options) -> list[Any] | Non
     """The games in a document that holds them as one list, or as a list for each column."""
     lists = {key: list(value.values()) if _is_series(value) else value for key, value in document.items()}
     lists = {key: value for key, value in lists.items() if isinstance(value, list)}
-    if isinstance(lists.get("columns"), list) and "data" in lists and all(isinstance(row, list) for row in lists["data"]):
+    if (
+        isinstance(lists.get("columns"), list)
+        and "data" in lists
+        and all(isinstance(row, list) for row in lists["data"])
+    ):
         return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
     nested = [key for key, items in lists.items() if items and isinstance(items[0], dict | list)]
     if len(nested) > 1:
-        raise InputError(f"The JSON has several lists of games: {listed(map(quoted, nested), 'and')}. Save one to a file.")
+        raise InputError(
+            f"The JSON has several lists of games: {listed(map(quoted, nested), 'and')}. Save one to a file."
+        )
     if nested:
         return lists[nested[0]]
-    if not any(names_winner(key, options) or any(map(options.looks_like_result, items[:9])) for key, items in lists.items()):
+    if not any(
+        names_winner(key, options) or any(map(options.looks_like_result, items[:9])) for key, items in lists.items()
+    ):
         return None
     if len(set(map(len, lists.values()))) > 1:
-        raise InputError(f"The JSON lists {listed(map(quoted, lists), 'and')} differ in length. Give each a value for every game.")
+        raise InputError(
+            f"The JSON lists {listed(map(quoted, lists), 'and')} differ in length. Give each a value for every game."
+        )
     return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
 
 
@@ -122,7 +136,10 @@ def _totals(document: dict[str, Any], options: Options, log: Log) -> Log:
     unused = [key for key, number in counts.items() if not totals.add(key.lower(), number, 1)]
     if not log.entries:
         raise InputError('The JSON holds no games or totals. Give a list such as [{"winner": "a", "rounds": 17}].')
-    log.reading += ["Took the totals of each result.", *([f"Did not use {listed(map(quoted, unused[:12]))}."] if unused else [])]
+    log.reading += [
+        "Took the totals of each result.",
+        *([f"Did not use {listed(map(quoted, unused[:12]))}."] if unused else []),
+    ]
     return totals.finish()
 
 

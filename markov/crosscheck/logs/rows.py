@@ -73,7 +73,9 @@ class Rows:
         if lone_one and "1" not in self._options.labels:
             raise self._unknown("1", self._labels["1"][1])
         self.log.reading += self._columns.reading()
-        renamed = [f"{quoted(label)} as {_MEANINGS[result]}" for label, (result, _) in self._labels.items() if label != result]
+        renamed = [
+            f"{quoted(label)} as {_MEANINGS[result]}" for label, (result, _) in self._labels.items() if label != result
+        ]
         if renamed:
             self.log.reading.append(f"Read {listed(sorted(renamed)[:12], 'and')}.")
         return self.log

@@ -10,8 +10,12 @@ from .options import Options
 from .text import is_decoration
 
 _NUMBER = r"[0-9](?:[0-9.,'_\u2019]| (?=[0-9]{3}\b)|e\+?)*(?<![,.])"
-_NAMED = re.compile(rf"(?P<name>[^:=]+?)(?:\s*[:=]\s*|(?:(?<=wins)|(?<=won)|(?<=draws)|(?<=ties))\s+)(?P<number>{_NUMBER})(?P<rest>.*)")
-_REMARK = re.compile(r"\s*(?:games?|times)?\s*(?:(?:/|of|out of)\s*[0-9][0-9,]*\s*(?:games)?)?\s*(?:[(\[][^)\]]*[)\]]|[0-9.]+ ?%)?[\s.,;|]*")
+_NAMED = re.compile(
+    rf"(?P<name>[^:=]+?)(?:\s*[:=]\s*|(?:(?<=wins)|(?<=won)|(?<=draws)|(?<=ties))\s+)(?P<number>{_NUMBER})(?P<rest>.*)"
+)
+_REMARK = re.compile(
+    r"\s*(?:games?|times)?\s*(?:(?:/|of|out of)\s*[0-9][0-9,]*\s*(?:games)?)?\s*(?:[(\[][^)\]]*[)\]]|[0-9.]+ ?%)?[\s.,;|]*"
+)
 _ALL_GAMES = re.compile(r"(?:total|games|total games|games played|number of games|n games|simulations|trials|n)")
 
 
@@ -82,5 +86,7 @@ class Totals:
                 "Give every result, as with --counts a=4983,b=4980,draw=37."
             )
         if len(self.log.entries) == 1 and not self._stated:
-            raise InputError("The log gives the total of only one result. Give them all, as with --counts a=4983,b=4980.")
+            raise InputError(
+                "The log gives the total of only one result. Give them all, as with --counts a=4983,b=4980."
+            )
         return self.log

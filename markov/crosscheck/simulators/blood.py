@@ -65,7 +65,9 @@ class BloodSimulator(Simulator):
         (a, b), (dice_a, dice_b) = self.game.sides, self._dice
         rounds, may_stall = 0, not (dice_a.faces.skull and dice_b.faces.skull)
         while a and b:
-            stalled = may_stall and not (_can_hurt(a, dice_a.faces, b, dice_b.faces) or _can_hurt(b, dice_b.faces, a, dice_a.faces))
+            stalled = may_stall and not (
+                _can_hurt(a, dice_a.faces, b, dice_b.faces) or _can_hurt(b, dice_b.faces, a, dice_a.faces)
+            )
             if stalled or rounds == max_rounds:
                 return Played(UNFINISHED, max_rounds)
             rounds += 1

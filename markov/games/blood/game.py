@@ -36,7 +36,9 @@ class Faces(NamedTuple):
 def read_faces(text: str) -> Faces:
     counts = [count(part.strip()) for part in text.split(":")]
     if len(counts) != 4 or None in counts:
-        raise InputError(f"Cannot read {quoted(text)} as faces. Give four counts, skull:shield:rune:blank, such as 1:2:2:1.")
+        raise InputError(
+            f"Cannot read {quoted(text)} as faces. Give four counts, skull:shield:rune:blank, such as 1:2:2:1."
+        )
     faces = Faces(*(number or 0 for number in counts))
     if not faces.skull + faces.shield + faces.blank:
         raise InputError(f"The die {quoted(text)} would be rolled for ever. It needs a face that is not a rune.")
@@ -116,7 +118,11 @@ class BloodDice(DiceGame[int, BloodRules]):
             self._losses[larger] = self._tosses.losses(larger)
         weights: dict[tuple[int, ...], int] = {}
         for left, row in zip(self._states[smaller::-1], self._losses[larger][smaller], strict=False):
-            weights.update(filter(itemgetter(1), zip(reversed(left[max(larger + 1 - len(row), 0) : larger + 1]), row, strict=False)))
+            weights.update(
+                filter(
+                    itemgetter(1), zip(reversed(left[max(larger + 1 - len(row), 0) : larger + 1]), row, strict=False)
+                )
+            )
         return Chance(weights)
 
     def size(self) -> Size:

@@ -54,7 +54,11 @@ class Adviser:
         place = self._arena.place(*self._forces, scores.index(max(scores)), max(scores))
         if scores[side] > scores[other]:
             spends = round_.spends_behind(other, place)
-            value = round_.value_of_king(other, place) if spends else self._after_loss(other, self._arena.saves(*self._forces, other))
+            value = (
+                round_.value_of_king(other, place)
+                if spends
+                else self._after_loss(other, self._arena.saves(*self._forces, other))
+            )
             return _with_best([Move("pass", "wait: you are ahead", self._chance(value))])
         if scores[side] == scores[other]:
             answered = side == LEADER and round_.spends_level(FOLLOWER, place)

@@ -1,15 +1,8 @@
 """What battles cost to solve. The constants are fitted to timings, and err on the high side."""
 
-from collections import Counter
-from collections.abc import Collection
-from math import log2, prod
 
-from ...engine.exact import rough
 from ...engine.solver import Size
 from ...engine.work import Cost
-from .cards import ACE, JACK, KING, QUEEN, Cards, is_named, troops
-from .pack import most_squads
-from .rules import DestinyRules
 
 
 def battles_size(matchups, rules, most=1e30) -> Size:

@@ -119,7 +119,9 @@ class Round:
         ways, below, divisor, anew = self.scores.ways[side], self.scores.below[side], self._divisor, self._numerator
         higher = sum(map(mul, ways, if_higher))
         values = []
-        for here, under, lower, own, least, most in zip(ways, below, if_lower, if_higher, self.least, self.most, strict=True):
+        for here, under, lower, own, least, most in zip(
+            ways, below, if_lower, if_higher, self.least, self.most, strict=True
+        ):
             higher -= here * own
             level = min(max(anew, least * divisor), most * divisor)
             values.append((under * lower + higher) * divisor + here * level)
@@ -157,7 +159,9 @@ class Round:
                 weights[result] += weight * (common // total)
         return weights
 
-    def _play(self, side: int, standing: list[int], total: int, spent: tuple[int, int]) -> Iterator[tuple[Result, int, int]]:
+    def _play(
+        self, side: int, standing: list[int], total: int, spent: tuple[int, int]
+    ) -> Iterator[tuple[Result, int, int]]:
         """A side rolls against the other's score, which has these weights by place."""
         scores, other = self.scores, 1 - side
         total *= scores.totals[side]

@@ -1,0 +1,67 @@
+"""The tasks, grouped by purpose, as one Typer command."""
+
+import re
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+import markov
+
+from .output.screen import Screen
+
+TASKS = {
+    "For players": ("odds", "length", "survivors", "advise", "reign", "rules"),
+    "For designers": ("table", "need", "rank", "formula", "campaign"),
+    "For programmers": ("simulate", "check", "export"),
+}
+_EXAMPLES = ("odds war 6 6d6+d12", 'odds destiny "10 Q K" "9 8 A"', "table blood 1..6 1..6", "check war 4 6 log.csv")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        Screen().write(f"markov {markov.__version__}\n")
+        raise typer.Exit
+
+
+def _markov(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Exact odds for Dice War (war), Blood Dice (blood) and Dice of Destiny (destiny).
+
+    Start with: markov odds blood
+    """
+
+
+def _epilog(examples: tuple[str, ...]) -> str:
+    return "\n\n".join(["Examples:", *(f"markov {example}" for example in examples)])
+
+
+def command_line(arguments: list[str]) -> Any:
+    """The command. Where the arguments name a task, only that one is loaded."""
+    panels = {task: panel for panel, tasks in TASKS.items() for task in tasks}
+    chosen = [task for task in arguments[:1] if task in panels]
+    app = typer.Typer(
+        add_completion=not chosen,
+        context_settings={"help_option_names": ["--help", "-h"], "token_normalize_func": _normalized},
+        subcommand_metavar="TASK [ARGS]...",
+    )
+    app.callback(epilog=_epilog(_EXAMPLES))(_markov)
+    for task in chosen or panels:
+        module = import_module(f".tasks.{task}", __package__)
+        app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(module.run)
+    return typer.main.get_command(app)
+
+
+def _normalized(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def usage_message(error: typer.TyperException) -> str:
+    message, context = error.format_message(), getattr(error, "ctx", None)
+    if re.match(r"No such option: '?-[0-9]", message):
+        return "A count cannot be negative. Give a whole number from 0 up."
+    hint = ' Put quotes around a side that has spaces, as in "10 Q K".' if "extra argument" in message else ""
+    return f"{message.rstrip('.')}{'' if message.endswith('?') else '.'}{hint} See `{context.command_path if context else 'markov'} --help`."

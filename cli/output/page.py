@@ -1,0 +1,131 @@
+"""An answer's frame and its numbers, alike in every task."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from typing import IO, TYPE_CHECKING, Any
+
+from markov.engine.display import number, percentage
+from markov.engine.exact import Exact, written
+from markov.errors import InputError, one_of
+from markov.games.base import AnyGame
+
+from .screen import BOLD, COLOURS, FAINT, OutputClosedError, Screen, note
+
+if TYPE_CHECKING:
+    from markov.crosscheck.estimates import Estimate
+
+OUTCOME_NAMES: dict[Any, str] = {
+    "a": "A wins",
+    "b": "B wins",
+    "draw": "Draw",
+    "endless": "Never ends",
+    "unfinished": "Unfinished",
+}
+_SHORT_FRACTION = 10**7
+_MOST_DIGITS = 10_000
+
+
+def title_of(game: AnyGame) -> str:
+    return f"{game.title}: {game.a} (A) against {game.b} (B)"
+
+
+def about(game: AnyGame) -> dict[str, Any]:
+    """How a JSON answer about one game starts."""
+    return {"game": game.name, "a": game.a, "b": game.b, "rules": game.rules}
+
+
+def rules_line(rules: Mapping[str, str]) -> str:
+    """The settings in force, with one that is the same for both sides given once."""
+    shown = {}
+    for name, value in rules.items():
+        both = name.rpartition("-")[0]
+        shown[both if rules.get(f"{both}-a") == rules.get(f"{both}-b") is not None else name] = value
+    return ", ".join(f"{name}={value}" for name, value in shown.items())
+
+
+def counted(count: object, noun: str) -> str:
+    return f"{count} {noun}{'' if str(count) == '1' else 's'}"
+
+
+class Page(Screen):
+    def __init__(
+        self,
+        form: str,
+        digits: int,
+        exact: bool = False,
+        forms: Sequence[str] = ("text", "json"),
+        file: IO[Any] | None = None,
+    ) -> None:
+        super().__init__(file)
+        self.form = one_of(form, forms, "format")
+        if not 0 <= digits <= _MOST_DIGITS:
+            raise InputError(f"--digits must be from 0 to {_MOST_DIGITS:,}. For every digit, use --exact.")
+        self.digits, self.exact = digits, exact
+        self._long_fractions: list[str] = []
+
+    def json(self, answer: Mapping[str, Any], notes: Iterable[str] = ()) -> None:
+        from .as_json import to_json
+
+        with suppress(OutputClosedError):
+            self.lines([to_json(answer)])
+        for text in notes:
+            note(text)
+
+    @contextmanager
+    def text(self, title: str, rules: Mapping[str, str], notes: Iterable[str] = ()) -> Iterator[None]:
+        with suppress(OutputClosedError):
+            self.say(title, BOLD, hang="  ")
+            self.lines()
+            yield
+            if self._long_fractions:
+                self.lines(["", *self._long_fractions])
+            if rules:
+                self.lines()
+                self.say(f"Rules: {rules_line(rules)}", FAINT, hang="  ")
+        for text in notes:
+            note(text)
+
+    def percent(self, chance: Fraction) -> str:
+        return percentage(chance, self.digits)
+
+    def number(self, value: Exact) -> str:
+        return number(value, self.digits)
+
+    def rounds(self, value: Exact) -> str:
+        return "infinite" if isinstance(value, float) else counted(self.number(value), "round")
+
+    def fraction(self, value: Exact) -> str:
+        """What goes beside a rounded figure. A long fraction that was asked for goes below, under a number."""
+        if isinstance(value, float) or (value.denominator == 1 and value < 10**15):
+            return ""
+        if value.denominator < _SHORT_FRACTION and value.numerator < 100 * _SHORT_FRACTION:
+            return written(value)
+        if not self.exact:
+            return ""
+        mark = f"[{len(self._long_fractions) + 1}]"
+        self._long_fractions.append(f"{mark} {written(value)}")
+        return mark
+
+    def chances(self, rows: Sequence[tuple[str, Fraction, object]], below: Sequence[Sequence[str]] = ()) -> None:
+        """Rows of a name, a chance and the side whose colour its bar takes."""
+        self.table(
+            [
+                *(
+                    [name, self.percent(c), self.fraction(c), self.bar(float(c), 20, COLOURS.get(str(side)))]
+                    for name, c, side in rows
+                ),
+                *below,
+            ],
+            "<><<",
+            needed=3 if self.exact else 2,
+        )
+
+    def estimate(self, estimate: "Estimate", scale: int = 100, unit: str = "%") -> list[str]:
+        """An estimate and its interval. The ends are rounded outwards, so that none claims certainty."""
+        from math import ceil, floor
+
+        places = min(self.digits, 12)
+        low, high = floor(estimate.low * scale * 10**places), ceil(estimate.high * scale * 10**places)
+        middle = f"{estimate.estimate * scale:,.{places}f}{unit}"
+        return [f"~{middle}", f"{low / 10**places:,.{places}f} to {high / 10**places:,.{places}f}{unit}"]

@@ -1,0 +1,54 @@
+"""Rows of a table or a ranking as JSON, CSV or Markdown. The first two are written as the rows come."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import chain
+from types import SimpleNamespace
+from typing import Any
+
+from markov.engine.display import number
+from markov.engine.exact import written
+
+from .as_json import nearest_double, to_json
+from .page import Page
+
+
+def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]) -> None:
+    opening = to_json(head, None).removesuffix("}") + ', "rows": [\n'
+    for row in rows:
+        page.write(f"{opening}  {to_json(row, None)}", flush=False)
+        opening = ",\n"
+    page.write("\n]}\n")
+
+
+def _decimal(value: Fraction) -> float | str:
+    """What a double cannot hold is written out by its size, not as 0 or infinity."""
+    return nearest_double(value) or (number(value, 16) if value else 0.0)
+
+
+def write_csv(page: Page, rows: Iterable[Mapping[str, Any]]) -> None:
+    writer = csv.writer(SimpleNamespace(write=lambda line: page.write(line, False)), lineterminator="\n")
+    shown, rows = written if page.exact else _decimal, iter(rows)
+    first = next(rows)
+    writer.writerow(first)
+    writer.writerows([shown(v) if type(v) is Fraction else v for v in row.values()] for row in chain([first], rows))
+    page.write("")
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\|*_<\[`])", r"\\\1", text)
+
+
+def write_markdown(page: Page, rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the header, and the first column names the rows."""
+    cells = [[markdown_text(cell) for cell in row] for row in rows]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    rule = [":" + "-" * (widths[0] - 1), *("-" * (width - 1) + ":" for width in widths[1:])]
+    for row in cells[0], rule, *cells[1:]:
+        padded = (
+            cell.rjust(width) if i else cell.ljust(width)
+            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        page.lines([f"| {' | '.join(padded)} |"])

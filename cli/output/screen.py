@@ -1,0 +1,110 @@
+"""Text on its way to a terminal, a pipe or a file."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from shutil import get_terminal_size
+from textwrap import fill
+from typing import IO, Any
+
+from markov.engine.display import one_line
+from markov.errors import InputError
+
+BOLD, FAINT = "1", "2"
+# Blue and orange, which the colour-blind can tell apart, and which show on light and dark backgrounds.
+COLOURS = {"a": "38;5;32", "b": "38;5;172"}
+_PROSE_WIDTH = 80
+_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class OutputClosedError(Exception):
+    """Whoever was reading has had enough, as `head` does."""
+
+
+def visible_length(text: str) -> int:
+    return len(_STYLE.sub("", text))
+
+
+def aligned(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
+    """Rows as lines of columns. `alignment` has a < or > for each column; its last serves for the rest."""
+    count = max(map(len, rows))
+    widths = [max(visible_length(row[i]) for row in rows if i < len(row)) for i in range(count)]
+    lines = []
+    for row in rows:
+        cells = []
+        for cell, width, side in zip(row, widths, alignment.ljust(count, alignment[-1]), strict=False):
+            gap = " " * (width - visible_length(cell))
+            cells += [gap + cell if side == ">" else cell + gap] if width else []
+        lines.append("  ".join(cells).rstrip())
+    return lines
+
+
+class Screen:
+    def __init__(self, stream: IO[Any] | None = None) -> None:
+        self._stream = stream or sys.stdout
+        self.is_terminal = bool(self._stream) and self._stream.isatty()
+        self.has_colour = self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self.has_unicode = "utf" in (getattr(self._stream, "encoding", None) or "").lower()
+        # A pipe or a file is as wide as it needs to be.
+        is_bounded = self.is_terminal or (stream is None and "COLUMNS" in os.environ)
+        self.width = max(get_terminal_size().columns, 20) if is_bounded else sys.maxsize
+
+    def write(self, text: str, flush: bool = True) -> None:
+        try:
+            self._stream.write(text)
+            if flush:
+                self._stream.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())  # or Python fails again on its way out
+            if isinstance(error, BrokenPipeError):
+                raise OutputClosedError from None
+            raise InputError(f"Cannot write the output: {error.strerror}. Send it somewhere else.") from None
+
+    def lines(self, lines: Iterable[str] = ("",), indent: str = "") -> None:
+        self.write("".join(f"{indent}{line}\n" if line else "\n" for line in lines))
+
+    def styled(self, text: str, style: str | None) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.has_colour and style and text else text
+
+    def say(self, text: str, style: str | None = None, indent: str = "", hang: str = "") -> None:
+        """A paragraph, wrapped to fit."""
+        wrapped = fill(
+            one_line(text),
+            min(self.width, _PROSE_WIDTH),
+            initial_indent=indent,
+            subsequent_indent=indent + hang,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        self.lines(self.styled(line, style) for line in wrapped.splitlines())
+
+    def table(self, rows: Sequence[Sequence[str]], alignment: str, header: bool = False, needed: int = 99) -> None:
+        """Columns after the first `needed` are dropped where there is no room for them."""
+        lines = aligned(rows, alignment)
+        while max(map(visible_length, lines)) + 2 > self.width and (count := max(map(len, rows))) > needed:
+            rows = [row[: count - 1] for row in rows]
+            lines = aligned(rows, alignment)
+        self.lines([self.styled(lines[0], BOLD) if header else lines[0], *lines[1:]], "  ")
+
+    def bar(self, share: float, width: int, style: str | None = None) -> str:
+        if not self.has_unicode:
+            return self.styled("#" * round(share * width), style)
+        whole, eighths = divmod(round(share * width * 8), 8)
+        return self.styled("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), style)
+
+
+def note(text: str, label: str = "Note") -> None:
+    """To standard error. It is wrapped only on a terminal, so that it can be searched for elsewhere."""
+    screen = Screen(sys.stderr)
+    try:
+        if screen.is_terminal:
+            screen.say(f"{label}: {text}")
+        elif sys.stderr:
+            screen.lines([f"{label}: {one_line(text)}"])
+    except (OutputClosedError, InputError):
+        pass  # there is nowhere left to say it
+
+
+def complain(text: str) -> None:
+    note(text, "Error")

@@ -1,0 +1,156 @@
+import re
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import markov
+from markov.errors import InputError, quoted
+from markov.games import find_game
+
+from ..options import Format, GameName, NoLimit, RuleSettings, settings
+from ..output.page import Page, about, title_of
+from ..output.progress import progress_bar
+from ..output.screen import BOLD, FAINT
+
+if TYPE_CHECKING:
+    from markov.crosscheck.report import Report
+
+EXAMPLES = ("check war 4 6 log.csv", "check blood --counts a=4983,b=4980,draw=37", "check blood log.csv --detect 1%")
+DID_NOT_PASS = 1
+_READING = "Reading the log"
+
+
+def _column(holds: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column, by name or number, of {holds}.", rich_help_panel=_READING)
+
+
+def _label(means: str) -> Any:
+    return typer.Option(metavar="TEXT", help=f"How the log writes {means}.", rich_help_panel=_READING)
+
+
+def run(
+    game: GameName,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and the log; - is standard input.")
+    ] = None,
+    counts: Annotated[str | None, typer.Option(metavar="a=N,b=N", help="Totals, in place of a log.")] = None,
+    alpha: Annotated[str, typer.Option(metavar="P", help="How often a right simulator may be failed.")] = "0.001",
+    detect: Annotated[
+        str | None, typer.Option(metavar="P", help="Pass only if an error this small, such as 1%, would show.")
+    ] = None,
+    max_rounds: Annotated[int | None, typer.Option(metavar="R", help="The simulator gave up after R rounds.")] = None,
+    ignore_rounds: Annotated[bool, typer.Option("--ignore-rounds", help="Judge the results, not the lengths.")] = False,
+    winner_column: Annotated[str | None, _column("the results")] = None,
+    rounds_column: Annotated[str | None, _column("the lengths")] = None,
+    count_column: Annotated[str | None, _column("each row's number of games")] = None,
+    a_column: Annotated[str | None, _column("each game's side A")] = None,
+    b_column: Annotated[str | None, _column("each game's side B")] = None,
+    a_label: Annotated[str | None, _label("a win for A")] = None,
+    b_label: Annotated[str | None, _label("a win for B")] = None,
+    draw_label: Annotated[str | None, _label("a draw")] = None,
+    unfinished_label: Annotated[str | None, _label("a game that it gave up")] = None,
+    rule: RuleSettings = None,
+    form: Format = "text",
+    digits: Annotated[int, typer.Option(hidden=True)] = 2,
+    exact: Annotated[bool, typer.Option("--exact", hidden=True)] = False,
+    no_limit: NoLimit = False,
+) -> None:
+    """Do a simulator's results fit the rules? If not, why?
+
+    The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
+    """
+    from markov.crosscheck.check import read_thresholds
+
+    page, kind = Page(form, digits, exact), find_game(game)
+    sides, file = _sides_and_file(arguments or [], counts)
+    played = kind(*(sides or kind.example_sides), **settings(kind, rule))
+    read_thresholds(alpha, detect)  # before a long log is read
+    with progress_bar() as progress:
+        log = (
+            None
+            if file is None
+            else markov.read_log(
+                sys.stdin.buffer if file == "-" else file,
+                winner_column=winner_column,
+                rounds_column=rounds_column,
+                count_column=count_column,
+                a_column=a_column,
+                b_column=b_column,
+                a_label=a_label,
+                b_label=b_label,
+                draw_label=draw_label,
+                unfinished_label=unfinished_label,
+                ignore_rounds=ignore_rounds,
+                progress=progress,
+            )
+        )
+        has_sides = log is not None and log.has_sides
+        if not (sides or has_sides):
+            played = kind(**settings(kind, rule))
+        report = markov.check(
+            played,
+            log or _totals(counts or ""),
+            alpha=alpha,
+            detect=detect,
+            max_rounds=max_rounds,
+            progress=progress,
+            no_limit=no_limit,
+        )
+    notes = report.notes + ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)
+    if page.form == "json":
+        answer = {name: value for name, value in vars(report).items() if name != "notes"}
+        page.json(about(played) | dict.fromkeys("ab" * has_sides) | answer, notes)
+    else:
+        with page.text(
+            f"{kind.title}, with the sides in the log" if has_sides else title_of(played), played.rules, notes
+        ):
+            _tell(page, report)
+    if report.verdict != "consistent":
+        raise typer.Exit(DID_NOT_PASS)
+
+
+def _sides_and_file(arguments: list[str], counts: str | None) -> tuple[list[str], str | None]:
+    if len(arguments) > 3:
+        raise InputError('There are too many arguments. Give two sides and one log, with quotes as in "10 Q K".')
+    sides, files = (arguments[:2], arguments[2:]) if len(arguments) > 1 else ([], arguments)
+    if files and counts is not None:
+        raise InputError(
+            f"Both a log, {quoted(files[0])}, and --counts are given. Keep one, with both sides or neither."
+        )
+    if not files and counts is None:
+        raise InputError(
+            "There is nothing to check. After both sides or neither, give a log, - for standard input, or --counts."
+        )
+    return sides, files[0] if files else None
+
+
+def _totals(text: str) -> dict[str, str]:
+    pairs = [
+        part.partition("=")
+        for part in re.split(r"[,;\s]+(?=[^\d,;\s][^=,;]*=)", re.sub(r"\s*=\s*", "=", text.strip()), flags=re.A)
+    ]
+    totals = {name.lower(): number.rstrip(",") for name, equals, number in pairs if equals}
+    if len(totals) != len(pairs):
+        raise InputError(f"Cannot read --counts {quoted(text)}. Give each result once, as in a=4983,b=4980,draw=37.")
+    return totals
+
+
+def _tell(page: Page, report: "Report") -> None:
+    page.say(report.headline(), BOLD, "  ")
+    page.lines()
+    page.table([("", "Observed", "Expected"), *report.comparison()], "<>", header=True)
+    page.lines()
+    tests = [[name, _p_value(p), "fails" * (p <= report.level)] for name, p in report.tests]
+    page.table([["Test", "p-value"], *tests], "<><", header=True)
+    page.lines()
+    for finding in report.findings():
+        listed = finding.startswith(" ")
+        page.say(finding.strip(), indent="    " if listed else "  ", hang="  " * listed)
+    if report.reading:
+        page.lines()
+        page.say(" ".join(report.reading), FAINT, "  ")
+
+
+def _p_value(p_value: float) -> str:
+    return f"{p_value:.2g}" if p_value > 1e-99 else "<1e-99"

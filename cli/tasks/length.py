@@ -1,0 +1,90 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import markov
+from markov.engine.display import square_root
+
+from ..options import Digits, Format, GameName, NoLimit, PlotFile, RuleSettings, ShowExact, SideA, SideB, matchup
+from ..output.page import OUTCOME_NAMES, Page, about, counted, rules_line, title_of
+from ..output.pictures import picture
+from ..output.progress import progress_bar
+from ..output.screen import COLOURS
+
+if TYPE_CHECKING:
+    from markov.analysis.length import Length
+    from markov.engine.solution import AtRound
+
+EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
+
+
+def run(
+    game: GameName,
+    a: SideA = None,
+    b: SideB = None,
+    at: Annotated[int | None, typer.Option(metavar="R", help="The chances in exactly, and within, R rounds.")] = None,
+    plot: PlotFile = None,
+    rule: RuleSettings = None,
+    form: Format = "text",
+    digits: Digits = 2,
+    exact: ShowExact = False,
+    no_limit: NoLimit = False,
+) -> None:
+    """How long a game takes: the spread, and the percentiles."""
+    page, played = Page(form, digits, exact), matchup(game, a, b, rule)
+    with picture(plot) as draw, progress_bar() as progress:
+        result = markov.length(played, at, progress=progress, no_limit=no_limit)
+        if draw:
+            draw(result, f"{title_of(played)}\n{rules_line(played.rules)}")
+    notes = [*played.notes(), *result.notes]
+    if page.form == "json":
+        rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
+        return page.json(about(played) | {"rounds": rounds, "at": result.at}, notes)
+    with page.text(title_of(played), played.rules, notes):
+        if result.at:
+            _at(page, result.at)
+        _figures(page, result)
+        _histogram(page, result)
+
+
+def _at(page: Page, at: "AtRound") -> None:
+    for word, chances in ("In exactly", at.exactly), ("Within", at.within):
+        page.say(f"{word} {counted(f'{at.round:,}', 'round')}", indent="  ")
+        shown = [(OUTCOME_NAMES[end], chance) for end, chance in chances.items() if chance or end != "draw"]
+        page.table([[f"  {name}", page.percent(chance), page.fraction(chance)] for name, chance in shown], "<><")
+        page.lines()
+
+
+def _figures(page: Page, result: "Length") -> None:
+    rows = [["Mean length", page.rounds(result.mean), page.fraction(result.mean)]]
+    given = {"a": "  if A wins", "b": "  if B wins", "draw": "  if drawn"}
+    rows += [
+        [given[str(end)], page.rounds(mean), page.fraction(mean)]
+        for end, mean in result.mean_given.items()
+        if mean is not None
+    ]
+    if result.variance is not None:
+        rows.append(["Standard deviation", page.rounds(square_root(result.variance, page.digits))])
+        rows.append(["Variance", page.number(result.variance), page.fraction(result.variance)])
+    rows.append(["Shortest game", "none ends" if result.shortest is None else counted(f"{result.shortest:,}", "round")])
+    page.table(rows, "<", needed=3 if page.exact else 2)
+    if any(rounds is not None for rounds in result.percentiles.values()):
+        page.lines()
+        missing = "?" if result.notes else "never"
+        reached = (missing if rounds is None else f"{rounds:,}" for rounds in result.percentiles.values())
+        page.table([["Over", *(f"{percent}%" for percent in result.percentiles)], ["by round", *reached]], "<>")
+
+
+def _histogram(page: Page, result: "Length") -> None:
+    bars = result.histogram(16)
+    if not bars:
+        return
+    tallest = max(bar.chance for bar in bars) or 1
+    rows = [["Rounds", "About"]]
+    width = min(page.width - 16 - 2 * len(f"{bars[-1].last:,}"), 40)
+    for first, last, chance in bars:
+        share = "<0.1%" if 0 < chance < 0.0005 else f"{chance:.1%}"
+        span = f"{first:,}" if first == last else f"{first:,}-{last:,}"
+        rows.append([span, share, page.bar(chance / tallest, width, COLOURS["a"])])
+    page.lines()
+    page.table(rows, ">><", header=True, needed=2)

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+import markov
+from markov.errors import InputError
+from markov.games import find_game, notation
+
+from ..options import Digits, Format, GameName, NoLimit, RuleSettings, ShowExact, settings
+from ..output.page import Page, about
+from ..output.progress import progress_bar
+
+EXAMPLES = ("need war 6d6+d12", "need blood 6 --chance 80%")
+
+
+def run(
+    game: GameName,
+    b: Annotated[str, typer.Argument(metavar="B", help="The side to beat.")],
+    chance: Annotated[str, typer.Option(metavar="P", help="The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
+    rule: RuleSettings = None,
+    form: Format = "text",
+    digits: Digits = 2,
+    exact: ShowExact = False,
+    no_limit: NoLimit = False,
+) -> None:
+    """The fewest ordinary dice that give A a chance."""
+    page, kind = Page(form, digits, exact), find_game(game)
+    if "/" in b or ".." in b:
+        raise InputError("`need` takes one side to beat. For several, run it for each, or use `table`.")
+    rules = settings(kind, rule)
+    with progress_bar() as progress:
+        (found,) = markov.need(kind, b, chance, progress=progress, no_limit=no_limit, **rules)
+    played = kind(found["a"], found["b"], **rules)
+    if page.form == "json":
+        return page.json(about(played) | found)
+    wanted = notation.plain(chance)
+    with page.text(
+        f"{kind.title}: A needs {played.a} to beat {played.b} with a chance of at least {wanted}", played.rules
+    ):
+        rows = (f"With {played.a}", found["chance"], "a"), ("With one die fewer", found["one_fewer"], "a")
+        page.chances([row for row in rows if row[1] is not None])

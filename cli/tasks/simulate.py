@@ -1,0 +1,72 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import markov
+from markov.errors import InputError
+
+from ..options import Digits, Format, GameName, Games, NoLimit, RuleSettings, Seed, ShowExact, SideA, SideB, matchup
+from ..output.files import whole_file
+from ..output.page import OUTCOME_NAMES, Page, about, counted, title_of
+from ..output.progress import progress_bar
+
+if TYPE_CHECKING:
+    from markov.crosscheck.simulate import Simulation
+
+EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log games.csv")
+
+
+def run(
+    game: GameName,
+    a: SideA = None,
+    b: SideB = None,
+    games: Games = 10_000,
+    seed: Seed = None,
+    max_rounds: Annotated[int | None, typer.Option(metavar="R", help="Give up on a game after R rounds.")] = None,
+    log: Annotated[str | None, typer.Option(metavar="FILE", help="Write every game to this file, as CSV.")] = None,
+    rule: RuleSettings = None,
+    form: Format = "text",
+    digits: Digits = 2,
+    exact: ShowExact = False,
+    no_limit: NoLimit = False,
+) -> None:
+    """Play real games, and set the estimates beside the exact odds."""
+    page, played = Page(form, digits, exact), matchup(game, a, b, rule)
+    if log == "-":
+        raise InputError(
+            "--log takes the name of a file, since the answer goes to standard output. Try --log games.csv."
+        )
+    file: Any
+    with whole_file(log) as file, progress_bar() as progress:
+        result = markov.simulate(
+            played, games, seed=seed, max_rounds=max_rounds, log=file, progress=progress, no_limit=no_limit
+        )
+    notes = [*played.notes(), *result.notes]
+    if unfinished := result.counts["unfinished"]:
+        notes.append(
+            f"Gave up on {counted(f'{unfinished:,}', 'game')} still going after --max-rounds {result.max_rounds}."
+        )
+    if page.form == "json":
+        answer = {name: getattr(result, name) for name in ("games", "seed", "max_rounds", "counts", "odds")}
+        solved = result.exact and {"odds": result.exact.odds, "rounds": {"mean": result.exact.mean}}
+        return page.json(about(played) | answer | {"rounds": {"mean": result.mean}, "exact": solved}, notes)
+    with page.text(title_of(played), played.rules, notes):
+        page.say(f"Played {counted(f'{games:,}', 'game')} with seed {result.seed}.", indent="  ")
+        page.lines()
+        _compare(page, result)
+
+
+def _compare(page: Page, result: "Simulation") -> None:
+    exact = result.exact
+    rows = [["", "Estimate", "95% interval", "Exact" if exact else ""]]
+    for outcome, estimate in result.odds.items():
+        chance = exact.odds.get(outcome) if exact else None
+        if result.counts[outcome] or chance or outcome in ("a", "b"):
+            rows.append([OUTCOME_NAMES[outcome], *page.estimate(estimate)])
+            rows[-1] += [] if chance is None else [page.percent(chance), page.fraction(chance)]
+    if exact and (endless := exact.odds["endless"]):
+        rows.append([OUTCOME_NAMES["endless"], "", "", page.percent(endless), page.fraction(endless)])
+    if result.mean:
+        rows.append(["Mean length", *page.estimate(result.mean, 1, "")])
+        rows[-1] += [page.number(exact.mean), page.fraction(exact.mean)] if exact else []
+    page.table(rows, "<>>><", header=True, needed=5 if page.exact else 4)

@@ -64,4 +64,5 @@ def usage_message(error: typer.TyperException) -> str:
     if re.match(r"No such option: '?-[0-9]", message):
         return "A count cannot be negative. Give a whole number from 0 up."
     hint = ' Put quotes around a side that has spaces, as in "10 Q K".' if "extra argument" in message else ""
-    return f"{message.rstrip('.')}{'' if message.endswith('?') else '.'}{hint} See `{context.command_path if context else 'markov'} --help`."
+    sentence = message if message.endswith((".", "?", "?)")) else f"{message}."
+    return f"{sentence}{hint} See `{context.command_path if context else 'markov'} --help`."

@@ -27,7 +27,8 @@ else:
     # Each is imported when first used, so that a quick answer does not wait for SymPy, NetworkX or NumPy.
     _HOMES = {
         **dict.fromkeys(("BloodDice", "DestinyBattle", "DiceWar"), "games"),
-        **{name: f"analysis.{name}" for name in ["advise", "export", "formula", "length", "need", "plot", "rank", "survivors", "table"]},
+        **{name: f"analysis.{name}" for name in ("advise", "export", "formula", "length", "need", "plot")},
+        **{name: f"analysis.{name}" for name in ("rank", "survivors", "table")},
         **{name: f"crosscheck.{name}" for name in ("campaign", "check", "simulate")},
         "read_log": "crosscheck.logs",
         "reign": "games.destiny.reign",

@@ -125,7 +125,7 @@ def read_sides(game: type[AnyGame], sides: Sides) -> list[Any]:
     patterns = [pattern.strip() for entry in entries for pattern in plain(entry).split("/")]
     if not patterns or "" in patterns:
         raise InputError(
-            "A list of sides is empty, or has an empty entry. Give a side, a range such as 1..6, or several joined by /."
+            "A list of sides is empty, or has an empty entry. Give a side, a range such as 1..6, or a list like 2/4."
         )
     if "same" in patterns:
         raise InputError("`same` is only for B, and on its own. Give A's sides first.")

@@ -63,9 +63,8 @@ class Report:
             if count or expected[outcome] > 1e-3 or outcome in ("a", "b")
         ]
         if self.total_rounds is not None and self.expected_rounds is not None:
-            rows.append(
-                ("Mean length", *(f"{total / self.games:,.2f}" for total in (self.total_rounds, self.expected_rounds)))
-            )  # type: ignore[arg-type]
+            seen, due = self.total_rounds / self.games, self.expected_rounds / self.games
+            rows.append(("Mean length", f"{seen:,.2f}", f"{due:,.2f}"))
         return rows
 
     def findings(self) -> list[str]:
@@ -78,7 +77,8 @@ class Report:
         if not self.explanations:
             return [
                 *lines,
-                "No other reading of the rules and no usual slip fits it. Try a smaller matchup, and compare your simulator with `export --to csv` step by step.",
+                "No other reading of the rules and no usual slip fits it. Try a smaller matchup, "
+                "and compare your simulator with `export --to csv` step by step.",
             ]
         heading = (
             "It would fit if:" if len(self.explanations) == 1 else "It would fit with any of these, likeliest first:"

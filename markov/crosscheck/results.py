@@ -39,7 +39,7 @@ def _counted(results: Iterable[Any], outcomes: Collection[Hashable]) -> Log:
             raise InputError(f"The count for {quoted(result)} must be a whole number of games, up to 1e15.")
         if isinstance(result, Mapping):
             result = tuple(result[key] for key in ("a", "b", "winner", "rounds") if key in result)
-        result = tuple(result) if isinstance(result, list) or getattr(result, "ndim", 0) else result
+        result = tuple(result) if isinstance(result, list) or getattr(result, "ndim", None) else result
         try:
             entry = entries.get(result) or entries.setdefault(result, _entry(result, outcomes, log.where(place)))
         except TypeError:

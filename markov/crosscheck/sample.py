@@ -67,7 +67,9 @@ class Sample:
     def lengths(self) -> Floats:
         """The length that each column stands for."""
         columns = self.cells.shape[1]
-        return np.minimum(np.arange(columns, dtype=np.float64), self._max_rounds if self._cut_off else columns)
+        lengths = np.arange(columns, dtype=np.float64)
+        lengths[-1] -= self._cut_off  # a game that was cut off counts with the last round that it played
+        return lengths
 
     def _count(self, entry: Entry, seen: Seen, timed: bool) -> Impossible | None:
         row, beyond = self._rows[entry.outcome], self.cells.shape[1] - 1

@@ -1,8 +1,8 @@
 """Hands a tightly interwoven set of equations to FLINT's exact dense solver."""
 
-import pickle
 import sys
 from collections.abc import Mapping
+from typing import Any
 
 from gmpy2 import mpz
 
@@ -12,7 +12,7 @@ _IN_A_CHILD = "import pickle, sys; sys.path = pickle.load(sys.stdin.buffer); imp
 
 
 def dense_seconds(size: float) -> float:
-    return 1e-9 * size**3
+    return 2e-9 * size**3
 
 
 def solve_dense(
@@ -38,7 +38,8 @@ def _solve(entries: list[tuple[int, int, int]], right: list[int]) -> tuple[list[
     matrix = fmpz_mat(len(right), len(right))
     for row, column, entry in entries:
         matrix[row, column] = entry
-    numerators, denominator = matrix.solve(fmpz_mat(len(right), 1, right)).numer_denom()
+    solution: Any = matrix.solve(fmpz_mat(len(right), 1, right))
+    numerators, denominator = solution.numer_denom()
     return [int(numerator) for numerator in numerators.entries()], int(denominator)
 
 
@@ -46,6 +47,7 @@ def _solve_in_child(
     entries: list[tuple[int, int, int]], right: list[int], seconds: float, work: Work
 ) -> tuple[list[int], int]:
     """FLINT cannot be interrupted, so a long solve runs in a process that Ctrl-C can end."""
+    import pickle
     import subprocess
     from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -68,5 +70,7 @@ def _solve_in_child(
 
 
 def _serve() -> None:
+    import pickle
+
     pickle.dump(_solve(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
     sys.stdout.flush()

@@ -86,11 +86,11 @@ class Equations:
         columns = {unknown: {t: w for t, w in self.rows[unknown].items() if t != ONE} for unknown in core}
         constants = {unknown: self.rows[unknown].get(ONE, 0) for unknown in core}
         numerators, denominator = solve_dense(self.pivots, columns, constants, work)
-        values = {ONE: mpq(1)} | {unknown: mpq(top, denominator) for unknown, top in numerators.items()}
+        # The core's long denominator is left out until the end, which keeps the gcds on the way short.
+        values = {ONE: mpq(denominator)} | {unknown: mpq(top) for unknown, top in numerators.items()}
         for unknown, pivot, row in work.each(eliminated[::-1]):
             values[unknown] = sum((values[term] * factor for term, factor in row.items()), mpq()) / pivot
-        del values[ONE]
-        return values
+        return {unknown: value / denominator for unknown, value in values.items() if unknown != ONE}
 
     def express(self, kept: int, work: Work) -> tuple[int, dict[int, int]]:
         """The pivot and row of the kept equation, once only constants are left in it."""
@@ -110,4 +110,4 @@ class Equations:
 def _is_dense(costs: list[int]) -> bool:
     """Whether the rest is so interwoven that eliminating it would swell the numbers for nothing."""
     size, typical = len(costs), costs[len(costs) // 8]
-    return size > 40 and typical > 30 and dense_seconds(size) < _SECONDS_PER_TERM * size * typical**2
+    return size > 40 and typical > 60 and dense_seconds(size) < _SECONDS_PER_TERM * size * typical**2

@@ -25,7 +25,8 @@ class _LowestTerms:
 
 
 def fraction(ratio: Ratio) -> Fraction:
-    return Fraction(_LowestTerms(ratio))  # type: ignore[arg-type]
+    reduced: Any = _LowestTerms(ratio)
+    return Fraction(reduced)
 
 
 def fraction_or_inf(ratio: Ratio) -> Exact:

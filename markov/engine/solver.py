@@ -138,6 +138,7 @@ class Solver:
 def solver_for(game: Game, work: Work) -> Solver:
     if isinstance(game, type) or not all(callable(getattr(game, name, None)) for name in ("start", "step")):
         raise InputError(
-            f"A game is an object with the methods start() and step(state), such as DiceWar(10, 10); {quoted(game)} is not."
+            "A game is an object with the methods start() and step(state), such as DiceWar(10, 10); "
+            f"{quoted(game)} is not."
         )
     return game.solver(work) if isinstance(game, Tuned) else Solver(game, work)

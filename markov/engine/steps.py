@@ -62,7 +62,7 @@ def _checked(weights: Mapping[Any, Any]) -> dict[Any, int]:
                 f"The weight of {quoted(state)} is {quoted(weight)}, a {type(weight).__name__}. "
                 "Give a whole number or a Fraction: a float is not exact."
             )
-        if weight.numerator < 0:
+        if int(weight.numerator) < 0:
             raise InputError(f"The weight of {quoted(state)} is negative. Weights go from 0 up.")
     possible = {state: mpq(int(w.numerator), int(w.denominator)) for state, w in weights.items() if w}
     total = sum(possible.values())

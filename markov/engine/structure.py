@@ -9,7 +9,9 @@ from .chain import Chain
 
 def graph_of(chain: Chain) -> nx.DiGraph[int]:
     """The states that play can reach from the first start, and the steps between them."""
-    graph: nx.DiGraph[int] = nx.from_dict_of_lists(dict(enumerate(chain.rows)), nx.DiGraph)  # type: ignore[arg-type]
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(chain.rows)))
+    graph.add_edges_from((state, target) for state, row in enumerate(chain.rows) for target in row)
     start = chain.starts[0]
     graph.remove_nodes_from(set(graph) - nx.descendants(graph, start) - {start})
     return graph

@@ -6,6 +6,8 @@ from .blood import BloodDice
 from .destiny import DestinyBattle
 from .war import DiceWar
 
+__all__ = ["GAMES", "BloodDice", "DestinyBattle", "DiceWar", "find_game", "game_names"]
+
 GAMES: tuple[type[AnyGame], ...] = (
     DiceWar,
     BloodDice,

@@ -136,10 +136,10 @@ class DiceGame(Tuned, Generic[Side, GameRules]):
 
     @staticmethod
     @abstractmethod
-    def read_side(text: str) -> Side: ...
+    def read_side(text: str, /) -> Side: ...
 
     @staticmethod
-    def show_side(side: Side) -> str:
+    def show_side(side: Side, /) -> str:
         return str(side)
 
     @classmethod

@@ -94,7 +94,7 @@ class Rules:
 
     def resolved(self) -> dict[str, str]:
         """Every setting in force, per side."""
-        shown = {}
+        shown: dict[str, str] = {}
         for name, setting in self.declared().items():
             if setting.per_side:
                 shown |= {f"{name}-{side}": str(v) for side, v in zip(SIDES, getattr(self, name), strict=True)}
@@ -104,7 +104,7 @@ class Rules:
 
     def deciders(self) -> dict[str, str]:
         """For each setting in force that is not a default, the given name that decided it."""
-        decided = {}
+        decided: dict[str, str] = {}
         for name, setting in self.names().items():
             if name in self.given:
                 target = setting.stands_for[0] if setting.stands_for else name

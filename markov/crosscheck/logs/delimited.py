@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..log import Log
@@ -40,7 +40,7 @@ class _Layout(NamedTuple):
         return self.top if self.names else self.top + 1
 
 
-def _split(lines: Iterable[str], separator: str) -> "csv._reader":
+def _split(lines: Iterable[str], separator: str) -> Any:
     if separator == _ALIGNED:
         lines, separator = (re.sub(r"\s{2,}", "\x1f", line.strip()) for line in lines), "\x1f"
     elif separator == " ":
@@ -50,10 +50,12 @@ def _split(lines: Iterable[str], separator: str) -> "csv._reader":
 
 def _head_rows(head: list[str], separator: str) -> dict[int, list[str]]:
     """By line number, the cells of each line that has any."""
-    rows = ((place, next(_split([line], separator), [])) for place, line in enumerate(head, start=1))
-    return {
-        place: cells for place, cells in rows if not _is_empty(cells) or (place <= _MOST_TITLES and _may_be_header(cells))
-    }
+    rows = {}
+    for place, line in enumerate(head, start=1):
+        cells: list[str] = next(_split([line], separator), [])
+        if not _is_empty(cells) or (place <= _MOST_TITLES and _may_be_header(cells)):
+            rows[place] = cells
+    return rows
 
 
 def _is_empty(cells: list[str]) -> bool:

@@ -62,7 +62,7 @@ class Rows:
         if number is None:
             raise InputError(
                 f"{self.log.where(place)}, {self._columns.label(self._columns.roles[role])}: "
-                f"{quoted(cleaned(row[role]))} is not plainly a whole number of {'rounds' if role == 'rounds' else 'games'}. "
+                f"{quoted(cleaned(row[role]))} is not plainly a whole number. "
                 + ("Mend it, or pass --ignore-rounds." if role == "rounds" else "Mend it.")
             )
         return number

@@ -14,7 +14,9 @@ _NAMED = re.compile(
     rf"(?P<name>[^:=]+?)(?:\s*[:=]\s*|(?:(?<=wins)|(?<=won)|(?<=draws)|(?<=ties))\s+)(?P<number>{_NUMBER})(?P<rest>.*)"
 )
 _REMARK = re.compile(
-    r"\s*(?:games?|times)?\s*(?:(?:/|of|out of)\s*[0-9][0-9,]*\s*(?:games)?)?\s*(?:[(\[][^)\]]*[)\]]|[0-9.]+ ?%)?[\s.,;|]*"
+    r"\s*(?:games?|times)?"
+    r"\s*(?:(?:/|of|out of)\s*[0-9][0-9,]*\s*(?:games)?)?"
+    r"\s*(?:[(\[][^)\]]*[)\]]|[0-9.]+ ?%)?[\s.,;|]*"
 )
 _ALL_GAMES = re.compile(r"(?:total|games|total games|games played|number of games|n games|simulations|trials|n)")
 

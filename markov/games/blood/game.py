@@ -3,18 +3,17 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import gcd, log2
+from math import gcd
 from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
-from ...engine.exact import rough
 from ...engine.solver import Size
 from ...engine.steps import Chance, Step
-from ...engine.work import Cost
 from ...errors import InputError, listed, quoted
 from ..base import DiceGame, Symbolic, ending
 from ..notation import count
 from ..settings import Rules, Setting, Variant
+from .cost import blood_size, formula_cost
 from .toss import Thrower, Tosses
 
 
@@ -126,18 +125,7 @@ class BloodDice(DiceGame[int, BloodRules]):
         return Chance(weights)
 
     def size(self) -> Size:
-        more, fewer = sorted(map(rough, self.sides if all(self.sides) else (0, 0)), reverse=True)
-        states = (more + 1) * (fewer + 1)
-        edges = (fewer + 1) ** 3 * (more / 3 - fewer / 6 + 1)
-        bits = sum(rough(side.dice) * log2(sum(side[1:])) for side in self._throwers) * (fewer > 0)
-        # The answer's denominator has a factor from every position, but mirrored ones share theirs.
-        mirrored = fewer * fewer / 2 if self._throwers[0][1:] == self._throwers[1][1:] else 0
-        words = (more * fewer - mirrored) * bits / 128
-        weight_words = 1 + bits / 64
-        seconds = edges * (6e-7 + 3e-10 * words * weight_words) + 2e-7 * words**1.4
-        seconds += 4e-10 * states * words * min(words, (more + fewer) * (fewer + 1) * weight_words) / (fewer + 1)
-        odds = Cost(seconds, edges * (170 + bits / 6) + states * (600 + 8 * words))
-        return Size(states, edges, bits, odds, odds, Cost(9 * odds.seconds, 2.5 * odds.memory))
+        return blood_size(*self._throwers)
 
     @staticmethod
     def family(a: int, b: int) -> Hashable:
@@ -158,4 +146,4 @@ class BloodDice(DiceGame[int, BloodRules]):
             return self.between(*self.sides, self.settings.changed("faces", Faces(hit, block, 0, 1)))
 
         symbols = {"h": "one die's chance of a hit", "s": "one die's chance of a block"}
-        return Symbolic(symbols, sum(self.sides), weighted, Cost(1), replaces=("faces-a", "faces-b"))
+        return Symbolic(symbols, sum(self.sides), weighted, formula_cost(*self.sides), replaces=("faces-a", "faces-b"))

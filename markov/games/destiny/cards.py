@@ -14,8 +14,9 @@ TROOPS = range(2, JACK)
 RANKS = range(2, ACE + 1)
 MOST_CARDS = 6
 
-NAMES = {SPENT_JACK: "spent J"} | dict(enumerate(["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "x", "?", "*"], start=2))
-_WORDS = dict(zip(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"], RANKS, strict=True))
+NAMES = {SPENT_JACK: "spent J"} | {troop: str(troop) for troop in TROOPS} | dict(enumerate("JQKAx?*", start=JACK))
+_SPOKEN = "two three four five six seven eight nine ten jack queen king ace"
+_WORDS = dict(zip(_SPOKEN.split(), RANKS, strict=True))
 _SIGNS = {name.lower(): card for card, name in NAMES.items() if card} | {"t": 10}
 _SIGN = "(10|[2-9tjqka])[shdc]?|([x?*])"
 _SUITS = re.compile(r"[\u2660-\u2667\u2764\ufe0e\ufe0f]|\bof\s+(?:spade|heart|diamond|club)s?\b")

@@ -62,8 +62,11 @@ class Round:
         self.scores, self.kings = scores, kings
         rerolls = [king.then.after_roll(side) if king else None for side, king in enumerate(kings)]
         self.unit = unit = lcm(lose.denominator, win.denominator, *(each[1] for each in rerolls if each))
-        self.lose, self.win = lose.numerator * unit // lose.denominator, win.numerator * unit // win.denominator
-        self.again = [[value * (unit // each[1]) for value in each[0]] if each else [] for each in rerolls]
+        self.lose: int = lose.numerator * unit // lose.denominator
+        self.win: int = win.numerator * unit // win.denominator
+        self.again: list[list[int]] = [
+            [value * (unit // each[1]) for value in each[0]] if each else [] for each in rerolls
+        ]
 
         places = len(scores.level)
         leader_again, follower_again = self.again
@@ -90,7 +93,7 @@ class Round:
             return self.unit, 2
         known = sum(map(mul, scores.behind, self.behind)) + sum(map(mul, scores.ahead, self.ahead))
         divisor = scores.wins + scores.losses
-        bends = []
+        bends: list[tuple[int, int]] = []
         if self._chooses(LEADER):
             known += sum(map(mul, scores.level, self.least))
             divisor += scores.ties

@@ -1,0 +1,107 @@
+from fractions import Fraction
+
+import pytest
+
+from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, InputError, advise, solve
+from markov.games.destiny.cards import show_squad
+from support import Rule, plain
+
+
+def following_advice_in_war(game):
+    """The game in which A asks for advice before every roll, and takes it."""
+
+    def step(state):
+        found = game.step(state)
+        if not isinstance(found, Choice):
+            return found
+        hands = (holding.shown for holding in game.holdings(state))
+        return Chance({found.moves[advise(DiceWar(*hands, **game.rules)).best.die]: 1}, 0)
+
+    return Rule(game.start(), step)
+
+
+@pytest.mark.parametrize("other", ["largest", "random"])
+def test_following_advice_in_dice_war_gets_the_promised_chance(other):
+    advice = advise(DiceWar("d4+d6+d12", "d4+d6+d20", pick_b=other))
+    assert solve(following_advice_in_war(advice.game)).odds["a"] == advice.best.chance
+
+
+def following_advice_in_a_battle(game, side):
+    """The plain model in which one side asks for advice at each of its choices. The other keeps its own."""
+    accepted = {}
+
+    def step(now):
+        found = game.step(now)
+        if not isinstance(found, Choice) or found.side != side or len(found.moves) == 1:
+            return found
+        if now.phase == "ace":  # the advice on the lost round covered this
+            name = "ace" if accepted[now.squads, now.first] == "ace" else "accept"
+            return Chance({found.moves[name]: 1}, 0)
+        here = DestinyBattle(*map(show_squad, now.squads), **game.rules)
+        if now.phase == "jacks":
+            best = advise(here, side, passed=now.declined).best
+            name = f"give {best.give}, take {best.take}" if best.action == "swap" else "pass"
+        else:
+            name = advise(here, side, scores=now.scores).best.action
+        return Chance({found.moves["accept" if name == "ace" else name]: 1}, 0)
+
+    def step_noting_aces(now):
+        if now.phase == "roll" and 0 not in now.scores and now.scores["ab".index(side)] < max(now.scores):
+            moves = advise(DestinyBattle(*map(show_squad, now.squads), **game.rules), side, scores=now.scores).moves
+            accepted[now.squads, now.first] = max(
+                (m for m in moves if m.action != "king"), key=lambda m: m.chance
+            ).action
+        return step(now)
+
+    return Rule(game.start(), step_noting_aces)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "side", "settings"),
+    [
+        ("J 5 K", "7 6 A", "a", {}),
+        ("6 K A", "J 5 K", "b", {"jack": "any"}),
+        ("6 K A", "7 K K", "a", {"first": "b"}),
+        ("J 4 6", "J 7 K", "a", {"play_b": "greedy"}),
+    ],
+)
+def test_following_advice_in_a_battle_gets_the_promised_chance(a, b, side, settings):
+    advice = advise(DestinyBattle(a, b, dice="1d4", **settings), side)
+    assert solve(following_advice_in_a_battle(advice.game, side)).odds[side] == advice.best.chance
+
+
+def test_every_swap_has_the_chance_of_the_plain_model():
+    advice = advise(DestinyBattle("J 2 K", "J 9 A", dice="1d4"))
+    (opening,) = advice.game.step(advice.game.start()).weights
+    named = {f"give {move.give}, take {move.take}" if move.give else "pass": move.chance for move in advice.moves}
+    assert named == solve(plain(advice.game)).moves(opening)
+
+
+def test_the_words_and_the_rule_on_equal_choices():
+    assert advise(DestinyBattle("J 2 3", "10 5 4")).best.text == "play the Jack: give the 2, take the 10"
+    moves = advise(DestinyBattle("7 7 A", "7"), scores=(10, 12)).moves
+    assert [(move.action, move.chance, move.best) for move in moves] == [
+        ("accept", Fraction(3, 4), True),
+        ("ace", Fraction(3, 4), False),
+    ]
+
+
+def test_a_last_king_is_worth_spending_only_where_it_can_still_tie():
+    assert advise(DestinyBattle("2 K", "10")).tips[0] == "When behind, spend a King against a score of 12 to 14."
+
+
+@pytest.mark.parametrize(
+    ("game", "keywords", "words"),
+    [
+        (BloodDice(), {}, "no choices"),
+        (DiceWar(0, 3), {}, "over"),
+        (DiceWar(), {"passed": True}, "no passing"),
+        (DiceWar(pick_b="optimal"), {}, "Both sides"),
+        (DestinyBattle("7 x", "7"), {}, "face up"),
+        (DestinyBattle("7", "7"), {"scores": (8, 12)}, "from 9 to 19"),
+        (DestinyBattle("7", "7"), {"side": "c"}, "Unknown side"),
+    ],
+)
+def test_a_bad_question_is_refused(game, keywords, words):
+    with pytest.raises(InputError, match=words):
+        advise(game, **keywords)

@@ -1,0 +1,35 @@
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from markov_cli.main import run
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def markov(capsys, monkeypatch):
+    """Runs the command line in this process."""
+    monkeypatch.setenv("MARKOV_DEBUG", "1")
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+    def invoke(*arguments):
+        status = run(list(map(str, arguments)))
+        return Ran(status, *capsys.readouterr())
+
+    return invoke

@@ -1,0 +1,209 @@
+import gzip
+import io
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from markov import InputError, MarkovError, read_log
+
+GAMES = [("b", 40), ("a", 52), ("b", 40), ("draw", 7), ("a", 1200)]
+RECORDS = [{"winner": winner, "rounds": rounds} for winner, rounds in GAMES]
+
+
+def read(data, **options):
+    log = read_log(io.BytesIO(data if isinstance(data, bytes) else data.encode()), **options)
+    return Counter({(entry.outcome, entry.rounds): seen.games for entry, seen in log.entries.items()})
+
+
+def rows(template, header="", names=None):
+    lines = (template.format(i=i, w=(names or {}).get(w, w), n=n) for i, (w, n) in enumerate(GAMES, start=1))
+    return header + "\n".join(lines) + "\n"
+
+
+PLAYERS = {"a": "Player 1", "b": "Player 2", "draw": "Tie"}
+SAME_GAMES = {
+    "no header": rows("{w},{n}"),
+    "no header, with an index": rows("{i};{n};{w}"),
+    "spaces": rows("{w} {n}", "winner rounds\n"),
+    "aligned": rows("{i:<4}{w:>10}{n:>8}", "        winner   turns\n", PLAYERS),
+    "R's write.table": rows('"{i}" "{w}" {n}', '"result" "steps"\n'),
+    "markdown": "```\n" + rows("| {w} | {n} |", "| Winner | Rolls |\n|---|---|\n") + "```\n",
+    "titles": rows("{w},{n}", "Results\nSeed,42\nWinner,see below\n\nwinner,rounds\n"),
+    "titles and no header": rows("{w}\t{n}", "My simulator, version 2\n\n"),
+    "comments": rows("{w},{n}\n# so far so good", "# dice war\nwinner,rounds\n"),
+    "numbered with #": rows("#{i},{w},{n}", "#,winner,rounds\n"),
+    "sep line": rows("{w};{n}", "sep=;\nOutcome;NumRounds\n"),
+    "numbers for players": rows("{w},{n}.0", "winner,rounds\n", {"a": "1", "b": "2"}),
+    "thousands": rows('{w},"{n:,}"', "winner,rounds\n"),
+    "other columns": rows(
+        "{i},9{i}7,{w},{n},0.25,1000,", "game_id,seed,winning_player,total_rounds,secs,max_rounds,\n"
+    ),
+    "a column that numbers the games as rounds": rows("{i},{w},{n}", "round,winner,turns\n"),
+    "sentences": rows("{w},{n}", "result,length\n", {"a": "P1 wins!", "b": "player_2", "draw": "DRAW"}),
+    "joined runs": "Run\nwinner,rounds\nb,40\na,52\n\n\ufeffRun\nwinner,rounds\nb,40\ndraw,7\na,1200",
+    "a count column": "winner,rounds,n\nb,40,2\na,52,1\ndraw,7,1\na,1200,1\na,9,0\n",
+    "UTF-16": rows("{w}\t{n}", "winner\trounds\n").encode("utf-16"),
+    "UTF-16 with no mark": rows("{w},{n}", "winner,rounds\n").encode("utf-16-be"),
+    "Windows-1252": rows("{w};{n}", "Résultats;\nwinner;rounds\n").encode("cp1252"),
+    "JSON": json.dumps(RECORDS),
+    "indented JSON": json.dumps(RECORDS, indent=2),
+    "wrapped JSON": json.dumps({"seed": 1, "games": RECORDS}),
+    "JSON pairs": json.dumps(GAMES),
+    "JSON lines of pairs": "\n".join(map(json.dumps, GAMES)),
+    "JSON columns": json.dumps({"winner": [w for w, _ in GAMES], "rounds": [n for _, n in GAMES]}),
+    "pandas' JSON": json.dumps({key: {i: record[key] for i, record in enumerate(RECORDS)} for key in RECORDS[0]}),
+    "JSON lines with a comment": "// mine\n" + ",\r".join(map(json.dumps, RECORDS)),
+}
+
+
+@pytest.mark.parametrize("name", SAME_GAMES)
+def test_the_same_games_however_they_are_saved(name):
+    assert read(SAME_GAMES[name]) == Counter(GAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player 1 wins: 4,983\nPlayer 2 wins: 4,980\nTies: 37\n",
+        "Results\n-------\nTotal games: 10000\nA: 4983 (49.83%)\nB: 4980 (49.80%)\nDraws: 37 (0.37%)\nAverage rounds: 18.7\n",
+        "A wins 4983 games, B wins 4980 games, draws 37",
+        "a=4983 b=4980 draw=37",
+        "winner,count\nA,4983\nB,4980\ndraw,37\n",
+        "result;games;percent\nA;4 983;49,83\nB;4 980;49,80\ndraw;37;0,37\n",
+        "player,wins\nP1,4983\nP2,4980\ntie,37\n",
+        "a,b,draw\n4983,4980,37\n",
+        "a_wins,b_wins,draws\n4983,4980,37\n",
+        '{"a": 4983, "b": 4980, "draw": 37}',
+        '{"games": 10000, "counts": {"a": 4983, "b": 4980, "draw": 37}}',
+    ],
+)
+def test_totals(text):
+    assert read(text) == {("a", None): 4983, ("b", None): 4980, ("draw", None): 37}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A\nB\nA\n", {"a": 2, "b": 1}),
+        ("Player 1 wins\nPlayer 2 wins\nPlayer 1 wins\n", {"a": 2, "b": 1}),
+        ("winner\nPlayer 1\nPlayer 1\nPlayer 2\n", {"a": 2, "b": 1}),
+        ("win\nloss\nwin\n", {"a": 2, "b": 1}),
+        ("won\n1\n0\n1\n", {"a": 2, "not a": 1}),
+        ("[true, false, true]", {"a": 2, "not a": 1}),
+    ],
+)
+def test_results_alone(text, expected):
+    assert read(text) == {(outcome, None): games for outcome, games in expected.items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "options"),
+    [
+        (
+            rows("{w},{n}", "winner,rounds\n", {"a": 0, "b": 1, "draw": 2}),
+            "Line 3.*--a-label",
+            {"a_label": "0", "b_label": "1", "draw_label": "2"},
+        ),
+        (
+            rows("{w},{n}", "winner,rounds\n", {"a": "Ann", "b": "Bo"}),
+            "Line 2.*--b-label",
+            {"a_label": "ann", "b_label": "BO"},
+        ),
+        (rows("{w},{n}", "winner,rounds\n", {"draw": ""}), "Line 5.*--draw-label", {"draw_label": ""}),
+        (rows("{w},{n}", "winner,dauer\n"), "Line 1.*--rounds-column dauer", {"rounds_column": "dauer"}),
+        (rows("{w},{n},9{n}", "winner,rounds,rolls\n"), "--rounds-column rounds", {"rounds_column": "Rounds"}),
+        (rows("{w},{n},9{n}"), "--rounds-column 2", {"rounds_column": 2}),
+        (rows("{w},{n}", "loser,rounds\n"), "--winner-column", {"winner_column": "loser"}),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(text, words, options):
+    with pytest.raises(InputError, match=words):
+        read(text)
+    assert read(text, **options) == Counter(GAMES)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ("", "no games"),
+        ("winner,rounds\n", "no games"),
+        ("winner\n1\n1\n", "--a-label"),
+        ("b_won\nTRUE\nFALSE\n", "--a-label"),
+        ("a,4983\nb,4980\n", "--count-column 2"),
+        ("x,12\na,14\na,9\nb,3\n", "Line 1"),
+        ("winner,rounds\na,3\n\nb,\n", "Line 4"),
+        ("winner,rounds\na,3\nb\n", "Line 3"),
+        ("winner,rounds\na,3\na,1,234\n", "Line 3 has 3 cells"),
+        ("winner;rounds\na;12.000\n", "Line 2"),
+        ("winner,rounds\na,3\nTotal,3\n", "Line 3"),
+        ("winner,a_dice\na,3\nb,4\n", "--b-column"),
+        ("A wins: 49.8%\nB wins: 50.2%\n", "Line 1"),
+        ("Ann wins: 3\nBo wins: 4\n", "--a-label"),
+        ("Games: 10\nA wins: 3\nB wins: 4\n", "add up to 7"),
+        ("A wins: 3\nB wins: 4\nA wins: 5\n", "Line 3"),
+        ('{"winner": "a"}\n{"winner": "b"\n', "Line [23] is not valid JSON"),
+        ('[{"winner": "a"},\n{"winner": "b"},', "never closed"),
+        ('{"winner": "a", "rounds": 3}\n{"winner": "b"}\n', "Line 2"),
+        (b"PK\x03\x04 and so on", "save it as CSV"),
+        (gzip.compress(b"a,1", mtime=0), "compressed"),
+        (bytes(range(256)) * 9, "not text"),
+    ],
+)
+def test_a_faulty_log_is_refused_by_line(data, words):
+    with pytest.raises(InputError, match=words):
+        read(data)
+
+
+@pytest.mark.parametrize("template", ["{}", '{{"seed": 1, "games": {}}}'])
+def test_json_larger_than_a_chunk(template):
+    assert read(template.format(json.dumps(RECORDS * 20_000))) == Counter(GAMES * 20_000)
+
+
+def test_it_says_how_it_read_the_file():
+    log = read_log(io.BytesIO(rows("{i};{w};{n}", "Title\nid;winner;turns\n", PLAYERS).encode()))
+    assert " ".join(log.reading) == (
+        "Read as a table separated by semicolons, with a header, in UTF-8. Skipped line 1, above the table. "
+        "Took results from column 'winner' and lengths from column 'turns'. Did not use column 'id'. "
+        "Read 'player 1' as A won, 'player 2' as B won and 'tie' as a draw."
+    )
+
+
+@settings(max_examples=300)
+@given(
+    games=st.lists(st.tuples(st.sampled_from(["a", "b", "draw"]), st.integers(0, 5000)), min_size=1, max_size=12),
+    separator=st.sampled_from([",", ";", "\t", "|", ", "]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
+    names=st.sampled_from([{}, PLAYERS, {"a": "P1", "b": "p2"}]),
+    header=st.sampled_from([("winner", "rounds"), ("Result", "Turns"), ("OUTCOME", "n_steps")]),
+    order=st.permutations(range(3)),
+    title=st.sampled_from(["", "Résultats", "Dice War results, run 2"]),
+    quote=st.sampled_from(["", '"']),
+)
+def test_any_way_of_saving_gives_the_same_games(
+    games, separator, line_end, encoding, names, header, order, title, quote
+):
+    table = [("game", *header), *((i, names.get(w, w), n) for i, (w, n) in enumerate(games))]
+    lines = [title, *(separator.join(f"{quote}{row[i]}{quote}" for i in order) for row in table)]
+    try:
+        assert read(line_end.join(lines).encode(encoding)) == Counter(games)
+    except InputError as error:  # lengths that happen to count up from row to row are doubted, by design
+        if "counts up" not in str(error):
+            raise
+
+
+PIECES = ["winner", "rounds", "count", "a", "b", "won", "1", "0", "17", "-3", "1e99", "TRUE", "wins", "null", "é", "\0"]
+PIECES += [*',;\t |:="[]{}#', "\n", "\n", "\r", '"winner":', '"a"']
+
+
+@settings(max_examples=1500)
+@given(st.binary(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_anything_else_is_read_or_refused(data):
+    try:
+        games = read(data)
+    except MarkovError:
+        return
+    assert games.total() > 0

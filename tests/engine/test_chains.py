@@ -1,0 +1,144 @@
+import math
+import random
+import sys
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+
+from markov import Chance, Choice, End, InputError, solve
+from markov.engine import absorption, corridors, dense, elimination
+from markov.engine.chain import explore
+from markov.engine.work import Work
+from support import Listed, Rule, chances, dense_values, small_games
+
+
+@given(small_games())
+def test_odds_and_moments_equal_a_dense_solve(game):
+    result, steps = solve(game), game.steps
+    for outcome in "a", "b", "draw":
+        odds = dense_values(steps, lambda end, outcome=outcome: end == outcome)
+        time_to = dense_values(steps, lambda _: 0, lambda state, odds=odds: steps[state].rounds * odds[state])
+        assert result.odds[outcome] == odds[0]
+        assert result.mean_given[outcome] == (time_to[0] / odds[0] if odds[0] else None)
+    assert sum(result.odds.values()) == 1
+    if result.odds["endless"]:
+        assert (result.mean, result.variance) == (math.inf, None)
+    else:
+        mean = dense_values(steps, lambda _: 0, lambda state: steps[state].rounds)
+        square = dense_values(steps, lambda _: 0, lambda s: steps[s].rounds * (2 * mean[s] - steps[s].rounds))
+        assert (result.mean, result.variance) == (mean[0], square[0] - mean[0] ** 2)
+
+
+@given(small_games())
+def test_solving_backwards_for_every_start_equals_solving_forwards_from_each(game):
+    work = Work()
+    chain = explore(game, list(game.steps), work)
+    forwards = [absorption.summary(chain, start, work) for start in chain.starts]
+    assert absorption.means(chain, chain.starts, work) == [each.mean for each in forwards]
+    for outcome in "a", "endless":
+        assert absorption.chances(chain, outcome, chain.starts, work) == [each.odds[outcome] for each in forwards]
+
+
+def test_a_start_that_is_already_over():
+    result = solve(Listed({0: End("cake")}))
+    assert result.odds == {"a": 0, "b": 0, "draw": 0, "endless": 0, "cake": 1}
+    assert (result.mean, result.variance, result.shortest, result.percentile(100)) == (0, 0, 0, 0)
+    with pytest.raises(KeyError):
+        result.odds["pie"]
+
+
+def test_a_tiny_chance_is_kept():
+    result = solve(Listed({0: Chance({0: 10**55 - 1, 1: 1}), 1: End("a")}))
+    assert (result.odds["a"], result.mean, result.variance) == (1, 10**55, 10**110 - 10**55)
+
+
+def test_answers_are_plain_fractions_and_leave_the_interpreter_as_it_was():
+    limits = sys.get_int_max_str_digits(), sys.getrecursionlimit()
+    result = solve(Listed({0: Chance({1: 1, 2: 10**5000}), 1: End("a"), 2: End("b")}))
+    assert {type(result.odds["a"]), type(result.odds["a"].denominator)} == {Fraction, int}
+    assert repr(result) == "<Solution: a 1.0e-5000, b >99.99%; mean length 1>"
+    assert (sys.get_int_max_str_digits(), sys.getrecursionlimit()) == limits
+
+
+def test_two_hundred_thousand_states_in_a_line():
+    result = solve(Rule(0, lambda n: End("a") if n == 200_000 else Chance({n: 1, n + 1: 2})))
+    assert (result.odds["a"], result.mean) == (1, 300_000)
+
+
+def test_a_long_biased_walk_equals_the_gamblers_ruin_formula():
+    result = solve(Rule(10_000, lambda n: Chance({n - 1: 2, n + 1: 1}) if 0 < n < 20_000 else End("a" if n else "b")))
+    win = Fraction(2**10_000 - 1, 2**20_000 - 1)
+    assert (result.odds["a"], result.mean) == (win, 3 * (10_000 - 20_000 * win))
+
+
+def tangle(seed, count, jumps):
+    """A ring of states with random weights, some of which also jump elsewhere or end."""
+    rng = random.Random(seed)
+    steps = {}
+    for state in range(count):
+        targets = [(state - 1) % count, (state + 1) % count, *[state] * rng.randrange(2)]
+        if not state or rng.random() < jumps / 10:
+            targets += [rng.choice("AB"), *rng.sample(range(count), jumps)]
+        steps[state] = Chance({target: rng.randint(1, 9) for target in targets}, rng.randrange(3))
+    return Listed(steps | {"A": End("a"), "B": End("b")})
+
+
+def answers(game):
+    result = solve(game)
+    return result.odds, result.mean, result.variance, result.endings
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_shortening_corridors_changes_nothing(seed, monkeypatch):
+    game, work = tangle(seed, 120, 1), Work()
+    assert corridors.shortcuts(explore(game, [0], work), 0, work)
+    shortened = answers(game)
+    monkeypatch.setattr(absorption, "shortcuts", lambda *_: {})
+    assert answers(game) == shortened
+
+
+@pytest.mark.parametrize("in_a_child", [False, True])
+def test_the_dense_solver_equals_sparse_elimination(in_a_child, monkeypatch):
+    game, solved = tangle(1, 70, 10), []
+    route = "_solve_in_child" if in_a_child else "_solve"
+    real = getattr(dense, route)
+    monkeypatch.setattr(dense, route, lambda *arguments: solved.append(1) or real(*arguments))
+    monkeypatch.setattr(dense, "dense_seconds", lambda _: float(in_a_child))
+    by_flint = answers(game)
+    assert solved
+    monkeypatch.setattr(elimination, "_is_dense", lambda _: False)
+    assert answers(game) == by_flint
+
+
+def test_weights_may_be_fractions_with_whole_numbers_and_zeros_among_them():
+    assert chances(Chance({"x": Fraction(1, 3), "y": Fraction(2, 3), "z": 0})) == {
+        "x": Fraction(1, 3),
+        "y": Fraction(2, 3),
+    }
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: Chance({1: 0.5, 2: 0.5}), "float"),
+        (lambda: Chance({1: 2, 2: -1}), "negative"),
+        (lambda: Chance({1: Fraction(1, 2), 2: 1}), "add up to"),
+        (lambda: Chance({1: Fraction(2)}), "add up to"),
+        (lambda: Chance({}), "at least one"),
+        (lambda: Chance({1: 0}), "at least one"),
+        (lambda: Chance([1, 2]), "mapping"),
+        (lambda: Chance({1: 1}, rounds=-1), "whole number"),
+        (lambda: Chance({1: 1}, rounds=0.5), "whole number"),
+        (lambda: Choice("c", {"go": 1}), "'a' or 'b'"),
+        (lambda: Choice("a", {}), "one or more"),
+        (lambda: End("endless"), "another name"),
+        (lambda: End([]), "hashable"),
+        (lambda: solve(Rule([], End)).odds, "hashable"),
+        (lambda: solve(Rule(0, lambda _: None)).odds, "must return"),
+        (lambda: solve(Listed), "an object with the methods"),
+    ],
+)
+def test_a_faulty_game_is_refused(make, words):
+    with pytest.raises(InputError, match=words):
+        make()

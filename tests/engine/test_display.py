@@ -1,0 +1,52 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+from markov.engine.display import csv_text, number, one_line, percentage, square_root
+
+
+@pytest.mark.parametrize(
+    ("chance", "places", "shown"),
+    [
+        (0, 2, "0%"),
+        (1, 2, "100%"),
+        (Fraction(30, 77), 2, "38.96%"),
+        (Fraction(1, 8), 0, "13%"),
+        (Fraction(1, 3), 20, "33.33333333333333333333%"),
+        (Fraction(99_995, 100_000), 2, ">99.99%"),
+        (Fraction(99_994, 100_000), 2, "99.99%"),
+        (Fraction(999, 1000), 0, ">99%"),
+        (Fraction(1, 20_000), 2, "0.01%"),
+        (Fraction(31, 10**13), 2, "3.1e-12"),
+        (Fraction(999, 10**9), 2, "1.0e-6"),
+        (Fraction(1, 10**400), 2, "1.0e-400"),
+    ],
+)
+def test_percentages(chance, places, shown):
+    assert percentage(Fraction(chance), places) == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (Fraction(120), "120"),
+        (Fraction(16, 3), "5.33"),
+        (Fraction(2_400_001, 2), "1,200,000.50"),
+        (Fraction(3 * 10**500), "3.00e500"),
+        (Fraction(1, 10**5), "1.00e-5"),
+        (math.inf, "infinite"),
+    ],
+)
+def test_numbers(value, shown):
+    assert number(value) == shown
+
+
+def test_square_roots_round_as_the_true_root_does():
+    assert number(square_root(Fraction(2), 12), 12) == "1.414213562373"
+    assert square_root(Fraction(9, 4), 2) == Fraction(3, 2)
+
+
+def test_text_stays_text():
+    assert one_line("a\x1b[31m\nb") == "a\\x1b[31m\\nb"
+    assert csv_text("=1+1") == "'=1+1"

@@ -13,7 +13,8 @@ from .records import markdown_text, write_markdown
 from .screen import BOLD, visible_length
 
 OTHER_FORMATS = "Use --format csv, markdown or json, --output FILE, or --plot FILE."
-_GAP = "    "
+_GAP = "   "
+_FEW_COLUMNS = 3  # which can afford more space between them
 # Pale backgrounds of the 256-colour palette, under black text: orange through white to blue, and ever more purple.
 _DIVERGING = (208, 215, 216, 223, 255, 195, 153, 117, 75)
 _RISING = (255, 189, 183, 147, 141)
@@ -35,7 +36,7 @@ def _rows(page: Page, variants: Sequence[Grid]) -> list[tuple[str, list[list[str
     return [
         (
             grid.variant,
-            [["A \\ B", *grid.b], *([a, *(_text(page, grid, a, b) for b in grid.b)] for a in grid.a)],
+            [["A v B", *grid.b], *([a, *(_text(page, grid, a, b) for b in grid.b)] for a in grid.a)],
             [[grid.cells[a, b] for b in grid.b] for a in grid.a],
         )
         for grid in variants
@@ -78,16 +79,17 @@ def write_grids(page: Page, by_column: dict[str, list[Grid]]) -> bool:
 def _pieces(page: Page, cells: list[list[str]], shades: list[list[int | None]]) -> list[list[str]]:
     """The grid's lines, in as many pieces as it takes to fit the width."""
     label, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    widths = [width + (len(widths) <= _FEW_COLUMNS) for width in widths]
     spans: list[list[int]] = [[]]
     for column, width in enumerate(widths):
-        if spans[-1] and 2 + label + sum(widths[i] + 2 for i in spans[-1]) + width + 2 > page.width:
+        if spans[-1] and 2 + label + sum(widths[i] + 1 for i in spans[-1]) + width + 1 > page.width:
             spans.append([])
         spans[-1].append(column)
 
     def line(row: list[str], row_shades: Sequence[int | None] | None, span: list[int]) -> str:
         styles = [BOLD if row_shades is None else row_shades[i] and f"38;5;16;48;5;{row_shades[i]}" for i in span]
         texts = (
-            page.styled(f" {row[i + 1]:>{widths[i]}} ", style or None) for i, style in zip(span, styles, strict=True)
+            page.styled(f" {row[i + 1]:>{widths[i]}}", style or None) for i, style in zip(span, styles, strict=True)
         )
         return page.styled(f"{row[0]:>{label}}", BOLD) + "".join(texts)
 

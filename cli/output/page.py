@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
+from math import ceil, floor
 from typing import IO, TYPE_CHECKING, Any
 
 from markov.engine.display import number, percentage
@@ -121,11 +122,18 @@ class Page(Screen):
             needed=3 if self.exact else 2,
         )
 
-    def estimate(self, estimate: "Estimate", scale: int = 100, unit: str = "%") -> list[str]:
-        """An estimate and its interval. The ends are rounded outwards, so that none claims certainty."""
-        from math import ceil, floor
+    def estimated_mean(self, mean: "Estimate") -> list[str]:
+        return [f"~{self.number(Fraction(mean.estimate))}", self._interval(mean, 1)]
 
+    def estimated_chance(self, chance: "Estimate") -> list[str]:
+        """What was never seen is not thereby impossible, so it is not shown as 0%."""
+        seen = {0.0: "never seen", 1.0: "every time"}.get(
+            chance.estimate
+        ) or f"~{self.percent(Fraction(chance.estimate))}"
+        return [seen, f"{self._interval(chance, 100)}%"]
+
+    def _interval(self, estimate: "Estimate", scale: int) -> str:
+        """The ends are rounded outwards."""
         places = min(self.digits, 12)
         low, high = floor(estimate.low * scale * 10**places), ceil(estimate.high * scale * 10**places)
-        middle = f"{estimate.estimate * scale:,.{places}f}{unit}"
-        return [f"~{middle}", f"{low / 10**places:,.{places}f} to {high / 10**places:,.{places}f}{unit}"]
+        return f"{low / 10**places:,.{places}f} to {high / 10**places:,.{places}f}"

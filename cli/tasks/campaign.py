@@ -34,9 +34,9 @@ def run(
     ):
         chances = {f"Player {i} wins": wins for i, wins in enumerate(result.wins, start=1)}
         chances |= {"Draw": result.draw, "Out of time": result.out_of_time}
-        rows = [[name, *page.estimate(chance)] for name, chance in chances.items()]
+        rows = [[name, *page.estimated_chance(chance)] for name, chance in chances.items()]
         page.table(
-            [["", "Estimate", "95% interval"], *rows, ["Mean battles", *page.estimate(result.battles, 1, "")]],
+            [["", "Estimate", "95% interval"], *rows, ["Mean battles", *page.estimated_mean(result.battles)]],
             "<>",
             header=True,
         )

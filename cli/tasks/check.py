@@ -137,11 +137,15 @@ def _totals(text: str) -> dict[str, str]:
 
 
 def _tell(page: Page, report: "Report") -> None:
+    from markov.crosscheck.judge import IMPOSSIBLE
+
     page.say(report.headline(), BOLD, "  ")
     page.lines()
     page.table([("", "Observed", "Expected"), *report.comparison()], "<>", header=True)
     page.lines()
-    tests = [[name, _p_value(p), "fails" * (p <= report.level)] for name, p in report.tests]
+    tests = [
+        [name, "0" if name == IMPOSSIBLE else _p_value(p), "fails" * (p <= report.level)] for name, p in report.tests
+    ]
     page.table([["Test", "p-value"], *tests], "<><", header=True)
     page.lines()
     for finding in report.findings():

@@ -62,11 +62,11 @@ def _compare(page: Page, result: "Simulation") -> None:
     for outcome, estimate in result.odds.items():
         chance = exact.odds.get(outcome) if exact else None
         if result.counts[outcome] or chance or outcome in ("a", "b"):
-            rows.append([OUTCOME_NAMES[outcome], *page.estimate(estimate)])
+            rows.append([OUTCOME_NAMES[outcome], *page.estimated_chance(estimate)])
             rows[-1] += [] if chance is None else [page.percent(chance), page.fraction(chance)]
     if exact and (endless := exact.odds["endless"]):
         rows.append([OUTCOME_NAMES["endless"], "", "", page.percent(endless), page.fraction(endless)])
     if result.mean:
-        rows.append(["Mean length", *page.estimate(result.mean, 1, "")])
+        rows.append(["Mean length", *page.estimated_mean(result.mean)])
         rows[-1] += [page.number(exact.mean), page.fraction(exact.mean)] if exact else []
     page.table(rows, "<>>><", header=True, needed=5 if page.exact else 4)

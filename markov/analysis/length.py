@@ -34,7 +34,7 @@ class Length:
     mean_given: dict[Hashable, Fraction | None]
     at: AtRound | None
     notes: tuple[str, ...]
-    _still_going: list[float] = field(repr=False, compare=False)  # after each round, up to the last percentile
+    _still_going: list[float] = field(repr=False, compare=False)  # after each round, to just past the last percentile
 
     def histogram(self, most_bars: int = 20) -> list[Bar]:
         """Bars of equal width, from the shortest game to the highest percentile that is known."""
@@ -44,7 +44,8 @@ class Length:
         last = max(rounds for rounds in self.percentiles.values() if rounds is not None)
         sizes = (base * 10**power for power in range(20) for base in (1, 2, 4, 5))
         width = next(size for size in sizes if size * whole_number(most_bars, "most_bars", 1) > last - first)
-        spans = ((low, min(low + width - 1, last)) for low in range(first, last + 1, width))
+        ends = range(first + -first % width, last + width, width)  # round numbers
+        spans = ((max(end - width + 1, first), min(end, len(going) - 2)) for end in ends)
         return [Bar(low, high, max(going[low] - going[high + 1], 0.0)) for low, high in spans]
 
 
@@ -77,4 +78,5 @@ def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | No
     except LimitError as error:
         notes = (str(error),)
     known = [rounds for rounds in found.values() if rounds is not None]
-    return found, notes, solver.percentiles.still_going(max(known))[:, 0].tolist() if known else []
+    with solver.work.limits(apply=False):  # a little further than the percentiles went, to fill the last bar
+        return found, notes, solver.percentiles.still_going(max(known) * 9 // 8)[:, 0].tolist() if known else []

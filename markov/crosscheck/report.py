@@ -74,6 +74,8 @@ class Report:
                 "percentage points in A's chance four times in five; a smaller one could well hide."
             ]
         lines = [self.impossible.text] if self.impossible else []
+        if not self.explanations and self.impossible and all(test.p_value > self.level for test in self.tests[1:]):
+            return [*lines, "The log fits in other respects, so look for a rare fault, or at how that game was logged."]
         if not self.explanations:
             return [
                 *lines,

@@ -80,7 +80,7 @@ def simulate(
 
 def _exact(game: Game, work: Work) -> Solution | None:
     """The exact answers if they are within the limits, which are lifted only for the simulation itself."""
-    with work.limited():
+    with work.limits(apply=True):
         try:
             solution = Solution(solver_for(game, work))
             _ = solution.odds, solution.mean

@@ -61,13 +61,13 @@ class Work:
         raise past_limit(f"{what} would {need}", *way_on)
 
     @contextmanager
-    def limited(self) -> Iterator[None]:
-        """Hold work that is only an extra to the limits, even where they are lifted for the rest."""
-        lifted, self.no_limit = self.no_limit, False
+    def limits(self, apply: bool) -> Iterator[None]:
+        """Apply the limits, or lift them, for one part of the work."""
+        before, self.no_limit = self.no_limit, not apply
         try:
             yield
         finally:
-            self.no_limit = lifted
+            self.no_limit = before
 
     @contextmanager
     def stage(self, share: float = 1.0) -> Iterator[None]:

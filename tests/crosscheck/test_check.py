@@ -40,8 +40,8 @@ def one_die_each(rng, games, win=1 / 3, draw=1 / 3, stop=3 / 16):
 @pytest.mark.parametrize("games", [5, 200, 5_000_000])
 def test_the_false_alarm_rate_is_below_alpha(games):
     rng = np.random.default_rng(games)
-    reports = [check(BloodDice(1, 1), one_die_each(rng, games), alpha=0.1) for _ in range(150)]
-    assert sum(report.verdict == "inconsistent" for report in reports) <= 15
+    reports = [check(BloodDice(1, 1), one_die_each(rng, games), alpha=0.1) for _ in range(400)]
+    assert sum(report.verdict == "inconsistent" for report in reports) <= 40
 
 
 def test_the_false_alarm_rate_with_rare_draws_long_tails_and_many_matchups():

@@ -68,7 +68,7 @@ def test_the_same_games_however_they_are_saved(name):
     "text",
     [
         "Player 1 wins: 4,983\nPlayer 2 wins: 4,980\nTies: 37\n",
-        "Results\n-------\nTotal games: 10000\nA: 4983 (49.83%)\nB: 4980 (49.80%)\nDraws: 37 (0.37%)\nAverage rounds: 18.7\n",
+        "Results\n---\nTotal games: 10000\nA: 4983 (49.83%)\nB: 4980 (49.8%)\nDraws: 37\nAverage rounds: 18.7\n",
         "A wins 4983 games, B wins 4980 games, draws 37",
         "a=4983 b=4980 draw=37",
         "winner,count\nA,4983\nB,4980\ndraw,37\n",
@@ -91,6 +91,7 @@ def test_totals(text):
         ("Player 1 wins\nPlayer 2 wins\nPlayer 1 wins\n", {"a": 2, "b": 1}),
         ("winner\nPlayer 1\nPlayer 1\nPlayer 2\n", {"a": 2, "b": 1}),
         ("win\nloss\nwin\n", {"a": 2, "b": 1}),
+        ("a_won\nTRUE\nFALSE\nTRUE\n", {"a": 2, "not a": 1}),
         ("won\n1\n0\n1\n", {"a": 2, "not a": 1}),
         ("[true, false, true]", {"a": 2, "not a": 1}),
     ],

@@ -35,7 +35,7 @@ def logged(game, games, **keywords):
     [
         *(DiceWar("d4+d6+d12", "2d4+d20", **settings) for settings in [{}, *WAR]),
         *(BloodDice(3, 2, **settings) for settings in [{}, *BLOOD]),
-        *(DestinyBattle("J 5 K A", "J 7 K Q", **settings) for settings in [{}, *DESTINY]),
+        *(DestinyBattle("J 5 3 K A", "J 7 4 K Q", **settings) for settings in [{}, *DESTINY]),
         DestinyBattle("Q x", "K ?"),
     ],
     ids=repr,

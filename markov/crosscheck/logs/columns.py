@@ -14,9 +14,11 @@ Cells: TypeAlias = Sequence[object]
 
 _SIDE = {"a": "(?:a|(?:p|player) ?(?:1|a))", "b": "(?:b|(?:p|player) ?(?:2|b))"}
 _HELD = "(?:side|hand|squad|dice|cards|army|size|start|starting|initial|n|num)"
+_RESULT = "(?:winner|victor|results?|outcome|winning|who won)"
 A_WON = re.compile(rf"(?:{_SIDE['a']} ?)?(?:won|wins?)|won by {_SIDE['a']}")
+B_WON = re.compile(rf"{_SIDE['b']} ?(?:won|wins?|is winner)|won by {_SIDE['b']}")
 _NAMES = {
-    "winner": re.compile(rf"(?:.* )?(?:winner|victor|results?|outcome|winning|who won)(?: .*)?|{A_WON.pattern}"),
+    "winner": re.compile(rf"(?:.* )?{_RESULT}(?: .*)?|{A_WON.pattern}|{B_WON.pattern}"),
     "rounds": re.compile(r"(?:.* )?(?:n|num)?(?:rounds?|turns?|steps?|rolls?|length|moves|tosses|throws)(?: .*)?"),
     "count": re.compile(r"counts?|n|games|(?:n|num|number of) ?games|freq|frequency|total|times|occurrences|wins"),
     **{side: re.compile(rf"(?:{_HELD} ?)*{name}(?: ?{_HELD})*") for side, name in _SIDE.items()},
@@ -124,11 +126,10 @@ class Columns:
 
     def _find_winner(self) -> int:
         found = [column for column in self._free() if self.names and names_winner(self.names[column], self.options)]
-        if len(found) > 1:  # beside `result`, a column `wins` counts games
-            found = [column for column in found if words(self.names[column]) != "wins"] or found
-        if not found:
-            found = [column for column in self._free() if self._mostly(column, self.options.looks_like_result)]
-            found = [c for c in found if not (self.names and _NOT_WINNERS.search(words(self.names[c])))]
+        by_value = [column for column in self._free() if self._mostly(column, self.options.looks_like_result)]
+        by_value = [c for c in by_value if not (self.names and _NOT_WINNERS.search(words(self.names[c])))]
+        # Beside a column of results, one that is called `wins` counts games.
+        found = [column for column in found if words(self.names[column]) != "wins"] or by_value or found
         if not found:
             found = [column for column in self._free() if not self._counts_up(column, 3)]
             found = found if len(found) == 1 and not self.names else []

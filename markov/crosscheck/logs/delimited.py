@@ -75,7 +75,7 @@ def _by_header(head: list[str], options: Options) -> _Layout | None:
             winners = [column for column, cell in enumerate(cells) if names_winner(cell, options)]
             if not winners or (len(cells) == 1 and (separator != _ONE_COLUMN or is_total(cells[0], options))):
                 continue
-            if any(map(is_number, cells)) or any(options.result(cell) and " " in words(cell) for cell in cells):
+            if any(map(is_number, cells)):
                 continue
             below = rows[i + 1][1] if i + 1 < len(rows) else []
             if len(below) == len(cells) + 1 and whole(below[0]) in (0, 1) and cleaned(below[-1]):
@@ -160,15 +160,15 @@ def _signature(cells: list[str]) -> tuple[str, ...]:
 
 def _count(lines: Iterator[str], layout: _Layout, columns: Columns, repeats: set[tuple[str, ...]], log: Log) -> Log:
     rows, reader = Rows(columns, log), _split(lines, layout.separator)
-    used, known, width, repeated = itemgetter(*rows.used), rows.known, columns.width, 0
+    used, known, width, skipped = itemgetter(*rows.used), rows.known, columns.width, 0
     for cells in reader:
-        if len(cells) == width and (found := known.get(used(cells))):
+        if len(cells) == width and cells[0][:1] != "#" and (found := known.get(used(cells))):
             found[0].games += found[1]
             continue
-        if not cells or (_is_empty(cells) and not _is_numbered(cells, columns)):
+        if not any(cells):
             continue
-        if _signature(cells) in repeats:
-            repeated += 1
+        if _is_empty(cells) or _signature(cells) in repeats:
+            skipped += any(map(words, cells))
             continue
         place = layout.top + reader.line_num
         if any(map(cleaned, cells[width:])):
@@ -181,11 +181,6 @@ def _count(lines: Iterator[str], layout: _Layout, columns: Columns, repeats: set
             found[0].games += found[1]
         else:
             known[used(cells)] = rows.add([cells[column] for column in rows.used], place)
-    if repeated:
-        log.reading.append(f"Skipped {repeated:,} line{'s' * (repeated > 1)} of repeated header or title.")
+    if skipped:
+        log.reading.append(f"Skipped {skipped:,} line{'s' * (skipped > 1)} of comment, or of header or title again.")
     return rows.finish()
-
-
-def _is_numbered(cells: list[str], columns: Columns) -> bool:
-    """Whether a row that starts like a comment is a game, as `#1,a,17` is."""
-    return len(cells) == columns.width > 1 and bool(re.fullmatch(r"#[0-9]+|#[a-z/0!?]+", cleaned(cells[0])))

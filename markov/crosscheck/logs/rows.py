@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from ...errors import InputError, listed, quoted
 from ..log import NOT_A, Entry, Log, Seen
 from .cells import TRUTHS, cleaned, whole, words
-from .columns import A_WON, Columns, names_winner
+from .columns import A_WON, B_WON, Columns, names_winner
 
 _MEANINGS = {"a": "A won", "b": "B won", "draw": "a draw", "unfinished": "unfinished", NOT_A: "A did not win"}
 
@@ -19,7 +19,7 @@ class Rows:
         self._labels: dict[str, tuple[str, int]] = {}  # each label met: its result, and where it first was
         name = columns.names[columns.roles["winner"]] if columns.names else "winner"
         self._by_convention = dict(TRUTHS) if not columns.names or names_winner(name, columns.options) else {}
-        if words(name).startswith(("b ", "p2", "player 2", "player b")):
+        if B_WON.fullmatch(words(name)):
             self._by_convention = {}
         elif A_WON.fullmatch(words(name)):
             self._by_convention |= {"1": "a", "0": NOT_A, "t": "a", "f": NOT_A, "y": "a", "n": NOT_A}

@@ -27,11 +27,11 @@ _NOT_TEXT = {
     ): "is compressed. Unpack it, or pipe it in and give - as the file",
     (b"PAR1", b"SQLite format", b"%PDF", b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95"): "is not text. Save it as CSV",
 }
-_DECORATION = re.compile(r"\s*(#|//|```|~~~|[-=_*+|:\s]*$)")
+_DECORATION = re.compile(r"\s*(#(?![0-9]|n/a|[a-z/0]+[!?])|//|```|~~~|[-=_*+|:\s]*$)", re.IGNORECASE)
 
 
 def is_decoration(line: str) -> bool:
-    """Whether a line is empty, a comment, a ruled line or a code fence."""
+    """Whether a line is empty, a comment, a ruled line or a code fence. `#1` and `#N/A` are cells."""
     return bool(_DECORATION.match(line))
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import markov
+from markov.games.notation import count
 
 from .output.screen import Screen
 
@@ -41,6 +42,8 @@ def _epilog(examples: tuple[str, ...]) -> str:
 
 def command_line(arguments: list[str]) -> Any:
     """The command. Where the arguments name a task, only that one is loaded."""
+    for number in re.findall("[0-9]{100,}", " ".join(arguments)):
+        count(number)  # refuses one that is past the limit, wherever it stands
     panels = {task: panel for panel, tasks in TASKS.items() for task in tasks}
     chosen = [task for task in arguments[:1] if task in panels]
     app = typer.Typer(

@@ -8,6 +8,7 @@ import typer
 from markov.errors import InputError, MarkovError, listed, quoted
 from markov.games import GAMES, DestinyBattle, find_game
 from markov.games.base import AnyGame
+from markov.games.notation import count, plain
 
 _OUTPUT = "Output"
 
@@ -34,6 +35,15 @@ def format_option(*formats: str) -> Any:
     return typer.Option(
         "--format", metavar="FORMAT", help=help_text, autocompletion=offering(formats), rich_help_panel=_OUTPUT
     )
+
+
+def _large_count(value: object) -> int:
+    """A count that may be written `1,000,000` or `1e6`."""
+    figures, _, zeros = plain(value).partition("e")
+    number, power = count(figures), count(zeros or "0")
+    if number is None or power is None or power > 99:
+        raise typer.BadParameter(f"{quoted(value)} is not a whole number, such as 10000")
+    return int(number * 10**power)
 
 
 _NAMES = [game.name for game in GAMES]
@@ -63,7 +73,7 @@ Digits = Annotated[int, typer.Option(metavar="N", help="Decimal places in text."
 ShowExact = Annotated[bool, typer.Option("--exact", help="Show fractions, however long.", rich_help_panel=_OUTPUT)]
 NoLimit = Annotated[bool, typer.Option("--no-limit", help="Go ahead even past the limits on time and memory.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same games.")]
-Games = Annotated[int, typer.Option(metavar="N", help="How many games to play.")]
+Games = Annotated[int, typer.Option(metavar="N", parser=_large_count, help="How many games to play.")]
 OutputFile = Annotated[str | None, typer.Option(metavar="FILE", help="Write to this file.", rich_help_panel=_OUTPUT)]
 PlotFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.", rich_help_panel=_OUTPUT)

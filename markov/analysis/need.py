@@ -88,9 +88,11 @@ class _Search:
             cost = self._cost(range(dice_of[family[0]], dice_of[family[-1]] + 1))
             if not self._affordable(cost):
                 short = max((dice for dice, chance in self._chances.items() if chance < self._target), default=0)
+                reason = (
+                    f"No number of dice up to {short:,} reaches that chance" if short else "The opponent is too large"
+                )
                 raise past_limit(
-                    f"No number of dice up to {short:,} reaches that chance, and the search stops there: "
-                    "its limit is a minute's work",
+                    f"{reason}, and the search stops there: its limit is a minute's work",
                     "Try a lower chance or a smaller opponent, or `simulate` with more dice",
                 )
             self._spent += cost.seconds

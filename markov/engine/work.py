@@ -15,6 +15,7 @@ MAX_SECONDS = 240
 MAX_MEMORY = 3 * GIB  # leaves room under 4 GiB for an estimate that is low
 GIVE_UP_SECONDS = 900  # for work whose cost could not be judged beforehand
 _PROGRESS_TOTAL = 10_000
+_SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60}
 
 
 class Cost(NamedTuple):
@@ -28,13 +29,11 @@ def past_limit(reason: str, way_on: str = "Try a smaller case, or estimate it wi
     return LimitError(f"{reason}. {way_on}. To go ahead anyway, pass --no-limit (no_limit=True in Python).")
 
 
-def duration(seconds: float) -> str:
-    for unit, length in ("years", 31_557_600), ("days", 86_400), ("hours", 3_600), ("minutes", 60):
-        if seconds >= 1000 * length and unit == "years":
-            return "over 1,000 years"
-        if seconds >= 2 * length:
-            return f"about {seconds / length:.0f} {unit}"
-    return f"about {seconds:.0f} seconds"
+def _duration(seconds: float) -> str:
+    if seconds > 1000 * _SECONDS_IN["years"]:
+        return "over 1,000 years"
+    unit = next((unit for unit, length in _SECONDS_IN.items() if seconds >= 2 * length), "minutes")
+    return f"about {seconds / _SECONDS_IN[unit]:.0f} {unit}"
 
 
 class Work:
@@ -54,8 +53,10 @@ class Work:
         """Refuse work that is past the limits."""
         if self.allows(cost):
             return
-        if cost.seconds > MAX_SECONDS:
-            need = f"take {duration(cost.seconds)}, and the limit is {MAX_SECONDS // 60} minutes"
+        if MAX_SECONDS < cost.seconds < 2 * MAX_SECONDS:
+            need = f"take longer than the limit of {MAX_SECONDS // 60} minutes"
+        elif cost.seconds > MAX_SECONDS:
+            need = f"take {_duration(cost.seconds)}, and the limit is {MAX_SECONDS // 60} minutes"
         else:
             need = f"need about {cost.memory / GIB:.1f} GiB of memory, and the limit is {MAX_MEMORY // GIB} GiB"
         raise past_limit(f"{what} would {need}", *way_on)

@@ -29,7 +29,7 @@ def _effort(a: Cards, b: Cards, rules: DestinyRules) -> _Effort:
     jacks = both.count(JACK) if rules.jack != "off" and "optimal" in rules.play else 0
     lineups = prod((len(troops(side)) + 1) * (side.count(KING) + 1) * (side.count(ACE) + 1) for side in (a, b))
     swaps = min((len(a) * len(b)) ** jacks, prod(number + 1 for number in Counter(both).values()))
-    positions = lineups * (1 + swaps * bool(jacks))
+    positions = lineups * (1 + swaps / 3 * bool(jacks))  # swaps that differ in one card share much
     return _Effort(lineups, positions, positions * (KING in both), both.count(QUEEN))
 
 

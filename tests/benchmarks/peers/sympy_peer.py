@@ -20,7 +20,7 @@ def solve(name, start, step):
             waiting += [target for target in rows[state] if all(target) and target not in rows]
     # The solver and the order of the states matter a great deal. These are the fastest that were found.
     dense = name in ("blood", "random")
-    index = {state: i for i, state in enumerate(sorted(rows, reverse=name in ("blood", "risk")))}
+    index = {state: i for i, state in enumerate(sorted(rows, reverse=name == "blood"))}
     left, gains = defaultdict(dict), defaultdict(lambda: defaultdict(int))
     for state, i in index.items():
         total = gains[3][i] = sum(rows[state].values())

@@ -37,7 +37,7 @@ def _markov(
 
 
 def _epilog(examples: tuple[str, ...]) -> str:
-    return "\n".join(["Examples:", *(f"  markov {example}" for example in examples)])
+    return "\n".join(["Examples:", *(f"markov {example}" for example in examples)])
 
 
 def command_line(arguments: list[str]) -> Any:

@@ -1,7 +1,7 @@
 """An answer's frame and its numbers, alike in every task."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from fractions import Fraction
 from math import ceil, floor
 from typing import IO, TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from markov.engine.exact import Exact, written
 from markov.errors import InputError, one_of
 from markov.games.base import AnyGame
 
-from .screen import BOLD, COLOURS, FAINT, OutputClosedError, Screen, note
+from .screen import BOLD, COLOURS, FAINT, Screen, note
 
 if TYPE_CHECKING:
     from markov.crosscheck.estimates import Estimate
@@ -68,22 +68,20 @@ class Page(Screen):
     def json(self, answer: Mapping[str, Any], notes: Iterable[str] = ()) -> None:
         from .as_json import to_json
 
-        with suppress(OutputClosedError):
-            self.lines([to_json(answer)])
+        self.lines([to_json(answer)])
         for text in notes:
             note(text)
 
     @contextmanager
     def text(self, title: str, rules: Mapping[str, str], notes: Iterable[str] = ()) -> Iterator[None]:
-        with suppress(OutputClosedError):
-            self.say(title, BOLD, hang="  ")
+        self.say(title, BOLD, hang="  ")
+        self.lines()
+        yield
+        if self._long_fractions:
+            self.lines(["", *self._long_fractions])
+        if rules:
             self.lines()
-            yield
-            if self._long_fractions:
-                self.lines(["", *self._long_fractions])
-            if rules:
-                self.lines()
-                self.say(f"Rules: {rules_line(rules)}", FAINT, hang="  ")
+            self.say(f"Rules: {rules_line(rules)}", FAINT, hang="  ")
         for text in notes:
             note(text)
 

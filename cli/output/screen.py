@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from shutil import get_terminal_size
 from textwrap import fill
 from typing import IO, Any
@@ -16,10 +17,6 @@ BOLD, FAINT = "1", "2"
 COLOURS = {"a": "38;5;32", "b": "38;5;172"}
 _PROSE_WIDTH = 80
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
-
-
-class OutputClosedError(Exception):
-    """Whoever was reading has had enough, as `head` does."""
 
 
 def visible_length(text: str) -> int:
@@ -43,6 +40,7 @@ def aligned(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
 class Screen:
     def __init__(self, stream: IO[Any] | None = None) -> None:
         self._stream = stream or sys.stdout
+        self.is_closed = False  # whether the reader has had enough, as `head` does
         self.is_terminal = bool(self._stream) and self._stream.isatty()
         self.has_colour = self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self.has_unicode = "utf" in (getattr(self._stream, "encoding", None) or "").lower()
@@ -57,9 +55,9 @@ class Screen:
                 self._stream.flush()
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())  # or Python fails again on its way out
-            if isinstance(error, BrokenPipeError):
-                raise OutputClosedError from None
-            raise InputError(f"Cannot write the output: {error.strerror}. Send it somewhere else.") from None
+            if not isinstance(error, BrokenPipeError):
+                raise InputError(f"Cannot write the output: {error.strerror}. Send it somewhere else.") from None
+            self.is_closed = True
 
     def lines(self, lines: Iterable[str] = ("",), indent: str = "") -> None:
         self.write("".join(f"{indent}{line}\n" if line else "\n" for line in lines))
@@ -97,13 +95,11 @@ class Screen:
 def note(text: str, label: str = "Note") -> None:
     """To standard error. It is wrapped only on a terminal, so that it can be searched for elsewhere."""
     screen = Screen(sys.stderr)
-    try:
+    with suppress(InputError):  # there is nowhere left to say it
         if screen.is_terminal:
             screen.say(f"{label}: {text}")
         elif sys.stderr:
             screen.lines([f"{label}: {one_line(text)}"])
-    except (OutputClosedError, InputError):
-        pass  # there is nowhere left to say it
 
 
 def complain(text: str) -> None:

@@ -137,15 +137,11 @@ def _totals(text: str) -> dict[str, str]:
 
 
 def _tell(page: Page, report: "Report") -> None:
-    from markov.crosscheck.judge import IMPOSSIBLE
-
     page.say(report.headline(), BOLD, "  ")
     page.lines()
     page.table([("", "Observed", "Expected"), *report.comparison()], "<>", header=True)
     page.lines()
-    tests = [
-        [name, "0" if name == IMPOSSIBLE else _p_value(p), "fails" * (p <= report.level)] for name, p in report.tests
-    ]
+    tests = [[name, p_value, "fails" * fails] for name, p_value, fails in report.test_results()]
     page.table([["Test", "p-value"], *tests], "<><", header=True)
     page.lines()
     for finding in report.findings():
@@ -154,7 +150,3 @@ def _tell(page: Page, report: "Report") -> None:
     if report.reading:
         page.lines()
         page.say(" ".join(report.reading), FAINT, "  ")
-
-
-def _p_value(p_value: float) -> str:
-    return f"{p_value:.2g}" if p_value > 1e-99 else "<1e-99"

@@ -1,4 +1,3 @@
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from markov.errors import InputError
 from ..options import GameName, NoLimit, OutputFile, RuleSettings, SideA, SideB, matchup, offering
 from ..output.files import whole_file
 from ..output.progress import progress_bar
-from ..output.screen import OutputClosedError, Screen, note
+from ..output.screen import Screen, note
 
 EXAMPLES = ("export blood 2 2 --to dot", "export war 4 6 --to prism --output war.pm")
 _EXTENSIONS = {".pm": "prism", ".prism": "prism", ".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".csv": "csv"}
@@ -37,7 +36,7 @@ def run(
     to = to or _EXTENSIONS.get(Path(output or "").suffix.lower())
     if to is None:
         raise InputError("Say which format to write: --to prism, dot, graphml or csv.")
-    with whole_file(output) as file, suppress(OutputClosedError):
+    with whole_file(output) as file:
         with progress_bar() as progress:
             text = markov.export(played, to, progress=progress, no_limit=no_limit)
         Screen(file).write(text)

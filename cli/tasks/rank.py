@@ -1,4 +1,3 @@
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -23,7 +22,7 @@ from ..options import (
 from ..output.page import Page, rules_line
 from ..output.progress import progress_bar
 from ..output.records import write_csv, write_json, write_markdown
-from ..output.screen import COLOURS, OutputClosedError
+from ..output.screen import COLOURS
 
 EXAMPLES = ("rank --by card", "rank --by powers --rule jack=off", "rank --format csv")
 _TITLES = {"squad": "with this squad", "card": "with at least one such card", "powers": "with exactly these powers"}
@@ -49,18 +48,17 @@ def run(
         f"Dice of Destiny: the chance to beat a dealt squad, {_TITLES[by]}",
         [by.capitalize(), "Dealt", "Wins"],
     )
-    with suppress(OutputClosedError):
-        if page.form == "json":
-            return write_json(page, {"rules": rules, "by": by}, rows)
-        if page.form == "csv":
-            return write_csv(page, rows)
-        if page.form == "markdown":
-            shown = written if exact else page.percent
-            page.lines([f"**{title}**", ""])
-            write_markdown(
-                page, [header, *([row["name"] or "none", shown(row["dealt"]), shown(row["win"])] for row in rows)]
-            )
-            return page.lines(["", f"Rules: {rules_line(rules)}"])
+    if page.form == "json":
+        return write_json(page, {"rules": rules, "by": by}, rows)
+    if page.form == "csv":
+        return write_csv(page, rows)
+    if page.form == "markdown":
+        shown = written if exact else page.percent
+        page.lines([f"**{title}**", ""])
+        write_markdown(
+            page, [header, *([row["name"] or "none", shown(row["dealt"]), shown(row["win"])] for row in rows)]
+        )
+        return page.lines(["", f"Rules: {rules_line(rules)}"])
     with page.text(title, rules):
         lines = [["", header[0], header[1], "", header[2]]]
         for place, (name, dealt, win) in enumerate((row.values() for row in rows), start=1):

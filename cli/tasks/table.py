@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -33,7 +33,7 @@ from ..output.page import Page, rules_line
 from ..output.pictures import picture
 from ..output.progress import progress_bar
 from ..output.records import write_csv, write_json
-from ..output.screen import OutputClosedError, note
+from ..output.screen import note
 from ..pool import pool
 
 EXAMPLES = (
@@ -80,7 +80,7 @@ def run(
     table = Table(kind, a, b, pairs(vary, "--vary", "ties=count,free"), show, settings(kind, rule), work)
     if plot and output and Path(plot).resolve() == Path(output).resolve():
         raise InputError("--plot and --output name the same file. Give each its own.")
-    with whole_file(output) as file, picture(plot, table.panels) as draw, suppress(OutputClosedError):
+    with whole_file(output) as file, picture(plot, table.panels) as draw:
         page = Page(
             form or _EXTENSIONS.get(Path(output or "").suffix.lower(), "text"), digits, exact, TABLE_FORMATS, file
         )
@@ -90,7 +90,7 @@ def run(
         with pool(jobs, table.shareable_seconds) as executor, progress_bar() as work.progress:
             rows: Iterable[Record] = table.rows(executor)
             if page.form in ("json", "csv") and not (draw or page.is_terminal):
-                return _write(page, table, rows)
+                return _write(page, table, takewhile(lambda _: not page.is_closed, rows))
             rows = list(rows)
             if draw:
                 draw(rows, f"{kind.title}\n{rules_line(table.rules)}".strip())

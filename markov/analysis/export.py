@@ -32,9 +32,8 @@ class _Export:
     def __init__(self, solver: Solver) -> None:
         self.chain, self._work = solver.chain, solver.work
         game = solver.game
-        ours = isinstance(game, DiceGame) and solver.size is not None
-        describe = game.describe if isinstance(game, DiceGame) and ours else str
-        self.title = one_line(repr(game) if ours else type(game).__name__)
+        describe = game.describe if isinstance(game, DiceGame) else str
+        self.title = one_line(repr(game) if isinstance(game, DiceGame) else type(game).__name__)
         self.names: dict[int, str] = {}
         seen: Counter[str] = Counter()
         for state in sorted(graph_of(self.chain)):

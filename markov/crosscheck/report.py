@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..engine.display import one_line
 from .diagnose import Explanation
-from .judge import Test
+from .judge import IMPOSSIBLE, Test
 from .log import NOT_A
 
 _NAMES: dict[Hashable, str] = {
@@ -67,6 +67,13 @@ class Report:
             rows.append(("Mean length", f"{seen:,.2f}", f"{due:,.2f}"))
         return rows
 
+    def test_results(self) -> list[tuple[str, str, bool]]:
+        """Rows of a test's name, its p-value, and whether it failed."""
+        return [
+            (name, f"{p_value:.2g}" if p_value > 1e-99 or name == IMPOSSIBLE else "<1e-99", p_value <= self.level)
+            for name, p_value in self.tests
+        ]
+
     def findings(self) -> list[str]:
         if self.verdict != "inconsistent":
             return [
@@ -89,7 +96,7 @@ class Report:
 
     def __repr__(self) -> str:
         compared = [f"  {name}: {seen} observed, {expected} expected" for name, seen, expected in self.comparison()]
-        failed = [f"  Failed: {name} (p = {p_value:.2g})" for name, p_value in self.tests if p_value <= self.level]
+        failed = [f"  Failed: {name} (p-value {shown})" for name, shown, fails in self.test_results() if fails]
         return "\n".join([self.headline(), *compared, *failed, *self.findings(), *self.notes])
 
 

@@ -44,12 +44,15 @@ def drain(describe: Callable[[int], Node], source: Mapping[int, int], work: Work
         return nodes[node][1]
 
     layers = _layers(components(successors, source), nodes)
-    held: dict[int, int] = defaultdict(int, {node: mpz(amount) for node, amount in source.items()})
+    held: dict[int, int] = defaultdict(int)
     denominator, reduced_bits = mpz(1), 4096
     at_rest: dict[int, Ratio] = {}
     for layer in work.each(layers):
         outflows: list[_Outflow] = []
         for component in layer:
+            for node in component:
+                if node in source:
+                    held[node] += source[node] * denominator
             inflow = {node: held.pop(node) for node in component if node in held}
             if not inflow:  # only a closed component leads here
                 continue
@@ -67,12 +70,13 @@ def drain(describe: Callable[[int], Node], source: Mapping[int, int], work: Work
             held = defaultdict(int, {node: amount // common for node, amount in held.items()})
             denominator //= common
             reduced_bits = denominator.bit_length() + 4096
+    assert not held, "weight reached a component after it was solved"
     return at_rest
 
 
 def _layers(found: list[list[int]], nodes: Mapping[int, Node]) -> list[list[list[int]]]:
     """The components, each in the first layer after all that flow into it."""
-    layers: list[list[list[int]]] = []
+    layers: list[list[list[int]]] = [[]]
     depth = dict.fromkeys(nodes, 0)
     for component in reversed(found):
         here = max(map(depth.__getitem__, component))
@@ -83,6 +87,13 @@ def _layers(found: list[list[int]], nodes: Mapping[int, Node]) -> list[list[list
             for target in nodes[node][1]:
                 if depth[target] <= here:
                     depth[target] = here + 1
+        for node in component:
+            depth[node] = here
+    # What nothing flows into waits until it is needed, or all that it feeds would be rescaled at every layer.
+    springs, layers[0] = layers[0], []
+    for component in springs:
+        needed = min((depth[target] for node in component for target in nodes[node][1]), default=1)
+        layers[max(needed - 1, 0)].append(component)
     return layers
 
 

@@ -1,18 +1,15 @@
 """The games: notation, settings and the step of each. Knows no task."""
 
 from ..errors import one_of
-from .base import AnyGame
-from .blood import BloodDice
-from .destiny import DestinyBattle
-from .war import DiceWar
+from .base import AnyGame, DiceGame
 
-__all__ = ["GAMES", "BloodDice", "DestinyBattle", "DiceWar", "find_game", "game_names"]
+# The registry: importing a game here adds it to every task, in this order.
+# isort: off
+from .war import DiceWar as DiceWar
+from .blood import BloodDice as BloodDice
+from .destiny import DestinyBattle as DestinyBattle
 
-GAMES: tuple[type[AnyGame], ...] = (
-    DiceWar,
-    BloodDice,
-    DestinyBattle,
-)
+GAMES: tuple[type[AnyGame], ...] = tuple(DiceGame.__subclasses__())
 
 
 def game_names() -> dict[str, type[AnyGame]]:

@@ -167,8 +167,9 @@ class DiceGame(Tuned, Generic[Side, GameRules]):
         """A name that tells the state from every other."""
         return " v ".join(holding.shown for holding in self.holdings(state))
 
-    @abstractmethod
-    def size(self) -> Size: ...
+    def size(self) -> Size | None:
+        """An estimate of the chain. Without one, work is stopped when it meets a limit, not refused beforehand."""
+        return None
 
     def solver(self, work: Work) -> Solver:
         return Solver(self, work, self.size(), self.short_title())
@@ -208,6 +209,8 @@ class DiceGame(Tuned, Generic[Side, GameRules]):
     @classmethod
     def batch_cost(cls, matchups: Sequence[tuple[Side, Side]], settings: Rules, columns: int) -> Cost:
         size = cls.covering(matchups, settings).size()
+        if size is None:
+            return Cost(0)
         return size.odds if len(matchups) <= 2 else Cost(size.spread.seconds * columns / 3, size.spread.memory)
 
     # What only some games have

@@ -85,5 +85,5 @@ def reign_cost(champion: Cards, challengers: Sequence[Collection[Cards]], rules:
         alone = battles_size([(champion, cards) for cards in field], rules).odds
         seconds, memory = seconds + champions * alone.seconds, memory + champions * alone.memory
         # A battle leaves many champions, but they are smaller and have much in common.
-        champions += 2 * len(champion) if len(field) > 1 else len(champion)
+        champions += len(champion) / 12 if len(field) > 1 else len(champion)
     return Cost(seconds, memory)

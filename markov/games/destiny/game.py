@@ -73,7 +73,9 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
         )
         return a, b
 
-    def describe(self, state: Lineup | Matchup) -> str:
+    def describe(self, state: Lineup | Matchup | plain.Moment) -> str:
+        if isinstance(state, plain.Moment):
+            return str(state)
         if not isinstance(state, Lineup):
             return f"{self.a} v {self.b}, before the Jacks"
         first = f", {'AB'[state.first]} first" if order_matters(state.a, state.b) else ""

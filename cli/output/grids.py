@@ -13,7 +13,7 @@ from .records import markdown_text, write_markdown
 from .screen import BOLD, visible_length
 
 OTHER_FORMATS = "Use --format csv, markdown or json, --output FILE, or --plot FILE."
-_GAP = "   "
+_GAP = "  "
 _FEW_COLUMNS = 3  # which can afford more space between them
 # Pale backgrounds of the 256-colour palette, under black text: orange through white to blue, and ever more purple.
 _DIVERGING = (208, 215, 216, 223, 255, 195, 153, 117, 75)
@@ -79,10 +79,12 @@ def write_grids(page: Page, by_column: dict[str, list[Grid]]) -> bool:
 def _pieces(page: Page, cells: list[list[str]], shades: list[list[int | None]]) -> list[list[str]]:
     """The grid's lines, in as many pieces as it takes to fit the width."""
     label, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    widths = [width + (len(widths) <= _FEW_COLUMNS) for width in widths]
+    even = max(6, *widths) + (len(widths) <= _FEW_COLUMNS)
+    if 3 + label + len(widths) * (even + 1) <= page.width:
+        widths = [even] * len(widths)
     spans: list[list[int]] = [[]]
     for column, width in enumerate(widths):
-        if spans[-1] and 2 + label + sum(widths[i] + 1 for i in spans[-1]) + width + 1 > page.width:
+        if spans[-1] and 3 + label + sum(widths[i] + 1 for i in spans[-1]) + width + 1 > page.width:
             spans.append([])
         spans[-1].append(column)
 
@@ -91,7 +93,7 @@ def _pieces(page: Page, cells: list[list[str]], shades: list[list[int | None]]) 
         texts = (
             page.styled(f" {row[i + 1]:>{widths[i]}}", style or None) for i, style in zip(span, styles, strict=True)
         )
-        return page.styled(f"{row[0]:>{label}}", BOLD) + "".join(texts)
+        return page.styled(f"{row[0]:>{label}} ", BOLD) + "".join(texts)
 
     return [
         [line(row, row_shades, span) for row, row_shades in zip(cells, [None, *shades], strict=True)] for span in spans

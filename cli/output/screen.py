@@ -78,12 +78,17 @@ class Screen:
         self.lines(self.styled(line, style) for line in wrapped.splitlines())
 
     def table(self, rows: Sequence[Sequence[str]], alignment: str, header: bool = False, needed: int = 99) -> None:
-        """Columns after the first `needed` are dropped where there is no room for them."""
+        """Columns after the first `needed` are dropped where there is no room. What is still too wide is wrapped."""
         lines = aligned(rows, alignment)
         while max(map(visible_length, lines)) + 2 > self.width and (count := max(map(len, rows))) > needed:
             rows = [row[: count - 1] for row in rows]
             lines = aligned(rows, alignment)
-        self.lines([self.styled(lines[0], BOLD) if header else lines[0], *lines[1:]], "  ")
+        for i, line in enumerate(lines):
+            style = BOLD if header and not i else None
+            if visible_length(line) + 2 <= self.width:
+                self.lines([self.styled(line, style)], "  ")
+            else:
+                self.say(_STYLE.sub("", line), style, "  ", " " * 8)
 
     def bar(self, share: float, width: int, style: str | None = None) -> str:
         if not self.has_unicode:

@@ -91,7 +91,7 @@ def _caption(column: str) -> str:
 
 def _label_axis(axis: Any, names: Sequence[str], title: str) -> None:
     places = range(0, len(names), ceil(len(names) / _MOST_TICKS))
-    crowded = axis.axis_name == "x" and sum(len(names[place]) + 1 for place in places) > 45
+    crowded = axis.axis_name == "x" and sum(len(names[place]) + 1 for place in places) > (70 if axis.axes.lines else 45)
     axis.set_ticks(places, [names[place] for place in places], rotation=90 * crowded, fontsize=9)
     axis.set_label_text(title)
 
@@ -104,7 +104,15 @@ def _lines(figure: "Figure", by_column: dict[str, list[Grid]]) -> None:
         for i, grid in enumerate(variants):
             heights = [_height(value, column) for value in grid.cells.values()]
             marker = "os^Dv"[i % 5] if len(heights) <= 60 else ""
-            axes.plot(heights, marker=marker, markersize=4, color=_LINE_COLOURS[i % 7], label=grid.variant)
+            axes.plot(
+                heights,
+                marker=marker,
+                markersize=5,
+                fillstyle="none",
+                linestyle=("-", "--", "-.")[i % 3],
+                color=_LINE_COLOURS[i % 7],
+                label=grid.variant,
+            )
         grid = variants[0]
         if grid.is_list:
             _label_axis(axes.xaxis, grid.a, "A and B")

@@ -109,7 +109,7 @@ def _judge(trial: Trial, wanted: float | None) -> Report:
         solution = Solution(solver_for(trial.game, work))
         found += _mean_tests(trial, solution, total_rounds or 0)
         expected_rounds = trial.games * rough(solution.mean)
-        notes.append("The whole distribution of lengths is past the limits, so only their mean was tested.")
+        notes.append("The lengths are too long to follow, so only their mean was tested, and no cause was sought.")
     fits = all(test.p_value > threshold for test in found)
     explanations, untried = ([], []) if fits or by_mean else diagnose(trial, batches, laws)
     if untried:

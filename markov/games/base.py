@@ -223,7 +223,7 @@ class DiceGame(Tuned, Generic[Side, GameRules]):
         raise InputError(f"{self.title} has no choices to advise on. Use `odds` for the chances.")
 
     def symbolic(self) -> Symbolic:
-        raise InputError(f"{self.title} has no single formula, since best play changes with the dice. Use `odds`.")
+        raise InputError(f"{self.title} has no single formula. Use `odds` for its exact fractions.")
 
     @classmethod
     def walk(cls, settings: Mapping[str, str]) -> "Walk":

@@ -1,3 +1,4 @@
+import os
 import re
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,7 +23,9 @@ _READING = "Reading the log"
 
 
 def _column(holds: str) -> Any:
-    return typer.Option(metavar="NAME", help=f"The column, by name or number, of {holds}.", rich_help_panel=_READING)
+    return typer.Option(
+        metavar="NAME", help=f"The column of {holds}: a name, a number or none.", rich_help_panel=_READING
+    )
 
 
 def _label(means: str) -> Any:
@@ -118,6 +121,8 @@ def _sides_and_file(arguments: list[str], counts: str | None) -> tuple[list[str]
         raise InputError(
             f"Both a log, {quoted(files[0])}, and --counts are given. Keep one, with both sides or neither."
         )
+    if not files and counts is None and sides and os.path.isfile(sides[1]):
+        raise InputError(f"There is one side before the log {quoted(sides[1])}. Give both sides, or neither.")
     if not files and counts is None:
         raise InputError(
             "There is nothing to check. After both sides or neither, give a log, - for standard input, or --counts."

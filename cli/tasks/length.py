@@ -67,6 +67,8 @@ def _figures(page: Page, result: "Length") -> None:
         rows.append(["Standard deviation", page.rounds(square_root(result.variance, page.digits))])
         rows.append(["Variance", page.number(result.variance), page.fraction(result.variance)])
     rows.append(["Shortest game", "none ends" if result.shortest is None else counted(f"{result.shortest:,}", "round")])
+    if result.endless:
+        rows.append([OUTCOME_NAMES["endless"], page.percent(result.endless), page.fraction(result.endless)])
     page.table(rows, "<", needed=3 if page.exact else 2)
     if any(rounds is not None for rounds in result.percentiles.values()):
         page.lines()
@@ -83,7 +85,10 @@ def _histogram(page: Page, result: "Length") -> None:
     rows = [["Rounds", "About"]]
     width = min(page.width - 16 - 2 * len(f"{bars[-1].last:,}"), 40)
     for first, last, chance in bars:
-        share = "<0.1%" if 0 < chance < 0.0005 else f"{chance:.1%}"
+        near_certain = "100%" if result.variance == 0 else ">99.9%"
+        share = (
+            "0%" if not chance else "<0.1%" if chance < 0.0005 else near_certain if chance > 0.9994 else f"{chance:.1%}"
+        )
         span = f"{first:,}" if first == last else f"{first:,}-{last:,}"
         rows.append([span, share, page.bar(chance / tallest, width, COLOURS["a"])])
     page.lines()

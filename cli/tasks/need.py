@@ -34,6 +34,7 @@ def run(
     if page.form == "json":
         return page.json(about(played) | found)
     wanted = notation.plain(chance)
+    page.digits = max(page.digits, len(wanted.removesuffix("%").partition(".")[2]) - 1 + 2 * ("%" in wanted))
     with page.text(
         f"{kind.title}: A needs {played.a} to beat {played.b} with a chance of at least {wanted}", played.rules
     ):

@@ -55,6 +55,8 @@ def _positions(page: Page, result: "Survivors") -> None:
         rows.append(
             [a or "-", b or "-", OUTCOME_NAMES.get(outcome, "goes on"), page.percent(chance), page.fraction(chance)]
         )
+    if result.endless:
+        rows.append(["", "", OUTCOME_NAMES["endless"], page.percent(result.endless), page.fraction(result.endless)])
     page.table(rows, "<<<><", header=True, needed=5 if page.exact else 4)
     if len(result.positions) > _MOST_ROWS:
         page.say(f"and {len(result.positions) - _MOST_ROWS:,} less likely; --format json lists them all.", indent="  ")

@@ -47,7 +47,11 @@ def formula(
     if settings:
         raise InputError("A matchup has its own settings. Give them when you make it.")
     model = one_of_ours(game, "formula", "For your own, solve(game) gives exact numbers.").symbolic()
-    work.require(model.cost, f"A formula for {game.short_title()}", "Try fewer dice, or `odds` for the numbers")
+    work.require(
+        model.cost,
+        f"A formula for {game.short_title()}",
+        "Try a few dice a side, such as 3 3, or `odds` for the numbers",
+    )
     with work.stage():
         chain, polynomials = _symbolic_chain(model, work)
         with work.stage(0.5):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine.exact import Exact
 from ..engine.solution import AtRound, Solution
 from ..engine.solver import Solver, solver_for
-from ..engine.steps import Game
+from ..engine.steps import ENDLESS, Game
 from ..engine.work import Progress, Work
 from ..errors import LimitError, whole_number
 
@@ -32,6 +32,7 @@ class Length:
     shortest: int | None
     percentiles: dict[int, int | None]
     mean_given: dict[Hashable, Fraction | None]
+    endless: Fraction  # the chance that play never ends
     at: AtRound | None
     notes: tuple[str, ...]
     _still_going: list[float] = field(repr=False, compare=False)  # after each round, to just past the last percentile
@@ -65,7 +66,9 @@ def length(game: Game, at: int | None = None, *, progress: Progress | None = Non
         with work.stage(0.2):
             at_round = None if at is None else solution.at(at)
         percentiles, notes, going = _percentiles(solver, solution)
-        return Length(mean, variance, solution.shortest, percentiles, mean_given, at_round, notes, going)
+        return Length(
+            mean, variance, solution.shortest, percentiles, mean_given, solution.odds[ENDLESS], at_round, notes, going
+        )
 
 
 def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:

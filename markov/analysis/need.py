@@ -11,7 +11,7 @@ from ..games.base import AnyGame, kind_of_ours
 from ..games.settings import Rules
 from .table import Record, Sides, read_sides
 
-SECONDS = 40  # of estimated work, for the whole search against one opponent
+SECONDS = 30  # of estimated work, for the whole search against one opponent
 
 
 def need(
@@ -41,6 +41,7 @@ class _Search:
         self._game, self._b, self._rules, self._target, self._work = game, b, rules, target, work
         self._chances: dict[int, Fraction] = {}
         self._spent = 0.0
+        self._seconds = SECONDS / 15 if target == 1 else SECONDS  # certainty comes soon, or never
 
     def _matchup(self, dice: int) -> tuple[Any, Any]:
         return self._game.read_side(str(dice)), self._b
@@ -80,7 +81,7 @@ class _Search:
         return Cost(sum(cost.seconds + 1e-4 for cost in costs), max(cost.memory for cost in costs))
 
     def _affordable(self, cost: Cost) -> bool:
-        return self._work.allows(Cost(self._spent + cost.seconds, cost.memory), SECONDS)
+        return self._work.allows(Cost(self._spent + cost.seconds, cost.memory), self._seconds)
 
     def _first_enough(self, counts: range) -> int | None:
         dice_of = {self._matchup(dice): dice for dice in counts}
@@ -92,7 +93,7 @@ class _Search:
                     f"No number of dice up to {short:,} reaches that chance" if short else "The opponent is too large"
                 )
                 raise past_limit(
-                    f"{reason}, and the search stops there: its limit is a minute's work",
+                    f"{reason}, and the search has met its limit",
                     "Try a lower chance or a smaller opponent, or `simulate` with more dice",
                 )
             self._spent += cost.seconds

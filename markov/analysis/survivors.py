@@ -29,6 +29,7 @@ class Survivors:
     """Counts are of dice or troops."""
 
     positions: list[Position]  # likeliest first
+    endless: Fraction  # the chance that is in none of them, since play never ends
     at_least: dict[str, dict[int, Fraction]]  # by side: its chance to have at least so many left
     left_given_win: dict[str, Fraction | None]  # by side: the mean count, over the games that it has won
     standing: dict[str, Fraction] | None  # after some rounds: the chance that A is `ahead`, `level` or `behind`
@@ -57,7 +58,13 @@ def survivors(
         at_least[side] = _at_least(_totals((pair[own].left, chance) for pair, chance in chances.items()))
         won = _totals((pair[own].left, c) for pair, c in chances.items() if pair[own].left and not pair[1 - own].left)
         left_given_win[side] = fraction(sum(n * c for n, c in won.items()) / sum(won.values())) if won else None
-    return Survivors(positions, at_least, left_given_win, None if after is None else standing)
+    return Survivors(
+        positions,
+        fraction(1 - sum(leads.values(), mpq())),
+        at_least,
+        left_given_win,
+        None if after is None else standing,
+    )
 
 
 def _totals(chances: Iterable[tuple[int, Ratio]]) -> dict[int, Ratio]:

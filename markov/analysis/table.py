@@ -34,6 +34,8 @@ def table(
     **settings: str,
 ) -> list[Record]:
     """One record for each matchup and variant, with the keys `a`, `b`, the varied settings and the columns."""
+    if not isinstance(vary, Mapping | None):
+        raise InputError('`vary` maps each setting to its values, such as {"sixth": ["rune", "blank"]}.')
     return list(Table(game, a, b, (vary or {}).items(), show, settings, Work(progress, no_limit)).rows(executor))
 
 
@@ -133,7 +135,12 @@ def read_sides(game: type[AnyGame], sides: Sides) -> list[Any]:
 
 
 def _listed(values: Values) -> list[str]:
-    return [plain(value) for value in (values.split(",") if isinstance(values, str) else values)]
+    return [
+        plain(value)
+        for value in (
+            values if isinstance(values, Iterable) and not isinstance(values, str) else str(values).split(",")
+        )
+    ]
 
 
 def _read_columns(show: Values) -> list[str]:

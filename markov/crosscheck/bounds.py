@@ -96,9 +96,7 @@ def total_test(groups: Sequence[Scored]) -> float:
     if not groups:
         return 1.0
     counts, chances, scores = (np.concatenate(parts) for parts in zip(*groups, strict=True))
-    possible = chances > 0
-    if counts[~possible].any():
-        return 0.0
+    possible = chances > 0  # an impossible game fails a test of its own
     group = np.repeat(np.arange(len(groups)), [len(each.counts) for each in groups])[possible]
     counts, chances, scores = counts[possible], chances[possible], scores[possible]
     firsts = np.flatnonzero(np.diff(group, prepend=-1))

@@ -50,7 +50,7 @@ def check(
     work = Work(progress, no_limit)
     with work.stage():
         outcomes = _outcomes(game, work)
-        log = as_log(results, outcomes, ignore_rounds)
+        log = as_log(results, outcomes, ignore_rounds, work)
         _require_whole(log, max_rounds)
         return _judge(Trial(game, outcomes, log, risk, max_rounds, work), wanted)
 
@@ -82,7 +82,7 @@ def _require_whole(log: Log, max_rounds: int | None) -> None:
                 f"{where} is unfinished. Say after how many rounds the simulator gave up, "
                 f"as with --max-rounds {rounds or 1000} (max_rounds in Python)."
             )
-        if outcome == UNFINISHED and rounds is not None and rounds < (max_rounds or 0) - 1:
+        if outcome == UNFINISHED and rounds is not None and abs(rounds - (max_rounds or 0)) > 1:
             raise InputError(
                 f"{where} was given up after {rounds} rounds, not {max_rounds}. Pass --max-rounds {rounds}."
             )
@@ -114,9 +114,7 @@ def _judge(trial: Trial, wanted: float | None) -> Report:
     explanations, untried = ([], []) if fits or by_mean else diagnose(trial, batches, laws)
     if untried:
         notes.append(f"These causes were past the limits, and so not tried: {', '.join(untried)}.")
-    # Each of three or more results is tested at its share of the level.
-    kinds = max(int((sample.chances > 0).sum()) for sample in samples) if len(samples) == 1 else 1
-    detectable = detectable_error(trial.games, chance_of_a(samples), threshold / (kinds if kinds > 2 else 1))
+    detectable = _detectable(trial, samples, threshold)
     expected = sum(sample.games * sample.chances for sample in samples).tolist()  # type: ignore[union-attr]
     return Report(
         verdict="inconsistent" if not fits else "inconclusive" if wanted and detectable > wanted else "consistent",
@@ -135,6 +133,17 @@ def _judge(trial: Trial, wanted: float | None) -> Report:
         reading=trial.log.reading,
         notes=notes,
     )
+
+
+def _detectable(trial: Trial, samples: list[Sample], threshold: float) -> float:
+    if len(samples) > 1:
+        return detectable_error(trial.games, chance_of_a(samples), threshold)
+    possible = [float(chance) for chance in samples[0].chances if chance]
+    # A user's game may have no outcome "a". Its most uncertain result then stands in.
+    has_a = samples[0].chance_of_a or isinstance(trial.game, DiceGame)
+    chance = samples[0].chance_of_a if has_a else min(possible, key=lambda each: abs(each - 0.5))
+    # Each of three or more results is tested at its share of the level.
+    return detectable_error(trial.games, min(chance, 1.0), threshold / (len(possible) if len(possible) > 2 else 1))
 
 
 def _too_long_to_follow(trial: Trial, batch: Batch) -> bool:

@@ -33,6 +33,10 @@ class Log:
         return seen
 
     @property
+    def games(self) -> int:
+        return sum(seen.games for seen in self.entries.values())
+
+    @property
     def has_sides(self) -> bool:
         return any(entry.sides for entry in self.entries)
 

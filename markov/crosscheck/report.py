@@ -41,6 +41,10 @@ class Report:
     reading: list[str]
     notes: list[str]
 
+    @property
+    def _has_sides(self) -> bool:
+        return bool(self.expected["a"] or self.expected["b"])
+
     def headline(self) -> str:
         games = f"{self.games:,} game{'s' * (self.games > 1)}"
         games += f" in {self.matchups:,} matchups" if self.matchups > 1 else ""
@@ -60,7 +64,7 @@ class Report:
         rows = [
             (_NAMES.get(outcome) or one_line(str(outcome)), f"{count:,}", _figure(expected[outcome]))
             for outcome, count in counts.items()
-            if count or expected[outcome] > 1e-3 or outcome in ("a", "b")
+            if count or expected[outcome] > 1e-3 or (outcome in ("a", "b") and self._has_sides)
         ]
         if self.total_rounds is not None and self.expected_rounds is not None:
             seen, due = self.total_rounds / self.games, self.expected_rounds / self.games
@@ -76,9 +80,10 @@ class Report:
 
     def findings(self) -> list[str]:
         if self.verdict != "inconsistent":
+            whose = "A's" if self._has_sides else "a result's"
             return [
                 f"That is no proof. This many games would reveal an error of {100 * self.detectable:.2g} "
-                "percentage points in A's chance four times in five; a smaller one could well hide."
+                f"percentage points in {whose} chance four times in five; a smaller one could well hide."
             ]
         lines = [self.impossible.text] if self.impossible else []
         if not self.explanations and self.impossible and all(test.p_value > self.level for test in self.tests[1:]):

@@ -23,7 +23,7 @@ class Trial:
         self.game, self.log, self.alpha, self.max_rounds, self.work = game, log, alpha, max_rounds, work
         self.timed = log.has_lengths
         self.folded = any(entry.outcome == NOT_A for entry in log.entries)
-        self.games = sum(seen.games for seen in log.entries.values())
+        self.games = log.games
         self.negligible = alpha / 1000 / self.games  # a chance too small for any of the games to have met it
         self.results = results
         self.matchups: dict[Any, dict[Entry, Seen]] = defaultdict(dict)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from time import process_time
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from ..errors import LimitError
+from ..errors import InputError, LimitError
 
 Progress: TypeAlias = Callable[[int, int], object]
 Item = TypeVar("Item")
@@ -40,6 +40,8 @@ class Work:
     """A job's limits and its progress. Stages nest, each taking a share of the one around it."""
 
     def __init__(self, progress: Progress | None = None, no_limit: bool = False) -> None:
+        if progress is not None and not callable(progress):
+            raise InputError("`progress` must be a function that takes the work done and the total.")
         self.no_limit = no_limit
         self.progress = progress
         self._spans: list[tuple[float, float]] = []

@@ -15,6 +15,8 @@ MAX_RANGE = 100_000
 
 def plain(value: object) -> str:
     """A value as the user typed it, in lower case and with look-alike characters made ordinary."""
+    if isinstance(value, list | tuple):
+        return " ".join(map(plain, value))
     text = str(mpz(value)) if type(value) is int else str(value)
     return unicodedata.normalize("NFKC", text).strip().lower()
 

@@ -120,7 +120,7 @@ class Rules:
                     rules.validate()
                 except InputError:
                     continue
-                text = f"It follows the reading {name}={value}. If you meant that, pass --rule {name}={value}."
+                text = "It plays by this setting. If you meant it to, check it under the same."
                 yield Variant(f"{name}={value}", text, rules)
 
     def slips(self) -> Iterator[Variant]:

@@ -162,6 +162,12 @@ def test_a_users_own_game_with_its_own_outcomes():
         assert_matches(game, [("heads", 2), ((1, 2), 2), ("heads", 3), ((1, 2), 4)] * 10)
 
 
+def test_a_users_outcomes_in_a_file_and_the_error_that_would_show_in_them(tmp_path):
+    (tmp_path / "log.csv").write_text("winner\n" + "red\n" * 120 + "win\n" * 80)
+    report = check(Listed({0: Chance({1: 1, 2: 1}), 1: End("red"), 2: End("win")}), tmp_path / "log.csv", detect="1%")
+    assert (report.verdict, report.counts["win"]) == ("inconclusive", 80)
+
+
 def test_assert_matches_fails_where_the_log_is_too_small_to_tell():
     with pytest.raises(AssertionError, match="Inconclusive"):
         assert_matches(DiceWar(), ["a", "b"], detect="1%")
@@ -171,6 +177,7 @@ def test_results_come_in_many_shapes():
     games = played(DiceWar(2, 2), 50)
     frame = pd.DataFrame(games, columns=["winner", "rounds"])
     shapes = [iter(games), map(list, games), Counter(games), frame, frame.to_dict("records"), frame.to_numpy()]
+    shapes += [frame.rename(columns={"rounds": "Turns"}), frame.value_counts().reset_index(), pd.DataFrame(games)]
     assert {repr(check(DiceWar(2, 2), shape)) for shape in shapes} == {repr(check(DiceWar(2, 2), games))}
 
 

@@ -48,6 +48,18 @@ SAME_GAMES = {
     "UTF-16": rows("{w}\t{n}", "winner\trounds\n").encode("utf-16"),
     "UTF-16 with no mark": rows("{w},{n}", "winner,rounds\n").encode("utf-16-be"),
     "Windows-1252": rows("{w};{n}", "Résultats;\nwinner;rounds\n").encode("cp1252"),
+    "a header that is also a result": rows("{w},{n}", "win,rounds\n"),
+    "pandas' numbered header": rows("{i},{w},{n}", ",0,1\n"),
+    "pandas' size of groups": "winner,rounds,size\nb,40,2\na,52,1\ndraw,7,1\na,1200,1\n",
+    "pandas' unnamed count": "winner,rounds,0\nb,40,2\na,52,1\ndraw,7,1\na,1200,1\n",
+    "final dice": rows("{w},{n},0,10", "winner,rolls_per_game,a_dice,b_dice\n"),
+    "lengths with their unit": rows("{w},{n} rounds", "winner,length\n"),
+    "printed for people": rows("Game {i}: {w} after {n:,} rounds", "Dice War\n", {"a": "Player 1 wins", "b": "P2 won"}),
+    "printed with names": rows("winner={w} rounds={n}"),
+    "printed tuples": "\n".join(map(str, GAMES)),
+    "printed dictionaries": "\n".join(map(str, RECORDS)),
+    "nested JSON": json.dumps([{"winner": w, "stats": {"rounds": n}} for w, n in GAMES]),
+    "pandas' JSON by index": json.dumps(dict(enumerate(RECORDS))),
     "JSON": json.dumps(RECORDS),
     "indented JSON": json.dumps(RECORDS, indent=2),
     "wrapped JSON": json.dumps({"seed": 1, "games": RECORDS}),
@@ -74,6 +86,12 @@ def test_the_same_games_however_they_are_saved(name):
         "winner,count\nA,4983\nB,4980\ndraw,37\n",
         "result;games;percent\nA;4 983;49,83\nB;4 980;49,80\ndraw;37;0,37\n",
         "player,wins\nP1,4983\nP2,4980\ntie,37\n",
+        "Results: A=4983, B=4980, draw=37",
+        "Player 1 wins: 49.83% (4983)\nPlayer 2 wins: 49.8% (4980)\nNumber of draws: 37\n",
+        "Counter({'a': 4983, 'b': 4980, 'draw': 37})",
+        "Row Labels,Count of winner\na,4983\nb,4980\ndraw,37\nGrand Total,10000\n",
+        "run,games,a_wins,b_wins,draws\n1,5000,2500,2480,20\n2,5000,2483,2500,17\n",
+        '{"games": 10000, "wins": {"a": 4983, "b": 4980}, "numDraws": 37}',
         "a,b,draw\n4983,4980,37\n",
         "a_wins,b_wins,draws\n4983,4980,37\n",
         '{"a": 4983, "b": 4980, "draw": 37}',
@@ -90,6 +108,7 @@ def test_totals(text):
         ("A\nB\nA\n", {"a": 2, "b": 1}),
         ("Player 1 wins\nPlayer 2 wins\nPlayer 1 wins\n", {"a": 2, "b": 1}),
         ("winner\nPlayer 1\nPlayer 1\nPlayer 2\n", {"a": 2, "b": 1}),
+        ("Game 1: Player 1 wins\nGame 2: Player 2 wins\nGame 3: Player 1 wins\n", {"a": 2, "b": 1}),
         ("win\nloss\nwin\n", {"a": 2, "b": 1}),
         ("a_won\nTRUE\nFALSE\nTRUE\n", {"a": 2, "not a": 1}),
         ("won\n1\n0\n1\n", {"a": 2, "not a": 1}),
@@ -117,6 +136,10 @@ def test_results_alone(text, expected):
         (rows("{w},{n}", "winner,dauer\n"), "Line 1.*--rounds-column dauer", {"rounds_column": "dauer"}),
         (rows("{w},{n},9{n}", "winner,rounds,rolls\n"), "--rounds-column rounds", {"rounds_column": "Rounds"}),
         (rows("{w},{n},9{n}"), "--rounds-column 2", {"rounds_column": 2}),
+        (rows("{w},{n}", "winner,rounds\n", {"draw": "-"}), "Line 5.*--draw-label", {"draw_label": "-"}),
+        (rows("{w},win,{n}", "player,result,rounds\n"), "--winner-column", {"winner_column": "player"}),
+        (rows("{w},{n},{i}", "winner,rounds,dice\n"), "--a-column dice", {"a_column": "none"}),
+        (rows("{w},{n}", "winner,game_duration\n"), "--rounds-column", {"rounds_column": "game_duration"}),
         (rows("{w},{n}", "loser,rounds\n"), "--winner-column", {"winner_column": "loser"}),
     ],
 )
@@ -141,6 +164,11 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(text, word
         ("winner;rounds\na;12.000\n", "Line 2"),
         ("winner,rounds\na,3\nTotal,3\n", "Line 3"),
         ("winner,a_dice\na,3\nb,4\n", "--b-column"),
+        ("winner,n\n" + "a,40\nb,52\n" * 10, "--count-column n"),
+        ("winner,rounds\na,3\n-,-\n", "Line 3"),
+        ("A wins: 3\nB wins: 4\nBoth dead: 2\n", "Line 3.*--draw-label"),
+        ('{"winner": "a"}\n' * 300 + '{"winner": "a", "rounds": 3}', "Line 301"),
+        pytest.param(json.dumps({"one": RECORDS * 10_000, "two": RECORDS}), "one list", id="two long lists"),
         ("A wins: 49.8%\nB wins: 50.2%\n", "Line 1"),
         ("Ann wins: 3\nBo wins: 4\n", "--a-label"),
         ("Games: 10\nA wins: 3\nB wins: 4\n", "add up to 7"),
@@ -161,6 +189,17 @@ def test_a_faulty_log_is_refused_by_line(data, words):
 @pytest.mark.parametrize("template", ["{}", '{{"seed": 1, "games": {}}}'])
 def test_json_larger_than_a_chunk(template):
     assert read(template.format(json.dumps(RECORDS * 20_000))) == Counter(GAMES * 20_000)
+
+
+@pytest.mark.parametrize("header", ["a,b", "dice_a,dice_b", "hand1,hand2", "attacker,defender", "P1 start,P2 start"])
+def test_each_games_own_sides(header):
+    log = read_log(io.BytesIO(f"{header},winner\n1,3,b\n4,1,a\n".encode()))
+    assert [entry.sides for entry in log.entries] == [("1", "3"), ("4", "1")]
+
+
+def test_counts_by_length_with_the_lengths_ignored():
+    text = "winner,rounds,count\n" + "".join(f"{w},{n},{n + 5}\n" for w in "ab" for n in range(2, 42, 2))
+    assert read(text, ignore_rounds=True) == {("a", None): 520, ("b", None): 520}
 
 
 def test_it_says_how_it_read_the_file():

@@ -72,6 +72,12 @@ def test_percentiles_past_their_limit_leave_the_rest():
     assert "percentiles" in result.notes[0]
 
 
+def test_a_users_slow_game_has_no_percentiles_but_one_that_is_only_rarely_slow_has():
+    slow = {1: Chance({1: 10**12, 2: 1}), 2: End("a")}
+    assert length(Listed(slow)).percentiles[5] is None
+    assert length(Listed({0: Chance({1: 1, 2: 999})} | slow)).percentiles[99] == 1
+
+
 def test_the_histogram_of_a_coin():
     bars = length(Listed({0: Chance({1: 1, 0: 1}), 1: End("a")})).histogram()
     assert bars == [(n, n, 0.5**n) for n in range(1, 8)]

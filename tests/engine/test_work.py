@@ -78,3 +78,21 @@ def test_progress_rises_to_its_total_and_nothing_is_printed(task, capsys):
     assert calls == sorted(calls)
     assert calls[-1][0] == calls[-1][1]
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("allowed", "refused"),
+    [
+        (DiceWar(2_000_000, 2_000_000), DiceWar(2_500_000, 2_500_000)),
+        *(
+            [DiceWar(*[f"{n}d4+{n}d6+{n}d8"] * 2, **settings) for n in counts]
+            for counts, settings in [((50, 60), {}), ((15, 20), {"pick_a": "optimal"}), ((8, 10), {"pick": "random"})]
+        ),
+        (BloodDice(70, 70), BloodDice(80, 80)),
+        (DestinyBattle("J K K", "J Q 7", dice="20d20"), DestinyBattle("7", "7", dice="900d1000")),
+        (DestinyBattle("????", "???"), DestinyBattle("????", "????")),
+    ],
+    ids=repr,
+)
+def test_the_limits_lie_where_the_manual_says(allowed, refused):
+    assert [work.Work().allows(game.size().odds) for game in (allowed, refused)] == [True, False]

@@ -65,6 +65,11 @@ def test_optimal_play_never_does_worse_and_serves_either_side(a, b, other, jack,
     assert (swapped.odds["b"], swapped.mean, sum(best.odds.values())) == (best.odds["a"], best.mean, 1)
 
 
+def test_without_luck_b_still_seeks_its_own_win_and_reports_that_play():
+    result = solve(DestinyBattle("4", "J A 4", dice="1d1", first="b"))
+    assert (result.odds["b"], next(iter(result.strategy.values()))) == (1, "give A, take 4")
+
+
 def test_unknown_cards_equal_dealing_real_ones():
     pack = [card for card in RANKS for _ in range(4)]
     pack.remove(7)

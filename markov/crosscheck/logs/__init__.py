@@ -14,8 +14,6 @@ from .jsonish import looks_like_json, read_json
 from .options import Options
 from .text import Text
 
-__all__ = ["read_log"]
-
 
 def read_log(
     file: str | os.PathLike[str] | BinaryIO,
@@ -32,10 +30,13 @@ def read_log(
     ignore_rounds: bool = False,
     progress: Progress | None = None,
 ) -> Log:
-    """Read a log from a path or an open binary file. A column is given by name, or by number from 1."""
+    """Read a log from a path or an open binary file. A column is given by name, by number from 1, or as `none`."""
     columns = {"winner": winner_column, "rounds": rounds_column, "count": count_column, "a": a_column, "b": b_column}
     labels = {"a": a_label, "b": b_label, "draw": draw_label, "unfinished": unfinished_label}
-    options, work = Options.of(columns, labels, ignore_rounds), Work(progress, no_limit=True)
+    return read_file(file, Options.of(columns, labels, ignore_rounds), Work(progress, no_limit=True))
+
+
+def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: Work) -> Log:
     with _opened(file) as stream, work.stage():
         text = Text(stream, work)
         try:
@@ -44,7 +45,7 @@ def read_log(
             raise InputError(
                 f"The log cannot be read as a table: {error}. Look for a quote that is never closed."
             ) from None
-    if not any(seen.games for seen in log.entries.values()):
+    if not log.games:
         raise InputError("The log holds no games. Run the simulator again, and see that it writes its results.")
     return log
 

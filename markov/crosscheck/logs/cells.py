@@ -18,7 +18,7 @@ _SIDE = re.compile(
 _WORDS = {
     **dict.fromkeys(("win", "wins", "won", "w"), "a"),
     **dict.fromkeys(("loss", "losses", "lose", "lost", "l"), "b"),
-    **dict.fromkeys(("draw", "draws", "drawn", "d", "tie", "ties", "tied"), "draw"),
+    **dict.fromkeys(("draw", "draws", "drawn", "d", "tie", "ties", "tied", "stalemate", "stalemates"), "draw"),
     **dict.fromkeys(
         ("unfinished", "timeout", "timeouts", "time out", "timed out", "out of time", "incomplete", "not finished"),
         "unfinished",
@@ -46,9 +46,14 @@ def usual_result(cell: object) -> str | None:
     return _WORDS.get(text)
 
 
+def names_no_side(cell: object) -> bool:
+    """Whether a cell says who won only for a reader who knows whose view it takes."""
+    return cleaned(cell) in TRUTHS or _WORDS.get(cleaned(cell)) in ("a", "b")
+
+
 def whole(cell: object) -> int | None:
     """The number from 0 up that a cell holds beyond doubt. `12.000` may be twelve or twelve thousand."""
-    text = cleaned(cell).removeprefix("+")
+    text = re.sub(r"^\+| (?:rounds?|turns?|steps?|rolls?)$", "", cleaned(cell))
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:(?:[,' _\u2019][0-9]{3})+|(?:\.[0-9]{3}){2,})", text):
         text = re.sub(r"\D", "", text)
     elif re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):

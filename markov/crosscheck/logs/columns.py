@@ -7,40 +7,11 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from ...errors import InputError, listed, quoted, suggestion
-from .cells import cleaned, whole, words
+from .cells import cleaned, names_no_side, whole, words
+from .names import BOTH_SIDES, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, names_lengths, names_winner
 from .options import Options
 
 Cells: TypeAlias = Sequence[object]
-
-_SIDE = {"a": "(?:a|(?:p|player) ?(?:1|a))", "b": "(?:b|(?:p|player) ?(?:2|b))"}
-_HELD = "(?:side|hand|squad|dice|cards|army|size|start|starting|initial|n|num)"
-_RESULT = "(?:winner|victor|results?|outcome|winning|who won)"
-A_WON = re.compile(rf"(?:{_SIDE['a']} ?)?(?:won|wins?)|won by {_SIDE['a']}")
-B_WON = re.compile(rf"{_SIDE['b']} ?(?:won|wins?|is winner)|won by {_SIDE['b']}")
-_NAMES = {
-    "winner": re.compile(rf"(?:.* )?{_RESULT}(?: .*)?|{A_WON.pattern}|{B_WON.pattern}"),
-    "rounds": re.compile(r"(?:.* )?(?:n|num)?(?:rounds?|turns?|steps?|rolls?|length|moves|tosses|throws)(?: .*)?"),
-    "count": re.compile(r"counts?|n|games|(?:n|num|number of) ?games|freq|frequency|total|times|occurrences|wins"),
-    **{side: re.compile(rf"(?:{_HELD} ?)*{name}(?: ?{_HELD})*") for side, name in _SIDE.items()},
-}
-_ABOUT_LENGTHS = re.compile(r"\b(?:max|min|limit|cap|mean|avg|average|median|sd|std|tied|per|id|a|b|p1|p2)\b")
-_ABOUT_WINNERS = re.compile(r"\b(?:dice|score|hand|cards|left|survivors|rate|%|pct|percent|margin)\b")
-_INDEX = re.compile(
-    r"|#|i|unnamed 0|(?:.* )?(?:id|index|idx|no|nr|row|game|run|trial|sim|simulation|match|iteration|rep)"
-)
-_NOT_LENGTHS = re.compile(
-    r"\b(?:seed|time|timestamp|date|year|ms|seconds|elapsed|score|left|remaining|survivors|final|dice|cards|ties"
-    r"|thread|worker|batch|version|percent|pct|%|share|max|min|limit|cap|mean|avg|average|game)\b"
-)
-_NOT_WINNERS = re.compile(r"los[est]|first|start|lead")
-
-
-def names_winner(cell: object, options: Options) -> bool:
-    given = options.columns.get("winner")
-    if given is not None and not given.isdigit():
-        return words(cell) == words(given)
-    name = words(cell)
-    return len(name) < 30 and bool(_NAMES["winner"].fullmatch(name)) and not _ABOUT_WINNERS.search(name)
 
 
 @dataclass
@@ -55,19 +26,53 @@ class Columns:
 
     def __post_init__(self) -> None:
         self.width = len(self.names) or max(map(len, self.rows[:1]), default=0)
-        for role, name in self.options.columns.items():
-            self._assign(role, self._given(role, name))
-        for role in "winner", "count", "rounds", "a", "b":
-            if role not in self.roles:
+        given = self.options.columns
+        for role, name in given.items():
+            if cleaned(name) != "none" or role == "winner":
+                self._assign(role, self._given(role, name))
+        for role in ROLES:
+            if role not in given:
                 self._assign(role, self._find_winner() if role == "winner" else self._named(role))
-        if ("a" in self.roles) != ("b" in self.roles):
-            have, lack = ("a", "b") if "a" in self.roles else ("b", "a")
-            raise InputError(
-                f"{self.where}: {self.label(self.roles[have])} gives side {have.upper()} for each game, but none "
-                f"gives side {lack.upper()}. Name it with --{lack}-column, or rename the other."
-            )
-        if "rounds" not in self.roles and not self.options.ignore_rounds:
+        self._settle_sides()
+        if "count" in self.roles and "count" not in given:
+            self._confirm_counts()
+        if "rounds" not in self.roles and "rounds" not in given and not self.options.ignore_rounds:
             self._settle_likely_lengths()
+
+    def _settle_sides(self) -> None:
+        roles, given = self.roles, [self.options.columns[side] for side in "ab" if side in self.options.columns]
+        # Columns in which every game has an empty side say how it ended, not how it began.
+        ends = [self._values(roles[side]) for side in "ab" if side in roles]
+        ended = len(ends) == 2 and all("0" in map(cleaned, pair) for pair in zip(*ends, strict=False))
+        if "none" in map(cleaned, given) or (ended and not given):
+            self.roles = {role: column for role, column in roles.items() if role not in ("a", "b")}
+        elif len(ends) == 1:
+            have, lack = ("a", "b") if "a" in roles else ("b", "a")
+            raise InputError(
+                f"{self.where}: {self.label(roles[have])} gives side {have.upper()} for each game, but none gives "
+                f"side {lack.upper()}. Name it with --{lack}-column, or pass --{have}-column none."
+            )
+        elif not ends:
+            for column in self._free() if self.names else ():
+                if BOTH_SIDES.fullmatch(words(self.names[column])) and len(set(map(cleaned, self._values(column)))) > 1:
+                    value = self._option_value(column)
+                    raise InputError(
+                        f"{self.where}: {self.label(column)} varies, so the games may have different sides. "
+                        f"If so, pass --a-column {value} --b-column {value}; if not, --a-column none."
+                    )
+
+    def _confirm_counts(self) -> None:
+        """A table of totals has each kind of game once, and its counts differ."""
+        column = self.roles["count"]
+        others = [other for other in range(self.width) if other != column and not self._counts_up(other, 12)]
+        kinds = {tuple(cleaned(row[other]) for other in others if other < len(row)) for row in self.rows}
+        counts = set(map(cleaned, self._values(column)))
+        if counts != {"1"} and len(self.rows) > 12 and (len(counts) == 1 or 4 * len(kinds) < len(self.rows)):
+            value = self._option_value(column)
+            raise InputError(
+                f"{self.where}: {self.label(column)} is named like a count of games, but does not look like one. "
+                f"Pass --count-column {value}, --rounds-column {value} or --count-column none."
+            )
 
     def label(self, column: int) -> str:
         return f"column {quoted(self.names[column]) if self.names and words(self.names[column]) else column + 1}"
@@ -76,7 +81,8 @@ class Columns:
         return self.names[column] if self.names and re.fullmatch(r"\w+", self.names[column]) else str(column + 1)
 
     def _assign(self, role: str, column: int | None) -> None:
-        if column is not None and column in self.roles.values():
+        taken = {other for other, its in self.roles.items() if its == column}
+        if column is not None and taken and taken | {role} != {"a", "b"}:
             raise InputError(f"The log's {self.label(column)} is given two meanings. Give each option its own column.")
         if column is not None:
             self.roles[role] = column
@@ -93,7 +99,7 @@ class Columns:
             return known.index(words(name))
         if 1 <= (whole(name) or 0) <= self.width:
             return (whole(name) or 0) - 1
-        has = f"the columns {listed(map(quoted, self.names), 'and')}" if self.names else "no header"
+        has = f"the columns {listed(map(quoted, self.names[:12]), 'and')}" if self.names else "no header"
         raise InputError(
             f"--{role}-column {quoted(name)} is not one column of the log.{suggestion(name, known)} "
             f"It has {has}. Give a name, or a number from 1 to {self.width}."
@@ -102,7 +108,7 @@ class Columns:
     def _only(self, role: str, columns: list[int]) -> int | None:
         if len(columns) > 1:
             raise InputError(
-                f"{self.where}: {listed(map(self.label, columns), 'and')} could each be the {role} column. "
+                f"{self.where}: {listed(map(self.label, columns[:4]), 'and')} could each be the {role} column. "
                 f"Name one, as with --{role}-column {self._option_value(columns[0])}."
             )
         return columns[0] if columns else None
@@ -110,7 +116,7 @@ class Columns:
     def _named(self, role: str) -> int | None:
         if not self.names or (role == "rounds" and self.options.ignore_rounds):
             return None
-        found = [column for column in self._free() if _NAMES[role].fullmatch(words(self.names[column]))]
+        found = [column for column in self._free() if ROLES[role].fullmatch(words(self.names[column]))]
         if role == "count":
             found = [column for column in found if not self._counts_up(column, 4)]
         if role == "rounds":
@@ -122,14 +128,16 @@ class Columns:
 
     def _may_be_lengths(self, column: int) -> bool:
         name = words(self.names[column])
-        return not _ABOUT_LENGTHS.search(name) and not ("count" in self.roles and re.search("total|sum", name))
+        return names_lengths(name) and not ("count" in self.roles and re.search("total|sum", name))
 
     def _find_winner(self) -> int:
         found = [column for column in self._free() if self.names and names_winner(self.names[column], self.options)]
         by_value = [column for column in self._free() if self._mostly(column, self.options.looks_like_result)]
-        by_value = [c for c in by_value if not (self.names and _NOT_WINNERS.search(words(self.names[c])))]
+        by_value = [c for c in by_value if not (self.names and NOT_WINNERS.search(words(self.names[c])))]
         # Beside a column of results, one that is called `wins` counts games.
         found = [column for column in found if words(self.names[column]) != "wins"] or by_value or found
+        if len(found) == 1 and self._mostly(found[0], names_no_side):  # `b,win` is hardly a win for A
+            found += [column for column in by_value if not self._mostly(column, names_no_side)]
         if not found:
             found = [column for column in self._free() if not self._counts_up(column, 3)]
             found = found if len(found) == 1 and not self.names else []
@@ -154,8 +162,8 @@ class Columns:
         likely = []
         for column in self._free():
             name = words(self.names[column]) if self.names else None
-            known = name is not None and (_INDEX.fullmatch(name) or _NOT_LENGTHS.search(name))
-            summed = name is not None and "count" in self.roles and _NAMES["rounds"].fullmatch(name)
+            known = name is not None and (INDEX.fullmatch(name) or NOT_LENGTHS.search(name))
+            summed = name is not None and "count" in self.roles and ROLES["rounds"].fullmatch(name)
             index = self._counts_up(column, 3) or (
                 not column and self._counts_up(column, min(len(self.rows), 3)) and whole(self.rows[0][0]) in (0, 1)
             )

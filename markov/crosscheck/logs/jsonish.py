@@ -2,16 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from operator import itemgetter
 from typing import Any, TextIO
 
 from ...errors import InputError, listed, quoted
 from ..log import Log
-from .columns import Columns, names_winner
+from .names import names_winner
 from .options import Options
-from .rows import Rows
+from .records import count_records
 from .text import Text, is_decoration
 from .totals import Totals
 
@@ -23,6 +22,8 @@ _WRAPPED_LIST = re.compile(r'\{(?:\s*"[^"]*"\s*:\s*(?:"[^"]*"|[-+.\w]+)\s*,)*\s*
 
 def looks_like_json(head: list[str]) -> bool:
     first = next((line for line in head if not is_decoration(line)), "")
+    if re.match(r"\s*(\{'|\[1\] )", first):  # printed by Python or R
+        return False
     return bool(re.match(r'\s*(\{|\[\s*([\[\]{"]|(-?[0-9]+|true|false)\s*[,\]]|$))', first))
 
 
@@ -63,6 +64,10 @@ class _Values:
                 return
             if self.in_list and text.startswith("]" if is_open else "[", position):  # lists of two runs may be joined
                 if self._wrapped:
+                    if "[" in text[position:] or self._stream.read(1):
+                        raise InputError(
+                            f"Line {line}: the JSON has more after its list of games. Save one list to a file."
+                        )
                     return
                 is_open, position = not is_open, position + 1
                 continue
@@ -94,11 +99,13 @@ def read_json(text: Text, options: Options) -> Log:
     elif values.in_list and len(sample) > 1 and sample[0][0] == sample[1][0]:  # all on one line
         log.unit, sample = "record", list(enumerate((value for _, value in sample), start=1))
         records = enumerate((value for _, value in records), start=len(sample) + 1)
-    return _count(sample, records, options, log) if sample else log
+    return count_records(chain(sample, records), options, log)
 
 
 def _games_within(document: dict[str, Any], options: Options) -> list[Any] | None:
     """The games in a document that holds them as one list, or as a list for each column."""
+    if all(isinstance(value, dict) for value in document.values()) and _is_series(document):
+        return list(document.values())
     lists = {key: list(value.values()) if _is_series(value) else value for key, value in document.items()}
     lists = {key: value for key, value in lists.items() if isinstance(value, list)}
     if (
@@ -131,9 +138,10 @@ def _is_series(value: object) -> bool:
 
 
 def _totals(document: dict[str, Any], options: Options, log: Log) -> Log:
-    inner = document.get("counts") or document.get("results") or document.get("wins")
-    totals, counts = Totals(log, options), inner if isinstance(inner, dict) else document
-    unused = [key for key, number in counts.items() if not totals.add(key.lower(), number, 1)]
+    nested = next((key for key in ("counts", "results", "wins") if isinstance(document.get(key), dict)), None)
+    numbers = [*document.get(nested or "", {}).items(), *(item for item in document.items() if item[0] != nested)]
+    totals = Totals(log, options)
+    unused = [key for key, number in numbers if isinstance(number, dict) or not totals.add(key, number, 1)]
     if not log.entries:
         raise InputError('The JSON holds no games or totals. Give a list such as [{"winner": "a", "rounds": 17}].')
     log.reading += [
@@ -141,31 +149,3 @@ def _totals(document: dict[str, Any], options: Options, log: Log) -> Log:
         *([f"Did not use {listed(map(quoted, unused[:12]))}."] if unused else []),
     ]
     return totals.finish()
-
-
-def _count(sample: list[tuple[int, Any]], rest: Iterable[tuple[int, Any]], options: Options, log: Log) -> Log:
-    kind = type(sample[-1][1]) if isinstance(sample[-1][1], dict | list) else None
-    names = list(dict.fromkeys(key for _, record in sample if isinstance(record, dict) for key in record))
-
-    def cells(place: int, record: Any) -> list[Any]:
-        if (type(record) if isinstance(record, dict | list) else None) is not kind:
-            raise InputError(f"{log.where(place)} is not shaped like the other games. Mend or remove it.")
-        return [record.get(name) for name in names] if kind is dict else record if kind else [record]
-
-    columns = Columns(names, [cells(*each) for each in sample], options, log.where(sample[0][0]))
-    rows = Rows(columns, log)
-    used = itemgetter(*(names[column] if kind is dict else column for column in rows.used)) if kind else str
-    for place, record in chain(sample, rest):
-        try:
-            key = used(record)
-            found = rows.known.get(key)
-        except (LookupError, TypeError):  # a missing value, or one that is itself a list
-            key, found = None, None
-        if found:
-            found[0].games += found[1]
-            continue
-        row = cells(place, record) + [None] * columns.width
-        counted = rows.add([row[column] for column in rows.used], place)
-        if key is not None:
-            rows.known[key] = counted
-    return rows.finish()

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from ...engine.work import Work
 from ...errors import InputError
 
+HEAD_LINES = 400
 _HEAD_BYTES = 1 << 16
 _MARKS = {
     codecs.BOM_UTF32_LE: "UTF-32",
@@ -27,7 +28,9 @@ _NOT_TEXT = {
     ): "is compressed. Unpack it, or pipe it in and give - as the file",
     (b"PAR1", b"SQLite format", b"%PDF", b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95"): "is not text. Save it as CSV",
 }
-_DECORATION = re.compile(r"\s*(#(?![0-9]|n/a|[a-z/0]+[!?])|//|```|~~~|[-=_*+|:\s]*$)", re.IGNORECASE)
+_DECORATION = re.compile(
+    r"\s*(#(?![0-9]|n/a|[a-z/0]+[!?])|//|```|~~~|[|\s]*$|(?=.*[-=_*]{3})[-=_*+|:\s]*$)", re.IGNORECASE
+)
 
 
 def is_decoration(line: str) -> bool:
@@ -52,7 +55,7 @@ class Text:
         if len(re.findall("[\x01-\x08\x0e-\x1a]", start)) > len(start) / 50:
             raise InputError("The log is not text. Save it as CSV.")
         lines = re.split(r"\r\n|\r|\n", start)
-        self.head = (lines[:-1] or lines if len(head) == _HEAD_BYTES else lines)[:400]
+        self.head = (lines[:-1] or lines if len(head) == _HEAD_BYTES else lines)[:HEAD_LINES]
         self.encoding = encoding.removesuffix("-sig")
         self.stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file, work), 1 << 18), encoding, "replace")
 

@@ -1,11 +1,12 @@
 """Logs that give only totals: lines such as `Player 1 wins: 499,958`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from ...errors import InputError, quoted
 from ..log import Entry, Log
 from .cells import cleaned, whole, words
+from .names import ALL_GAMES
 from .options import Options
 from .text import is_decoration
 
@@ -18,22 +19,37 @@ _REMARK = re.compile(
     r"\s*(?:(?:/|of|out of)\s*[0-9][0-9,]*\s*(?:games)?)?"
     r"\s*(?:[(\[][^)\]]*[)\]]|[0-9.]+ ?%)?[\s.,;|]*"
 )
-_ALL_GAMES = re.compile(r"(?:total|games|total games|games played|number of games|n games|simulations|trials|n)")
+_LEAD_IN = re.compile(
+    r"^(?:[-*] |\[1\] \"|counter\(|\{|(?:info|debug):\w+:|(?:final )?(?:results?|totals?|score): (?=\D))*"
+)
+_NO_RESULT = re.compile(
+    r"seed|time|second|elapsed|dice|round|turn|roll|step|length|long|short|max|min|mean|av|median|version|rate|%|game"
+)
 
 
-def _result(name: str, options: Options) -> str | None:
-    return options.result(name) or options.result(re.sub(r"\s*(wins?|won)$", "", name))
+def _tidied(line: str) -> str:
+    text = re.sub(r"[0-9.]+ ?% \(([0-9][0-9,]*)(?: games)?\)", r"\1", cleaned(line))
+    return _LEAD_IN.sub("", text).removesuffix("})").removesuffix("}")
+
+
+def result_of_total(name: str, options: Options) -> Hashable | None:
+    for spelling in name, re.sub(r"^(?:total|number of|num|n) | ?(?:wins?|won|count)$", "", words(name)):
+        if (result := options.result(spelling)) is not None:
+            return result
+    return None
 
 
 def is_total(line: str, options: Options) -> bool:
-    match = _NAMED.match(cleaned(line).lstrip("-* "))
-    return bool(match and (_result(match["name"], options) or match["name"].endswith(("wins", "won"))))
+    match = _NAMED.match(_tidied(line))
+    return bool(
+        match and (result_of_total(match["name"], options) is not None or match["name"].endswith(("wins", "won")))
+    )
 
 
 def read_totals(lines: Iterable[str], options: Options) -> Log:
     totals, unused = Totals(Log(reading=["Read as lines of totals."]), options), []
     for place, line in enumerate(lines, start=1):
-        text = "" if is_decoration(line) else cleaned(line).lstrip("-* ")
+        text = "" if is_decoration(line) else _tidied(line)
         while match := _NAMED.match(text):
             remark = _REMARK.match(match["rest"])
             text = match["rest"][remark.end() if remark else 0 :]
@@ -42,7 +58,9 @@ def read_totals(lines: Iterable[str], options: Options) -> Log:
                 unused.append(place)
                 break
         else:
-            if text and (_result(re.split("[:=,;]", text)[0], options) or re.search(r"\bwins\b.*[0-9]", text)):
+            if text and (
+                options.result(re.split("[:=,;]", text)[0]) or re.search(r"^(?=.*[0-9]).*\b(?:wins|draws|ties)\b", text)
+            ):
                 raise InputError(f"Line {place}: cannot read {quoted(text)} as a total. Write it as 'A wins: 4983'.")
             unused += [place] * bool(text)
     if unused:
@@ -53,18 +71,21 @@ def read_totals(lines: Iterable[str], options: Options) -> Log:
 class Totals:
     def __init__(self, log: Log, options: Options) -> None:
         self.log, self._options, self._stated = log, options, 0
+        self._doubtful = ""  # an unknown name among the totals
 
     def add(self, name: str, number: object, place: int) -> bool:
         """Take in a named number, and say whether it was a count of games."""
-        result, games = _result(name, self._options), whole(number)
+        result, games = result_of_total(name, self._options), whole(number)
         if result is None and name.endswith(("wins", "won")) and not re.search("rounds|turns|average|mean", name):
             raise InputError(
                 f"{self.log.where(place)}: {quoted(name)} names no known side. Say which is which, with "
                 "--a-label and --b-label."
             )
         if result is None:
-            is_sum = games is not None and bool(_ALL_GAMES.fullmatch(words(name)))
+            is_sum = games is not None and bool(ALL_GAMES.fullmatch(words(name)))
             self._stated += games or 0 if is_sum else 0
+            if games and self.log.entries and not is_sum and not _NO_RESULT.search(cleaned(name)):
+                self._doubtful = self._doubtful or f"{self.log.where(place)}: {quoted(name)}"
             return is_sum
         if games is None:
             raise InputError(
@@ -81,7 +102,12 @@ class Totals:
         return True
 
     def finish(self) -> Log:
-        games = sum(seen.games for seen in self.log.entries.values())
+        games = self.log.games
+        if self._doubtful and self._stated != games:
+            raise InputError(
+                f"{self._doubtful} may be the total of a result. If so, name it with --draw-label or "
+                "--unfinished-label; if not, remove it."
+            )
         if self._stated and self._stated != games:
             raise InputError(
                 f"The log speaks of {self._stated:,} games, but its results add up to {games:,}. "

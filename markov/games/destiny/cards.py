@@ -30,7 +30,7 @@ def _read(text: str) -> list[int]:
         elif re.fullmatch(f"(?:{_SIGN})+", word):
             cards += [_SIGNS[named or unknown] for named, unknown in re.findall(_SIGN, word)]
         else:
-            numbered = {"0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
+            numbered = {"deuce": "2", "0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
             hint = f" Did you mean '{numbered[word]}'?" if word in numbered else suggestion(word, _WORDS)
             raise InputError(
                 f"Unknown card {quoted(word)} in {quoted(text)}.{hint} The cards are 2 to 10, J, Q, K and A, "

@@ -66,10 +66,10 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
     def step(self, state: plain.Moment) -> Step:
         return plain.step(self.settings, state)
 
-    def holdings(self, state: Lineup) -> tuple[Holding, Holding]:
+    def holdings(self, state: Lineup | plain.Moment) -> tuple[Holding, Holding]:
         a, b = (
-            Holding(show_squad(tuple(c for c in squad.cards if c != QUEEN and squad.top)), len(troops(squad.cards)))
-            for squad in (state.a, state.b)
+            Holding(show_squad(tuple(c for c in cards if c != QUEEN)) if troops(cards) else "", len(troops(cards)))
+            for cards in (state.squads if isinstance(state, plain.Moment) else (state.a.cards, state.b.cards))
         )
         return a, b
 

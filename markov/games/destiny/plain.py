@@ -69,13 +69,13 @@ def _jacks(rules: DestinyRules, now: Moment) -> Step:
             kept = rest if give == SPENT_JACK else without(rest, give)
             for take in reversed(theirs):
                 swapped = their_turn.holding(side, adding(kept, take))
-                moves[_swap(give, take)] = swapped.holding(other, adding(without(theirs, take), give))
+                moves[swap_name(give, take)] = swapped.holding(other, adding(without(theirs, take), give))
     lowest, highest = min(troops(mine), default=ACE), max(troops(theirs), default=0)
     greedy = rules.play[side] == "greedy" and lowest < highest
-    return _decide(rules, side, moves, _swap(lowest, highest) if greedy else "pass")
+    return _decide(rules, side, moves, swap_name(lowest, highest) if greedy else "pass")
 
 
-def _swap(give: int, take: int) -> str:
+def swap_name(give: int, take: int) -> str:
     return f"give {NAMES[give]}, take {NAMES[take]}"
 
 

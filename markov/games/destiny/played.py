@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from gmpy2 import mpq
 
 from ...engine.batch import Batch
+from ...engine.chain import Chain
 from ...engine.exact import Ratio, exact_sum, whole_weights
 from ...engine.solver import Size, Solver
 from ...engine.steps import ENDLESS, OUTCOMES, Chance, Game, Step
@@ -18,6 +19,7 @@ from .arena import Arena, order_matters
 from .cards import Cards, is_named
 from .kings import HALF
 from .pack import deals
+from .plain import swap_name
 from .squads import Squad
 
 Matchup: TypeAlias = tuple[Cards, Cards]
@@ -143,6 +145,21 @@ class BattleSolver(Solver):
 
     def model(self) -> Game:
         return self._battles
+
+    @cached_property
+    def choices(self) -> tuple[Chain, dict[int, int]]:
+        chain, targets = super().choices
+        arena = self._battles.arena
+        # Where a battle can be endless, B seeks its own win, though the engine would have it only resist A's.
+        for state, decision in chain.decisions.items() if arena.no_luck else ():
+            now = chain.states[state]
+            if now.phase == "jacks":
+                squads = [arena.roster[key] for key in zip(now.squads, arena.styles, strict=True)]
+                swap = arena.opening(
+                    squads[now.first], squads[1 - now.first], int(now.side != now.first), now.declined
+                )[3]
+                targets[state] = decision.moves[swap_name(*swap) if swap else "pass"]
+        return chain, targets
 
     def odds(self) -> dict[Hashable, Ratio]:
         return self._odds

@@ -1,0 +1,51 @@
+"""What the columns of a log are usually called. Names are matched with their words apart, in lower case."""
+
+import re
+
+from .cells import words
+from .options import Options
+
+_PLAYER = {"a": "(?:a|(?:p|player) ?(?:1|a))", "b": "(?:b|(?:p|player) ?(?:2|b))"}
+_HELD = "(?:side|hand|squad|dice|cards|army|size|start|starting|initial|count|n|num)"
+_RESULT = "(?:winner|victor|results?|outcome|winning|who won)"
+
+A_WON = re.compile(rf"(?:{_PLAYER['a']} ?)?(?:won|wins?)|won by {_PLAYER['a']}")
+B_WON = re.compile(rf"{_PLAYER['b']} ?(?:won|wins?|is winner)|won by {_PLAYER['b']}")
+ROLES = {
+    "winner": re.compile(rf"(?:.* )?{_RESULT}(?: .*)?|{A_WON.pattern}|{B_WON.pattern}"),
+    # pandas calls the column of a count `size`, or `0`.
+    "count": re.compile(
+        r"counts?(?: of .*)?|n|games|(?:n|num|number of) ?games|freq|frequency|total|times|occurrences|wins|size|0"
+    ),
+    "rounds": re.compile(r"(?:.* )?(?:n|num)?(?:rounds?|turns?|steps?|rolls?|length|moves|tosses|throws)(?: .*)?"),
+    "a": re.compile(rf"(?:{_HELD} ?)*{_PLAYER['a']}(?: ?{_HELD})*|(?:{_HELD} ?)+1|a ?0|attackers?"),
+    "b": re.compile(rf"(?:{_HELD} ?)*{_PLAYER['b']}(?: ?{_HELD})*|(?:{_HELD} ?)+2|b ?0|defenders?"),
+}
+BOTH_SIDES = re.compile(
+    r"(?:(?:start|starting|initial|n|num|number of) ?)*(?:dice|hand|hand size|squad)(?: each| per \w+)?"
+)
+ABOUT_LENGTHS = re.compile(r"\b(?:max|min|limit|cap|mean|avg|average|median|sd|std|tied|per(?! game)|id|a|b|p1|p2)\b")
+INDEX = re.compile(
+    r"|#|i|unnamed 0|(?:.* )?(?:id|index|idx|no|nr|row)"
+    r"|(?:game|run|trial|sim|simulation|match|iteration|rep)(?: (?:#|num|number))?"
+)
+NOT_LENGTHS = re.compile(
+    r"\b(?:seed|time|timestamp|date|year|ms|seconds|elapsed|score|left|remaining|survivors|final|dice|cards|ties"
+    r"|thread|worker|batch|version|percent|pct|%|share|max|min|limit|cap|mean|avg|average)\b"
+)
+NOT_WINNERS = re.compile(r"los[est]|first|start|lead")
+ALL_GAMES = re.compile(
+    r"(?:(?:grand |n |num |number of )?(?:total|games|simulations|trials)(?: games)?(?: played)?|n|all)"
+)
+_ABOUT_WINNERS = re.compile(r"\b(?:dice|score|hand|cards|left|survivors|rate|%|pct|percent|margin|count)\b")
+
+
+def names_winner(cell: object, options: Options) -> bool:
+    given, name = options.columns.get("winner"), words(cell)
+    if given is not None and not given.isdigit():
+        return name == words(given)
+    return len(name) < 30 and bool(ROLES["winner"].fullmatch(name)) and not _ABOUT_WINNERS.search(name)
+
+
+def names_lengths(cell: object) -> bool:
+    return bool(ROLES["rounds"].fullmatch(words(cell))) and not ABOUT_LENGTHS.search(words(cell))

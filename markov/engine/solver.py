@@ -70,13 +70,13 @@ class Solver:
         return self.game
 
     def odds(self) -> dict[Hashable, Ratio]:
-        return self._summary.odds
+        return self.summary.odds
 
     def mean(self) -> Ratio:
-        return self._summary.mean
+        return self.summary.mean
 
     @cached_property
-    def _summary(self) -> absorption.Summary:
+    def summary(self) -> absorption.Summary:
         with self.work.stage():
             return absorption.summary(self.chain, 0, self.work)
 

@@ -28,6 +28,7 @@ RACES = [
     ("blood 12 12", "odds blood 12 12", None),
     ("blood 20 20", "odds blood 20 20", None),
     ("blood 30 30", "odds blood 30 30", 10),
+    ("blood 30 29", "odds blood 30 29", None),
     ("blood 40 40", "odds blood 40 40", 15),
     ("war 1000 1000", "odds war 1000 1000", None),
     ("war 10000 10000", "odds war 10000 10000", None),

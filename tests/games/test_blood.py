@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov import BloodDice, solve
-from support import chances
+from support import chances, plain
 
 faces = st.tuples(*[st.integers(0, 3)] * 4).filter(lambda die: die[0] + die[1] + die[3])
 
@@ -39,3 +39,10 @@ def test_swapping_the_sides_swaps_the_odds(a, b, die):
     one, other = solve(BloodDice(a, b, faces_a=text)), solve(BloodDice(b, a, faces_b=text))
     assert (one.odds["a"], one.odds["draw"], one.mean) == (other.odds["b"], other.odds["draw"], other.mean)
     assert sum(one.odds.values()) == 1
+
+
+@given(st.integers(0, 6), faces)
+def test_half_the_chain_gives_equal_sides_the_answers_of_the_whole(dice, die):
+    game = BloodDice(dice, dice, faces=":".join(map(str, die)))
+    half, whole = solve(game), solve(plain(game))
+    assert (half.odds, half.mean) == (whole.odds, whole.mean)

@@ -3,17 +3,19 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from math import gcd
-from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from ...engine.solver import Size
+from ...engine.solver import Size, Solver
 from ...engine.steps import Chance, Step
+from ...engine.work import Work
 from ...errors import InputError, listed, quoted
 from ..base import DiceGame, Symbolic, ending
 from ..notation import count
 from ..settings import Rules, Setting, Variant
 from .cost import blood_size, formula_cost
+from .mirror import MirrorSolver
 from .toss import Thrower, Tosses
 
 
@@ -86,10 +88,6 @@ class BloodDice(DiceGame[int, BloodRules]):
             )
         return dice
 
-    def _set_up(self, a: int, b: int, settings: Any) -> None:
-        super()._set_up(a, b, settings)
-        self._losses: dict[int, list[list[list[int]]]] = {}
-
     @cached_property
     def _throwers(self) -> list[Thrower]:
         return [Thrower(dice, *die.weights()) for dice, die in zip(self.sides, self.settings.faces, strict=True)]
@@ -113,16 +111,15 @@ class BloodDice(DiceGame[int, BloodRules]):
         if not all(state):
             return ending(*state)
         larger, smaller = state[:: self._order]
-        if larger not in self._losses:
-            self._losses[larger] = self._tosses.losses(larger)
         weights: dict[tuple[int, ...], int] = {}
-        for left, row in zip(self._states[smaller::-1], self._losses[larger][smaller], strict=False):
-            weights.update(
-                filter(
-                    itemgetter(1), zip(reversed(left[max(larger + 1 - len(row), 0) : larger + 1]), row, strict=False)
-                )
-            )
+        for states, row in zip(self._states[smaller::-1], self._tosses.losses(larger, smaller), strict=False):
+            after_each_loss = reversed(states[larger + 1 - len(row) : larger + 1])
+            weights.update(compress(zip(after_each_loss, row, strict=True), row))
         return Chance(weights)
+
+    def solver(self, work: Work) -> Solver:
+        are_equal = self._throwers[0] == self._throwers[1] and type(self).step is BloodDice.step
+        return (MirrorSolver if are_equal else Solver)(self, work, self.size(), self.short_title())
 
     def size(self) -> Size:
         return blood_size(*self._throwers)

@@ -6,11 +6,13 @@ So each position's table is its neighbour's with one more die. A row of the tabl
 integer, where a hit or a block is a shift. Net hits too low or too high to matter are merged early.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpz, unpack
 
 Table: TypeAlias = list[Any]  # a packed row for each count of the larger side's net hits, from 0 up
+Losses: TypeAlias = list[list[int]]  # the weights by the smaller side's loss, then the larger's
 
 
 class Thrower(NamedTuple):
@@ -33,6 +35,9 @@ class Tosses:
         self._first_slot = (mpz(1) << self._slot) - 1
         # Slot i of a row is for i - smaller.dice net hits: no toss of the smaller side makes up for fewer.
         self._alone: list[Table] = [[mpz(1) << self._slot * smaller.dice]]
+        for _ in range(larger.dice):
+            self._alone.append(self._add_larger_die(self._alone[-1]))
+        self._known: dict[int, list[Losses]] = {}
 
     def _add_larger_die(self, table: Table) -> Table:
         _, hit, block, nothing = self._larger
@@ -51,22 +56,26 @@ class Tosses:
         rows[0] += block * table[0]
         return rows
 
-    def losses(self, larger: int) -> list[list[list[int]]]:
-        """With so many dice on the larger side, the weights by: the other's dice, its loss, the larger's loss."""
-        while len(self._alone) <= larger:
-            self._alone.append(self._add_larger_die(self._alone[-1]))
-        table, found = self._alone[larger], [[[1]]]
+    def losses(self, larger: int, smaller: int) -> Losses:
+        known = self._known.get(larger, [])
+        if smaller >= len(known):  # play meets the most dice first, so once is usually enough
+            known = self._known[larger] = list(self._against(larger, self._smaller.dice if known else smaller))
+        return known[smaller]
+
+    def _against(self, larger: int, most: int) -> Iterator[Losses]:
+        """With so many dice on the larger side, against 0, 1, 2... on the other."""
+        table = self._alone[larger]
+        yield [[1]]
         unhurt_bits = self._slot * (self._smaller.dice + 1)
         unhurt = (mpz(1) << unhurt_bits) - 1
-        for smaller in range(1, self._smaller.dice + 1):
+        for smaller in range(1, most + 1):
             table = self._add_smaller_die(table)
             rows = []
             for row in _capped(table, smaller):
                 # The sum of a number's slots is its remainder by a slot of all ones, as with casting out nines.
                 hurt = _capped(unpack(row >> unhurt_bits, self._slot), larger - 1)
                 rows.append([(row & unhurt) % self._first_slot, *hurt])
-            found.append(rows)
-        return found
+            yield rows
 
 
 def _capped(weights: list[Any], last: int) -> list[Any]:

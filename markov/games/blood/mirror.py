@@ -1,0 +1,36 @@
+"""Between equal sides, a position and its mirror image are as likely, so the odds need only half the chain."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from ...engine import absorption
+from ...engine.solver import Solver, played_chain
+from ...engine.steps import Chance, Game, Step
+
+
+class _LeaderFirst:
+    """The game with the side that has more dice always called A."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def start(self) -> object:
+        return self._game.start()
+
+    def step(self, state: tuple[int, int]) -> Step:
+        step = self._game.step(state)
+        if not isinstance(step, Chance):
+            return step
+        weights: dict[tuple[int, int], int] = defaultdict(int)
+        for target, weight in step.weights.items():
+            weights[target if target[0] >= target[1] else target[::-1]] += weight
+        return Chance(weights, step.rounds)
+
+
+class MirrorSolver(Solver):
+    @cached_property
+    def summary(self) -> absorption.Summary:
+        with self.work.stage():
+            chain = played_chain(_LeaderFirst(self.game), [self.game.start()], self.work, self.size, self.title)
+            odds, mean = absorption.summary(chain, 0, self.work)
+        return absorption.Summary(odds | dict.fromkeys("ab", odds["a"] / 2), mean)

@@ -1,11 +1,11 @@
 """Rows of a table or a ranking as JSON, CSV or Markdown. The first two are written as the rows come."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain
-from types import SimpleNamespace
+from itertools import chain, islice
 from typing import Any
 
 from markov.engine.display import number
@@ -14,11 +14,15 @@ from markov.engine.exact import written
 from .as_json import nearest_double, to_json
 from .page import Page
 
+_ROWS_AT_ONCE = 50
+
 
 def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]) -> None:
     opening = to_json(head, None).removesuffix("}") + ', "rows": [\n'
     for row in rows:
-        page.write(f"{opening}  {to_json(row, None)}", flush=False)
+        page.write(f"{opening}  {to_json(row, None)}")
+        if page.is_closed:
+            return
         opening = ",\n"
     page.write("\n]}\n")
 
@@ -29,12 +33,15 @@ def _decimal(value: Fraction) -> float | str:
 
 
 def write_csv(page: Page, rows: Iterable[Mapping[str, Any]]) -> None:
-    writer = csv.writer(SimpleNamespace(write=lambda line: page.write(line, False)), lineterminator="\n")
     shown, rows = written if page.exact else _decimal, iter(rows)
     first = next(rows)
-    writer.writerow(first)
-    writer.writerows([shown(v) if type(v) is Fraction else v for v in row.values()] for row in chain([first], rows))
-    page.write("")
+    lines = chain(
+        [first], ([shown(v) if type(v) is Fraction else v for v in row.values()] for row in chain([first], rows))
+    )
+    while not page.is_closed and (some := list(islice(lines, _ROWS_AT_ONCE))):
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(some)
+        page.write(text.getvalue())
 
 
 def markdown_text(text: str) -> str:

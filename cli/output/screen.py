@@ -48,11 +48,10 @@ class Screen:
         is_bounded = self.is_terminal or (stream is None and "COLUMNS" in os.environ)
         self.width = max(get_terminal_size().columns, 20) if is_bounded else sys.maxsize
 
-    def write(self, text: str, flush: bool = True) -> None:
+    def write(self, text: str) -> None:
         try:
             self._stream.write(text)
-            if flush:
-                self._stream.flush()
+            self._stream.flush()
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())  # or Python fails again on its way out
             if not isinstance(error, BrokenPipeError):

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -90,7 +89,7 @@ def run(
         with pool(jobs, table.shareable_seconds) as executor, progress_bar() as work.progress:
             rows: Iterable[Record] = table.rows(executor)
             if page.form in ("json", "csv") and not (draw or page.is_terminal):
-                return _write(page, table, takewhile(lambda _: not page.is_closed, rows))
+                return _write(page, table, rows)
             rows = list(rows)
             if draw:
                 draw(rows, f"{kind.title}\n{rules_line(table.rules)}".strip())

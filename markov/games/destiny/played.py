@@ -95,7 +95,8 @@ class Battles:
             return self._share(a, b, 1)
         if not (a.plays_jacks or b.plays_jacks or order_matters(a, b)):
             return self.arena.value(a.force, b.force)
-        return sum(self._values(a, b)) / len(self._leaders)
+        values = self._values(a, b)
+        return values[0] if values[0] == values[-1] else (values[0] + values[1]) / 2
 
     def _values(self, a: Squad, b: Squad) -> list[Ratio]:
         opening = self.arena.opening

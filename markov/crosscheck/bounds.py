@@ -104,7 +104,7 @@ def total_test(groups: Sequence[Scored]) -> float:
     chances /= np.add.reduceat(chances, firsts)[group]
     scores -= np.add.reduceat(chances * scores, firsts)[group]
     excess, variance = float(counts @ scores), float(games @ np.add.reduceat(chances * scores**2, firsts))
-    if abs(excess) < 1e-9 * float(games.sum()) or excess**2 < variance / 4:
+    if abs(excess) <= 1e-9 * float(games.sum()) or excess**2 < variance / 4:
         return 1.0
     scores *= np.sign(excess)
     highest = np.maximum.reduceat(scores, firsts)

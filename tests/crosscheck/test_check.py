@@ -108,6 +108,11 @@ def test_one_impossible_game_is_enough_and_is_named(game, bad, words):
     assert words in report.impossible.text
 
 
+def test_a_log_of_nothing_but_impossible_games():
+    assert check(DiceWar(4, 6), [("a", 0), ("b", 1)]).impossible.place == 1
+    assert check(DiceWar(), [(1, 2, "a", 0), (2, 1, "draw", 1)]).impossible.place == 1
+
+
 def test_a_very_unlikely_game_is_not_called_impossible():
     report = check(DiceWar(2, 2), [("a", 10**9)])
     assert (report.verdict, report.impossible) == ("inconsistent", None)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import IO, TYPE_CHECKING, Any
 
-from markov.engine.display import number, percentage
+from markov.engine.display import counted, number, percentage
 from markov.engine.exact import Exact, written
 from markov.errors import InputError, one_of
 from markov.games.base import AnyGame
@@ -43,10 +43,6 @@ def rules_line(rules: Mapping[str, str]) -> str:
         both = name.rpartition("-")[0]
         shown[both if rules.get(f"{both}-a") == rules.get(f"{both}-b") is not None else name] = value
     return ", ".join(f"{name}={value}" for name, value in shown.items())
-
-
-def counted(count: object, noun: str) -> str:
-    return f"{count} {noun}{'' if str(count) == '1' else 's'}"
 
 
 class Page(Screen):

@@ -3,9 +3,10 @@ from typing import Annotated
 import typer
 
 import markov
+from markov.engine.display import counted
 
 from ..options import Digits, Format, Games, NoLimit, OnlyDestiny, RuleSettings, Seed, destiny_settings
-from ..output.page import Page, counted
+from ..output.page import Page
 from ..output.progress import progress_bar
 
 EXAMPLES = ("campaign", "campaign --players 4 --games 200 --seed 1")
@@ -29,7 +30,7 @@ def run(
     if page.form == "json":
         return page.json(vars(result) | {"battles": {"mean": result.battles}})
     with page.text(
-        f"Dice of Destiny, the whole game: estimates from {counted(f'{games:,}', 'game')}, seed {result.seed}",
+        f"Dice of Destiny, the whole game: estimates from {counted(games, 'game')}, seed {result.seed}",
         result.rules,
     ):
         chances = {f"Player {i} wins": wins for i, wins in enumerate(result.wins, start=1)}

@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import markov
-from markov.engine.display import square_root
+from markov.engine.display import counted, square_root
 
 from ..options import Digits, Format, GameName, NoLimit, PlotFile, RuleSettings, ShowExact, SideA, SideB, matchup
-from ..output.page import OUTCOME_NAMES, Page, about, counted, rules_line, title_of
+from ..output.page import OUTCOME_NAMES, Page, about, rules_line, title_of
 from ..output.pictures import picture
 from ..output.progress import progress_bar
 from ..output.screen import COLOURS
@@ -49,7 +49,7 @@ def run(
 
 def _at(page: Page, at: "AtRound") -> None:
     for word, chances in ("In exactly", at.exactly), ("Within", at.within):
-        page.say(f"{word} {counted(f'{at.round:,}', 'round')}", indent="  ")
+        page.say(f"{word} {counted(at.round, 'round')}", indent="  ")
         shown = [(OUTCOME_NAMES[end], chance) for end, chance in chances.items() if chance or end != "draw"]
         page.table([[f"  {name}", page.percent(chance), page.fraction(chance)] for name, chance in shown], "<><")
         page.lines()
@@ -66,7 +66,7 @@ def _figures(page: Page, result: "Length") -> None:
     if result.variance is not None:
         rows.append(["Standard deviation", page.rounds(square_root(result.variance, page.digits))])
         rows.append(["Variance", page.number(result.variance), page.fraction(result.variance)])
-    rows.append(["Shortest game", "none ends" if result.shortest is None else counted(f"{result.shortest:,}", "round")])
+    rows.append(["Shortest game", "none ends" if result.shortest is None else counted(result.shortest, "round")])
     if result.endless:
         rows.append([OUTCOME_NAMES["endless"], page.percent(result.endless), page.fraction(result.endless)])
     page.table(rows, "<", needed=3 if page.exact else 2)

@@ -3,11 +3,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import markov
+from markov.engine.display import counted
 from markov.errors import InputError
 
 from ..options import Digits, Format, GameName, Games, NoLimit, RuleSettings, Seed, ShowExact, SideA, SideB, matchup
 from ..output.files import whole_file
-from ..output.page import OUTCOME_NAMES, Page, about, counted, title_of
+from ..output.page import OUTCOME_NAMES, Page, about, title_of
 from ..output.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -43,15 +44,13 @@ def run(
         )
     notes = [*played.notes(), *result.notes]
     if unfinished := result.counts["unfinished"]:
-        notes.append(
-            f"Gave up on {counted(f'{unfinished:,}', 'game')} still going after --max-rounds {result.max_rounds}."
-        )
+        notes.append(f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}.")
     if page.form == "json":
         answer = {name: getattr(result, name) for name in ("games", "seed", "max_rounds", "counts", "odds")}
         solved = result.exact and {"odds": result.exact.odds, "rounds": {"mean": result.exact.mean}}
         return page.json(about(played) | answer | {"rounds": {"mean": result.mean}, "exact": solved}, notes)
     with page.text(title_of(played), played.rules, notes):
-        page.say(f"Played {counted(f'{games:,}', 'game')} with seed {result.seed}.", indent="  ")
+        page.say(f"Played {counted(games, 'game')} with seed {result.seed}.", indent="  ")
         page.lines()
         _compare(page, result)
 

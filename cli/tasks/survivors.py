@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import markov
+from markov.engine.display import counted
 
 from ..options import Digits, Format, GameName, NoLimit, RuleSettings, ShowExact, SideA, SideB, matchup
-from ..output.page import OUTCOME_NAMES, Page, about, counted, title_of
+from ..output.page import OUTCOME_NAMES, Page, about, title_of
 from ..output.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def run(
         result = markov.survivors(played, after, progress=progress, no_limit=no_limit)
     if page.form == "json":
         return page.json(about(played) | {"after": after} | vars(result), played.notes())
-    when = "" if after is None else f", after {counted(f'{after:,}', 'round')}"
+    when = "" if after is None else f", after {counted(after, 'round')}"
     with page.text(title_of(played) + when, played.rules, played.notes()):
         if not result.positions:
             return page.say("Play never ends, so there is no winner to have anything left.", indent="  ")

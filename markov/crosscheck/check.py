@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..engine.batch import Batch
+from ..engine.display import counted
 from ..engine.exact import rough
 from ..engine.solution import Solution
 from ..engine.solver import solver_for
@@ -195,6 +196,6 @@ def _first_impossible(log: Log, samples: list[Sample]) -> ImpossibleGame | None:
         NOT_A: "a game not won",
     }
     game = games.get(str(outcome), f"the outcome {outcome!r}") + (
-        "" if rounds is None else f" after {rounds} round{'s' * (rounds != 1)}"
+        "" if rounds is None else f" after {counted(str(rounds), 'round')}"
     )
     return ImpossibleGame(place, f"{log.where(place)} is impossible: {game}, but {reason}.")

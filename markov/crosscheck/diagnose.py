@@ -44,13 +44,15 @@ def diagnose(
     candidates: dict[Explanation, Callable[[Trial], float | None]] = {
         Explanation(cause, text): partial(_fit_of_slip, laws, slip) for cause, (text, slip) in _SLIPS.items()
     }
-    known = _Known(trial.busiest(_SCREENING), batches)
-    candidates |= {Explanation(v.cause, v.text): partial(_fit_of_rules, v.rules, known) for v in _variants(trial)}
+    screening = trial.busiest(_SCREENING)
+    candidates |= {
+        Explanation(v.cause, v.text): partial(_fit_of_rules, v.rules, batches[0][1]) for v in _variants(trial)
+    }
     likelihoods, untried = {}, []
     for explanation, fit in candidates.items():
         with trial.work.stage(1 / len(candidates)):
             try:
-                screened = len(trial.matchups) <= _SCREENING or fit(known.trial) is not None
+                screened = len(trial.matchups) <= _SCREENING or fit(screening) is not None
                 if screened and (likelihood := fit(trial)) is not None:
                     likelihoods[explanation] = likelihood
             except LimitError:
@@ -80,14 +82,9 @@ def _fit_of_slip(laws: dict[Any, Law], slip: Callable[[Law], Law], trial: Trial)
     return _fit(trial, {matchup: slip(laws[matchup]) for matchup in trial.matchups}, trial.timed)
 
 
-class _Known(NamedTuple):
-    trial: Trial
-    batches: list[tuple[list[Any], Batch]]
-
-
-def _fit_of_rules(rules: Rules, known: _Known, trial: Trial) -> float | None:
+def _fit_of_rules(rules: Rules, true_batch: Batch, trial: Trial) -> float | None:
     batches = trial.batches(rules)
-    if trial.needs_lengths and len(trial.matchups) == 1 and _same_answers(batches[0][1], known.batches[0][1]):
+    if trial.needs_lengths and len(trial.matchups) == 1 and _same_answers(batches[0][1], true_batch):
         return None  # a setting that does not touch this matchup: following its lengths again would be wasted
     if trial.max_rounds is None and trial.timed:
         with trial.work.stage(0.2):

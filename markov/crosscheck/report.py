@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..engine.display import one_line
+from ..engine.display import counted, one_line
 from .diagnose import Explanation
 from .judge import IMPOSSIBLE, Test
 from .log import NOT_A
@@ -46,7 +46,7 @@ class Report:
         return bool(self.expected["a"] or self.expected["b"])
 
     def headline(self) -> str:
-        games = f"{self.games:,} game{'s' * (self.games > 1)}"
+        games = counted(self.games, "game")
         games += f" in {self.matchups:,} matchups" if self.matchups > 1 else ""
         return {
             "consistent": f"Consistent: nothing in {games} contradicts the rules.",

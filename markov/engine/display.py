@@ -58,6 +58,12 @@ def square_root(value: Fraction, places: int) -> Fraction:
     return Fraction(int(isqrt(value.numerator * scale**2 // value.denominator)), scale)
 
 
+def counted(count: int | str, noun: str) -> str:
+    """Such as `1 round` or `1,200 rounds`. A count that is already text is shown as it is."""
+    shown = count if isinstance(count, str) else f"{count:,}"
+    return f"{shown} {noun}{'' if shown == '1' else 's'}"
+
+
 def one_line(text: str) -> str:
     """The text with line breaks and control characters spelled out."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from ..log import NOT_A
 
 LARGEST = 10**15
+UNITS = "(?:rounds?|turns?|steps?|rolls?)"  # of a length
 TRUTHS = {"true": "a", "yes": "a", "false": NOT_A, "no": NOT_A}
 
 _NOISE = re.compile(r"\x1b\[[0-9;]*m|[\x00\ufeff\u200b]")
@@ -53,7 +54,7 @@ def names_no_side(cell: object) -> bool:
 
 def whole(cell: object) -> int | None:
     """The number from 0 up that a cell holds beyond doubt. `12.000` may be twelve or twelve thousand."""
-    text = re.sub(r"^\+| (?:rounds?|turns?|steps?|rolls?)$", "", cleaned(cell))
+    text = re.sub(rf"^\+| {UNITS}$", "", cleaned(cell))
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:(?:[,' _\u2019][0-9]{3})+|(?:\.[0-9]{3}){2,})", text):
         text = re.sub(r"\D", "", text)
     elif re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):

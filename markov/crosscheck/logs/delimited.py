@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from operator import itemgetter
 
+from ...engine.display import counted
 from ...errors import InputError
 from ..log import Log
 from .cells import cleaned, whole, words
@@ -88,5 +89,5 @@ def _count(lines: Iterator[str], layout: Layout, columns: Columns, repeats: set[
         else:
             known[used(cells)] = rows.add([cells[column] for column in rows.used], place)
     if skipped:
-        log.reading.append(f"Skipped {skipped:,} line{'s' * (skipped > 1)} of comment, or of header or title again.")
+        log.reading.append(f"Skipped {counted(skipped, 'line')} of comment, or of header or title again.")
     return rows.finish()

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Hashable, Iterable
 
+from ...engine.display import counted
 from ...errors import InputError, quoted
 from ..log import Entry, Log
-from .cells import cleaned, whole
+from .cells import UNITS, cleaned, whole
 from .options import Options
 from .text import is_decoration
 
-_UNITS = "(?:rounds?|turns?|steps?|rolls?)"
 _NUMBER = "([0-9]+(?:,[0-9]{3})*)"
-_LENGTH = re.compile(rf"(?<![\w.]){_NUMBER} {_UNITS}\b|\b{_UNITS}'? ?[:=] ?{_NUMBER}(?![\w.])|^\(.*, ([0-9]+)\)$")
+_LENGTH = re.compile(rf"(?<![\w.]){_NUMBER} {UNITS}\b|\b{UNITS}'? ?[:=] ?{_NUMBER}(?![\w.])|^\(.*, ([0-9]+)\)$")
 _INDEX = re.compile(r"\b(?:game|run|trial|match|simulation)'?[ :=#]*[0-9]+")
 _FILLING = re.compile(r"\b(?:winner|result|outcome|in|after|is|was|it|the|game|ends?|ended|info|debug|root)\b|[^\w\s]")
 
@@ -48,5 +48,5 @@ def read_sentences(lines: Iterable[str], options: Options) -> Log:
                     "or name its winner with --a-label or --b-label."
                 )
             titles += 1
-    log.reading += [f"Skipped {titles} line{'s' * (titles > 1)} above the first."] * bool(titles)
+    log.reading += [f"Skipped {counted(str(titles), 'line')} above the first."] * bool(titles)
     return log

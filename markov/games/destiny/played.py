@@ -79,7 +79,7 @@ class Battles:
 
     def dealt(self, a: Cards, b: Cards) -> Iterator[tuple[Squad, Squad, int]]:
         roster, (style_a, style_b) = self.arena.roster, self.arena.styles
-        with self._work.stage(1 if len(a + b) and not (is_named(a) and is_named(b)) else 0):
+        with self._work.stage(0 if is_named(a) and is_named(b) else 1):
             for (a_cards, b_cards), weight in self._work.each(list(deals(a, b).items())):
                 yield roster[a_cards, style_a], roster[b_cards, style_b], weight
 

@@ -6,8 +6,8 @@ import typer
 
 from markov.errors import InputError, listed, quoted
 from markov.games import NAMES, find_game
-from markov.model.adapter import Model, kind_for, make
-from markov.model.kind import Kind
+from markov.model.game_type import GameType
+from markov.model.model import Model, make, type_of
 from markov.model.notation import count, plain
 from markov.model.settings import Rules, spelling
 
@@ -98,16 +98,16 @@ def pairs(texts: list[str] | None, option: str, example: str) -> list[tuple[str,
     return found
 
 
-def find_kind(name: str) -> Kind:
+def find_game_type(name: str) -> GameType:
     """One of the three games, or the game in a file."""
     if ".py" in name.lower():
-        from markov.model.loading import load_kind, names_a_file
+        from markov.model.loading import load_game_type, names_a_file
 
         if names_a_file(name):
             watch_for_endless_loops()
-            return load_kind(name)
+            return load_game_type(name)
     try:
-        return kind_for(find_game(name))
+        return type_of(find_game(name))
     except InputError as error:
         from markov.examples import RULE_BOOKS
 
@@ -116,22 +116,22 @@ def find_kind(name: str) -> Kind:
         raise InputError(f"{error} A game of your own is a file, such as mine.py.") from None
 
 
-def settings(kind: Kind, rule: list[str] | None) -> dict[str, Any]:
+def settings(game_type: GameType, rule: list[str] | None) -> dict[str, Any]:
     """The settings of `--rule`, checked, by their own names."""
-    examples = (f"{name}={setting.values[-1]}" for name, setting in kind.rules_type.declared().items())
+    examples = (f"{name}={setting.values[-1]}" for name, setting in game_type.rules_type.declared().items())
     given = pairs(rule, "--rule", next(examples, "cap=2"))
-    kind.rules_type.of(given)
-    return {kind.rules_type.canonical_name(name): value for name, value in given}
+    game_type.rules_type.of(given)
+    return {game_type.rules_type.canonical_name(name): value for name, value in given}
 
 
-def rules_of(kind: Kind, rule: list[str] | None) -> Rules:
-    return kind.rules_type.of(settings(kind, rule).items())
+def rules_of(game_type: GameType, rule: list[str] | None) -> Rules:
+    return game_type.rules_type.of(settings(game_type, rule).items())
 
 
 def matchup(name: str, a: str | None, b: str | None, rule: list[str] | None) -> Model:
-    kind = find_kind(name)
-    rules = rules_of(kind, rule)
-    return make(kind, kind.read_matchup(a, b), rules)
+    game_type = find_game_type(name)
+    rules = rules_of(game_type, rule)
+    return make(game_type, game_type.read_matchup(a, b), rules)
 
 
 def destiny_settings(task: str, name: str | None, rule: list[str] | None) -> dict[str, Any]:
@@ -142,4 +142,4 @@ def destiny_settings(task: str, name: str | None, rule: list[str] | None) -> dic
         )
     if name is not None and find_game(name) is not find_game("destiny"):
         raise InputError(f"`{task}` is only for Dice of Destiny. For other games, see `table` and `simulate`.")
-    return settings(kind_for(find_game("destiny")), rule)
+    return settings(type_of(find_game("destiny")), rule)

@@ -18,17 +18,17 @@ if TYPE_CHECKING:
     from .analysis.plot import plot
     from .analysis.survivors import Survivors, survivors
     from .analysis.table import table
-    from .crosscheck.check import check
-    from .crosscheck.reading import read_log
-    from .crosscheck.report import Report
-    from .crosscheck.simulating.simulate import Simulation, simulate
+    from .checking.check import check
+    from .checking.report import Report
     from .engine.advice import Advice, Move
     from .estimates import Estimate
     from .games import BloodDice, DestinyBattle, DiceWar
     from .games.destiny.campaign import Campaign, campaign
     from .games.destiny.rank import rank
     from .games.destiny.reign import reign
+    from .logs import read_log
     from .model.rounds.dice import Dice
+    from .simulation.simulate import Simulation, simulate
 else:
     # Each is imported when first used, so that a quick answer does not wait for SymPy, NetworkX or NumPy.
     _MODULES = {
@@ -41,10 +41,10 @@ else:
         "analysis.plot": "plot",
         "analysis.survivors": "Survivors survivors",
         "analysis.table": "table",
-        "crosscheck.check": "check",
-        "crosscheck.reading": "read_log",
-        "crosscheck.report": "Report",
-        "crosscheck.simulating.simulate": "Simulation simulate",
+        "checking.check": "check",
+        "logs": "read_log",
+        "checking.report": "Report",
+        "simulation.simulate": "Simulation simulate",
         "engine.advice": "Advice Move",
         "estimates": "Estimate",
         "games": "BloodDice DestinyBattle DiceWar",

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from .crosscheck.check import check
-from .crosscheck.reading.results import Results
-from .crosscheck.report import Report
+from .checking.check import check
+from .checking.report import Report
+from .logs.results import Results
 from .model.steps import Playable
 from .work import Progress
 

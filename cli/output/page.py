@@ -10,7 +10,7 @@ from markov.bounds import Bounds
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError, one_of
 from markov.exact import Exact, written
-from markov.model.adapter import Model
+from markov.model.model import Model
 from markov.work import Bounded
 
 from .screen import BOLD, COLOURS, FAINT, Screen, note
@@ -45,12 +45,12 @@ def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
 
 
 def title_of(model: Model) -> str:
-    return model.kind.title if model.a is None else f"{model.kind.title}: {model.a} (A) against {model.b} (B)"
+    return model.game_type.title if model.a is None else f"{model.game_type.title}: {model.a} (A) against {model.b} (B)"
 
 
 def about(model: Model) -> dict[str, Any]:
     """How a JSON answer about one game starts."""
-    return {"game": model.kind.name, "a": model.a, "b": model.b, "rules": model.rules}
+    return {"game": model.game_type.name, "a": model.a, "b": model.b, "rules": model.rules}
 
 
 def shared_rules(rules: Mapping[str, str]) -> dict[str, str]:

@@ -7,17 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from markov.errors import InputError, quoted
-from markov.model.kind import Kind
+from markov.model.game_type import GameType
 
 from .files import PICTURES, whole_file
 from .page import shared_rules
 from .screen import note
 
 
-def picture_title(heading: str, rules: Mapping[str, str], kind: Kind, side_names: list[str] | None = None) -> str:
+def picture_title(
+    heading: str, rules: Mapping[str, str], game_type: GameType, side_names: list[str] | None = None
+) -> str:
     from markov.analysis.wording import Wording
 
-    return f"{heading}\n{Wording(side_names, [kind.rules_type]).settings(shared_rules(rules))}"
+    return f"{heading}\n{Wording(side_names, [game_type.rules_type]).settings(shared_rules(rules))}"
 
 
 @contextmanager

@@ -39,17 +39,19 @@ class Report:
             [VARIANT_NAME] if table.variant_names else list(table.varied),
             columns,
             set(filter(is_chance, columns)),
-            Wording(self.side_names, [table.kind.rules_type] * in_words),
+            Wording(self.side_names, [table.game_type.rules_type] * in_words),
             is_searched=table.query.is_search,
-            has_cards=not table.kind.counts_dice,
+            has_cards=not table.game_type.counts_dice,
         )
 
     def picture_title(self, sheet: Sheet, found: Found) -> str:
         """A title that is given stands alone."""
         if self.title is not None:
             return f"{self.title}\n{self._search(found) if found.nearest else ''}"
-        heading = ": ".join(filter(None, (self.table.kind.title, sheet.matchup)))
-        return f"{picture_title(heading, self.table.rules, self.table.kind, self.side_names)}\n{self._search(found)}"
+        heading = ": ".join(filter(None, (self.table.game_type.title, sheet.matchup)))
+        return (
+            f"{picture_title(heading, self.table.rules, self.table.game_type, self.side_names)}\n{self._search(found)}"
+        )
 
     @property
     def _wanted(self) -> str:
@@ -73,7 +75,7 @@ class Report:
         table = self.table
         if page.form == "json":
             head: dict[str, object] = {
-                "game": table.kind.name,
+                "game": table.game_type.name,
                 "title": self.title,
                 "side_names": self.side_names,
                 "rules": table.rules,
@@ -86,7 +88,7 @@ class Report:
 
     def write(self, page: Page, found: Found) -> None:
         table, rows = self.table, found.rows or found.nearest
-        title, search = table.kind.title if self.title is None else self.title, self._search(found)
+        title, search = table.game_type.title if self.title is None else self.title, self._search(found)
         if page.form in ("json", "csv"):
             self.write_records(page, found.rows, found.nearest)
             if found.nearest:

@@ -7,16 +7,16 @@ import typer
 
 import markov
 from markov.errors import InputError, quoted
-from markov.model.adapter import make
+from markov.model.model import make
 
-from ..options import Format, GameName, NoLimit, RuleSettings, find_kind, large_count, rules_of
+from ..options import Format, GameName, NoLimit, RuleSettings, find_game_type, large_count, rules_of
 from ..output.page import Page, about, title_of
 from ..output.progress import progress_bar
 from ..output.screen import BOLD, FAINT
 
 if TYPE_CHECKING:
-    from markov.crosscheck.reading.log import Log
-    from markov.crosscheck.report import Report
+    from markov.checking.report import Report
+    from markov.logs.log import Log
 
 EXAMPLES = ("check war 4 6 log.csv", "check blood --counts a=4983,b=4980,draw=37", "check blood trace.csv")
 DID_NOT_PASS = 1
@@ -67,11 +67,11 @@ def run(
 
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
-    from markov.crosscheck.check import read_thresholds
+    from markov.checking.check import read_thresholds
 
-    page, kind = Page(form, digits, exact), find_kind(game)
+    page, game_type = Page(form, digits, exact), find_game_type(game)
     sides, file = _sides_and_file(arguments or [], counts)
-    played = make(kind, kind.read_matchup(*(sides or kind.example_sides)), rules_of(kind, rule))
+    played = make(game_type, game_type.read_matchup(*(sides or game_type.example_sides)), rules_of(game_type, rule))
     read_thresholds(alpha, detect)  # before a long log is read
     with progress_bar() as progress:
         log = (
@@ -94,9 +94,9 @@ def run(
                 progress=progress,
             )
         )
-        has_sides = log is not None and kind.has_sides and log.has_sides and not _starts_as_typed(log, sides)
+        has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
         if not (sides or has_sides):
-            played = make(kind, kind.read_matchup(None, None), played.settings)
+            played = make(game_type, game_type.read_matchup(None, None), played.settings)
         report = markov.check(
             played,
             log or _totals(counts or ""),
@@ -119,7 +119,7 @@ def run(
         page.json(about(played) | ({"a": None, "b": None} if has_sides else {}) | answer, notes)
     else:
         with page.text(
-            f"{kind.title}, with the sides in the log" if has_sides else title_of(played), played.rules, notes
+            f"{game_type.title}, with the sides in the log" if has_sides else title_of(played), played.rules, notes
         ):
             _tell(page, report)
     if report.verdict != "consistent":

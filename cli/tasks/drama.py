@@ -50,14 +50,14 @@ def run(
 ) -> None:
     """Is it a good game? Comebacks, changes of lead and dull rounds."""
     page, played, minutes = Page(form, digits, exact), matchup(game, a, b, rule), Minutes(pace, digits)
-    wording, heading = Wording(side_names), played.kind.title
+    wording, heading = Wording(side_names), played.game_type.title
     if played.a is not None:
         heading += f": {wording.against(played.a, str(played.b))}"
     with picture(plot) as draw, progress_bar() as progress:
         result = markov.drama(played, seed=seed, progress=progress, no_limit=no_limit)
         if draw:
             names = list(wording.sides.values())
-            usual_title = picture_title(heading, played.rules, played.kind, names)
+            usual_title = picture_title(heading, played.rules, played.game_type, names)
             draw(result, usual_title if title is None else title, side_names=names)
     notes = [*played.notes(), *result.notes]
     if page.form == "json":

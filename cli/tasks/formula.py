@@ -4,7 +4,7 @@ import typer
 
 import markov
 
-from ..options import Format, GameName, NoLimit, RuleSettings, SideA, SideB, find_kind, matchup, settings
+from ..options import Format, GameName, NoLimit, RuleSettings, SideA, SideB, find_game_type, matchup, settings
 from ..output.page import Page, about, outcome_name
 from ..output.progress import progress_bar
 from ..output.screen import BOLD
@@ -27,11 +27,11 @@ def run(
 
     With the letters a and b as the sides, Dice War's formulas hold for any numbers of dice.
     """
-    page, kind = Page(form, digits, exact), find_kind(game)
+    page, game_type = Page(form, digits, exact), find_game_type(game)
     with progress_bar() as progress:
-        if [(side or "").lower() for side in (a, b)] == ["a", "b"] and kind.counts_dice:
-            head = {"game": kind.name, "a": "a", "b": "b"}
-            result = markov.formula(kind.cls, progress=progress, no_limit=no_limit, **settings(kind, rule))
+        if [(side or "").lower() for side in (a, b)] == ["a", "b"] and game_type.counts_dice:
+            head = {"game": game_type.name, "a": "a", "b": "b"}
+            result = markov.formula(game_type.cls, progress=progress, no_limit=no_limit, **settings(game_type, rule))
         else:
             played = matchup(game, a, b, rule)
             head, result = about(played), markov.formula(played, progress=progress, no_limit=no_limit)
@@ -44,7 +44,7 @@ def run(
             {end: sympy.latex(each) for end, each in (result.odds | {"mean": result.mean}).items()} if latex else None
         )
         return page.json(head | {"rules": result.rules, "symbols": result.symbols} | answer | {"latex": typeset})
-    with page.text(f"{kind.title}: {head['a']} (A) against {head['b']} (B)", result.rules):
+    with page.text(f"{game_type.title}: {head['a']} (A) against {head['b']} (B)", result.rules):
         for symbol, meaning in result.symbols.items():
             page.say(f"{symbol} is {meaning}", indent="  ", hang="  ")
         for name, expression in formulas.items():

@@ -53,7 +53,7 @@ def run(
     with picture(plot) as draw, progress_bar() as progress:
         result = markov.length(played, at, bounds=page.bounds(bounds), progress=progress, no_limit=no_limit)
         if draw:
-            draw(result, picture_title(title_of(played), played.rules, played.kind) if title is None else title)
+            draw(result, picture_title(title_of(played), played.rules, played.game_type) if title is None else title)
     notes = [*played.notes(), *result.notes]
     if page.form == "json":
         rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}

@@ -25,7 +25,7 @@ from ..output.page import Page, about, outcome_name, shown_outcomes, title_of
 from ..output.progress import progress_bar
 
 if TYPE_CHECKING:
-    from markov.crosscheck.simulating.simulate import Simulation
+    from markov.simulation.simulate import Simulation
 
 EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log games.csv")
 

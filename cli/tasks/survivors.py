@@ -44,13 +44,13 @@ def run(
         if result.standing:
             page.chances(
                 [
-                    (f"A is {name} on {played.kind.unit}", chance, {"ahead": "a", "behind": "b"}.get(name))
+                    (f"A is {name} on {played.game_type.unit}", chance, {"ahead": "a", "behind": "b"}.get(name))
                     for name, chance in result.standing.items()
                 ]
             )
             page.lines()
         _positions(page, result)
-        _counts(page, result, played.kind.unit, after is None)
+        _counts(page, result, played.game_type.unit, after is None)
 
 
 def _positions(page: Page, result: "Survivors") -> None:

@@ -26,7 +26,7 @@ from ..options import (
     Title,
     UseBounds,
     VariantNames,
-    find_kind,
+    find_game_type,
     format_option,
     offering,
     pairs,
@@ -95,10 +95,13 @@ def run(
 ) -> None:
     """A balance table: many matchups, and variants of the rules."""
     form = form or _EXTENSIONS.get(Path(output or "").suffix.lower(), "text")
-    kind, work = find_kind(game), Work(None, no_limit, Page(form, digits, exact, TABLE_FORMATS).bounds(bounds))
-    variants = Variants(kind.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(kind, rule))
+    game_type, work = (
+        find_game_type(game),
+        Work(None, no_limit, Page(form, digits, exact, TABLE_FORMATS).bounds(bounds)),
+    )
+    variants = Variants(game_type.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(game_type, rule))
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    table = Table(kind, a, b, variants, query, work, variant_names)
+    table = Table(game_type, a, b, variants, query, work, variant_names)
     report = Report(table, title, None if side_names is None else read_names(side_names, 2, "side"))
     with whole_file(output, one_of(form, TABLE_FORMATS, "format")) as file, picture(plot, table.panels) as draw:
         page = Page(form, digits, exact, TABLE_FORMATS, file)

@@ -8,7 +8,7 @@ from ..engine.advice import Advice, first_decisions
 from ..engine.shortcuts import SHORTCUTS, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
-from ..model.adapter import adapt
+from ..model.model import adapt
 from ..model.settings import SIDES
 from ..model.steps import Playable, require_hashable
 from ..work import Bounded, Progress, Work
@@ -39,7 +39,9 @@ def advise(
     if passed or scores:
         raise InputError("--state names the moment by itself. Leave out --passed and --scores.")
     if model.standard in SHORTCUTS:
-        raise InputError(f"--state is for a game of your own. In {model.kind.title}, give the sides as they stand now.")
+        raise InputError(
+            f"--state is for a game of your own. In {model.game_type.title}, give the sides as they stand now."
+        )
     model = model.varied(settings=model.settings.advising(side))
     state = _shaped_like(model.start(), state)
     require_hashable(state)

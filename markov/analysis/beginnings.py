@@ -17,8 +17,8 @@ from ..engine.chain import Chain, explore
 from ..engine.linear.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
 from ..exact import Ratio
-from ..games.around import Match
 from ..games.contest import Contest
+from ..model.around import Match
 from ..model.inner import Inner
 from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step

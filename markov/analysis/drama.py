@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..engine.shortcuts import solver_for
 from ..exact import Exact, fraction, fraction_or_inf
-from ..model.luck import Luck
+from ..model.random_source import RandomSource
 from ..model.steps import UNFINISHED, Playable
 from ..work import Progress, Work
 from .columns import DRAMA
@@ -41,7 +41,7 @@ class Drama:
 
 def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no_limit: bool = False) -> Drama:
     """Four exact measures of how a game goes. The seed is only for the sample games that `plot` draws."""
-    work, luck = Work(progress, no_limit), Luck(seed)
+    work, random = Work(progress, no_limit), RandomSource(seed)
     with only_fractions():
         solver = solver_for(game, work)
     course, found = Course(solver), {}
@@ -50,7 +50,7 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
             with work.stage(1 / len(DRAMA)):
                 (value,) = course.measure(name)
             found[name] = None if value is None else fraction(value)
-        samples = tuple(_sample(course, luck) for _ in range(_SAMPLES))
+        samples = tuple(_sample(course, random) for _ in range(_SAMPLES))
     return Drama(
         found["comeback"],
         found["lead_changes"] or Fraction(0),
@@ -58,12 +58,12 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
         found["foregone"],
         fraction_or_inf(course.means[0]),
         (*solver.notes, *course.notes),
-        luck.seed,
+        random.seed,
         samples,
     )
 
 
-def _sample(course: Course, luck: Luck) -> Sample:
+def _sample(course: Course, random: RandomSource) -> Sample:
     chain, chances = course.rounds.chain, list[float]()
     state = chain.starts[0]
     for _ in range(_MOST_STEPS):
@@ -73,5 +73,5 @@ def _sample(course: Course, luck: Luck) -> Sample:
             chances += [float(course.chances["a"][course.rounds.position[state]])] * rounds
         if len(chances) > _MOST_ROUNDS:
             break
-        state = luck.weighted(chain.row(state))
+        state = random.weighted(chain.row(state))
     return Sample(chances[: _MOST_ROUNDS + 1], UNFINISHED)

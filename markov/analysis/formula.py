@@ -20,8 +20,8 @@ from ..engine.linear.elimination import Equations
 from ..engine.linear.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
-from ..model.adapter import adapt, adapt_class
-from ..model.kind import Kind
+from ..model.game_type import GameType
+from ..model.model import adapt, adapt_class
 from ..model.steps import RESULTS, Playable
 from ..work import Progress, Work
 
@@ -122,9 +122,9 @@ def _factored(numerator: Any, denominator: Any) -> Any:
     return sympy.Mul(number, *(factor.as_expr() ** power for factor, power in powers.items()))
 
 
-def _for_any_counts(kind: Kind, settings: dict[str, str], work: Work) -> Formula:
-    shortcuts = shortcuts_for(kind)
-    walk = shortcuts.walk(kind, kind.rules_type.of(settings.items()))
+def _for_any_counts(game_type: GameType, settings: dict[str, str], work: Work) -> Formula:
+    shortcuts = shortcuts_for(game_type)
+    walk = shortcuts.walk(game_type, game_type.rules_type.of(settings.items()))
     model = shortcuts.symbolic(adapt(walk.game))
     with work.stage():
         chain, polynomials = _symbolic_chain(model, work)

@@ -9,9 +9,9 @@ from ..engine.shortcuts import family_solver, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError
 from ..model import notation
-from ..model.adapter import adapt_class
-from ..model.kind import Kind, Matchup
+from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, read_sides
+from ..model.model import adapt_class
 from ..model.settings import Rules
 from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work, past_limit
 from .columns import Record
@@ -30,28 +30,32 @@ def need(
     **settings: object,
 ) -> list[Record]:
     """A record for each opponent in `b`: the answer `a`, its `chance`, and the chance with `one_fewer` die."""
-    kind = adapt_class(game, "need")
-    return fewest_dice(kind, b, chance, kind.rules_type.of(settings.items()), Work(progress, no_limit, bounds))
+    game_type = adapt_class(game, "need")
+    return fewest_dice(
+        game_type, b, chance, game_type.rules_type.of(settings.items()), Work(progress, no_limit, bounds)
+    )
 
 
-def fewest_dice(kind: Kind, b: Sides, chance: object, rules: Rules, work: Work) -> list[Record]:
-    if not kind.has_sides:
-        raise InputError(f"{kind.title} has no sides a and b to count. Use `table --vary` to search its settings.")
-    if not kind.counts_dice:
-        raise InputError(f"A side of {kind.title} is not a number of dice. Use `rank` or `table` to compare sides.")
-    target, opponents = notation.chance(chance, "the chance to reach"), read_sides(kind, b, 1)
+def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, work: Work) -> list[Record]:
+    if not game_type.has_sides:
+        raise InputError(f"{game_type.title} has no sides a and b to count. Use `table --vary` to search its settings.")
+    if not game_type.counts_dice:
+        raise InputError(
+            f"A side of {game_type.title} is not a number of dice. Use `rank` or `table` to compare sides."
+        )
+    target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
     records = []
     with work.stage():
         for opponent in opponents:
             with work.stage(1 / len(opponents)):
-                records.append(_Search(kind, opponent, rules, target, work).answer())
+                records.append(_Search(game_type, opponent, rules, target, work).answer())
     return records
 
 
 class _Search:
-    def __init__(self, kind: Kind, b: Any, rules: Rules, target: Fraction, work: Work) -> None:
-        self._kind, self._b, self._rules, self._target, self._work = kind, b, rules, target, work
-        self._shortcuts = shortcuts_for(kind)
+    def __init__(self, game_type: GameType, b: Any, rules: Rules, target: Fraction, work: Work) -> None:
+        self._kind, self._b, self._rules, self._target, self._work = game_type, b, rules, target, work
+        self._shortcuts = shortcuts_for(game_type)
         self._chances: dict[int, Fraction] = {}
         self._spent = 0.0  # as estimated or as measured, whichever is more
         self._seconds = SECONDS / 15 if target == 1 else SECONDS  # certainty comes soon, or never

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..engine.shortcuts import family_solver, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import LimitError
-from ..model.kind import Kind, Matchup
+from ..model.game_type import GameType, Matchup
 from ..model.settings import Rules
 from ..model.steps import RESULTS
 from ..work import GIVE_UP_SECONDS, Bounded, Cost, Pace, Work
@@ -23,14 +23,14 @@ _LEAST_SHIPMENTS = 32
 class Part(NamedTuple):
     """Matchups that share their work, under one set of rules."""
 
-    kind: Kind
+    game_type: GameType
     rules: Rules
     matchups: Sequence[Matchup]
     columns: Sequence[str]  # the usual ones, and none in minutes
     other_outcomes: bool  # whether the chances of any beyond the usual four are wanted
 
     def cost(self, bounds: Bounded) -> Cost:
-        shortcuts, has_drama = shortcuts_for(self.kind), any(name in DRAMA for name in self.columns)
+        shortcuts, has_drama = shortcuts_for(self.game_type), any(name in DRAMA for name in self.columns)
         cost = shortcuts.cost_for(self.matchups, self.rules, len(self.columns), not has_drama and bounds)
         size = shortcuts.size(self.matchups, self.rules) if has_drama else None
         return Cost(*map(max, cost, drama_cost(size))) if size else cost
@@ -45,7 +45,7 @@ Costed: TypeAlias = tuple[Part, float]
 
 
 def solve_part(part: Part, work: Work) -> Cells:
-    solver = family_solver(part.kind, part.matchups, part.rules, work)
+    solver = family_solver(part.game_type, part.matchups, part.rules, work)
     columns, notes = {}, []
     course = Course(solver) if any(name in DRAMA for name in part.columns) else None
     for name in part.columns:

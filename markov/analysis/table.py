@@ -12,9 +12,9 @@ from typing import Any
 from ..bounds import around
 from ..engine.shortcuts import SHORTCUTS, shortcuts_for
 from ..errors import InputError, quoted
-from ..model.adapter import adapt_class
-from ..model.kind import Kind, Matchup
+from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
+from ..model.model import adapt_class
 from ..model.notation import plain
 from ..model.pace import in_minutes
 from ..model.settings import SIDES, Rules
@@ -49,10 +49,10 @@ def table(
     **settings: object,
 ) -> list[Record]:
     """One record for each matchup and variant, with the keys `a`, `b`, the varied settings and the columns."""
-    kind, work = adapt_class(game, "table"), Work(progress, no_limit, bounds)
-    variants = Variants(kind.rules_type, read_vary(vary), settings)
+    game_type, work = adapt_class(game, "table"), Work(progress, no_limit, bounds)
+    variants = Variants(game_type.rules_type, read_vary(vary), settings)
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    return Table(kind, a, b, variants, query, work, variant_names).found(executor).rows
+    return Table(game_type, a, b, variants, query, work, variant_names).found(executor).rows
 
 
 class Table:
@@ -60,7 +60,7 @@ class Table:
 
     def __init__(
         self,
-        kind: Kind,
+        game_type: GameType,
         a: Sides | None,
         b: Sides | None,
         variants: Variants[Any],
@@ -68,11 +68,11 @@ class Table:
         work: Work,
         variant_names: Values | None = None,
     ) -> None:
-        self.kind, self.query, self._work, self._shortcuts = kind, query, work, shortcuts_for(kind)
+        self.game_type, self.query, self._work, self._shortcuts = game_type, query, work, shortcuts_for(game_type)
         # A game's own outcomes are known only once it is solved.
-        self._other_outcomes = kind.standard not in SHORTCUTS and query.may_want_own_outcomes
+        self._other_outcomes = game_type.standard not in SHORTCUTS and query.may_want_own_outcomes
         self.columns = query.usual_columns() if self._other_outcomes else query.resolve([])
-        self.a, self.b = _read_both_sides(kind, a, b)
+        self.a, self.b = _read_both_sides(game_type, a, b)
         self.length = len(self.a) * len(self.b or [0]) * variants.count
         self._require(Cost(0, 0))
         self.varied, self.variants, self.rules = variants.varied, variants.each, variants.fixed
@@ -100,7 +100,7 @@ class Table:
         parts, total, columns = [], Cost(0, 0), in_rounds(self.columns)
         for rules in self._rules:
             for family in self._shortcuts.families(matchups, rules):
-                part = Part(self.kind, rules, family, columns, self._other_outcomes)
+                part = Part(self.game_type, rules, family, columns, self._other_outcomes)
                 seconds, memory = part.cost(self._work.bounds)
                 parts.append((part, seconds))
                 total = Cost(total.seconds + seconds + 1e-4, max(total.memory, memory))
@@ -141,7 +141,9 @@ class Table:
 
     def _labels(self, *variant: str) -> Iterator[tuple[str | None, ...]]:
         """What begins each row of one variant."""
-        a, b = ([self.kind.show_side(side, i) for side in sides] for i, sides in enumerate((self.a, self.b or self.a)))
+        a, b = (
+            [self.game_type.show_side(side, i) for side in sides] for i, sides in enumerate((self.a, self.b or self.a))
+        )
         if self.b is None:
             return ((*pair, *variant) for pair in zip(a, b, strict=True))
         return product(a, b, *([each] for each in variant))
@@ -167,7 +169,7 @@ class Table:
         for (variant, _), members in families.items():
             family, columns = [sides for _, sides in members], [name for name in in_rounds([column]) if usual(name)]
             with nullcontext() if wait else work.impatient():
-                solved = solve_part(Part(self.kind, self._rules[variant], family, columns, not columns), work)
+                solved = solve_part(Part(self.game_type, self._rules[variant], family, columns, not columns), work)
             cells |= zip((place for place, _ in members), self._column(solved, column, False), strict=False)
         return [cells[place] for place in places]
 
@@ -188,9 +190,11 @@ class Table:
         return (around(each) if as_bounds and isinstance(each, Fraction) else each for each in minutes)
 
 
-def _read_both_sides(kind: Kind, a: Sides | None, b: Sides | None) -> tuple[list[Any], list[Any] | None]:
+def _read_both_sides(game_type: GameType, a: Sides | None, b: Sides | None) -> tuple[list[Any], list[Any] | None]:
     """B's are None where only equal sides meet."""
     if a is None or b is None:
-        side_a, side_b = kind.read_matchup(a, b)
+        side_a, side_b = game_type.read_matchup(a, b)
         return [side_a], [side_b]
-    return read_sides(kind, a, 0), None if isinstance(b, str) and plain(b) == "same" else read_sides(kind, b, 1)
+    return read_sides(game_type, a, 0), None if isinstance(b, str) and plain(b) == "same" else read_sides(
+        game_type, b, 1
+    )

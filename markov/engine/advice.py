@@ -61,7 +61,7 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
         raise InputError(
             "Nobody has a choice in the round that begins there. Name another position, as with --state."
             if chain.choosers
-            else f"{model.kind.title} has no choices to advise on. Use `odds` for the chances."
+            else f"{model.game_type.title} has no choices to advise on. Use `odds` for the chances."
         )
     moves, targets = [], dict(zip(states, solver.best_targets(states), strict=True))
     all_scores = solver.move_values(states, scored=True) if solver.has_scores else [{}] * len(states)

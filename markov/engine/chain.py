@@ -14,8 +14,8 @@ from operator import is_
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import InputError
-from ..model.adapter import Model
 from ..model.inner import Inner, origin
+from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import Chance, Choice, End, Game, not_a_step, require_hashable
 from ..work import GIB, MAX_MEMORY, Work, past_limit

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..model.adapter import Model
+from ..model.model import Model
 from ..model.steps import RESULTS, Game
 from ..work import Cost, Work
 from .chain import Chain, explore

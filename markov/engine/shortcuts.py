@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError
-from ..model.adapter import Model, adapt, make
-from ..model.kind import Kind, Matchup
+from ..model.game_type import GameType, Matchup
+from ..model.model import Model, adapt, make
 from ..model.settings import Rules
 from ..model.steps import Game
 from ..work import Bounded, Cost, Work
@@ -84,26 +84,26 @@ class Shortcuts:
 
         if passed or scores:
             raise InputError(
-                f"--passed and --scores are for Dice of Destiny's own rules, not {model.kind.title}. Leave them out, "
-                "or name a moment with --state."
+                f"--passed and --scores are for Dice of Destiny's own rules, not {model.game_type.title}. Leave them "
+                "out, or name a moment with --state."
             )
         return first_decisions(solver_for(model.varied(settings=model.settings.advising(side)), work), side)
 
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError(
-            f"{model.kind.title} has no formula: nothing in its rules says which chances the symbols would stand for. "
-            "Use `odds` for its exact fractions, or `table --vary` to see how they change."
+            f"{model.game_type.title} has no formula: nothing in its rules says which chances the symbols would "
+            "stand for. Use `odds` for its exact fractions, or `table --vary` to see how they change."
         )
 
-    def walk(self, kind: Kind, settings: Rules) -> Walk:
-        raise InputError(f"{kind.title} has no formula for any numbers of dice. Give the two sides.")
+    def walk(self, game_type: GameType, settings: Rules) -> Walk:
+        raise InputError(f"{game_type.title} has no formula for any numbers of dice. Give the two sides.")
 
 
 _NONE = Shortcuts()
 SHORTCUTS: dict[type | None, Shortcuts] = {}  # each game adds its own
 
 
-def shortcuts_for(game: Model | Kind) -> Shortcuts:
+def shortcuts_for(game: Model | GameType) -> Shortcuts:
     return SHORTCUTS.get(game.standard, _NONE)
 
 
@@ -118,8 +118,8 @@ def solver_for(game: object, work: Work) -> Solver:
     return solver
 
 
-def family_solver(kind: Kind, family: Sequence[Matchup], settings: Rules, work: Work) -> Solver:
-    model, shortcuts = make(kind, family[0], settings), shortcuts_for(kind)
+def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rules, work: Work) -> Solver:
+    model, shortcuts = make(game_type, family[0], settings), shortcuts_for(game_type)
     if shortcuts is not _NONE:
         return shortcuts.solver(model, family, work)
     solver = Solver(model, work)

@@ -10,14 +10,14 @@ from ..engine.chain import MAX_STATES
 from ..engine.shortcuts import Shortcuts
 from ..engine.solver import Size, Solver
 from ..errors import InputError, listed, quoted
-from ..model.adapter import Model
+from ..model.around import Around, Match, TimeLimit
 from ..model.declared import DiceGame, GameRules, Holding, Side
-from ..model.kind import Matchup
+from ..model.game_type import Matchup
+from ..model.model import Model
 from ..model.notation import count
 from ..model.settings import Rules, Setting
 from ..model.steps import Step
 from ..work import Work, past_limit
-from .around import Around, Match, TimeLimit
 
 
 def count_or_off(name: str, meaning: str, likely: tuple[int, ...]) -> Setting:

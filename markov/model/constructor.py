@@ -10,35 +10,37 @@ from inspect import Parameter
 from typing import Any, ClassVar, Self
 
 from ..errors import InputError, quoted
-from .kind import NO_SIDES, Kind, Matchup
+from .game_type import NO_SIDES, GameType, Matchup
 from .parameters import setting_of, show
 from .settings import SIDES, Rules, Setting, spelling
 
 
 @dataclass(frozen=True)
 class ConstructorRules(Rules):
-    """Each `ConstructorKind` has a subclass of its own."""
+    """Each `ConstructorType` has a subclass of its own."""
 
-    kind: ClassVar["ConstructorKind"]
+    game_type: ClassVar["ConstructorType"]
     changes: tuple[tuple[str, Any], ...] = ()  # from the defaults
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
-        return cls.kind.settings
+        return cls.game_type.settings
 
     def _value(self, name: str) -> Any:
-        return dict(self.changes).get(name, self.kind.default(name))
+        return dict(self.changes).get(name, self.game_type.default(name))
 
     def _with_value(self, name: str, value: Any) -> Self:
         values = {each: value if each == name else self._value(each) for each in self.declared()}
-        return replace(self, changes=tuple((each, v) for each, v in values.items() if v != self.kind.default(each)))
+        return replace(
+            self, changes=tuple((each, v) for each, v in values.items() if v != self.game_type.default(each))
+        )
 
     @classmethod
     def canonical_name(cls, name: str) -> str:
         if spelling(name) not in map(spelling, cls.names()):
-            if spelling(name) in SIDES and cls.kind.has_sides:
+            if spelling(name) in SIDES and cls.game_type.has_sides:
                 raise InputError(f"{name} is a side, not a setting. Give both sides after the game.")
-            if spelling(name) in map(spelling, cls.kind.parameters):
+            if spelling(name) in map(spelling, cls.game_type.parameters):
                 raise InputError(
                     f"The parameter {quoted(name)} cannot be set from outside. To make it a setting, "
                     "give it the type int, bool, str, Fraction, Literal or Enum."
@@ -50,14 +52,14 @@ class ConstructorRules(Rules):
         return "To add one, give the class's constructor another parameter."
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rules_of, (self.kind, self.changes, self.given)
+        return _rules_of, (self.game_type, self.changes, self.given)
 
 
-def _rules_of(kind: "ConstructorKind", changes: Any, given: frozenset[str]) -> Rules:
-    return kind.rules_type(changes, given=given)
+def _rules_of(game_type: "ConstructorType", changes: Any, given: frozenset[str]) -> Rules:
+    return game_type.rules_type(changes, given=given)
 
 
-class ConstructorKind(Kind):
+class ConstructorType(GameType):
     rules_type: type[ConstructorRules]
 
     def __init__(self, cls: type, file: str | None = None) -> None:
@@ -74,7 +76,7 @@ class ConstructorKind(Kind):
         self.has_sides = bool(self._sides)
         self.example_sides = tuple(side.values[0] or "6" for side in self._sides) or NO_SIDES  # type: ignore[assignment]
         self.counts_dice = self.has_sides and self._sides[0].is_open and self.example_sides[0].isdigit()
-        self.rules_type = type("Rules", (ConstructorRules,), {"kind": self})
+        self.rules_type = type("Rules", (ConstructorRules,), {"game_type": self})
 
     @cached_property
     def settings(self) -> dict[str, Setting]:

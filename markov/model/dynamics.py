@@ -12,7 +12,7 @@ from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
 
 if TYPE_CHECKING:
     from .guards.watch import Watch
-    from .luck import Luck
+    from .random_source import RandomSource
 
 _STEPS = End, Chance, Choice
 
@@ -95,17 +95,17 @@ class Dynamics:
 
         return Watch(self._own_step, None if is_played_in_rounds(self.game) else Memory(self.game, "step"))
 
-    def play(self, state: Any, luck: "Luck", best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
+    def play(self, state: Any, random: "RandomSource", best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
         """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there."""
         if self._rounds:
             try:
-                played: tuple[Any, int, Score] = self._rounds.play(state, luck, best_move)
+                played: tuple[Any, int, Score] = self._rounds.play(state, random, best_move)
             except (Exception, SystemExit) as error:
                 blame(error, self._whole.round, bool(self._file), state)
             return played
         step = self.step(state)
         if isinstance(step, Chance):
-            return luck.weighted(step.weights), step.rounds, step.score
+            return random.weighted(step.weights), step.rounds, step.score
         return (step.moves[best_move(state)] if isinstance(step, Choice) else step), 0, None
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from ..errors import InputError
-from .kind import Kind
+from .game_type import GameType
 from .notation import MAX_RANGE, plain, too_long_a_range
 
 Sides: TypeAlias = str | int | Iterable[Any]
@@ -26,7 +26,7 @@ def entries(values: object) -> list[Any]:
     return _limited(values, "The list") if isinstance(values, Iterable) else [values]
 
 
-def read_sides(kind: Kind, sides: Sides, side: int) -> list[Any]:
+def read_sides(kind: GameType, sides: Sides, side: int) -> list[Any]:
     """Each of A's sides (0) or B's (1) once, in the order given."""
     given = (
         _limited(sides, "The list of sides") if isinstance(sides, Iterable) and not isinstance(sides, str) else [sides]

@@ -12,10 +12,10 @@ from types import ModuleType
 from zlib import crc32
 
 from ..errors import InputError, listed, quoted, suggestion
-from .adapter import is_game, kind_for
+from .game_type import GameType
 from .guards.faults import blame
 from .guards.source import place
-from .kind import Kind
+from .model import is_game, type_of
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 _LARGEST = 10 * 2**20  # bytes
@@ -25,7 +25,7 @@ def names_a_file(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
-def load_kind(name: str) -> Kind:
+def load_game_type(name: str) -> GameType:
     match = _NAME.fullmatch(name)
     assert match
     path, wanted = match["path"], match["cls"]
@@ -33,7 +33,7 @@ def load_kind(name: str) -> Kind:
     games = {key: each for key, each in vars(module).items() if isinstance(each, type) and is_game(each)}
     games = {key: cls for key, cls in games.items() if not inspect.isabstract(cls)}
     if wanted in games:
-        return kind_for(games[wanted], name)
+        return type_of(games[wanted], name)
     own = {cls: key for key, cls in games.items() if cls.__module__ == module.__name__}
     found = {cls: key for cls, key in own.items() if not key.startswith("_")} or own
     if not found:
@@ -45,7 +45,7 @@ def load_kind(name: str) -> Kind:
         names = list(found.values())
         cause = f"has no game {quoted(wanted)}.{suggestion(wanted, names)}" if wanted else "holds several games."
         raise InputError(f"{quoted(path, 200)} {cause} Name {listed(f'{path}:{each}' for each in names)}.")
-    return kind_for(next(iter(found)), name)
+    return type_of(next(iter(found)), name)
 
 
 def _source(path: str) -> str:

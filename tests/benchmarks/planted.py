@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from simulators import blood, destiny, results, trace, war
 
 from markov import BloodDice, DestinyBattle, DiceWar, check
-from markov.crosscheck.diagnosis.diagnose import Diagnosis
+from markov.checking.diagnosis.diagnose import Diagnosis
 
 SIZES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
 SEEDS, MOST_MISSES = 5, 1
@@ -60,7 +60,7 @@ class Bug:
             yield form(games[:size])
 
     def is_caught(self, log):
-        with patch("markov.crosscheck.check.diagnose", lambda *_: Diagnosis([], [], [])):
+        with patch("markov.checking.check.diagnose", lambda *_: Diagnosis([], [], [])):
             return check(self.game, log).verdict == "inconsistent"
 
     def is_named(self, log):

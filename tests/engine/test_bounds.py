@@ -20,7 +20,7 @@ from markov.engine.solver import Solver
 from markov.examples.chutes import ChutesAndLadders
 from markov.examples.pig import Pig
 from markov.examples.threes import Threes
-from markov.model.adapter import adapt
+from markov.model.model import adapt
 from markov.work import Work
 from support import Listed, Rule, scored_games, small_games
 

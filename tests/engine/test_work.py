@@ -8,7 +8,7 @@ from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, s
 from markov.engine import chain
 from markov.engine.linear import factors
 from markov.engine.shortcuts import shortcuts_for
-from markov.model.adapter import adapt
+from markov.model.model import adapt
 from support import Rule
 
 

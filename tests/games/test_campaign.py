@@ -11,13 +11,13 @@ from markov.games.destiny.noise import estimated_percentile, evenness
 from markov.games.destiny.referee import PACK, Referee
 from markov.games.destiny.settings import DestinyRules
 from markov.games.destiny.whole_game import WholeGame, even_shares
-from markov.model.luck import Luck
+from markov.model.random_source import RandomSource
 from markov.testing import assert_matches
 from markov.work import Work
 
 
 def games(players, count, squad=3, **settings):
-    luck = Luck(3)
+    luck = RandomSource(3)
     referee = Referee(DestinyRules.of(settings.items()), luck, Work())
     return (WholeGame(even_shares(players), referee, luck, squad) for _ in range(count))
 

@@ -36,7 +36,7 @@ from markov.examples.shut_the_box import ShutTheBox
 from markov.games import GAMES, find_game
 from markov.games.blood import rulebook as blood
 from markov.games.war import rulebook as war
-from markov.model.adapter import adapt
+from markov.model.model import adapt
 from support import Rule
 
 SMALL_SIDES = {BloodDice: (3, 2), DiceWar: ("d4+d6", "2d6")}

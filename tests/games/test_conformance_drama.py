@@ -10,8 +10,8 @@ import pytest
 
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, drama, solve
 from markov.games import GAMES
-from markov.model.adapter import adapt
-from markov.model.luck import Luck
+from markov.model.model import adapt
+from markov.model.random_source import RandomSource
 from support import Rule
 
 GAMES_PLAYED = 1_200
@@ -34,7 +34,10 @@ class Table:
 
     def __init__(self, game):
         sides = game.sides if isinstance(game, BloodDice) else (game.a, game.b)
-        self.book, self.luck = adapt(game.settings.rulebook(*sides)), Luck(random.Random(repr(game)).getrandbits(32))
+        self.book, self.luck = (
+            adapt(game.settings.rulebook(*sides)),
+            RandomSource(random.Random(repr(game)).getrandbits(32)),
+        )
         self.strategy, self.step = solve(self.book).strategy, cache(self.book.step)
         self.odds = cache(lambda state: solve(Rule(state, self.step)).odds)
         self.is_battle = isinstance(game, DestinyBattle)

@@ -8,8 +8,8 @@ from fractions import Fraction
 import pytest
 
 from markov import BloodDice, DiceWar, InputError, advise, formula, need, read_log, simulate, solve, survivors, table
-from markov.games.around import Match, TimeLimit
-from markov.model.adapter import adapt
+from markov.model.around import Match, TimeLimit
+from markov.model.model import adapt
 from markov.testing import assert_matches
 
 WAR_DICE = ["d2", "d3", "d4", "d0:5", "d2:2:2", "d1:1:4"]

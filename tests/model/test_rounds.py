@@ -284,7 +284,7 @@ def test_simulate_plays_what_cannot_be_followed(monkeypatch):
         def round(self, total, dice):
             return End("a") if dice.roll(4) == 1 else 3 * total + dice.roll(2)
 
-    monkeypatch.setattr("markov.crosscheck.simulating.simulate._GLANCE_SECONDS", 0.05)
+    monkeypatch.setattr("markov.simulation.simulate._GLANCE_SECONDS", 0.05)
     played = simulate(Drifts(), 400, seed=1)
     assert played.exact is None
     assert played.mean.low < 4 < played.mean.high

@@ -1,7 +1,7 @@
 """Blood Dice, with its notation and settings. An ordinary state is the two sides' numbers of dice."""
 
 from ...errors import InputError, quoted
-from ...model.adapter import Model
+from ...model.model import Model
 from ...model.notation import count
 from ..contest import Contest, Steps
 from .settings import BloodRules

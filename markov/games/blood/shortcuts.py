@@ -6,8 +6,8 @@ from typing import NoReturn
 from ...engine.shortcuts import Symbolic
 from ...engine.solver import Size, Solver
 from ...errors import InputError, listed
-from ...model.adapter import Model
-from ...model.kind import Matchup
+from ...model.game_type import Matchup
+from ...model.model import Model
 from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules, single
 from .cost import blood_size, followed, formula_cost

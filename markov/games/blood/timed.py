@@ -12,8 +12,8 @@ from ...engine.absorption import Summary
 from ...engine.lengths.timeline import FEWER_ROUNDS
 from ...engine.solver import Solver
 from ...exact import Ratio
+from ...model.around import by_dice
 from ...model.steps import OUTCOMES
-from ..around import by_dice
 
 
 class TimedSolver(Solver):

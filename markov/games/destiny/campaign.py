@@ -9,8 +9,8 @@ from ...errors import InputError, quoted, whole_number
 from ...estimates import Estimate, estimated_chance, estimated_mean
 from ...exact import rough
 from ...model.lists import Values
-from ...model.luck import Luck
 from ...model.pace import read_pace
+from ...model.random_source import RandomSource
 from ...model.variants import Variants, read_vary
 from ...work import Cost, Progress, Work
 from .cards import ANY_CARD, MOST_CARDS
@@ -91,7 +91,7 @@ def campaign(
     """
     games, battles = whole_number(games, "The number of games", 1), whole_number(battles, "The number of battles", 1)
     seconds = None if pace is None else float(read_pace(pace))
-    plan = _Plan(_read_cards(players, cards), _read_squad(squad), games, battles, seconds, Luck(seed).seed)
+    plan = _Plan(_read_cards(players, cards), _read_squad(squad), games, battles, seconds, RandomSource(seed).seed)
     variants, work = Variants(DestinyRules, read_vary(vary), settings), Work(progress, no_limit)
     work.require(Cost(rough(variants.count) * (1e-3 + rough(games) * 1e-4)), *_WHAT)  # before so many are even listed
     if any(all(dice.sides == 1 for dice in rules.dice) for rules in variants.rules):
@@ -122,14 +122,14 @@ class _Plan(NamedTuple):
         return fought * self.squad * round_seconds(rules) + lookups
 
     def play(self, rules: DestinyRules, variant: dict[str, str], work: Work, watch: Watch) -> Campaign:
-        luck, games, players = Luck(self.seed), self.games, len(self.cards)
-        referee = Referee(rules, luck, work)
+        random, games, players = RandomSource(self.seed), self.games, len(self.cards)
+        referee = Referee(rules, random, work)
         winners: Counter[int | None] = Counter()
         battles: Counter[int] = Counter()
         rounds: Counter[int] = Counter()
         out_of_time = 0
         for _ in work.each(range(games)):
-            game = WholeGame(self.cards, referee, luck, self.squad)
+            game = WholeGame(self.cards, referee, random, self.squad)
             while max(holdings := game.holdings()) < len(PACK) and game.battles < self.battles:
                 game.battle()
                 if not game.battles % 20:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...exact import rough
-from ...model.luck import Luck
+from ...model.random_source import RandomSource
 from ...model.steps import UNFINISHED
 from ...work import GIB, Work
 from .arena import Arena
@@ -36,8 +36,8 @@ class Fighter:
 class Referee:
     """Runs battles under one set of rules. Sides are 0 (A) and 1 (B)."""
 
-    def __init__(self, rules: DestinyRules, luck: Luck, work: Work) -> None:
-        self.rules, self._luck, self._work = rules, luck, work
+    def __init__(self, rules: DestinyRules, random: RandomSource, work: Work) -> None:
+        self.rules, self._random, self._work = rules, random, work
         self._forget()
         self._fighters: tuple[Fighter, ...] = ()
         self._first = 0
@@ -54,7 +54,7 @@ class Referee:
         if self._arena.watch.memory > GIB:  # large squads seldom meet twice
             self._forget()
         self._fighters, rounds = (a, b), 0
-        self._first = self._luck.below(2) if self.rules.first == "coin" else int(self.rules.first == "b")
+        self._first = self._random.below(2) if self.rules.first == "coin" else int(self.rules.first == "b")
         self._play_jacks()
         while a.troops and b.troops:
             loser = self._round()
@@ -107,7 +107,7 @@ class Referee:
         queens, queen = fighter.kept_queens + fighter.cards.count(QUEEN), self.rules.queen
         number = dice.number + (queens if queen == "die" else 0)
         bonus = queens * int(queen) if queen.startswith("+") else 0
-        return self._front(fighter.troops) + bonus + self._luck.roll(number, dice.sides)
+        return self._front(fighter.troops) + bonus + self._random.roll(number, dice.sides)
 
     def _wanted_swap(self, side: int, passed: bool) -> Swap:
         if self.rules.play[side] == "optimal":

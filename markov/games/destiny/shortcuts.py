@@ -13,7 +13,7 @@ from ...engine.shortcuts import Shortcuts, Symbolic
 from ...engine.solver import Size, Solver
 from ...errors import InputError
 from ...exact import Ratio
-from ...model.adapter import Model
+from ...model.model import Model
 from ...model.steps import ENDLESS, RESULTS
 from ...work import Cost, Work
 from .arena import Arena

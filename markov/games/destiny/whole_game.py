@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from math import inf
 
-from ...model.luck import Luck
+from ...model.random_source import RandomSource
 from .cards import QUEEN
 from .referee import PACK, Fighter, Referee
 from .reign import BATTLES
@@ -19,11 +19,11 @@ def even_shares(players: int) -> list[int]:
 class WholeGame:
     """One game, a battle at a time. A deck is dealt from its left and added to on its right."""
 
-    def __init__(self, cards: Sequence[int], referee: Referee, luck: Luck, squad: int = SQUAD) -> None:
+    def __init__(self, cards: Sequence[int], referee: Referee, random: RandomSource, squad: int = SQUAD) -> None:
         """The pack is dealt round the circle, until each player has its number of `cards`."""
-        self._referee, self._luck, self._size = referee, luck, squad
+        self._referee, self._random, self._size = referee, random, squad
         pack = list(PACK)
-        luck.shuffle(pack)
+        random.shuffle(pack)
         self.decks: list[deque[int]] = [deque() for _ in cards]
         turns = (player for held in range(max(cards)) for player, share in enumerate(cards) if held < share)
         for player, card in zip(turns, pack, strict=True):
@@ -41,7 +41,7 @@ class WholeGame:
         return Fighter([deck.popleft() for _ in range(min(self._size, len(deck)))])
 
     def _put_under(self, player: int, cards: list[int]) -> None:
-        self._luck.shuffle(cards)
+        self._random.shuffle(cards)
         self.decks[player].extend(cards)
 
     def _next_challenger(self) -> int:

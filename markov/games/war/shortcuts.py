@@ -8,8 +8,8 @@ from ...engine.solution import Solution
 from ...engine.solver import Size
 from ...errors import InputError
 from ...exact import rough
-from ...model.adapter import Model
-from ...model.kind import Kind, Matchup
+from ...model.game_type import GameType, Matchup
+from ...model.model import Model
 from ...model.settings import SIDES, Rules
 from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules
@@ -82,6 +82,6 @@ class WarShortcuts(ContestShortcuts):
         symbols = {"p": "the chance that A wins a roll", "q": "the chance that B wins a roll"}
         return Symbolic(symbols, 1, weighted, formula_cost(rough(dice_in(pool)) + 1 if all(model.sides) else 1))
 
-    def walk(self, kind: Kind, settings: Rules) -> Walk:
+    def walk(self, kind: GameType, settings: Rules) -> Walk:
         two = hand_of({6: 2})
         return Walk(DiceWar.between(two, two, settings), {"a": "A's number of dice", "b": "B's number of dice"})

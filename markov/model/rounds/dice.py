@@ -12,7 +12,7 @@ from ..steps import checked_score
 from .throws import Die, Tally, cards_of, faces_of, highest_first, require_cards, require_numbers, sides_of
 
 if TYPE_CHECKING:
-    from ..luck import Luck
+    from ..random_source import RandomSource
 
 AnyMove = TypeVar("AnyMove", bound=Hashable)
 
@@ -78,9 +78,9 @@ def moves_of(side: str, moves: Iterable[AnyMove]) -> list[AnyMove]:
 class RealDice(Dice):
     """Rolls one die at a time. `decide` is given all that the round has been told so far, and gives the move."""
 
-    def __init__(self, luck: "Luck", decide: Callable[[tuple[Any, ...]], Any]) -> None:
+    def __init__(self, random: "RandomSource", decide: Callable[[tuple[Any, ...]], Any]) -> None:
         super().__init__()
-        self._luck, self._decide = luck, decide
+        self._random, self._decide = random, decide
         self.seen: list[Any] = []  # every answer so far
         self._thrown = 0
 
@@ -96,9 +96,9 @@ class RealDice(Dice):
     def _faces(self, n: int, die: Die) -> list[Any]:
         number = self._count(n)
         if sides := sides_of(die):
-            return [self._luck.below(sides) + 1 for _ in range(number)]
+            return [self._random.below(sides) + 1 for _ in range(number)]
         weights = dict(faces_of(die))
-        return [self._luck.weighted(weights) for _ in range(number)]
+        return [self._random.weighted(weights) for _ in range(number)]
 
     def _told(self, answer: Any) -> Any:
         self.seen.append(answer)
@@ -130,7 +130,7 @@ class RealDice(Dice):
         require_cards(number, copies)
         left, drawn = dict(copies), []
         for _ in range(number):
-            drawn.append(self._luck.weighted(left))
+            drawn.append(self._random.weighted(left))
             left[drawn[-1]] -= 1
         self._told(hand := highest_first(drawn))
         return hand

@@ -17,7 +17,7 @@ from ..guards.memory import Memory
 from ..guards.snapshot import Snapshot
 from ..guards.source import returning_line
 from ..inner import Score, origin
-from ..luck import Luck
+from ..random_source import RandomSource
 from ..steps import Chance, Choice, End, Step
 from .dice import Dice, RealDice
 from .midround import Ended, Leaving, Midround
@@ -161,15 +161,15 @@ class Rounds:
         if len(script.answers) - len(given) > _LONG_LOOP:
             self._run(state, Probe(tuple(script.answers[:-1]), lambda _: 0, 0))  # fails at the line of the request
             raise rolls_on_and_on()
-        below, room = Luck(0).below, MOST_WAYS * _PROBES
+        below, room = RandomSource(0).below, MOST_WAYS * _PROBES
         for _ in range(_PROBES):
             probe = Probe(given, below, room)
             self._run(state, probe)
             room -= probe.ways
 
-    def play(self, state: Any, luck: Luck, best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
+    def play(self, state: Any, random: RandomSource, best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
         """One call with real dice: the next state or the `End`, the rounds that it took, and what it scored."""
-        dice = RealDice(luck, lambda seen: best_move(Midround(state, seen) if seen else state))
+        dice = RealDice(random, lambda seen: best_move(Midround(state, seen) if seen else state))
         result = self._round(state, dice)
         with suppress(TypeError):
             hash(result)

@@ -10,7 +10,7 @@ from . import throws
 from .dice import AnyMove, Dice, moves_of
 from .throws import Die, Faces, Throw, cards_of, faces_of
 
-Kind: TypeAlias = Callable[[int, Faces], Throw]
+Request: TypeAlias = Callable[[int, Faces], Throw]
 
 MOST_REQUESTS = 300  # to the dice in one call of `round`
 MOST_WAYS = 5_000_000  # that a round can go from one state, as far as its first decision
@@ -42,7 +42,7 @@ class Undecided(BaseException):
 
 
 @lru_cache(512)
-def _throw(kind: Kind, number: int, faces: Faces) -> Throw:
+def _throw(kind: Request, number: int, faces: Faces) -> Throw:
     return kind(number, faces)
 
 
@@ -60,7 +60,7 @@ class Script(Dice):
         self.decision: tuple[str, list[Any]] | None = None
         self._wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []  # the values to come; weight, out of
 
-    def _first_answer(self, kind: Kind, n: int, faces: Faces) -> Any:
+    def _first_answer(self, kind: Request, n: int, faces: Faces) -> Any:
         if self.decision:  # a bare `except` has caught the way out
             raise Undecided
         if len(self.answers) >= MOST_REQUESTS:

@@ -1,0 +1,108 @@
+"""Do a simulator's results fit the rules?"""
+
+from fractions import Fraction
+
+from ..errors import InputError, whole_number
+from ..logs.results import Results, as_log
+from ..logs.vocabulary import vocabulary_of
+from ..model.model import adapt
+from ..model.notation import chance
+from ..model.steps import Playable
+from ..work import Progress, Work
+from .diagnosis.diagnose import Diagnosis, diagnose
+from .evidence import evidence_of
+from .evidence.base import Evidence, Terms
+from .report import Discrepancy, Report
+from .statistics.battery import Test
+from .statistics.repeats import Repeat
+
+_REPEATS_WEIGHT = 1000  # their test has a thousandth of a share of alpha, out of what is kept back
+
+
+def check(
+    game: Playable,
+    results: Results,
+    *,
+    alpha: float | Fraction | str = 0.001,
+    detect: float | Fraction | str | None = None,
+    max_rounds: int | None = None,
+    ignore_rounds: bool = False,
+    games: int | None = None,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Report:
+    """Judge a simulator's results. A right one is called inconsistent at most `alpha` of the time.
+
+    A result is a winner, `(winner, rounds)` or `(a, b, winner, rounds)`; a row of a trace is `(game, round, a, b)`.
+    `results` may also be a mapping from result to count or rate, the path of a log, or what `read_log` returned.
+    Rates need the number of `games`.
+    """
+    risk, wanted = read_thresholds(alpha, detect)
+    if max_rounds is not None:
+        max_rounds = whole_number(max_rounds, "The most rounds", 1)
+    model, work = adapt(game), Work(progress, no_limit, "auto")  # bounds do, where fractions are slow
+    with work.stage():
+        vocabulary = vocabulary_of(model, work)
+        log = as_log(results, vocabulary, ignore_rounds, games, work)
+        terms = Terms(risk, max_rounds, vocabulary.outcomes)
+        return _report(evidence_of(log, model, terms), wanted, work)
+
+
+def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]:
+    risk = float(chance(alpha, "alpha"))
+    if not 1e-30 <= risk < 1:
+        raise InputError("Alpha, the chance of a false alarm, must be below 1 and at least 1e-30. Try 0.001.")
+    wanted = None if detect is None else float(chance(detect, "the error to detect"))
+    if wanted in (0, 1):
+        raise InputError("The error to detect must be above 0 and below 100%. Try 1%.")
+    return risk, wanted
+
+
+def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
+    with work.stage(0.4):
+        judgement = evidence.judge((), work)
+    level = judgement.battery.level(evidence.terms.alpha)
+    tally, tests, repeat = judgement.tally(level), list(judgement.battery), judgement.repeat()
+    if (place := evidence.log.ties_at) and not tally.expected.get("draw"):
+        raise InputError(
+            f"{evidence.log.where(place)} counts ties, but this game is never drawn, so they may be tied rolls. "
+            "Say how many games there were, with --games N."
+        )
+    if repeat and _REPEATS_WEIGHT * repeat.p_value <= level:
+        tests.append(Test("repeated games", _REPEATS_WEIGHT * repeat.p_value))
+    else:
+        repeat = None
+    fits = all(test.p_value > level for test in tests)
+    discrepancies, diagnosis = [], Diagnosis([], [], [])
+    if not fits:
+        discrepancies = [_repeated(repeat)] if repeat else judgement.discrepancies(level)
+    if not fits and judgement.is_complete:
+        with work.stage():
+            diagnosis = diagnose(evidence, judgement, repeat, work)
+    return Report(
+        verdict="inconsistent"
+        if not fits
+        else "inconclusive"
+        if wanted and tally.detectable > wanted
+        else "consistent",
+        games=evidence.games,
+        matchups=len(evidence.setups),
+        alpha=evidence.terms.alpha,
+        level=level,
+        tests=tests,
+        impossible=judgement.impossible(),
+        discrepancies=discrepancies,
+        explanations=diagnosis.explanations,
+        advice=diagnosis.advice,
+        reading=evidence.log.reading,
+        untested=[*evidence.log.untested, *judgement.untested],
+        notes=[*judgement.notes, *diagnosis.notes],
+        **vars(tally),
+    )
+
+
+def _repeated(repeat: Repeat) -> Discrepancy:
+    if repeat.stride > 1:
+        return Discrepancy(None, f"Every game comes {repeat.stride} times in a row.")
+    first, last = repeat.first + 1, repeat.first + repeat.games
+    return Discrepancy(None, f"Games {first:,} to {last:,} come again, in order, from game {repeat.again + 1:,}.")

@@ -1,0 +1,88 @@
+"""The causes to try: other settings, a game's own slips, and those that any simulator can make."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from ...errors import MarkovError
+from ...games import BloodDice, DestinyBattle, DiceWar
+from ...games.blood import bugs as blood
+from ...games.destiny import bugs as destiny
+from ...games.war import bugs as war
+from ...model.dynamics import is_played_in_rounds
+from ...model.settings import Rules
+from ...simulation.bugs import MISCOUNTED_DICE, miscounted_dice, stopping_early
+from ..evidence.base import Evidence
+from ..statistics.laws import DRAW, A, B, Law
+from ..theory import Cause
+
+_SLIPS = {DiceWar: war.BUGS, BloodDice: blood.BUGS, DestinyBattle: destiny.BUGS}
+_SETTING = "It plays by this setting. If you meant it to, check it under the same."
+_BOOKS, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
+
+_DRAWS_TO_A = "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first."
+_DRAWS_TO_B = "Draws are given to B. Perhaps it looks for A's defeat first, or lets B strike first."
+_LOGGED: list[tuple[str, str, str, Callable[[Law], Law]]] = [
+    ("sides-swapped", "The sides are swapped: its A is B here.", "sides", lambda law: law.with_rows([[B], [A]])),
+    ("one-round-more", "Every game is logged as one round too long.", "count", lambda law: law.shifted(1)),
+    (
+        "one-round-fewer",
+        "Every game is logged as one round too short, as if counted from 0.",
+        "count",
+        lambda law: law.shifted(-1),
+    ),
+    ("draws-to-a", _DRAWS_TO_A, "draws", lambda law: law.with_rows([[A, DRAW], [B], []])),
+    ("draws-to-b", _DRAWS_TO_B, "draws", lambda law: law.with_rows([[A], [B, DRAW], []])),
+]
+REPEATED = Cause("repeated-games", "The same run of games comes again, as when workers share a seed.", "repeats")
+
+
+def causes(evidence: Evidence) -> Iterator[Cause]:
+    model = evidence.model
+    if not evidence.is_trace:
+        yield from (Cause(name, text, topic, logged=change) for name, text, topic, change in _LOGGED)
+    for cause in _settings(evidence) if model.can_vary else ():
+        if not (cause.topic == "limit" and evidence.is_trace):  # which may stop anywhere as it is
+            yield cause
+    for slip in _SLIPS.get(model.standard, ()):  # type: ignore[arg-type]
+        if (evidence.is_trace or not slip.only_in_traces) and any(slip.applies(each.sides) for each in evidence.setups):
+            yield Cause(slip.name, slip.text, slip.topic, slip.settings, slip.book, turn=_BOOKS if slip.book else 0)
+    for variant in model.settings.slips():
+        yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_slipped, variant.cause))
+    if model.standard is None and is_played_in_rounds(model.game):
+        for name, (more, text) in MISCOUNTED_DICE.items():
+            yield Cause(name, text, "dice", steps=partial(miscounted_dice, more))
+    if not evidence.is_trace and model.holdings(model.start()) is not None:
+        text = f"games that stop when a side is down to one of its {model.game_type.unit.replace('count', 'points')}"
+        yield Cause("stopping early", text, "ending", steps=stopping_early, is_named=False, turn=_BOOKS)
+
+
+def _settings(evidence: Evidence) -> Iterator[Cause]:
+    rules, longest = evidence.model.settings, evidence.longest()
+    tried, in_log = {rules}, {setup.settings for setup in evidence.setups}
+    for name, setting in rules.names().items():
+        values = setting.likely if setting.is_open else setting.values
+        if setting.is_open and longest and any(word in name.lower() for word in ("limit", "rounds", "turns")):
+            # No game outlasts a limit, and one that no game reached would explain nothing.
+            values = (*(value for value in values if not value.isdigit()), str(longest))
+        for value in values:
+            try:
+                change = partial(_changed, name, setting.parse(name, value))
+                changed = change(rules)
+                changed.validate()
+            except MarkovError:
+                continue
+            is_in_log = len({each.everything().get(name, each.everything().get(f"{name}-a")) for each in in_log}) > 1
+            if changed not in tried and not is_in_log:
+                tried.add(changed)
+                topic = setting.stands_for[0] if setting.stands_for else name.removesuffix("-a").removesuffix("-b")
+                turn = _LARGE if topic in ("limit", "match") else _ONE_SIDED if name[-2:] in ("-a", "-b") else 0
+                yield Cause(f"{name}={value}", _SETTING, topic, settings=change, turn=turn)
+
+
+def _slipped(cause: str, rules: Rules) -> Rules:
+    return next((variant.rules for variant in rules.slips() if variant.cause == cause), rules)
+
+
+def _changed(name: str, value: Any, rules: Rules) -> Rules:
+    return rules.changed(name, value)

@@ -1,0 +1,122 @@
+"""What is odd in a log of results, with what was observed beside what was expected."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from ...display import counted, one_line
+from ...engine.lengths.curves import Floats
+from ...logs.log import NOT_A, NOT_B, UNSTATED, Figure, Span
+from ...model.steps import UNFINISHED
+from ..statistics.games import scored_length
+from ..statistics.p_values import binomial_test, shares_test, span_test, total_test
+from ..statistics.sample import Sample
+from ..statistics.totals import Row
+
+_RESULTS: dict[Hashable, tuple[str, str]] = {
+    "a": ("a win for A", "wins for A"),
+    "b": ("a win for B", "wins for B"),
+    "draw": ("a draw", "draws"),
+    UNFINISHED: ("an unfinished game", "unfinished games"),
+    NOT_A: ("a game not won", "games that A did not win"),
+    NOT_B: ("a game that B did not win", "games that B did not win"),
+    UNSTATED: ("a game over", "games"),
+}
+_MOST_MATCHUPS = 3
+
+
+def result_name(outcome: Hashable, plural: bool = False) -> str:
+    own = one_line(repr(outcome))
+    return _RESULTS.get(outcome, (f"the outcome {own}", f"games that end in {own}"))[plural]
+
+
+def about(expected: float) -> str:
+    return "none" if not expected else f"about {expected:,.0f}" if expected >= 10 else f"about {expected:.2g}"
+
+
+def _odd_counts(
+    outcomes: Sequence[Hashable], spans: Sequence[Span], games: int, chances: Floats, level: float
+) -> list[str]:
+    """Of two results, each is the other's rest, so one is enough."""
+    odd = []
+    for i, (outcome, (low, high)) in enumerate(zip(outcomes, spans, strict=True)):
+        expected = games * float(chances[i])
+        if (p_value := span_test(low, high, games, float(chances[i]), float(np.delete(chances, i).sum()))) <= level:
+            seen = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+            amount = "many" if low > expected else "few"
+            text = f"Too {amount} {result_name(outcome, True)}: {seen} in {games:,}; the rules say {about(expected)}."
+            odd.append((p_value, text))
+    is_pair = np.count_nonzero(chances) == 2 and len(odd) == 2
+    return [text for _, text in (odd[:1] if is_pair else sorted(odd)[:2])]
+
+
+def _sample_counts(samples: Sequence[Sample], outcomes: Sequence[Hashable], level: float) -> list[str]:
+    games = sum(sample.games for sample in samples)
+    counts = np.sum([sample.counts for sample in samples], axis=0)
+    chances = np.sum([sample.games * sample.chances / sample.chances.sum() for sample in samples], axis=0) / games
+    return _odd_counts(outcomes, [Span(int(count), int(count)) for count in counts], games, chances, level)
+
+
+def oddities(
+    samples: Sequence[Sample], names: Sequence[str], outcomes: Sequence[Hashable], timed: bool, level: float
+) -> list[str]:
+    found = _sample_counts(samples, outcomes, level)
+    if timed:
+        found += _odd_lengths(samples, level)
+    if len(samples) > 1:
+        p_values = [shares_test(sample.counts, sample.chances) for sample in samples]
+        for i in np.argsort(p_values)[:_MOST_MATCHUPS]:
+            odd = _sample_counts([samples[i]], outcomes, level / len(samples))
+            found += [f"In {names[i]}, t{text[1:]}" for text in odd[:1]]
+    return found
+
+
+def _odd_lengths(samples: Sequence[Sample], level: float) -> Iterator[str]:
+    """Over all the matchups. What lies past the rounds that were followed is left to the mean."""
+    games, width = sum(sample.games for sample in samples), max(len(sample.lengths) for sample in samples) - 1
+    counts, expected, beyond = np.zeros(width), np.zeros(width), np.zeros(2)
+    for sample in samples:
+        own = np.array([sample.cell_counts.sum(axis=0), sample.games * sample.cells.sum(axis=0)])
+        counts[: own.shape[1] - 1] += own[0, :-1]
+        expected[: own.shape[1] - 1] += own[1, :-1]
+        beyond += own[:, -1]
+
+    def is_odd(seen: float, due: float, tries: int) -> bool:
+        return binomial_test(int(seen), games, min(due / games, 1), max(1 - due / games, 0)) * tries <= level
+
+    seen = np.flatnonzero(counts)
+    if not len(seen):
+        return
+    pile = int(seen[np.argmax((counts - expected)[seen] / np.sqrt(expected[seen] + 0.5))])
+    if counts[pile] > max(4 * expected[pile], 1) and is_odd(counts[pile], expected[pile], len(seen)):
+        yield f"A pile of {counts[pile]:,.0f} games at {counted(pile, 'round')}; the rules say {about(expected[pile])}."
+    shorter, longer = expected[: seen[0]].sum(), expected[seen[-1] + 1 :].sum() + beyond[1]
+    if is_odd(0, shorter, 1):
+        yield f"No game is shorter than {counted(int(seen[0]), 'round')}; {about(shorter)} should be."
+    if not beyond[0] and is_odd(0, longer, 1):
+        yield f"No game is longer than {counted(int(seen[-1]), 'round')}; {about(longer)} should be."
+    if beyond[0] and is_odd(beyond[0], beyond[1], 1):
+        yield f"{counted(int(beyond[0]), 'game')} went past round {width - 1:,}; the rules say {about(beyond[1])}."
+    elif total_test(list(map(scored_length, samples))) <= level:
+        mean = sum(float(sample.cell_counts.sum(axis=0) @ sample.lengths) for sample in samples) / games
+        due = sum(sample.games * sample.mean_length for sample in samples) / games
+        which = "long" if mean > due else "short"
+        yield f"Games are too {which}: {mean:,.2f} rounds on average; the rules say {due:,.2f}."
+
+
+def row_oddities(row: Row, level: float) -> list[str]:
+    found = _odd_counts(row.outcomes, row.spans, row.games, row.chances, level) if row.summary.counts else []
+    odd = [figure for figure in row.figures if row.figure_test(figure) <= level]
+    return found + [f"It has '{one_line(figure.text)}'; the rules say {_expected(row, figure)}." for figure in odd]
+
+
+def _expected(row: Row, figure: Figure) -> str:
+    games, chances, lengths = next(row.populations(figure))
+    if figure.kind in ("mean", "total"):
+        mean = float(chances @ lengths)
+        return f"{mean:,.2f}" if figure.kind == "mean" else about(mean * games.low)
+    # The value that it is as likely to be above as below.
+    share = {"median": 0.5, "shortest": 1 - 0.5 ** (1 / games.low), "longest": 0.5 ** (1 / games.low)}[figure.kind]
+    usual = lengths[min(np.searchsorted(np.cumsum(chances), share), len(lengths) - 1)]
+    fewest = lengths[np.flatnonzero(chances)[0]]
+    return f"at least {fewest:,.0f}" if figure.high < fewest else f"about {usual:,.0f}"

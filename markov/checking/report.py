@@ -1,0 +1,149 @@
+"""The verdict on a simulator, and the sentences that explain it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..display import counted, one_line
+from ..errors import listed
+from ..logs.log import Span
+from .statistics.battery import IMPOSSIBLE, Test
+
+_NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished"}
+_NAMES |= {player: f"{player.upper()} wins" for player in "cdefgh"}
+
+
+class ImpossibleGame(NamedTuple):
+    place: int  # its line, or its number among the results
+    text: str
+
+
+class Discrepancy(NamedTuple):
+    place: int | None  # of a row of totals
+    text: str
+
+
+class Compared(NamedTuple):
+    name: str
+    observed: int
+    expected: float
+
+
+class Explanation(NamedTuple):
+    cause: str
+    text: str
+
+    @property
+    def causes(self) -> list[str]:
+        return self.cause.split(" + ")
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    verdict: str  # consistent, inconsistent or inconclusive
+    games: int
+    matchups: int
+    counts: dict[Hashable, int | None]  # None where the log does not say exactly
+    expected: dict[Hashable, float]
+    total_rounds: int | None
+    expected_rounds: float | None  # in all
+    alpha: float
+    level: float  # the p-value at or below which a test fails
+    detectable: float
+    tests: list[Test]
+    impossible: ImpossibleGame | None  # the first
+    explanations: list[Explanation]
+    reading: list[str]
+    notes: list[str]
+    detectable_length: float | None  # in rounds
+    count_ranges: dict[Hashable, Span]  # where rounded rates stand for the counts
+    mean_range: tuple[float, float] | None  # what a summary's mean length stands for
+    changes: list[Compared]  # in the rounds of a trace
+    discrepancies: list[Discrepancy]
+    advice: list[str]
+    untested: list[str]
+
+    @property
+    def _has_sides(self) -> bool:
+        return bool(self.expected["a"] or self.expected["b"])
+
+    def headline(self) -> str:
+        games = counted(self.games, "game")
+        games += f" in {self.matchups:,} matchups" if self.matchups > 1 else ""
+        games += f" ({counted(self.total_rounds or 0, 'round')})" if self.changes else ""
+        more = [f"{len(self.untested) - 6} more"] if len(self.untested) > 6 else []
+        untested = f" Not tested: {listed([*self.untested[:6], *more], 'and')}." if self.untested else ""
+        nothing = "nothing that was tested" if untested else "nothing"
+        return {
+            "consistent": f"Consistent: {nothing} in {games} contradicts the rules.",
+            "inconsistent": f"Inconsistent: the log of {games} does not fit the rules.",
+            "inconclusive": f"Inconclusive: the log fits, but {games} cannot reveal the error that you asked about.",
+        }[self.verdict] + untested
+
+    def comparison(self) -> list[tuple[str, str, str]]:
+        """Rows of a name, what was observed and what was expected."""
+        spans = {outcome: Span(count, count) for outcome, count in self.counts.items() if count is not None}
+        spans |= {outcome: span for outcome, span in self.count_ranges.items() if span != (0, self.games)}
+        rows = [
+            (_NAMES.get(outcome) or one_line(str(outcome)), _between(*spans[outcome]), _figure(expected))
+            for outcome, expected in self.expected.items()
+            if outcome in spans
+            and not self.changes  # a trace is judged by its rounds
+            and (spans[outcome].high or expected > 1e-3 or (outcome in ("a", "b") and self._has_sides))
+        ]
+        sides = [(side, spans[side].low) for side in "ab" if side in spans]
+        if len(rows) == len(sides) == 1 and None in self.counts.values() and not self.count_ranges:
+            ((known, count),) = sides
+            rows.append((f"Not {known.upper()}", f"{self.games - count:,}", _figure(self.games - self.expected[known])))
+        if self.expected_rounds is not None and (self.mean_range or self.total_rounds is not None):
+            mean = sum(self.mean_range) / 2 if self.mean_range else (self.total_rounds or 0) / self.games
+            rows.append(("Mean length", f"{mean:,.2f}", f"{self.expected_rounds / self.games:,.2f}"))
+        return rows + [(f"Rounds in which {name}", f"{seen:,}", _figure(due)) for name, seen, due in self.changes]
+
+    def test_results(self) -> list[tuple[str, str, bool]]:
+        """Rows of a test's name, its p-value, and whether it failed."""
+        return [
+            (name, f"{p_value:.2g}" if p_value > 1e-99 or name == IMPOSSIBLE else "<1e-99", p_value <= self.level)
+            for name, p_value in self.tests
+        ]
+
+    def findings(self) -> list[str]:
+        if self.verdict != "inconsistent":
+            return [f"That is no proof. {self._power()}"]
+        lines = [each.text for each in (self.impossible, *self.discrepancies) if each]
+        if self.explanations:
+            is_one = len(self.explanations) == 1
+            lines.append("It would fit if:" if is_one else "It would fit with any of these, likeliest first:")
+        return [*lines, *(f"  {cause}: {text}" for cause, text in self.explanations), *self.advice]
+
+    def _power(self) -> str:
+        chance = "A's chance to lose something in a round" if self.changes else "A's chance"
+        chance = chance if self._has_sides or self.changes else "a result's chance"
+        errors = [f"{_two_digits(100 * self.detectable)} percentage points in {chance}"] if self.detectable < 1 else []
+        if self.detectable_length:
+            errors.append(f"{_two_digits(self.detectable_length)} rounds in the mean length")
+        if not errors:
+            return "Even a large error could hide in so little."
+        found = ", or of about ".join(errors) + ("," if len(errors) > 1 else "")
+        return f"This many games would reveal an error of {found} four times in five; a smaller one could well hide."
+
+    def __repr__(self) -> str:
+        compared = [f"  {name}: {seen} observed, {expected} expected" for name, seen, expected in self.comparison()]
+        failed = [
+            f"  Failed: {name} (p-value {shown}, held to {self.level:.2g})"
+            for name, shown, fails in self.test_results()
+            if fails
+        ]
+        return "\n".join([self.headline(), *compared, *failed, *self.findings(), *self.notes])
+
+
+def _between(low: int, high: int) -> str:
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _two_digits(value: float) -> str:
+    return f"{value:.2g}" if value < 99 else f"{value:,.0f}"
+
+
+def _figure(expected: float) -> str:
+    return f"{expected:,.1f}" if expected >= 0.1 else f"{expected:.2g}"

@@ -1,0 +1,84 @@
+"""What a simulator may have been playing: the rules, with no cause of error, or one, or two."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from ..engine.shortcuts import shortcuts_for, solver_for
+from ..engine.solver import Solver
+from ..model.game_type import Matchup
+from ..model.model import Model
+from ..model.settings import Rules
+from ..simulation.bugs import Book, slipped_solver
+from ..work import Cost, Work
+from .statistics.laws import Law
+
+
+class Setup(NamedTuple):
+    """How some of a log's games began. `start` is a state, in a game whose sides cannot say it."""
+
+    sides: Matchup
+    settings: Rules
+    start: Hashable | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cause:
+    """It changes the settings, or the rule book, or any game's steps, or only what is logged."""
+
+    name: str
+    text: str
+    topic: str  # causes with the same topic exclude each other
+    settings: Callable[[Any], Rules] | None = None
+    book: Book | None = None
+    steps: Callable[[Solver], Solver] | None = None
+    logged: Callable[[Law], Law] | None = None
+    is_named: bool = True  # or else it is only a rival, that keeps others from being blamed
+    turn: int = 0  # in the search, which may not get to the last
+
+
+Theory: TypeAlias = tuple[Cause, ...]
+
+
+def solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
+    """The setups that share their work, each group with a solver that has a start for each."""
+    for group, solver in _solvers(model, setups, theory, work):
+        for cause in theory:
+            solver = cause.steps(solver) if cause.steps else solver
+        yield group, solver
+
+
+def _solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
+    shortcuts, books = shortcuts_for(model), [cause.book for cause in theory if cause.book]
+    shares_steps = all(book.shares_steps for book in books)
+    families: dict[tuple[Rules, Hashable], list[Setup]] = defaultdict(list)
+    changed: dict[Rules, Rules] = {}
+    for setup in setups:
+        settings = changed.get(setup.settings) or changed.setdefault(setup.settings, _settings(setup.settings, theory))
+        family = shortcuts.family(setup.sides, settings) if shares_steps else setup.sides
+        families[settings, (family, setup.start is None)].append(setup)
+    costs = [shortcuts.cost_for(_sides(group), settings, 5, work.bounds) for (settings, _), group in families.items()]
+    total = Cost(sum(cost.seconds for cost in costs), sum(cost.memory for cost in costs))
+    work.require(total, "Solving the log's games", "Try a log of smaller games")
+    for (settings, _), group in families.items():
+        with work.stage(1 / len(families)):
+            if books:
+                yield group, slipped_solver(books, _sides(group), settings, work)
+            elif group[0].start is not None:
+                yield group, Solver(model.varied(settings=settings), work, starts=[setup.start for setup in group])
+            elif model.can_vary:
+                yield group, shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
+            else:
+                yield group, solver_for(model, work)
+
+
+def _sides(group: Sequence[Setup]) -> list[Matchup]:
+    return [setup.sides for setup in group]
+
+
+def _settings(settings: Rules, theory: Theory) -> Rules:
+    for cause in theory:
+        settings = cause.settings(settings) if cause.settings else settings
+    settings.validate()
+    return settings

@@ -1,0 +1,70 @@
+"""The rule book with the mistakes that simulators often make."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ...model.declared import Holding
+from ...model.game_type import Matchup
+from ...model.steps import Chance, Choice, End
+from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Book, Bug
+from .cards import ANY_CARD, show_squad
+from .rulebook import ACE, KING, A, B, Cards, DiceOfDestiny, Moment, show_cards, troops, without
+
+_FACE_DOWN = -KING  # a King that has served in this round, which no rule notices
+
+
+class TiesToA(DiceOfDestiny):
+    def behind(self, a_score: int, b_score: int) -> int:
+        return B if a_score >= b_score else A
+
+
+class TiesToB(DiceOfDestiny):
+    def behind(self, a_score: int, b_score: int) -> int:
+        return A if b_score >= a_score else B
+
+
+class KingReused(DiceOfDestiny):
+    def spend(self, squad: Cards, power: int) -> Cards:
+        return (_FACE_DOWN, *without(squad, KING)) if power == KING else super().spend(squad, power)
+
+    def step(self, now: Moment) -> Chance | Choice | End:
+        if now.phase in ("round", "decided") and any(_FACE_DOWN in squad for squad in now.squads):
+            a, b = (tuple(sorted(map(abs, squad))) for squad in now.squads)
+            return Chance({now._replace(squads=(a, b)): 1}, rounds=0)
+        return super().step(now)
+
+
+class AceReused(DiceOfDestiny):
+    def spend(self, squad: Cards, power: int) -> Cards:
+        return squad if power == ACE else super().spend(squad, power)
+
+
+def _miscounted(more: int, settings: Any) -> Any:
+    return replace(settings, dice=tuple(dice._replace(sides=max(dice.sides + more, 1)) for dice in settings.dice))
+
+
+def _right(sides: Matchup, settings: Any) -> Any:
+    return settings.rulebook(*map(show_squad, sides))
+
+
+def _holdings(book: DiceOfDestiny, now: Moment) -> tuple[Holding, ...]:
+    return tuple(Holding(show_cards(tuple(map(abs, squad))), len(troops(squad))) for squad in now.squads)
+
+
+def _holds(power: int, sides: Matchup) -> bool:
+    return any(card in (power, ANY_CARD) for squad in sides for card in squad)
+
+
+def _reused(name: str, power: int, book: type) -> Bug:
+    text = f"The {name.capitalize()} is there again in every round. It should be spent for good."
+    return Bug(f"{name}-reused", text, name, Book(book, _right, _holdings), applies=partial(_holds, power))
+
+
+BUGS = [
+    Bug("ties-to-a", TIES_TO.format("A"), "ties", Book(TiesToA, _right, _holdings)),
+    Bug("ties-to-b", TIES_TO.format("B"), "ties", Book(TiesToB, _right, _holdings)),
+    *(Bug(name, text, "dice", settings=partial(_miscounted, more)) for name, (more, text) in MISCOUNTED_DICE.items()),
+    _reused("king", KING, KingReused),
+    _reused("ace", ACE, AceReused),
+]

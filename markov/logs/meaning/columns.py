@@ -1,0 +1,197 @@
+"""Which column holds what, in a table that has a result to a row."""
+
+from collections import Counter
+from itertools import accumulate
+
+from ...errors import InputError, listed
+from ..cells import is_number, names_no_side, whole
+from ..fields import FIGURES, field_of, names_no_result
+from ..names import GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, names_lengths, names_winner
+from ..options import Options
+from .doubts import are_endings, refuse_rounds_as_games, refuse_whose, require_both_sides
+from .grid import Grid
+
+
+class Columns:
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.grid, self.options = grid, options
+        self.roles: dict[str, int] = {}
+        self.settings: list[int] = []
+        for role, column in grid.given(options).items():
+            self._assign(role, column)
+        self.settings = [c for c in self._free() if grid.is_setting(c, options) and not INDEX.fullmatch(grid.name(c))]
+        finders = {"winner": self._find_winner, "count": self._find_count, "rounds": self._find_lengths}
+        for role in ROLES:
+            if role not in options.columns:
+                self._assign(role, finders[role]() if role in finders else self._only(role, self._named(role)))
+        self._settle_sides()
+        refuse_rounds_as_games(grid, self.roles)
+        self._settle_totals()
+        if not ("rounds" in self.roles or "rounds" in options.columns or options.ignore_rounds):
+            self._settle_likely_lengths()
+        if not {"winner", "rounds"} & self.roles.keys():
+            raise InputError(f"{grid.where}: with neither results nor lengths, there is nothing to check. Keep one.")
+
+    @property
+    def are_totals(self) -> bool:
+        """Whether each row is all that a run of games says of one result."""
+        kinds = {self.kind(column) for column in self._free()}
+        is_broken_down = "rounds" in self.roles or bool(kinds & {"unknown", "rounds", "aside"})
+        return "winner" in self.roles and ("rate" in self.roles or ("count" in self.roles and not is_broken_down))
+
+    def kind(self, column: int) -> str:
+        return field_of(self.grid.names[column], self.options).kind if self.grid.names else "unknown"
+
+    def _assign(self, role: str, column: int | None) -> None:
+        taken = {other for other, its in self.roles.items() if its == column}
+        if column is not None and taken and taken | {role} != {"a", "b"}:
+            label = self.grid.label(column)
+            raise InputError(f"The log's {label} is given two meanings. Give each option its own column.")
+        if column is not None:
+            self.roles[role] = column
+
+    def _free(self) -> list[int]:
+        return [column for column in range(self.grid.width) if column not in (*self.roles.values(), *self.settings)]
+
+    def _named(self, role: str) -> list[int]:
+        return [column for column in self._free() if ROLES[role].fullmatch(self.grid.name(column)[:60])]
+
+    def _only(self, role: str, columns: list[int]) -> int | None:
+        grid = self.grid
+        if len(columns) > 1:
+            raise InputError(
+                f"{grid.where}: {listed(map(grid.label, columns[:4]), 'and')} could each be the {role} column. "
+                f"Name one, as with --{role}-column {grid.option_value(columns[0])}."
+            )
+        return columns[0] if columns else None
+
+    def _find_winner(self) -> int | None:
+        grid, options = self.grid, self.options
+        found = [column for column in self._free() if grid.names and names_winner(grid.names[column], options)]
+        by_value = [column for column in self._free() if grid.mostly(column, options.looks_like_result)]
+        by_value = [column for column in by_value if not NOT_WINNERS.search(grid.name(column))]
+        # Beside a column of results, numbers under `wins` count games.
+        tallies = [column for column in found if self.kind(column) == "wins" and grid.mostly(column, is_number)]
+        found = [column for column in found if column not in tallies] or by_value or found
+        if len(found) == 1 and grid.mostly(found[0], names_no_side):
+            refuse_whose(grid, found[0], [each for each in by_value if not grid.mostly(each, names_no_side)], options)
+        if not found and not grid.names:
+            found = [column for column in self._free() if not grid.counts_up(column, 3)]
+            found = found if len(found) == 1 else []
+        if not found:
+            refuse_rounds_as_games(grid, self.roles)
+            has_lengths = any(map(names_lengths, grid.names))
+            raise InputError(
+                f"{grid.where}: no column is known to say who won. Name it with --winner-column, by name or by "
+                "number from 1, and its values with --a-label and --b-label if they are not A and B. Totals can "
+                "be given as --counts a=4983,b=4980. A trace has the columns game, round, a and b."
+                + (" To judge the lengths alone, pass --winner-column none." if has_lengths else "")
+            )
+        return self._only("winner", found)
+
+    def _find_count(self) -> int | None:
+        found = [column for column in self._named("count") if not self._is_running_tally(column)]
+        wins = [column for column in found if self.grid.name(column) == "wins"]
+        return self._only("count", wins or found)
+
+    def _is_running_tally(self, column: int) -> bool:
+        return self.grid.counts_up(column, 4) or self._tallies_results(column)
+
+    def _tallies_results(self, column: int) -> bool:
+        """Whether the column counts the rows so far that have the row's result, or some one result."""
+        grid, numbers = self.grid, self.grid.numbers(column)
+        if "winner" not in self.roles or len(numbers) < 4:
+            return False
+        results, so_far = grid.cells[self.roles["winner"]], Counter[str]()
+        own = []
+        for result in results:
+            so_far[result] += 1
+            own.append(so_far[result])
+        tallies = [own, *(list(accumulate(int(each == result) for each in results)) for result in so_far)]
+        return numbers in tallies and len(so_far) < len(results)
+
+    def _find_lengths(self) -> int | None:
+        grid = self.grid
+        if self.options.ignore_rounds:
+            return None
+        found = [column for column in self._free() if names_lengths(grid.name(column))]
+        found = [column for column in found if not ("count" in self.roles and self.kind(column) == "total")]
+        found = [column for column in found if "count" not in self.roles or grid.numbers(column)]
+        found = [column for column in found if not (grid.counts_up(column, 5) or grid.rises(column))] or found
+        if len(found) == 1 and "count" not in self.roles and (grid.counts_up(found[0], 8) or grid.rises(found[0])):
+            refuse_rounds_as_games(grid, self.roles)
+            if_sorted = f"; if they are lengths, sorted, --rounds-column {grid.option_value(found[0])}"
+            raise InputError(
+                f"{grid.where}: {grid.label(found[0])} counts up from row to row, as a running total would. If each "
+                f"row is a whole game, pass --rounds-column none{'' if grid.counts_up(found[0], 8) else if_sorted}."
+            )
+        return self._only("rounds", found)
+
+    def _settle_sides(self) -> None:
+        grid, roles = self.grid, self.roles
+        has_both = "a" in roles and "b" in roles
+        ended = has_both and are_endings(grid, roles, self.options)
+        are_tallies = has_both and all(self._tallies_results(roles[side]) for side in "ab")
+        is_given = "a" in self.options.columns or "b" in self.options.columns
+        if self.options.lacks("a") or self.options.lacks("b") or ((ended or are_tallies) and not is_given):
+            self.roles = {role: column for role, column in roles.items() if role not in ("a", "b")}
+        else:
+            require_both_sides(grid, roles, self._free())
+
+    def _settle_totals(self) -> None:
+        """A column multiplies rows only if no two rows are alike without it."""
+        grid, count = self.grid, self.roles.get("count")
+        rates = [c for c in self._free() if self.kind(c) == "rate" and names_no_result(grid.names[c], self.options)]
+        if count is None and rates and "rounds" not in self.roles and self._rows_differ(rates[0]):
+            self.roles["rate"] = rates[0]
+        if count is None or "count" in self.options.columns:
+            return
+        counts = set(grid.values(count))
+        is_vague = grid.name(count) in ("wins", "total", "times") and "rounds" in self.roles and len(grid.rows) < 20
+        is_constant = len(counts) == 1 and len(grid.rows) > 3
+        if counts != {"1"} and (is_vague or is_constant or not self._rows_differ(count)):
+            value = grid.option_value(count)
+            as_lengths = "" if "rounds" in self.roles else f"; if its length, --rounds-column {value}"
+            raise InputError(
+                f"{grid.where}: {grid.label(count)} is named like a count of games, but does not look like one. If it "
+                f"is a row's number of games, pass --count-column {value}{as_lengths}; if not, --count-column none."
+            )
+
+    def _rows_differ(self, but: int) -> bool:
+        grid, keys = self.grid, []
+        for column in set(range(grid.width)) - {but}:
+            is_unique = len(set(grid.cells[column])) == len(grid.rows)
+            if GAME_NUMBER.fullmatch(grid.name(column)) and is_unique and column not in self.settings:
+                return False
+            is_figure = self.kind(column) in FIGURES and self.kind(column) != "rounds"
+            if column in self.roles.values() or self.kind(column) == "rounds" or not (is_unique or is_figure):
+                keys.append(grid.cells[column])
+        return len(set(zip(*keys, strict=True))) == len(grid.rows)
+
+    def _settle_likely_lengths(self) -> None:
+        grid, likely = self.grid, []
+        has_totals = "count" in self.roles or "rate" in self.roles
+        for column in self._free():
+            name = grid.name(column)
+            known = grid.names and (INDEX.fullmatch(name) or NOT_LENGTHS.search(name) or self._is_running_tally(column))
+            is_figure = self.kind(column) in ("wins", "rate") or (has_totals and self.kind(column) != "unknown")
+            index = grid.counts_up(column, 3) or (
+                not column and grid.counts_up(column, min(len(grid.rows), 3)) and whole(grid.rows[0][0]) in (0, 1)
+            )
+            if not (known or is_figure or index) and grid.mostly(column, lambda value: whole(value) is not None):
+                likely.append(column)
+        if not likely:
+            return
+        value, label = grid.option_value(likely[0]), grid.label(likely[0])
+        results = grid.values(self.roles["winner"]) if "winner" in self.roles else ["", ""]
+        if len(set(results)) == len(results) and not has_totals:
+            raise InputError(
+                f"{grid.where}: each result is on one row, so {label} may count games or rounds. "
+                f"Pass --count-column {value} or --rounds-column {value}."
+            )
+        if grid.names or len(likely) > 1:
+            raise InputError(
+                f"{grid.where}: {label} holds whole numbers that may be the games' lengths. Name the lengths, as with "
+                f"--rounds-column {value}, or pass --ignore-rounds."
+            )
+        self.roles["rounds"] = likely[0]

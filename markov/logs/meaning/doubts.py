@@ -1,0 +1,88 @@
+"""Tables whose columns could be read in a way that gives a false verdict. Each is refused, with the way on."""
+
+import re
+from itertools import pairwise
+
+from ...errors import InputError
+from ..cells import TRUTHS, whole
+from ..names import BOTH_SIDES, GAME_NUMBER, HELD, names_lengths
+from ..options import Options
+from .grid import Grid
+
+
+def refuse_whose(grid: Grid, results: int, players: list[int], options: Options) -> None:
+    """`b,win` is hardly a win for A."""
+    if not players:
+        return
+    option = f"--winner-column {grid.option_value(results)}"
+    said = {options.result(each) or TRUTHS.get(each): each for each in grid.values(results)}
+    whose = set(map(options.result, grid.values(players[0])))
+    if whose == {"b"}:
+        way_on = f"If it is B's, pass {option} --b-label {said.get('a', 'win')}"
+        way_on += f" --a-label {said['b']}" if "b" in said else ""
+    elif said.keys() <= {"a", "draw"}:
+        way_on = f"If that is the winner, pass --winner-column {grid.option_value(players[0])}"
+    else:
+        way_on = f"If it is always A's, pass {option}; if not, log the winner"
+    raise InputError(f"{grid.where}: {grid.label(players[0])} may say whose {grid.label(results)} is. {way_on}.")
+
+
+def refuse_rounds_as_games(grid: Grid, roles: dict[str, int]) -> None:
+    """No option can make games of rows that are rounds."""
+    named = [column for column in range(grid.width) if names_lengths(grid.name(column))]
+    if len(named) != 1 or "count" in roles:
+        return
+    steps = list(pairwise(grid.numbers(named[0])))
+    rises = sum(later == number + 1 for number, later in steps)
+    restarts = sum(later <= min(number, 1) for number, later in steps)
+    games = [grid.values(column) for column in range(grid.width) if GAME_NUMBER.fullmatch(grid.name(column))]
+    has_games = any(len(set(numbers)) < len(numbers) for numbers in games) or (restarts and len(steps) >= 15)
+    if has_games and rises + restarts == len(steps) and 3 * rises > len(steps):
+        raise InputError(
+            f"{grid.where}: {grid.label(named[0])} counts up within each game, so the rows are rounds. Log a "
+            "row for each game, or make it a trace: name what the sides hold, with --a-column and --b-column."
+        )
+
+
+def are_endings(grid: Grid, roles: dict[str, int], options: Options) -> bool:
+    """Whether the columns a and b say how the games ended. A game that starts with an empty side has no rounds."""
+    unknown = [""] * len(grid.rows)
+    rounds, results = (grid.cells[roles[role]] if role in roles else unknown for role in ("rounds", "winner"))
+    held = list(zip(grid.cells[roles["a"]], grid.cells[roles["b"]], strict=True))
+    are_out = [any(re.fullmatch("0|-[0-9]*|", cell) for cell in pair) for pair in held]
+    if not any(is_out and length != "0" for is_out, length in zip(are_out, rounds, strict=True)):
+        return False
+    counts = [(whole(a) or 0, whole(b) or 0) for a, b in held]
+    leaders = ["a" if a > b else "b" if b > a else "draw" for a, b in counts]
+    has_upsets = any(options.result(won) not in (led, "unfinished") for won, led in zip(results, leaders, strict=True))
+    return all(are_out) or ("rounds" in roles and not has_upsets)
+
+
+def require_both_sides(grid: Grid, roles: dict[str, int], free: list[int]) -> None:
+    if ("a" in roles) != ("b" in roles):
+        have, lack = ("a", "b") if "a" in roles else ("b", "a")
+        raise InputError(
+            f"{grid.where}: {grid.label(roles[have])} gives side {have.upper()} for each row, but none gives "
+            f"side {lack.upper()}. Name it with --{lack}-column, or pass --{have}-column none."
+        )
+    varying = [] if "a" in roles else [column for column in free if len(set(grid.values(column))) > 1]
+    held = [column for column in free if HELD.fullmatch(grid.name(column)[:60]) and _may_be_starts(grid, column)]
+    if len(held) == 2 and set(held) & set(varying):
+        raise InputError(
+            f"{grid.where}: {grid.label(held[0])} and {grid.label(held[1])} may be the sides. If so, say which is "
+            "which, with --a-column and --b-column; if not, pass --a-column none."
+        )
+    for column in varying:
+        if BOTH_SIDES.fullmatch(grid.name(column)[:60]):
+            value = grid.option_value(column)
+            raise InputError(
+                f"{grid.where}: {grid.label(column)} varies, so the games may have different sides. "
+                f"If so, pass --a-column {value} --b-column {value}; if not, --a-column none."
+            )
+
+
+def _may_be_starts(grid: Grid, column: int) -> bool:
+    is_of_the_play = re.search(
+        r"left|remain|final|end|roll|lost|los[ei]|w[io]n|total|avg|mean|m(?:ax|in)", grid.name(column)
+    )
+    return not is_of_the_play and not any(value == "0" or "." in value for value in grid.values(column))

@@ -1,0 +1,162 @@
+"""Counting rows that are games. Each distinct row is read only once."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+from ...errors import InputError, quoted
+from ..cells import cleaned, is_blank, is_number, side, whole, words
+from ..fields import LENGTH_FIGURES, field_of
+from ..log import UNSTATED, Entry, Log, Seen
+from ..names import ALL_GAMES, DERIVED, TOTAL, names_lengths, names_side
+from ..records.table import Named, Row, Table
+from .columns import Columns
+from .labels import Labels
+
+_ONE_BY_ONE, _BATCH = 10_000, 200  # rows
+_TOO_FEW_TO_TELL = 50  # rows, among which lengths could equal the counts by chance
+
+
+def count_games(table: Table, columns: Columns, log: Log) -> None:
+    grid, rows = columns.grid, _Rows(columns, log)
+    used, keeps_order = itemgetter(*columns.roles.values(), *columns.settings), "count" not in columns.roles
+    known: dict[Hashable, tuple[Seen, int]] = {}  # by the used cells: the entry, and the games in one row
+    width = grid.width
+    for place, cells in _all_but_known(table.rows, width, used, known, log) if keeps_order else table.rows:
+        if len(cells) != width:
+            cells = rows.fitted(cells, table.names, place)
+        key = used(cells)
+        try:
+            found = known.get(key)
+        except TypeError:  # a squad as a list
+            found = known.get(key := repr(key))
+        if found is None:
+            if rows.adds_up_the_others(cells):
+                continue
+            if (figures := rows.figures(cells, place)) is not None:
+                table.asides.figures += figures
+                table.asides.skipped += 1
+                continue
+            found = known[key] = rows.read(cells, place)
+        found[0].games += found[1]
+        if keeps_order:
+            log.order.append(found[0].number)
+    _drop_closing_totals(log)
+    log.reading += grid.reading(columns.roles, columns.settings)
+    if rows.labels:
+        rows.labels.finish()
+    if "rounds" not in columns.roles and not columns.options.ignore_rounds and not keeps_order:
+        for column in range(grid.width):
+            if columns.kind(column) in (*LENGTH_FIGURES, "unread"):
+                log.leave_untested(quoted(grid.names[column]), table.header_at or 1)
+
+
+def _all_but_known(
+    rows: Iterator[Row], width: int, used: Callable[[Any], Hashable], known: dict[Hashable, tuple[Seen, int]], log: Log
+) -> Iterator[Row]:
+    """Counts a batch at once if each of its rows has been met before, as nearly all have in a long log."""
+    yield from islice(rows, _ONE_BY_ONE)
+    numbers: dict[Hashable, int] = {}
+    entries: list[Seen] = []
+    times = Counter[int]()
+    while True:
+        batch = list(islice(rows, _BATCH))
+        cells, found = list(map(itemgetter(1), batch)), None
+        if len(known) > 1.05 * len(numbers) or len(numbers) < len(known) < _ONE_BY_ONE:
+            numbers, entries = {key: seen.number for key, (seen, _) in known.items()}, list(log.entries.values())
+        if set(map(len, cells)) == {width}:
+            with suppress(KeyError, TypeError):
+                found = list(map(numbers.__getitem__, map(used, cells)))
+        if found:
+            log.order.fromlist(found)
+            times.update(found)
+            continue
+        while times:  # a row of totals is held against the games so far
+            number, games = times.popitem()
+            entries[number].games += games
+        if not batch:
+            return
+        yield from batch
+
+
+def _drop_closing_totals(log: Log) -> None:
+    """Rows such as `a,4060` and `b,5940` look like games, but for each being the count of its result above them."""
+    entries, counts = list(log.entries.items()), Counter[Hashable]()
+    for entry, seen in entries:
+        counts[entry.outcome] += seen.games
+    totals: dict[Hashable, Seen] = {}
+    for number in reversed(log.order[-len(counts) :]):
+        entry, seen = entries[number]
+        if entry.outcome in totals or entry.rounds != counts[entry.outcome] - 1:
+            break
+        totals[entry.outcome] = seen
+    if len(totals) > 1 and len(log.order) > _TOO_FEW_TO_TELL:
+        for seen in totals.values():
+            seen.games -= 1
+        del log.order[-len(totals) :]
+        log.reading.append(f"The last {len(totals)} rows add up the games.")
+
+
+class _Rows:
+    def __init__(self, columns: Columns, log: Log) -> None:
+        self._columns, self._roles, self._log = columns, columns.roles, log
+        winner = columns.roles.get("winner")
+        self.labels = None if winner is None else Labels(columns.grid, winner, columns.options, log)
+
+    def fitted(self, cells: Sequence[Any], names: list[str], place: int) -> list[Any]:
+        """A record may have keys that the first ones lacked, as long as they do not matter."""
+        options, width = self._columns.options, self._columns.grid.width
+        for name, cell in zip(names[width:], cells[width:], strict=False):
+            has_length = names_lengths(name) and "rounds" not in self._roles and not options.ignore_rounds
+            if cell is not None and (has_length or names_side(name) or options.setting(name)):
+                raise InputError(
+                    f"{self._log.where(place)} has {quoted(name)}, unlike earlier games. Mend them"
+                    + (", or pass --ignore-rounds." if has_length else ".")
+                )
+        if len(cells) > width and not names:
+            raise InputError(f"{self._log.where(place)} has more values than the other games. Mend or remove it.")
+        return [*cells, *[None] * width][:width]
+
+    def adds_up_the_others(self, cells: Sequence[Any]) -> bool:
+        if "count" not in self._roles:
+            return False
+        name = cells[self._roles.get("winner", self._roles.get("rounds", 0))]
+        return bool(ALL_GAMES.fullmatch(words(name))) and whole(cells[self._roles["count"]]) == self._log.games
+
+    def figures(self, cells: Sequence[Any], place: int) -> list[Named] | None:
+        """What a row says of the other rows, if it is a name and numbers, as in `Total,,28800` or `A wins,4060`."""
+        filled, options = [i for i, cell in enumerate(cells) if not is_blank(cell)], self._columns.options
+        if "count" in self._roles or len(filled) < 2 or not all(is_number(cells[i]) for i in filled[1:]):
+            return None
+        name, winner = str(cells[filled[0]]), self._roles.get("winner")
+        if TOTAL.fullmatch(words(name)) or DERIVED.fullmatch(words(name)):
+            said = [i for i in filled[1:] if whole(cells[i]) != self._log.games]
+            if winner in said:
+                self._log.leave_untested(quoted(name), place)
+            return [Named(place, f"{name} rounds", cells[i]) for i in said if i == self._roles.get("rounds")]
+        is_game = winner is not None and options.looks_like_result(cells[winner])
+        is_figure = field_of(name, options).kind in ("wins", "rate", "games", *LENGTH_FIGURES)
+        return [Named(place, name, cells[filled[1]])] if is_figure and len(filled) == 2 and not is_game else None
+
+    def read(self, cells: Sequence[Any], place: int) -> tuple[Seen, int]:
+        row = {role: cells[column] for role, column in self._roles.items()}
+        outcome = self.labels.result(row["winner"], place) if self.labels else UNSTATED
+        games = self._number(row, "count", place) if "count" in row else 1
+        blank_is_fine = outcome == "unfinished" and is_blank(row.get("rounds"))
+        rounds = self._number(row, "rounds", place) if "rounds" in row and not blank_is_fine else None
+        sides = (side(row["a"]), side(row["b"])) if "a" in row else None
+        settings = tuple((self._columns.grid.names[each], cleaned(cells[each])) for each in self._columns.settings)
+        return self._log.add(Entry(sides, outcome, rounds, settings), 0, place), games
+
+    def _number(self, row: dict[str, object], role: str, place: int) -> int:
+        number = whole(row[role])
+        if number is None:
+            raise InputError(
+                f"{self._log.where(place)}, {self._columns.grid.label(self._roles[role])}: "
+                f"{quoted(cleaned(row[role]))} is not plainly a whole number. "
+                + ("Mend it, or pass --ignore-rounds." if role == "rounds" else "Mend it.")
+            )
+        return number

@@ -1,0 +1,80 @@
+"""Figures that stand beside the rows, as when a simulator prints its totals after its games."""
+
+from collections import Counter
+from collections.abc import Hashable
+from fractions import Fraction
+
+from ...errors import InputError, quoted
+from ..cells import is_number, whole
+from ..fields import FIGURES, RESULT_FIGURES, Field, field_of
+from ..log import NOT_A, NOT_B, UNSTATED, Figure, Log, Span, Summary
+from ..options import Options
+from ..records.table import Named
+from .figures import Stated, length_figures, summary_of
+
+
+def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
+    """Each must be true of the games, which then count once. One that the rows cannot confirm is tested or named."""
+    stated = [Stated(place or 1, name, field_of(name, options), value) for place, name, value in figures]
+    stated = [each for each in stated if each.field.kind in FIGURES and is_number(each.value)]
+    if not stated:
+        return
+    counts: Counter[Hashable] = Counter()
+    for entry, seen in log.entries.items():
+        counts[entry.outcome] += seen.games
+    of_results = [each for each in stated if each.field.kind in RESULT_FIGURES and each.field.outcome is not None]
+    # A title such as `A = 4, B = 6` gives the sides.
+    of_results = (
+        [
+            each
+            for each in of_results
+            if each.field.kind != "bare" or each.place > min(s.first_at for s in log.entries.values())
+        ]
+        if log.entries
+        else of_results
+    )
+    is_partial = bool({NOT_A, NOT_B, UNSTATED} & counts.keys())
+    for each in of_results:
+        if not counts or (is_partial and each.field.outcome not in counts) or (log.summaries and len(counts) == 1):
+            log.leave_untested(quoted(each.name), each.place)
+        elif not _is_true_of(each, counts[each.field.outcome], options, log):
+            raise InputError(
+                f"{log.where(each.place)}: {quoted(each.name)} is {quoted(each.value)}, which is not the total of the "
+                f"log's {log.games:,} games. Keep either the games or their totals."
+            )
+    for each in stated:
+        if each.field.kind == "stranger":
+            log.leave_untested(quoted(each.name), each.place)
+    unconfirmed = [each for each in length_figures(stated, options, log) if not _is_confirmed(each, log)]
+    matchups = {(entry.sides, entry.settings) for entry in log.entries}
+    if unconfirmed and len(matchups) == 1 and not (log.has_lengths or log.summaries or is_partial):
+        spans = {outcome: Span(games, games) for outcome, games in counts.items()}
+        log.summaries.append(Summary(unconfirmed[0].place, log.games, spans, unconfirmed, *matchups.pop()))
+    else:
+        for figure in unconfirmed:
+            log.leave_untested(quoted(figure.text), figure.place)
+
+
+def _is_true_of(figure: Stated, count: int, options: Options, log: Log) -> bool:
+    if figure.field.kind != "rate" and whole(figure.value) == count:
+        return True
+    outcome = figure.field.outcome
+    try:
+        rate = summary_of([figure._replace(field=Field("rate", outcome))], figure.place, log.games, options, log)
+    except InputError:
+        return False
+    return rate.counts[outcome].meets(Span(count, count))
+
+
+def _is_confirmed(figure: Figure, log: Log) -> bool:
+    """Whether the games' own lengths, which are tested, give the figure."""
+    lengths: Counter[int] = Counter()
+    for entry, seen in log.entries.items():
+        if entry.rounds is not None and figure.given in (None, entry.outcome):
+            lengths[entry.rounds] += seen.games
+    if not lengths:
+        return False
+    total = sum(rounds * games for rounds, games in lengths.items())
+    true: dict[str, Fraction | int] = {"total": total, "mean": Fraction(total, lengths.total())}
+    true |= {"shortest": min(lengths), "longest": max(lengths)}
+    return figure.kind in true and figure.low <= true[figure.kind] <= figure.high

@@ -1,0 +1,198 @@
+"""Rows that are rounds: what each side holds after each round of each game, round 0 being the start."""
+
+import re
+from array import array
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import itemgetter
+
+from ...errors import InputError, quoted
+from ..cells import cleaned, is_blank, is_number, side, whole
+from ..fields import field_of
+from ..log import Log, Settings, Sides, Trace
+from ..names import GAME_NUMBER, HOLDINGS, INDEX, ROLES, names_lengths, names_winner
+from ..options import Options
+from ..records.table import Table
+from .grid import Grid
+from .labels import Labels
+
+
+def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
+    """The columns of a trace, if the table is one."""
+    roles = grid.given(options)
+    if not grid.names and grid.width in (3, 4) and not roles:  # game, round, a, b
+        roles = dict(zip(("game", "rounds", "a", "b")[-grid.width :], range(grid.width), strict=True))
+        if any(map(options.looks_like_result, grid.rows[0][-2:])):  # later, `A` may be a lone Ace
+            return None
+    for role in "ab":
+        if found := [i for i in _holdings(grid, role) if i not in roles.values()]:
+            roles.setdefault(role, found[0])
+    finders: dict[str, Callable[[str], object]] = {
+        "rounds": lambda name: names_lengths(name) or name in ("t", "r", "rnd"),
+        "game": lambda name: GAME_NUMBER.fullmatch(name) or name == "g",
+        "run": lambda name: name not in ("", "unnamed 0", "index", "row") and INDEX.fullmatch(name),
+        "winner": lambda name: names_winner(name, options) and not options.lacks("winner"),
+    }
+    for role, fits in finders.items():
+        found = [i for i in range(len(grid.names)) if i not in roles.values() and fits(grid.name(i)[:40])]
+        if role == "rounds":
+            found = [column for column in found if grid.numbers(column)[:1] in ([0], [1])]
+        if found and role not in roles:
+            roles[role] = found[0]
+    run = roles.pop("run", None)
+    if not {"rounds", "a", "b"} <= roles.keys() or "count" in roles:
+        return None
+    roles["round"] = roles.pop("rounds")
+    if "game" not in roles and run is not None and len(set(grid.cells[run])) < len(grid.rows):
+        roles["game"] = run
+    return roles if _follows_rounds(grid, roles, options) else None
+
+
+def _holdings(grid: Grid, role: str) -> list[int]:
+    """The columns that may say what a side holds. Beside another, one such as `start_a` does not."""
+    names = {i: grid.name(i)[:40] for i in range(len(grid.names))}
+    found = [i for i, name in names.items() if ROLES[role].fullmatch(name) or HOLDINGS[role].fullmatch(name)]
+    return [i for i in found if not re.search("start|initial|0", names[i])] or found
+
+
+def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool:
+    """Whether most rows start a game or come one round after the last of theirs."""
+    games = grid.cells[roles["game"]] if "game" in roles else [""] * len(grid.rows)
+    rounds, last = [whole(cell) for cell in grid.cells[roles["round"]]], dict[str, int | None]()
+    starts = steps = 0
+    for game, number in zip(games, rounds, strict=True):
+        is_step = number is not None and last.get(game) == number - 1
+        steps, starts = steps + is_step, starts + (not is_step and number == rounds[0])
+        last[game] = number
+    if rounds[0] not in (0, 1) or 4 * (starts + steps) < 3 * len(rounds):
+        return False
+    has_totals = any(field_of(name, options).kind in ("games", "rate") for name in grid.names)
+    if "winner" in roles and not any(map(is_blank, grid.cells[roles["winner"]])):
+        return steps > 0 and ("game" in roles or (rounds[0] == 0 and starts + steps == len(rounds) > 8))
+    if not grid.names:
+        return steps > 2 and rounds[0] == 0 and starts + steps == len(rounds)
+    return not has_totals and (steps > 0 or rounds[0] == 0)
+
+
+def read_trace(table: Table, grid: Grid, roles: dict[str, int], options: Options, log: Log) -> None:
+    if options.ignore_rounds:
+        raise InputError("The log is a trace, which is judged round by round. Leave out --ignore-rounds.")
+    for role in "ab":
+        others = [i for i in _holdings(grid, role) if i not in roles.values()]
+        if others and role not in options.columns:
+            raise InputError(
+                f"{grid.where}: {grid.label(roles[role])} and {grid.label(others[0])} could each be what side "
+                f"{role.upper()} holds after a round. Name the columns, with --a-column and --b-column."
+            )
+    said = sum(not is_blank(cell) for cell in grid.cells[roles["winner"]]) if "winner" in roles else 0
+    if said > max(grid.numbers(roles["round"]).count(0), 1):  # more than one to a game may be each round's winner
+        log.leave_untested(quoted(grid.names[roles.pop("winner")]), table.header_at or 1)
+    settings = [i for i in range(grid.width) if i not in roles.values() and grid.is_setting(i, options)]
+    reader = _Reader(table, grid, roles, settings, options, log)
+    log.trace = reader.trace
+    reader.read()
+    for name in table.names[grid.width :]:  # a key that the first records lacked
+        if names_winner(name, options):
+            log.leave_untested(quoted(name), table.header_at or 1)
+    log.reading += ["It is a trace.", *grid.reading(roles, settings)]
+
+
+class _Reader:
+    def __init__(
+        self, table: Table, grid: Grid, roles: dict[str, int], settings: list[int], options: Options, log: Log
+    ) -> None:
+        self._table, self._grid, self._roles, self._settings, self._log = table, grid, roles, settings, log
+        self._labels = Labels(grid, roles["winner"], options, log) if "winner" in roles else None
+        self.trace = Trace()
+        self._numbers: dict[Sides, int] = {}
+        self._in_force: Settings = ()
+
+    def _are_games_mixed(self) -> bool:
+        """Whether games take turns in the file, as when they are played side by side."""
+        if "game" not in self._roles:
+            return False
+        games, rounds = self._grid.cells[self._roles["game"]], self._grid.cells[self._roles["round"]]
+        rows = list(zip(games[1:], games, rounds[1:], strict=False))
+        return set(rounds) == {"0"} or any(game != before and number != "0" for game, before, number in rows)
+
+    def read(self) -> None:
+        trace, roles = self.trace, self._roles
+        held, of_round, of_game = itemgetter(roles["a"], roles["b"]), roles["round"], roles.get("game")
+        positions: dict[Hashable, int] = {}
+        numbers: dict[Hashable, int | None] = {}
+        is_mixed, open_games, owners = self._are_games_mixed(), dict[Hashable, int](), array("I")
+        played = array("I")  # by game, the rounds so far
+        game, name = -1, None
+        for place, cells in self._table.rows:
+            try:
+                position, number = positions[held(cells)], numbers[cells[of_round]]
+            except (LookupError, TypeError):
+                position, number = self._position(held(cells)), whole(cells[of_round])
+                if type(cells[roles["a"]]) is not list and type(cells[roles["b"]]) is not list:
+                    positions[held(cells)] = position
+                if len(numbers) < 100_000 and is_number(cells[of_round]):
+                    numbers[cells[of_round]] = number
+            if number == 0:
+                game, name = len(played), None if of_game is None else cells[of_game]
+                played.append(0)
+                trace.firsts.append(len(trace.rows))
+                if is_mixed:
+                    open_games[name] = game
+                if self._settings:
+                    self._note_settings(game, cells)
+            else:
+                if of_game is not None and cells[of_game] != name:
+                    is_same = not is_mixed and cleaned(cells[of_game]) == cleaned(name)
+                    name = cells[of_game]
+                    game = game if is_same else open_games.get(name, -1)
+                if game < 0 or number != played[game] + 1:
+                    raise self._out_of_order(place, cells[of_round], played[game] if game >= 0 else None)
+                played[game] = number
+            trace.rows.append(position)
+            trace.places.append(place)
+            if is_mixed:
+                owners.append(game)
+            if self._labels and len(cells) > roles["winner"] and not is_blank(cells[roles["winner"]]):
+                trace.results.setdefault((position, self._labels.result(cells[roles["winner"]], place)), place)
+        if is_mixed:
+            self._sort(owners, played)
+
+    def _position(self, cells: tuple[object, object]) -> int:
+        position = side(cells[0]), side(cells[1])
+        if position not in self._numbers:
+            self._numbers[position] = len(self.trace.positions)
+            self.trace.positions.append(position)
+        return self._numbers[position]
+
+    def _note_settings(self, game: int, cells: Sequence[object]) -> None:
+        settings = tuple((self._grid.names[column], cleaned(cells[column])) for column in self._settings)
+        if settings != self._in_force:
+            self.trace.settings[game] = self._in_force = settings
+
+    def _out_of_order(self, place: int, cell: object, played: int | None) -> InputError:
+        where = self._log.where(place)
+        if whole(cell) is None:
+            return InputError(f"{where}: {quoted(cleaned(cell))} is not the number of a round. Mend or remove the row.")
+        if played is None:
+            return InputError(
+                f"{where} has round {whole(cell)} of a game that has no round 0 before it. A trace gives each game's "
+                "start as round 0, and then what the sides hold after each round, in order."
+            )
+        return InputError(
+            f"{where} has round {whole(cell)} after round {played}. A trace has one row for each round. "
+            "If tied rolls are not counted, leave them out, and pass --rule ties=free."
+        )
+
+    def _sort(self, owners: "array[int]", played: "array[int]") -> None:
+        """Put each game's rows together."""
+        trace, free = self.trace, array("I", _firsts(played))
+        rows, places, trace.firsts = trace.rows[:], trace.places[:], free[:]
+        for game, position, place in zip(owners, rows, places, strict=True):
+            trace.rows[free[game]], trace.places[free[game]] = position, place
+            free[game] += 1
+
+
+def _firsts(played: "array[int]") -> Iterator[int]:
+    first = 0
+    for rounds in played:
+        yield first
+        first += rounds + 1

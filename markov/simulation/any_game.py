@@ -1,0 +1,71 @@
+"""Plays any game: its `round` with real dice, or else by drawing from its steps, which is no second opinion."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from ..errors import InputError
+from ..model.inner import Score
+from ..model.steps import UNFINISHED, Choice, End
+from .base import Played, Simulator
+
+_LOOK_AFTER = 50  # steps in a row that take no time; then it is asked whether time can ever pass again
+_ENDLESS_STEPS = 100_000
+
+
+class AnyGameSimulator(Simulator):
+    def set_up(self) -> None:
+        self.long_rounds = 100_000
+        self.is_independent = self.model.rolls_dice
+        self._stalls: dict[Any, bool] = {}
+
+    def _best_move(self, state: Any) -> Hashable:
+        if state not in self.strategy:
+            raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
+        return self.strategy[state]
+
+    def _timeless_successors(self, state: Any) -> Iterable[Any] | None:
+        """None where time passes, or the game ends."""
+        step = self.model.step(state)
+        if isinstance(step, Choice):
+            return [step.moves[self._best_move(state)]]
+        return None if isinstance(step, End) or step.rounds else step.weights
+
+    def _is_stalled(self, state: Any) -> bool:
+        """Whether all that can follow takes no time, and never ends."""
+        if state not in self._stalls:
+            found, waiting = {state}, [state]
+            while waiting and len(found) < _ENDLESS_STEPS:
+                if (successors := self._timeless_successors(waiting[-1])) is None:
+                    break
+                waiting[-1:] = new = set(successors) - found
+                found |= new
+            self._stalls |= dict.fromkeys([state] if waiting else found, not waiting)
+        return self._stalls[state]
+
+    def _note(self, state: Any, rounds: int) -> None:
+        """A round's row is written as the next begins, so that it takes in any steps that take no time."""
+        if self.trace is not None:
+            held = self.model.holdings(state)
+            if held is None:
+                raise InputError(
+                    f"A trace needs what each side holds, which {self.model.describe(state)} does not say."
+                )
+            self.trace += [(held[0].shown, held[1].shown)] * (rounds + 1 - len(self.trace))
+
+    def play(self, max_rounds: int) -> Played:
+        state, rounds, timeless = self.model.start(), 0, 0
+        score: Score = None
+        self._note(state, 0)
+        while timeless < _ENDLESS_STEPS and not (timeless and not timeless % _LOOK_AFTER and self._is_stalled(state)):
+            before, (state, passed, points) = state, self.model.play(state, self.random, self._best_move)
+            for scored in points, state.score if isinstance(state, End) else None:
+                score = score if scored is None else (score or 0) + scored
+            rounds += passed
+            timeless = 0 if passed else timeless + 1
+            if passed or isinstance(state, End):
+                self._note(before, min(rounds - (not isinstance(state, End)), max_rounds))
+            if rounds > max_rounds:
+                break
+            if isinstance(state, End):
+                return Played(state.outcome, rounds, score=score)
+        return Played(UNFINISHED, max_rounds)

@@ -1,0 +1,52 @@
+"""What is asked of every simulator."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..engine.shortcuts import solver_for
+from ..engine.solution import Solution
+from ..model.inner import Score
+from ..model.model import Model
+from ..model.random_source import RandomSource
+from ..work import Cost, Work
+
+
+class Played(NamedTuple):
+    outcome: Hashable
+    rounds: int
+    sides: tuple[str, ...] = ()  # where they were dealt for this game
+    held: tuple[int, int] | None = None  # the dice with which an unfinished game was left, if time was passing
+    score: Score = None  # None if nothing was scored
+
+
+class Simulator(ABC):
+    """The attributes are rough guesses, to judge the cost and to choose when to give up on a game."""
+
+    round_seconds = 5e-6
+    usual_rounds = 100.0
+    long_rounds = 1000.0  # far beyond any likely game
+    deals_sides = False
+    is_independent = True
+
+    def __init__(self, model: Model, random: RandomSource, work: Work) -> None:
+        self.model, self.game, self.random, self.work = model, model.game, random, work
+        self.solution: Solution | None = None  # if the game has been solved already
+        self.trace: list[tuple[object, object]] | None = None  # if wanted: what the sides hold after each round
+        self.set_up()
+
+    @cached_property
+    def strategy(self) -> dict[Any, Hashable]:
+        """The game is solved for this only when a choice is met."""
+        return (self.solution or Solution(solver_for(self.model, self.work))).strategy
+
+    @abstractmethod
+    def set_up(self) -> None: ...
+
+    def lookup_cost(self, games: int) -> Cost:
+        """The cost of solving for the optimal decisions."""
+        return Cost(0)
+
+    @abstractmethod
+    def play(self, max_rounds: int) -> Played: ...

@@ -1,0 +1,107 @@
+"""Mistakes that simulators often make. Each is a small change to a rule book, which the general engine then solves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from ..engine.solver import Solver
+from ..model.around import Around, Match, TimeLimit
+from ..model.declared import Holding
+from ..model.game_type import Matchup
+from ..model.inner import origin
+from ..model.model import Model
+from ..model.steps import End, Step
+from ..work import Work
+
+MISCOUNTED_DICE = {
+    "die-one-more": (1, "Every numbered die has one side too many. Look for a range that takes in both its ends."),
+    "die-one-fewer": (-1, "Every numbered die has one side too few. Look for a range that leaves out its end."),
+}
+TIES_TO = "A tied roll is given to {}, not rolled again. Look for a >= or a bare else."
+
+
+class Book(NamedTuple):
+    slipped: type  # a subclass of the rule book
+    right: Callable[[Matchup, Any], Any]  # the rule book of these sides and settings
+    holdings: Callable[[Any, Any], Any]  # given the book and a state, as the game itself shows them
+    shares_steps: bool = True  # whether the steps are the same from any start
+
+
+class Bug(NamedTuple):
+    """It has another rule book, or only other settings."""
+
+    name: str
+    text: str
+    topic: str  # slips and settings with the same topic exclude each other
+    book: Book | None = None
+    settings: Callable[[Any], Any] | None = None
+    applies: Callable[[Matchup], bool] = lambda sides: True
+    only_in_traces: bool = False
+
+
+class _Slipped:
+    def __init__(self, books: Sequence[Book], sides: Matchup, settings: Any) -> None:
+        right, self._holdings = books[0].right(sides, settings), books[0].holdings
+        slipped = type("Slipped", tuple(book.slipped for book in books), {})
+        self._book = slipped(**{each.name: getattr(right, each.name) for each in fields(right)})
+        model = Model(self._book)
+        self.start, self.step, self.describe = model.start, model.step, model.describe
+
+    def holdings(self, state: Any) -> Any:
+        return self._holdings(self._book, origin(state))
+
+
+def slipped_solver(books: Sequence[Book], family: Sequence[Matchup], settings: Any, work: Work) -> Solver:
+    def whole(sides: Matchup) -> Model:
+        game: Model | Around = Model(_Slipped(books, sides, settings))
+        for around, most in (TimeLimit, getattr(settings, "limit", None)), (Match, getattr(settings, "match", None)):
+            game = around(game, most) if most else game
+        return game if isinstance(game, Model) else Model(game)
+
+    models = list(map(whole, family))
+    return Solver(models[0], work, starts=[model.start() for model in models])
+
+
+class _MiscountedDice:
+    def __init__(self, dice: Any, more: int) -> None:
+        self._dice, self._more = dice, more
+
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(self._dice, name)
+        if name not in ("roll", "total", "pool", "tally"):
+            return method
+
+        def miscounted(*arguments: Any, **keywords: Any) -> Any:
+            *number, die = (*arguments, *(keywords[key] for key in ("n", "die") if key in keywords))
+            return method(*number, max(die + self._more, 1) if isinstance(die, int) else die)
+
+        return miscounted
+
+
+class _Miscounted:
+    def __init__(self, model: Model, more: int) -> None:
+        self._game, self._more = model.game, more
+        self.start, self.holdings = model.start, model.holdings
+
+    def round(self, state: Any, dice: Any) -> Any:
+        return self._game.round(state, _MiscountedDice(dice, self._more))
+
+
+def miscounted_dice(more: int, solver: Solver) -> Solver:
+    """For any game that asks `dice` for a die by its number of sides."""
+    return Solver(Model(_Miscounted(solver.model, more)), solver.work, starts=solver.starts)
+
+
+class _StoppingEarly:
+    def __init__(self, solver: Solver) -> None:
+        self.start, self._step = solver.model.start, solver.steps.step
+        self.holdings: Callable[[Any], tuple[Holding, Holding] | None] = solver.model.holdings
+
+    def step(self, state: Any) -> Step:
+        a, b = (side.left for side in self.holdings(state) or (Holding("", 2),) * 2)
+        return End("a" if a > b else "b" if b > a else "draw") if min(a, b) == 1 else self._step(state)
+
+
+def stopping_early(solver: Solver) -> Solver:
+    """For any game with holdings: it is over when a side is down to one."""
+    return Solver(Model(_StoppingEarly(solver)), solver.work, starts=solver.starts)

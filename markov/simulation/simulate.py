@@ -1,0 +1,140 @@
+"""Playing many games, and setting the estimates beside the exact answers."""
+
+import csv
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, inf, log10
+from time import process_time
+from typing import Any, TextIO
+
+from ..display import csv_text
+from ..engine.shortcuts import solver_for
+from ..engine.solution import Solution
+from ..errors import InputError, LimitError, whole_number
+from ..estimates import Estimate, estimated_chance, estimated_mean, unbounded_mean
+from ..exact import rough
+from ..model.model import Model, adapt
+from ..model.random_source import RandomSource
+from ..model.rounds.script import RollsOnAndOn
+from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
+from ..work import Bounded, Cost, LongFractionsError, Progress, Work
+from . import simulator_for
+
+_GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known beforehand
+
+
+@dataclass(frozen=True)
+class Simulation:
+    games: int
+    seed: int
+    max_rounds: int
+    counts: dict[Hashable, int]
+    odds: dict[Hashable, Estimate]
+    mean: Estimate | None  # over finished games
+    exact: Solution | None  # None where the game is past the exact solver's limits
+    notes: tuple[str, ...]
+    score: Estimate | None = None  # the mean, over finished games; None without scores, or with fewer than two games
+
+
+def simulate(
+    game: Playable,
+    games: int = 10_000,
+    *,
+    seed: int | None = None,
+    max_rounds: int | None = None,
+    log: TextIO | None = None,
+    trace: TextIO | None = None,
+    bounds: Bounded = False,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Simulation:
+    """Play real games. `log` and `trace` are open files, for CSV with a row for each game and for each round.
+
+    `bounds` is for the solved figures that stand beside the estimates.
+    """
+    games, random = whole_number(games, "The number of games", 1), RandomSource(seed)
+    work = Work(progress, no_limit, "auto")  # moves need no fractions
+    if max_rounds is not None:
+        max_rounds = whole_number(max_rounds, "The most rounds", 1)
+    model = adapt(game)
+    simulator = simulator_for(model, random, work)
+    if trace and model.holdings(model.start()) is None:
+        raise InputError(
+            f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "
+            "holdings(state) that returns two counts, or write a --log of results."
+        )
+    work.require(simulator.lookup_cost(games), "Finding the optimal moves", "Try a setting other than optimal")
+
+    def require(usual_rounds: float) -> None:
+        rounds = min(usual_rounds, rough(max_rounds or 10**30))
+        cost = Cost(rough(games) * (rounds + 2 * bool(rounds)) * simulator.round_seconds + rough(games) * 2e-6)
+        work.require(cost, "This simulation", "Try fewer --games, or a lower --max-rounds")
+
+    require(simulator.usual_rounds / 10)  # only a guess, but finding the exact mean may take a while
+    with work.stage():
+        with work.stage(0.3):
+            exact, notes = _exact(model, work, bounds)
+        simulator.solution = exact
+        usual = rough(exact.mean) if exact and not exact.odds[ENDLESS] else simulator.usual_rounds
+        require(usual)
+        cap = max_rounds or 10 ** ceil(log10(max(100 * usual, simulator.long_rounds, 1000)))
+        sides_header = ["a", "b"] if simulator.deals_sides else []
+        writer, tracer = _writer(log, *sides_header, "winner", "rounds"), _writer(trace, "game", "round", "a", "b")
+        possible = [outcome for outcome in exact.odds if outcome != ENDLESS] if exact else []
+        counts: Counter[Hashable] = Counter(dict.fromkeys((*RESULTS, UNFINISHED, *possible), 0))
+        lengths: Counter[int] = Counter()
+        scores: Counter[int | Fraction] = Counter()
+        has_scores = bool(exact and exact.score is not None)
+        with work.stage(0.7):
+            for number in work.each(range(1, games + 1)):
+                simulator.trace = [] if tracer else None
+                outcome, rounds, sides, _, score = simulator.play(cap)
+                counts[outcome] += 1
+                lengths[rounds] += outcome != UNFINISHED
+                scores[score or 0] += outcome != UNFINISHED
+                has_scores |= score is not None
+                if writer:
+                    writer.writerow((*sides, outcome if isinstance(outcome, int) else csv_text(str(outcome)), rounds))
+                if tracer:
+                    tracer.writerows((number, i, *held) for i, held in enumerate(simulator.trace or ()))
+    if not simulator.is_independent:
+        notes.append("These games were drawn from the game's own steps, so they are no test of those steps.")
+    odds = {outcome: estimated_chance(times, games) for outcome, times in counts.items()}
+    mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
+    return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
+
+
+def _writer(file: TextIO | None, *header: str) -> Any:
+    if file is None:
+        return None
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(header)
+    return writer
+
+
+def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, list[str]]:
+    """The exact answers, or a note on why there are none. The limits are lifted only for the simulation itself."""
+    deadline: float | None = None
+
+    def watch(done: int, total: int) -> None:
+        if deadline is not None:
+            work.report(done / total)
+            if process_time() > deadline:
+                raise LimitError
+
+    try:
+        solver = solver_for(model, Work(watch, bounds=bounds))
+        deadline = inf if solver.size or work.no_limit else process_time() + _GLANCE_SECONDS
+        solution = Solution(solver)
+        _ = solution.odds, solution.mean, solution.score
+    except RollsOnAndOn as error:
+        return None, [f"There are no exact figures beside these. {error}"]
+    except LongFractionsError:
+        return None, ["There are no exact figures beside these: the fractions are too long. --bounds gives bounds."]
+    except LimitError as error:
+        reason = "is past the exact solver's limits" if error.args else "takes a while to solve; `odds` will do it"
+        return None, [f"There are no exact figures beside these: the game {reason}."]
+    deadline = solver.work.progress = None
+    return solution, []

@@ -1,0 +1,147 @@
+from dataclasses import dataclass
+from typing import Literal
+
+import pytest
+from simulators import blood, destiny, played, results, trace, war
+
+from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, check, solve
+from markov.games.blood.settings import Faces
+from markov.games.settings import Variant
+from markov.work import LongFractionsError
+from support import Listed
+
+SQUADS = "9 4 K", "8 Q A"
+GAMES = {war: DiceWar(3, 3), blood: BloodDice(3, 3), destiny: DestinyBattle(*SQUADS, play="simple")}
+
+
+def causes_of(report):
+    return [set(explanation.causes) for explanation in report.explanations]
+
+
+@pytest.mark.parametrize(
+    ("simulator", "bugs", "form", "games", "causes"),
+    [
+        (war, {"die": range(1, 8)}, trace, 2500, "die-one-more"),
+        (war, {"die": range(1, 6)}, results, 8000, "die-one-fewer"),
+        (war, {"captures": False}, trace, 20, "beaten=removed"),
+        (war, {"give_up": 17}, results, 500, "limit=17"),
+        (blood, {"own_blocks": True}, trace, 200, "own-blocks"),
+        (blood, {"full_hand": True}, results, 500, "full-hand"),
+        (blood, {"cap": 1}, trace, 200, "cap=1"),
+        (blood, {"a_first": True}, trace, 2000, "draws-to-a"),
+        (blood, {"die": "HSSR--", "a_first": True}, results, 10_000, "sixth=blank draws-to-a"),
+        (destiny, {"kept": "K"}, trace, 50, "king-reused"),
+        (destiny, {"kept": "A"}, results, 300, "ace-reused"),
+        (destiny, {"ties_to": -1}, trace, 300, "ties-to-b"),
+        (destiny, {"front": min}, trace, 20, "troop=lowest"),
+        (destiny, {"ignored": "KA"}, trace, 100, "king=off ace=off"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_planted_bug_is_named(simulator, bugs, form, games, causes):
+    sides = SQUADS if simulator is destiny else (3, 3)
+    assert set(causes.split()) in causes_of(check(GAMES[simulator], form(played(simulator, sides, games, **bugs))))
+
+
+@pytest.mark.parametrize("form", [results, trace])
+def test_a_run_of_games_that_comes_again_is_named_and_a_sorted_log_is_not(form):
+    games = played(war, (3, 3), 300)
+    assert causes_of(check(DiceWar(3, 3), form(games * 3))) == [{"repeated-games"}]
+    assert causes_of(check(DiceWar(3, 3), form([game for game in games for _ in range(4)]))) == [{"repeated-games"}]
+    for key in len, lambda game: (game[-1], len(game)), lambda game: game[-1], list:
+        assert check(DiceWar(3, 3), form(sorted(games, key=key))).verdict == "consistent"
+
+
+def test_a_small_log_gets_no_confident_guess():
+    report = check(DiceWar(10, 10), results(played(war, (10, 10), 100, stop_at=1)))
+    assert (report.verdict, report.explanations) == ("inconsistent", [])
+    assert "too small" in report.advice[0]
+    assert "games, or a trace" in report.advice[0]
+
+
+@pytest.mark.parametrize(
+    ("games", "words"),
+    [
+        (lambda: played(war, (3, 3), 1000, give_up=15), "A pile of"),
+        (lambda: played(blood, (3, 3), 1000, a_first=True), "Too few draws: 0 in 1,000"),
+    ],
+)
+def test_it_says_what_is_odd_in_results(games, words, verdicts_only):
+    game = DiceWar(3, 3) if "pile" in words else BloodDice(3, 3)
+    assert any(words in each.text for each in check(game, results(games())).discrepancies)
+
+
+@dataclass
+class Skirmish:
+    a: int = 3
+    b: int = 3
+    level: Literal["again", "a"] = "again"
+    share: int = 1  # of which 0 would be a fault
+
+    def start(self):
+        return self.a // self.share, self.b
+
+    def round(self, state, dice):
+        a, b = state
+        if not (a and b):
+            return End("a" if a else "b")
+        lead = dice.roll(6) - dice.roll(6) or int(self.level == "a")
+        return a + (lead > 0) - (lead < 0), b + (lead < 0) - (lead > 0)
+
+
+@pytest.mark.parametrize("form", [results, trace])
+@pytest.mark.parametrize(
+    ("bugs", "games", "cause"), [({"ties_to": 1}, 500, "level=a"), ({"die": range(1, 6)}, 15_000, "die-one-fewer")]
+)
+def test_a_users_own_settings_and_dice_are_causes(form, bugs, games, cause):
+    assert {cause} in causes_of(check(Skirmish(), form(played(war, (3, 3), games, **bugs))))
+
+
+def test_a_changed_rule_is_judged_by_its_own_steps():
+    class Peace(DestinyBattle):
+        def step(self, state):
+            return End("draw")
+
+    class ThreeWays(DiceWar):
+        def start(self):
+            return 0
+
+        def step(self, state):
+            return End("abc"[state - 1]) if state else Chance({1: 1, 2: 1, 3: 1})
+
+    assert check(Peace("10", "2"), {"draw": 50}).verdict == "consistent"
+    assert check(ThreeWays(), {"a": 100, "b": 100}).verdict == "inconsistent"
+
+
+def test_an_outcome_that_best_play_avoids_is_impossible():
+    game = Listed({0: Choice("a", {"resign": 1, "win": 2}), 1: End("resigned"), 2: End("a")})
+    assert check(game, ["a", "resigned"]).impossible.place == 2
+
+
+def test_a_games_own_slips_are_tried():
+    class Rules(BloodDice.rules_type):
+        def slips(self):
+            yield Variant("all-skulls", "Every face is a skull.", self.changed("faces", Faces(1, 0, 0, 0)))
+
+    class Mine(BloodDice):
+        rules_type = Rules
+
+    assert {"all-skulls"} in causes_of(check(Mine(1, 1), [("draw", 1)] * 50))
+
+
+def test_the_search_says_what_it_had_no_time_for(monkeypatch):
+    monkeypatch.setattr("markov.checking.diagnosis.search._SECONDS", -1)
+    log = {"a": 600, "b": 400}
+    assert "did not try sides-swapped" in check(DiceWar(4, 6), log).notes[0]
+    assert {"sides-swapped"} in causes_of(check(DiceWar(4, 6), log, no_limit=True))
+
+
+def test_a_game_is_checked_although_its_fractions_are_too_long(monkeypatch):
+    chance = float(solve(BloodDice(5, 4)).odds["a"])
+    monkeypatch.setattr("markov.work.Work.require_fractions", too_long)
+    report = check(BloodDice(5, 4), results(played(blood, (5, 4), 300)))
+    assert (report.verdict, report.expected["a"]) == ("consistent", pytest.approx(300 * chance))
+
+
+def too_long(*_):
+    raise LongFractionsError("The fractions would take years", "Try a smaller case")

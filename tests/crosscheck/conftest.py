@@ -1,9 +1,0 @@
-import pytest
-
-from markov.crosscheck.diagnosis.diagnose import Diagnosis
-
-
-@pytest.fixture
-def verdicts_only(monkeypatch):
-    """For tests that count verdicts by the hundred, and need no causes."""
-    monkeypatch.setattr("markov.crosscheck.check.diagnose", lambda *_: Diagnosis([], [], []))

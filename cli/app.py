@@ -9,7 +9,7 @@ import typer
 import markov
 from markov.model.notation import count
 
-from .output.screen import Screen
+from .output.screen import Screen, output_reserved
 from .phrases import as_the_task_takes_them
 
 TASKS = {
@@ -55,7 +55,7 @@ def command_line(arguments: list[str]) -> Any:
     app.callback(epilog=_epilog(_EXAMPLES))(_markov)
     for task in chosen or panels:
         module = import_module(f".tasks.{task}", __package__)
-        app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(module.run)
+        app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(output_reserved()(module.run))
     return typer.main.get_command(app)
 
 

@@ -26,6 +26,7 @@ def main() -> None:
             raise
         status = SIGNALLED + signals.received[0]
     signals.ignore_the_terminal()
+    sys.stdout = sys.stderr  # for what a user's game prints on the way out
     gc.freeze()  # spares a last search of everything on the way out
     sys.exit(status)
 

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import chdir, contextmanager, suppress
@@ -84,6 +85,7 @@ def _settle_in(folder: str, patience: float | None) -> None:
     signals.ignore_the_terminal()
     Thread(target=_follow_the_parent, daemon=True).start()
     os.chdir(folder)
+    sys.stdout = sys.stderr  # what a user's game prints is no part of the answer
     gc.set_threshold(2_000_000)
     if patience:
         watchdog.watch_for_endless_loops(patience)

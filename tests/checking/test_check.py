@@ -209,3 +209,7 @@ def test_the_detectable_error_in_the_mean_length_is_revealed_about_four_times_in
     for size, least, most in (error, 0.65, 0.95), (error / 2, 0, 0.3):
         reports = [check(game, one_die_each(rng, 2000, stop=1 / (16 / 3 + size))) for _ in range(60)]
         assert least <= np.mean([report.verdict == "inconsistent" for report in reports]) < most
+
+
+def test_a_trillion_games_with_just_the_expected_wins_are_consistent():
+    assert check(DiceWar(4, 6), {"a": 4 * 10**11, "b": 6 * 10**11}).verdict == "consistent"

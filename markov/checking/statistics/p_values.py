@@ -1,39 +1,32 @@
 """P-values that hold at any number of games: exact, or bounded from above. None is an approximation."""
 
 from collections.abc import Callable, Sequence
-from math import exp, isqrt, lgamma, log, log1p, sqrt
+from math import exp, log, log1p, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betainc, betaincc, gammaincc
 
 from ...engine.lengths.curves import Floats
 
-_EXACT_UP_TO = 10**9  # games; beyond, the logarithms of factorials lose too many digits
+EXACT_UP_TO = 10**9  # games; beyond, the tail of a large count is Chernoff's bound
 
 
 def binomial_tail(times: int, games: int, chance: float, rest: float) -> float:
-    """The chance of at least so many times. `rest` is 1 - chance, given apart since it may be tiny."""
+    """P(X >= times) for a binomial X. `rest` is 1 - chance, given apart since it may be tiny."""
     if times <= 0 or not rest:
         return float(times <= games)
     if times > games or not chance:
         return 0.0
-    if times <= games * chance and games - times + 1 > games * rest:
-        return 1 - binomial_tail(games - times + 1, games, rest, chance)
-    log_chance, log_rest = (log(chance), log1p(-chance)) if chance < rest else (log1p(-rest), log(rest))
-    if games > _EXACT_UP_TO and min(times, games - times) > 1000:  # Chernoff's bound
+    if games > EXACT_UP_TO and min(times, games - times) > 1000 and times > games * chance:
         excess = times / games - chance
         return min(exp(-times * log1p(excess / chance) - (games - times) * log1p(-excess / rest)), 1.0)
-    fewer = min(times, games - times)
-    ways = lgamma(games + 1) - lgamma(games - fewer + 1) if games <= _EXACT_UP_TO else fewer * log(games)
-    first = exp(min(ways - lgamma(fewer + 1) + times * log_chance + (games - times) * log_rest, 0))
-    later = np.arange(times, min(games, times + 10 * isqrt(fewer) + 60), dtype=np.float64)
-    return min(first * (1 + float(np.cumprod((games - later) / (later + 1) * (chance / rest)).sum())), 1.0)
+    others = games - times + 1
+    return float(betainc(times, others, chance) if chance < rest else betaincc(others, times, rest))
 
 
 def binomial_test(times: int, games: int, chance: float, rest: float) -> float:
-    """Twice the smaller tail."""
-    if games == 1:
-        return min(2 * (chance if times else rest), 1.0)
+    """The two-sided binomial test: twice the smaller tail."""
     if times < games * chance:
         times, chance, rest = games - times, rest, chance
     return min(2 * binomial_tail(times, games, chance, rest), 1.0)
@@ -76,11 +69,7 @@ def fisher(p_values: Sequence[float]) -> float:
     """Fisher's combination of independent tests. Errors add up in it, whichever way each points."""
     if 0 in p_values:
         return 0.0
-    surprise = -sum(map(log, p_values))
-    if not surprise:
-        return 1.0
-    terms = np.cumsum(np.log(surprise / np.arange(1, len(p_values))))
-    return min(exp(float(np.logaddexp.reduce(np.append(terms, 0))) - surprise), 1.0)
+    return float(gammaincc(len(p_values), -sum(map(log, p_values)))) if p_values else 1.0
 
 
 def distribution_test(counts: Floats, chances: Floats) -> float:

@@ -1,16 +1,17 @@
 """What a pass could hide: the smallest error that a test would reveal four times in five."""
 
+from bisect import bisect_left
 from math import sqrt
 
 import numpy as np
+from scipy.special import betaincinv
 
 from ...engine.lengths.curves import Floats
 from .laws import A
-from .p_values import Total, binomial_tail
+from .p_values import EXACT_UP_TO, Total, binomial_tail
 
 POWER = 0.8
 _NORMAL_QUANTILE = 0.8416  # at that power
-_EXACT_UP_TO = 10**9  # games, past which `binomial_tail` is only a bound
 
 
 def detectable_result(games: int, chances: Floats, level: float, shares_level: bool) -> float:
@@ -26,8 +27,8 @@ def detectable_result(games: int, chances: Floats, level: float, shares_level: b
 
 def detectable_error(games: int, chance: float, level: float) -> float:
     """For a chance under `binomial_test`, whichever way it errs. It is 1 if the largest error would not show."""
-    if games > _EXACT_UP_TO:  # an error shrinks at least as the root of the games grows
-        return detectable_error(_EXACT_UP_TO, chance, level) * sqrt(_EXACT_UP_TO / games)
+    if games > EXACT_UP_TO:  # an error shrinks at least as the root of the games grows
+        return detectable_error(EXACT_UP_TO, chance, level) * sqrt(EXACT_UP_TO / games)
     errors = {each: _detectable_rise(games, each, level) for each in (chance, 1 - chance)}
     if errors[min(errors)] is None:
         return 1.0
@@ -35,19 +36,13 @@ def detectable_error(games: int, chance: float, level: float) -> float:
 
 
 def _detectable_rise(games: int, chance: float, level: float) -> float | None:
-    accepted, rejected = int(games * chance), games + 1
-    while rejected - accepted > 1:
-        middle = (accepted + rejected) // 2
-        tail = binomial_tail(middle, games, chance, 1 - chance)
-        accepted, rejected = (accepted, middle) if 2 * tail <= level else (middle, rejected)
-    if rejected > games:
-        return None
-    hidden, revealed = chance, 1.0
-    for _ in range(60):
-        wrong = (hidden + revealed) / 2
-        is_revealed = binomial_tail(rejected, games, wrong, 1 - wrong) >= POWER
-        hidden, revealed = (hidden, wrong) if is_revealed else (wrong, revealed)
-    return revealed - chance
+    """By how much the chance must rise for the test to have its power. None if no count is high enough to fail."""
+
+    def fails(times: int) -> bool:
+        return 2 * binomial_tail(times, games, chance, 1 - chance) <= level
+
+    critical = bisect_left(range(games + 1), True, lo=int(games * chance) + 1, key=fails)
+    return None if critical > games else max(float(betaincinv(critical, games - critical + 1, POWER)) - chance, 0.0)
 
 
 def detectable_shift(total: Total, level: float) -> float:

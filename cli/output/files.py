@@ -25,7 +25,6 @@ _NOT_FOR_TEXT = {
     "a Python file": ("py",),
 }
 _OTHER_TEXT = ("csv", "tsv", "json", "jsonl", "html", "tex", "yaml", "yml")
-_MOST_LINKS = 40
 
 _being_written: set[Path] = set()
 
@@ -41,7 +40,7 @@ def whole_file(name: str | None, form: str = "csv", replace: bool = True) -> Ite
         path = Path(os.path.expanduser(name))
         if name.endswith(("/", os.sep)) or path.is_dir():
             raise IsADirectoryError(errno.EISDIR, "It is a folder")
-        _heed_extension(path, form)
+        _check_extension(path, form)
         if not replace and os.path.lexists(path):
             raise FileExistsError
         if (stream := _stream_at(path)) is None:
@@ -57,7 +56,8 @@ def whole_file(name: str | None, form: str = "csv", replace: bool = True) -> Ite
         raise InputError(f"Cannot write {quoted(name, 200)}: {error.strerror}. Choose another path.") from None
 
 
-def _heed_extension(path: Path, form: str) -> None:
+def _check_extension(path: Path, form: str) -> None:
+    """Refuses a name that other programs would take for something else, and notes one that only misleads."""
     extension = path.suffix.lower().removeprefix(".")
     if extension == form:
         return
@@ -85,17 +85,15 @@ def _stream_at(path: Path) -> Path | int | None:
 
 def _descriptor_named(path: Path) -> Iterator[int]:
     """The 3 of `/dev/fd/3`, or of a link to it."""
-    for _ in range(_MOST_LINKS):
-        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
-            yield int(path.name)
-        if not path.is_symlink():
-            return
-        path = path.parent / path.readlink()
+    if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+        yield int(path.name)
+    elif path.is_symlink():
+        yield from _descriptor_named(path.parent / path.readlink())
 
 
 @contextmanager
 def _draft(path: Path, options: dict[str, Any], replace: bool) -> Iterator[IO[Any]]:
-    """It has no name until it is finished, so that nothing is left behind even if we are killed."""
+    """A temporary file that replaces the path at the end. Until then it has no name, so a kill leaves nothing."""
     from tempfile import TemporaryFile
 
     if path in _being_written:

@@ -15,6 +15,7 @@ _PATIENCE = 1.0  # seconds
 
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
+    """Gives the `progress` callback that moves the bar, or None where there is no terminal to draw it on."""
     if not Screen(sys.stderr).has_escape_codes:
         yield None
         return

@@ -43,7 +43,7 @@ class Outlet:
 
 
 def prepare_standard_streams() -> None:
-    """A closed one gets a stand-in that fails when it is used. Otherwise the next file would take its number."""
+    """Makes them safe for any text. A closed one gets a stand-in that fails, or the next file would take its number."""
     for name, access, mode in ("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w"):
         if getattr(sys, name) is None:
             os.set_inheritable(descriptor := os.open(os.devnull, access), True)
@@ -54,7 +54,7 @@ def prepare_standard_streams() -> None:
 
 
 def obeys_escape_codes(terminal: Any) -> bool:
-    """Windows' classic console prints them as they are, until it is told otherwise."""
+    """Whether a terminal can show colour. Windows' classic console must first be told to."""
     if sys.platform != "win32":
         return True
     import ctypes

@@ -11,9 +11,11 @@ _MOST_JOBS = 61  # that Windows allows
 
 
 def pool(jobs: int | None, shareable_seconds: float) -> AbstractContextManager[Executor | None]:
+    """The executor that `--jobs` asks for, or None for one process. By default every core, where that pays."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    jobs = whole_number(jobs, "--jobs", 1) if jobs is not None else cores if shareable_seconds > _WORTH_SHARING else 1
-    if jobs == 1 or not shareable_seconds:
+    if jobs is None:
+        jobs = cores if shareable_seconds > _WORTH_SHARING else 1
+    if whole_number(jobs, "--jobs", 1) == 1 or not shareable_seconds:
         return nullcontext()
     from .workers import workers
 

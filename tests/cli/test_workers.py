@@ -4,12 +4,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from markov_cli import signals, watchdog
-from markov_cli.workers import workers
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -58,7 +56,7 @@ def chances(text):
     ],
 )
 def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, name, send, jobs, status):
-    game("os.write(1, b'busy'); time.sleep(100)")
+    game("os.write(2, b'busy'); time.sleep(100)")
     (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
     (tmp_path / "t.csv").write_text("precious")
     before = sorted(os.listdir())
@@ -68,11 +66,11 @@ def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, na
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
-        assert process.stdout.read(4) == b"busy"
+        assert process.stderr.read(4) == b"busy"
         getattr(os, send)(process.pid, getattr(signal, name))
         _, errors = process.communicate(timeout=50)  # the pipes close only when every worker has gone
     assert (process.returncode, sorted(os.listdir()), (tmp_path / "t.csv").read_text()) == (status, before, "precious")
-    assert not errors or name == "SIGKILL"
+    assert not errors.replace(b"busy", b"")
 
 
 def test_ctrl_c_just_as_a_worker_is_born(game):
@@ -125,21 +123,41 @@ def test_an_endless_loop_is_stopped_wherever_it_runs_unless_limits_are_lifted(
 
 def test_where_no_process_can_be_started_one_does_the_work(markov, game, monkeypatch):
     def refuse(*_):
-        raise NotImplementedError("no semaphores")
+        raise BlockingIOError("Resource temporarily unavailable")
 
     game("pass")
-    monkeypatch.setattr("concurrent.futures.process._check_system_limits", refuse)
+    monkeypatch.setattr("multiprocessing.resource_tracker.ensure_running", refuse)
     ran = markov(*TABLE, 2)
     assert (chances(ran.out), "One process" in ran.err) == (ANSWER, True)
 
 
-def test_a_worker_that_is_killed_in_the_middle_of_a_result_does_not_hang_the_pool():
-    def interrupted():
-        with workers(1) as pool:
-            pool.submit(time.sleep, 100)
-            os.write(pool._result_queue._writer.fileno(), b"\0\0\1\0 the first of 256 bytes")
-            time.sleep(0.2)
-            raise KeyboardInterrupt
+HALF_A_RESULT = (
+    "from multiprocessing.connection import Connection; "
+    "Connection.send = lambda pipe, _: (os.write(pipe.fileno(), b'\\0\\0\\1\\0 the first of 256 bytes'), {})"
+)
 
-    with pytest.raises(KeyboardInterrupt):
-        interrupted()
+
+@pytest.mark.parametrize(
+    ("then", "status"), [("os.kill(os.getpid(), 9)", 3), ("os.killpg(0, 2), time.sleep(100)", 130)]
+)
+def test_a_worker_that_is_killed_in_the_middle_of_a_result_does_not_hang_the_command(game, then, status):
+    game(HALF_A_RESULT.format(then))
+    ran = subprocess.run([*MARKOV, *TABLE, "2"], capture_output=True, start_new_session=True, timeout=50)
+    assert (ran.returncode, b"Traceback" in ran.stderr) == (status, False)
+
+
+def test_a_killed_worker_ends_the_command_while_an_earlier_part_is_still_busy(game, tmp_path):
+    game("pass")
+    text = (tmp_path / "mine.py").read_text()
+    trouble = "time.sleep(100) if self.n == 1 else os.kill(os.getpid(), 9)"
+    (tmp_path / "mine.py").write_text(text.replace("    trouble()", f"    {trouble}"))
+    assert subprocess.run([*MARKOV, *TABLE, "2"], capture_output=True, timeout=50).returncode == 3
+
+
+@pytest.mark.parametrize("line", ["print('chatter')", "os.write(1, b'chatter')", "os.system('echo chatter')"])
+def test_what_a_game_prints_in_a_worker_stays_out_of_the_answer(game, tmp_path, line):
+    (tmp_path / "helper.py").write_text(f"import os, sys\nprint('loading')\ndef talk():\n    {line}\n")
+    game("helper.talk()")
+    (tmp_path / "mine.py").write_text("import helper" + (tmp_path / "mine.py").read_text())
+    ran = subprocess.run([*MARKOV, *TABLE, "2"], capture_output=True, text=True)
+    assert (ran.stdout.splitlines()[0], chances(ran.stdout), "chatter" in ran.stderr) == ("a,b,n,win_a", ANSWER, True)

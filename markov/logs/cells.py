@@ -7,28 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from .log import NOT_A
+from .lexicon import RESULT_WORDS, SIDE_WON, TRUTHS, UNITS
 
-LARGEST = 10**15
-UNITS = "(?:rounds?|turns?|steps?|rolls?)"  # of a length
-TRUTHS = {"true": "a", "yes": "a", "false": NOT_A, "no": NOT_A}
-
+_LARGEST = 10**15
 _NOISE = re.compile(r"\x1b\[[0-9;]*m|[\x00\ufeff\u200b]")
-_SIDE = re.compile(
-    r"(?:(?:winner|wins?|won|victory|victories)(?: is| for| by)? )?"
-    r"(?:(?:player|side|team|p) ?(?P<named>[12ab]|one|two)|(?P<letter>[ab])|(?P<place>first|second)(?: player)?)"
-    r"(?: ?(?:wins?|won|victory|victories))?"
-)
-_WORDS = {
-    **dict.fromkeys(("win", "wins", "won", "w"), "a"),
-    **dict.fromkeys(("loss", "losses", "lose", "lost", "l"), "b"),
-    **dict.fromkeys(("draw", "draws", "drawn", "d", "tie", "ties", "tied", "stalemate", "stalemates"), "draw"),
-    **dict.fromkeys(
-        ("unfinished", "timeout", "timeouts", "time out", "timed out", "out of time", "incomplete", "not finished"),
-        "unfinished",
-    ),
-    **dict.fromkeys(("aborted", "capped", "cut off", "cutoff", "censored", "max rounds", "endless"), "unfinished"),
-}
 
 
 def unmarked(cell: object) -> str:
@@ -69,14 +51,14 @@ def side(cell: object) -> str:
 def usual_result(cell: object) -> str | None:
     """The result that a cell names beyond doubt. Numbers and truth values depend on their column."""
     text = " ".join(re.split(r"[\s_-]+", cleaned(cell).rstrip("!."))).removesuffix(" games")
-    if match := _SIDE.fullmatch(text):
+    if match := SIDE_WON.fullmatch(text):
         return "a" if (match["named"] or match["letter"] or match["place"]) in ("1", "a", "one", "first") else "b"
-    return _WORDS.get(text)
+    return RESULT_WORDS.get(text)
 
 
 def names_no_side(cell: object) -> bool:
     """Whether a cell says who won only for a reader who knows whose view it takes."""
-    return cleaned(cell) in TRUTHS or _WORDS.get(cleaned(cell)) in ("a", "b")
+    return cleaned(cell) in TRUTHS or RESULT_WORDS.get(cleaned(cell)) in ("a", "b")
 
 
 def whole(cell: object) -> int | None:
@@ -89,7 +71,7 @@ def whole(cell: object) -> int | None:
     if len(text) > 40 or not re.fullmatch(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]{1,2})?", text):
         return None
     number = Decimal(text.replace(",", "."))
-    return int(number) if number <= LARGEST and number == int(number) else None
+    return int(number) if number <= _LARGEST and number == int(number) else None
 
 
 def is_number(cell: object) -> bool:

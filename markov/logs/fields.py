@@ -10,37 +10,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .cells import usual_result, words
-from .names import BOTH_SIDES, INDEX, MATCHUP, RUN, names_side
+from .lexicon import ABOUT_LENGTHS, ABOUT_WINNERS, BOTH_SIDES, INDEX, MATCHUP, ROLES, RUN, SENSE
 from .options import Options
 
 LENGTH_FIGURES = ("mean", "total", "median", "shortest", "longest", "most")  # `most` is the longest, or a cap
 RESULT_FIGURES = ("wins", "rate", "bare")  # a `bare` A or B may head its wins or what it holds
 FIGURES = (*RESULT_FIGURES, *LENGTH_FIGURES, "rounds", "stranger", "unread")
 
-_SENSES = {
-    "win": "win wins won winner winners winning victory victories",
-    "loss": "loss losses lost lose loses",
-    "rate": "rate rates % pct percent percentage percentages perc prob probability probabilities chance chances "
-    "share fraction frac proportion ratio p pr",
-    "length": "round rounds turn turns step steps roll rolls length lengths len moves tosses throws",
-    "mean": "mean avg average ave",
-    "median": "median",
-    "shortest": "shortest quickest fastest",
-    "longest": "longest slowest",
-    "min": "min minimum fewest",
-    "most": "max maximum most",
-    "total": "total totals sum all overall grand",
-    "games": "games simulations sims trials runs iterations battles matches samples",
-    "count": "n num number no count counts # times freq frequency occurrences",
-    "given": "when if given",
-    "spread": "std stdev stddev sd deviation variance var percentile quartile mode ci interval error se stderr margin",
-    "aside": "seed time timestamp date elapsed second seconds sec secs s ms minutes speed version dice die cards left "
-    "remaining survivors score progress done workers threads cpu memory sides faces dtype",
-    "": "of the per for by in is was were are has had a an and out game battle match played simulated ran running "
-    "simulating playing after over took take takes last lasted lasts on final results result stats summary "
-    "estimated observed empirical ended ending with it that about each completed finished duration",
-}
-_SENSE = {word: sense for sense, each in _SENSES.items() for word in each.split()}
 _GLUED = re.compile(r"\b(a|b|avg|mean|min|max|num|n|total|win|wins|draw)(wins?|rate|pct|rounds|turns|len|games|a|b)\b")
 _ARTICLE = re.compile(r"\ba (?=(?:game|match|battle|draw|tie)\b(?! s))|\bof the time\b")
 _PLAYER = re.compile(r"\b(?:(?:player|side|team|p) (?:[12ab]|one|two)|(?:first|second) player)\b")
@@ -96,10 +72,10 @@ def _senses(name: str, options: Options) -> tuple[list[Hashable], set[str]]:
     senses, has_win = set(), bool(re.search(r"\bw[io]n", text))
     for word in text.split():
         outcome = usual_result(f"p{word}" if word in ("1", "2") and has_win else word)
-        if outcome and _SENSE.get(word) not in ("win", "loss") and word not in ("second", "first"):
+        if outcome and SENSE.get(word) not in ("win", "loss") and word not in ("second", "first"):
             outcomes.append(outcome)
         else:
-            senses.add(_SENSE.get(word, "?"))
+            senses.add(SENSE.get(word, "?"))
     return list(dict.fromkeys(outcomes)), senses - {""}
 
 
@@ -130,3 +106,20 @@ def _of_results(outcomes: list[Hashable], senses: set[str]) -> Field:
 def names_no_result(name: str, options: Options) -> bool:
     """Whether a name, such as `wins`, leaves it to its surroundings to say whose they are."""
     return not _senses(name, options)[0]
+
+
+def names_winner(cell: object, options: Options) -> bool:
+    given, name = options.columns.get("winner"), words(cell)
+    if given is not None and not given.isdigit() and not options.lacks("winner"):
+        return name == words(given)
+    return len(name) < 30 and bool(ROLES["winner"].fullmatch(name)) and not ABOUT_WINNERS.search(name)
+
+
+def names_lengths(cell: object) -> bool:
+    name = words(cell)
+    return len(name) < 60 and bool(ROLES["rounds"].fullmatch(name)) and not ABOUT_LENGTHS.search(name)
+
+
+def names_side(cell: object) -> str | None:
+    name = words(cell)
+    return next((side for side in "ab" if len(name) < 40 and ROLES[side].fullmatch(name)), None)

@@ -6,15 +6,19 @@ from typing import Any, NamedTuple, Self
 
 from ..errors import InputError, quoted, whole_number
 from ..model.steps import RESULTS
-from .cells import TRUTHS, cleaned, usual_result
+from .cells import cleaned, usual_result
+from .lexicon import TRUTHS
 
 
 class Vocabulary(NamedTuple):
+    """The words that a game adds to the lexicon."""
+
     outcomes: tuple[Hashable, ...]
     settings: frozenset[str]
     takes: Callable[[str, str], bool]  # whether a setting has this value
     is_of_one_game: bool = True
     has_scores: bool = False
+    names: frozenset[str] = frozenset()  # of games, which a column such as `NAME_result` may mention
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 from ..errors import InputError, listed, quoted
 from ..work import Work
-from . import read_file
-from .cells import TRUTHS, cleaned, side, usual_result, whole
+from .cells import cleaned, side, usual_result, whole
 from .fields import LENGTH_FIGURES, field_of
+from .lexicon import TRUTHS
 from .log import Entry, Log, Seen
 from .meaning import log_of
 from .options import Options, Vocabulary
-from .records.mappings import mappings_table
-from .records.table import Asides
+from .reader import read_file
+from .table import Asides, mappings_table
 
 Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 

@@ -4,16 +4,11 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
-from itertools import chain
 from typing import Any, BinaryIO
 
 from ..errors import InputError
 from ..work import Work
-from .frames import plain_frames
-from .wrappers import Line, is_progress, listed_items, unwrapper
 
-_HEAD_LINES = 400
 _HEAD_BYTES = 1 << 16
 _MARKS = {
     codecs.BOM_UTF32_LE: "UTF-32",
@@ -53,20 +48,6 @@ class Text:
         self.opening = start
         self.encoding = encoding.removesuffix("-sig")
         self.stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file, work), 1 << 18), encoding, "replace")
-
-    def lines(self) -> tuple[list[Line], Iterator[Line]]:
-        """The first lines that say anything, and then all of them from the top, without what a logger put around."""
-        rest, head = enumerate(self.stream, start=1), []
-        for place, line in rest:
-            if line.strip() and not is_progress(line):
-                head.append((place, line))
-            if len(head) == _HEAD_LINES:
-                break
-        unwrap = unwrapper([line for _, line in head])
-        if len(head) == 1 and (items := listed_items(head[0][1])):
-            return items[:_HEAD_LINES], iter(items)
-        head = plain_frames([(place, unwrap(line)) for place, line in head] if unwrap else head)
-        return head, chain(head, ((place, unwrap(line)) for place, line in rest) if unwrap else rest)
 
 
 def _encoding(head: bytes) -> str:

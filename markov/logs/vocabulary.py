@@ -33,7 +33,8 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
 
 def _vocabulary(outcomes: Sequence[Hashable], rules: list[type[Rules]]) -> Vocabulary:
     names = frozenset(name.lower().replace("_", "-") for each in rules for name in each.names())
-    return Vocabulary(tuple(outcomes), names, partial(_takes, rules), len(rules) == 1)
+    games = frozenset(each.name for each in (DiceWar, BloodDice, DestinyBattle))
+    return Vocabulary(tuple(outcomes), names, partial(_takes, rules), len(rules) == 1, names=games)
 
 
 def _takes(rules: list[type[Rules]], name: str, value: str) -> bool:

@@ -4,7 +4,7 @@ from ...display import counted
 from ...errors import quoted
 from ..log import Log
 from ..options import Options
-from ..records.table import Named, Table
+from ..table import Named, Table
 from .columns import Columns
 from .games import count_games
 from .grid import Grid

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from ...errors import InputError, listed
 from ..cells import is_number, names_no_side, whole
-from ..fields import FIGURES, field_of, names_no_result
-from ..names import GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, names_lengths, names_winner
+from ..fields import FIGURES, field_of, names_lengths, names_no_result, names_winner
+from ..lexicon import GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES
 from ..options import Options
 from .doubts import are_endings, refuse_rounds_as_games, refuse_whose, require_both_sides
 from .grid import Grid

@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from ...errors import InputError
-from ..cells import TRUTHS, whole
-from ..names import BOTH_SIDES, GAME_NUMBER, HELD, names_lengths
+from ..cells import whole
+from ..fields import names_lengths
+from ..lexicon import BOTH_SIDES, GAME_NUMBER, HELD, TRUTHS
 from ..options import Options
 from .grid import Grid
 

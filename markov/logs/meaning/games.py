@@ -9,10 +9,10 @@ from typing import Any
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
-from ..fields import LENGTH_FIGURES, field_of
+from ..fields import LENGTH_FIGURES, field_of, names_lengths, names_side
+from ..lexicon import ALL_GAMES, DERIVED, TOTAL
 from ..log import UNSTATED, Entry, Log, Seen
-from ..names import ALL_GAMES, DERIVED, TOTAL, names_lengths, names_side
-from ..records.table import Named, Row, Table
+from ..table import Named, Row, Table
 from .columns import Columns
 from .labels import Labels
 

@@ -1,13 +1,12 @@
 """The results that a column's cells stand for. A number or a truth value depends on the column's name."""
 
-import re
 from collections.abc import Hashable
 
 from ...errors import InputError, listed, quoted
-from ..cells import TRUTHS, cleaned, names_no_side
-from ..fields import spaced
+from ..cells import cleaned, names_no_side
+from ..fields import names_winner, spaced
+from ..lexicon import A_WON, B_WON, OF_A, OF_B, OF_NEITHER, OPPOSITES, TRUTHS
 from ..log import NOT_A, NOT_B, Log
-from ..names import A_WON, B_WON, names_winner
 from ..options import Options
 from .grid import Grid
 
@@ -19,24 +18,18 @@ _MEANINGS: dict[Hashable, str] = {
     NOT_A: "A did not win",
     NOT_B: "B did not win",
 }
-_OPPOSITES = {"true": "false", "yes": "no", "1": "0", "t": "f", "y": "n"}
-_OF_A = {"a", "1", "one", "first", "attacker", "attackers", "my", "hero"}
-_OF_B = {"b", "2", "two", "second", "defender", "defenders", "opponent", "enemy"}
-_OF_NEITHER = re.compile(
-    "winner|victor|results?|outcome|winning|who|won|wins?|status|flag|is|has|did|was|by|for|of|the|p|player|side|team"
-    "|game|match|battle|fight|trial|run|sim|simulation|final|end|overall|dice|war|blood|destiny"
-)
 
 
-def _view(name: str) -> str | None:
+def _view(name: str, options: Options) -> str | None:
     """Whose `win` or `true` a column holds. It is A's unless the name says otherwise, or may do so."""
     parts = spaced(name).split()
-    sides = ["a" if part in _OF_A else "b" for part in parts if part in _OF_A | _OF_B]
+    sides = ["a" if part in OF_A else "b" for part in parts if part in OF_A | OF_B]
     if len(set(sides)) > 1 and {"v", "vs", "against"} & set(parts):
         return sides[0]
     if len(set(sides)) > 1 or {"lost", "loser", "loses"} & set(parts):
         return None
-    return sides[0] if sides else "a" if len(parts) < 2 or all(map(_OF_NEITHER.fullmatch, parts)) else None
+    is_neutral = len(parts) < 2 or all(OF_NEITHER.fullmatch(part) or part in options.vocabulary.names for part in parts)
+    return sides[0] if sides else "a" if is_neutral else None
 
 
 class Labels:
@@ -44,15 +37,15 @@ class Labels:
         self._grid, self._column, self._options, self._log = grid, column, options, log
         self._met: dict[str, tuple[Hashable, int]] = {}  # each label: its result, and where it first was
         name, given = grid.name(column), options.labels
-        self._view = _view(name)
+        self._view = _view(name, options)
         self._by_convention: dict[str, Hashable] = {}
         if B_WON.fullmatch(name):
-            self._by_convention = dict.fromkeys(_OPPOSITES, "b") | dict.fromkeys(_OPPOSITES.values(), NOT_B)
+            self._by_convention = dict.fromkeys(OPPOSITES, "b") | dict.fromkeys(OPPOSITES.values(), NOT_B)
         elif self._view == "b" or (self._view is None and TRUTHS.keys() & grid.values(column)):
             rest: dict[Hashable, Hashable] = {"a": NOT_A, "b": NOT_B}
-            self._by_convention = {no: rest[given[yes]] for yes, no in _OPPOSITES.items() if given.get(yes) in rest}
+            self._by_convention = {no: rest[given[yes]] for yes, no in OPPOSITES.items() if given.get(yes) in rest}
         elif A_WON.fullmatch(name):
-            self._by_convention = dict.fromkeys(_OPPOSITES, "a") | dict.fromkeys(_OPPOSITES.values(), NOT_A)
+            self._by_convention = dict.fromkeys(OPPOSITES, "a") | dict.fromkeys(OPPOSITES.values(), NOT_A)
         else:
             if not grid.names or names_winner(name, options):
                 self._by_convention |= TRUTHS
@@ -92,11 +85,11 @@ class Labels:
 
     def _way_on(self) -> str:
         seen = {*self._grid.values(self._column), *self._met}
-        yes = next((yes for yes, no in _OPPOSITES.items() if seen & {yes, no}), "1")
+        yes = next((yes for yes, no in OPPOSITES.items() if seen & {yes, no}), "1")
         if self._view == "b" or (self._view is None and seen & TRUTHS.keys()):
             return f"If it says whether B won, pass --b-label {yes}; if whether A won, --a-label {yes}."
         if seen & TRUTHS.keys():
-            return f"Say which is which, as with --a-label {yes} --b-label {_OPPOSITES[yes]}."
+            return f"Say which is which, as with --a-label {yes} --b-label {OPPOSITES[yes]}."
         if len(seen) > 6:
             return "If the column holds lengths, pass --winner-column none; if not, name results with --a-label."
         if seen <= {"0", "1"}:

@@ -9,7 +9,7 @@ from ..cells import is_number, whole
 from ..fields import FIGURES, RESULT_FIGURES, Field, field_of
 from ..log import NOT_A, NOT_B, UNSTATED, Figure, Log, Span, Summary
 from ..options import Options
-from ..records.table import Named
+from ..table import Named
 from .figures import Stated, length_figures, summary_of
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from ...errors import InputError, listed, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
-from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, field_of, names_no_result
+from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, field_of, names_no_result, names_winner
+from ..lexicon import ALL_GAMES, DERIVED, RUN, TOTAL
 from ..log import Log, Sides
-from ..names import ALL_GAMES, DERIVED, RUN, TOTAL, names_winner
 from ..options import Options
-from ..records.table import Row, Table
+from ..table import Row, Table
 from .columns import Columns
 from .doubts import require_both_sides
 from .figures import Stated, summary_of

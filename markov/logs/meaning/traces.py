@@ -7,11 +7,11 @@ from operator import itemgetter
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole
-from ..fields import field_of
+from ..fields import field_of, names_lengths, names_winner
+from ..lexicon import GAME_NUMBER, HOLDINGS, INDEX, ROLES
 from ..log import Log, Settings, Sides, Trace
-from ..names import GAME_NUMBER, HOLDINGS, INDEX, ROLES, names_lengths, names_winner
 from ..options import Options
-from ..records.table import Table
+from ..table import Table
 from .grid import Grid
 from .labels import Labels
 

@@ -7,12 +7,12 @@ from itertools import chain, islice, repeat
 
 from ...errors import InputError
 from ..cells import cleaned, is_number, names_no_side, usual_result
-from ..names import names_winner
+from ..fields import names_winner
+from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, is_comment, is_empty, split
 from ..options import Options
-from ..wrappers import Line, is_comment, is_progress
-from .asides import set_aside, unreadable
-from .layout import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, is_empty, split
-from .table import Asides, Row, Table
+from ..printed.asides import set_aside, unreadable
+from ..printed.wrappers import is_progress
+from ..table import Asides, Row, Table
 
 _LONGEST_CELL = 50  # lines
 _BATCH = 500  # lines

@@ -8,13 +8,11 @@ from typing import Any, TextIO
 
 from ...errors import InputError, listed, quoted
 from ..cells import is_number
-from ..fields import FIGURES, field_of
-from ..names import names_winner
+from ..fields import FIGURES, field_of, names_winner
+from ..lines import is_comment, is_decoration
 from ..options import Options
+from ..table import Asides, Named, Table, flat, mappings_table
 from ..text import Text
-from ..wrappers import is_comment, is_decoration
-from .mappings import flat, mappings_table
-from .table import Asides, Named, Table
 
 _CHUNK = 1 << 20
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```)[^\n{]*+)*+")  # no comment hides a record

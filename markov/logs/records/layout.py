@@ -1,59 +1,15 @@
 """How a table is laid out: its separator, its header, and the titles above it."""
 
-import csv
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from ..cells import cleaned, is_number, usual_result, whole
-from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of
-from ..frames import SERIES_END
-from ..names import ALL_GAMES, names_lengths, names_winner
+from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_winner
+from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, is_comment, is_empty, split
 from ..options import Options
-from ..wrappers import Line, is_comment, is_decoration
+from ..printed.frames import series_layout
 
-ALIGNED, ONE_COLUMN = "  ", "\n"
-SEPARATORS = {
-    ",": "separated by commas",
-    ";": "separated by semicolons",
-    "\t": "separated by tabs",
-    "|": "separated by bars",
-    "│": "separated by bars",
-    ALIGNED: "aligned with spaces",
-    " ": "separated by spaces",
-    ONE_COLUMN: "of one column",
-}
 _MOST_TITLES = 60  # lines
-_SPACED_FIGURE = re.compile(r" *+([^\W\d][\w ]{0,40}?) ++[0-9][0-9.,]*+%?(?: ++[0-9.]++%)?\s*+")
-_LONGEST_LINE = 100_000  # that may have a quoted cell
-
-
-class Layout(NamedTuple):
-    separator: str
-    names: list[str]  # empty without a header
-    top: int  # the last line before the rows: the header's, if there is one
-    width: int
-
-
-def split(line: str, separator: str) -> list[str]:
-    """The cells of one line. A quote that is left open ends with it."""
-    if separator == ALIGNED:
-        line, separator = re.sub(r"\s{2,}", "\x1f", line.strip()), "\x1f"
-    elif separator == " ":
-        line = " ".join(line.split())
-    elif separator == ONE_COLUMN:
-        separator = "\x1f"
-    line = line.rstrip("\n")
-    if '"' in line and len(line) < _LONGEST_LINE:
-        try:
-            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            pass
-    return line.split(separator)
-
-
-def is_empty(cells: list[str]) -> bool:
-    return is_decoration("".join(map(cleaned, cells)))
 
 
 def _rows(head: list[Line], separator: str) -> dict[int, list[str]]:
@@ -64,17 +20,6 @@ def _rows(head: list[Line], separator: str) -> dict[int, list[str]]:
 
 def _is_remark(cells: list[str], options: Options) -> bool:
     return is_comment(cells[0]) and not any(map(options.looks_like_result, cells[1:]))
-
-
-def lists_figures(head: list[Line], options: Options) -> bool:
-    """Whether a table has a figure to a row, its name beside its value, as in `mean_rounds,28.8`."""
-    rows = [[cell for cell in re.split(r"[,;|\t]", line.strip()) if cell.strip()] for _, line in head[:_MOST_TITLES]]
-    names = [row[0] for row in rows if len(row) == 2 and is_number(row[1]) and not re.search("[:=]", row[0])]
-    names += [match[1] for _, line in head[:_MOST_TITLES] if (match := _SPACED_FIGURE.fullmatch(line))]
-    kinds = {field_of(name, options).kind for name in names if not ALL_GAMES.fullmatch(cleaned(name))}
-    has_games = any(cleaned(name) in ("games", "n_games", "games played") for name in names)
-    is_figures = (has_games or bool(kinds & {"rate", *LENGTH_FIGURES})) and bool(kinds & {*RESULT_FIGURES})
-    return is_figures and len(set(names)) == len(names)
 
 
 def by_header(head: list[Line], options: Options) -> Layout | None:
@@ -98,10 +43,10 @@ def by_header(head: list[Line], options: Options) -> Layout | None:
                 continue
             fits = separator in ",;\t|" or (len(below) == len(cells) and not re.search("[:=] ", " ".join(below)))
             if (named and (fits or separator == ALIGNED)) or (fits and _heads_figures(cells, below, options)):
-                return _series(head, options) or layout
+                return series_layout(head, options) or layout
             if winners and separator in ",;\t|" and len(below) in (0, len(cells)):
                 fallback = fallback or layout
-    return _series(head, options) or fallback
+    return series_layout(head, options) or fallback
 
 
 def _may_be_header(cells: list[str], separator: str) -> bool:
@@ -126,21 +71,6 @@ def _heads_figures(cells: list[str], below: list[str], options: Options) -> bool
         if is_number(value)
     }
     return bool(kinds & {*RESULT_FIGURES, *LENGTH_FIGURES, "rounds", "stranger"})
-
-
-def _series(head: list[Line], options: Options) -> Layout | None:
-    """What `value_counts()` prints: perhaps the name of the values, each with its count, and a last line."""
-    last = next((i for i, (_, line) in enumerate(head) if SERIES_END.fullmatch(line)), 0)
-    first = last
-    while first and len(cells := split(head[first - 1][1], ALIGNED)) == 2 and is_number(cells[1]):
-        first -= 1
-    if first == last:
-        return None
-    name, kind = SERIES_END.findall(head[last][1])[0]
-    above = head[first - 1][1].strip() if first else ""
-    has_name = names_winner(above, options) or (names_lengths(above) and name == "count")
-    counts = name if names_lengths(name) else "count" if kind.lower().startswith("int") else "proportion"
-    return Layout(ALIGNED, [above if has_name else "winner", counts], head[first][0] - 1, 2)
 
 
 def by_rows(head: list[Line], options: Options) -> Layout:

@@ -8,9 +8,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..cells import UNITS, cleaned, unmarked, words
-from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_no_result
-from ..names import INDEX, NOT_WINNERS, names_lengths, names_winner
+from ..cells import cleaned, unmarked, words
+from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_no_result, names_winner
+from ..lexicon import INDEX, NOT_WINNERS, UNITS
 from ..options import Options
 from .idioms import written_out
 

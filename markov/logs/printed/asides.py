@@ -5,10 +5,11 @@ import re
 from ...errors import InputError, quoted
 from ..cells import cleaned, names_no_side
 from ..fields import FIGURES, field_of
+from ..lines import is_comment, is_decoration
 from ..options import Options
-from ..wrappers import is_comment, is_decoration, is_progress
+from ..table import Asides, Named
 from .phrases import WINNER, said
-from .table import Asides, Named
+from .wrappers import is_progress
 
 _OF_GAMES = ("wins", "rate", "mean", "total", "median", "shortest", "longest")
 _LEFT_OUT = re.compile(r"\.\.\. [0-9]+ more items?|\[[0-9]+ rows x |Length: [0-9]+, dtype")

@@ -1,14 +1,14 @@
 """What programs put around their output, which says nothing of the games."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TypeAlias
+from itertools import chain, islice
 
-Line: TypeAlias = tuple[int, str]  # with its number
+from ..lines import Line
+from .frames import plain_frames
 
-_DECORATION = re.compile(r"\s*+(?:```|~~~|[|\s]*+$|(?=.*[-=_*─━]{3})[-=_*+|:\s\u2500-\u257f]*+$)")
-_COMMENT = re.compile(r"[\s\ufeff\"]*+(?:#(?![0-9]|n/a|[a-z/0]+[!?])|//)", re.IGNORECASE)
+_HEAD_LINES = 400
 _PROGRESS = re.compile(
     r"\s*+(?:\.{3,}+\s*+(?:done\W*+)?$|(?:[\w ]{1,30}: *+)?[0-9]{1,3}%\|"
     r"|[0-9]++/[0-9]++\s*+$"
@@ -34,21 +34,22 @@ _BRACKETED = re.compile(r"\s*+(?:\[(?=[(\[]))?[(\[]([^:=()\[\]{}]*+)[)\]][,\]]?\
 _ITEM = re.compile(r"[(\[]([^:=()\[\]{}]*+)[)\]]|'([^']*+)'|(True|False)")
 
 
-def is_decoration(line: str) -> bool:
-    """Whether a line is empty, a ruled line or a code fence."""
-    return bool(_DECORATION.match(line))
-
-
-def is_comment(line: str) -> bool:
-    """`#1` and `#N/A` are cells."""
-    return bool(_COMMENT.match(line))
-
-
 def is_progress(line: str) -> bool:
     return bool(_PROGRESS.match(line))
 
 
-def unwrapper(head: list[str]) -> Callable[[str], str] | None:
+def plain_lines(text: Iterable[str]) -> tuple[list[Line], Iterator[Line]]:
+    """The first lines that say anything, and then all of them from the top, without what was put around them."""
+    rest = enumerate(text, start=1)
+    head = list(islice((each for each in rest if each[1].strip() and not is_progress(each[1])), _HEAD_LINES))
+    if len(head) == 1 and (items := _listed_items(head[0][1])):
+        return items[:_HEAD_LINES], iter(items)
+    unwrap = _unwrapper([line for _, line in head])
+    head = plain_frames([(place, unwrap(line)) for place, line in head] if unwrap else head)
+    return head, chain(head, ((place, unwrap(line)) for place, line in rest) if unwrap else rest)
+
+
+def _unwrapper(head: list[str]) -> Callable[[str], str] | None:
     """What takes a logger's prefix, or the brackets of a printed tuple, off lines like these."""
     prefixes = [match for line in head if (match := _PREFIX.match(line))]
     # Times alone, under a line without one, are a column of a table.
@@ -60,7 +61,7 @@ def unwrapper(head: list[str]) -> Callable[[str], str] | None:
     return None
 
 
-def listed_items(line: str) -> list[Line]:
+def _listed_items(line: str) -> list[Line]:
     """If the line is a list as Python prints it, the cells of each item as a line."""
     text = line.strip()
     if not (text.startswith("[") and text.endswith("]")) or _ITEM.sub("", text[1:-1]).strip(", "):

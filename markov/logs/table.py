@@ -1,15 +1,53 @@
-"""Records that come as values, from JSON, printed text or Python: mappings, lists or bare results."""
+"""A `Table` of records, which every form of log becomes, and how mappings, lists or bare results make one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-from ...errors import InputError
-from ..cells import is_number
-from ..fields import LENGTH_FIGURES, field_of
-from ..names import names_winner
-from ..options import Options
-from .table import SAMPLE_ROWS, Asides, Named, Row, Table
+from ..errors import InputError
+from .cells import is_number
+from .fields import LENGTH_FIGURES, field_of, names_winner
+from .options import Options
+
+Row: TypeAlias = tuple[int, Sequence[Any]]  # a place, and the cells there
+
+_SAMPLE_ROWS = 250
+
+
+class Named(NamedTuple):
+    place: int
+    name: str
+    value: Any
+
+
+@dataclass
+class Asides:
+    """What a log has beside its records. It is complete once they have all been taken."""
+
+    figures: list[Named] = field(default_factory=list)
+    remarks: list[Named] = field(default_factory=list)  # figures in comments
+    titles: list[int] = field(default_factory=list)  # lines above the records
+    skipped: int = 0  # lines among them that were shown to be neither games nor totals
+
+
+@dataclass
+class Table:
+    """`names` is empty without a header. It grows if a later record has a new key, and rows before that are short."""
+
+    form: str
+    names: list[str]
+    rows: Iterator[Row]
+    asides: Asides
+    header_at: int | None = None
+    unit: str = "line"
+    places: dict[tuple[int, str], int] = field(default_factory=dict)  # of cells on another line than their record
+
+    def peek(self) -> list[Row]:
+        """The first rows, which stay in `rows`."""
+        sample = list(islice(self.rows, _SAMPLE_ROWS))
+        self.rows = chain(sample, self.rows)
+        return sample
 
 
 def _shape(record: object) -> type | None:
@@ -31,7 +69,7 @@ def mappings_table(
 ) -> Table:
     """Each record comes with its place."""
     rest = iter(records)
-    sample = list(islice(rest, SAMPLE_ROWS))
+    sample = list(islice(rest, _SAMPLE_ROWS))
     shapes = [_shape(record) for _, record in sample]
     shape = max(shapes[::-1], key=shapes.count, default=None)
     table = Table(form, [], iter(()), asides, unit=unit)

@@ -5,21 +5,24 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..cells import UNITS
-from ..fields import FIGURES, field_of
+from ..cells import cleaned, is_number
+from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, field_of
+from ..lexicon import ALL_GAMES, UNITS
+from ..lines import Line, is_comment, is_decoration
 from ..options import Options
-from ..wrappers import Line, is_comment, is_decoration, is_progress
+from ..table import Asides, Named, Table, mappings_table
 from .asides import set_aside, unreadable
-from .mappings import mappings_table
 from .phrases import WINNER, Said, said
-from .table import Asides, Named, Table
+from .wrappers import is_progress
 
+_ENOUGH_TO_TELL = 60  # lines, which show the form of a log
 _NUMBERED = re.compile(
     r"""[\s{"']*+(game|trial|match)["']?[ :=#]{1,4}([0-9]++)(?![.,][0-9]|%| ?/| of| round[s ,])""", re.I
 )
 _NAMES_A_NUMBER = re.compile(
     rf"[^\W\d]['\")]? ?[:=]|\{{[12]: |\b(?:after|in|won) [0-9]|[0-9] (?:{UNITS}|games)\b|^\W*game ", re.IGNORECASE
 )
+_SPACED_FIGURE = re.compile(r" *+([^\W\d][\w ]{0,40}?) ++[0-9][0-9.,]*+%?(?: ++[0-9.]++%)?\s*+")
 _LASTING = ("side", "setting", "games", "run")  # what a heading says of all the records under it
 
 
@@ -42,12 +45,25 @@ def _meaning(name: str, options: Options) -> tuple[str, Hashable]:
     return field.kind, field if is_one else name.lower()
 
 
+def lists_figures(head: list[Line], options: Options) -> bool:
+    """Whether a table has a figure to a row, its name beside its value, as in `mean_rounds,28.8`."""
+    rows = [[cell for cell in re.split(r"[,;|\t]", line.strip()) if cell.strip()] for _, line in head[:_ENOUGH_TO_TELL]]
+    names = [row[0] for row in rows if len(row) == 2 and is_number(row[1]) and not re.search("[:=]", row[0])]
+    names += [match[1] for _, line in head[:_ENOUGH_TO_TELL] if (match := _SPACED_FIGURE.fullmatch(line))]
+    kinds = {field_of(name, options).kind for name in names if not ALL_GAMES.fullmatch(cleaned(name))}
+    has_games = any(cleaned(name) in ("games", "n_games", "games played") for name in names)
+    is_figures = (has_games or bool(kinds & {"rate", *LENGTH_FIGURES})) and bool(kinds & {*RESULT_FIGURES})
+    return is_figures and len(set(names)) == len(names)
+
+
 def is_printed(head: list[Line], options: Options) -> bool:
     """Whether the lines name what they say, where a table without a header would leave it to their order."""
     lines = [line for _, line in head if not is_decoration(line) and not is_comment(line)]
-    bare = [line for line in lines[-60:] if _is_bare(line, options)]
-    kinds = {_meaning(name, options)[0] for line in lines[-60:] for name, _ in _said(line, "", options).pairs}
-    return 2 * len(bare) < len(lines[-60:]) and bool(kinds & {WINNER, *FIGURES, "games", "run"})
+    bare = [line for line in lines[-_ENOUGH_TO_TELL:] if _is_bare(line, options)]
+    kinds = {
+        _meaning(name, options)[0] for line in lines[-_ENOUGH_TO_TELL:] for name, _ in _said(line, "", options).pairs
+    }
+    return 2 * len(bare) < len(lines[-_ENOUGH_TO_TELL:]) and bool(kinds & {WINNER, *FIGURES, "games", "run"})
 
 
 def _is_bare(line: str, options: Options) -> bool:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from .wrappers import Line
+from ..cells import is_number
+from ..fields import names_lengths, names_winner
+from ..lines import ALIGNED, Layout, Line, split
+from ..options import Options
 
 SERIES_END = re.compile(r"(?:Name: (\w+), )?dtype: (\w+)\s*")
 
@@ -57,3 +60,18 @@ def _filled(lines: list[str], header: int) -> Iterator[tuple[int, str]]:
         blanks = next((level for level, cell in enumerate(cells) if cell), 0)
         above = above[:blanks] + cells[blanks:]
         yield i, "  ".join(above)
+
+
+def series_layout(head: list[Line], options: Options) -> Layout | None:
+    """What `value_counts()` prints: perhaps the name of the values, each with its count, and a last line."""
+    last = next((i for i, (_, line) in enumerate(head) if SERIES_END.fullmatch(line)), 0)
+    first = last
+    while first and len(cells := split(head[first - 1][1], ALIGNED)) == 2 and is_number(cells[1]):
+        first -= 1
+    if first == last:
+        return None
+    name, kind = SERIES_END.findall(head[last][1])[0]
+    above = head[first - 1][1].strip() if first else ""
+    has_name = names_winner(above, options) or (names_lengths(above) and name == "count")
+    counts = name if names_lengths(name) else "count" if kind.lower().startswith("int") else "proportion"
+    return Layout(ALIGNED, [above if has_name else "winner", counts], head[first][0] - 1, 2)

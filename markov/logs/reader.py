@@ -1,0 +1,70 @@
+"""Reading a log from a file, stage by stage."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+from ..errors import InputError, quoted
+from ..work import Progress, Work
+from .log import Log
+from .meaning import log_of
+from .options import Options
+from .records import table_of
+from .text import Text
+from .vocabulary import vocabulary_of
+
+
+def read_log(
+    file: str | os.PathLike[str] | BinaryIO,
+    *,
+    winner_column: str | int | None = None,
+    rounds_column: str | int | None = None,
+    count_column: str | int | None = None,
+    a_column: str | int | None = None,
+    b_column: str | int | None = None,
+    a_label: str | None = None,
+    b_label: str | None = None,
+    draw_label: str | None = None,
+    unfinished_label: str | None = None,
+    ignore_rounds: bool = False,
+    games: int | None = None,
+    game: Any = None,
+    progress: Progress | None = None,
+) -> Log:
+    """Read a log from a path or an open binary file. A column is given by name, by number from 1, or as `none`.
+
+    `games` is the number of games behind each row of rates. `game` lets the log use that game's outcomes and settings.
+    """
+    columns = {"winner": winner_column, "rounds": rounds_column, "count": count_column, "a": a_column, "b": b_column}
+    labels = {"a": a_label, "b": b_label, "draw": draw_label, "unfinished": unfinished_label}
+    options = Options.of(vocabulary_of(game, Work(progress, bounds="auto")), columns, labels, ignore_rounds, games)
+    return read_file(file, options, Work(progress, no_limit=True))
+
+
+def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: Work) -> Log:
+    with _opened(file) as stream, work.stage():
+        try:
+            log = log_of(table_of(Text(stream, work), options), options)
+        except RecursionError:  # what the parser just manages may be too deep for any later stage
+            raise InputError("The log's values are nested too deep. Write each game as one flat record.") from None
+    if not log.games:
+        raise InputError("The log holds no games. Run the simulator again, and see that it writes its results.")
+    return log
+
+
+@contextmanager
+def _opened(file: str | os.PathLike[str] | BinaryIO) -> Iterator[BinaryIO]:
+    name = quoted(os.fspath(file), 200) if isinstance(file, str | os.PathLike) else "the log"
+    try:
+        if not isinstance(file, str | os.PathLike):
+            yield file
+        elif "\0" in os.fspath(file):
+            raise OSError(0, "It is not a path")
+        else:
+            with open(file, "rb") as stream:
+                yield stream
+    except OSError as error:
+        reason = "It is not open for reading" if error.errno == errno.EBADF else error.strerror or error
+        raise InputError(f"Cannot read {name}: {reason}. Give the path of a log file.") from None

@@ -16,7 +16,7 @@ _POWERS = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
 
 
 def _fixed(value: Ratio, places: int) -> str:
-    """Rounded half up, as people do by hand."""
+    """The value to so many decimal places, rounded half up as people do by hand."""
     whole, part = divmod((2 * value.numerator * mpz(10) ** places // value.denominator + 1) // 2, mpz(10) ** places)
     text = f"{int(whole):,}" if whole < _LARGE else digits(whole)
     return f"{text}.{digits(part).zfill(places)}" if places else text
@@ -33,7 +33,7 @@ def _scientific(value: Ratio, places: int = 1) -> str:
 
 
 def _one_in(chance: Ratio, places: int = 1) -> str:
-    """To two figures, or with no places to one."""
+    """A tiny chance as `1 in 59,000`: to two figures, or with no places to one."""
     rounded = _scientific(1 / chance, places)
     mantissa, _, exponent = rounded.partition("e")
     if (times := mpq(mantissa) * mpz(10) ** int(exponent)) >= _LARGE:
@@ -49,7 +49,7 @@ def _vanishes(value: Ratio, places: int) -> bool:
 
 
 def _proven(low: Ratio, high: Ratio, shown: Callable[[Ratio, int], str], places: int) -> str | None:
-    """As many of the places as both ends agree on."""
+    """A bounded number to as many of the places as both ends agree on, or None if they agree on none."""
     for fewer in range(min(places, _FLOAT_PLACES), -1, -1):
         if shown(low, fewer) == shown(high, fewer):
             return shown(low, fewer)
@@ -57,7 +57,7 @@ def _proven(low: Ratio, high: Ratio, shown: Callable[[Ratio, int], str], places:
 
 
 def _bounded(low: Ratio, high: Ratio, places: int, unit: str = "") -> str:
-    """For a number between two others, which are not negative. Rounding never goes down as a number goes up."""
+    """The text that two bounds prove, where neither is negative. Rounding never goes down as a number goes up."""
     if _vanishes(low, places) or low >= _LARGE:
         scale, by_size, figures = (100, _one_in, 1) if unit else (1, _scientific, max(places, 1))
         if low and (size := _proven(low / scale, high / scale, by_size, figures)):
@@ -89,7 +89,7 @@ def number(value: Exact | Bounds, places: int = 2) -> str:
 
 
 def percentage(chance: Fraction | Bounds, places: int = 2) -> str:
-    """Only the impossible is 0% and only the certain 100%. A tiny chance is such as `1 in 59,000`."""
+    """A chance in percent, or if tiny as `1 in 59,000`. Only the impossible is 0% and only the certain 100%."""
     if isinstance(chance, Bounds) and chance.low != chance.high:
         shown = _bounded(100 * mpq(chance.low), 100 * mpq(chance.high), places, "%")
         return percentage(mpq(chance.low), len(shown.partition(".")[2][:-1])) if shown.startswith("100") else shown
@@ -112,7 +112,7 @@ def square_root(value: Fraction | Bounds, places: int) -> Fraction | Bounds:
 
 
 def counted(count: int | str, noun: str) -> str:
-    """Such as `1 round` or `1,200 rounds`. A count that is already text is shown as it is."""
+    """A count with its noun, such as `1 round` or `1,200 rounds`. One that is already text is shown as it is."""
     shown = count if isinstance(count, str) else f"{count:,}"
     return f"{shown} {noun}{'' if shown == '1' else 's'}"
 
@@ -123,5 +123,5 @@ def one_line(text: str) -> str:
 
 
 def csv_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """The text as a CSV cell that stays text: a spreadsheet would run one that starts like a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markov.analysis.columns import CHANCES, PERCENTILES, VARIANT_NAME, Record, is_chance, usual
 from markov.analysis.search import Found
 from markov.analysis.sheet import Sheet
-from markov.analysis.table import Table
+from markov.analysis.table import BalanceTable
 from markov.analysis.wording import Wording
 from markov.display import counted
 from markov.errors import listed
@@ -23,7 +23,7 @@ _WIDE = 25  # columns of a grid
 
 @dataclass
 class Report:
-    table: Table
+    table: BalanceTable
     title: str | None
     side_names: list[str] | None
 

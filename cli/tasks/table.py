@@ -5,7 +5,7 @@ import typer
 
 from markov.analysis.columns import COLUMNS
 from markov.analysis.query import Query
-from markov.analysis.table import Table
+from markov.analysis.table import BalanceTable
 from markov.analysis.wording import read_names
 from markov.errors import InputError, one_of
 from markov.model.settings import SIDES
@@ -101,7 +101,7 @@ def run(
     )
     variants = Variants(game_type.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(game_type, rule))
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    table = Table(game_type, a, b, variants, query, work, variant_names)
+    table = BalanceTable(game_type, a, b, variants, query, work, variant_names)
     report = Report(table, title, None if side_names is None else read_names(side_names, 2, "side"))
     with whole_file(output, one_of(form, TABLE_FORMATS, "format")) as file, picture(plot, table.panels) as draw:
         page = Page(form, digits, exact, TABLE_FORMATS, file)

@@ -20,7 +20,7 @@ _OVER_BY = "over_by_"
 
 
 def usual(name: str) -> str | None:
-    """The column that is meant, unless it can only be one of a game's own outcomes."""
+    """The column that every game has under this name, however it is spelled; or None if there is none."""
     spelled = re.sub(r"[-\s]", "_", plain(name))
     rounds = over_by(spelled)
     return f"{_OVER_BY}{rounds}" if rounds is not None else spelled if spelled in (*COLUMNS, "all") else None
@@ -32,17 +32,18 @@ def over_by(column: str) -> int | None:
 
 
 def is_chance(column: str) -> bool:
-    """Whether it is shown in percent."""
+    """Whether the column holds chances or shares, which are shown in percent."""
     return column not in _PLAIN_NUMBERS
 
 
 def outcome_column(outcome: Hashable) -> str:
+    """The column for one of a game's own outcomes, kept apart from the names that tables already use."""
     name = str(outcome)
     return f"outcome_{name}" if usual(name) or name in ("a", "b", "", VARIANT_NAME) else name
 
 
 def read_column(name: str, outcomes: Sequence[str]) -> str:
-    """`outcomes` are the columns of the game's own."""
+    """The column that a user means by a name: a usual one, or one of the game's own `outcomes`."""
     if name in outcomes:
         return name
     if column := usual(name):
@@ -58,7 +59,7 @@ def read_column(name: str, outcomes: Sequence[str]) -> str:
 
 
 def read_columns(names: Iterable[str], found: Sequence[str], has_pace: bool) -> list[str]:
-    """`found` are the columns that solving showed the game to have. With a pace, minutes follow each length."""
+    """The columns that `--show` asks for, given the game's own (`found`). With a pace, minutes follow each length."""
     columns = []
     for name in names:
         column = read_column(name, found)

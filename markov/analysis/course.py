@@ -29,18 +29,18 @@ _STATE = Cost(2.5e-4, 4_300)  # about nine solves, two of which keep an answer f
 
 
 def _least_cost(states: float) -> Cost:
-    """However short the fractions are."""
+    """What so many states cost, however short their fractions are."""
     return Cost(states * _STATE.seconds, states * _STATE.memory)
 
 
 def drama_cost(size: Size) -> Cost:
-    """It solves the whole chain half as often again as the spread of the length does."""
+    """The cost of all four measures, which solve the chain half as often again as the spread of the length does."""
     return Cost(*map(max, Cost(1.5 * size.spread.seconds, size.spread.memory), _least_cost(size.states)))
 
 
 @contextmanager
 def only_fractions() -> Iterator[None]:
-    """A refusal must not offer bounds, which cannot tell that two chances are equal."""
+    """Keeps a refusal from offering bounds, which cannot tell that two chances are equal."""
     try:
         yield
     except LongFractionsError as error:
@@ -48,7 +48,7 @@ def only_fractions() -> Iterator[None]:
 
 
 class Course:
-    """Each measure is a list with one value for each start of the solver: `None` where it does not exist."""
+    """The measures of drama for all of a solver's starts, with the chances that they share."""
 
     def __init__(self, solver: Solver) -> None:
         self._solver, self._work = solver, solver.work
@@ -59,6 +59,7 @@ class Course:
         self._work.require(cost, f"The drama of {self._solver.title.removeprefix('Following ')}", _WAY_ON)
 
     def measure(self, name: str) -> list[Ratio | None]:
+        """One of the four, by its name: a value for each start, or `None` where it does not exist."""
         with only_fractions(), self._work.stage():
             found: list[Ratio | None] = getattr(self, f"_{name}")()
         return found
@@ -95,12 +96,9 @@ class Course:
     @cached_property
     def _favoured(self) -> dict[str, list[int]]:
         """For each side, the states whose rounds begin with it as the favourite."""
+        chances, positions = self.chances, self.rounds.position.items()
         return {
-            side: [
-                state
-                for state, position in self.rounds.position.items()
-                if self.chances[side][position] > self.chances[other][position]
-            ]
+            side: [state for state, at in positions if chances[side][at] > chances[other][at]]
             for side, other in _OTHER.items()
         }
 
@@ -114,6 +112,7 @@ class Course:
             return absorption.values(stopped, dict.fromkeys(goals, 1), starts, self._work)
 
     def _total(self, rewards: Mapping[int, Ratio]) -> list[Ratio]:
+        """From each start, the expected sum of the rewards of the states that play visits."""
         chain, (whole, scale) = self.rounds.chain, over_one_denominator(rewards)
         with self._work.stage(0.5):
             return [total / scale for total in absorption.values(chain, whole, chain.starts, self._work)]
@@ -139,7 +138,7 @@ class Course:
         return self._total(rewards)
 
     def _idle(self) -> list[Ratio | None]:
-        """A step of several rounds changes nothing until its last."""
+        """The share of rounds that change nothing. A step of several rounds changes nothing until its last."""
         rounds, chain = self.rounds, self.rounds.chain
         held_next = cache(rounds.held_next)
         rewards = {}

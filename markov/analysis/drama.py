@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.shortcuts import solver_for
 from ..exact import Exact, fraction, fraction_or_inf
@@ -18,7 +18,7 @@ _MOST_ROUNDS = 2_000  # of a sample
 _MOST_STEPS = 20_000
 
 
-class Sample(NamedTuple):
+class SampleGame(NamedTuple):
     """One game played by luck, for drawing: about A's chance after 0, 1, 2... rounds."""
 
     chances: list[float]
@@ -27,7 +27,10 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Drama:
-    """The favourite is the side with the greater chance to win as a round begins. What does not exist is `None`."""
+    """Four measures of how a game goes. What does not exist is `None`.
+
+    The favourite is the side with the greater chance to win as a round begins.
+    """
 
     comeback: Fraction | None  # given that someone wins, the chance that the loser was at some time the favourite
     lead_changes: Fraction  # the mean number of times that the favourite changes
@@ -36,7 +39,7 @@ class Drama:
     mean: Exact  # the mean length in rounds
     notes: tuple[str, ...]
     _seed: int = field(repr=False, compare=False)
-    _samples: tuple[Sample, ...] = field(repr=False, compare=False)
+    _samples: tuple[SampleGame, ...] = field(repr=False, compare=False)
 
 
 def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no_limit: bool = False) -> Drama:
@@ -44,34 +47,26 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
     work, random = Work(progress, no_limit), RandomSource(seed)
     with only_fractions():
         solver = solver_for(game, work)
-    course, found = Course(solver), {}
+    course, found = Course(solver), dict[str, Any]()
     with work.stage():
         for name in DRAMA:
             with work.stage(1 / len(DRAMA)):
                 (value,) = course.measure(name)
             found[name] = None if value is None else fraction(value)
         samples = tuple(_sample(course, random) for _ in range(_SAMPLES))
-    return Drama(
-        found["comeback"],
-        found["lead_changes"] or Fraction(0),
-        found["idle"],
-        found["foregone"],
-        fraction_or_inf(course.means[0]),
-        (*solver.notes, *course.notes),
-        random.seed,
-        samples,
-    )
+    mean, notes = fraction_or_inf(course.means[0]), (*solver.notes, *course.notes)
+    return Drama(**found, mean=mean, notes=notes, _seed=random.seed, _samples=samples)
 
 
-def _sample(course: Course, random: RandomSource) -> Sample:
+def _sample(course: Course, random: RandomSource) -> SampleGame:
     chain, chances = course.rounds.chain, list[float]()
     state = chain.starts[0]
     for _ in range(_MOST_STEPS):
         if state in chain.ends:
-            return Sample([*chances, float(chain.ends[state] == "a")], chain.ends[state])
+            return SampleGame([*chances, float(chain.ends[state] == "a")], chain.ends[state])
         if rounds := min(chain.rounds[state], _MOST_ROUNDS + 1):
             chances += [float(course.chances["a"][course.rounds.position[state]])] * rounds
         if len(chances) > _MOST_ROUNDS:
             break
         state = random.weighted(chain.row(state))
-    return Sample(chances[: _MOST_ROUNDS + 1], UNFINISHED)
+    return SampleGame(chances[: _MOST_ROUNDS + 1], UNFINISHED)

@@ -27,7 +27,7 @@ _LARGEST_PRISM_INT = 2**31 - 1
 _LONGEST_DOUBLE = 300  # digits
 
 
-class _Export:
+class _NamedChain:
     """The states that play can reach, under names that are unique and on one line. The start comes first."""
 
     def __init__(self, solver: Solver) -> None:
@@ -43,10 +43,16 @@ class _Export:
             seen[name], self.names[state] = 1, name
 
     def steps(self) -> Iterator[tuple[int, dict[int, Fraction]]]:
+        """Each state that is not absorbing, with the chance of each of its successors."""
         for state in self._work.each(list(self.names)):
             if row := self.chain.rows[state]:
                 total = sum(row.values())
                 yield state, {target: fraction(mpq(weight, total)) for target, weight in row.items()}
+
+    def edges(self) -> Iterator[tuple[int, int, Fraction, int]]:
+        """Each transition: from, to, its chance and the rounds that it takes."""
+        for state, chances in self.steps():
+            yield from ((state, target, chance, self.chain.rounds[state]) for target, chance in chances.items())
 
     def graph(self, quote: Callable[[str], str]) -> "DiGraph[str]":
         import networkx as nx
@@ -57,46 +63,41 @@ class _Export:
             if state in self.chain.ends:
                 graph.nodes[f"s{state}"]["outcome"] = quote(one_line(str(self.chain.ends[state])))
         graph.nodes["s0"]["initial"] = True
-        for state, chances in self.steps():
-            for target, chance in chances.items():
-                graph.add_edge(
-                    f"s{state}", f"s{target}", probability=quote(written(chance)), rounds=self.chain.rounds[state]
-                )
+        for state, target, chance, rounds in self.edges():
+            graph.add_edge(f"s{state}", f"s{target}", probability=quote(written(chance)), rounds=rounds)
         return graph
 
 
-def _csv(export: _Export) -> str:
-    names = {state: csv_text(name) for state, name in export.names.items()}
+def _csv(named: _NamedChain) -> str:
+    names = {state: csv_text(name) for state, name in named.names.items()}
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["from", "to", "probability", "rounds", "decimal"])
-    for state, chances in export.steps():
-        rounds = export.chain.rounds[state]
-        for target, chance in chances.items():
-            # A spreadsheet reads 5/12 as a date. What a double cannot hold is written by its size, not as 0.
-            decimal = float(chance) or display.number(chance, 16)
-            writer.writerow([names[state], names[target], written(chance), rounds, decimal])
+    for state, target, chance, rounds in named.edges():
+        # A spreadsheet reads 5/12 as a date. What a double cannot hold is written by its size, not as 0.
+        decimal = float(chance) or display.number(chance, 16)
+        writer.writerow([names[state], names[target], written(chance), rounds, decimal])
     return text.getvalue()
 
 
-def _graphml(export: _Export) -> str:
+def _graphml(named: _NamedChain) -> str:
     import networkx as nx
 
-    graph = export.graph(str)
-    graph.graph["name"] = export.title
+    graph = named.graph(str)
+    graph.graph["name"] = named.title
     file = io.BytesIO()
     nx.write_graphml_xml(graph, file, named_key_ids=True)
     # NetworkX writes Python's True, which is no boolean in XML. A state's name cannot match: its < is escaped.
     return file.getvalue().decode().replace('<data key="initial">True<', '<data key="initial">true<')
 
 
-def _dot(export: _Export) -> str:
+def _dot(named: _NamedChain) -> str:
     from networkx.drawing.nx_pydot import to_pydot
 
     def quote(text: str) -> str:
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
-    graph = export.graph(quote)
+    graph = named.graph(quote)
     graph.graph.update(graph={"rankdir": "LR"}, node={"shape": "box", "style": "rounded"})
     graph.nodes["s0"]["penwidth"] = 2
     for _, node in graph.nodes(data=True):
@@ -108,7 +109,7 @@ def _dot(export: _Export) -> str:
 
 
 def _prism_number(chance: Fraction) -> str:
-    """PRISM's integers have 32 bits. Longer ones are written as decimals, which exact solvers read exactly."""
+    """A fraction for PRISM, whose integers have 32 bits. Longer ones are decimals, which exact solvers read exactly."""
     top, bottom = digits(chance.numerator), digits(chance.denominator)
     if max(chance.numerator, chance.denominator) <= _LARGEST_PRISM_INT:
         return written(chance)
@@ -119,18 +120,18 @@ def _prism_number(chance: Fraction) -> str:
     return f"0.{top.zfill(len(bottom))}/0.{bottom}"
 
 
-def _prism(export: _Export) -> str:
-    chain = export.chain
+def _prism(named: _NamedChain) -> str:
+    chain = named.chain
     # Ended states come last, grouped by outcome, so that each label is one range.
     ended: dict[Hashable, list[int]] = {result: [] for result in RESULTS}
-    for state in export.names.keys() & chain.ends.keys():
+    for state in named.names.keys() & chain.ends.keys():
         ended.setdefault(chain.ends[state], []).append(state)
-    live = [state for state in export.names if state not in chain.ends]
+    live = [state for state in named.names if state not in chain.ends]
     number = {state: i for i, state in enumerate(live + [state for states in ended.values() for state in states])}
-    names = {state: name.encode("ascii", "backslashreplace").decode() for state, name in export.names.items()}
+    names = {state: name.encode("ascii", "backslashreplace").decode() for state, name in named.names.items()}
 
-    lines = [f"// {export.title}", "dtmc", "", "module game", f"  s : [0..{len(number)}] init {number[0]};"]
-    for state, chances in export.steps():
+    lines = [f"// {named.title}", "dtmc", "", "module game", f"  s : [0..{len(number)}] init {number[0]};"]
+    for state, chances in named.steps():
         updates = " + ".join(f"{_prism_number(chance)}:(s'={number[to]})" for to, chance in chances.items())
         lines += [f"  // {names[state]}", f"  [] s={number[state]} -> {updates};"]
     lines += [f"  // s={number[state]} is {names[state]}" for states in ended.values() for state in states]
@@ -158,10 +159,7 @@ def export(game: Playable, to: str, *, progress: Progress | None = None, no_limi
     work = Work(progress, no_limit)
     solver = solver_for(game, work)
     with work.stage():
-        edges, bits = (
-            (solver.size.edges, solver.size.weight_bits) if solver.size else (sum(map(len, solver.chain.rows)), 0)
-        )
-        work.require(
-            Cost(edges * each_edge.seconds, edges * (each_edge.memory + 2 * bits)), "This export", "Try a smaller case"
-        )
-        return write(_Export(solver))
+        edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows))
+        memory = each_edge.memory + (2 * solver.size.weight_bits if solver.size else 0)
+        work.require(Cost(edges * each_edge.seconds, edges * memory), "This export", "Try a smaller case")
+        return write(_NamedChain(solver))

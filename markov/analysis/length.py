@@ -26,7 +26,10 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class Length:
-    """What does not exist is `None`. So are percentiles that were past the limit, and `notes` then says so."""
+    """The distribution of a game's length, in rounds.
+
+    What does not exist is `None`. So are percentiles that were past the limit, and `notes` then says so.
+    """
 
     mean: Exact
     variance: Fraction | None
@@ -73,27 +76,21 @@ def length(
             variance, mean_given = solution.variance, solution.mean_given
         with work.stage(0.2):
             at_round = None if at is None else solution.at(at)
-        percentiles, notes, going = _percentiles(solver, solution)
-        return Length(
-            mean,
-            variance,
-            solution.shortest,
-            percentiles,
-            mean_given,
-            solution.odds[ENDLESS],
-            at_round,
-            (*solution.notes, *notes),
-            going,
-        )
+        percentiles, refusals, going = _percentiles(solver, solution)
+        shortest, endless = solution.shortest, solution.odds[ENDLESS]
+        notes = (*solution.notes, *refusals)
+        return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, going)
 
 
 def _admit(solver: Solver, at: int | None) -> None:
+    """Refuses, before any work, what is known to be past the limits."""
     solver.require_moments()
     if at is not None:
         solver.require_rounds(at)
 
 
 def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:
+    """The percentiles, a note if some are past the limits, and the chance that play goes on after each round."""
     found: dict[int, int | None] = dict.fromkeys(PERCENTS)
     notes: tuple[str, ...] = ()
     try:

@@ -12,7 +12,10 @@ from .search import read_conditions
 
 
 class Query:
-    """A column that is searched is also shown. `labels` are the sides and the varied settings."""
+    """The options `--show`, `--where`, `--sort` and `--pace`, read and checked.
+
+    `labels` are the sides and the varied settings. A column that is searched is also shown.
+    """
 
     def __init__(
         self, labels: Sequence[str], show: Values | None, where: object, sort: object, reverse: bool, pace: object
@@ -24,12 +27,11 @@ class Query:
         self.sort = None if sort is None else str(sort).strip()
         label = next((each for each in labels if spelling(each) == spelling(self.sort or "")), None)
         self.sort, self._sorts_a_column = label or self.sort, sort is not None and not label
-        searched = [each.column for each in self.conditions] + [self.sort or ""] * self._sorts_a_column
-        for name in searched:
+        self._searched = [each.column for each in self.conditions] + [self.sort or ""] * self._sorts_a_column
+        for name in self._searched:
             if usual(name) == "all":
                 raise InputError(f"--where and --sort take one column, and {quoted(name)} is several. Name one.")
         self._shown = None if show is None else [str(name).strip() for name in entries(show) or [""]]
-        self._searched = searched
 
     @property
     def is_search(self) -> bool:
@@ -43,11 +45,11 @@ class Query:
         return column in map(usual, (self._shown or []) + self._searched)
 
     def usual_columns(self) -> list[str]:
-        """Those that may be wanted, as far as is known before the game is solved."""
+        """The columns that may be wanted, as far as is known before the game is solved."""
         return read_columns(filter(usual, (self._shown or [*CHANCES]) + self._searched), [], self.pace is not None)
 
     def resolve(self, found: Sequence[str]) -> list[str]:
-        """All the columns, given those that solving showed the game to have. They are also shown by default."""
+        """The table's columns, once solving has `found` the game's own, which are also shown by default."""
         players = [name for name in MORE_PLAYERS if name in found]
         found = sorted(dict.fromkeys([*players, *found]), key="score".__eq__)
         self.conditions = [each.on(read_column(each.column, found)) for each in self.conditions]
@@ -58,5 +60,5 @@ class Query:
 
 
 def in_rounds(columns: Sequence[str]) -> list[str]:
-    """The columns that must be solved for."""
+    """The columns that must be solved for: one in minutes needs its length in rounds."""
     return list(dict.fromkeys(MINUTES.get(column, column) for column in columns))

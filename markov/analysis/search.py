@@ -21,19 +21,15 @@ from .columns import Record, is_chance, usual
 
 Exactly: TypeAlias = Callable[[str, list[int], bool], list[Any]]  # a column's exact cells by row; and whether to wait
 
-_SIGNS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-}
+_SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "=<": "<=", "=>": ">="}
 _TURNED = str.maketrans("<>", "><")
 _NEAREST = 5
 
 
 class Condition(NamedTuple):
+    """One comparison of `--where`, such as `win_a >= 55%`."""
+
     column: str
     sign: str
     limit: Fraction
@@ -43,7 +39,7 @@ class Condition(NamedTuple):
         return f"{self.column} {self.sign} {self.typed}"
 
     def on(self, column: str) -> "Condition":
-        """Once the column is known to exist. A game's own outcome is only then known to be a chance."""
+        """The same, on a column now known to exist. A game's own outcome is only then known to be a chance."""
         limit = chance(self.typed, f"a limit for {column}") if is_chance(column) else self.limit
         return self._replace(column=column, limit=limit)
 
@@ -56,7 +52,7 @@ class Condition(NamedTuple):
         return value is not None and _SIGNS[self.sign](_point(value), self.limit)
 
     def shortfall(self, value: Any) -> float:
-        """In points for a chance, and for any other number as a share of the limit."""
+        """How far the value misses: in points for a chance, and for any other number as a share of the limit."""
         if value is None or value == math.inf:
             return math.inf
         gap = abs(Fraction(_point(value)) - self.limit) / (1 if is_chance(self.column) else abs(self.limit) or 1)
@@ -64,13 +60,15 @@ class Condition(NamedTuple):
 
 
 class Found(NamedTuple):
+    """The result of a search."""
+
     rows: list[Record]
     nearest: list[Record]  # if there are no rows
     notes: list[str]
 
 
 def read_conditions(where: object, labels: Iterable[str]) -> list[Condition]:
-    """`labels` are the sides and the varied settings."""
+    """The conditions that `--where` gives. `labels` are the sides and varied settings, which cannot be compared."""
     texts = [where] if isinstance(where, str) else [] if where is None else where
     if not isinstance(texts, Iterable):
         raise InputError("`where` is a condition, or a list of them, such as ['win_a>=55%', 'mean<30'].")
@@ -91,7 +89,8 @@ def _comparisons(text: object) -> list[tuple[str, str, str]]:
             f"Cannot read the condition {quoted(text)}. Give a column, one of < <= > >= =, and a number. "
             "Put it in quotes, or the shell takes < and > for itself: --where 'win_a>=55%'."
         )
-    if len(signs) == 1 and not (usual(parts[2]) and not usual(parts[0])):
+    column_comes_first = usual(parts[0]) or not usual(parts[2])
+    if len(signs) == 1 and column_comes_first:
         return [(parts[0], signs[0], parts[2])]
     if usual(parts[0]):
         raise InputError(f"{quoted(text)} is more than one condition. Give --where once for each.")
@@ -106,19 +105,18 @@ def _read_limit(typed: str, column: str) -> Fraction:
     with suppress(ValueError, ZeroDivisionError):
         if len(text) <= MAX_DIGITS and not re.search(r"e[-+]?[0-9_]{4}", text):
             return Fraction(count(text) or text)
-    hint = " For minutes, give --pace and use mean_minutes, median_minutes or p95_minutes." * text.endswith(
-        ("m", "min", "mins", "minutes")
-    )
+    in_minutes = text.endswith(("m", "min", "mins", "minutes"))
+    hint = " For minutes, give --pace and use mean_minutes, median_minutes or p95_minutes." if in_minutes else ""
     raise InputError(f"Cannot read {quoted(typed)} as a limit for {quoted(column)}. Give a number, such as 12.5.{hint}")
 
 
 def _point(value: Any) -> Any:
-    """Where bounds are not in doubt, any number between them compares as the true one does."""
+    """A number to compare. Where bounds are not in doubt, any between them compares as the true one does."""
     return float(value) if isinstance(value, Bounds) else value
 
 
 def _in_natural_order(text: str) -> list[Any]:
-    """Numbers by their size, also within text such as 2d6 and 10d6; a lone d6 is one die."""
+    """A sort key that orders numbers by size, also within text such as 2d6 and 10d6; a lone d6 is one die."""
     with suppress(ValueError, ZeroDivisionError):
         if re.fullmatch(r"[-+0-9./]+", text):
             return ["", Fraction(text)]
@@ -129,6 +127,7 @@ def _in_natural_order(text: str) -> list[Any]:
 def search(
     rows: Sequence[Record], conditions: Sequence[Condition], sort: str | None, reverse: bool, exactly: Exactly
 ) -> Found:
+    """The rows that meet every condition, sorted. `exactly` gives the fractions that bounds leave in doubt."""
     kept, notes = list(range(len(rows))), list[str]()
     cells = {
         column: [row[column] for row in rows] for column in (*(each.column for each in conditions), sort) if column
@@ -188,7 +187,7 @@ def _overlapping(values: list[Any], places: list[int]) -> list[int]:
 
 
 def _ordered(values: list[Any], places: list[int], reverse: bool) -> list[int]:
-    """Equal rows keep their order, and those with no value come last."""
+    """The places sorted by their values. Equal rows keep their order, and those with no value come last."""
 
     def key(i: int) -> Any:
         return _in_natural_order(values[i]) if isinstance(values[i], str) else _point(values[i])

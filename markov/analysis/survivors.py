@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gmpy2 import mpq
 
@@ -13,7 +13,6 @@ from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import whole_number
 from ..exact import Ratio, exact_sum
-from ..model.declared import Holding
 from ..model.inner import origin
 from ..model.rounds.midround import Ended
 from ..model.settings import SIDES
@@ -22,6 +21,7 @@ from ..work import Bounded, Progress, Work
 
 Key = TypeVar("Key")
 
+_STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
 _ENDS_MIDWAY = (
     "Some games end in a round that has rolled, and are shown as they stood before it. "
     "To see them after it, return the new state there, and the End from the next call."
@@ -38,7 +38,7 @@ class Position(NamedTuple):
 
 
 class NamedPosition(NamedTuple):
-    """In a game that does not say what the sides hold, a position is a state, by its name."""
+    """A state by its name, in a game that does not say what the sides hold."""
 
     a: None
     b: None
@@ -49,7 +49,7 @@ class NamedPosition(NamedTuple):
 
 @dataclass(frozen=True)
 class Survivors:
-    """Counts are of dice, troops or whatever the game's holdings are."""
+    """The distribution of what the sides have left: dice, troops or whatever the game's holdings are."""
 
     positions: list[Position] | list[NamedPosition]  # likeliest first
     endless: Fraction  # the chance that is in none of them, since play never ends
@@ -82,56 +82,39 @@ def _survivors(solver: Solver, after: int | None) -> Survivors:
     endless = solver.public(solver.chances(ENDLESS)[0] if isinstance(missing, Bounds) else missing)
     notes = solver.notes + (_ENDS_MIDWAY,) * any(isinstance(states[number], Ended) for number in found)
     held = {number: holdings for number in found if (holdings := model.holdings(states[number]))}
-    if len(held) == len(found):
-        chances = _totals(((*held[number], ends.get(number)), chance) for number, chance in found.items())
-        return _by_holdings(solver, chances, endless, after is not None, notes)
-    by_state = _totals(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
-    positions = [
-        NamedPosition(None, None, outcome, _chance(solver, chance), model.describe(state))
-        for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
-    ]
-    return Survivors(positions, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes)
+    if len(held) < len(found):
+        by_state = _totals(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
+        named = [
+            NamedPosition(None, None, outcome, _chance(solver, chance), model.describe(state))
+            for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
+        ]
+        return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes)
 
-
-def _by_holdings(
-    solver: Solver,
-    chances: dict[tuple[Holding, Holding, Hashable], Ratio],
-    endless: Fraction,
-    goes_on: bool,
-    notes: tuple[str, ...],
-) -> Survivors:
-    order = sorted(
-        chances, key=lambda each: (-for_sorting(chances[each]), -each[0].left, each[1].left, each[:2], str(each[2]))
-    )
-    positions = [
-        Position(a.shown, b.shown, outcome, _chance(solver, chances[a, b, outcome])) for a, b, outcome in order
-    ]
+    totals = _totals(((*held[number], ends.get(number)), chance) for number, chance in found.items())
+    rows = [(a, b, outcome, chance) for (a, b, outcome), chance in totals.items()]
+    likeliest = sorted(rows, key=lambda row: (-for_sorting(row[3]), -row[0].left, row[1].left, row[:2], str(row[2])))
+    positions = [Position(a.shown, b.shown, outcome, _chance(solver, chance)) for a, b, outcome, chance in likeliest]
     at_least, left_given_win = {}, {}
     for side in SIDES:
-        own = [((a if side == "a" else b).left, outcome, chance) for (a, b, outcome), chance in chances.items()]
+        own = [((a if side == "a" else b).left, outcome, chance) for a, b, outcome, chance in rows]
         at_least[side] = _at_least(solver, _totals((left, chance) for left, _, chance in own))
         won = _totals((left, chance) for left, outcome, chance in own if outcome == side)
         left_given_win[side] = _mean(solver, won) if won else None
-    return Survivors(
-        positions, endless, at_least, left_given_win, _standing(solver, chances) if goes_on else None, notes
-    )
+    standing = None
+    if after is not None:
+        leads = _totals(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
+        standing = {name: _chance(solver, leads.get(lead, mpq())) for lead, name in _STANDINGS.items()}
+    return Survivors(positions, endless, at_least, left_given_win, standing, notes)
 
 
-def _standing(solver: Solver, chances: dict[tuple[Holding, Holding, Hashable], Ratio]) -> dict[str, Fraction]:
-    leads = _totals(((a.left > b.left) - (a.left < b.left), chance) for (a, b, _), chance in chances.items())
-    names = {1: "ahead", 0: "level", -1: "behind"}
-    return {name: _chance(solver, leads.get(lead, mpq())) for lead, name in names.items()}
+def _chance(solver: Solver, chance: Ratio) -> Any:
+    return solver.public(within(chance, 0.0, 1.0))
 
 
-def _chance(solver: Solver, chance: Ratio) -> Fraction:
-    given_out: Fraction = solver.public(within(chance, 0.0, 1.0))
-    return given_out
-
-
-def _mean(solver: Solver, chances: dict[int, Ratio]) -> Fraction | None:
+def _mean(solver: Solver, chances: dict[int, Ratio]) -> Any:
+    """The mean count, given that it is one of these."""
     total = exact_sum([count * chance for count, chance in chances.items()])
-    mean: Fraction | None = solver.given(total, exact_sum(list(chances.values())))
-    return mean
+    return solver.given(total, exact_sum(list(chances.values())))
 
 
 def _totals(chances: Iterable[tuple[Key, Ratio]]) -> dict[Key, Ratio]:

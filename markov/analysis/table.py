@@ -52,10 +52,10 @@ def table(
     game_type, work = adapt_class(game, "table"), Work(progress, no_limit, bounds)
     variants = Variants(game_type.rules_type, read_vary(vary), settings)
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    return Table(game_type, a, b, variants, query, work, variant_names).found(executor).rows
+    return BalanceTable(game_type, a, b, variants, query, work, variant_names).found(executor).rows
 
 
-class Table:
+class BalanceTable:
     """A table that has been read, checked and costed, but not yet worked out."""
 
     def __init__(
@@ -70,8 +70,8 @@ class Table:
     ) -> None:
         self.game_type, self.query, self._work, self._shortcuts = game_type, query, work, shortcuts_for(game_type)
         # A game's own outcomes are known only once it is solved.
-        self._other_outcomes = game_type.standard not in SHORTCUTS and query.may_want_own_outcomes
-        self.columns = query.usual_columns() if self._other_outcomes else query.resolve([])
+        self._own_outcomes = game_type.standard not in SHORTCUTS and query.may_want_own_outcomes
+        self.columns = query.usual_columns() if self._own_outcomes else query.resolve([])
         self.a, self.b = _read_both_sides(game_type, a, b)
         self.length = len(self.a) * len(self.b or [0]) * variants.count
         self._require(Cost(0, 0))
@@ -85,25 +85,26 @@ class Table:
         self._parts = self._plan(self._all_matchups)
 
     def _matchups(self, a_step: int, b_step: int) -> list[Matchup]:
+        """The matchups among every so many of each side's list."""
         a = self.a[::a_step]
         return list(zip(a, a, strict=True) if self.b is None else product(a, self.b[::b_step]))
 
     def _require(self, solving: Cost, last: Part | None = None) -> None:
+        """Refuses the table if solving it and holding its rows are past the limits. `last` tipped it over."""
         rows = float(min(self.length, 10**30))
         cost = Cost(solving.seconds + 1e-5 * rows, solving.memory + rows * (1000 + 300 * len(self.columns)))
         if not self._work.allows(cost):
-            gains = last and self._work.allows(last.cost(True)) and last.cost(True) < last.cost(self._work.bounds)
+            gains = last and self._work.allows(last.cost(True)) and last.gains_by_bounds(self._work)
             self._work.require(cost, "This table", f"Try fewer or smaller matchups, {OR_BOUNDS}" if gains else _WAY_ON)
 
     def _plan(self, matchups: list[Matchup]) -> list[Costed]:
-        """The parts, in the order in which the rows first need them."""
+        """The parts to solve, in the order in which the rows first need them. Too many are refused."""
         parts, total, columns = [], Cost(0, 0), in_rounds(self.columns)
         for rules in self._rules:
-            for family in self._shortcuts.families(matchups, rules):
-                part = Part(self.game_type, rules, family, columns, self._other_outcomes)
+            for part in Part(self.game_type, rules, matchups, columns, self._own_outcomes).split():
                 seconds, memory = part.cost(self._work.bounds)
                 parts.append((part, seconds))
-                total = Cost(total.seconds + seconds + 1e-4, max(total.memory, memory))
+                total = Cost(total.seconds + seconds, max(total.memory, memory))
                 self._require(total, part)
         if len(self._rules) > 1:
             place = {sides: i for i, sides in enumerate(matchups)}
@@ -112,7 +113,7 @@ class Table:
 
     @property
     def panels(self) -> int:
-        """How many a picture of the table has. Where only one side varies, the variants share one."""
+        """The number of panels in a picture of the table. Where only one side varies, the variants share one."""
         has_heat_maps = min(len(self.a), len(self.b or ())) > 1 and not self.query.conditions
         return len(self.columns) * (len(self.variants) if has_heat_maps else 1)
 
@@ -127,7 +128,7 @@ class Table:
         names = [[name] for name in self.variant_names] if self.variant_names else [[]] * len(self.variants)
         with self._work.stage():
             solved = solve_parts(self._parts, self._work, executor)
-            if self._other_outcomes:
+            if self._own_outcomes:
                 parts = list(solved)
                 names_found = (name for cells in parts for name in cells.columns if usual(name) in (None, "score"))
                 self.columns, solved = self.query.resolve(list(dict.fromkeys(names_found))), iter(parts)
@@ -140,7 +141,7 @@ class Table:
             yield from map(dict, map(zip, repeat(self._keys()), values))
 
     def _labels(self, *variant: str) -> Iterator[tuple[str | None, ...]]:
-        """What begins each row of one variant."""
+        """The labels that begin each row of one variant: the sides, and then the varied settings."""
         a, b = (
             [self.game_type.show_side(side, i) for side in sides] for i, sides in enumerate((self.a, self.b or self.a))
         )
@@ -149,7 +150,7 @@ class Table:
         return product(a, b, *([each] for each in variant))
 
     def _cells(self, rules: Rules, solved: Iterator[Cells]) -> Iterator[tuple[Any, ...]]:
-        """What ends it. A family's part is taken from those solved when its first row is reached."""
+        """The answers in each row of one variant. A solved part is taken when its first row is reached."""
         waiting: dict[Any, Iterator[Any]] = defaultdict(lambda: self._by_matchup(next(solved)))
         return map(next, map(waiting.__getitem__, map(self._shortcuts.family, self._all_matchups, repeat(rules))))
 
@@ -161,17 +162,18 @@ class Table:
         return found
 
     def _exactly(self, column: str, places: list[int], wait: bool) -> list[Any]:
-        """The cells of these rows in fractions. Unless it is to wait, it gives up after a few seconds."""
-        families, cells, work = defaultdict(list), dict[int, Any](), Work(no_limit=self._work.no_limit)
-        for place in places:
-            sides, variant = self._all_matchups[place // len(self._rules)], place % len(self._rules)
-            families[variant, self._shortcuts.family(sides, self._rules[variant])].append((place, sides))
-        for (variant, _), members in families.items():
-            family, columns = [sides for _, sides in members], [name for name in in_rounds([column]) if usual(name)]
-            with nullcontext() if wait else work.impatient():
-                solved = solve_part(Part(self.game_type, self._rules[variant], family, columns, not columns), work)
-            cells |= zip((place for place, _ in members), self._column(solved, column, False), strict=False)
-        return [cells[place] for place in places]
+        """The column's cells in these rows, in fractions. Unless it is to wait, it gives up after a few seconds."""
+        rows = [(place % len(self._rules), self._all_matchups[place // len(self._rules)]) for place in places]
+        columns, work = [name for name in in_rounds([column]) if usual(name)], Work(no_limit=self._work.no_limit)
+        matchups, cells = defaultdict(list), dict[tuple[int, Matchup], Any]()
+        for variant, sides in rows:
+            matchups[variant].append(sides)
+        with nullcontext() if wait else work.impatient():
+            for variant, wanted in matchups.items():
+                for part in Part(self.game_type, self._rules[variant], wanted, columns, not columns).split():
+                    values = self._column(solve_part(part, work), column, False)
+                    cells |= zip(product([variant], part.matchups), values, strict=False)
+        return [cells[row] for row in rows]
 
     def _keys(self) -> list[str]:
         named = [VARIANT_NAME] if self.variant_names else []
@@ -184,6 +186,7 @@ class Table:
         return zip(*(self._column(cells, name, self._work.bounds is True) for name in self.columns), strict=False)
 
     def _column(self, cells: Cells, name: str, as_bounds: bool) -> Iterable[Any]:
+        """One column of a solved part, with rounds turned into minutes where it asks for them."""
         if name not in MINUTES:  # an outcome that is missing never comes
             return cells.columns.get(name) or repeat(around(0) if as_bounds else Fraction(0))
         minutes = (in_minutes(rounds, self.query.pace or Fraction()) for rounds in cells.columns[MINUTES[name]])
@@ -191,10 +194,9 @@ class Table:
 
 
 def _read_both_sides(game_type: GameType, a: Sides | None, b: Sides | None) -> tuple[list[Any], list[Any] | None]:
-    """B's are None where only equal sides meet."""
+    """The sides that A and B are to play with. B's are None where only equal sides meet."""
     if a is None or b is None:
         side_a, side_b = game_type.read_matchup(a, b)
         return [side_a], [side_b]
-    return read_sides(game_type, a, 0), None if isinstance(b, str) and plain(b) == "same" else read_sides(
-        game_type, b, 1
-    )
+    is_mirror = isinstance(b, str) and plain(b) == "same"
+    return read_sides(game_type, a, 0), None if is_mirror else read_sides(game_type, b, 1)

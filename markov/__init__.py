@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .analysis.formula import Formula, formula
     from .analysis.length import Length, length
     from .analysis.need import need
-    from .analysis.plot import plot
+    from .analysis.pictures.plot import plot
     from .analysis.survivors import Survivors, survivors
     from .analysis.table import table
     from .checking.check import check
@@ -38,7 +38,7 @@ else:
         "analysis.formula": "Formula formula",
         "analysis.length": "Length length",
         "analysis.need": "need",
-        "analysis.plot": "plot",
+        "analysis.pictures.plot": "plot",
         "analysis.survivors": "Survivors survivors",
         "analysis.table": "table",
         "checking.check": "check",

@@ -28,7 +28,8 @@ def picture(name: str | None, panels: int = 1) -> Iterator[Callable[..., None] |
     if name is None:
         yield None
         return
-    from markov.analysis.plot import plot, require_plotting
+    from markov.analysis.pictures.limits import require_plotting
+    from markov.analysis.pictures.plot import plot
 
     kind = Path(name).suffix.lower().removeprefix(".")
     if kind not in PICTURES:

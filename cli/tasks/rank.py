@@ -8,7 +8,7 @@ import typer
 
 import markov
 from markov.analysis.columns import VARIANT_NAME
-from markov.analysis.plot import require_few_rankings
+from markov.analysis.pictures.limits import require_few_rankings
 from markov.analysis.wording import read_names
 from markov.errors import one_of
 from markov.exact import written

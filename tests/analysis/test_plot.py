@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction
 
 import pandas as pd
@@ -30,7 +31,7 @@ def test_a_histogram_of_lengths():
 
 
 def test_without_matplotlib_the_message_says_how_to_install_it(markov, monkeypatch, tmp_path):
-    monkeypatch.setattr("markov.analysis.plot.find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     ran = markov("table", "blood", "1..60", "1..60", "--plot", tmp_path / "x.png")
     assert (ran.status, ran.out) == (2, "")
     assert 'pip install ".[plot]"' in ran.err

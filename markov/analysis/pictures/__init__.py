@@ -1,1 +1,1 @@
-"""Each kind of picture. Only `plot` imports these, once it knows that Matplotlib is there."""
+"""Pictures of results. Only `plot` and `limits` may be imported before Matplotlib is known to be there."""

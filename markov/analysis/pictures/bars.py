@@ -8,9 +8,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
 from ..columns import CHANCES, Record, usual
-from ..plot import require_plotting
 from ..sheet import Sheet
-from .figure import COLOURS, Picture, height, ink_on, label_ticks, scale_name, wrapped
+from .figure import COLOURS, EVEN_LINE, Picture, height, ink_on, label_ticks, open_frame, scale_name, wrapped
+from .limits import require_plotting
 
 _MOST_LABELLED = 60  # bars in a panel
 
@@ -27,11 +27,13 @@ def outcomes_of(sheet: Sheet) -> list[str]:
 
 
 def draw_bars(figure: Picture, sheet: Sheet) -> None:
+    """A panel of bars for each column, but one for all the outcomes if they share out every game."""
     outcomes = outcomes_of(sheet)
     columns = [each for each in sheet.columns if each not in outcomes and not (outcomes and each in CHANCES)]
     count = len(columns) + bool(outcomes)
     require_plotting(count)
-    names, series = _grouped(sheet) if _can_group(sheet) and not outcomes else _one_by_one(sheet)
+    can_group = len(sheet.varied_sides) < 2 and not sheet.is_searched and 1 < len(sheet.series) <= len(COLOURS)
+    names, series = _grouped(sheet) if can_group and not outcomes else _one_by_one(sheet)
     down = math.ceil(count / 3)
     across = math.ceil(count / down)
     lines = max(wrapped(name, 40).count("\n") for name in names)
@@ -42,7 +44,7 @@ def draw_bars(figure: Picture, sheet: Sheet) -> None:
     panels = list(figure.subplots(down, across, squeeze=False, sharey=True, width_ratios=ratios).flat)
     for axes in panels:
         axes.tick_params(axis="y", length=0)
-        axes.spines[["top", "right"]].set_visible(False)
+        open_frame(axes)
     for unused in panels[count:]:
         unused.set_visible(False)
     for first in panels[::across]:
@@ -56,10 +58,6 @@ def draw_bars(figure: Picture, sheet: Sheet) -> None:
         figure.add_legend({variant: Patch(color=colour) for variant, colour in zip(series, COLOURS, strict=False)})
 
 
-def _can_group(sheet: Sheet) -> bool:
-    return len(sheet.varied_sides) < 2 and not sheet.is_searched and 1 < len(sheet.series) <= len(COLOURS)
-
-
 def _grouped(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
     """The name of each place down the side, and each variant's rows by their place."""
     axis = sheet.axis or ""
@@ -69,6 +67,8 @@ def _grouped(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
 
 
 def _one_by_one(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
+    """The same, where each row has a place of its own."""
+
     def name(row: Record) -> str:
         sides = " v ".join(row[side] for side in sheet.varied_sides)
         return ", ".join(filter(None, (sides, sheet.variant(row, sheet.settings))))
@@ -101,7 +101,7 @@ def _draw_column(axes: Axes, sheet: Sheet, column: str, series: dict[str, dict[i
     axes.margins(x=spare)
     axes.locator_params(axis="x", nbins=8 if room > 40 else 5, steps=[1, 2, 5, 10])
     if column in ("win_a", "win_b"):
-        axes.axvline(50, color="grey", linestyle=":", linewidth=1, zorder=0)
+        axes.axvline(50, zorder=0, **EVEN_LINE)
     if column in sheet.percentages:
         axes.set_xlim(0, max(longest * (1 + spare), 100 if column in ("win_a", "win_b") else 0.1))
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(100, axes.get_xlim()[1])])
@@ -111,7 +111,7 @@ def _draw_column(axes: Axes, sheet: Sheet, column: str, series: dict[str, dict[i
 
 
 def _draw_outcomes(axes: Axes, sheet: Sheet, outcomes: list[str]) -> dict[str, Patch]:
-    """One bar for each row, shared out."""
+    """Draws one bar for each row, shared out among the outcomes, and gives the marks for the legend."""
     left, marks = [0.0] * len(sheet.rows), {}
     for i, column in enumerate(outcomes):
         is_few = len(outcomes) <= len(COLOURS)

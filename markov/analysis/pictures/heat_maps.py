@@ -6,14 +6,15 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from ..columns import Record
-from ..plot import require_plotting
 from ..sheet import Sheet
 from .figure import Picture, height, ink_on, label_ticks, scale_name, wrapped
+from .limits import require_plotting
 
 _MOST_LABELLED_CELLS = 13  # along one side
 
 
 def draw_heat_maps(figure: Picture, sheet: Sheet) -> None:
+    """A block of panels for each column, with a colour bar beside it."""
     count, columns = len(sheet.series), sheet.columns
     require_plotting(count * len(columns))
     a, b = _in_order(sheet, "a"), _in_order(sheet, "b")

@@ -5,15 +5,16 @@ from numbers import Real
 
 from ...errors import InputError, quoted
 from ..columns import VARIANT_NAME, Record
-from ..plot import require_few_rankings
 from ..wording import Wording
-from .figure import COLOURS, Picture
+from .figure import COLOURS, EVEN_LINE, Picture, open_frame
+from .limits import require_few_rankings
 
 _MOST_NAMES = 36
 _OWN_KEYS = ("name", "dealt", "win")
 
 
 def is_ranking(rows: Sequence[Record]) -> bool:
+    """Whether these records are like those of `rank`, and not a table's."""
     return "name" in rows[0] and "win" in rows[0]
 
 
@@ -31,7 +32,7 @@ def _by_variant(rows: Sequence[Record], wording: Wording) -> dict[str, dict[str,
 
 
 def draw_ranking(figure: Picture, rows: Sequence[Record], wording: Wording) -> None:
-    """In the order of the records. Of a long ranking, only the two ends are drawn."""
+    """Draws the bars in the order of the records. Of a long ranking, only the two ends are drawn."""
     bars, names = _by_variant(rows, wording), list(dict.fromkeys(str(row["name"]) for row in rows))
     shown: list[str | None] = [*names]
     if len(names) > _MOST_NAMES:
@@ -47,16 +48,16 @@ def draw_ranking(figure: Picture, rows: Sequence[Record], wording: Wording) -> N
     labels = [f"{len(names) - len(shown) + 1} more" if name is None else name or "none" for name in shown]
     axes.set_yticks(range(len(shown)), labels, fontsize=9)
     axes.tick_params(axis="y", length=0)
-    axes.axvline(50, color="grey", linestyle=":", linewidth=1, zorder=0)
+    axes.axvline(50, zorder=0, **EVEN_LINE)
     axes.set(xlim=(0, 108), xticks=range(0, 101, 25), ylim=(len(shown) - 0.4, -0.6))
     axes.set_xlabel("Chance to beat a dealt squad (%)")
-    axes.spines[["top", "right"]].set_visible(False)
+    open_frame(axes)
     if any(bars):
         figure.add_legend(dict(zip(bars, axes.containers, strict=True)))
 
 
 def _percent(win: float) -> str:
-    """Only the impossible is 0 and only the certain 100."""
+    """The figure beside a bar. Only the impossible is 0 and only the certain 100."""
     if win in (0, 100):
         return f"{win:.0f}"
     return "<0.1" if win < 0.05 else ">99.9" if win >= 99.95 else f"{win:.1f}"

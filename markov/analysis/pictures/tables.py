@@ -4,23 +4,25 @@ import math
 
 from matplotlib.ticker import MaxNLocator
 
-from ..plot import require_plotting
 from ..sheet import Sheet
 from .bars import draw_bars, outcomes_of
 from .figure import COLOURS, Picture, height, scale_name, wrapped
 from .heat_maps import draw_heat_maps
+from .limits import require_plotting
 
 _SHORT_LIST = 30  # rows that are each worth a bar
 _FEW_VALUES = 6  # of a setting, which are variants to compare rather than a trend
 
 
 def draw_table(figure: Picture, sheet: Sheet) -> None:
+    """Draws the kind of picture that suits what the table varies."""
     is_short = len(sheet.rows) <= _SHORT_LIST
     if len(sheet.varied_sides) == 2 and not (sheet.is_list and is_short):
         return draw_heat_maps(figure, sheet)
     places = sheet.places(sheet.axis) if sheet.axis else None
     is_trend = places and len(places) > (1 if sheet.varied_sides else _FEW_VALUES)
-    if places and is_trend and not (is_short and (sheet.is_list or outcomes_of(sheet))):
+    suits_bars = is_short and (sheet.is_list or outcomes_of(sheet))
+    if places and is_trend and not suits_bars:
         return _draw_lines(figure, sheet, places)
     return draw_bars(figure, sheet)
 

@@ -10,10 +10,13 @@ from ..model.notation import chance
 from ..model.steps import Playable
 from ..work import Progress, Work
 from .diagnosis.diagnose import Diagnosis, diagnose
-from .evidence import evidence_of
 from .evidence.base import Evidence, Terms
+from .evidence.games import GamesJudgement
+from .evidence.results import ResultEvidence
+from .evidence.totals import TotalsJudgement
+from .evidence.traces import Traces
 from .report import Discrepancy, Report
-from .statistics.battery import Test
+from .statistics.battery import HypothesisTest
 from .statistics.repeats import Repeat
 
 _REPEATS_WEIGHT = 1000  # their test has a thousandth of a share of alpha, out of what is kept back
@@ -45,10 +48,14 @@ def check(
         vocabulary = vocabulary_of(model, work)
         log = as_log(results, vocabulary, ignore_rounds, games, work)
         terms = Terms(risk, max_rounds, vocabulary.outcomes)
-        return _report(evidence_of(log, model, terms), wanted, work)
+        if log.trace:
+            return _report(Traces(log, model, terms), wanted, work)
+        judgement = TotalsJudgement if log.summaries else GamesJudgement
+        return _report(ResultEvidence(log, model, terms, judgement), wanted, work)
 
 
 def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]:
+    """The chance of a false alarm and the error to detect, as the user gave them."""
     risk = float(chance(alpha, "alpha"))
     if not 1e-30 <= risk < 1:
         raise InputError("Alpha, the chance of a false alarm, must be below 1 and at least 1e-30. Try 0.001.")
@@ -69,7 +76,7 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
             "Say how many games there were, with --games N."
         )
     if repeat and _REPEATS_WEIGHT * repeat.p_value <= level:
-        tests.append(Test("repeated games", _REPEATS_WEIGHT * repeat.p_value))
+        tests.append(HypothesisTest("repeated games", _REPEATS_WEIGHT * repeat.p_value))
     else:
         repeat = None
     fits = all(test.p_value > level for test in tests)
@@ -79,12 +86,9 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
     if not fits and judgement.is_complete:
         with work.stage():
             diagnosis = diagnose(evidence, judgement, repeat, work)
+    is_too_small = wanted is not None and tally.detectable > wanted
     return Report(
-        verdict="inconsistent"
-        if not fits
-        else "inconclusive"
-        if wanted and tally.detectable > wanted
-        else "consistent",
+        verdict="inconsistent" if not fits else "inconclusive" if is_too_small else "consistent",
         games=evidence.games,
         matchups=len(evidence.setups),
         alpha=evidence.terms.alpha,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..display import counted, one_line
 from ..errors import listed
 from ..logs.log import Span
-from .statistics.battery import IMPOSSIBLE, Test
+from .statistics.battery import IMPOSSIBLE, HypothesisTest
 
 _NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished"}
 _NAMES |= {player: f"{player.upper()} wins" for player in "cdefgh"}
@@ -40,6 +40,8 @@ class Explanation(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report:
+    """What `check` returns: the verdict, the figures behind it and, for a log that fails, the likely causes."""
+
     verdict: str  # consistent, inconsistent or inconclusive
     games: int
     matchups: int
@@ -50,7 +52,7 @@ class Report:
     alpha: float
     level: float  # the p-value at or below which a test fails
     detectable: float
-    tests: list[Test]
+    tests: list[HypothesisTest]
     impossible: ImpossibleGame | None  # the first
     explanations: list[Explanation]
     reading: list[str]

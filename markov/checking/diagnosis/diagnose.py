@@ -28,17 +28,17 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None, work: Work) -> Diagnosis:
-    """With repeated games, the rest of the diagnosis is of one copy."""
+    """Seek the causes under which a failed log would fit. If its games are repeated, one copy of them is examined."""
     known: Theory = ()
     if repeat:
         evidence, known = evidence.only(repeat.once()), (REPEATED,)
         judgement = evidence.judge((), work)
         if judgement.battery.passes(evidence.terms.alpha):
             return Diagnosis([_explanation(known)], [], [])
-    battery, level = judgement.battery, judgement.battery.level(evidence.terms.alpha)
-    is_rare = [test.p_value > level for test in battery].count(False) == 1 and judgement.impossible() is not None
     true = judgement.likelihood()
-    is_rare = is_rare and true.times[np.isinf(true.logs)].sum() < _MANY_IMPOSSIBLE
+    level = judgement.battery.level(evidence.terms.alpha)
+    only_the_impossible_fails = sum(test.p_value <= level for test in judgement.battery) == 1 and judgement.impossible()
+    is_rare = bool(only_the_impossible_fails) and true.impossible < _MANY_IMPOSSIBLE
     search = Search(evidence, work)
     search.run(with_pairs=not known and not is_rare)
     named, advice = _weighed(search.fitting, true, evidence)
@@ -57,6 +57,7 @@ def _explanation(theory: Theory) -> Explanation:
 
 
 def _weighed(fitting: dict[Theory, Likelihood], true: Likelihood, evidence: Evidence) -> tuple[list[Theory], list[str]]:
+    """The theories to name, likeliest first, and what to say of those that the log cannot tell apart."""
     if not fitting:
         return [], []
     ranked = sorted(fitting, key=lambda theory: -round(fitting[theory].total, 6))
@@ -81,23 +82,21 @@ def _weighed(fitting: dict[Theory, Likelihood], true: Likelihood, evidence: Evid
     others = [theory for theory in close if theory != named[0] and _divergence(first, fitting[theory]) > 1e-12]
     if not others:
         return named, ["These give the same games here, so no log can tell them apart."][: len(named) - 1]
-    needed = _games_to_tell(
-        first, min((fitting[t] for t in others), key=lambda o: _divergence(first, o)), evidence.games
-    )
+    nearest = min((fitting[theory] for theory in others), key=lambda other: _divergence(first, other))
+    needed = _games_to_tell(first, nearest, evidence.games)
     doubt = f"The log is too small to tell {_name(named[0])} from {listed(map(_name, others[:4]))}."
     return named, [f"{doubt} {needed}{or_trace} would."]
 
 
 def _is_thin(cause: Likelihood, true: Likelihood) -> bool:
     """Whether only a few impossible games speak for a cause."""
-    impossible = np.isinf(true.logs) & (true.times > 0)
     possible = ~np.isinf(true.logs) & ~np.isinf(cause.logs)
     gain = float(true.times[possible] @ (cause.logs[possible] - true.logs[possible]))
-    return 0 < true.times[impossible].sum() < _MANY_IMPOSSIBLE and gain < _CLEAR
+    return 0 < true.impossible < _MANY_IMPOSSIBLE and gain < _CLEAR
 
 
 def _divergence(one: Likelihood, other: Likelihood) -> float:
-    """Kullback and Leibler's, for one game, as the log suggests it: for laws that are close, half the variance."""
+    """An estimate of the Kullback-Leibler divergence for one game. For close laws it is half the variance."""
     both = ~np.isinf(one.logs) & ~np.isinf(other.logs) & (one.times > 0)
     if not both.any():
         return 1.0
@@ -107,7 +106,7 @@ def _divergence(one: Likelihood, other: Likelihood) -> float:
 
 
 def _games_to_tell(one: Likelihood, other: Likelihood, games: int) -> str:
-    """Twice what it takes on average, so that it mostly does."""
+    """How many games would tell two theories apart: twice what it takes on average, so that it mostly does."""
     needed = max(2 * DECISIVE / max(_divergence(one, other), 1e-9), 2 * games)
     scale = 10 ** int(log10(needed))
     return f"About {counted(ceil(needed / scale) * scale, 'game')}"

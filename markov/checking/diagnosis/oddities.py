@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 
 from ...display import counted, one_line
-from ...engine.lengths.curves import Floats
-from ...logs.log import NOT_A, NOT_B, UNSTATED, Figure, Span
+from ...logs.log import NOT_A, NOT_B, UNSTATED, Figure
 from ...model.steps import UNFINISHED
-from ..statistics.games import scored_length
-from ..statistics.p_values import binomial_test, shares_test, span_test, total_test
-from ..statistics.sample import Sample
-from ..statistics.totals import Row
+from ..statistics.counts import Counts
+from ..statistics.games import pooled_results, results_test, scored_length
+from ..statistics.histogram import Histogram
+from ..statistics.p_values import binomial_test, total_test
+from ..statistics.totals import SummaryRow
 
 _RESULTS: dict[Hashable, tuple[str, str]] = {
     "a": ("a win for A", "wins for A"),
@@ -34,45 +34,35 @@ def about(expected: float) -> str:
     return "none" if not expected else f"about {expected:,.0f}" if expected >= 10 else f"about {expected:.2g}"
 
 
-def _odd_counts(
-    outcomes: Sequence[Hashable], spans: Sequence[Span], games: int, chances: Floats, level: float
-) -> list[str]:
-    """Of two results, each is the other's rest, so one is enough."""
-    odd = []
-    for i, (outcome, (low, high)) in enumerate(zip(outcomes, spans, strict=True)):
-        expected = games * float(chances[i])
-        if (p_value := span_test(low, high, games, float(chances[i]), float(np.delete(chances, i).sum()))) <= level:
+def _odd_counts(outcomes: Sequence[Hashable], counts: Counts, level: float) -> list[str]:
+    """The two results that are furthest out. If there are only two, each is the other's rest, so one is enough."""
+    odd, games = [], counts.games
+    for i, (outcome, (low, high)) in enumerate(zip(outcomes, counts.spans, strict=True)):
+        expected = games * float(counts.chances[i])
+        if (p_value := counts.binomial(i)) <= level:
             seen = f"{low:,}" if low == high else f"{low:,} to {high:,}"
             amount = "many" if low > expected else "few"
             text = f"Too {amount} {result_name(outcome, True)}: {seen} in {games:,}; the rules say {about(expected)}."
             odd.append((p_value, text))
-    is_pair = np.count_nonzero(chances) == 2 and len(odd) == 2
+    is_pair = np.count_nonzero(counts.chances) == 2 and len(odd) == 2
     return [text for _, text in (odd[:1] if is_pair else sorted(odd)[:2])]
 
 
-def _sample_counts(samples: Sequence[Sample], outcomes: Sequence[Hashable], level: float) -> list[str]:
-    games = sum(sample.games for sample in samples)
-    counts = np.sum([sample.counts for sample in samples], axis=0)
-    chances = np.sum([sample.games * sample.chances / sample.chances.sum() for sample in samples], axis=0) / games
-    return _odd_counts(outcomes, [Span(int(count), int(count)) for count in counts], games, chances, level)
-
-
 def oddities(
-    samples: Sequence[Sample], names: Sequence[str], outcomes: Sequence[Hashable], timed: bool, level: float
+    samples: Sequence[Histogram], names: Sequence[str], outcomes: Sequence[Hashable], timed: bool, level: float
 ) -> list[str]:
-    found = _sample_counts(samples, outcomes, level)
+    found = _odd_counts(outcomes, pooled_results(samples), level)
     if timed:
         found += _odd_lengths(samples, level)
     if len(samples) > 1:
-        p_values = [shares_test(sample.counts, sample.chances) for sample in samples]
-        for i in np.argsort(p_values)[:_MOST_MATCHUPS]:
-            odd = _sample_counts([samples[i]], outcomes, level / len(samples))
+        for i in np.argsort(list(map(results_test, samples)))[:_MOST_MATCHUPS]:
+            odd = _odd_counts(outcomes, pooled_results([samples[i]]), level / len(samples))
             found += [f"In {names[i]}, t{text[1:]}" for text in odd[:1]]
     return found
 
 
-def _odd_lengths(samples: Sequence[Sample], level: float) -> Iterator[str]:
-    """Over all the matchups. What lies past the rounds that were followed is left to the mean."""
+def _odd_lengths(samples: Sequence[Histogram], level: float) -> Iterator[str]:
+    """Piles, gaps and a wrong mean length, over all the matchups together."""
     games, width = sum(sample.games for sample in samples), max(len(sample.lengths) for sample in samples) - 1
     counts, expected, beyond = np.zeros(width), np.zeros(width), np.zeros(2)
     for sample in samples:
@@ -104,13 +94,14 @@ def _odd_lengths(samples: Sequence[Sample], level: float) -> Iterator[str]:
         yield f"Games are too {which}: {mean:,.2f} rounds on average; the rules say {due:,.2f}."
 
 
-def row_oddities(row: Row, level: float) -> list[str]:
-    found = _odd_counts(row.outcomes, row.spans, row.games, row.chances, level) if row.summary.counts else []
+def row_oddities(row: SummaryRow, level: float) -> list[str]:
+    found = _odd_counts(row.outcomes, row.counts, level) if row.summary.counts else []
     odd = [figure for figure in row.figures if row.figure_test(figure) <= level]
     return found + [f"It has '{one_line(figure.text)}'; the rules say {_expected(row, figure)}." for figure in odd]
 
 
-def _expected(row: Row, figure: Figure) -> str:
+def _expected(row: SummaryRow, figure: Figure) -> str:
+    """What the rules say that a figure about lengths should be."""
     games, chances, lengths = next(row.populations(figure))
     if figure.kind in ("mean", "total"):
         mean = float(chances @ lengths)

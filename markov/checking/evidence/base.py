@@ -1,4 +1,4 @@
-"""What is asked of every kind of log."""
+"""What every kind of log offers: `Evidence` is the log, and a `Judgement` is its tests under one theory."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
@@ -23,6 +23,8 @@ IMPOSSIBLE_LOG = -30.0  # stands for the logarithm of 0, so that theories that d
 
 
 class Terms(NamedTuple):
+    """What a log is judged by: the chance of a false alarm, where the simulator gave up, and the game's outcomes."""
+
     alpha: float
     max_rounds: int | None
     results: Sequence[Hashable]
@@ -44,9 +46,9 @@ class Tally:
 
 
 class Likelihood(NamedTuple):
-    """`logs` are the log-chances of the log's parts, with -inf for the impossible, and `times` how often each came.
+    """The log-likelihood of a log under a theory: in `total`, and part by part so that theories can be compared.
 
-    The parts are the same under every theory. They may be only the first of a long log; `total` is for all of it.
+    `logs` has -inf for an impossible part, and `times` says how often each came. A long log gives only its first parts.
     """
 
     total: float
@@ -54,9 +56,15 @@ class Likelihood(NamedTuple):
     times: Floats
 
     @classmethod
-    def of(cls, chances: Floats, times: Floats) -> Self:
-        logs = np.log(chances, out=np.full(len(chances), -np.inf), where=chances > 0)
-        return cls(float(times @ np.where(chances > 0, logs, IMPOSSIBLE_LOG)), logs, times)
+    def of(cls, chances: Sequence[float], times: Sequence[float]) -> Self:
+        is_possible, weights = np.greater(chances, 0), np.array(times, np.float64)
+        logs = np.log(chances, out=np.full(len(chances), -np.inf), where=is_possible)
+        return cls(float(weights @ np.where(is_possible, logs, IMPOSSIBLE_LOG)), logs, weights)
+
+    @property
+    def impossible(self) -> float:
+        """How many of the parts cannot happen."""
+        return float(self.times[np.isinf(self.logs)].sum())
 
 
 class Judgement(ABC):
@@ -75,7 +83,7 @@ class Judgement(ABC):
 
     @abstractmethod
     def impossible(self) -> ImpossibleGame | None:
-        """The first."""
+        """The first game or round that has chance 0."""
 
     @abstractmethod
     def discrepancies(self, level: float) -> list[Discrepancy]: ...
@@ -95,16 +103,16 @@ class Evidence(ABC):
     @abstractmethod
     def judge(self, theory: Theory, work: Work) -> Judgement: ...
 
+    @abstractmethod
     def screening(self) -> Self:
         """A part that is quicker to judge, which a theory must fit before it is tried on the whole."""
-        return self
 
-    def only(self, games: slice) -> Self:
-        raise NotImplementedError
+    @abstractmethod
+    def only(self, games: slice) -> Self: ...
 
+    @abstractmethod
     def longest(self) -> int | None:
         """The length of the longest game, which may be a limit."""
-        return None
 
     def read_sides(self, sides: Sides | None, place: int) -> Matchup:
         if sides is None:
@@ -131,12 +139,9 @@ class Evidence(ABC):
         return rules
 
     def name(self, setup: Setup) -> str:
-        """Such as `4 v 6, cap=1`. It is empty in a game that has no sides and its usual settings."""
+        """A setup in words, such as `4 v 6, cap=1`. It is empty in a game that has no sides and its usual settings."""
         game_type, usual = self.model.game_type, self.model.settings.everything()
-        has_sides = game_type.has_sides and self.model.can_vary
-        sides = (
-            [f"{game_type.show_side(setup.sides[0], 0)} v {game_type.show_side(setup.sides[1], 1)}"]
-            if has_sides
-            else []
-        )
-        return ", ".join(sides + [f"{k}={v}" for k, v in setup.settings.everything().items() if v != usual[k]])
+        parts = [f"{name}={value}" for name, value in setup.settings.everything().items() if value != usual[name]]
+        if game_type.has_sides and self.model.can_vary:
+            parts.insert(0, f"{game_type.show_side(setup.sides[0], 0)} v {game_type.show_side(setup.sides[1], 1)}")
+        return ", ".join(parts)

@@ -1,6 +1,7 @@
-"""What logs of games and of totals share: their setups, and the law of each under a theory."""
+"""What logs of games and of totals share: their setups, the law of each under a theory, and the test by the mean."""
 
 from abc import abstractmethod
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from copy import copy
 from fractions import Fraction
@@ -10,39 +11,53 @@ from typing import Self
 from ...engine.solution import Solution
 from ...engine.solver import Solver
 from ...errors import InputError
-from ...logs.log import Log, Settings, Sides
+from ...exact import rough
+from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
 from ...model.steps import ENDLESS, UNFINISHED
 from ...work import Work
-from ..statistics.laws import Law, followed_laws, following_cost, odds_laws, with_lengths
+from ..statistics.laws import Law, followed_laws, following_cost, joint_laws, odds_laws
 from ..theory import Setup, Theory, solvers
 from .base import Evidence, Judgement, Terms
 
 _FOLLOWING_SECONDS = 120  # beyond this, one matchup's lengths are judged by their mean alone
 _SLOW_SECONDS = 0.2  # beyond this, a theory must fit the results before its lengths are followed
 _SCREENING = 400  # matchups
-BY_MEAN = "The lengths are too long to follow, so only their mean was tested, and no cause was sought."
+_BY_MEAN = "The lengths are too long to follow, so only their mean was tested, and no cause was sought."
 
 
-class Results(Evidence):
-    def __init__(self, log: Log, model: Model, terms: Terms) -> None:
+class ResultEvidence(Evidence):
+    """A log that tells how games ended, one by one or in totals. `judgement` is the class that tests its form."""
+
+    def __init__(self, log: Log, model: Model, terms: Terms, judgement: type["ResultJudgement"]) -> None:
         super().__init__(log, model, terms)
-        self.timed = log.has_lengths
-        self._needs_lengths = self.timed or terms.max_rounds is not None
+        self.timed, self._judgement = log.has_lengths, judgement
         self._negligible = terms.alpha / 1000 / self.games  # a chance too small for any of the games to have met it
         self._setups: dict[tuple[Sides | None, Settings], Setup] = {}
-        self._games: dict[Setup, int] = {}
+        self.entries: dict[Setup, dict[Entry, Seen]] = defaultdict(dict)
         for entry, seen in log.entries.items():
-            if entry.outcome == UNFINISHED and terms.max_rounds is None:
-                raise InputError(
-                    f"{log.where(seen.first_at)} is unfinished. Say after how many rounds the simulator gave up, "
-                    f"as with --max-rounds {entry.rounds or 1000} (max_rounds in Python)."
-                )
-            setup = self.setup(entry.sides, entry.settings, seen.first_at)
-            self._games[setup] = self._games.get(setup, 0) + seen.games
-        self.setups = list(self._games)
+            self._require_length(entry, log.where(seen.first_at))
+            self.entries[self.setup(entry.sides, entry.settings, seen.first_at)][entry] = seen
+        self.setups = list(self.entries)
         self._laws: dict[Theory, dict[Setup, Law]] = {}
         self._true_answers: object = None
+
+    def _require_length(self, entry: Entry, where: str) -> None:
+        rounds, max_rounds = entry.rounds, self.terms.max_rounds
+        if entry.outcome != UNFINISHED:
+            if self.timed and rounds is None and not self.log.summaries:
+                raise InputError(
+                    f"{where} has no length, but other games have. Give them all one, or pass --ignore-rounds."
+                )
+        elif max_rounds is None:
+            raise InputError(
+                f"{where} is unfinished. Say after how many rounds the simulator gave up, "
+                f"as with --max-rounds {rounds or 1000} (max_rounds in Python)."
+            )
+        elif rounds is not None and abs(rounds - max_rounds) > 1:
+            raise InputError(
+                f"{where} was given up after {rounds} rounds, not {max_rounds}. Pass --max-rounds {rounds}."
+            )
 
     def setup(self, sides: Sides | None, settings: Settings, place: int) -> Setup:
         if (sides, settings) not in self._setups:
@@ -56,13 +71,20 @@ class Results(Evidence):
     def screening(self) -> Self:
         if len(self.setups) <= _SCREENING:
             return self
-        part = copy(self)
-        part.setups = sorted(self.setups, key=lambda setup: -self._games[setup])[:_SCREENING]
+        part, games = copy(self), {key: sum(seen.games for seen in own.values()) for key, own in self.entries.items()}
+        part.setups = sorted(self.setups, key=lambda setup: -games[setup])[:_SCREENING]
         part._laws = dict(self._laws)
         return part
 
-    @abstractmethod
-    def under(self, laws: dict[Setup, Law], timed: bool, by_mean: Solution | None = None) -> Judgement: ...
+    def only(self, games: slice) -> Self:
+        part, entries = Log(unit=self.log.unit), list(self.log.entries)
+        for number, times in Counter(self.log.order[games]).items():
+            part.add(entries[number], times, self.log.entries[entries[number]].first_at)
+        return type(self)(part, self.model, self.terms, self._judgement)
+
+    def longest(self) -> int | None:
+        stated = [int(each.high) for row in self.log.summaries for each in row.figures if each.kind == "longest"]
+        return max([*stated, *(entry.rounds or 0 for entry in self.log.entries)]) or None
 
     def judge(self, theory: Theory, work: Work) -> Judgement:
         played = tuple(cause for cause in theory if not cause.logged)
@@ -75,21 +97,20 @@ class Results(Evidence):
                 laws.update(zip(group, solver.answer(partial(self._solved, played)), strict=True))
             if not played or len(self.setups) <= _SCREENING:
                 self._laws[played] = laws
-        return self.under(self._logged(laws, theory), self.timed)
+        return self._under(laws, theory, self.timed)
 
-    def _logged(self, laws: dict[Setup, Law], theory: Theory) -> dict[Setup, Law]:
+    def _under(self, laws: dict[Setup, Law], theory: Theory, timed: bool) -> "ResultJudgement":
+        """Judge by the laws of what was played, as the theory says that it was logged."""
         for cause in theory:
             laws = {setup: cause.logged(laws[setup]) for setup in self.setups} if cause.logged else laws
-        return laws
+        return self._judgement(self, laws, timed)
 
     def _solved(self, played: Theory, solver: Solver) -> Iterable[Law]:
-        """Only the verdict needs the exact odds. For a cause, the chances that are followed will do."""
+        """A law for each start. Only the verdict needs the exact odds: for a cause, those that are followed will do."""
         results, max_rounds = self.terms.results, self.terms.max_rounds
-        if not self._needs_lengths:
+        if not self.timed and max_rounds is None:
             return odds_laws(solver, results)
-        if played:
-            return followed_laws(solver, results, self._negligible, max_rounds)
-        return with_lengths(odds_laws(solver, results), solver, results, self._negligible, max_rounds)
+        return (followed_laws if played else joint_laws)(solver, results, self._negligible, max_rounds)
 
     def _without_following(self, theory: Theory, solver: Solver) -> Judgement | None:
         """The judgement of one matchup, where following its lengths would take too long or be wasted."""
@@ -103,16 +124,35 @@ class Results(Evidence):
             self._true_answers = law.odds.tolist(), answers
             if solver.chances(ENDLESS)[0] or solver.work.allows(cost, _FOLLOWING_SECONDS):
                 return None
-            return self.under({self.setups[0]: law}, False, Solution(solver))
+            return self._under({self.setups[0]: law}, (), False).with_mean(Solution(solver))
         if (law.odds.tolist(), answers) == self._true_answers:  # the cause does not touch this matchup
-            return self.under(self._logged(self._laws[()], theory), self.timed)
-        by_results = self.under(self._logged({self.setups[0]: law}, theory), False)
+            return self._under(self._laws[()], theory, self.timed)
+        by_results = self._under({self.setups[0]: law}, theory, False)
         by_results.is_complete = False
         return None if by_results.battery.passes(self.terms.alpha) else by_results
 
 
+class ResultJudgement(Judgement):
+    """A log of results, held to one law for each setup. Its lengths are tested only if it is `timed`."""
+
+    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
+        self._evidence, self._log, self._timed = evidence, evidence.log, timed
+        self._outcomes = [*evidence.terms.results, UNFINISHED]
+        self._expected_rounds: float | None = None
+
+    def with_mean(self, solution: Solution) -> Self:
+        """Add tests of the lengths that need only their mean and variance."""
+        self.notes, self.is_complete = [_BY_MEAN], False
+        self._expected_rounds = self._evidence.games * rough(solution.mean)
+        self._test_mean(solution)
+        return self
+
+    @abstractmethod
+    def _test_mean(self, solution: Solution) -> None: ...
+
+
 def chebyshev(solution: Solution, games: int, low: Fraction, high: Fraction) -> float:
-    """The bound on a mean length between these, which needs only the variance."""
+    """Chebyshev's bound on the p-value of a mean length that lies between `low` and `high`."""
     mean = float(solution.mean)
     gap = min(max(mean, float(low)), float(high)) - mean
     return min(float(solution.variance or 0) / (games * gap**2), 1.0) if abs(gap) > 1e-9 * mean else 1.0

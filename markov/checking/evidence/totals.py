@@ -1,52 +1,38 @@
 """A log whose rows are totals."""
 
-from collections.abc import Hashable
 from fractions import Fraction
 
 import numpy as np
 
 from ...engine.solution import Solution
 from ...errors import quoted
-from ...exact import rough
-from ...logs.log import Span
 from ...logs.meaning.figures import not_adding_up
-from ...model.steps import UNFINISHED
 from ..diagnosis.oddities import result_name, row_oddities
 from ..report import Discrepancy, ImpossibleGame
+from ..statistics.counts import Counts
+from ..statistics.histogram import Histogram
 from ..statistics.laws import Law
 from ..statistics.p_values import bonferroni
 from ..statistics.power import detectable_result, detectable_shift
-from ..statistics.sample import Sample
-from ..statistics.totals import MEAN, Row, scaled_total, total_tests
+from ..statistics.totals import MEAN, SummaryRow, scaled_total, total_tests
 from ..theory import Setup
-from .base import Judgement, Likelihood, Tally
-from .results import BY_MEAN, Results, chebyshev
+from .base import Likelihood, Tally
+from .results import ResultEvidence, ResultJudgement, chebyshev
 
 _MOST_ROWS_NAMED = 10
 
 
-class Totals(Results):
-    def under(self, laws: dict[Setup, Law], timed: bool, by_mean: Solution | None = None) -> Judgement:
-        return _Judgement(self, laws, timed, by_mean)
-
-    def longest(self) -> int | None:
-        figures = [figure for summary in self.log.summaries for figure in summary.figures if figure.kind == "longest"]
-        return max((int(figure.high) for figure in figures), default=None)
-
-
-class _Judgement(Judgement):
-    def __init__(self, totals: Totals, laws: dict[Setup, Law], timed: bool, by_mean: Solution | None) -> None:
-        self._of, self._log, self._by_mean = totals, totals.log, by_mean
-        _, max_rounds, results = totals.terms
-        samples = {setup: Sample({}, laws[setup], results, max_rounds, timed) for setup in totals.setups}
-        pairs = [(each, totals.setup(each.sides, each.settings, each.place)) for each in self._log.summaries]
-        self._rows = [Row(summary, samples[setup], results, timed) for summary, setup in pairs if setup in samples]
-        self._setups = [setup for _, setup in pairs if setup in samples]
+class TotalsJudgement(ResultJudgement):
+    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
+        super().__init__(evidence, laws, timed)
+        _, max_rounds, results = evidence.terms
+        cells = {setup: Histogram({}, laws[setup], results, max_rounds, timed) for setup in evidence.setups}
+        pairs = [(each, evidence.setup(each.sides, each.settings, each.place)) for each in self._log.summaries]
+        self._rows = [SummaryRow(summary, cells[setup], results, timed) for summary, setup in pairs if setup in cells]
+        self._setups = [setup for _, setup in pairs if setup in cells]
         self.battery = total_tests(self._rows)
-        if by_mean:
-            self._judge_by_mean(by_mean)
 
-    def _judge_by_mean(self, solution: Solution) -> None:
+    def _test_mean(self, solution: Solution) -> None:
         p_values, untested = [], []
         for summary in self._log.summaries:
             for figure in summary.figures:
@@ -55,7 +41,7 @@ class _Judgement(Judgement):
                     p_values.append(chebyshev(solution, summary.games, share * figure.low, share * figure.high))
                 else:
                     untested.append(f"{quoted(figure.text)} ({self._log.where(figure.place).lower()})")
-        self.notes, self.untested, self.is_complete = [BY_MEAN], untested, False
+        self.untested = untested
         if p_values:
             self.battery.add(MEAN, bonferroni, p_values)
 
@@ -66,37 +52,35 @@ class _Judgement(Judgement):
             chances += row.chances.tolist()
             times += [span.nearest(row.games * chance) for span, chance in zip(row.spans, row.chances, strict=True)]
         of_lengths = sum(np.log(max(row.figure_test(figure), 1e-300)) for row in self._rows for figure in row.figures)
-        of_results = Likelihood.of(np.array(chances), np.array(times, np.float64))
+        of_results = Likelihood.of(chances, times)
         return of_results._replace(total=of_results.total + of_lengths)
 
     def tally(self, level: float) -> Tally:
-        rows, games = self._rows, self._of.games
+        rows, games = self._rows, self._evidence.games
         for row in rows:
             if not row.adds_up:
                 raise not_adding_up(
                     self._log.where(row.summary.place), row.games, min(row.most, max(row.least, row.games))
                 )
-        outcomes: list[Hashable] = [*self._of.terms.results, UNFINISHED]
-        spans = np.sum([np.array(row.spans, object) for row in rows], axis=0).tolist()
-        ranges = {outcome: Span(*span) for outcome, span in zip(outcomes, spans, strict=True)}
+        pooled = Counts.pooled([row.counts for row in rows])
+        spans = dict(zip(self._outcomes, pooled.spans, strict=True))
         expected = np.sum([row.games * row.chances for row in rows], axis=0)
-        rounding = (ranges["a"].high - ranges["a"].low) / games
+        rounding = (spans["a"].high - spans["a"].low) / games
         tally = Tally(
-            counts={outcome: low if low == high else None for outcome, (low, high) in ranges.items()},
-            expected=dict(zip(outcomes, expected.tolist(), strict=True)),
+            counts={outcome: low if low == high else None for outcome, (low, high) in spans.items()},
+            expected=dict(zip(self._outcomes, expected.tolist(), strict=True)),
             total_rounds=None,
-            expected_rounds=games * rough(self._by_mean.mean) if self._by_mean else None,
-            detectable=min(detectable_result(games, expected / games, level, True) + rounding, 1.0),
-            count_ranges={outcome: span for outcome, span in ranges.items() if span.low < span.high},
+            expected_rounds=self._expected_rounds,
+            detectable=min(detectable_result(pooled, level, shares_level=True) + rounding, 1.0),
+            count_ranges={outcome: span for outcome, span in spans.items() if span.low < span.high},
         )
         totals = [total for row in rows if (total := row.total_rounds())]
         if len(totals) == len(rows):
             low, high = np.sum(totals, axis=0).tolist()
             tally.total_rounds, tally.mean_range = round(low) if low == high else None, (low / games, high / games)
             tally.expected_rounds = rounds = sum(row.games * row.law.mean_length for row in rows)
-            tally.detectable_length = (
-                detectable_shift(scaled_total(rows), level) * rounds / games**2 + (high - low) / games
-            )
+            shift = detectable_shift(scaled_total(rows), level)
+            tally.detectable_length = shift * rounds / games**2 + (high - low) / games
         return tally
 
     def impossible(self) -> ImpossibleGame | None:
@@ -111,8 +95,8 @@ class _Judgement(Judgement):
     def discrepancies(self, level: float) -> list[Discrepancy]:
         found = []
         for row, setup in zip(self._rows, self._setups, strict=True):
-            place, name = row.summary.place, self._of.name(setup)
-            texts = row_oddities(row, self._of.terms.alpha / len(self._rows))
+            place, name = row.summary.place, self._evidence.name(setup)
+            texts = row_oddities(row, self._evidence.terms.alpha / len(self._rows))
             if len(self._rows) == 1:
                 found += [Discrepancy(place, text) for text in texts]
             elif texts:
@@ -122,9 +106,6 @@ class _Judgement(Judgement):
             places = ", ".join(str(each.place) for each in found[_MOST_ROWS_NAMED:100])
             more = f"So do {len(found) - _MOST_ROWS_NAMED:,} more, among them {self._log.unit}s {places}."
             return [*found[:_MOST_ROWS_NAMED], Discrepancy(None, more)]
-        return (
-            found
-            or [Discrepancy(None, "No row fails on its own, but together they are too far from the rules.")][
-                : len(self._rows) - 1
-            ]
-        )
+        if not found and len(self._rows) > 1:
+            return [Discrepancy(None, "No row fails on its own, but together they are too far from the rules.")]
+        return found

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 IMPOSSIBLE = "impossible game"
 
 
-class Test(NamedTuple):
+class HypothesisTest(NamedTuple):
     name: str
     p_value: float
 
 
 class Battery:
-    """A test is counted when it is added, and run when its p-value is asked for. Add the cheapest first.
+    """The tests of one log. Each is counted when it is added, and run only when asked for, so add the cheapest first.
 
     An impossible game takes no share of alpha, since a right simulator never logs one.
     """
@@ -26,14 +26,14 @@ class Battery:
         self._tests[name] = partial(test, *arguments)
 
     def level(self, alpha: float) -> float:
-        """A hundredth is kept back: for rounding, for lengths that are not followed, and for repeated games."""
+        """Each test's share of alpha. A hundredth is kept back for rounding, unfollowed lengths and repeated games."""
         return 0.99 * alpha / max(len(self._tests), 1)
 
-    def __iter__(self) -> Iterator[Test]:
+    def __iter__(self) -> Iterator[HypothesisTest]:
         if self._is_impossible:
-            yield Test(IMPOSSIBLE, 0.0)
+            yield HypothesisTest(IMPOSSIBLE, 0.0)
         for name, test in self._tests.items():
-            yield Test(name, test())
+            yield HypothesisTest(name, test())
 
     def passes(self, alpha: float) -> bool:
         return all(test.p_value > self.level(alpha) for test in self)

@@ -2,32 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from ...engine.lengths.curves import Floats
 from .battery import Battery
+from .counts import Counts, shares_test
+from .histogram import Histogram
 from .laws import DRAW, A
-from .p_values import Scored, binomial_test, bonferroni, distribution_test, fisher, shares_test, total_test
-from .sample import Sample
+from .p_values import Scored, bonferroni, distribution_test, fisher, total_test
 
+_Test: TypeAlias = Callable[[Histogram], float]
 _ENOUGH_GAMES = 10  # for a matchup to be tested on its own as well
 _BAND_EDGES = np.array([0.001, 0.01, *np.arange(0.05, 0.96, 0.05), 0.99, 0.999])
 
 
-def game_tests(samples: Sequence[Sample], has_results: bool, timed: bool) -> Battery:
+def game_tests(samples: Sequence[Histogram], has_results: bool, timed: bool) -> Battery:
     battery = Battery(is_impossible=any(sample.impossible for sample in samples))
     if len(samples) == 1:
         if has_results:
-            battery.add("results", _results, samples[0])
+            battery.add("results", results_test, samples[0])
         if timed:
             battery.add("mean length", total_test, [scored_length(samples[0])])
             battery.add("distribution of lengths", _distribution, samples[0])
         return battery
     if has_results:
-        battery.add("A's wins, over all games", _wins_overall, samples)
+        battery.add("A's wins, over all games", lambda: pooled_results(samples).test_one(A))
         battery.add("results, by the odds of each game", _results_by_odds, samples)
-        battery.add("results, matchup by matchup", _each, samples, _results, _results)
+        battery.add("results, matchup by matchup", _each, samples, results_test, results_test)
     if timed:
         battery.add("mean length, over all games", total_test, list(map(scored_length, samples)))
         battery.add("lengths, by the odds of each game", _lengths_by_odds, samples)
@@ -35,15 +38,21 @@ def game_tests(samples: Sequence[Sample], has_results: bool, timed: bool) -> Bat
     return battery
 
 
-def _results(sample: Sample) -> float:
+def results_test(sample: Histogram) -> float:
     return shares_test(sample.counts, sample.chances)
 
 
-def scored_length(sample: Sample) -> Scored:
+def pooled_results(samples: Sequence[Histogram]) -> Counts:
+    return Counts.pooled([Counts.exact(sample.counts, sample.chances) for sample in samples])
+
+
+def scored_length(sample: Histogram) -> Scored:
+    """Each game scores its length as a share of the mean, so that long matchups do not drown short ones."""
     return Scored(sample.cell_counts.sum(axis=0), sample.cells.sum(axis=0), sample.lengths / (sample.mean_length or 1))
 
 
-def _longest(sample: Sample) -> float:
+def _longest(sample: Histogram) -> float:
+    """The union bound on any game lasting as long as the longest did."""
     seen = np.flatnonzero(sample.cell_counts.any(axis=0))
     return min(sample.games * float(sample.cells[:, seen[-1] :].sum()), 1.0) if len(seen) else 1.0
 
@@ -55,7 +64,7 @@ def _bands(counts: Floats, chances: Floats) -> float:
     return shares_test(np.add.reduceat(counts, firsts), np.add.reduceat(chances, firsts))
 
 
-def _distribution(sample: Sample) -> float:
+def _distribution(sample: Histogram) -> float:
     counts, chances = sample.cell_counts.sum(axis=0), sample.cells.sum(axis=0)
     by_result = [
         distribution_test(own, given)
@@ -67,37 +76,26 @@ def _distribution(sample: Sample) -> float:
     )
 
 
-def _lengths(sample: Sample) -> float:
+def _lengths(sample: Histogram) -> float:
     return bonferroni([total_test([scored_length(sample)]), _distribution(sample)])
 
 
-def _each(samples: Sequence[Sample], test: Callable[[Sample], float], if_few: Callable[[Sample], float]) -> float:
+def _each(samples: Sequence[Histogram], test: _Test, if_few: _Test) -> float:
     """One matchup far out, or many a little, whichever way each is out."""
     enough = [test(sample) for sample in samples if sample.games >= _ENOUGH_GAMES]
     few = [if_few(sample) for sample in samples if sample.games < _ENOUGH_GAMES]
     return bonferroni([bonferroni(enough + few), fisher(enough)])
 
 
-def chance_of_a(samples: Sequence[Sample]) -> float:
-    return min(sum(s.games * s.chance_of_a for s in samples) / sum(s.games for s in samples), 1.0)
-
-
-def _wins_overall(samples: Sequence[Sample]) -> float:
-    """Hoeffding showed that unequal chances spread a count less than their mean would, beyond one from its mean."""
-    wins, games = int(sum(sample.counts[A] for sample in samples)), sum(sample.games for sample in samples)
-    rest = sum(sample.games * float(sample.chances[A + 1 :].sum()) for sample in samples) / games
-    chance = chance_of_a(samples)
-    return 1.0 if abs(wins - games * chance) < 1 else binomial_test(wins, games, chance, rest)
-
-
 def _surprise(counts: Floats, chances: Floats) -> Scored:
+    """Each game scores -log of its chance, up to a cap."""
     return Scored(counts.ravel(), chances.ravel(), -np.log(np.maximum(chances.ravel(), 1e-4)))
 
 
-def _results_by_odds(samples: Sequence[Sample]) -> float:
+def _results_by_odds(samples: Sequence[Histogram]) -> float:
     """Upsets, draws, and A's wins in each band of its chance: a favourite's gain cannot hide an outsider's loss."""
 
-    def times(row: int, group: Sequence[Sample]) -> float:
+    def times(row: int, group: Sequence[Histogram]) -> float:
         scores = np.eye(len(group[0].chances))[row]
         return total_test([Scored(sample.counts, sample.chances, scores) for sample in group])
 
@@ -108,7 +106,7 @@ def _results_by_odds(samples: Sequence[Sample]) -> float:
     return bonferroni([upsets, times(DRAW, samples), bonferroni([times(A, band) for band in bands.values()])])
 
 
-def _lengths_by_odds(samples: Sequence[Sample]) -> float:
+def _lengths_by_odds(samples: Sequence[Histogram]) -> float:
     """Unlikely lengths, and the mean length among the shorter and the longer matchups."""
     ordered = sorted(samples, key=lambda sample: sample.mean_length)
     quarter = -(-len(ordered) // 4)

@@ -20,8 +20,9 @@ _WHAT, _WAY_ON = "Judging the lengths", "Pass --ignore-rounds to judge the resul
 
 @dataclass(frozen=True)
 class Law:
-    """The rows are the results, starting with A, B and a draw. A chance is 0 only if it is exactly 0.
+    """The joint distribution of a game's result and length. A chance is 0 only if it is exactly 0.
 
+    The rows are the results, starting with A, B and a draw.
     Lengths are followed until what is left of the games that end no longer matters.
     """
 
@@ -49,11 +50,12 @@ class Law:
 
 
 def _float(chance: Ratio) -> float:
-    """Between bounds it is the upper, so that what is rare is not taken to be rarer."""
+    """A chance as a float. Of bounds it takes the upper, so that what is rare is not taken to be rarer."""
     return max(chance.high if isinstance(chance, Bounds) else float(chance), FLOOR) if chance else 0.0
 
 
 def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[Law]:
+    """For each start, the law of the result alone."""
     columns = []
     for outcome in (*results, ENDLESS):
         with solver.work.stage(0.05):
@@ -62,15 +64,15 @@ def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[Law]:
 
 
 def following_cost(solver: Solver, negligible: float, max_rounds: int | None) -> Cost:
+    """A forecast for following the games round by round, until only a `negligible` share is still going."""
     rounds = min(-np.log(negligible) * (solver.longest_mean() + 1), rough(max_rounds or 10**30))
     edges = solver.size.edges if solver.size else solver.timeline.edges
     return Cost(rounds * round_seconds(edges, 5), rounds * 100 * len(solver.starts))
 
 
-def with_lengths(
-    laws: list[Law], solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None
-) -> list[Law]:
-    cost = following_cost(solver, negligible, max_rounds)
+def joint_laws(solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None) -> list[Law]:
+    """For each start, the solved odds together with the lengths."""
+    laws, cost = odds_laws(solver, results), following_cost(solver, negligible, max_rounds)
     solver.work.require(cost, _WHAT, _WAY_ON)
     followed = followed_laws(solver, results, negligible, max_rounds, cost.seconds)
     return [replace(law, ended=each.ended, going=each.going) for law, each in zip(laws, followed, strict=True)]
@@ -79,7 +81,7 @@ def with_lengths(
 def followed_laws(
     solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None, seconds: float = 10
 ) -> list[Law]:
-    """With no exact solve: the odds are those of the rounds that are followed."""
+    """For each start, the law that is found by following the games round by round, with no exact solve."""
     work, timeline = solver.work, solver.timeline
     live, may_end = timeline.rows.keys() - timeline.ends.keys(), leading_to(solver.chain, timeline.ends)
     hopeful = {state for state in live if timeline.shown_as.get(state, state) in may_end}

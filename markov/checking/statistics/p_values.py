@@ -32,34 +32,6 @@ def binomial_test(times: int, games: int, chance: float, rest: float) -> float:
     return min(2 * binomial_tail(times, games, chance, rest), 1.0)
 
 
-def span_test(low: int, high: int, games: int, chance: float, rest: float) -> float:
-    """For a count that is known only to lie between these: the greatest p-value that it could have."""
-    return (
-        1.0
-        if low <= games * chance <= high
-        else binomial_test(high if high < games * chance else low, games, chance, rest)
-    )
-
-
-def shares_test(counts: Floats, chances: Floats) -> float:
-    """Each possible category against all the others."""
-    possible = np.flatnonzero(chances).tolist()
-    if counts[chances == 0].any():
-        return 0.0
-    games, total = int(counts.sum()), float(chances.sum())
-    return bonferroni(
-        [
-            binomial_test(
-                int(counts[i]),
-                games,
-                float(chances[i]) / total,
-                float(chances[:i].sum() + chances[i + 1 :].sum()) / total,
-            )
-            for i in (possible if len(possible) > 2 else possible[1:])
-        ]
-    )
-
-
 def bonferroni(p_values: Sequence[float]) -> float:
     """Bonferroni's bound, which holds however the tests depend on each other."""
     return min(min(p_values) * len(p_values), 1.0) if p_values else 1.0
@@ -89,7 +61,7 @@ class Scored(NamedTuple):
     scores: Floats
 
 
-class Total:
+class ScoreSum:
     """The sum S of independent games' scores, given groups of games: how many, and each cell's chance and score.
 
     Chernoff's bound is P(S - mean >= x) <= exp(K(t) - t x) for any t > 0, where K(t) = log E exp(t (S - mean)).
@@ -111,6 +83,7 @@ class Total:
         return np.add.reduceat(values, self._firsts)
 
     def _cumulants(self, sign: float) -> Callable[[float], float]:
+        """The cumulant generating function K, of S or of -S."""
         scores = sign * self._scores
         highest = np.maximum.reduceat(scores, self._firsts)
 
@@ -124,7 +97,7 @@ class Total:
         return min(excess / max(self.variance, 1e-300), 1e3 / max(float(np.abs(self._scores).max()), 1e-6))
 
     def p_value(self, low: float, high: float) -> float:
-        """Twice the bound, for a sum that is known to lie between these."""
+        """The two-sided p-value of a sum that is known to lie between these: twice the bound."""
         excess = min(max(self.mean, low), high) - self.mean
         if abs(excess) <= 1e-9 * max(float(self._games.sum()), abs(self.mean)) or excess**2 < self.variance / 4:
             return 1.0
@@ -143,7 +116,7 @@ class Total:
 
 
 def _least(bound: Callable[[float], float], tilt: float) -> float:
-    """Any tilt gives a valid bound. This closes in on the best, from a guess."""
+    """The least value of a bound over the tilts t, sought from a guess. Any tilt is valid, so near is enough."""
     least, step = bound(tilt), 4.0
     while step > 1.02 and least > -700 and tilt < 1e9:
         nearby, tried = min((bound(each), each) for each in (tilt / step, tilt * step))
@@ -154,9 +127,9 @@ def _least(bound: Callable[[float], float], tilt: float) -> float:
     return least
 
 
-def total_of(groups: Sequence[Scored]) -> Total:
-    """An impossible game is left out, since it fails a test of its own."""
-    return Total([(float(counts[chances > 0].sum()), chances, scores) for counts, chances, scores in groups])
+def total_of(groups: Sequence[Scored]) -> ScoreSum:
+    """The sum of these games' scores. An impossible game is left out, since it fails a test of its own."""
+    return ScoreSum([(float(counts[chances > 0].sum()), chances, scores) for counts, chances, scores in groups])
 
 
 def total_test(groups: Sequence[Scored]) -> float:

@@ -6,19 +6,20 @@ from math import sqrt
 import numpy as np
 from scipy.special import betaincinv
 
-from ...engine.lengths.curves import Floats
+from .counts import Counts
 from .laws import A
-from .p_values import EXACT_UP_TO, Total, binomial_tail
+from .p_values import EXACT_UP_TO, ScoreSum, binomial_tail
 
 POWER = 0.8
 _NORMAL_QUANTILE = 0.8416  # at that power
 
 
-def detectable_result(games: int, chances: Floats, level: float, shares_level: bool) -> float:
-    """In A's chance or, if A cannot win, in that of the most uncertain result.
+def detectable_result(counts: Counts, level: float, shares_level: bool) -> float:
+    """The detectable error in A's chance or, if A cannot win, in that of the most uncertain result.
 
     With `shares_level`, each of three or more results is tested at its share of the level.
     """
+    games, chances = counts.games, counts.chances
     possible = chances[chances > 0]
     chance = chances[A] if chances[A] or len(possible) == 1 else possible[np.abs(possible - 0.5).argmin()]
     share = len(possible) if shares_level and len(possible) > 2 else 1
@@ -26,7 +27,7 @@ def detectable_result(games: int, chances: Floats, level: float, shares_level: b
 
 
 def detectable_error(games: int, chance: float, level: float) -> float:
-    """For a chance under `binomial_test`, whichever way it errs. It is 1 if the largest error would not show."""
+    """The error in a chance, up or down, that `binomial_test` would reveal. It is 1 if none would show."""
     if games > EXACT_UP_TO:  # an error shrinks at least as the root of the games grows
         return detectable_error(EXACT_UP_TO, chance, level) * sqrt(EXACT_UP_TO / games)
     errors = {each: _detectable_rise(games, each, level) for each in (chance, 1 - chance)}
@@ -45,6 +46,6 @@ def _detectable_rise(games: int, chance: float, level: float) -> float | None:
     return None if critical > games else max(float(betaincinv(critical, games - critical + 1, POWER)) - chance, 0.0)
 
 
-def detectable_shift(total: Total, level: float) -> float:
-    """For a sum under Chernoff's bound. It takes the wrong sum to be normal, with the spread of the right one."""
+def detectable_shift(total: ScoreSum, level: float) -> float:
+    """The shift in a sum that Chernoff's bound would reveal, if the wrong sum is normal with the right one's spread."""
     return total.allowance(level) + _NORMAL_QUANTILE * sqrt(total.variance)

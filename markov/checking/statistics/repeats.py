@@ -28,12 +28,12 @@ class Repeat(NamedTuple):
     p_value: float
 
     def once(self) -> slice:
-        """Games that have none of the copies."""
+        """A part of the log that has one copy of each game."""
         return slice(None, None, self.stride) if self.stride > 1 else slice(self.first, self.again)
 
 
 def find_repeat(order: "array[int]", surprise: Callable[[int], float]) -> Repeat | None:
-    """`order` has equal numbers for equal games. `surprise` is -log P of the game at an index."""
+    """The least likely repetition in `order`, which numbers equal games alike. `surprise` is -log P at an index."""
     games = np.frombuffer(order, np.dtype(order.typecode))
     changes = np.flatnonzero(games[1:100_000] != games[: min(len(games), 100_000) - 1]) + 1
     bets, found = len(games) * (_STARTS + 1), []
@@ -75,7 +75,7 @@ def _comes_back(run: NDArray[np.integer]) -> int:
 
 
 def _winnings(run: NDArray[np.integer], surprise: Callable[[int], float]) -> float:
-    """The logarithm, counting only the games that differ from the last, and each at most by its rarity in the run."""
+    """The log of the bet's winnings. A game counts if it differs from the last, at most by its rarity in the run."""
     _, kinds, counts = np.unique(run, return_inverse=True, return_counts=True)
     changes = np.flatnonzero(run[1:] != run[:-1]) + 1
     return sum(min(surprise(i), log(len(run) / counts[kinds[i]])) for i in changes.tolist())

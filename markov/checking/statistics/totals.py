@@ -1,18 +1,16 @@
 """The tests of a log whose rows are totals. A rounded figure gets the greatest p-value of all that it may stand for."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from math import ceil, floor
 from typing import NamedTuple
-
-import numpy as np
 
 from ...engine.lengths.curves import Floats
 from ...logs.log import Figure, Span, Summary
 from ...model.steps import UNFINISHED
 from .battery import Battery
-from .p_values import Total, binomial_tail, bonferroni, fisher, span_test
-from .sample import Sample
+from .counts import Counts
+from .histogram import Histogram
+from .p_values import ScoreSum, binomial_tail, bonferroni, fisher
 
 RESULTS = "results"
 MEAN = "mean length"
@@ -25,7 +23,7 @@ _TESTS = {
 }
 
 
-class Lengths(NamedTuple):
+class Population(NamedTuple):
     """The games that a figure may be about: how many, and the chance of each length."""
 
     games: Span
@@ -37,14 +35,15 @@ class Lengths(NamedTuple):
         return float(self.chances @ self.lengths)
 
 
-class Row:
-    """One summary beside its law, which is a sample with no games in it."""
+class SummaryRow:
+    """One row of totals beside its law, which comes as an empty histogram."""
 
-    def __init__(self, summary: Summary, law: Sample, results: Sequence[Hashable], timed: bool) -> None:
+    def __init__(self, summary: Summary, law: Histogram, results: Sequence[Hashable], timed: bool) -> None:
         self.summary, self.law, self.games = summary, law, summary.games
         self.outcomes = [*results, UNFINISHED]
         self.chances = law.chances / law.chances.sum()
         self.figures = summary.figures if timed else []
+        self.tests = {_TESTS[figure.kind] for figure in self.figures} | ({RESULTS} if summary.counts else set())
         unstated = [Span(0, self.games if chance else 0) for chance in self.chances]
         spans = [summary.counts.get(outcome, span) for outcome, span in zip(self.outcomes, unstated, strict=True)]
         self.least, self.most = sum(span.low for span in spans), sum(span.high for span in spans)
@@ -52,7 +51,7 @@ class Row:
         if self.adds_up:  # each count is what the others leave
             spare, lacking = self.games - self.least, self.most - self.games
             spans = [Span(max(low, high - lacking), min(high, low + spare)) for low, high in spans]
-        self.spans = spans
+        self.spans, self.counts = spans, Counts(self.games, spans, self.chances)
 
     @property
     def impossible(self) -> Hashable | None:
@@ -60,17 +59,13 @@ class Row:
         rows = zip(self.outcomes, self.spans, self.chances, strict=True)
         return next((outcome for outcome, span, chance in rows if span.low and not chance), None)
 
-    def p_values(self) -> dict[str, float]:
-        """By test."""
-        found = defaultdict(list)
-        if self.summary.counts:
-            found[RESULTS].append(_results([self]))
-        for figure in self.figures:
-            found[_TESTS[figure.kind]].append(self.figure_test(figure))
-        return {name: bonferroni(p_values) for name, p_values in found.items()}
+    def p_value(self, test: str) -> float:
+        if test == RESULTS:
+            return self.counts.test_all()
+        return bonferroni([self.figure_test(figure) for figure in self.figures if _TESTS[figure.kind] == test])
 
-    def populations(self, figure: Figure) -> Iterator[Lengths]:
-        """A figure may or may not take in the games that were given up."""
+    def populations(self, figure: Figure) -> Iterator[Population]:
+        """The sets of games that a figure may be about: it may or may not take in those that were given up."""
         cells, lengths, unfinished = self.law.cells, self.law.lengths, self.spans[-1]
         if figure.given is not None:
             row = self.outcomes.index(figure.given)
@@ -81,7 +76,7 @@ class Row:
                 choices += [(Span(self.games - unfinished.high, self.games - unfinished.low), cells[:-1].sum(axis=0))]
         for games, chances in choices:
             if games.low and chances.any():
-                yield Lengths(games, chances / chances.sum(), lengths)
+                yield Population(games, chances / chances.sum(), lengths)
 
     def figure_test(self, figure: Figure) -> float:
         test = {"median": _median, "shortest": _extreme, "longest": _extreme}.get(figure.kind, _mean)
@@ -96,43 +91,37 @@ class Row:
         return None
 
 
-def total_tests(rows: Sequence[Row]) -> Battery:
+def total_tests(rows: Sequence[SummaryRow]) -> Battery:
     battery = Battery(is_impossible=any(row.impossible is not None or not row.adds_up for row in rows))
-    designs = [{*([RESULTS] if row.summary.counts else []), *(_TESTS[f.kind] for f in row.figures)} for row in rows]
-    cache: list[dict[str, float]] = []
-
-    def row_by_row(name: str) -> float:
-        cache[:] = cache or [row.p_values() for row in rows]
-        p_values = [each[name] for each in cache if name in each]
-        return p_values[0] if len(p_values) == 1 else bonferroni([bonferroni(p_values), fisher(p_values)])
-
     for name in dict.fromkeys((RESULTS, *_TESTS.values())):
-        having = [row for row, design in zip(rows, designs, strict=True) if name in design]
-        if len(having) > 1 and name in (RESULTS, MEAN):
-            battery.add(f"{name}, over all rows", _results if name == RESULTS else _mean_overall, having)
-        if having:
-            battery.add(f"{name}, row by row" if len(having) > 1 else name, row_by_row, name)
+        having = [row for row in rows if name in row.tests]
+        if len(having) == 1:
+            battery.add(name, having[0].p_value, name)
+        elif having:
+            if name in (RESULTS, MEAN):
+                battery.add(f"{name}, over all rows", _results_overall if name == RESULTS else _mean_overall, having)
+            battery.add(f"{name}, row by row", _row_by_row, having, name)
     return battery
 
 
-def _results(rows: Sequence[Row]) -> float:
-    """Each result against the others. Hoeffding showed that unequal chances spread a count less than their mean."""
-    games = sum(row.games for row in rows)
-    chances = sum((row.games * row.chances for row in rows), np.zeros(1)) / games
-    possible, p_values = np.flatnonzero(chances).tolist(), []
-    for i in possible if len(possible) > 2 else possible[1:]:
-        low, high = sum(row.spans[i].low for row in rows), sum(row.spans[i].high for row in rows)
-        is_near = len(rows) > 1 and low - 1 < games * chances[i] < high + 1
-        p_values.append(1.0 if is_near else span_test(low, high, games, chances[i], np.delete(chances, i).sum()))
-    return bonferroni(p_values)
+def _row_by_row(rows: Sequence[SummaryRow], test: str) -> float:
+    """One row far out, or many a little."""
+    p_values = [row.p_value(test) for row in rows]
+    return bonferroni([bonferroni(p_values), fisher(p_values)])
 
 
-def scaled_total(rows: Sequence[Row]) -> Total:
+def _results_overall(rows: Sequence[SummaryRow]) -> float:
+    return Counts.pooled([row.counts for row in rows]).test_all()
+
+
+def scaled_total(rows: Sequence[SummaryRow]) -> ScoreSum:
     """The sum of the lengths, each as a share of its mean."""
-    return Total([(row.games, row.law.cells.sum(axis=0), row.law.lengths / (row.law.mean_length or 1)) for row in rows])
+    return ScoreSum(
+        [(row.games, row.law.cells.sum(axis=0), row.law.lengths / (row.law.mean_length or 1)) for row in rows]
+    )
 
 
-def _mean_overall(rows: Sequence[Row]) -> float:
+def _mean_overall(rows: Sequence[SummaryRow]) -> float:
     totals = [(row, total) for row in rows if (total := row.total_rounds())]
     if not totals:
         return 1.0
@@ -140,22 +129,22 @@ def _mean_overall(rows: Sequence[Row]) -> float:
     return scaled_total([row for row, _ in totals]).p_value(low, high)
 
 
-def _mean(figure: Figure, of: Lengths) -> float:
-    """The bound only falls as games are added, so the fewest that there may be will do."""
+def _mean(figure: Figure, of: Population) -> float:
+    """Chernoff's bound on a mean or a total. It only falls as games are added, so the fewest possible will do."""
     low, high = float(figure.low), float(figure.high)
     if figure.kind == "total":
         low, high = low / of.games.high, high / of.games.low
-    return Total([(of.games.low, of.chances, of.lengths)]).p_value(low * of.games.low, high * of.games.low)
+    return ScoreSum([(of.games.low, of.chances, of.lengths)]).p_value(low * of.games.low, high * of.games.low)
 
 
-def _tails(of: Lengths, rounds: int) -> tuple[float, float]:
+def _tails(of: Population, rounds: int) -> tuple[float, float]:
     """The chances of fewer than so many rounds, and of at least so many. What was not followed counts as at least."""
     is_fewer = of.lengths < min(rounds, of.lengths[-1] + (of.lengths[-1] == of.lengths[-2]))
     return float(of.chances[is_fewer].sum()), float(of.chances[~is_fewer].sum())
 
 
-def _extreme(figure: Figure, of: Lengths) -> float:
-    """That all the games lie on one side of it, and that one of them reaches it."""
+def _extreme(figure: Figure, of: Population) -> float:
+    """The test of a shortest or longest game: that all lie on one side of it, and that one of them reaches it."""
     low, high = ceil(figure.low), floor(figure.high)
     (_, from_low), (up_to_high, _) = _tails(of, low), _tails(of, high + 1)
     if high < of.lengths[-1] and not of.chances[(of.lengths >= low) & (of.lengths <= high)].any():
@@ -166,8 +155,8 @@ def _extreme(figure: Figure, of: Lengths) -> float:
     return min(2 * min(each, 1.0) ** of.games.low, 2 * of.games.high * any_one, 1.0)
 
 
-def _median(figure: Figure, of: Lengths) -> float:
-    """At least half of the games are no longer than it, and at least half no shorter."""
+def _median(figure: Figure, of: Population) -> float:
+    """The sign test of a median: at least half of the games are no longer than it, and at least half no shorter."""
     if of.games.low != of.games.high:
         return 1.0
     games = of.games.low

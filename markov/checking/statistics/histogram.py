@@ -1,4 +1,4 @@
-"""One matchup's games beside its law, cell by cell."""
+"""One matchup's games, counted by result and length, beside the chance of each cell."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -14,16 +14,17 @@ from .laws import A, B, Law
 FOLDS: dict[Hashable, tuple[int | None, int]] = {UNSTATED: (None, A), NOT_A: (A, B), NOT_B: (B, A)}
 
 
-class Impossible(NamedTuple):
+class ImpossibleEntry(NamedTuple):
     place: int
     entry: Entry
     reason: str
 
 
-class Sample:
-    """The rows are the results and then the unfinished games. The columns are the lengths from 0, and then
-    one for the games that are still going at the end of what was followed.
+class Histogram:
+    """The joint histogram of results and lengths: `cell_counts` as logged, and `cells` by the law.
 
+    The rows are the results and then the unfinished games; `counts` and `chances` are by row alone. The columns are
+    the lengths from 0, and then one for the games that are still going at the end of what was followed.
     `fold` is a key of `FOLDS`: where the log only says whether A won, every other row is folded into B's.
     """
 
@@ -80,32 +81,33 @@ class Sample:
         lengths[-1] -= self.cut_off  # a game that was cut off counts with the last round that it played
         return lengths
 
-    def _count(self, entry: Entry, seen: Seen, timed: bool) -> Impossible | None:
+    def _count(self, entry: Entry, seen: Seen, timed: bool) -> ImpossibleEntry | None:
+        """Put an entry's games in their cell, and say why if that has chance 0."""
         row, beyond = self._rows[entry.outcome], self.cells.shape[1] - 1
         rows = self._folded if entry.outcome in FOLDS else [row]
         self.counts[row] += seen.games
         self.chance_of[entry] = 0.0 if timed else float(self.chances[rows].sum())
         if not self.chances[rows].any():
             cause = "this result cannot happen" if row < len(self.chances) - 1 else "every game is over by then"
-            return Impossible(seen.first_at, entry, cause)
+            return ImpossibleEntry(seen.first_at, entry, cause)
         if not timed:
             return None
         rounds = beyond if entry.rounds is None else entry.rounds
         if entry.outcome != UNFINISHED and self._max_rounds is not None and rounds > self._max_rounds:
-            return Impossible(seen.first_at, entry, f"games were to stop after {self._max_rounds} rounds")
+            return ImpossibleEntry(seen.first_at, entry, f"games were to stop after {self._max_rounds} rounds")
         if entry.outcome == UNFINISHED and self.cut_off and not self.cells[-1, -1]:
             rounds = beyond - 1
         elif entry.outcome == UNFINISHED or rounds >= beyond:
             self.cell_counts[-1, -1] += seen.games
             self.chance_of[entry] = float(self.cells[-1, -1])
-            return None if self.cells[-1, -1] else Impossible(seen.first_at, entry, "no game lasts that long")
+            return None if self.cells[-1, -1] else ImpossibleEntry(seen.first_at, entry, "no game lasts that long")
         self.cell_counts[row, rounds] += seen.games
         self.chance_of[entry] = float(self.cells[rows, rounds].sum())
         if self.chance_of[entry]:
             return None
         possible = np.flatnonzero(self.cells[rows].any(axis=0))
         early = len(possible) and rounds < possible[0]
-        return Impossible(
+        return ImpossibleEntry(
             seen.first_at, entry, f"it takes at least {possible[0]}" if early else "it cannot take exactly that many"
         )
 

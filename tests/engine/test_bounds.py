@@ -145,8 +145,8 @@ def test_the_chain_on_which_iteration_seems_to_converge(n):
 
 @pytest.mark.parametrize("error", [1e-13, 1e-6, 0.1])
 def test_a_bad_guess_gives_wide_bounds_or_none_but_never_wrong_ones(error, monkeypatch):
-    values, game = guesses.Guesser.values, tangle(1, 40, 1, 9)
-    monkeypatch.setattr(guesses.Guesser, "values", lambda *given: values(*given) * (1 + error))
+    values, game = guesses.ApproximateSolver.values, tangle(1, 40, 1, 9)
+    monkeypatch.setattr(guesses.ApproximateSolver, "values", lambda *given: values(*given) * (1 + error))
     (chance,) = in_floats(game).chances("a")
     assert chance.low <= solve(game).odds["a"] <= chance.high
     assert_holds(solve(game, bounds=True).odds, solve(game).odds)

@@ -102,7 +102,7 @@ def test_skipping_birth_death_segments_changes_nothing(seed, monkeypatch):
 
 
 def by_elimination_alone(game, monkeypatch):
-    monkeypatch.setattr(cycles, "_is_tangled", lambda _: False)
+    monkeypatch.setattr(cycles, "_has_much_fill_in", lambda _: False)
     monkeypatch.setattr(elimination, "_is_dense", lambda _: False)
     return answers(game)
 
@@ -117,7 +117,7 @@ def spy(monkeypatch, owner, name):
 @pytest.mark.parametrize("in_short_steps", [False, True])
 def test_the_dense_solver_equals_sparse_elimination(in_short_steps, monkeypatch):
     game = tangle(1, 60, 10)
-    monkeypatch.setattr(cycles, "_is_tangled", lambda _: False)
+    monkeypatch.setattr(cycles, "_has_much_fill_in", lambda _: False)
     monkeypatch.setattr(dense, "_A_MOMENT", 0 if in_short_steps else 99)
     monkeypatch.setattr(dense, "_BLOCK", 16)
     cores, stepped = spy(monkeypatch, cycles, "solve_dense"), spy(monkeypatch, dense, "_by_digits")

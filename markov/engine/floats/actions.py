@@ -26,7 +26,10 @@ _LONGEST = 2**1000
 
 @dataclass(frozen=True)
 class Actions:
-    """Rows are in the order of their states. A state in which play stops has one row, with a loop of chance 0."""
+    """A Markov decision process in sparse arrays, with its rows in the order of their states.
+
+    A state in which play stops has one row, with a loop of chance 0.
+    """
 
     q: Any  # by action and next state
     owner: Indices  # for each action, its state
@@ -50,6 +53,7 @@ class Actions:
 
     @property
     def is_open(self) -> bool:
+        """Whether any state still has a choice of actions."""
         return len(self.owner) > self.size
 
     def only(self, rows: Indices) -> "Actions":
@@ -94,7 +98,7 @@ class Actions:
 
 
 def _reached(graph: Any, roots: Mask) -> Mask:
-    """A search from one more node, which leads to all the roots."""
+    """The states that the roots lead to, by one search from an extra node that leads to them all."""
     size = len(roots)
     targets = np.concatenate([graph.indices, np.flatnonzero(roots)], dtype=np.int32)
     offsets = np.append(graph.indptr, len(targets)).astype(np.int32)
@@ -112,6 +116,7 @@ def as_floats(numbers: list[Any]) -> Floats:
 
 
 def actions_of(chain: Chain) -> Actions:
+    """The chain in floats, with each loop from a state to itself divided out."""
     size, offsets = len(chain.states), np.array(chain.offsets)
     deciding = np.zeros(size, np.bool_)
     deciding[np.fromiter(chain.choosers, np.intp)] = True

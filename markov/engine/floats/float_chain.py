@@ -23,7 +23,7 @@ from ..absorption import Moments
 from ..best_play import maximiser, settled
 from ..chain import Chain
 from .actions import Actions, Floats, Indices, Mask, actions_of, as_floats
-from .guesses import Guesser
+from .guesses import ApproximateSolver
 from .moves import Shortlist, open_moves, shortlist, targets_of
 from .proofs import Enclosure, Prover, VisitsProver
 
@@ -32,7 +32,7 @@ _FEW_STATES = 1000
 
 
 class FloatChain:
-    """A chain with its decisions open. Every method may raise `UnprovenError`."""
+    """Answers questions about a chain, decisions included, with bounds. Every method may raise `UnprovenError`."""
 
     def __init__(self, chain: Chain, work: Work) -> None:
         self.chain, self.work = chain, work
@@ -48,11 +48,12 @@ class FloatChain:
 
     @cached_property
     def best_play(self) -> dict[int, int]:
-        """Exactly."""
+        """The best move at each decision, settled in fractions among those that floats could not rule out."""
         return settled(self.chain, *open_moves(self.chain, self._actions, self._shortlist), self.work)
 
     @cached_property
     def _settled(self) -> "_Play":
+        """The play that has only the exactly best moves."""
         actions = self._actions
         rows = np.arange(len(actions.owner))
         if self.chain.choosers:
@@ -64,14 +65,13 @@ class FloatChain:
 
     @cached_property
     def _play(self) -> "_Play":
+        """The play that questions are put to: all the moves that may be best if they agree, or else the settled."""
         if not self.chain.choosers:
             return self._settled
         if len(self.chain.states) <= _FEW_STATES:  # so that the play is the very one that fractions would find
             with suppress(LongFractionsError), self.work.impatient():
                 return self._settled
-        play = _Play(
-            self.chain, self._actions, np.flatnonzero(self._shortlist.kept), self.work, self._shortlist.guesser
-        )
+        play = _Play(self.chain, self._actions, np.flatnonzero(self._shortlist.kept), self.work, self._shortlist.solver)
         return play if play.agrees() else self._settled
 
     def play(self) -> dict[int, int]:
@@ -91,6 +91,7 @@ class FloatChain:
         return self._narrowly(lambda play: play.scores(states))
 
     def _narrowly(self, question: Callable[["_Play"], list[Bounds]]) -> list[Bounds]:
+        """Answer a question, and settle the moves first if leaving them open makes the bounds too wide."""
         found = question(self._play)
         return found if all(map(is_narrow, found)) or not self._play.actions.is_open else question(self._settled)
 
@@ -113,26 +114,26 @@ class _Play:
     """Some of a chain's actions, at least one for each state. Play stops where it can no longer end."""
 
     def __init__(
-        self, chain: Chain, actions: Actions, rows: Indices, work: Work, guesser: Guesser | None = None
+        self, chain: Chain, actions: Actions, rows: Indices, work: Work, solver: ApproximateSolver | None = None
     ) -> None:
-        self.chain, self.rows, self.work, self._guesser = chain, rows, work, guesser
+        self.chain, self.rows, self.work, self._solver = chain, rows, work, solver
         actions = actions.only(rows)
         self._stuck = ~actions.leading_to(actions.mask(chain.ends))
         self.actions = actions.stopping(self._stuck)
         self._found: dict[tuple[bytes, tuple[int, ...]], list[Bounds]] = {}
 
     @cached_property
-    def _any(self) -> Prover:
-        """For every strategy."""
-        return Prover(self.actions, self.actions.firsts, self.work, self._guesser)
+    def _every_strategy(self) -> Prover:
+        """Proves bounds that hold for every strategy among the actions."""
+        return Prover(self.actions, self.actions.firsts, self.work, self._solver)
 
     @cached_property
-    def _first(self) -> Prover:
-        """For the first action in each state."""
+    def _first_strategy(self) -> Prover:
+        """Proves bounds for the strategy that takes the first action in each state."""
         if not self.actions.is_open:
-            return self._any
+            return self._every_strategy
         return Prover(
-            self.actions.only(self.actions.firsts), np.arange(self.actions.size), self.work, self._any.guesser
+            self.actions.only(self.actions.firsts), np.arange(self.actions.size), self.work, self._every_strategy.solver
         )
 
     @cached_property
@@ -148,7 +149,7 @@ class _Play:
             return True
         states, outcomes = [*self.chain.starts, *self.undecided], {ENDLESS, *self.chain.ends.values()}
         try:
-            self._any.require_an_end()
+            self._every_strategy.require_an_end()
             chances_agree = all(all(map(is_narrow, self.chances(self.ending_in(end), states))) for end in outcomes)
             return chances_agree and all(map(is_narrow, self.scores(states)))
         except UnprovenError:
@@ -162,7 +163,7 @@ class _Play:
     def chances(self, goals: Mask, states: Sequence[int]) -> list[Bounds]:
         key = np.flatnonzero(goals).tobytes(), tuple(states)
         if key not in self._found:
-            found = [within(each, 0.0, 1.0) for each in self._totals(self._any, goals.astype(float), states)]
+            found = [within(each, 0.0, 1.0) for each in self._totals(self._every_strategy, goals.astype(float), states)]
             if any(each.high == 1 for each in found):
                 may_fail = self.actions.leading_to(self.actions.stops & ~goals)
                 found = [each if may_fail[s] else Bounds(1.0, 1.0) for s, each in zip(states, found, strict=True)]
@@ -170,20 +171,22 @@ class _Play:
         return self._found[key]
 
     def scores(self, states: Sequence[int]) -> list[Bounds]:
-        return self._totals(self._any, self.actions.rewards(self.chain.scores), states)
+        return self._totals(self._every_strategy, self.actions.rewards(self.chain.scores), states)
 
     @cached_property
     def _rounds(self) -> Floats:
         return np.where(self.actions.stops, 0, as_floats(self.chain.rounds))
 
     def means(self, states: Sequence[int]) -> list[Any]:
-        infinite = self._first.actions.leading_to(self._stuck)
+        infinite = self._first_strategy.actions.leading_to(self._stuck)
         finite = [state for state in states if not infinite[state]]
-        found = dict(zip(finite, self._totals(self._first, self._rounds * self.actions.stays, finite), strict=True))
+        found = dict(
+            zip(finite, self._totals(self._first_strategy, self._rounds * self.actions.stays, finite), strict=True)
+        )
         return [within(found[state], 0.0) if state in found else math.inf for state in states]
 
     def moments(self, start: int) -> Moments:
-        prover, rounds = self._first, self._rounds
+        prover, rounds = self._first_strategy, self._rounds
         time = rounds * self.actions.stays
         time_to = {}
         for outcome in dict.fromkeys(self.chain.ends.values()):
@@ -196,14 +199,14 @@ class _Play:
 
     def endings(self, start: int) -> dict[int, Bounds]:
         source = self.actions.mask([start])
-        visits = VisitsProver(self.actions, self.actions.firsts, self.work, self._any.guesser).enclose(
+        visits = VisitsProver(self.actions, self.actions.firsts, self.work, self._every_strategy.solver).enclose(
             source.astype(float)
         )
         reached = self.actions.reached_from(source)
         return {end: within(visits.at(end), 0.0, 1.0) for end in self.chain.ends if reached[end]}
 
     def _totals(self, prover: Prover, rewards: Floats, states: Sequence[int]) -> list[Bounds]:
-        """A total is exactly 0 where no reward can be reached."""
+        """Bounds on the expected total reward from each state. It is exactly 0 where no reward can be reached."""
         if not (rewards.any() and states):
             return [Bounds(0.0, 0.0)] * len(states)
         enclosure: Enclosure = prover.enclose(rewards, wanted=np.array(states))

@@ -27,7 +27,7 @@ _BETTER = 2.0**-44  # by how much, relative to its value, a move must gain to be
 _MOST_IMPROVEMENTS = 300
 
 
-class _Sorted:
+class _BlockOrder:
     """The actions with the states renumbered, each block after all that it leads to."""
 
     def __init__(self, actions: Actions) -> None:
@@ -58,6 +58,8 @@ class _Sorted:
 
 
 class _Block:
+    """One diagonal block of I - Q, solved by iteration or by its factors."""
+
     def __init__(self, q: Any, is_one_component: bool, work: Work, leak: float = 0.0) -> None:
         self._matrix: Any = csr_array(identity(q.shape[0], format="csr")) * (1 + leak) - q
         self._in_order, self._work = not is_one_component, work
@@ -89,11 +91,11 @@ class _Block:
         return self._factors.solve(right, transposed)
 
 
-class Guesser:
-    """For a chain with no choices left. The factors are kept for further rewards."""
+class ApproximateSolver:
+    """Solves I - Q and its transpose in floats, for a chain with no choices left. It keeps its factors."""
 
     def __init__(self, actions: Actions, work: Work) -> None:
-        order = _Sorted(actions)
+        order = _BlockOrder(actions)
         self._states, self._work = order.states, work
         self._blocks = []
         for first, last in order.spans:
@@ -123,13 +125,13 @@ class Guesser:
 
 def best_actions(actions: Actions, rewards: Floats, minimising: Mask, work: Work) -> tuple[Floats, Indices]:
     """Each state's value and its best action, by strategy iteration in each block. The rewards are by action."""
-    order = _Sorted(actions)
+    order = _BlockOrder(actions)
     rewards, signs = rewards[order.rows], np.where(minimising[actions.owner][order.rows], -1.0, 1.0)
     value, chosen = np.zeros(actions.size), np.zeros(actions.size, np.intp)
     for first, last in work.each(order.spans):
         top, bottom = order.firsts[first], order.firsts[last]
         rows = order.q(first, last)
-        block = _Choices(
+        block = _StrategyIteration(
             rows[:, first:last], rewards[top:bottom] + rows @ value, signs[top:bottom], order.firsts[first:last] - top
         )
         with work.stage(1 / len(order.spans)):
@@ -140,8 +142,8 @@ def best_actions(actions: Actions, rewards: Floats, minimising: Mask, work: Work
     return by_state, chosen
 
 
-class _Choices:
-    """One block's actions. `known` has each one's reward, and what it gets from the blocks that are solved."""
+class _StrategyIteration:
+    """Finds the best actions in one block. `known` has each one's reward, plus what it gets from the solved blocks."""
 
     def __init__(self, q: Any, known: Floats, signs: Floats, firsts: Indices) -> None:
         self._q, self._known, self._signs, self._firsts = q, known, signs, firsts

@@ -14,7 +14,7 @@ from ...bounds import UnprovenError
 from ...work import Work
 from ..chain import Chain
 from .actions import Actions, Indices, Mask
-from .guesses import Guesser, best_actions
+from .guesses import ApproximateSolver, best_actions
 from .proofs import ROUNDING, Prover
 
 _MOST_TRIES = 4
@@ -25,11 +25,13 @@ class Shortlist(NamedTuple):
 
     kept: Mask
     seeming: Indices
-    guesser: Guesser | None = None  # for the kept actions, if they leave no choice and play stops only at the ends
+    solver: ApproximateSolver | None = (
+        None  # for the kept actions, if they leave no choice and play stops only at the ends
+    )
 
 
 def shortlist(chain: Chain, actions: Actions, maximiser: str, work: Work) -> Shortlist:
-    """Where nothing can be proven, every move is kept."""
+    """The moves that may be best. Where nothing can be proven, that is every move."""
     if chain.scores:
         rewards, hopeless = actions.rewards(chain.scores), np.zeros(actions.size, np.bool_)
     else:
@@ -45,16 +47,16 @@ def shortlist(chain: Chain, actions: Actions, maximiser: str, work: Work) -> Sho
     try:
         with work.stage(0.7), np.errstate(all="ignore"):
             _, play = best_actions(actions, rewards[actions.owner], minimising, work)
-        guesser = Guesser(actions.only(play), work)
+        solver = ApproximateSolver(actions.only(play), work)
         tried = np.zeros(len(target), np.bool_)
         tried[play] = True
         for _ in range(_MOST_TRIES):
             rows = np.flatnonzero(tried)
-            middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), work, guesser).enclose(rewards)
+            middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), work, solver).enclose(rewards)
             loss = signs * (middle[actions.owner] - middle[target])
             worse = is_move & (loss > (radius[actions.owner] + radius[target]) * (1 + 4 * ROUNDING))
             if not (is_move & ~worse & ~tried).any():
-                return Shortlist(~worse, play, guesser if stops_only_at_ends and len(rows) == actions.size else None)
+                return Shortlist(~worse, play, solver if stops_only_at_ends and len(rows) == actions.size else None)
             tried |= is_move & ~worse
     except UnprovenError:
         pass

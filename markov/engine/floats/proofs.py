@@ -17,7 +17,7 @@ import numpy as np
 from ...bounds import Bounds, UnprovenError
 from ...work import Work
 from .actions import Actions, Floats, Indices
-from .guesses import Guesser, best_actions
+from .guesses import ApproximateSolver, best_actions
 
 ROUNDING = 2.0**-52  # twice the relative error of one operation
 _UNDERFLOW = 1e-200  # a chance may lose 1e-323, and then be divided by a pivot as small as 1e-100
@@ -39,12 +39,15 @@ class Enclosure(NamedTuple):
 class Prover:
     """Bounds on expected total rewards that hold for every strategy among the actions. `play` is one of those."""
 
-    def __init__(self, actions: Actions, play: Indices, work: Work, guesser: Guesser | None = None) -> None:
+    def __init__(self, actions: Actions, play: Indices, work: Work, solver: ApproximateSolver | None = None) -> None:
         self.actions, self.play, self.work = actions, play, work
-        self.guesser = guesser or Guesser(actions.only(play), work)
+        self.solver = solver or ApproximateSolver(actions.only(play), work)
 
     def enclose(self, rewards: Floats, doubt: Floats | float = 0.0, wanted: Indices | None = None) -> Enclosure:
-        """The rewards are by state, and may be wrong by `doubt`. Narrow bounds are sought for `wanted`, or for all."""
+        """Bound the expected total of rewards that are given by state, and may be wrong by `doubt`.
+
+        Narrow bounds are sought for the `wanted` states, or for all.
+        """
         with np.errstate(all="ignore"), self.work.stage(0.1):
             guess = self._guess(rewards)
             residual, slack = self._residual(rewards[self.actions.owner], guess)
@@ -66,7 +69,7 @@ class Prover:
             _ = self._steps
 
     def _uniformly(self, errors: Floats) -> Floats:
-        """Coarser, but one solve serves every reward."""
+        """A radius from the largest error and the expected steps. It is coarse, but one solve serves every reward."""
         radius: Floats = errors.max() * self._steps
         return radius
 
@@ -88,7 +91,7 @@ class Prover:
         return None
 
     def _guess(self, rewards: Floats) -> Floats:
-        return self.guesser.values(rewards)
+        return self.solver.values(rewards)
 
     def _greatest(self, rewards: Floats) -> Floats:
         if not self.actions.is_open:
@@ -115,7 +118,7 @@ class VisitsProver(Prover):
     """The same proof for the expected visits, x (I - Q) = s, in a chain with no choices."""
 
     def _guess(self, rewards: Floats) -> Floats:
-        return self.guesser.visits(rewards)
+        return self.solver.visits(rewards)
 
     def _residual(self, rewards: Floats, guess: Floats) -> tuple[Floats, Floats]:
         q, size = self.actions.q, np.abs(guess)

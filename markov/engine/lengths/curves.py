@@ -42,6 +42,8 @@ class _Matrix:
 
 
 class Curves:
+    """Follows the chance of reaching sets of states, round by round, from every start at once."""
+
     def __init__(self, timeline: Timeline) -> None:
         self._place = {state: i for i, state in enumerate(timeline.rows)}
         self._round = _Matrix(list(timeline.rows.values()), self._place)
@@ -61,8 +63,10 @@ class Curves:
             np.maximum(vectors, FLOOR, out=vectors, where=vectors > 0)
 
     def relative_error(self, rounds: int) -> float:
-        """A bound for any value up to that round, with a factor of two in hand. It covers `FLOOR` too,
-        for values above 1e-100."""
+        """A bound on the rounding of any value up to that round, with a factor of two in hand.
+
+        It covers `FLOOR` too, for values above 1e-100.
+        """
         return (rounds * (self._round.longest_row + 2) + self._starts.longest_row + 8) * 2.0**-52
 
 

@@ -16,6 +16,7 @@ _TRIAL_SECONDS = 3
 
 
 def exactly_over_by(timeline: Timeline, rounds: int, work: Work) -> list[Ratio]:
+    """For each start, the exact chance that the game is over within so many rounds."""
     place = {state: i for i, state in enumerate(timeline.rows.keys() - timeline.ends.keys())}
     totals = {state: sum(timeline.rows[state].values()) for state in place}
     scale = lcm(*set(totals.values()))
@@ -40,7 +41,7 @@ def exactly_over_by(timeline: Timeline, rounds: int, work: Work) -> list[Ratio]:
 
 
 def bounded_over_by(timeline: Timeline, rounds: int, work: Work) -> list[Bounds]:
-    """The chances of ending in each round are added up, so that nothing cancels."""
+    """The same chances, in bounds. Those of ending in each round are added up, so that nothing cancels."""
     from .curves import Curves, round_seconds
 
     curves = Curves(timeline)

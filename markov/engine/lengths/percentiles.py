@@ -45,7 +45,7 @@ class Percentiles:
     def _go_on(self) -> None:
         rounds = len(self._blocks) * _BLOCK
         each = round_seconds(self._timeline.edges)
-        # A rare, very long game can inflate the mean, so that is heeded only after a first second's try.
+        # A rare, very long game can inflate the mean, so that is used only after a first second's try.
         expected = max(rounds, 4 * self._mean if rounds * each > 1 else 0)
         self._require(Cost(expected * each, rounds * 16 * len(self._endless)))
         self._work.report(rounds / (rounds + self._mean + 1))

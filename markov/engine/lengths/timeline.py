@@ -35,6 +35,8 @@ def rounds_cost(rounds: int, edges: float, weight_bits: float) -> Cost:
 
 
 class Timeline:
+    """A chain whose decisions are made, recast so that every step takes exactly one round."""
+
     def __init__(self, chain: Chain, work: Work) -> None:
         self.ends = chain.ends
         self._chain = chain
@@ -66,6 +68,7 @@ class Timeline:
         return self.rows[last]
 
     def _folded(self, row: Row) -> Row:
+        """A row with the steps that take no time followed to where they land."""
         if not self._instant.isdisjoint(row):
             row = self._past_forced_steps(row)
         if not self._instant.isdisjoint(row):
@@ -78,7 +81,7 @@ class Timeline:
         return row if common == 1 else {target: weight // common for target, weight in row.items()}
 
     def _past_forced_steps(self, row: Row) -> Row:
-        """Most steps that take no time are moves, which lead one way and so need no fractions."""
+        """Skip the instant steps that lead only one way. Most are moves, and so need no fractions."""
         merged: Row = defaultdict(int)
         for target, weight in row.items():
             onward = self._chain.successors(target) if target in self._instant else ()

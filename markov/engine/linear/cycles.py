@@ -1,7 +1,8 @@
 """Solves one strongly connected component, by the method that suits its shape.
 
-The equations are `pivots[i] * x[i] = sum(rows[i][j] * x[j]) + constants[i]`. A large, tangled component is lifted
-from floats. Any other is eliminated, cheapest states first, until nothing or only a dense core is left.
+The equations are `pivots[i] * x[i] = sum(rows[i][j] * x[j]) + constants[i]`. A large component in which elimination
+would cause much fill-in is lifted from floats. Any other is eliminated, cheapest states first, until nothing or only a
+dense core is left.
 """
 
 import sys
@@ -31,19 +32,20 @@ _IMPORT_SECONDS = 0.4
 
 
 def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int], work: Work) -> Values:
-    """The value of every unknown."""
-    tangled = _is_tangled(rows)
-    if tangled and (values := _lifted(pivots, rows, constants, work)):
+    """The exact value of every unknown in one component."""
+    fills_in = _has_much_fill_in(rows)
+    if fills_in and (values := _lifted(pivots, rows, constants, work)):
         return values
     with_constants = {i: row | {_ONE: constants[i]} if i in constants else row.copy() for i, row in rows.items()}
     equations = Equations(dict(pivots), with_constants, rows)
     eliminated = equations.eliminate(work, leave_core=True)
-    if not tangled and _is_large(equations) and (values := _lifted(pivots, rows, constants, work)):
+    if not fills_in and _is_large(equations) and (values := _lifted(pivots, rows, constants, work)):
         return values
     return _substituted_back(equations, eliminated, work)
 
 
 def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dict[Any, int]]], work: Work) -> Values:
+    """Solve the dense core, and find the eliminated unknowns by back substitution."""
     core_constants = {unknown: row.pop(_ONE, 0) for unknown, row in equations.rows.items()}
     numerators, denominator = solve_dense(System.of(equations.pivots, equations.rows, core_constants), work)
     # The core's long denominator is left out until the end, which keeps the gcds on the way short.
@@ -63,21 +65,22 @@ def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, i
     for node, (_, row) in nodes.items():
         for target, weight in row.items():
             (columns if target in columns else exits)[target][node] = weight
-    tangled = _is_tangled(columns)
-    if len(exits) > _FEW or (len(inflow) > _FEW and not tangled):
+    fills_in = _has_much_fill_in(columns)
+    if len(exits) > _FEW or (len(inflow) > _FEW and not fills_in):
         return _leaving(solve_cycle(pivots, columns, inflow, work), exits)
-    if tangled and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
+    if fills_in and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
         return leaving
     # Only what leaves is wanted, so no state's own visits need be found.
     rows = {node: row.copy() for node, (_, row) in nodes.items()}
     equations = Equations(pivots | {_SOURCE: 1}, rows | {_SOURCE: inflow.copy()}, nodes)
     equations.eliminate(work, leave_core=True)
-    if not tangled and _is_large(equations) and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
+    if not fills_in and _is_large(equations) and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
         return leaving
     return _through_core(equations, work)
 
 
 def _leaving(visits: Values, exits: Rows) -> Leaving:
+    """What reaches each exit, given the expected visits."""
     numerators, denominator = visits
     leaving = {target: sum(numerators[i] * weight for i, weight in column.items()) for target, column in exits.items()}
     common = gcd(denominator, *leaving.values())
@@ -85,7 +88,7 @@ def _leaving(visits: Values, exits: Rows) -> Leaving:
 
 
 def _through_core(equations: Equations, work: Work) -> Leaving:
-    """One solve of the transposed core says how much of each of its equations to add to the source's."""
+    """The outflow by one solve of the transposed core, which says how much of each equation to add to the source's."""
     core, rows = equations.users, equations.rows
     columns = {term: {user: rows[user][term] for user in core[term] - {_SOURCE}} for term in core}
     shares, denominator = solve_dense(System.of(equations.pivots, columns, rows[_SOURCE]), work)
@@ -97,7 +100,7 @@ def _through_core(equations: Equations, work: Work) -> Leaving:
     return equations.pivots[_SOURCE] * denominator, leaving
 
 
-def _is_tangled(rows: Rows) -> bool:
+def _has_much_fill_in(rows: Rows) -> bool:
     """Whether so many states have three ways in and out that lifting will be faster, with SciPy's import if need be."""
     enough = _FEWEST_HUBS if "scipy.sparse.linalg" in sys.modules else _HUBS_WORTH_AN_IMPORT
     if len(rows) <= enough:
@@ -107,6 +110,7 @@ def _is_tangled(rows: Rows) -> bool:
 
 
 def _is_large(equations: Equations) -> bool:
+    """Whether solving the dense core would take longer than loading SciPy to lift it."""
     return dense_seconds(len(equations.users)) > _IMPORT_SECONDS
 
 
@@ -121,8 +125,11 @@ def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int],
 def _lifted_outflow(
     pivots: Mapping[Any, int], columns: Rows, inflow: dict[Any, int], exits: Rows, work: Work
 ) -> Leaving | None:
-    """The visits x (I - Q) = s take one solve. The values (I - Q) v = c take one for each exit, but are tried first:
-    in a fair game they are short fractions even where the visits are not."""
+    """The outflow by lifting, or None if floats cannot give it.
+
+    The visits x (I - Q) = s take one solve. The values (I - Q) v = c take one for each exit, but are tried first:
+    in a fair game they are short fractions even where the visits are not.
+    """
     from .lifting import Lifter
 
     forwards = System.of(pivots, columns, inflow)

@@ -26,6 +26,7 @@ def dense_seconds(size: float) -> float:
 
 
 def solve_dense(system: System, work: Work) -> Solved:
+    """The exact solution: by FLINT if that takes only a moment, and otherwise by Dixon's method."""
     if not system.size:
         return [], 1
     from flint import fmpz_mat
@@ -91,6 +92,7 @@ def _factorised(system: System, work: Work) -> _BlockFactors:
 
 
 def _by_digits(system: System, work: Work) -> Solved:
+    """Dixon's p-adic lifting, with a try at rational reconstruction after each batch of digits."""
     from flint import fmpz_mat
 
     size = system.size

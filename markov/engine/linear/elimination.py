@@ -17,8 +17,9 @@ _SECONDS_PER_TERM = 1e-6
 
 
 class Equations:
-    """Takes over the rows that it is given. A row that is not an unknown's is kept and simplified.
+    """A sparse system under Gaussian elimination.
 
+    It takes over the rows that it is given. A row that is not an unknown's is kept and simplified.
     `users` has, for each unknown that is left, the equations in which it is a term.
     """
 
@@ -84,6 +85,6 @@ class Equations:
 
 
 def _is_dense(costs: list[int]) -> bool:
-    """Whether the rest is so interwoven that eliminating it would swell the numbers for nothing."""
+    """Whether the rest has so much fill-in that eliminating it would swell the numbers for nothing."""
     size, typical = len(costs), costs[len(costs) // 8]
     return size > 40 and typical > 60 and dense_seconds(size) < _SECONDS_PER_TERM * size * typical**2

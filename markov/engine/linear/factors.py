@@ -22,8 +22,10 @@ class SingularError(ArithmeticError):
 
 
 class Factors:
-    """Of an M-matrix in compressed rows, which needs no pivoting. With `in_order`, it is nearly triangular as it is.
-    SuperLU reserves thirty times the matrix for fill; one of many that are kept asks to be `lean`, which is slower.
+    """The LU factors of an M-matrix in compressed rows, which needs no pivoting.
+
+    With `in_order`, the matrix is nearly triangular as it is.
+    SuperLU reserves thirty times the matrix for fill-in; one of many that are kept asks to be `lean`, which is slower.
 
     States that only pass play on, as where a die is picked and then rolled, lead SuperLU's ordering astray. So they
     are eliminated first: with them as the diagonal block D of [[D, B], [C, E]], SuperLU gets E - C D^-1 B.
@@ -37,7 +39,7 @@ class Factors:
             self._b, self._c = passing[:, ~self._passing], kept[:, self._passing]
             matrix = (kept[:, ~self._passing] - self._c.multiply(1 / self._d).tocsr() @ self._b).tocsr()
         if not in_order:
-            _judge(matrix, work)
+            _require_affordable(matrix, work)
         self._lu = _SuperLU(matrix.T, in_order, work, lean)
 
     def solve(self, right: Any, transposed: bool = False) -> Any:
@@ -67,9 +69,12 @@ def _passing_states(matrix: Any) -> Any | None:
     return passing if len(passing) / 4 < passing.sum() < len(passing) else None
 
 
-def _judge(matrix: Any, work: Work) -> None:
-    """SuperLU cannot be stopped or watched, and its fill depends on the chain's shape. So its cost is extrapolated
-    from ever larger balls of states, until it is plain that the whole is cheap, or that it is past the limits."""
+def _require_affordable(matrix: Any, work: Work) -> None:
+    """Refuse a factorisation that would pass the limits.
+
+    SuperLU cannot be stopped or watched, and its fill-in depends on the chain's shape. So its cost is extrapolated
+    from ever larger balls of states, until it is plain that the whole is cheap, or that it is past the limits.
+    """
     size, ball, before = matrix.shape[0], _FIRST_TRIAL, None
     if size < 8 * ball:
         return
@@ -89,8 +94,11 @@ def _judge(matrix: Any, work: Work) -> None:
 
 
 class _SuperLU:
-    """SuperLU hears no signal, but it lets go of the interpreter. So long work is done in a thread, while the caller
-    waits and listens. SciPy frees the factors only in the thread that made them, which therefore stays until then."""
+    """A factorisation that Ctrl-C can interrupt.
+
+    SuperLU handles no signal, but it releases the GIL. So long work is done in a thread, while the caller waits and
+    listens. SciPy frees the factors only in the thread that made them, which therefore stays until then.
+    """
 
     def __init__(self, matrix: Any, in_order: bool, work: Work, lean: bool = False) -> None:
         self._found: list[Any] = []

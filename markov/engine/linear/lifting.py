@@ -34,7 +34,7 @@ class _DivergedError(ArithmeticError):
 
 
 class Lifter:
-    """One factorisation of a system's matrix, which serves its transpose too, and any constants."""
+    """Solves a system exactly from one factorisation in floats, which serves its transpose too, and any constants."""
 
     def __init__(self, system: System, work: Work) -> None:
         self.work = work
@@ -90,11 +90,11 @@ class _Division:
                     return solved
                 next_try = places + max(places // 12, _GUARD)
             if seconds_each := pace.measure(len(self.digits)):
-                self._judge(seconds_each, most_places)
+                self._require_affordable(seconds_each, most_places)
         return None
 
-    def _judge(self, seconds_each: float, most_places: int) -> None:
-        """The denominator divides the determinant. Symmetry may shorten it, but seldom to under a third."""
+    def _require_affordable(self, seconds_each: float, most_places: int) -> None:
+        """Refuse too long a division. The denominator divides the determinant, and is seldom under a third as long."""
         done = len(self.digits)
         expected = max(1.2 * done, self.whole_digits + min(self.lifter.likely_places / 3, most_places) / self.bits)
         self.work.require_fractions(Cost(seconds_each * (expected - done), 16 * expected * self.system.size))
@@ -120,6 +120,7 @@ class _Division:
         return (signs * (by_digit[:, place] @ worth) for place in range(self.whole_digits))
 
     def _recovered(self, mixture: int, places: int) -> Solved | None:
+        """Rational reconstruction: the exact solution, if the digits so far are enough to give it."""
         denominator = self._denominator(mixture, places, _GUARD)
         if 2 * denominator.bit_length() + _GUARD + 32 > places:  # any number has convergents as good as this
             return None

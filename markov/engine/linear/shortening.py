@@ -12,7 +12,7 @@ _LONGEST_SCALE = 2**32  # a row must stay short enough to be lifted from floats
 
 
 class ShortRows:
-    """Each row comes with the mean rounds that it takes, in the units of its weights."""
+    """The rows of a chain, with skips. Each comes with the mean rounds that it takes, in the units of its weights."""
 
     def __init__(self, chain: Chain, start: int, work: Work) -> None:
         self._chain = chain

@@ -22,7 +22,7 @@ class System(NamedTuple):
 
     @classmethod
     def of(cls, pivots: Mapping[Any, int], rows: Mapping[Any, Mapping[Any, int]], constants: Mapping[Any, int]) -> Self:
-        """From `pivots[i] * x[i] = sum(rows[i][j] * x[j]) + constants[i]`, with the unknowns in the order of `rows`."""
+        """The system `pivots[i] * x[i] = sum(rows[i][j] * x[j]) + constants[i]`, in the order of `rows`."""
         place = {unknown: i for i, unknown in enumerate(rows)}
         system = cls([0], [], [], [constants.get(unknown, 0) for unknown in rows])
         for unknown, row in rows.items():
@@ -53,13 +53,13 @@ class System(NamedTuple):
         return product
 
     def is_solved_by(self, solved: Solved, work: Work) -> bool:
-        """A is nonsingular, so whatever passes is the solution, however it was found."""
+        """Whether a candidate fits exactly. A is nonsingular, so it is then the solution, however it was found."""
         numerators, denominator = solved
         rows = work.each(range(self.size))
         return all(self.row_times(row, numerators) == denominator * self.constants[row] for row in rows)
 
     def most_denominator_bits(self) -> int:
-        """The determinant of an M-matrix is at most the product of its diagonal."""
+        """A bound on the answer's length: the determinant of an M-matrix is at most the product of its diagonal."""
         return sum(self.entries[first].bit_length() for first in self.offsets[:-1])
 
 

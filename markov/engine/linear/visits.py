@@ -54,12 +54,13 @@ def absorbed(describe: Callable[[Any], Node], source: Mapping[Any, int], work: W
 def _layer_by_layer(
     layers: list[list[list[Any]]], nodes: Mapping[Any, Node], source: Mapping[Any, int], work: Work, gcds: int
 ) -> dict[Any, tuple[int, int]]:
+    """Push the source through the layers, and return what each node absorbs as an unreduced fraction."""
     entering: dict[Any, int] = defaultdict(int)
     denominator, reduced_bits = mpz(1), 4096
     found: dict[Any, tuple[int, int]] = {}
     forecast = _Forecast(layers, nodes, work, gcds)
     for done, layer in enumerate(work.each(layers)):
-        forecast.judge(done, denominator.bit_length())
+        forecast.require_affordable(done, denominator.bit_length())
         outflows: list[_Outflow] = []
         for component in layer:
             for node in component:
@@ -93,13 +94,13 @@ def _reduced(amounts: dict[Any, tuple[int, int]], work: Work, gcds: int) -> dict
 
 
 class _Forecast:
-    """Judges the rest of the work by its pace so far. Once numbers are long, a step costs in proportion to their
+    """Prices the rest of the work by its pace so far. Once numbers are long, a step costs in proportion to their
     length, and that is taken to go on growing with the lengths of the pivots that have been passed."""
 
     def __init__(self, layers: list[list[list[Any]]], nodes: Mapping[Any, Node], work: Work, gcds: int) -> None:
         self._layers, self._nodes, self._work, self._gcds, self._pace = layers, nodes, work, gcds, Pace()
 
-    def judge(self, done: int, bits: int) -> None:
+    def require_affordable(self, done: int, bits: int) -> None:
         if not self._pace.is_due():
             return
         steps, growth, absorbing = self._totals

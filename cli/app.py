@@ -9,14 +9,16 @@ import typer
 import markov
 from markov.model.notation import count
 
-from .output.screen import Screen, output_reserved
+from .output.screen import Screen
 from .phrases import as_the_task_takes_them
+from .question import Question
 
 TASKS = {
     "For players": ("odds", "length", "survivors", "advise", "reign", "rules"),
     "For designers": ("new", "table", "drama", "need", "rank", "formula", "campaign"),
     "For programmers": ("simulate", "check", "export"),
 }
+_ONLY_DESTINY = ("reign", "rank", "campaign")
 _EXAMPLES = ("odds war 6 6d6+d12", 'odds destiny "10 Q K" "9 8 A"', "table blood 1..6 1..6", "check war 4 6 log.csv")
 
 
@@ -54,17 +56,25 @@ def command_line(arguments: list[str]) -> Any:
     )
     app.callback(epilog=_epilog(_EXAMPLES))(_markov)
     for task in chosen or panels:
-        module = import_module(f".tasks.{task}", __package__)
-        app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(output_reserved()(module.run))
+        module = import_module(f".destiny.{task}" if task in _ONLY_DESTINY else f".tasks.{task}", __package__)
+        app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(module.run)
     return typer.main.get_command(app)
 
 
-def understood(command: Any, arguments: list[str]) -> list[str]:
+def read_question(arguments: list[str]) -> Question | int:
+    """What the arguments ask; or the exit status, if they are dealt with already, as --help is."""
+    command = command_line(arguments)
     name, *rest = arguments or ["--help"]
-    if not (task := command.commands.get(_normalized(name))):
-        return [name, *rest]
-    with_values = {option for each in task.params if not getattr(each, "is_flag", True) for option in each.opts}
-    return [name, *as_the_task_takes_them(task.name, rest, with_values)]
+    if task := command.commands.get(_normalized(name)):
+        with_values = {option for each in task.params if not getattr(each, "is_flag", True) for option in each.opts}
+        rest = as_the_task_takes_them(task.name, rest, with_values)
+    return command.main([name, *rest], "markov", standalone_mode=False, windows_expand_args=False) or 0
+
+
+def answer_data(task: str, *arguments: str) -> Any:
+    """The data that `markov TASK ARGUMENTS --format json` prints, without printing it."""
+    question = read_question([task, "--format", "json", *arguments])
+    return question.data() if isinstance(question, Question) else None
 
 
 def _normalized(name: str) -> str:

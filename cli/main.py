@@ -8,7 +8,7 @@ from typing import Any
 
 from . import signals
 
-BAD_INPUT, PAST_A_LIMIT, OUR_FAULT, SIGNALLED = 2, 3, 70, 128
+BAD_INPUT, PAST_A_LIMIT, OUR_FAULT, SIGNALLED, INTERRUPTED = 2, 3, 70, 128, 130
 
 
 def main() -> None:
@@ -45,20 +45,18 @@ def _run(arguments: list[str]) -> int:
 
     from markov import LimitError, MarkovError, __version__
 
-    from .app import command_line, understood, usage_message
+    from .app import command_line, read_question, usage_message
     from .completion import answer_bash, is_asked_by_bash
     from .output.screen import complain
-    from .watchdog import stop_watching
 
     try:
-        command = command_line(arguments)
         if is_asked_by_bash():
-            answer_bash(command)
+            answer_bash(command_line(arguments))
             return 0
-        status = command.main(
-            understood(command, arguments), "markov", standalone_mode=False, windows_expand_args=False
-        )
-        return int(status or 0)
+        question = read_question(arguments)
+        return question if isinstance(question, int) else question.write_answer()
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except LimitError as error:
         complain(str(error))
         return PAST_A_LIMIT
@@ -84,5 +82,3 @@ def _run(arguments: list[str]) -> int:
             "command, the files that it names, and what it prints when run again with MARKOV_DEBUG=1 set."
         )
         return OUR_FAULT
-    finally:
-        stop_watching()

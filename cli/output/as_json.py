@@ -24,7 +24,9 @@ def _end(bound: float, outwards: int) -> float:
 
 
 def plain(value: Any) -> Any:
-    """Exact numbers as the objects that stand for them, and named tuples, such as estimates, as objects."""
+    """The value in JSON's own types. Exact numbers and named tuples become objects, and what JSON lacks is text."""
+    if isinstance(value, str | int | None):
+        return value
     if isinstance(value, Fraction) or (isinstance(value, float) and value == math.inf):
         return {"exact": written(value), "decimal": nearest_double(value)}
     if isinstance(value, Bounds):
@@ -37,8 +39,10 @@ def plain(value: Any) -> Any:
             if (other := written_as[str(key)]) is not key:
                 raise InputError(f"JSON would write {quoted([key, other])} alike. Give them different names.")
         return {name: plain(value[key]) for name, key in written_as.items()}
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value if isinstance(value, float) else str(value)
 
 
 def to_json(value: Any, indent: int | None = 2) -> str:
-    return json.dumps(plain(value), indent=indent, allow_nan=False, default=str)
+    return json.dumps(plain(value), indent=indent, allow_nan=False)

@@ -1,19 +1,16 @@
 """An answer's frame and its numbers, alike in every task."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor
 from typing import IO, TYPE_CHECKING, Any
 
 from markov.bounds import Bounds
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
-from markov.errors import InputError, one_of
+from markov.errors import InputError
 from markov.exact import Exact, written
-from markov.model.model import Model
-from markov.work import Bounded
 
-from .screen import BOLD, COLOURS, FAINT, Screen, note
+from .screen import BOLD, COLOURS, FAINT, Screen
 
 if TYPE_CHECKING:
     from markov.estimates import Estimate
@@ -44,15 +41,6 @@ def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
     return sorted(shown, key=lambda outcome: outcome in ("draw", "endless", "unfinished"))
 
 
-def title_of(model: Model) -> str:
-    return model.game_type.title if model.a is None else f"{model.game_type.title}: {model.a} (A) against {model.b} (B)"
-
-
-def about(model: Model) -> dict[str, Any]:
-    """How a JSON answer about one game starts."""
-    return {"game": model.game_type.name, "a": model.a, "b": model.b, "rules": model.rules}
-
-
 def shared_rules(rules: Mapping[str, str]) -> dict[str, str]:
     """The settings in force, with one that is the same for both sides given once."""
     shown = {}
@@ -67,62 +55,43 @@ def rules_line(rules: Mapping[str, str]) -> str:
 
 
 class Page(Screen):
-    def __init__(
-        self,
-        form: str,
-        digits: int,
-        exact: bool = False,
-        forms: Sequence[str] = ("text", "json"),
-        file: IO[Any] | None = None,
-    ) -> None:
+    """A screen that writes numbers as --digits and --exact ask, and remembers what its footer must explain."""
+
+    def __init__(self, digits: int, exact: bool, file: IO[Any] | None = None) -> None:
         super().__init__(file)
-        self.form = one_of(form, forms, "format")
         if not 0 <= digits <= _MOST_DIGITS:
             raise InputError(f"--digits must be from 0 to {_MOST_DIGITS:,}. For every digit, use --exact.")
         self.digits, self.exact = digits, exact
         self._long_fractions: list[str] = []
-        self.asks_bounds = self._has_bounds = False
+        self._has_bounds = False
 
-    def bounds(self, asked: bool) -> Bounded:
-        """The kind of number to ask for. Text shows few digits, so it may turn to bounds by itself."""
-        if asked and self.exact:
-            raise InputError("--exact asks for fractions, and --bounds does without them. Keep one of the two.")
-        self.asks_bounds = asked
-        return asked or ("auto" if self.form == "text" and not self.exact else False)
-
-    def heed(self, value: object) -> None:
-        """Remember that bounds were shown, so as to say so."""
+    def notice_bounds(self, value: object) -> None:
         self._has_bounds = self._has_bounds or isinstance(value, Bounds)
 
-    def json(self, answer: Mapping[str, Any], notes: Iterable[str] = ()) -> None:
-        from .as_json import to_json
-
-        self.lines([to_json(answer)])
-        for text in notes:
-            note(text)
-
-    @contextmanager
-    def text(self, title: str, rules: Mapping[str, str], notes: Iterable[str] = ()) -> Iterator[None]:
+    def heading(self, title: str) -> None:
         self.say(title, BOLD, hang="  ")
         self.lines()
-        yield
+
+    def sentences(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self.say(text, indent="  ", hang="  ")
+
+    def footer(self, rules: Mapping[str, str]) -> None:
         if self._long_fractions:
             self.lines(["", *self._long_fractions])
-        if self._has_bounds:
+        if self._has_bounds or rules:
             self.lines()
+        if self._has_bounds:
             self.say(f"{FROM_BOUNDS} For fractions, pass --exact.", FAINT, hang="  ")
         if rules:
-            self.lines([] if self._has_bounds else [""])
             self.say(f"Rules: {rules_line(rules)}", FAINT, hang="  ")
-        for text in notes:
-            note(text)
 
     def percent(self, chance: Fraction | Bounds) -> str:
-        self.heed(chance)
+        self.notice_bounds(chance)
         return percentage(chance, self.digits)
 
     def number(self, value: Exact | Bounds) -> str:
-        self.heed(value)
+        self.notice_bounds(value)
         return number(value, self.digits)
 
     def rounds(self, value: Exact | Bounds) -> str:
@@ -140,19 +109,18 @@ class Page(Screen):
         self._long_fractions.append(f"{mark} {written(value)}")
         return mark
 
-    def chances(self, rows: Sequence[tuple[str, Fraction, object]], below: Sequence[Sequence[str]] = ()) -> None:
+    def chance_cells(self, chance: Fraction | Bounds) -> list[str]:
+        return [self.percent(chance), self.fraction(chance)]
+
+    def number_cells(self, value: Exact | Bounds) -> list[str]:
+        return [self.number(value), self.fraction(value)]
+
+    def chances(self, rows: Iterable[tuple[str, Fraction, object]]) -> None:
         """Rows of a name, a chance and the side whose colour its bar takes."""
-        self.table(
-            [
-                *(
-                    [name, self.percent(c), self.fraction(c), self.bar(float(c), 20, COLOURS.get(str(side)))]
-                    for name, c, side in rows
-                ),
-                *below,
-            ],
-            "<><<",
-            needed=3 if self.exact else 2,
-        )
+        cells = [
+            [name, *self.chance_cells(c), self.bar(float(c), 20, COLOURS.get(str(side)))] for name, c, side in rows
+        ]
+        self.table(cells, "<><<", needed=3 if self.exact else 2)
 
     def estimated_mean(self, mean: "Estimate") -> list[str]:
         return [f"~{self.number(Fraction(mean.estimate))}", self._interval(mean, 1)]

@@ -1,4 +1,4 @@
-"""Rows of a table or a ranking as JSON, CSV or Markdown. The first two are written as the rows come."""
+"""JSON, CSV and Markdown. In the first two, a table's rows are written as they come."""
 
 import csv
 import io
@@ -22,7 +22,9 @@ _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")  # such as a bonus of +2, 
 _DATES = "A spreadsheet reads a fraction such as 1/2 as a date. Import those columns as text, or leave out --exact."
 
 
-def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]]) -> None:
+def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]] | None) -> None:
+    if rows is None:
+        return page.lines([to_json(head)])
     opening, joint = to_json(head, None).removesuffix("}") + ', "rows": [', "\n"
     for row in rows:
         page.write(f"{opening}{joint}  {to_json(row, None)}")
@@ -96,25 +98,29 @@ def write_csv(
         note(_DATES)
 
 
-def markdown_text(text: str) -> str:
-    """A < before a number, as in <0.1%, starts no tag."""
+def write_markdown(
+    page: Page, tables: Iterable[tuple[str, Sequence[Sequence[str]], int]], remarks: Iterable[str]
+) -> None:
+    """Each table is a heading, rows of which the first is the header, and the number of columns that name a row."""
+    for heading, rows, labels in tables:
+        if heading.strip():
+            page.lines([f"**{_escaped(heading.strip())}**", ""])
+        page.lines([*_table_lines(rows, labels), ""])
+    # More marks have a meaning at the start of a line.
+    paragraphs = (re.sub(r"^([0-9]+(?=[.)] )|(?=[-+#>]))", r"\1\\", _escaped(text)) for text in remarks if text)
+    page.lines(["\n\n".join(paragraphs)])
+
+
+def _escaped(text: str) -> str:
+    """Text that Markdown shows as it is. A < before a number, as in <0.1%, starts no tag."""
     return re.sub(r"[\\|*_\[`~$]|<(?![0-9.]+%?$|=? )|&(?=#?\w+;)", r"\\\g<0>", one_line(text))
 
 
-def write_paragraphs(page: Page, texts: Iterable[str]) -> None:
-    """In Markdown, where more marks have a meaning at the start of a line."""
-    escaped = (re.sub(r"^([0-9]+(?=[.)] )|(?=[-+#>]))", r"\1\\", markdown_text(text)) for text in texts if text)
-    page.lines(["\n\n".join(escaped)])
-
-
-def write_markdown(page: Page, rows: Sequence[Sequence[str]], labels: int = 1) -> None:
-    """The first row is the header, and the first columns name the rows."""
-    cells = [[markdown_text(cell) for cell in row] for row in rows]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    rule = [(":{}" if i < labels else "{}:").format("-" * (width - 1)) for i, width in enumerate(widths)]
-    for row in cells[0], rule, *cells[1:]:
-        padded = (
-            cell.ljust(width) if i < labels else cell.rjust(width)
-            for i, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        page.lines([f"| {' | '.join(padded)} |"])
+def _table_lines(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
+    columns = []
+    for i, column in enumerate(zip(*rows, strict=True)):
+        header, *cells = map(_escaped, column)
+        width = max(3, len(header), *map(len, cells))
+        pad = str.ljust if i < labels else str.rjust
+        columns.append([pad(header, width), pad(":", width, "-"), *(pad(cell, width) for cell in cells)])
+    return [f"| {' | '.join(row)} |" for row in zip(*columns, strict=True)]

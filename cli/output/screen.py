@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterable, Sequence
 from shutil import get_terminal_size
 from textwrap import fill, wrap
 from typing import IO, Any
@@ -38,28 +37,24 @@ def aligned(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
     return lines
 
 
-_reserved: list[IO[Any]] = []
-
-
-@contextmanager
-def output_reserved() -> Iterator[None]:
-    """Only a `Screen` reaches standard output. Whatever a user's game prints goes to standard error."""
-    _reserved.append(sys.stdout)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        _reserved.pop()
+def spans(widths: Sequence[int], room: int) -> list[list[int]]:
+    """The places of things that stand side by side, in runs that each fit the room or have only one."""
+    runs: list[list[int]] = []
+    for place, width in enumerate(widths):
+        if not runs or sum(widths[each] for each in runs[-1]) + width > room:
+            runs.append([])
+        runs[-1].append(place)
+    return runs
 
 
 class Screen:
     def __init__(self, stream: IO[Any] | None = None) -> None:
-        self._stream: Any = stream or (_reserved[-1] if _reserved else sys.stdout)
+        self._stream: Any = stream or sys.stdout
         self.is_terminal = self._stream.isatty()
         is_dumb = os.environ.get("TERM") == "dumb"
         self.has_escape_codes = self.is_terminal and not is_dumb and obeys_escape_codes(self._stream)
         # As in the help, NO_COLOR and a dumb terminal have the last word. A named file never gets colour by force.
-        is_forced = bool(os.environ.get("FORCE_COLOR")) and not is_dumb and stream in (None, sys.stderr)
+        is_forced = bool(os.environ.get("FORCE_COLOR")) and not is_dumb and self._stream in (sys.stdout, sys.stderr)
         self.has_colour = (self.has_escape_codes or is_forced) and not os.environ.get("NO_COLOR")
         self.has_unicode = "utf" in (getattr(self._stream, "encoding", None) or "").lower()
         # A pipe or a file is as wide as it needs to be.

@@ -1,1 +1,1 @@
-"""One module for each task, each with a function `run` that Typer turns into the command."""
+"""One module for each task that any game can be given. Its `run` takes a `Question` and returns an `Answer`."""

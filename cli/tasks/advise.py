@@ -3,6 +3,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,21 +15,12 @@ from markov.display import one_line
 from markov.errors import InputError, quoted
 
 from ..options import (
-    Digits,
-    Format,
-    GameName,
-    NoLimit,
-    RuleSettings,
-    ShowExact,
-    SideA,
-    SideB,
-    UseBounds,
-    matchup,
     offering,
 )
-from ..output.page import Page, about, title_of
-from ..output.progress import progress_bar
+from ..output.answer import Answer, matchup_answer
+from ..output.page import Page
 from ..output.screen import BOLD
+from ..question import Question, takes
 
 EXAMPLES = (
     'advise destiny "J 2 3" "10 Q K"',
@@ -39,10 +31,9 @@ EXAMPLES = (
 _MOST_DECISIONS = 40
 
 
+@takes("game a b rule form digits exact bounds no_limit")
 def run(
-    game: GameName,
-    a: SideA = None,
-    b: SideB = None,
+    question: Question,
     side: Annotated[str, typer.Option(metavar="a|b", help="Whom to advise.", autocompletion=offering("ab"))] = "a",
     passed: Annotated[bool, typer.Option("--passed", help="The other side has just passed on its Jacks.")] = False,
     scores: Annotated[
@@ -51,42 +42,34 @@ def run(
     state: Annotated[
         str | None, typer.Option(metavar="LITERAL", help="In a game of your own, the state, as Python writes it.")
     ] = None,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Digits = 2,
-    exact: ShowExact = False,
-    bounds: UseBounds = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
-    page, played = Page(form, digits, exact), matchup(game, a, b, rule)
-    with progress_bar() as progress:
-        advice = markov.advise(
-            played,
-            side,
-            passed=passed,
-            scores=_scores(scores),
-            state=_state(state),
-            bounds=page.bounds(bounds),
-            progress=progress,
-            no_limit=no_limit,
-        )
+    played = question.played
+    advice = markov.advise(
+        played,
+        side,
+        passed=passed,
+        scores=_scores(scores),
+        state=_state(state),
+        bounds=question.bounded,
+        **question.work,
+    )
+    moves = [{key: value for key, value in vars(move).items() if value is not None} for move in advice.moves]
     rules = played.settings.advising(advice.side).resolved()
-    if page.form == "json":
-        moves = [{key: value for key, value in vars(move).items() if value is not None} for move in advice.moves]
-        answer = {"rules": rules, "side": advice.side, "moves": moves, "tips": advice.tips}
-        return page.json(about(played) | answer, played.notes())
-    with page.text(title_of(played), rules, played.notes()):
-        if state is not None:
-            page.say(f"From the state {one_line(state)}.", indent="  ", hang="  ")
-        decisions = _by_decision(advice.moves)
-        if len(decisions) == 1 and not advice.best.rolled:
-            _one_decision(page, advice)
-        else:
-            _many_decisions(page, decisions)
-        page.lines([""] * bool(advice.tips))
-        for tip in advice.tips:
-            page.say(tip, indent="  ", hang="  ")
+    data = {"rules": rules, "side": advice.side, "moves": moves, "tips": advice.tips}
+    return matchup_answer(played, partial(_text, advice, state), data)
+
+
+def _text(advice: Advice, state: str | None, page: Page) -> None:
+    if state is not None:
+        page.sentences([f"From the state {one_line(state)}."])
+    decisions = _by_decision(advice.moves)
+    if len(decisions) == 1 and not advice.best.rolled:
+        _one_decision(page, advice)
+    else:
+        _many_decisions(page, decisions)
+    page.lines([""] * bool(advice.tips))
+    page.sentences(advice.tips)
 
 
 def _one_decision(page: Page, advice: Advice) -> None:
@@ -99,9 +82,7 @@ def _one_decision(page: Page, advice: Advice) -> None:
 
 def _worth(page: Page, move: Move) -> list[str]:
     """What the chooser goes by."""
-    if move.score is None:
-        return [page.percent(move.chance), page.fraction(move.chance)]
-    return [page.number(move.score), page.fraction(move.score)]
+    return page.chance_cells(move.chance) if move.score is None else page.number_cells(move.score)
 
 
 def _by_decision(moves: Sequence[Move]) -> list[list[Move]]:

@@ -1,6 +1,7 @@
 import os
 import re
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,10 +10,16 @@ import markov
 from markov.errors import InputError, quoted
 from markov.model.model import make
 
-from ..options import Format, GameName, NoLimit, RuleSettings, find_game_type, large_count, rules_of
-from ..output.page import Page, about, title_of
-from ..output.progress import progress_bar
+from ..options import (
+    UNUSED,
+    find_game_type,
+    large_count,
+    rules_of,
+)
+from ..output.answer import Answer, about, title_of
+from ..output.page import Page
 from ..output.screen import BOLD, FAINT
+from ..question import Question, takes
 
 if TYPE_CHECKING:
     from markov.checking.report import Report
@@ -33,8 +40,9 @@ def _label(means: str) -> Any:
     return typer.Option(metavar="TEXT", help=f"How the log writes {means}.", rich_help_panel=_READING)
 
 
+@takes("game rule form digits exact no_limit", **UNUSED)
 def run(
-    game: GameName,
+    question: Question,
     arguments: Annotated[
         list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and the log; - is standard input.")
     ] = None,
@@ -57,73 +65,60 @@ def run(
     b_label: Annotated[str | None, _label("a win for B")] = None,
     draw_label: Annotated[str | None, _label("a draw")] = None,
     unfinished_label: Annotated[str | None, _label("a game that it gave up")] = None,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Annotated[int, typer.Option(hidden=True)] = 2,
-    exact: Annotated[bool, typer.Option("--exact", hidden=True)] = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """Do a simulator's results fit the rules? If not, why?
 
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
     from markov.checking.check import read_thresholds
 
-    page, game_type = Page(form, digits, exact), find_game_type(game)
+    game_type = find_game_type(question.game)
     sides, file = _sides_and_file(arguments or [], counts)
-    played = make(game_type, game_type.read_matchup(*(sides or game_type.example_sides)), rules_of(game_type, rule))
+    played = make(
+        game_type, game_type.read_matchup(*(sides or game_type.example_sides)), rules_of(game_type, question.rule)
+    )
     read_thresholds(alpha, detect)  # before a long log is read
-    with progress_bar() as progress:
-        log = (
-            None
-            if file is None
-            else markov.read_log(
-                sys.stdin.buffer if file == "-" else file,
-                winner_column=winner_column,
-                rounds_column=rounds_column,
-                count_column=count_column,
-                a_column=a_column,
-                b_column=b_column,
-                a_label=a_label,
-                b_label=b_label,
-                draw_label=draw_label,
-                unfinished_label=unfinished_label,
-                ignore_rounds=ignore_rounds,
-                games=games,
-                game=played,
-                progress=progress,
-            )
-        )
-        has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
-        if not (sides or has_sides):
-            played = make(game_type, game_type.read_matchup(None, None), played.settings)
-        report = markov.check(
-            played,
-            log or _totals(counts or ""),
-            alpha=alpha,
-            detect=detect,
-            max_rounds=max_rounds,
-            ignore_rounds=ignore_rounds and log is None,
+    log = None
+    if file is not None:
+        log = markov.read_log(
+            sys.stdin.buffer if file == "-" else file,
+            winner_column=winner_column,
+            rounds_column=rounds_column,
+            count_column=count_column,
+            a_column=a_column,
+            b_column=b_column,
+            a_label=a_label,
+            b_label=b_label,
+            draw_label=draw_label,
+            unfinished_label=unfinished_label,
+            ignore_rounds=ignore_rounds,
             games=games,
-            progress=progress,
-            no_limit=no_limit,
+            game=played,
+            progress=question.progress,
         )
+    has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
+    if not (sides or has_sides):
+        played = make(game_type, game_type.read_matchup(None, None), played.settings)
+    report = markov.check(
+        played,
+        log or _totals(counts or ""),
+        alpha=alpha,
+        detect=detect,
+        max_rounds=max_rounds,
+        ignore_rounds=ignore_rounds and log is None,
+        games=games,
+        **question.work,
+    )
+    data = about(played) | ({"a": None, "b": None} if has_sides else {})
+    data |= {name: value for name, value in vars(report).items() if name != "notes"}
+    data["explanations"] = [each._asdict() | {"causes": each.causes} for each in report.explanations]
+    data["mean_range"] = report.mean_range and dict(zip(("low", "high"), report.mean_range, strict=True))
     notes = report.notes.copy()
     if sides and has_sides:
         notes.append("The log gives each game its own sides, so those were used.")
-    if page.form == "json":
-        answer = {name: value for name, value in vars(report).items() if name != "notes"}
-        answer["explanations"] = [each._asdict() | {"causes": each.causes} for each in report.explanations]
-        answer["count_ranges"] = {outcome: span._asdict() for outcome, span in report.count_ranges.items()}
-        answer["mean_range"] = report.mean_range and dict(zip(("low", "high"), report.mean_range, strict=True))
-        page.json(about(played) | ({"a": None, "b": None} if has_sides else {}) | answer, notes)
-    else:
-        with page.text(
-            f"{game_type.title}, with the sides in the log" if has_sides else title_of(played), played.rules, notes
-        ):
-            _tell(page, report)
-    if report.verdict != "consistent":
-        raise typer.Exit(DID_NOT_PASS)
+    title = f"{game_type.title}, with the sides in the log" if has_sides else title_of(played)
+    status = 0 if report.verdict == "consistent" else DID_NOT_PASS
+    return Answer(partial(_text, report), data, title, played.rules, notes, status)
 
 
 def _starts_as_typed(log: "Log", sides: list[str]) -> bool:
@@ -160,7 +155,7 @@ def _totals(text: str) -> dict[str, str]:
     return totals
 
 
-def _tell(page: Page, report: "Report") -> None:
+def _text(report: "Report", page: Page) -> None:
     page.say(report.headline(), BOLD, "  ")
     page.lines()
     if compared := report.comparison():

@@ -7,19 +7,20 @@ import markov
 from markov.analysis.export import FORMATS
 from markov.errors import InputError, one_of
 
-from ..options import GameName, NoLimit, OutputFile, RuleSettings, SideA, SideB, matchup, offering
-from ..output.files import whole_file
-from ..output.progress import progress_bar
-from ..output.screen import Screen, note
+from ..options import (
+    OutputFile,
+    offering,
+)
+from ..output.answer import Answer
+from ..question import Question, takes
 
 EXAMPLES = ("export blood 2 2 --to dot", "export war 4 6 --to prism --output war.pm")
 _EXTENSIONS = {".pm": "prism", ".prism": "prism", ".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".csv": "csv"}
 
 
+@takes("game a b rule no_limit")
 def run(
-    game: GameName,
-    a: SideA = None,
-    b: SideB = None,
+    question: Question,
     to: Annotated[
         str | None,
         typer.Option(
@@ -29,17 +30,12 @@ def run(
         ),
     ] = None,
     output: OutputFile = None,
-    rule: RuleSettings = None,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """The Markov chain, for other tools."""
-    played = matchup(game, a, b, rule)
+    played = question.played
     to = to or _EXTENSIONS.get(Path(output or "").suffix.lower())
     if to is None:
         raise InputError("Say which format to write: --to prism, dot, graphml or csv.")
-    with whole_file(output, one_of(to, FORMATS, "format")) as file:
-        with progress_bar() as progress:
-            text = markov.export(played, to, progress=progress, no_limit=no_limit)
-        Screen(file).write(text)
-    for each in played.notes():
-        note(each)
+    question.send_to(output, one_of(to, FORMATS, "format"))
+    text = markov.export(played, to, **question.work)
+    return Answer(lambda page: page.write(text), notes=played.notes())

@@ -1,59 +1,54 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import markov
 
-from ..options import Format, GameName, NoLimit, RuleSettings, SideA, SideB, find_game_type, matchup, settings
-from ..output.page import Page, about, outcome_name
-from ..output.progress import progress_bar
+from ..options import (
+    UNUSED,
+    find_game_type,
+    settings,
+)
+from ..output.answer import Answer, about
+from ..output.page import Page, outcome_name
 from ..output.screen import BOLD
+from ..question import Question, takes
 
 EXAMPLES = ("formula blood 1 1", "formula war 3 5 --latex", "formula war a b")
 
 
+@takes("game a b rule form digits exact no_limit", **UNUSED)
 def run(
-    game: GameName,
-    a: SideA = None,
-    b: SideB = None,
-    latex: Annotated[bool, typer.Option("--latex", help="Write the formulas in LaTeX.")] = False,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Annotated[int, typer.Option(hidden=True)] = 2,
-    exact: Annotated[bool, typer.Option("--exact", hidden=True)] = False,
-    no_limit: NoLimit = False,
-) -> None:
+    question: Question, latex: Annotated[bool, typer.Option("--latex", help="Write the formulas in LaTeX.")] = False
+) -> Answer:
     """The odds and the mean length as formulas.
 
     With the letters a and b as the sides, Dice War's formulas hold for any numbers of dice.
     """
-    page, game_type = Page(form, digits, exact), find_game_type(game)
-    with progress_bar() as progress:
-        if [(side or "").lower() for side in (a, b)] == ["a", "b"] and game_type.counts_dice:
-            head = {"game": game_type.name, "a": "a", "b": "b"}
-            result = markov.formula(game_type.cls, progress=progress, no_limit=no_limit, **settings(game_type, rule))
-        else:
-            played = matchup(game, a, b, rule)
-            head, result = about(played), markov.formula(played, progress=progress, no_limit=no_limit)
+    game_type = find_game_type(question.game)
+    if [(side or "").lower() for side in (question.a, question.b)] == ["a", "b"] and game_type.counts_dice:
+        data: dict[str, Any] = {"game": game_type.name, "a": "a", "b": "b"}
+        result = markov.formula(game_type.cls, **question.work, **settings(game_type, question.rule))
+    else:
+        data, result = about(question.played), markov.formula(question.played, **question.work)
     import sympy
 
-    formulas = {outcome_name(end): each for end, each in result.odds.items()} | {"Mean length": result.mean}
-    if page.form == "json":
-        answer = {"odds": {end: str(each) for end, each in result.odds.items()}, "rounds": {"mean": str(result.mean)}}
-        typeset = (
-            {end: sympy.latex(each) for end, each in (result.odds | {"mean": result.mean}).items()} if latex else None
-        )
-        return page.json(head | {"rules": result.rules, "symbols": result.symbols} | answer | {"latex": typeset})
-    with page.text(f"{game_type.title}: {head['a']} (A) against {head['b']} (B)", result.rules):
-        for symbol, meaning in result.symbols.items():
-            page.say(f"{symbol} is {meaning}", indent="  ", hang="  ")
+    formulas = result.odds | {"mean": result.mean}
+    typeset = {name: sympy.latex(each) for name, each in formulas.items()} if latex else None
+
+    def text(page: Page) -> None:
+        page.sentences(f"{symbol} is {meaning}" for symbol, meaning in result.symbols.items())
         for name, expression in formulas.items():
-            page.lines(["", f"  {page.styled(name, BOLD)}"])
-            if latex:
-                page.lines([sympy.latex(expression)], "    ")
+            page.lines(["", f"  {page.styled('Mean length' if name == 'mean' else outcome_name(name), BOLD)}"])
+            if typeset:
+                page.lines([typeset[name]], "    ")
             elif isinstance(expression, sympy.Piecewise):
                 (special, case), (general, _) = expression.args
                 page.say(str(general), indent="    ", hang="  ")
                 page.say(f"or {special} if {case.lhs} = {case.rhs}", indent="    ", hang="  ")
             else:
                 page.say(str(expression), indent="    ", hang="  ")
+
+    data |= {"rules": result.rules, "symbols": result.symbols, "odds": result.odds}
+    data |= {"rounds": {"mean": result.mean}, "latex": typeset}
+    return Answer(text, data, f"{game_type.title}: {data['a']} (A) against {data['b']} (B)", result.rules)

@@ -6,25 +6,16 @@ import markov
 from markov.display import counted, square_root
 
 from ..options import (
-    Digits,
-    Format,
-    GameName,
-    NoLimit,
     Pace,
     PlotFile,
-    RuleSettings,
-    ShowExact,
-    SideA,
-    SideB,
     Title,
-    UseBounds,
-    matchup,
 )
+from ..output.answer import Answer, matchup_answer, title_of
 from ..output.minutes import Minutes
-from ..output.page import Page, about, outcome_name, shown_outcomes, title_of
+from ..output.page import Page, outcome_name, shown_outcomes
 from ..output.pictures import picture, picture_title
-from ..output.progress import progress_bar
 from ..output.screen import COLOURS
+from ..question import Question, takes
 
 if TYPE_CHECKING:
     from markov.analysis.length import Length
@@ -33,44 +24,38 @@ if TYPE_CHECKING:
 EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 
 
+@takes("game a b rule form digits exact bounds no_limit")
 def run(
-    game: GameName,
-    a: SideA = None,
-    b: SideB = None,
+    question: Question,
     at: Annotated[int | None, typer.Option(metavar="R", help="The chances in exactly, and within, R rounds.")] = None,
     pace: Pace = None,
     plot: PlotFile = None,
     title: Title = None,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Digits = 2,
-    exact: ShowExact = False,
-    bounds: UseBounds = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
-    page, played, minutes = Page(form, digits, exact), matchup(game, a, b, rule), Minutes(pace, digits)
-    with picture(plot) as draw, progress_bar() as progress:
-        result = markov.length(played, at, bounds=page.bounds(bounds), progress=progress, no_limit=no_limit)
+    played, minutes = question.played, Minutes(pace, question.digits)
+    with picture(plot) as draw:
+        result = markov.length(played, at, bounds=question.bounded, **question.work)
         if draw:
             draw(result, picture_title(title_of(played), played.rules, played.game_type) if title is None else title)
-    notes = [*played.notes(), *result.notes]
-    if page.form == "json":
-        rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
-        timed = minutes.json(mean=result.mean, percentiles=result.percentiles)
-        return page.json(about(played) | {"rounds": rounds, "at": result.at} | timed, notes)
-    with page.text(title or title_of(played), played.rules, notes):
+
+    def text(page: Page) -> None:
         if result.at:
             _at(page, result.at)
         _figures(page, result, minutes)
         _histogram(page, result)
 
+    rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
+    data = {"rounds": rounds, "at": result.at} | minutes.json(mean=result.mean, percentiles=result.percentiles)
+    return matchup_answer(played, text, data, result.notes, title)
+
 
 def _at(page: Page, at: "AtRound") -> None:
     for word, chances in ("In exactly", at.exactly), ("Within", at.within):
         page.say(f"{word} {counted(at.round, 'round')}", indent="  ")
-        shown = [(outcome_name(end), chances[end]) for end in shown_outcomes(chances)]
-        page.table([[f"  {name}", page.percent(chance), page.fraction(chance)] for name, chance in shown], "<><")
+        page.table(
+            [[f"  {outcome_name(end)}", *page.chance_cells(chances[end])] for end in shown_outcomes(chances)], "<><"
+        )
         page.lines()
 
 
@@ -84,10 +69,10 @@ def _figures(page: Page, result: "Length", minutes: Minutes) -> None:
     ]
     if result.variance is not None:
         rows.append(["Standard deviation", page.rounds(square_root(result.variance, page.digits))])
-        rows.append(["Variance", page.number(result.variance), page.fraction(result.variance)])
+        rows.append(["Variance", *page.number_cells(result.variance)])
     rows.append(["Shortest game", "none ends" if result.shortest is None else counted(result.shortest, "round")])
     if result.endless:
-        rows.append([outcome_name("endless"), page.percent(result.endless), page.fraction(result.endless)])
+        rows.append([outcome_name("endless"), *page.chance_cells(result.endless)])
     page.table(rows, "<", needed=3 if page.exact else 2)
     if any(rounds is not None for rounds in result.percentiles.values()):
         page.lines()

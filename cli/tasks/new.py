@@ -6,33 +6,42 @@ import typer
 from markov.errors import InputError, listed, quoted
 from markov.examples import RULE_BOOKS, find_rule_book
 
-from ..options import offering
+from ..options import (
+    offering,
+)
+from ..output.answer import Answer
 from ..output.files import whole_file
-from ..output.screen import Screen
+from ..output.page import Page
+from ..question import Question, takes
 
 EXAMPLES = ("new blood mine.py", "new risk")
 _TO_ASK = {"destiny": '"10 Q K" "9 8 A"', "pig": "--rule goal=20", "lcr": "--rule players=3"}  # for a quick answer
 
 
+@takes()
 def run(
+    question: Question,
     game: Annotated[
         str | None, typer.Argument(metavar="GAME", help=f"{listed(RULE_BOOKS)}.", autocompletion=offering(RULE_BOOKS))
     ] = None,
     file: Annotated[
         str | None, typer.Argument(metavar="[FILE]", help="Where to write it; - is standard output.")
     ] = None,
-) -> None:
+) -> Answer:
     """Write a game's rules as a Python file, for you to change."""
     if game is None:
         raise InputError(f"Name the game to start from: {listed(RULE_BOOKS)}. For example: markov new blood mine.py")
-    name, text = find_rule_book(game)
+    name, source = find_rule_book(game)
     if file == "-":
-        return Screen().write(text)
+        return Answer(lambda page: page.write(source))
     file = file or f"{name.replace('-', '_')}.py"
     if not file.lower().endswith(".py"):
         raise InputError(f"A game's file must end in .py. Try {quoted(f'{file}.py', 200)}.")
     with whole_file(file, "py", replace=False) as stream:
-        stream.write(text)
-    screen = Screen()
-    screen.say(f"Wrote {file}. Change its rules, and then ask, for example:")
-    screen.say(f"  markov odds {shlex.quote(file)} {_TO_ASK.get(name, '')}".rstrip())
+        stream.write(source)
+
+    def text(page: Page) -> None:
+        page.say(f"Wrote {file}. Change its rules, and then ask, for example:")
+        page.say(f"  markov odds {shlex.quote(file)} {_TO_ASK.get(name, '')}".rstrip())
+
+    return Answer(text)

@@ -6,28 +6,35 @@ from markov.games import GAMES
 from markov.model.game_type import GameType
 from markov.model.model import type_of
 
-from ..options import Format, find_game_type, offering
+from ..options import (
+    find_game_type,
+    offering,
+)
+from ..output.answer import Answer
 from ..output.page import Page
+from ..question import Question, takes
 
 EXAMPLES = ("rules", "rules blood", "rules mine.py")
 
 
+@takes("form")
 def run(
+    question: Question,
     game: Annotated[
         str | None,
         typer.Argument(metavar="[GAME]", help="Just this game.", autocompletion=offering([g.name for g in GAMES])),
     ] = None,
-    form: Format = "text",
-) -> None:
+) -> Answer:
     """The rules in brief, how their gaps are read, and the settings."""
-    page, game_types = Page(form, 0), list(map(type_of, GAMES)) if game is None else [find_game_type(game)]
-    if page.form == "json":
-        return page.json({"games": list(map(_described, game_types))})
-    for game_type in game_types:
-        with page.text(f"{game_type.title} ({game_type.name})", {}):
+    game_types = list(map(type_of, GAMES)) if game is None else [find_game_type(game)]
+
+    def text(page: Page) -> None:
+        for i, game_type in enumerate(game_types):
+            page.lines([""] * bool(i))
+            page.heading(f"{game_type.title} ({game_type.name})")
             _tell(page, game_type)
-            if game_type is not game_types[-1]:
-                page.lines()
+
+    return Answer(text, {"games": list(map(_described, game_types))})
 
 
 def _described(game_type: GameType) -> dict[str, Any]:
@@ -58,8 +65,7 @@ def _tell(page: Page, game_type: GameType) -> None:
         page.say(" ".join(paragraph.split()) or "It has no docstring to describe it.", indent="  ")
     if game_type.readings:
         page.lines(["", "  Where the rules leave a gap, we read it so:"])
-    for reading in game_type.readings:
-        page.say(f"- {reading}", indent="  ", hang="  ")
+    page.sentences(f"- {reading}" for reading in game_type.readings)
     usual, house = {}, {}
     for name, setting in game_type.rules_type.declared().items():
         values = [*setting.values, "..."] if setting.is_open else setting.values

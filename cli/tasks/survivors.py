@@ -6,9 +6,9 @@ import typer
 import markov
 from markov.display import counted, one_line
 
-from ..options import Digits, Format, GameName, NoLimit, RuleSettings, ShowExact, SideA, SideB, UseBounds, matchup
-from ..output.page import Page, about, outcome_name, title_of
-from ..output.progress import progress_bar
+from ..output.answer import Answer, matchup_answer, title_of
+from ..output.page import Page, outcome_name
+from ..question import Question, takes
 
 if TYPE_CHECKING:
     from markov.analysis.survivors import Survivors
@@ -17,40 +17,28 @@ EXAMPLES = ("survivors blood 6 6", "survivors war 10 10 --after 20", 'survivors 
 _MOST_ROWS = 25
 
 
+@takes("game a b rule form digits exact bounds no_limit")
 def run(
-    game: GameName,
-    a: SideA = None,
-    b: SideB = None,
+    question: Question,
     after: Annotated[int | None, typer.Option(metavar="R", help="Where the game stands after R rounds.")] = None,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Digits = 2,
-    exact: ShowExact = False,
-    bounds: UseBounds = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """What the winner has left, or where the game stands."""
-    page, played = Page(form, digits, exact), matchup(game, a, b, rule)
-    with progress_bar() as progress:
-        result = markov.survivors(played, after, bounds=page.bounds(bounds), progress=progress, no_limit=no_limit)
-    notes = [*played.notes(), *result.notes]
-    if page.form == "json":
-        answer = {name: value for name, value in vars(result).items() if name != "notes"}
-        return page.json(about(played) | {"after": after} | answer, notes)
-    when = "" if after is None else f", after {counted(after, 'round')}"
-    with page.text(title_of(played) + when, played.rules, notes):
+    played, unit = question.played, question.played.game_type.unit
+    result = markov.survivors(played, after, bounds=question.bounded, **question.work)
+
+    def text(page: Page) -> None:
         if not result.positions:
             return page.say("Play never ends, so there is no winner to have anything left.", indent="  ")
         if result.standing:
-            page.chances(
-                [
-                    (f"A is {name} on {played.game_type.unit}", chance, {"ahead": "a", "behind": "b"}.get(name))
-                    for name, chance in result.standing.items()
-                ]
-            )
+            leader = {"ahead": "a", "behind": "b"}
+            page.chances((f"A is {name} on {unit}", each, leader.get(name)) for name, each in result.standing.items())
             page.lines()
         _positions(page, result)
-        _counts(page, result, played.game_type.unit, after is None)
+        _counts(page, result, unit, after is None)
+
+    data = {"after": after} | {name: value for name, value in vars(result).items() if name != "notes"}
+    when = "" if after is None else f", after {counted(after, 'round')}"
+    return matchup_answer(played, text, data, result.notes, title_of(played) + when)
 
 
 def _positions(page: Page, result: "Survivors") -> None:
@@ -59,9 +47,9 @@ def _positions(page: Page, result: "Survivors") -> None:
     for position in result.positions[:_MOST_ROWS]:
         held = [one_line(position.state), ""] if position.a is None else [position.a or "-", position.b or "-"]
         ended = "goes on" if position.outcome is None else outcome_name(position.outcome)
-        rows.append([*held, ended, page.percent(position.chance), page.fraction(position.chance)])
+        rows.append([*held, ended, *page.chance_cells(position.chance)])
     if result.endless:
-        rows.append(["", "", outcome_name("endless"), page.percent(result.endless), page.fraction(result.endless)])
+        rows.append(["", "", outcome_name("endless"), *page.chance_cells(result.endless)])
     page.table(rows, "<<<><", header=True, needed=5 if page.exact else 4)
     if len(result.positions) > _MOST_ROWS:
         page.say(f"and {len(result.positions) - _MOST_ROWS:,} less likely; --format json lists them all.", indent="  ")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,8 @@ import typer
 
 from markov.analysis.columns import COLUMNS
 from markov.analysis.query import Query
+from markov.analysis.search import Found
+from markov.analysis.sheet import Sheet
 from markov.analysis.table import BalanceTable
 from markov.analysis.wording import read_names
 from markov.errors import InputError, one_of
@@ -14,33 +17,26 @@ from markov.work import Work
 
 from ..options import (
     TABLE_FORMATS,
-    Digits,
-    GameName,
-    NoLimit,
     OutputFile,
     Pace,
     PlotFile,
-    RuleSettings,
-    ShowExact,
     SideNames,
     Title,
-    UseBounds,
     VariantNames,
+    Vary,
     find_game_type,
     format_option,
     offering,
     pairs,
     settings,
 )
-from ..output.files import whole_file
+from ..output.answer import Answer
 from ..output.grids import OTHER_FORMATS
-from ..output.page import Page
-from ..output.pictures import picture
+from ..output.pictures import picture, picture_title
 from ..output.progress import progress_bar
-from ..output.screen import note
-from ..output.tables import Report
+from ..output.tables import nearest_note, search_remark, table_answer
 from ..pool import pool
-from ..variants import Vary
+from ..question import Question, takes
 
 EXAMPLES = (
     "table blood 1..6 1..6",
@@ -50,14 +46,15 @@ EXAMPLES = (
 )
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
 _MOST_CELLS = 2_500  # that are worth cutting up to fit a terminal
+_SidesA = Annotated[
+    str | None, typer.Argument(metavar="[A]", help='Sides joined by /, a range such as 1..6, "7 * *" or all.')
+]
+_SidesB = Annotated[str | None, typer.Argument(metavar="[B]", help="Likewise, or `same` for equal sides only.")]
 
 
+@takes("game a b rule digits exact bounds no_limit", a=_SidesA, b=_SidesB)
 def run(
-    game: GameName,
-    a: Annotated[
-        str | None, typer.Argument(metavar="[A]", help='Sides joined by /, a range such as 1..6, "7 * *" or all.')
-    ] = None,
-    b: Annotated[str | None, typer.Argument(metavar="[B]", help="Likewise, or `same` for equal sides only.")] = None,
+    question: Question,
     vary: Vary = None,
     show: Annotated[
         str | None,
@@ -86,42 +83,40 @@ def run(
     title: Title = None,
     side_names: SideNames = None,
     variant_names: VariantNames = None,
-    rule: RuleSettings = None,
     form: Annotated[str | None, format_option(*TABLE_FORMATS)] = None,
-    digits: Digits = 2,
-    exact: ShowExact = False,
-    bounds: UseBounds = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """A balance table: many matchups, and variants of the rules."""
     form = form or _EXTENSIONS.get(Path(output or "").suffix.lower(), "text")
-    game_type, work = (
-        find_game_type(game),
-        Work(None, no_limit, Page(form, digits, exact, TABLE_FORMATS).bounds(bounds)),
+    game_type, question.form = find_game_type(question.game), one_of(form, TABLE_FORMATS, "format")
+    work = Work(None, question.no_limit, question.bounded)
+    variants = Variants(
+        game_type.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(game_type, question.rule)
     )
-    variants = Variants(game_type.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(game_type, rule))
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    table = BalanceTable(game_type, a, b, variants, query, work, variant_names)
-    report = Report(table, title, None if side_names is None else read_names(side_names, 2, "side"))
-    with whole_file(output, one_of(form, TABLE_FORMATS, "format")) as file, picture(plot, table.panels) as draw:
-        page = Page(form, digits, exact, TABLE_FORMATS, file)
-        page.bounds(bounds)
-        is_wide = 9 * len(table.b or "1") > page.width and len(table.a) > 1 and not query.is_search
-        too_large = page.form == "text" and is_wide and table.length > _MOST_CELLS
-        if too_large and not draw:
-            raise InputError(f"A grid of {table.length:,} cells is too large for the terminal. {OTHER_FORMATS}")
-        is_streamed = page.form in ("json", "csv") and not (draw or page.is_terminal or query.is_search)
-        with pool(jobs, table.shareable_seconds) as executor, progress_bar() as work.progress:
-            if is_streamed:
-                report.write_records(page, table.rows(executor))
-            else:
-                found = table.found(executor)
-                if draw:
-                    sheet = report.sheet(found.rows or found.nearest)
-                    draw(sheet, report.picture_title(sheet, found))
-        if too_large:
-            note(f"The picture is drawn, but the grid is too large for the terminal. {OTHER_FORMATS}")
-        elif not is_streamed:
-            report.write(page, found)
-    for text in table.notes:
-        note(text)
+    table = BalanceTable(game_type, question.a, question.b, variants, query, work, variant_names)
+    names = None if side_names is None else read_names(side_names, 2, "side")
+    question.send_to(output, question.form)
+    draw = question.keep_open(picture(plot, table.panels))
+    is_wide = 9 * len(table.b or "1") > question.page.width and len(table.a) > 1 and not query.is_search
+    too_large = question.form == "text" and is_wide and table.length > _MOST_CELLS
+    if too_large and not draw:
+        raise InputError(f"A grid of {table.length:,} cells is too large for the terminal. {OTHER_FORMATS}")
+    workers = pool(jobs, table.shareable_seconds)
+    is_streamed = question.form in ("json", "csv") and not (draw or question.page.is_terminal or query.is_search)
+    if is_streamed:  # the rows are solved as they are written
+        rows, work.progress = table.rows(question.keep_open(workers)), question.keep_open(progress_bar())
+        return replace(table_answer(table, Found([], [], []), title, names, question.bounds), rows=rows)
+    with workers as executor:
+        work.progress = question.progress
+        found = table.found(executor)
+    if draw:
+        sheet, search = Sheet.of(table, found, names), search_remark(table, found)
+        heading = ": ".join(filter(None, (game_type.title, sheet.matchup)))
+        usual_title = f"{picture_title(heading, table.rules, game_type, names)}\n{search}"
+        draw(sheet, usual_title if title is None else f"{title}\n{search if found.nearest else ''}")
+    if too_large:
+        drawn = f"The picture is drawn, but the grid is too large for the terminal. {OTHER_FORMATS}"
+        return Answer(lambda page: None, notes=[drawn, *table.notes])
+    if found.nearest and question.form in ("json", "csv"):
+        table.notes.insert(0, nearest_note(table, found, question.digits))
+    return table_answer(table, found, title, names, question.bounds)

@@ -1,26 +1,27 @@
-"""Records made ready to lay out: the keys that tell rows apart, and the columns of numbers."""
+"""A table's rows made ready to show, as grids of text or as a picture."""
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from numbers import Integral, Rational, Real
-from typing import Any
+from typing import Any, TypeAlias
 
-from ..bounds import Bounds
 from ..display import one_line
-from ..errors import InputError, listed, quoted
 from ..model.settings import SIDES
-from .columns import VARIANT_NAME, Record, is_chance, usual
+from .columns import CHANCES, VARIANT_NAME, Record, is_chance, usual
+from .search import Found
+from .table import BalanceTable
 from .wording import Wording, cell_text
+
+Cell: TypeAlias = str | tuple[Any, str]  # a label, or a number and the column that it is from
 
 
 @dataclass
 class Sheet:
+    """Rows, with the keys that tell them apart and the columns of numbers."""
+
     rows: Sequence[Record]
     settings: list[str]  # the keys, beside `a` and `b`, whose text tells rows apart
     columns: list[str]
@@ -28,6 +29,20 @@ class Sheet:
     wording: Wording
     is_searched: bool = False  # whether the rows were picked or ordered, and so make a list
     has_cards: bool = False  # whether sides that look like numbers are not
+
+    @classmethod
+    def of(
+        cls, table: BalanceTable, found: Found, side_names: list[str] | None = None, in_words: bool = True
+    ) -> "Sheet":
+        """What a table found. Settings are in words for a picture or a rule book, and as typed for the terminal."""
+        rows, columns = found.rows or found.nearest, table.columns
+        if any(column == "score" or not usual(column) for column in columns):  # then a win may mean nothing
+            unused = {c for c in CHANCES.keys() & columns if not (table.query.is_named(c) or any(r[c] for r in rows))}
+            columns = [column for column in columns if column not in unused]
+        settings = [VARIANT_NAME] if table.variant_names else list(table.varied)
+        wording = Wording(side_names, [table.game_type.rules_type] * in_words)
+        chances, has_cards = set(filter(is_chance, columns)), not table.game_type.counts_dice
+        return cls(rows, settings, columns, chances, wording, table.query.is_search, has_cards)
 
     def values(self, key: str) -> list[str]:
         return list(dict.fromkeys(row[key] for row in self.rows))
@@ -47,6 +62,10 @@ class Sheet:
         variants = {tuple(row[key] for key in self.settings) for row in self.rows}
         every = len(variants) * math.prod(len(self.values(side)) for side in self.varied_sides)
         return self.is_searched or len(self.rows) < every
+
+    @property
+    def is_a_against_b(self) -> bool:
+        return len(self.varied_sides) == 2 and not self.is_list
 
     @cached_property
     def axis(self) -> str | None:
@@ -101,96 +120,40 @@ class Sheet:
             return None
         return {text: float(text.partition("d")[0] or 1) for text in texts}
 
+    def grids(self) -> dict[str, dict[str, list[list[Cell]]]]:
+        """The rows laid out to be read, by caption and then by variant. A grid's first row is its header."""
+        caption = self.wording.caption
+        if self.is_a_against_b:
+            return {
+                caption(column): {variant: self._a_against_b(rows, column) for variant, rows in self.series.items()}
+                for column in self.columns
+            }
+        if self.is_list or len(self.series) == 1 or (not self.varied_sides and len(self.columns) > 1):
+            return {self.matchup: {"": self._as_list()}}
+        matchup = f", {self.matchup}" if self.matchup else ""
+        return {caption(column) + matchup: {"": self._variants_across(column)} for column in self.columns}
 
-def read_records(result: Any) -> list[Record]:
-    """What `table` or `rank` returned, or the like: a list of dictionaries, or a DataFrame."""
-    if hasattr(result, "to_dict") and hasattr(result, "columns"):
-        named_index = any(getattr(getattr(result, "index", None), "names", ()))
-        result = (result.reset_index() if named_index else result).to_dict("records")
-    rows: list[Any] = (
-        [result] if isinstance(result, Mapping) else list(result) if isinstance(result, Iterable) else [None]
-    )
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise InputError(
-            "plot takes what `table`, `rank`, `length` or `drama` returned, or records of your own, such as "
-            "[{'a': 1, 'b': 2, 'win_a': 0.25}, ...]."
-        )
-    if not rows:
-        raise InputError("There are no records to draw. If they were filtered, none passed.")
-    for place, row in enumerate(rows, start=1):
-        if odd := row.keys() ^ rows[0].keys():
-            raise InputError(
-                f"Records 1 and {place:,} differ: only one has {listed(sorted(map(quoted, odd))[:5], 'and')}. "
-                "Give every record the same keys, with None for a missing number."
-            )
-    return [{str(key): value for key, value in row.items()} for row in rows]
+    def _as_list(self) -> list[list[Cell]]:
+        keys = [*(["a"] if self.is_mirror else SIDES if self.varied_sides else []), *self.settings]
+        grid: list[list[Cell]] = [[*map(self.key_name, keys), *map(self.wording.heading, self.columns)]]
+        for row in self.rows:
+            grid.append([*(self.wording.value(key, row[key]) for key in keys), *((row[c], c) for c in self.columns)])
+        return grid
 
+    def _a_against_b(self, rows: list[Record], column: str) -> list[list[Cell]]:
+        a, b = (dict.fromkeys(row[side] for row in rows) for side in SIDES)
+        cells = {(row["a"], row["b"]): (row[column], column) for row in rows}
+        grid: list[list[Cell]] = [[" v ".join(self.wording.sides.values()), *map(one_line, b)]]
+        for one in a:
+            grid.append([one_line(one), *(cells[one, other] for other in b)])
+        return grid
 
-def read_sheet(rows: list[Record], wording: Wording) -> Sheet:
-    """Under a name that is not ours, text tells rows apart, and so do whole numbers where nothing else does."""
-    others = [key for key in rows[0] if key not in SIDES and usual(key) != key]
-    settings = [key for key in others if any(isinstance(row[key], str | bool) for row in rows)]
-    for key in others:
-        if key not in settings and _repeat(rows, settings) and all(isinstance(row[key], Real) for row in rows):
-            is_last_number = not rows[0].keys() - {*SIDES, *settings, key}
-            settings += [key] * (not is_last_number and (key == others[0] or isinstance(rows[0][key], Integral)))
-    if place := _repeat(rows, settings):
-        raise InputError(
-            f"Record {place:,} has the same sides and settings as an earlier one. "
-            f"Tell them apart by a key with text, such as {VARIANT_NAME!r}."
-        )
-    columns = [key for key in rows[0] if key not in (*SIDES, *settings)]
-    if not columns:
-        raise InputError("The records have no numbers to draw. Give each a key such as 'win_a' or 'mean'.")
-    has_sides = any(row.get(side) is not None for row in rows for side in SIDES)
-    rows = [
-        {side: one_line(str(row.get(side, "-"))) if has_sides else None for side in SIDES}
-        | {key: str(row[key]) for key in settings}
-        | {column: _read_number(row[column], column, place) for column in columns}
-        for place, row in enumerate(rows, start=1)
-    ]
-    percentages = [column for column in columns if _holds_chances(rows, column)]
-    is_named = VARIANT_NAME in settings and not _repeat(rows, [VARIANT_NAME])
-    if VARIANT_NAME in settings and not is_named:
-        raise InputError(f"Two variants of one matchup have the same {VARIANT_NAME}. Give each a name of its own.")
-    return Sheet(rows, [VARIANT_NAME] if is_named else settings, columns, percentages, wording)
-
-
-def _repeat(rows: Sequence[Record], settings: Sequence[str]) -> int:
-    """The number of the first record that nothing tells from an earlier one, or 0."""
-    seen = set()
-    for place, row in enumerate(rows, start=1):
-        seen.add(tuple(str(row.get(key)) for key in (*SIDES, *settings)))
-        if len(seen) < place:
-            return place
-    return 0
-
-
-def _read_number(value: Any, column: str, place: int) -> Any:
-    """Text is taken too, as a CSV file gives it."""
-    if value is None or isinstance(value, Bounds | Fraction):
-        found = value
-    elif isinstance(value, Rational):
-        found = Fraction(int(value.numerator), int(value.denominator))
-    else:
-        found = _from_decimal(value, f"The {quoted(column)} of record {place:,}")
-    if usual(column) == column and is_chance(column) and found is not None and (found < 0 or found > 1):
-        raise InputError(f"The {quoted(column)} of record {place:,} is {quoted(value)}. Give a chance from 0 to 1.")
-    return found
-
-
-def _from_decimal(value: Any, what: str) -> Any:
-    with suppress(ValueError, ZeroDivisionError, OverflowError):
-        if isinstance(value, str) and "/" in value:
-            return Fraction(value)
-        if isinstance(value, Real | Decimal | str):
-            near = math.nan if value == "" else float(value)
-            return None if math.isnan(near) else near if near == math.inf else Fraction(repr(near))
-    raise InputError(f"{what} is {quoted(value)}. Give a number, or None.")
-
-
-def _holds_chances(rows: Sequence[Record], column: str) -> bool:
-    if usual(column) == column:
-        return is_chance(column)
-    cells = [row[column] for row in rows]
-    return all(cell is not None and not (cell < 0 or cell > 1) for cell in cells)
+    def _variants_across(self, column: str) -> list[list[Cell]]:
+        axis, first = self.axis or "", self.rows[0]
+        corner = self.key_name(axis)
+        if self.varied_sides and not self.is_mirror:
+            corner = one_line(f"{corner} v {first['b']}" if axis == "a" else f"{first['a']} v {corner}")
+        grid: list[list[Cell]] = [[corner, *self.series]]
+        for rows in zip(*self.series.values(), strict=True):
+            grid.append([self.wording.value(axis, rows[0][axis]), *((row[column], column) for row in rows)])
+        return grid

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from ...model.lists import Values
 from ..drama import Drama
 from ..length import Length
-from ..sheet import Sheet, read_records, read_sheet
+from ..sheet import Sheet
 from ..wording import Wording
 from .limits import require_plotting
+from .records import read_records, read_sheet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import cycle
 from operator import itemgetter
 from typing import Annotated, Any
@@ -16,24 +17,20 @@ from markov.games.destiny.rank import GROUPINGS
 
 from ..options import (
     TABLE_FORMATS,
-    Digits,
-    NoLimit,
-    OnlyDestiny,
     PlotFile,
-    RuleSettings,
-    ShowExact,
     Title,
     VariantNames,
-    destiny_settings,
+    Vary,
     format_option,
     offering,
 )
+from ..output.answer import Answer
 from ..output.page import Page, rules_line
 from ..output.pictures import picture
-from ..output.progress import progress_bar
-from ..output.records import markdown_text, write_csv, write_json, write_markdown, write_paragraphs
+from ..output.records import write_markdown
 from ..output.screen import COLOURS
-from ..variants import Vary, destiny_variants, side_by_side
+from ..question import Question, takes
+from .variants import OnlyDestiny, destiny_settings, destiny_variants, side_by_side
 
 EXAMPLES = (
     "rank --by card",
@@ -43,53 +40,48 @@ EXAMPLES = (
 _TITLES = {"squad": "with this squad", "card": "with at least one such card", "powers": "with exactly these powers"}
 
 
+@takes("rule digits exact no_limit")
 def run(
+    question: Question,
     game: OnlyDestiny = None,
     by: Annotated[
         str, typer.Option("--by", metavar="WHAT", help="squad, card or powers.", autocompletion=offering(GROUPINGS))
     ] = "squad",
     vary: Vary = None,
-    rule: RuleSettings = None,
     plot: PlotFile = None,
     title: Title = None,
     variant_names: VariantNames = None,
     form: Annotated[str, format_option(*TABLE_FORMATS)] = "text",
-    digits: Digits = 2,
-    exact: ShowExact = False,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """Dice of Destiny: squads, cards or powers, strongest first."""
-    page, settings = Page(form, digits, exact, TABLE_FORMATS), destiny_settings("rank", game, rule)
+    question.form, settings = one_of(form, TABLE_FORMATS, "format"), destiny_settings("rank", game, question.rule)
     by, variants = one_of(by, GROUPINGS, "thing to rank by"), destiny_variants(vary, settings)
     names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
     if plot:
         require_few_rankings(variants.count)
     with picture(plot) as draw:
-        with progress_bar() as progress:
-            rows = markov.rank(by, vary=variants.varied, progress=progress, no_limit=no_limit, **settings)
+        rows = markov.rank(by, vary=variants.varied, **question.work, **settings)
         if names:
             rows = [{"name": row["name"], VARIANT_NAME: name} | row for row, name in zip(rows, cycle(names))]
         if draw:
             draw(rows, f"Dice of Destiny: wins {_TITLES[by]}\n{rules_line(variants.fixed)}" if title is None else title)
-    title = title or f"Dice of Destiny: the chance to beat a dealt squad, {_TITLES[by]}"
-    meanings = [f"{name}: {rules_line(each)}" for name, each in zip(names or (), variants.each, strict=False) if each]
-    if page.form == "json":
-        return write_json(page, {"rules": variants.fixed, "by": by}, rows)
-    if page.form == "csv":
-        return write_csv(page, rows)
+    heading = title or f"Dice of Destiny: the chance to beat a dealt squad, {_TITLES[by]}"
     groups = [rows[first : first + variants.count] for first in range(0, len(rows), variants.count)]
-    if page.form == "markdown":
-        header = [by.capitalize(), "Dealt", *(names or (rules_line(variant) or "Wins" for variant in variants.each))]
-        page.lines([f"**{markdown_text(title.strip())}**", ""])
-        write_markdown(page, [header, *(_cells(group, written if exact else page.percent) for group in groups)])
-        page.lines()
-        return write_paragraphs(page, [*meanings, f"Rules: {rules_line(variants.fixed) or 'as varied'}"])
-    with page.text(title, variants.fixed):
+
+    def text(page: Page) -> None:
         if variants.varied:
-            lines = [_cells(group, lambda chance: _figure(page, chance)) for group in groups]
+            lines = [_cells(group, partial(_figure, page)) for group in groups]
             side_by_side(page, [by.capitalize(), "Dealt"], variants.each, lines, names)
         else:
             _write_bars(page, by, rows)
+
+    def markdown(page: Page) -> None:
+        header = [by.capitalize(), "Dealt", *(names or (rules_line(variant) or "Wins" for variant in variants.each))]
+        lines = [header, *(_cells(group, written if page.exact else page.percent) for group in groups)]
+        legend = [f"{name}: {rules_line(each)}" for name, each in zip(names or (), variants.each, strict=False) if each]
+        write_markdown(page, [(heading, lines, 1)], [*legend, f"Rules: {rules_line(variants.fixed) or 'as varied'}"])
+
+    return Answer(text, {"rules": variants.fixed, "by": by}, heading, variants.fixed, rows=rows, markdown=markdown)
 
 
 def _cells(group: Sequence[dict[str, Any]], shown: Callable[[Fraction], str]) -> list[str]:

@@ -9,11 +9,17 @@ from markov.errors import InputError, listed, quoted
 from markov.games.destiny.campaign import Campaign
 from markov.games.destiny.whole_game import SQUAD, even_shares
 
-from ..options import Digits, Format, Games, NoLimit, OnlyDestiny, Pace, RuleSettings, Seed, destiny_settings
+from ..options import (
+    Games,
+    Pace,
+    Seed,
+    Vary,
+)
+from ..output.answer import Answer
 from ..output.minutes import pace_remark
 from ..output.page import Page
-from ..output.progress import progress_bar
-from ..variants import Vary, destiny_variants, side_by_side
+from ..question import Question, takes
+from .variants import OnlyDestiny, destiny_settings, destiny_variants, side_by_side
 
 EXAMPLES = (
     "campaign --pace 10",
@@ -24,7 +30,9 @@ _FIGURES = {"mean": "Mean {}", "median": "  median", "p95": "  95% are over by"}
 _SHARED = ("players", "games", "seed", "squad", "cards")
 
 
+@takes("rule form digits no_limit")
 def run(
+    question: Question,
     game: OnlyDestiny = None,
     players: Annotated[int, typer.Option(metavar="N", help="How many play. --cards may name more than 2.")] = 2,
     games: Games = 1_000,
@@ -36,34 +44,26 @@ def run(
     pace: Pace = None,
     seed: Seed = None,
     vary: Vary = None,
-    rule: RuleSettings = None,
-    form: Format = "text",
-    digits: Digits = 2,
-    no_limit: NoLimit = False,
-) -> None:
+) -> Answer:
     """Dice of Destiny: the whole game, estimated by simulation."""
-    page, settings = Page(form, digits), destiny_settings("campaign", game, rule)
+    settings = destiny_settings("campaign", game, question.rule)
     variants = destiny_variants(vary, settings)
-    options = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": seed, "no_limit": no_limit}
-    with progress_bar() as progress:
-        results = markov.campaign(
-            players, games, battles, vary=variants.varied, progress=progress, **options, **settings
-        )
+    options = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": seed} | question.work
+    results = markov.campaign(players, games, battles, vary=variants.varied, **options, **settings)
     first = results[0]
-    if page.form == "json":
-        head = {"rules": variants.fixed} | {key: getattr(first, key) for key in _SHARED}
-        rows = [result.variant | _figures(result) for result in results]
-        return page.json(head | ({"rows": rows} if vary else rows[0]))
-    with page.text(
-        f"Dice of Destiny, the whole game: estimates from {counted(games, 'game')}, seed {first.seed}", variants.fixed
-    ):
+
+    def text(page: Page) -> None:
         if vary:
             _write_variants(page, results)
         else:
             page.table([["", "Estimate", "95% interval"], *_rows(page, first)], "<>", header=True)
         page.lines()
-        for sentence in _remarks(results, pace):
-            page.say(sentence, indent="  ", hang="  ")
+        page.sentences(_remarks(results, pace))
+
+    head = {"rules": variants.fixed} | {key: getattr(first, key) for key in _SHARED}
+    rows = [result.variant | _figures(result) for result in results]
+    title = f"Dice of Destiny, the whole game: estimates from {counted(games, 'game')}, seed {first.seed}"
+    return Answer(text, head | ({"rows": rows} if vary else rows[0]), title, variants.fixed)
 
 
 def _cards(text: str | None) -> list[int] | None:

@@ -1,0 +1,1 @@
+"""The tasks that are only for Dice of Destiny. Nothing else in the command line imports a particular game."""

@@ -1,0 +1,58 @@
+"""The game's settings and their variants, as these tasks read them and set them side by side."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from markov.errors import InputError
+from markov.games import find_game
+from markov.games.destiny.settings import DestinyRules
+from markov.model.model import type_of
+from markov.model.variants import Variants
+
+from ..options import offering, pairs, settings
+from ..output.page import Page
+from ..output.screen import BOLD, aligned, spans
+
+OnlyDestiny = Annotated[
+    str | None,
+    typer.Argument(metavar="[GAME]", help="destiny, which may be left out.", autocompletion=offering(["destiny"])),
+]
+
+
+def destiny_settings(task: str, name: str | None, rule: list[str] | None) -> dict[str, Any]:
+    if name is not None and ".py" in name.lower():
+        raise InputError(
+            f"`{task}` cannot take a file: it deals squads from a pack to Dice of Destiny's own fast solver, which "
+            "knows only the settings of --rule. For a file, see `table` and `simulate`."
+        )
+    if name is not None and find_game(name) is not find_game("destiny"):
+        raise InputError(f"`{task}` is only for Dice of Destiny. For other games, see `table` and `simulate`.")
+    return settings(type_of(find_game("destiny")), rule)
+
+
+def destiny_variants(vary: list[str] | None, fixed: Mapping[str, str]) -> Variants[DestinyRules]:
+    return Variants(DestinyRules, pairs(vary, "--vary", "king=own,either"), fixed)
+
+
+def side_by_side(
+    page: Page,
+    corner: Sequence[str],
+    variants: Sequence[Mapping[str, str]],
+    rows: Sequence[Sequence[str]],
+    titles: Sequence[str] | None = None,
+) -> None:
+    """Each row has a cell under each word of the corner, then one for each variant. What does not fit goes below."""
+    names, labels = list(variants[0]), len(corner)
+    header = [
+        [*(corner if name == names[-1] else [""] * labels), *(f"{name}={variant[name]}" for variant in variants)]
+        for name in names
+    ]
+    header = [[*[""] * labels, *titles], *header] if titles else header
+    table = [*header, *rows]
+    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
+    for place, span in enumerate(spans(widths[labels:], page.side_by_side_width - sum(widths[:labels]))):
+        page.lines([""] * bool(place))
+        lines = aligned([[*row[:labels], *(row[labels + column] for column in span)] for row in table], "<>")
+        page.lines((page.styled(line, BOLD if i < len(header) else None) for i, line in enumerate(lines)), "  ")

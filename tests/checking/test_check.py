@@ -12,7 +12,7 @@ from support import Listed
 
 
 def war(rng, a, b, ties_to=None):
-    """An independent simulator, with a slip on request."""
+    """An independent simulator, with a bug on request."""
     rounds = 0
     while a and b:
         lead = rng.randint(1, 6) - rng.randint(1, 6) or {None: 0, "a": 1, "b": -1}[ties_to]

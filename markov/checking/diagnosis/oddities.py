@@ -8,9 +8,9 @@ from ...display import counted, one_line
 from ...logs.log import NOT_A, NOT_B, UNSTATED, Figure
 from ...model.steps import UNFINISHED
 from ..statistics.counts import Counts
-from ..statistics.games import pooled_results, results_test, scored_length
+from ..statistics.games import mean_length_test, pooled_results, results_test
 from ..statistics.histogram import Histogram
-from ..statistics.p_values import binomial_test, total_test
+from ..statistics.p_values import binomial_test
 from ..statistics.totals import SummaryRow
 
 _RESULTS: dict[Hashable, tuple[str, str]] = {
@@ -64,12 +64,14 @@ def oddities(
 def _odd_lengths(samples: Sequence[Histogram], level: float) -> Iterator[str]:
     """Piles, gaps and a wrong mean length, over all the matchups together."""
     games, width = sum(sample.games for sample in samples), max(len(sample.lengths) for sample in samples) - 1
-    counts, expected, beyond = np.zeros(width), np.zeros(width), np.zeros(2)
+    counts, expected = np.zeros(width), np.zeros(width)
+    beyond = due_beyond = 0.0  # the games that outlast the rounds that were followed
     for sample in samples:
-        own = np.array([sample.cell_counts.sum(axis=0), sample.games * sample.cells.sum(axis=0)])
-        counts[: own.shape[1] - 1] += own[0, :-1]
-        expected[: own.shape[1] - 1] += own[1, :-1]
-        beyond += own[:, -1]
+        last = len(sample.lengths) - 1
+        counts[:last] += sample.length_counts[:last]
+        expected[:last] += sample.games * sample.length_chances[:last]
+        beyond += sample.length_counts[last]
+        due_beyond += sample.games * sample.length_chances[last]
 
     def is_odd(seen: float, due: float, tries: int) -> bool:
         return binomial_test(int(seen), games, min(due / games, 1), max(1 - due / games, 0)) * tries <= level
@@ -80,15 +82,15 @@ def _odd_lengths(samples: Sequence[Histogram], level: float) -> Iterator[str]:
     pile = int(seen[np.argmax((counts - expected)[seen] / np.sqrt(expected[seen] + 0.5))])
     if counts[pile] > max(4 * expected[pile], 1) and is_odd(counts[pile], expected[pile], len(seen)):
         yield f"A pile of {counts[pile]:,.0f} games at {counted(pile, 'round')}; the rules say {about(expected[pile])}."
-    shorter, longer = expected[: seen[0]].sum(), expected[seen[-1] + 1 :].sum() + beyond[1]
+    shorter, longer = expected[: seen[0]].sum(), expected[seen[-1] + 1 :].sum() + due_beyond
     if is_odd(0, shorter, 1):
         yield f"No game is shorter than {counted(int(seen[0]), 'round')}; {about(shorter)} should be."
-    if not beyond[0] and is_odd(0, longer, 1):
+    if not beyond and is_odd(0, longer, 1):
         yield f"No game is longer than {counted(int(seen[-1]), 'round')}; {about(longer)} should be."
-    if beyond[0] and is_odd(beyond[0], beyond[1], 1):
-        yield f"{counted(int(beyond[0]), 'game')} went past round {width - 1:,}; the rules say {about(beyond[1])}."
-    elif total_test(list(map(scored_length, samples))) <= level:
-        mean = sum(float(sample.cell_counts.sum(axis=0) @ sample.lengths) for sample in samples) / games
+    if beyond and is_odd(beyond, due_beyond, 1):
+        yield f"{counted(int(beyond), 'game')} went past round {width - 1:,}; the rules say {about(due_beyond)}."
+    elif mean_length_test(samples) <= level:
+        mean = sum(float(sample.length_counts @ sample.lengths) for sample in samples) / games
         due = sum(sample.games * sample.mean_length for sample in samples) / games
         which = "long" if mean > due else "short"
         yield f"Games are too {which}: {mean:,.2f} rounds on average; the rules say {due:,.2f}."

@@ -13,7 +13,7 @@ from ...logs.log import UNSTATED, Entry
 from ...model.steps import UNFINISHED
 from ..diagnosis.oddities import oddities, result_name
 from ..report import Discrepancy, ImpossibleGame
-from ..statistics.games import game_tests, pooled_results, scored_length
+from ..statistics.games import game_tests, pooled_results
 from ..statistics.histogram import FOLDS, Histogram
 from ..statistics.laws import Law
 from ..statistics.p_values import total_of
@@ -71,7 +71,7 @@ class GamesJudgement(ResultJudgement):
         )
         if self._timed:
             tally.expected_rounds = rounds = sum(sample.games * sample.mean_length for sample in samples)
-            shift = detectable_shift(total_of(list(map(scored_length, samples))), level)
+            shift = detectable_shift(total_of([sample.scored_lengths for sample in samples]), level)
             tally.detectable_length = shift * rounds / games**2
         return tally
 

@@ -24,7 +24,7 @@ def game_tests(samples: Sequence[Histogram], has_results: bool, timed: bool) -> 
         if has_results:
             battery.add("results", results_test, samples[0])
         if timed:
-            battery.add("mean length", total_test, [scored_length(samples[0])])
+            battery.add("mean length", mean_length_test, samples)
             battery.add("distribution of lengths", _distribution, samples[0])
         return battery
     if has_results:
@@ -32,7 +32,7 @@ def game_tests(samples: Sequence[Histogram], has_results: bool, timed: bool) -> 
         battery.add("results, by the odds of each game", _results_by_odds, samples)
         battery.add("results, matchup by matchup", _each, samples, results_test, results_test)
     if timed:
-        battery.add("mean length, over all games", total_test, list(map(scored_length, samples)))
+        battery.add("mean length, over all games", mean_length_test, samples)
         battery.add("lengths, by the odds of each game", _lengths_by_odds, samples)
         battery.add("lengths, matchup by matchup", _each, samples, _lengths, _longest)
     return battery
@@ -46,9 +46,8 @@ def pooled_results(samples: Sequence[Histogram]) -> Counts:
     return Counts.pooled([Counts.exact(sample.counts, sample.chances) for sample in samples])
 
 
-def scored_length(sample: Histogram) -> Scored:
-    """Each game scores its length as a share of the mean, so that long matchups do not drown short ones."""
-    return Scored(sample.cell_counts.sum(axis=0), sample.cells.sum(axis=0), sample.lengths / (sample.mean_length or 1))
+def mean_length_test(samples: Sequence[Histogram]) -> float:
+    return total_test([sample.scored_lengths for sample in samples])
 
 
 def _longest(sample: Histogram) -> float:
@@ -65,7 +64,8 @@ def _bands(counts: Floats, chances: Floats) -> float:
 
 
 def _distribution(sample: Histogram) -> float:
-    counts, chances = sample.cell_counts.sum(axis=0), sample.cells.sum(axis=0)
+    """Whether the lengths have the right distribution: as a whole, in bands, for each result, and at the top."""
+    counts, chances = sample.length_counts, sample.length_chances
     by_result = [
         distribution_test(own, given)
         for own, given in zip(sample.cell_counts[:-1, :-1], sample.cells[:-1, :-1], strict=True)
@@ -77,7 +77,7 @@ def _distribution(sample: Histogram) -> float:
 
 
 def _lengths(sample: Histogram) -> float:
-    return bonferroni([total_test([scored_length(sample)]), _distribution(sample)])
+    return bonferroni([mean_length_test([sample]), _distribution(sample)])
 
 
 def _each(samples: Sequence[Histogram], test: _Test, if_few: _Test) -> float:
@@ -110,7 +110,6 @@ def _lengths_by_odds(samples: Sequence[Histogram]) -> float:
     """Unlikely lengths, and the mean length among the shorter and the longer matchups."""
     ordered = sorted(samples, key=lambda sample: sample.mean_length)
     quarter = -(-len(ordered) // 4)
-    means = [total_test(list(map(scored_length, ordered[i : i + quarter]))) for i in range(0, len(ordered), quarter)]
-    return bonferroni(
-        [total_test([_surprise(sample.cell_counts, sample.cells) for sample in samples]), bonferroni(means)]
-    )
+    means = [mean_length_test(ordered[i : i + quarter]) for i in range(0, len(ordered), quarter)]
+    unlikely = total_test([_surprise(sample.cell_counts, sample.cells) for sample in samples])
+    return bonferroni([unlikely, bonferroni(means)])

@@ -9,6 +9,7 @@ from ...engine.lengths.curves import Floats
 from ...logs.log import NOT_A, NOT_B, UNSTATED, Entry, Seen
 from ...model.steps import UNFINISHED
 from .laws import A, B, Law
+from .p_values import Scored
 
 # Where a log does not give results in full: the row that it tells apart, if any, and the one that takes the others.
 FOLDS: dict[Hashable, tuple[int | None, int]] = {UNSTATED: (None, A), NOT_A: (A, B), NOT_B: (B, A)}
@@ -61,6 +62,7 @@ class Histogram:
                 together = array[self._folded].sum(axis=0)
                 array[self._folded] = 0
                 array[into] = together
+        self.length_counts, self.length_chances = self.cell_counts.sum(axis=0), self.cells.sum(axis=0)
 
     def _follow(self, ended: Floats, going: Floats) -> None:
         last = len(going) - 1
@@ -117,4 +119,9 @@ class Histogram:
 
     @property
     def mean_length(self) -> float:
-        return float(self.cells.sum(axis=0) @ self.lengths)
+        return float(self.length_chances @ self.lengths)
+
+    @property
+    def scored_lengths(self) -> Scored:
+        """Each game scores its length as a share of the mean, so that long matchups do not drown short ones."""
+        return Scored(self.length_counts, self.length_chances, self.lengths / (self.mean_length or 1))

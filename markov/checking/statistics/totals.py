@@ -30,10 +30,6 @@ class Population(NamedTuple):
     chances: Floats
     lengths: Floats
 
-    @property
-    def mean(self) -> float:
-        return float(self.chances @ self.lengths)
-
 
 class SummaryRow:
     """One row of totals beside its law, which comes as an empty histogram."""
@@ -71,7 +67,7 @@ class SummaryRow:
             row = self.outcomes.index(figure.given)
             choices = [(self.spans[row], cells[row])]
         else:
-            choices = [(Span(self.games, self.games), cells.sum(axis=0))]
+            choices = [(Span(self.games, self.games), self.law.length_chances)]
             if unfinished.high:
                 choices += [(Span(self.games - unfinished.high, self.games - unfinished.low), cells[:-1].sum(axis=0))]
         for games, chances in choices:
@@ -116,9 +112,7 @@ def _results_overall(rows: Sequence[SummaryRow]) -> float:
 
 def scaled_total(rows: Sequence[SummaryRow]) -> ScoreSum:
     """The sum of the lengths, each as a share of its mean."""
-    return ScoreSum(
-        [(row.games, row.law.cells.sum(axis=0), row.law.lengths / (row.law.mean_length or 1)) for row in rows]
-    )
+    return ScoreSum([(row.games, row.law.length_chances, row.law.scored_lengths.scores) for row in rows])
 
 
 def _mean_overall(rows: Sequence[SummaryRow]) -> float:

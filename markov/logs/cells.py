@@ -22,6 +22,7 @@ def unmarked(cell: object) -> str:
 
 
 def cleaned(cell: object) -> str:
+    """A cell as it is compared: unmarked, in lower case, and `40` for `40.0`."""
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", unmarked(cell).lower())
 
 

@@ -23,7 +23,7 @@ _PLAYER = re.compile(r"\b(?:(?:player|side|team|p) (?:[12ab]|one|two)|(?:first|s
 
 
 class Field(NamedTuple):
-    """The kind is one of `FIGURES`, or games, side, matchup, setting, run, aside or unknown."""
+    """What a name stands for. The kind is one of `FIGURES`, or games, side, matchup, setting, run, aside or unknown."""
 
     kind: str
     outcome: Hashable | None = None

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from .cells import cleaned
@@ -25,6 +26,8 @@ _LONGEST_LINE = 100_000  # that may have a quoted cell
 
 
 class Layout(NamedTuple):
+    """How a table's lines are to be split, and where its rows begin."""
+
     separator: str
     names: list[str]  # empty without a header
     top: int  # the last line before the rows: the header's, if there is one
@@ -60,3 +63,7 @@ def is_decoration(line: str) -> bool:
 def is_comment(line: str) -> bool:
     """`#1` and `#N/A` are cells."""
     return bool(_COMMENT.match(line))
+
+
+def filled(cells: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(cleaned, cells)))

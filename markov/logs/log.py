@@ -19,6 +19,8 @@ Settings: TypeAlias = tuple[tuple[str, str], ...]
 
 
 class Entry(NamedTuple):
+    """All that a log says of one game."""
+
     sides: Sides | None
     outcome: Hashable
     rounds: int | None
@@ -27,6 +29,8 @@ class Entry(NamedTuple):
 
 @dataclass(slots=True)
 class Seen:
+    """How often an entry is in the log, and where it first is."""
+
     games: int
     first_at: int
     number: int  # among the log's entries

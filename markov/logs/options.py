@@ -1,12 +1,12 @@
 """What is known of a log before it is read: what the user has said, and the words of its game."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from ..errors import InputError, quoted, whole_number
 from ..model.steps import RESULTS
-from .cells import cleaned, usual_result
+from .cells import cleaned, is_number, usual_result
 from .lexicon import TRUTHS
 
 
@@ -58,6 +58,12 @@ class Options:
 
     def looks_like_result(self, cell: object) -> bool:
         return self.result(cell) is not None or cleaned(cell) in TRUTHS
+
+    def has_result(self, cells: Iterable[object]) -> bool:
+        return any(map(self.looks_like_result, cells))
+
+    def looks_like_value(self, cell: object) -> bool:
+        return is_number(cell) or self.looks_like_result(cell)
 
     def lacks(self, role: str) -> bool:
         """Whether the user has said that no column has this role."""

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
@@ -11,8 +12,13 @@ from ..work import Progress, Work
 from .log import Log
 from .meaning import log_of
 from .options import Options
-from .records import table_of
-from .text import Text
+from .printed.records import is_printed, lists_figures, printed_table
+from .printed.wrappers import plain_lines
+from .records.delimited import delimited_table
+from .records.json_values import json_table, looks_like_json
+from .records.layout import by_header, by_rows
+from .table import Table
+from .text import Text, text_of
 from .vocabulary import vocabulary_of
 
 
@@ -46,7 +52,7 @@ def read_log(
 def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: Work) -> Log:
     with _opened(file) as stream, work.stage():
         try:
-            log = log_of(table_of(Text(stream, work), options), options)
+            log = log_of(_table_of(text_of(stream, work), options), options)
         except RecursionError:  # what the parser just manages may be too deep for any later stage
             raise InputError("The log's values are nested too deep. Write each game as one flat record.") from None
     if not log.games:
@@ -68,3 +74,16 @@ def _opened(file: str | os.PathLike[str] | BinaryIO) -> Iterator[BinaryIO]:
     except OSError as error:
         reason = "It is not open for reading" if error.errno == errno.EBADF else error.strerror or error
         raise InputError(f"Cannot read {name}: {reason}. Give the path of a log file.") from None
+
+
+def _table_of(text: Text, options: Options) -> Table:
+    """The log's records, in whichever form its first lines show it to have."""
+    if looks_like_json(re.split(r"[\r\n]+", text.opening)):
+        return json_table(text, options)
+    head, lines = plain_lines(text.stream)
+    if lists_figures(head, options):
+        return printed_table(head, lines, options)
+    layout = by_header(head, options)
+    if layout is None and is_printed(head, options):
+        return printed_table(head, lines, options)
+    return delimited_table(layout or by_rows(head, options), lines, options, text.encoding)

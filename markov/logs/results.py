@@ -21,6 +21,7 @@ Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 
 
 def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None, work: Work) -> Log:
+    """The `Log` of whatever `check` was given: a path, a log, a DataFrame, counts, or a list of results."""
     options = Options.of(vocabulary, {}, {}, ignore_rounds, games)
     with work.stage(0.2):
         if isinstance(results, str | os.PathLike):

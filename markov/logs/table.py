@@ -33,7 +33,10 @@ class Asides:
 
 @dataclass
 class Table:
-    """`names` is empty without a header. It grows if a later record has a new key, and rows before that are short."""
+    """A log's records, which are read as they are taken.
+
+    `names` is empty without a header. It grows if a later record has a new key, and rows before that are short.
+    """
 
     form: str
     names: list[str]
@@ -55,6 +58,7 @@ def _shape(record: object) -> type | None:
 
 
 def flat(record: Mapping[Any, Any]) -> dict[str, Any]:
+    """A nested mapping as one level, with keys such as `stats.rounds`."""
     found: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
@@ -67,7 +71,7 @@ def flat(record: Mapping[Any, Any]) -> dict[str, Any]:
 def mappings_table(
     form: str, records: Iterable[tuple[int, Any]], options: Options, asides: Asides, unit: str = "line"
 ) -> Table:
-    """Each record comes with its place."""
+    """A table of values from JSON, printed text or Python, each of which comes with its place."""
     rest = iter(records)
     sample = list(islice(rest, _SAMPLE_ROWS))
     shapes = [_shape(record) for _, record in sample]
@@ -94,7 +98,7 @@ def _unkeyed(table: Table, shape: type | None, records: Iterable[tuple[int, Any]
 
 
 class _Keyed:
-    """Among games, a record that has none of their keys, or has totals, is an aside."""
+    """Makes rows of mappings. Among games, one that has none of their keys, or has totals, is an aside."""
 
     def __init__(self, table: Table, sample: list[dict[str, Any]], options: Options) -> None:
         self._table, self._options = table, options

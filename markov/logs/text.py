@@ -1,21 +1,25 @@
-"""The first stage, from bytes to lines: the encoding, the line ends, and files that are not text at all."""
+"""The first stage, from bytes to text: the encoding, the line ends, and files that are not text at all."""
 
-import codecs
 import io
 import os
 import re
-from typing import Any, BinaryIO
+from codecs import BOM_UTF8
+from math import inf
+from typing import Any, BinaryIO, NamedTuple, TextIO
+
+from charset_normalizer import from_bytes
 
 from ..errors import InputError
 from ..work import Work
 
 _HEAD_BYTES = 1 << 16
-_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-    codecs.BOM_UTF8: "UTF-8-sig",
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16LE",
+    "utf_16_be": "UTF-16BE",
+    "utf_32": "UTF-32",
+    "cp1252": "Windows-1252",
 }
 _NOT_TEXT = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is a workbook or a zip file. Open it and save it as CSV",
@@ -23,45 +27,46 @@ _NOT_TEXT = {
         b"\x1f\x8b",
         b"BZh9",
         b"\xfd7zXZ",
-        b"\x28\xb5\x2f\xfd",
+        b"(\xb5/\xfd",
     ): "is compressed. Unpack it, or pipe it in and give - as the file",
     (b"PAR1", b"SQLite format", b"%PDF", b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95"): "is not text. Save it as CSV",
 }
 
 
-class Text:
-    """`opening` is the first characters, to see what kind of file it is. Then take `stream` or `lines()`."""
+class Text(NamedTuple):
+    """A log's characters, with any line ends made alike."""
 
-    def __init__(self, file: BinaryIO, work: Work) -> None:
-        head = b""
-        while len(head) < _HEAD_BYTES and (more := file.read(_HEAD_BYTES - len(head))):
-            if isinstance(more, str):
-                raise InputError("A log is read from a path, or from a file that is opened in binary mode, 'rb'.")
-            head += more
-        for marks, trouble in _NOT_TEXT.items():
-            if head.startswith(marks):
-                raise InputError(f"The log {trouble}.")
-        encoding = _encoding(head)
-        start = head.decode(encoding, "replace")
-        if len(re.findall("[\x01-\x08\x0e-\x1a]", start)) > len(start) / 50:
-            raise InputError("The log is not text. Save it as CSV.")
-        self.opening = start
-        self.encoding = encoding.removesuffix("-sig")
-        self.stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file, work), 1 << 18), encoding, "replace")
+    stream: TextIO
+    opening: str  # the first of them, which show what form the log has
+    encoding: str
+
+
+def text_of(file: BinaryIO, work: Work) -> Text:
+    head = b""
+    while len(head) < _HEAD_BYTES and (more := file.read(_HEAD_BYTES - len(head))):
+        if isinstance(more, str):
+            raise InputError("A log is read from a path, or from a file that is opened in binary mode, 'rb'.")
+        head += more
+    for marks, trouble in _NOT_TEXT.items():
+        if head.startswith(marks):
+            raise InputError(f"The log {trouble}.")
+    encoding = _encoding(head)
+    codec = "utf_8_sig" if encoding == "utf_8" else encoding
+    opening = head.decode(codec, "replace")
+    if len(re.findall("[\x01-\x08\x0e-\x1a]", opening)) > len(opening) / 50:
+        raise InputError("The log is not text. Save it as CSV.")
+    stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file, work), 1 << 18), codec, "replace")
+    return Text(stream, opening, _ENCODINGS[encoding])
 
 
 def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for encoding, high_bytes in ("UTF-16LE", head[1::2]), ("UTF-16BE", head[::2]):
-        if high_bytes.count(0) > 0.6 * len(high_bytes):
-            return encoding
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "Windows-1252"
-    return "UTF-8"
+    if len(head) == _HEAD_BYTES:  # it must not end within a character
+        head = head[: next(end for end in range(len(head), -1, -4) if head[end - 4 : end].isascii())]
+    # A log is no prose, so none is too untidy to be text, and tidiness cannot speak against valid UTF-8.
+    matches = from_bytes(head, cp_isolation=list(_ENCODINGS), threshold=inf, preemptive_behaviour=False)
+    likely = [match.encoding for match in matches] or ["cp1252"]
+    is_utf_8 = head.startswith(BOM_UTF8) or ("utf_8" in likely and b"\0" not in head)
+    return "utf_8" if is_utf_8 else likely[0]
 
 
 class _Replay(io.RawIOBase):

@@ -18,10 +18,9 @@ def reading(path):
 def test_reading_lines_in_batches_changes_nothing(monkeypatch, path):
     monkeypatch.setattr(delimited, "_BATCH", 7)
     monkeypatch.setattr(games, "_BATCH", 3)
-    monkeypatch.setattr(games, "_ONE_BY_ONE", 300)
     in_batches = reading(path)
-    monkeypatch.setattr(delimited._Rows, "_all_usual", lambda *_: None)
-    monkeypatch.setattr(games, "_ONE_BY_ONE", 10**9)
+    monkeypatch.setattr(delimited._RowReader, "_all_at_once", lambda *_: None)
+    monkeypatch.setattr(games, "_BATCH", 10**9)
     assert reading(path) == in_batches
 
 

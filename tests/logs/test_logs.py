@@ -49,6 +49,11 @@ SAME_GAMES = {
     "UTF-16": rows("{w}\t{n}", "winner\trounds\n").encode("utf-16"),
     "UTF-16 with no mark": rows("{w},{n}", "winner,rounds\n").encode("utf-16-be"),
     "Windows-1252": rows("{w};{n}", "Résultats;\nwinner;rounds\n").encode("cp1252"),
+    "UTF-16 with no mark, in colour": rows("\x1b[32m{w}\x1b[0m,{n}", "winner,rounds\n").encode("utf-16-le"),
+    "UTF-8 with a mark and a stray byte": rows("{w},{n}", "winner,rounds\n").encode("utf-8-sig") + b"# caf\xe9\n",
+    "a drawn box": "┏━━━━━━━━┳━━━━━━━━┓\n" + rows("│ {w} │ {n} │", "│ winner │ rounds │\n├────────┼────────┤\n"),
+    "the game's name in the header": rows("{w},{n}", "dice_war_result,rounds\n", {"a": "win", "b": "loss"}),
+    "JSON with last commas": json.dumps({"games": RECORDS}).replace("}]}", "},\n],\n}"),
     "a header that is also a result": rows("{w},{n}", "win,rounds\n"),
     "pandas' numbered header": rows("{i},{w},{n}", ",0,1\n"),
     "pandas' size of groups": "winner,rounds,size\nb,40,2\na,52,1\ndraw,7,1\na,1200,1\n",
@@ -221,6 +226,15 @@ def test_json_larger_than_a_chunk(template):
     assert read(template.format(json.dumps(RECORDS * 20_000))) == Counter(GAMES * 20_000)
 
 
+@pytest.mark.parametrize("shift", range(4))
+@pytest.mark.parametrize(("name", "encoding"), [("🎲结果🎲", "UTF-8"), ("🎲结果🎲", "UTF-16"), ("Zoë", "Windows-1252")])
+def test_a_long_log_keeps_its_encoding_wherever_its_characters_fall(name, encoding, shift):
+    text = "x" * shift + "\nwinner,rounds\n" + f"{name},12\nb,7\n" * 6000
+    log = read_log(io.BytesIO(text.encode(encoding)), a_label=name)
+    assert log.games == 12_000
+    assert log.reading[0].endswith(f"in {encoding}.")
+
+
 @pytest.mark.parametrize("header", ["a,b", "dice_a,dice_b", "hand1,hand2", "attacker,defender", "P1 start,P2 start"])
 def test_each_games_own_sides(header):
     log = read_log(io.BytesIO(f"{header},winner\n1,3,b\n4,1,a\n".encode()))
@@ -291,7 +305,7 @@ def test_lines_taken_many_at_once_are_read_as_they_are_one_by_one(line):
         ]
 
     plain = read()
-    line = line.replace("{1},", '"{1}",') if line[1] == "0" else f" {line}"  # a quote or a space takes the slow way
+    line = line.replace("{0}", "{0}.") if line[1] == "0" else f" {line}"  # a point or a space takes the slow way
     assert plain == read()
     assert sum(games for _, games, _ in plain) == 1499
 

@@ -13,6 +13,8 @@ from .grid import Grid
 
 
 class Columns:
+    """`roles` gives the column of the winner, count, rate, rounds, a and b, as far as the table has them."""
+
     def __init__(self, grid: Grid, options: Options) -> None:
         self.grid, self.options = grid, options
         self.roles: dict[str, int] = {}
@@ -139,7 +141,7 @@ class Columns:
             require_both_sides(grid, roles, self._free())
 
     def _settle_totals(self) -> None:
-        """A column multiplies rows only if no two rows are alike without it."""
+        """Find a column of rates, and vet that of counts: it multiplies rows only if no two are alike without it."""
         grid, count = self.grid, self.roles.get("count")
         rates = [c for c in self._free() if self.kind(c) == "rate" and names_no_result(grid.names[c], self.options)]
         if count is None and rates and "rounds" not in self.roles and self._rows_differ(rates[0]):
@@ -169,15 +171,15 @@ class Columns:
         return len(set(zip(*keys, strict=True))) == len(grid.rows)
 
     def _settle_likely_lengths(self) -> None:
+        """Take, or ask about, a column of whole numbers that nothing else explains."""
         grid, likely = self.grid, []
         has_totals = "count" in self.roles or "rate" in self.roles
         for column in self._free():
             name = grid.name(column)
             known = grid.names and (INDEX.fullmatch(name) or NOT_LENGTHS.search(name) or self._is_running_tally(column))
             is_figure = self.kind(column) in ("wins", "rate") or (has_totals and self.kind(column) != "unknown")
-            index = grid.counts_up(column, 3) or (
-                not column and grid.counts_up(column, min(len(grid.rows), 3)) and whole(grid.rows[0][0]) in (0, 1)
-            )
+            begins_index = column == 0 and whole(grid.rows[0][0]) in (0, 1)
+            index = grid.counts_up(column, min(len(grid.rows), 3) if begins_index else 3)
             if not (known or is_figure or index) and grid.mostly(column, lambda value: whole(value) is not None):
                 likely.append(column)
         if not likely:

@@ -12,16 +12,16 @@ from .grid import Grid
 
 
 def refuse_whose(grid: Grid, results: int, players: list[int], options: Options) -> None:
-    """`b,win` is hardly a win for A."""
+    """Refuse a column of `win` and `loss` beside one of players: `b,win` is hardly a win for A."""
     if not players:
         return
     option = f"--winner-column {grid.option_value(results)}"
-    said = {options.result(each) or TRUTHS.get(each): each for each in grid.values(results)}
+    spelled = {options.result(each) or TRUTHS.get(each): each for each in grid.values(results)}
     whose = set(map(options.result, grid.values(players[0])))
     if whose == {"b"}:
-        way_on = f"If it is B's, pass {option} --b-label {said.get('a', 'win')}"
-        way_on += f" --a-label {said['b']}" if "b" in said else ""
-    elif said.keys() <= {"a", "draw"}:
+        way_on = f"If it is B's, pass {option} --b-label {spelled.get('a', 'win')}"
+        way_on += f" --a-label {spelled['b']}" if "b" in spelled else ""
+    elif spelled.keys() <= {"a", "draw"}:
         way_on = f"If that is the winner, pass --winner-column {grid.option_value(players[0])}"
     else:
         way_on = f"If it is always A's, pass {option}; if not, log the winner"
@@ -29,7 +29,7 @@ def refuse_whose(grid: Grid, results: int, players: list[int], options: Options)
 
 
 def refuse_rounds_as_games(grid: Grid, roles: dict[str, int]) -> None:
-    """No option can make games of rows that are rounds."""
+    """Refuse rows that are rounds, in a table that is no trace. No option can make games of them."""
     named = [column for column in range(grid.width) if names_lengths(grid.name(column))]
     if len(named) != 1 or "count" in roles:
         return

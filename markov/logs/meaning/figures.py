@@ -8,30 +8,37 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted
 from ..cells import Rounded, cleaned, is_blank, rounded, unmarked, whole, words
-from ..fields import LENGTH_FIGURES, Field
+from ..fields import LENGTH_FIGURES, Field, field_of
 from ..log import NOT_A, NOT_B, Figure, Log, Span, Summary
 from ..options import Options
+from ..table import Named
 
 _EXAMPLE = "as with --counts a=4983,b=4980,draw=37"
 
 
 class Stated(NamedTuple):
+    """A figure of the log, with what its name says."""
+
     place: int
     name: str
     field: Field
     value: Any
 
 
+def stated_of(figures: Sequence[Named], usual_place: int, options: Options) -> list[Stated]:
+    return [Stated(place or usual_place, name, field_of(name, options), value) for place, name, value in figures]
+
+
 def summary_of(figures: Sequence[Stated], place: int, usual_games: int | None, options: Options, log: Log) -> Summary:
-    """`usual_games` is what the log says, elsewhere, of every run."""
+    """The totals of one run. `usual_games` is the number of games that the log gives, elsewhere, for every run."""
     for each in figures:
         if cleaned(each.value) == "nan" and each.field.kind in LENGTH_FIGURES:
             log.leave_untested(quoted(each.name), each.place)
-    return _Run([each for each in figures if not is_blank(each.value)], place, options, log).summary(usual_games)
+    return _Summarizer([each for each in figures if not is_blank(each.value)], place, options, log).summary(usual_games)
 
 
 def length_figures(figures: Sequence[Stated], options: Options, log: Log) -> list[Figure]:
-    """Those that can be tested. The log is told of the others."""
+    """The figures about lengths that can be tested. The log is told of the others."""
     kinds, found = {each.field.kind for each in figures}, []
     in_rounds = {each.field for each in figures if "round" in each.name.lower()}
     for place, name, field, value in figures:
@@ -55,7 +62,7 @@ def length_figures(figures: Sequence[Stated], options: Options, log: Log) -> lis
     return found
 
 
-class _Run:
+class _Summarizer:
     def __init__(self, figures: list[Stated], place: int, options: Options, log: Log) -> None:
         self._figures, self._place, self._options, self._log = figures, place, options, log
 
@@ -92,11 +99,8 @@ class _Run:
     def _weigh_ties(self, wins: list[Stated], counts: dict[Hashable, Span], games: int | None) -> None:
         """A count of ties may be of drawn games, or of tied rolls. Only the number of games tells which."""
         for figure in wins:
-            if (
-                figure.field.outcome == "draw"
-                and re.search(r"\btie[sd]?\b", words(figure.name))
-                and whole(figure.value)
-            ):
+            names_ties = figure.field.outcome == "draw" and re.search(r"\btie[sd]?\b", words(figure.name))
+            if names_ties and whole(figure.value):
                 if games is None:
                     self._log.ties_at = self._log.ties_at or figure.place
                 elif games == sum(span.low for outcome, span in counts.items() if outcome != "draw"):
@@ -182,7 +186,7 @@ class _Run:
         return found
 
     def _require_sum(self, counts: dict[Hashable, Span], games: int) -> None:
-        """Whether the game has other results, to take up what is left over, is known only with the game."""
+        """Refuse counts that miss the number of games. Only the game knows if other results take up the rest."""
         low, high = sum(span.low for span in counts.values()), sum(span.high for span in counts.values())
         is_whole = {"a", "b"} <= counts.keys() and ("draw" in counts or not self._options.vocabulary.is_of_one_game)
         if low > games or (high < games and is_whole and low == high):
@@ -208,6 +212,7 @@ def _are_rates(wins: list[Stated], games: int | None) -> bool:
     if all(number.value.denominator == 1 for number in numbers):
         has_point = any(number.has_point for number in numbers)
         is_whole = total == 1 or is_a_hundred or len(numbers) == 1
-        return total != games and is_whole and (has_point or (len(numbers) > 1 and total > 1 and (games or 0) > 200))
+        are_too_few = len(numbers) > 1 and total > 1 and (games or 0) > 200  # to be the counts of so many games
+        return total != games and is_whole and (has_point or are_too_few)
     # `4.060` and `5.940` may be thousands.
     return is_a_hundred or not all(re.fullmatch(r"[1-9][0-9]?\.[0-9]{3}", str(each.value)) for each in wins)

@@ -22,7 +22,7 @@ _MEANINGS = {
 
 
 class Grid:
-    """`names` is empty for a log without a header. `where` is the header or the first row, for messages."""
+    """A sample of a table, by which its columns are judged. `where` is its header or first row, for messages."""
 
     def __init__(self, names: Sequence[str], rows: Sequence[Sequence[object]], where: str) -> None:
         self.names, self.rows, self.where = names, rows, where
@@ -63,6 +63,7 @@ class Grid:
         )
 
     def mostly(self, column: int, fits: Callable[[str], object]) -> bool:
+        """Whether at least half of the column's values fit."""
         values = self.values(column)
         fitting = set(filter(fits, set(values)))
         return bool(values) and 2 * sum(value in fitting for value in values) >= len(values)

@@ -33,6 +33,8 @@ def _view(name: str, options: Options) -> str | None:
 
 
 class Labels:
+    """Reads the cells of one column of results, and remembers which labels it has met."""
+
     def __init__(self, grid: Grid, column: int, options: Options, log: Log) -> None:
         self._grid, self._column, self._options, self._log = grid, column, options, log
         self._met: dict[str, tuple[Hashable, int]] = {}  # each label: its result, and where it first was
@@ -68,8 +70,10 @@ class Labels:
     def _unknown(self, label: str, place: int) -> InputError:
         where = f"{self._log.where(place)}, {self._grid.label(self._column)}"
         if names_no_side(label) and label not in TRUTHS:
-            said = {self._options.result(each): each for each in self._grid.values(self._column) if names_no_side(each)}
-            win, loss = said.get("a", "win"), said.get("b", "loss")
+            spelled = {
+                self._options.result(each): each for each in self._grid.values(self._column) if names_no_side(each)
+            }
+            win, loss = spelled.get("a", "win"), spelled.get("b", "loss")
             return InputError(
                 f"{where}: {quoted(label)} does not say for which side. If the column is about A, pass --a-label {win} "
                 f"--b-label {loss}; if about B, --a-label {loss} --b-label {win}."
@@ -98,6 +102,7 @@ class Labels:
         return f"Say which is which, as with --a-label {a} --b-label {b} --draw-label {draw}."
 
     def finish(self) -> None:
+        """Refuse labels that are in doubt when all are seen, and note how the others were read."""
         # A log in which every winner is 1 may count its players from 0.
         lone_one = self._by_convention.get("2") and "1" in self._met and "2" not in self._met
         if lone_one and "1" not in self._options.labels:

@@ -15,6 +15,8 @@ _ENOUGH_TO_VARY = 100  # games with a result, and games without it
 
 @dataclass
 class Run:
+    """One row of totals, with what tells it from the others."""
+
     summary: Summary
     names: dict[str, str]  # its seed, or its number
     unknown: dict[str, str]  # its cells in columns that were not understood
@@ -140,6 +142,7 @@ def _without_running_totals(runs: list[Run], log: Log) -> list[Run]:
 
 
 def _without_sums(runs: list[Run], log: Log) -> list[Run]:
+    """The rows but for any that is the sum of those before it."""
     kept, total = list[Run](), _Sum()
     for run in runs:
         place = run.summary.place

@@ -6,36 +6,27 @@ from fractions import Fraction
 
 from ...errors import InputError, quoted
 from ..cells import is_number, whole
-from ..fields import FIGURES, RESULT_FIGURES, Field, field_of
+from ..fields import FIGURES, RESULT_FIGURES, Field
 from ..log import NOT_A, NOT_B, UNSTATED, Figure, Log, Span, Summary
 from ..options import Options
 from ..table import Named
-from .figures import Stated, length_figures, summary_of
+from .figures import Stated, length_figures, stated_of, summary_of
 
 
 def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
-    """Each must be true of the games, which then count once. One that the rows cannot confirm is tested or named."""
-    stated = [Stated(place or 1, name, field_of(name, options), value) for place, name, value in figures]
-    stated = [each for each in stated if each.field.kind in FIGURES and is_number(each.value)]
+    """Hold each figure against the games, which count once. One that they cannot confirm is tested or named."""
+    stated = [each for each in stated_of(figures, 1, options) if each.field.kind in FIGURES and is_number(each.value)]
     if not stated:
         return
-    counts: Counter[Hashable] = Counter()
-    for entry, seen in log.entries.items():
-        counts[entry.outcome] += seen.games
+    counts = games_by_result(log)
     of_results = [each for each in stated if each.field.kind in RESULT_FIGURES and each.field.outcome is not None]
-    # A title such as `A = 4, B = 6` gives the sides.
-    of_results = (
-        [
-            each
-            for each in of_results
-            if each.field.kind != "bare" or each.place > min(s.first_at for s in log.entries.values())
-        ]
-        if log.entries
-        else of_results
-    )
+    # Above the rows, a title such as `A = 4, B = 6` gives the sides.
+    first_row = min((seen.first_at for seen in log.entries.values()), default=0)
+    of_results = [each for each in of_results if each.field.kind != "bare" or each.place > first_row]
     is_partial = bool({NOT_A, NOT_B, UNSTATED} & counts.keys())
     for each in of_results:
-        if not counts or (is_partial and each.field.outcome not in counts) or (log.summaries and len(counts) == 1):
+        is_unknown = (is_partial and each.field.outcome not in counts) or (log.summaries and len(counts) == 1)
+        if not counts or is_unknown:
             log.leave_untested(quoted(each.name), each.place)
         elif not _is_true_of(each, counts[each.field.outcome], options, log):
             raise InputError(
@@ -78,3 +69,10 @@ def _is_confirmed(figure: Figure, log: Log) -> bool:
     true: dict[str, Fraction | int] = {"total": total, "mean": Fraction(total, lengths.total())}
     true |= {"shortest": min(lengths), "longest": max(lengths)}
     return figure.kind in true and figure.low <= true[figure.kind] <= figure.high
+
+
+def games_by_result(log: Log) -> Counter[Hashable]:
+    counts = Counter[Hashable]()
+    for entry, seen in log.entries.items():
+        counts[entry.outcome] += seen.games
+    return counts

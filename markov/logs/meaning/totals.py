@@ -14,10 +14,14 @@ from ..options import Options
 from ..table import Row, Table
 from .columns import Columns
 from .doubts import require_both_sides
-from .figures import Stated, summary_of
+from .figures import Stated, stated_of, summary_of
 from .grid import Grid
 from .labels import Labels
 from .runs import Run, separate_runs
+
+_FIELD_OF_ROLE = {"winner": Field("aside"), "count": Field("wins"), "rate": Field("rate")}
+_LABELLING = ("run", "side", "matchup", "unknown", "setting")  # the kinds of cell that may call a row `Total`
+_VERSUS = re.compile(r"\s*(?:vs?\.?|versus|[-,x_/])\s*")
 
 
 def has_totals_across(grid: Grid, options: Options) -> bool:
@@ -63,18 +67,11 @@ def read_totals_across(table: Table, grid: Grid, options: Options, log: Log) -> 
     for place, cells in rows:
         stated = zip(grid.names, fields, cells, strict=False)
         runs.append((place, [Stated(table.places.get((place, n), place), n, field, cell) for n, field, cell in stated]))
-    used = [
-        quoted(name)
-        for name, field in zip(grid.names, fields, strict=True)
-        if field.kind not in ("aside", "unknown", "unread", "run")
-    ]
-    unused = [
-        quoted(name) for name, field in zip(grid.names, fields, strict=True) if field.kind in ("aside", "unknown")
-    ]
-    log.reading += [
-        f"Took totals from {listed(used[:12], 'and')}.",
-        *([f"Did not use {listed(unused[:12])}."] if unused else []),
-    ]
+    kinds = [(quoted(name), field.kind) for name, field in zip(grid.names, fields, strict=True)]
+    used = [name for name, kind in kinds if kind not in ("aside", "unknown", "unread", "run")]
+    log.reading.append(f"Took totals from {listed(used[:12], 'and')}.")
+    if unused := [name for name, kind in kinds if kind in ("aside", "unknown")]:
+        log.reading.append(f"Did not use {listed(unused[:12])}.")
     _add_runs(runs, table, options, log)
 
 
@@ -112,9 +109,8 @@ def _are_sides(grid: Grid, bare: list[int], fields: list[Field], options: Option
         return not together == games > 50
     if games / 2 < together <= games:
         return False
-    has_only_lengths = not any(field.kind == "wins" for field in fields) and any(
-        f.kind in LENGTH_FIGURES for f in fields
-    )
+    kinds = {field.kind for field in fields}
+    has_only_lengths = "wins" not in kinds and not kinds.isdisjoint(LENGTH_FIGURES)
     are_whole = all(value.isdigit() for column in bare for value in grid.values(column))
     return "rate" in of_sides or (has_only_lengths and are_whole and len(grid.rows) > 1)
 
@@ -122,14 +118,11 @@ def _are_sides(grid: Grid, bare: list[int], fields: list[Field], options: Option
 def read_totals_down(table: Table, columns: Columns, log: Log) -> None:
     grid, options, roles = columns.grid, columns.options, columns.roles
     labels, fields = Labels(grid, roles["winner"], options, log), _fields(grid, options)
-    fields = [
-        Field("aside") if field.kind in ("side", "bare") or not grid.name(i) else field
-        for i, field in enumerate(fields)
-    ]
+    for column, field in enumerate(fields):
+        if field.kind in ("side", "bare") or not grid.name(column):
+            fields[column] = Field("aside")
     for role, column in roles.items():
-        fields[column] = {"winner": Field("aside"), "count": Field("wins"), "rate": Field("rate")}.get(
-            role, Field("side", role)
-        )
+        fields[column] = _FIELD_OF_ROLE.get(role, Field("side", role))
     if "a" in roles and roles["a"] == roles["b"]:
         fields[roles["a"]] = Field("matchup", "both")
     keys = [column for column, field in enumerate(fields) if field.kind in ("side", "matchup", "setting", "run")]
@@ -153,9 +146,8 @@ def _of_one_result(row: Row, columns: Columns, fields: list[Field], labels: Labe
     outcome = None if is_total else labels.result(label, place)
     for column, (field, cell) in enumerate(zip(fields, cells, strict=False)):
         name = grid.names[column] if grid.names else str(label)
-        is_its_own = field.kind in ("wins", "rate") and (
-            column in columns.roles.values() or names_no_result(name, columns.options)
-        )
+        is_anyones = column in columns.roles.values() or names_no_result(name, columns.options)
+        is_its_own = field.kind in ("wins", "rate") and is_anyones
         if is_its_own and re.search("los[st]", name.lower()):
             if len(grid.rows) > 1 or outcome not in ("a", "b"):
                 continue  # the other side's wins again
@@ -171,19 +163,15 @@ def _of_one_result(row: Row, columns: Columns, fields: list[Field], labels: Labe
 def _add_runs(
     rows: list[tuple[int, list[Stated]]], table: Table, options: Options, log: Log, are_complete: bool = False
 ) -> None:
-    """What stands beside the table may give its number of games, or finish its only row."""
-    beside = [
-        Stated(place or rows[0][0], name, field_of(name, options), value) for place, name, value in table.asides.figures
-    ]
+    """Add each run's summary to the log. Figures beside the table may give its games, or finish its only row."""
+    beside = stated_of(table.asides.figures, rows[0][0], options)
     games = {whole(each.value) for each in beside if each.field.kind == "games"}
     if len(rows) == 1:
         rows[0][1].extend(each for each in beside if each.field.kind in FIGURES and each.field.kind != "bare")
         table.asides.figures.clear()
     usual_games, runs = games.pop() if len(games) == 1 else None, []
     for place, stated in rows:
-        labels = [
-            words(each.value) for each in stated if each.field.kind in ("run", "side", "matchup", "unknown", "setting")
-        ]
+        labels = [words(each.value) for each in stated if each.field.kind in _LABELLING]
         if len(rows) > 1 and any(map(DERIVED.fullmatch, labels)):
             log.leave_untested("a row that is worked out from the others", place)
             continue
@@ -211,11 +199,7 @@ def _sides(stated: Sequence[Stated], log: Log) -> Sides | None:
         if kind == "side" and not is_blank(value):
             held[whose] = side(value)
         elif kind == "matchup" and not is_blank(value):
-            parts = (
-                [side(value)] * 2
-                if whose
-                else re.split(r"\s*(?:vs?\.?|versus|[-,x_/])\s*", cleaned(value).strip("()[]"))
-            )
+            parts = [side(value)] * 2 if whose else _VERSUS.split(cleaned(value).strip("()[]"))
             if len(parts) != 2:
                 raise InputError(f"{log.where(place)}: cannot read {quoted(value)} as two sides. Write it as '4 v 6'.")
             held = dict(zip("ab", map(side, parts), strict=True))

@@ -2,7 +2,8 @@
 
 import re
 from array import array
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate
 from operator import itemgetter
 
 from ...errors import InputError, quoted
@@ -21,7 +22,7 @@ def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
     roles = grid.given(options)
     if not grid.names and grid.width in (3, 4) and not roles:  # game, round, a, b
         roles = dict(zip(("game", "rounds", "a", "b")[-grid.width :], range(grid.width), strict=True))
-        if any(map(options.looks_like_result, grid.rows[0][-2:])):  # later, `A` may be a lone Ace
+        if options.has_result(grid.rows[0][-2:]):  # later, `A` may be a lone Ace
             return None
     for role in "ab":
         if found := [i for i in _holdings(grid, role) if i not in roles.values()]:
@@ -83,11 +84,13 @@ def read_trace(table: Table, grid: Grid, roles: dict[str, int], options: Options
                 f"{grid.where}: {grid.label(roles[role])} and {grid.label(others[0])} could each be what side "
                 f"{role.upper()} holds after a round. Name the columns, with --a-column and --b-column."
             )
-    said = sum(not is_blank(cell) for cell in grid.cells[roles["winner"]]) if "winner" in roles else 0
-    if said > max(grid.numbers(roles["round"]).count(0), 1):  # more than one to a game may be each round's winner
+    with_result = sum(not is_blank(cell) for cell in grid.cells[roles["winner"]]) if "winner" in roles else 0
+    if with_result > max(
+        grid.numbers(roles["round"]).count(0), 1
+    ):  # more than one to a game may be each round's winner
         log.leave_untested(quoted(grid.names[roles.pop("winner")]), table.header_at or 1)
     settings = [i for i in range(grid.width) if i not in roles.values() and grid.is_setting(i, options)]
-    reader = _Reader(table, grid, roles, settings, options, log)
+    reader = _TraceReader(table, grid, roles, settings, options, log)
     log.trace = reader.trace
     reader.read()
     for name in table.names[grid.width :]:  # a key that the first records lacked
@@ -96,7 +99,7 @@ def read_trace(table: Table, grid: Grid, roles: dict[str, int], options: Options
     log.reading += ["It is a trace.", *grid.reading(roles, settings)]
 
 
-class _Reader:
+class _TraceReader:
     def __init__(
         self, table: Table, grid: Grid, roles: dict[str, int], settings: list[int], options: Options, log: Log
     ) -> None:
@@ -184,15 +187,8 @@ class _Reader:
 
     def _sort(self, owners: "array[int]", played: "array[int]") -> None:
         """Put each game's rows together."""
-        trace, free = self.trace, array("I", _firsts(played))
+        trace, free = self.trace, array("I", accumulate((rounds + 1 for rounds in played[:-1]), initial=0))
         rows, places, trace.firsts = trace.rows[:], trace.places[:], free[:]
         for game, position, place in zip(owners, rows, places, strict=True):
             trace.rows[free[game]], trace.places[free[game]] = position, place
             free[game] += 1
-
-
-def _firsts(played: "array[int]") -> Iterator[int]:
-    first = 0
-    for rounds in played:
-        yield first
-        first += rounds + 1

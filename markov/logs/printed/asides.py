@@ -1,43 +1,109 @@
-"""Lines that are not records. Each is shown to be neither a game nor a total, or is kept as one, or is refused."""
+"""Lines that are not records: titles, comments, progress and totals.
+
+Here alone it is asked whether such a line could be a game after all. If it could, the log is refused.
+"""
 
 import re
+from collections.abc import Sequence
 
 from ...errors import InputError, quoted
-from ..cells import cleaned, names_no_side
-from ..fields import FIGURES, field_of
-from ..lines import is_comment, is_decoration
+from ..cells import cleaned, is_number, names_no_side
+from ..fields import FIGURES, field_of, names_winner
+from ..lines import Layout, filled, is_comment, is_decoration, split
 from ..options import Options
 from ..table import Asides, Named
-from .phrases import WINNER, said
+from .phrases import WINNER, parse
 from .wrappers import is_progress
 
 _OF_GAMES = ("wins", "rate", "mean", "total", "median", "shortest", "longest")
+_COMMENT_MARKS = '#/" \ufeff'
+NAMED_NUMBER = re.compile(r"[^\W\d][\"')]? ?[:=] ?[0-9]")
 _LEFT_OUT = re.compile(r"\.\.\. [0-9]+ more items?|\[[0-9]+ rows x |Length: [0-9]+, dtype")
 
 
-def set_aside(asides: Asides, place: int, line: str, options: Options, is_title: bool = False) -> None:
-    """A title may have any numbers in it, but among the games a number that has no known name may be one of them."""
-    if is_decoration(line) or is_progress(line):
+def set_aside(
+    asides: Asides, place: int, line: str, options: Options, is_title: bool = False, layout: Layout | None = None
+) -> None:
+    """Pass over a line, but keep its figures. `layout` is that of the table, if the line is in one or above it."""
+    text = line.rstrip(f"{layout.separator}\n") if layout and is_title else line
+    if is_decoration(text) or is_progress(text):
         return
-    if _LEFT_OUT.search(line) or _has_only_values(line, options):
+    if (layout and _has_game_cells(line, layout, options, is_title)) or _tells_of_game(text, options, is_title):
         raise unreadable(place, line)
-    if is_comment(line):  # it is not read, so what it says of the games is named as not tested
-        pairs = said(line.lstrip('#/" \ufeff'), "", options).pairs if re.search("[0-9]", line) else ()
-        said_of_games = [(name, value) for name, value in pairs if field_of(name, options).kind in _OF_GAMES]
-        asides.remarks += [Named(place, name, value) for name, value in said_of_games if len(asides.remarks) < 100]
-    else:
-        pairs, _, is_doubtful = said(line, "", options)
-        kinds = {field_of(name, options).kind for name, _ in pairs}
-        has_totals = bool(kinds & {*FIGURES, "games"} - {"rounds"})
-        may_be_game = is_doubtful or bool(kinds & {"rounds", "unknown"}) or any(not name for name, _ in pairs)
-        may_be_game |= any(cleaned(name) in ("game", "trial", "match") for name, _ in pairs)
-        if any(name == WINNER for name, _ in pairs) or (may_be_game and not has_totals and not is_title):
-            raise unreadable(place, line)
-        asides.figures += [Named(place, name, value) for name, value in pairs]
+    if not is_comment(text):
+        asides.figures += [Named(place, name, value) for name, value in parse(text, "", options).pairs]
+    elif re.search("[0-9]", text):  # it is not read, so what it says of the games is named as not tested
+        for name, value in parse(text.lstrip(_COMMENT_MARKS), "", options).pairs:
+            if field_of(name, options).kind in _OF_GAMES and len(asides.remarks) < 100:
+                asides.remarks.append(Named(place, name, value))
     if is_title:
         asides.titles.append(place)
     else:
         asides.skipped += 1
+
+
+def is_aside(place: int, line: str, cells: list[str], layout: Layout, options: Options) -> bool:
+    """Whether an odd line among a table's rows is a comment, prose or named figures, and not a row."""
+    is_full = len(cells) == layout.width
+    if is_comment(line):  # `#3f,a,12` is a game with a name
+        name = re.fullmatch(r"#(\w[\w.-]*)", cells[0].strip())
+        is_named = name and is_full and not options.looks_like_result(name[1])
+        return not (is_named and _has_value(cells[1:], layout, options))
+    if _ends_in_game(cells, layout.width, options) and not (options.looks_like_result(cells[0]) or cells[0].isdigit()):
+        raise unreadable(place, line)
+    if not is_full:
+        return not (_has_value(cells, layout, options) and could_be_game(cells, options))
+    is_like_prose = len(filled(cells)) < layout.width or ":" in line or "=" in line
+    return is_like_prose and not _has_value(cells, layout, options)
+
+
+def _has_value(cells: list[str], layout: Layout, options: Options) -> bool:
+    """Whether any cell is a result or a number by itself, and the line is no list of named figures."""
+    if not cells or (layout.separator.isspace() and any(re.search(r"[^\W\d][:=]$", cell) for cell in cells)):
+        return False
+    if NAMED_NUMBER.search(cells[0][:200]) and not could_be_game(cells, options):
+        return False
+    return any(map(options.looks_like_value, cells))
+
+
+def could_be_game(cells: Sequence[str], options: Options) -> bool:
+    """Whether cells have a result among them, or are all numbers."""
+    return options.has_result(cells) or all(map(is_number, filled(cells)))
+
+
+def _ends_in_game(cells: Sequence[str], width: int, options: Options) -> bool:
+    """Whether a game's cells follow something else."""
+    tail = cells[-width:]
+    is_total = any(map(names_no_side, tail))  # as in `A wins 4060`
+    has_result = any(options.result(cell) is not None for cell in tail)
+    return len(cells) > width > 1 and has_result and not is_total and any(map(is_number, tail))
+
+
+def _has_game_cells(line: str, layout: Layout, options: Options, is_title: bool) -> bool:
+    """Whether a title, or a comment among the rows, is shaped like a row. `# a,12` may have been struck out, or not."""
+    cells = split(line.replace('"', "") if is_title else line.lstrip(_COMMENT_MARKS), layout.separator)
+    has_number, is_wider = any(map(is_number, cells)), len(cells) > layout.width
+    if is_title:
+        is_row = len(cells) == layout.width > 1 and could_be_game(cells, options)
+        hides_header = is_wider and not layout.names and any(names_winner(cell, options) for cell in cells)
+        return has_number and (is_row or hides_header or _ends_in_game(cells, layout.width, options))
+    is_prose = layout.separator == " " and not all(map(options.looks_like_value, filled(cells)[1:]))
+    fits = bool(filled(cells)) and (len(cells) == layout.width or (is_wider and has_number))
+    return is_comment(line) and fits and not is_prose and could_be_game(cells, options)
+
+
+def _tells_of_game(line: str, options: Options, is_title: bool) -> bool:
+    """Whether a line's words could be a game's. A title may have any numbers, but below it they need known names."""
+    if _LEFT_OUT.search(line) or _has_only_values(line, options):
+        return True
+    if is_comment(line):
+        return False
+    pairs, _, is_doubtful = parse(line, "", options)
+    names = [name for name, _ in pairs]
+    kinds = {field_of(name, options).kind for name in names}
+    has_totals = bool(kinds & {*FIGURES, "games"} - {"rounds"})
+    has_loose_number = bool(kinds & {"rounds", "unknown"} or {"", "game", "trial", "match"} & set(map(cleaned, names)))
+    return WINNER in names or ((is_doubtful or has_loose_number) and not has_totals and not is_title)
 
 
 def _has_only_values(line: str, options: Options) -> bool:
@@ -49,6 +115,7 @@ def _has_only_values(line: str, options: Options) -> bool:
 
 
 def unreadable(place: int, line: str) -> InputError:
+    """The refusal of a line that could be a game."""
     if _LEFT_OUT.search(line):
         return InputError(f"Line {place}: the games were cut short as they were printed. Write them as CSV or JSON.")
     return InputError(

@@ -16,13 +16,16 @@ _DESCRIBED |= {"50%": "median", "75%": "quartile", "max": "longest"}
 
 
 def plain_frames(head: list[Line]) -> list[Line]:
+    """The same lines, with every name and cell that pandas left out written in."""
     lines = [line.rstrip("\n") for _, line in head]
     plain: dict[int, str] = {}
     for i, line in enumerate(lines):
         if end := SERIES_END.fullmatch(line):
             plain |= _description(lines, i, end[1]) or _series(lines, i, end[1], end[2])
         elif i and _names_the_index(lines[i - 1], line):
-            plain |= {i - 1: "", i: f"{line.strip()}  {'  '.join(lines[i - 1].split())}"} | dict(_filled(lines, i))
+            plain |= {i - 1: "", i: f"{line.strip()}  {'  '.join(lines[i - 1].split())}"} | dict(
+                _rows_in_full(lines, i)
+            )
     return [(place, plain.get(i, line)) for i, (place, line) in enumerate(head)]
 
 
@@ -36,12 +39,12 @@ def _description(lines: list[str], end: int, name: str | None) -> dict[int, str]
 
 
 def _series(lines: list[str], end: int, name: str | None, kind: str) -> dict[int, str]:
-    """One whose index has several levels, which alone have names above them."""
+    """What `groupby` prints for an index of several levels, which alone have names above them."""
     header = next((i for i in reversed(range(end)) if not re.search(r"  [0-9.]+$", lines[i][-40:])), end)
     if header == end or len(_CELL.findall(lines[header])) < 2 or re.search("[:=]", lines[header]):
         return {}
     values = "count" if kind.lower().startswith("int") and name in (None, "count") else name or "proportion"
-    return {header: f"{lines[header].strip()}  {values}", end: ""} | dict(_filled(lines[:end], header))
+    return {header: f"{lines[header].strip()}  {values}", end: ""} | dict(_rows_in_full(lines[:end], header))
 
 
 def _names_the_index(above: str, line: str) -> bool:
@@ -50,7 +53,7 @@ def _names_the_index(above: str, line: str) -> bool:
     return 0 < len(line.rstrip()) < indent and bool(re.fullmatch(r"(?:[^\W\d]\w*+ *+)++", f"{line} {above}"))
 
 
-def _filled(lines: list[str], header: int) -> Iterator[tuple[int, str]]:
+def _rows_in_full(lines: list[str], header: int) -> Iterator[tuple[int, str]]:
     """The rows under the names of an index, in which a blank stands for the cell above it."""
     starts, above = [name.start() for name in re.finditer(r"\S+", lines[header])], list[str]()
     for i in range(header + 1, len(lines)):

@@ -5,12 +5,13 @@ Words that say who won, and name no number, give `winner`.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..cells import cleaned, unmarked, words
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_no_result, names_winner
-from ..lexicon import INDEX, NOT_WINNERS, UNITS
+from ..lexicon import INDEX, NOT_WINNERS, TRUTHS, UNITS
 from ..options import Options
 from .idioms import written_out
 
@@ -41,57 +42,55 @@ _UNIT = re.compile(rf"{UNITS}|games?|times|dice|simulations|trials|seconds|s|ms"
 _SPEAKS_OF_RESULTS = re.compile(r"\b(?:wins?|won|winner|victory|los[et]s?|draw|tied?|beats?|defeats?|timeout)\b")
 
 
-class Said(NamedTuple):
+class Sentence(NamedTuple):
+    """What one line says, as pairs of a name and a value."""
+
     pairs: tuple[tuple[str, str], ...]
     heading: str  # words that introduce what follows, as in `Wins:`
     is_doubtful: bool  # other words in it speak of a result
 
 
 @lru_cache(1 << 14)
-def said(line: str, heading: str, options: Options) -> Said:
+def parse(line: str, heading: str, options: Options) -> Sentence:
+    """What a line says, under the heading that earlier lines left in force."""
     text = _CELLS.sub(r"\1: ", written_out(unmarked(line)))
     text = _REMARK.sub(lambda match: " " if re.search(r"\b[0-9]", match[1]) else f" {match[1]} ", text)
-    reader = _Reader(heading, options)
+    parser = _SentenceParser(heading, options)
     if match := _MATCHUP.search(text):
-        reader.pairs += [("A side", match[1]), ("B side", match[2])]
+        parser.pairs += [("A side", match[1]), ("B side", match[2])]
         text = f"{text[: match.start()]} ; {text[match.end() :]}"
-    reader.read(text)
-    return Said(tuple(reader.pairs), reader.heading, reader.is_doubtful)
+    parser.read(text)
+    return Sentence(tuple(parser.pairs), parser.heading, parser.is_doubtful)
 
 
 class _Token(NamedTuple):
-    kind: str  # word, number, value, mark or stop
+    kind: str  # number, value, mark or stop
     text: str
 
 
-def _tokens(text: str) -> list[_Token]:
-    found = []
+def _runs(text: str) -> Iterator[tuple[list[str], _Token]]:
+    """Each run of words, which may be empty, with the token that ends it."""
+    run: list[str] = []
     for match in _TOKEN.finditer(text):
-        if match["mark"]:
-            found.append(_Token("mark", ""))
-            if match["quote"] or match["list"]:
-                found.append(_Token("value", match["list"] or match["text"]))
-        else:
-            found.append(_Token("word", "of") if match["of"] else _Token(match.lastgroup or "", match[0]))
-    return [*found, _Token("stop", "")]
+        if match["word"] or match["of"]:
+            run.append(match["word"] or "of")
+            continue
+        yield run, _Token("mark", "") if match["mark"] else _Token(match.lastgroup or "", match[0])
+        run = []
+        if match["quote"] or match["list"]:
+            yield [], _Token("value", match["list"] or match["text"])
+    yield run, _Token("stop", "")
 
 
-class _Reader:
+class _SentenceParser:
     def __init__(self, heading: str, options: Options) -> None:
         self.pairs: list[tuple[str, str]] = []
         self.heading, self.is_doubtful, self._options = heading, False, options
         self._subject = ""  # of the last number, for a next one that has none
 
     def read(self, text: str) -> None:
-        """The line is runs of words, each ended by another token. What came before a run may take its first words."""
-        runs: list[tuple[list[str], _Token]] = []
-        run: list[str] = []
-        for token in _tokens(text):
-            if token.kind == "word":
-                run.append(token.text)
-            else:
-                runs.append((run, token))
-                run = []
+        """Take the runs of words in turn. What came before a run may take its first words."""
+        runs = list(_runs(text))
         name: list[str] = []
         for i, (run, token) in enumerate(runs):
             name, (following, end) = name + run, runs[min(i + 1, len(runs) - 1)]
@@ -123,6 +122,7 @@ class _Reader:
         return text if text and self._options.result(text) is not None else subject if is_name else None
 
     def _statement(self, run: list[str]) -> None:
+        """Words with no number or colon are a result, a heading, or nothing."""
         text = words(" ".join(run))
         if (result := self._result(run)) and text not in ("wins", "losses", "draws", "ties"):
             self.pairs.append((WINNER, result))
@@ -145,29 +145,26 @@ class _Reader:
                 return
         kind = field_of(text, self._options).kind
         is_hand = kind in ("side", "bare") and free and re.match(r"[0-9]*d[0-9]", free[0])
-        is_word = free and not names_winner(text, self._options) and cleaned(free[0]) in ("true", "false")
-        if free and (is_hand or is_word or self._options.setting(text) or self._is_flag(text, free[0])):
+        is_truth = free and cleaned(free[0]) in (TRUTHS if names_winner(text, self._options) else ("true", "false"))
+        if free and (is_hand or is_truth or self._options.setting(text)):
             self.pairs.append((text, following.pop(0)))
         else:
             self.heading = text
             self.is_doubtful |= not following and end.kind == "stop" and words(text) == WINNER
 
-    def _is_flag(self, name: str, value: str) -> bool:
-        return names_winner(name, self._options) and cleaned(value) in ("true", "false", "yes", "no")
-
     def _number(self, before: list[str], number: str, following: list[str], end: _Token) -> None:
-        if (
-            before
-            and INDEX.fullmatch(words(" ".join(before)))
-            and not (following and _UNIT.fullmatch(following[0]) and end.kind == "stop")
-        ):
+        """Name a number by the words before it, and by as many of those after it as belong to it."""
+        has_unit = bool(following and _UNIT.fullmatch(following[0]))
+        follows_index = bool(before and INDEX.fullmatch(words(" ".join(before))))  # as in `Game 7`
+        if follows_index and not (has_unit and end.kind == "stop"):
             taken = 0
         elif end.kind == "stop":
             taken = len(following) if not before or not self._result(following) else 0
         else:
             is_bound = bool(before) and before[-1].lower() in ("after", "for", "over", "of", "from")
-            has_unit = len(following) > (not is_bound) and _UNIT.fullmatch(following[0])
-            taken = int(bool(following and (has_unit or (not before and end.kind == "number"))))
+            can_spare_unit = has_unit and (is_bound or len(following) > 1)  # or else it names the next number
+            comes_first = not before and end.kind == "number"  # as in `3 wins 4 losses`
+            taken = 1 if can_spare_unit or comes_first else 0
         after, following[:taken] = following[:taken], []
         if number.endswith("%"):
             after.append("%")
@@ -182,7 +179,8 @@ class _Reader:
             result, rest = self._result(before[:size]), before[size:]
             has_link = any(word.lower() in _LINKS for word in before[size - 1 : size + 1])
             is_plain = not rest or _SPEAKS_OF_RESULTS.search(words(" ".join(before[:size])))
-            if result and "%" not in after and (has_link or (is_plain and names_lengths(" ".join(rest + after)))):
+            is_length = is_plain and names_lengths(" ".join(rest + after))
+            if result and "%" not in after and (has_link or is_length):
                 self.pairs.append((WINNER, result))
                 return [word for word in rest if word.lower() not in _LINKS]
         return before

@@ -12,7 +12,7 @@ from ..lines import Line, is_comment, is_decoration
 from ..options import Options
 from ..table import Asides, Named, Table, mappings_table
 from .asides import set_aside, unreadable
-from .phrases import WINNER, Said, said
+from .phrases import WINNER, Sentence, parse
 from .wrappers import is_progress
 
 _ENOUGH_TO_TELL = 60  # lines, which show the form of a log
@@ -23,16 +23,17 @@ _NAMES_A_NUMBER = re.compile(
     rf"[^\W\d]['\")]? ?[:=]|\{{[12]: |\b(?:after|in|won) [0-9]|[0-9] (?:{UNITS}|games)\b|^\W*game ", re.IGNORECASE
 )
 _SPACED_FIGURE = re.compile(r" *+([^\W\d][\w ]{0,40}?) ++[0-9][0-9.,]*+%?(?: ++[0-9.]++%)?\s*+")
+_PARTS_OF_GAME = {"run", "side", "setting", "rounds", "total"}  # what a game's other lines may say
 _LASTING = ("side", "setting", "games", "run")  # what a heading says of all the records under it
 
 
-def _said(line: str, heading: str, options: Options) -> Said:
-    """Without its number, a game's line is like many before it, and need not be read again."""
+def _parse(line: str, heading: str, options: Options) -> Sentence:
+    """What a line says. A game's number is taken off first, so that the rest is found in the cache."""
     match = _NUMBERED.match(line)
     if not match:
-        return said(line, heading, options)
-    pairs, heading, is_doubtful = said(line[match.end() :], "", options)
-    return Said(((match[1], match[2]), *pairs), heading, is_doubtful)
+        return parse(line, heading, options)
+    pairs, heading, is_doubtful = parse(line[match.end() :], "", options)
+    return Sentence(((match[1], match[2]), *pairs), heading, is_doubtful)
 
 
 @lru_cache(4096)
@@ -61,7 +62,7 @@ def is_printed(head: list[Line], options: Options) -> bool:
     lines = [line for _, line in head if not is_decoration(line) and not is_comment(line)]
     bare = [line for line in lines[-_ENOUGH_TO_TELL:] if _is_bare(line, options)]
     kinds = {
-        _meaning(name, options)[0] for line in lines[-_ENOUGH_TO_TELL:] for name, _ in _said(line, "", options).pairs
+        _meaning(name, options)[0] for line in lines[-_ENOUGH_TO_TELL:] for name, _ in _parse(line, "", options).pairs
     }
     return 2 * len(bare) < len(lines[-_ENOUGH_TO_TELL:]) and bool(kinds & {WINNER, *FIGURES, "games", "run"})
 
@@ -76,18 +77,18 @@ def _is_bare(line: str, options: Options) -> bool:
         if re.search(r"\b(?:wins|draws|ties) [0-9]", line, re.I):
             return False
     named = [cell for cell in cells if re.search(r"[^\W\d]", cell)]
-    return any(map(options.looks_like_result, cells)) or len(named) <= 1
+    return options.has_result(cells) or len(named) <= 1
 
 
 def printed_table(head: list[Line], lines: Iterable[Line], options: Options) -> Table:
     asides, places = Asides(), dict[tuple[int, str], int]()
-    said_in_head = [_said(line, "", options).pairs for _, line in head if not is_comment(line)]
-    kinds = [{_meaning(name, options)[0] for name, _ in pairs} for pairs in said_in_head]
+    in_head = [_parse(line, "", options).pairs for _, line in head if not is_comment(line)]
+    kinds = [{_meaning(name, options)[0] for name, _ in pairs} for pairs in in_head]
     rounds = sum("rounds" in each and bool(each & {"bare", "side"}) and WINNER not in each for each in kinds)
     has_games = sum(WINNER in each for each in kinds) > rounds  # in a trace, a winner only closes the last round
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for record in assembled(_lines(lines, has_games, asides, options), options):
+        for record in _assembled(_lines(lines, has_games, asides, options), options):
             place = next((each.place for each in record if _meaning(each.name, options)[0] in (WINNER, *FIGURES)), 0)
             if not has_games:
                 places.update({(place, each.name): each.place for each in record if each.place != place})
@@ -99,9 +100,10 @@ def printed_table(head: list[Line], lines: Iterable[Line], options: Options) -> 
 
 
 def _lines(lines: Iterable[Line], has_games: bool, asides: Asides, options: Options) -> Iterator[list[Named]]:
+    """The pairs of each line that belongs to a record. The other lines are set aside."""
     heading, begun, announced = "", False, (0, "")
     for place, line in lines:
-        pairs, heading, is_doubtful = _said(line.lstrip("/ "), heading, options)
+        pairs, heading, is_doubtful = _parse(line.lstrip("/ "), heading, options)
         kinds = {_meaning(name, options)[0] for name, _ in pairs}
         if WINNER in kinds and not is_doubtful and not is_comment(line):
             heading, begun, announced = "", True, (0, "")
@@ -110,11 +112,11 @@ def _lines(lines: Iterable[Line], has_games: bool, asides: Asides, options: Opti
                 raise unreadable(place, line)
             set_aside(asides, place, line, options)
             continue
-        elif has_games and (is_doubtful or not kinds or not kinds <= {"run", "side", "setting", "rounds", "total"}):
+        elif has_games and (is_doubtful or not kinds or not kinds <= _PARTS_OF_GAME):
             set_aside(asides, place, line, options, is_title=not begun)
             continue
         elif has_games and _NUMBERED.match(line):  # a game is announced, so its result must follow
-            if announced[0] and pairs[0] != _said(announced[1], "", options).pairs[0]:
+            if announced[0] and pairs[0] != _parse(announced[1], "", options).pairs[0]:
                 raise unreadable(*announced)
             announced = place, line
         yield [Named(place, name, value) for name, value in pairs]
@@ -122,7 +124,7 @@ def _lines(lines: Iterable[Line], has_games: bool, asides: Asides, options: Opti
         raise unreadable(*announced)
 
 
-def assembled(lines: Iterable[list[Named]], options: Options) -> Iterator[list[Named]]:
+def _assembled(lines: Iterable[list[Named]], options: Options) -> Iterator[list[Named]]:
     """The records that the lines make. A line with no figure waits to see whether it ends one or heads the next."""
     lasting: dict[Hashable, Named] = {}
     waiting: dict[Hashable, Named] = {}
@@ -132,7 +134,8 @@ def assembled(lines: Iterable[list[Named]], options: Options) -> Iterator[list[N
         news = [key for kind, key in meanings if kind == WINNER or kind in FIGURES]
         if not news:
             for each, (kind, key) in zip(line, meanings, strict=True):
-                closes = record and kind == "games" and key not in record and key not in lasting and not waiting
+                is_new = key not in record and key not in lasting
+                closes = record and kind == "games" and is_new and not waiting
                 (record if closes else waiting)[key] = each
             continue
         moved_on = any(key in lasting and lasting[key].value != each.value for key, each in waiting.items())

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ..cells import cleaned, is_number, usual_result, whole
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_winner
-from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, is_comment, is_empty, split
+from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, filled, is_comment, is_empty, split
 from ..options import Options
 from ..printed.frames import series_layout
 
@@ -19,7 +19,7 @@ def _rows(head: list[Line], separator: str) -> dict[int, list[str]]:
 
 
 def _is_remark(cells: list[str], options: Options) -> bool:
-    return is_comment(cells[0]) and not any(map(options.looks_like_result, cells[1:]))
+    return is_comment(cells[0]) and not options.has_result(cells[1:])
 
 
 def by_header(head: list[Line], options: Options) -> Layout | None:
@@ -38,11 +38,12 @@ def by_header(head: list[Line], options: Options) -> Layout | None:
             results = [below[column] for column in winners if column < len(below)]
             named = [cell for cell in results if options.looks_like_result(cell) or whole(cell) in (0, 1, 2)]
             # `win` may head a column, or be the first of many results.
-            is_data = all(usual_result(cells[column]) for column in winners) and any(map(usual_result, named))
-            if is_data and not any(map(is_number, below)) and "winner" not in options.columns:
+            may_be_row = all(usual_result(cells[column]) for column in winners) and any(map(usual_result, named))
+            if may_be_row and not any(map(is_number, below)) and "winner" not in options.columns:
                 continue
             fits = separator in ",;\t|" or (len(below) == len(cells) and not re.search("[:=] ", " ".join(below)))
-            if (named and (fits or separator == ALIGNED)) or (fits and _heads_figures(cells, below, options)):
+            heads_results = bool(named) and (fits or separator == ALIGNED)
+            if heads_results or (fits and _heads_figures(cells, below, options)):
                 return series_layout(head, options) or layout
             if winners and separator in ",;\t|" and len(below) in (0, len(cells)):
                 fallback = fallback or layout
@@ -81,10 +82,11 @@ def by_rows(head: list[Line], options: Options) -> Layout:
             continue
         width, times = Counter(map(len, reversed(rows.values()))).most_common(1)[0]
         whole_lines = separator.isspace() and 2 * sum(options.looks_like_result(line) for _, line in head) >= len(rows)
-        if separator == ONE_COLUMN or (width > 1 and 2 * times >= len(rows) and not whole_lines):
+        splits_most = width > 1 and 2 * times >= len(rows) and not whole_lines
+        if splits_most or separator == ONE_COLUMN:
             full = [place for place, cells in rows.items() if len(cells) == width]
             data = [place for place, cells in rows.items() if _is_data(cells, options, place in full)]
-            if len(data) > 1 and _numbers_columns(rows[data[0]]) and any(map(options.looks_like_result, rows[data[1]])):
+            if len(data) > 1 and _numbers_columns(rows[data[0]]) and options.has_result(rows[data[1]]):
                 return Layout(separator, [], data[0], width)
             first = data[0] if data else full[min(1, len(full) - 1)]
             above = max((place for place in rows if place < first), default=0)
@@ -96,12 +98,11 @@ def by_rows(head: list[Line], options: Options) -> Layout:
 
 def _numbers_columns(cells: list[str]) -> bool:
     """Whether a row is the header that pandas gives columns without names."""
-    filled = list(filter(None, map(cleaned, cells)))
-    return filled == list(map(str, range(len(filled))))
+    return all(cell == str(column) for column, cell in enumerate(filled(cells)))
 
 
 def _is_data(cells: list[str], options: Options, full: bool) -> bool:
-    """Whether a row is a game's. One that lacks cells still is if it has a result, and is then refused."""
+    """Whether the rows begin here. A short one counts if it has a result, and is then refused."""
     if [cleaned(cell) for cell in cells[:2]] == ["a", "b"] and not all(map(options.result, cells)):
         return False
-    return any(map(options.looks_like_result, cells)) or (full and any(map(is_number, cells)))
+    return options.has_result(cells) or (full and any(map(is_number, cells)))

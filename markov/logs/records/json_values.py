@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -15,22 +15,25 @@ from ..table import Asides, Named, Table, flat, mappings_table
 from ..text import Text
 
 _CHUNK = 1 << 20
+_TAIL = 50  # characters
+_LAST_COMMA = re.compile(r",(?=\s*+[\]}])")  # which people leave at the end of a file
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```)[^\n{]*+)*+")  # no comment hides a record
 _ROWS = re.compile(r"\[[^\[\]{}\n]*+\][ \t,]*+\n\s*+\[")
-_RECORDS = re.compile(r"\[\s*+[\[{]")
 _PLAIN_LINES = re.compile(r"(?:\n\{[^{}\n]*+\}){2,200}+")
-_TOO_LONG = object()
 
 
 def looks_like_json(lines: list[str]) -> bool:
-    """Python, R and Node print much like it, but with other quotes or none."""
+    """Whether a log opens as JSON does. Python, R and Node print much like it, but with other quotes or none."""
     start = " ".join(islice((line[:200] for line in lines if not is_decoration(line) and not is_comment(line)), 3))
     value = r'(?:\{\s*+["}]|"|(?:-?[0-9]++|true|false)\s*+[,\]]|\]|$)'
     return bool(re.match(rf'\s*+(?:\{{\s*+["}}]|(?!\[1\] )(?:\[\s*+)++{value})', start))
 
 
 class _Scanner:
-    """A window on the text. Numbers with a point stay text, since their last digit says how they were rounded."""
+    """A window on the text, which feeds json's decoder and counts the lines.
+
+    Numbers with a point stay text, since their last digit says how they were rounded.
+    """
 
     def __init__(self, stream: TextIO) -> None:
         self._stream, self._decode = stream, json.JSONDecoder(parse_float=str).raw_decode
@@ -42,7 +45,7 @@ class _Scanner:
         self.line += self._text.count("\n", self._counted, self._at)
         self._text, self._at, self._counted, self._has_more = self._text[self._at :] + more, 0, 0, bool(more)
 
-    def next(self) -> str:
+    def peek(self) -> str:
         """The next character that matters, or none at the end."""
         while True:
             if self._has_more and len(self._text) - self._at < _CHUNK // 2:
@@ -57,42 +60,41 @@ class _Scanner:
         return bool(pattern.match(self._text, self._at))
 
     def take(self, character: str) -> bool:
-        found = self.next() == character
+        found = self.peek() == character
         self._at += found
         return found
 
-    def value(self, any_length: bool = True) -> Any:
+    def _value(self) -> Any:
+        """The next value. The window grows until all of it is there."""
         while True:
             try:
                 value, self._at = self._decode(self._text, self._at)
+                return value
             except (ValueError, RecursionError) as error:
                 at, cause = getattr(error, "pos", self._at), getattr(error, "msg", "a value is too long or too deep")
-                if not self._has_more or (at < len(self._text) - 50 and not cause.startswith("Unterminated")):
-                    raise self.invalid(cause, at) from None
-                if not any_length:
-                    return _TOO_LONG
-                self._extend(max(len(self._text), _CHUNK))
+            may_be_cut = at >= len(self._text) - _TAIL or cause.startswith("Unterminated")
+            if may_be_cut and self._has_more:
+                self._extend(max(3 * len(self._text), _CHUNK))
+            elif may_be_cut and _LAST_COMMA.search(tail := self._text[-_TAIL:]):
+                self._text = self._text[:-_TAIL] + _LAST_COMMA.sub(" ", tail)
             else:
-                return value
-
-    def invalid(self, cause: str, at: int = 0) -> InputError:
-        line = self.line + self._text.count("\n", self._counted, at)
-        return InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.")
+                line = self.line + self._text.count("\n", self._counted, at)
+                raise InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.")
 
     def values(self, closing: str = "") -> Iterator[tuple[int, Any]]:
         """Each value with its line, up to the end of the list or of the file."""
-        while (character := self.next()) != closing:
+        while (character := self.peek()) != closing:
             if not character:
                 raise InputError(
                     f"Line {self.line}: the JSON list is never closed, so the log may be cut short. Close it with ]."
                 )
-            yield self.line, self.value()
+            yield self.line, self._value()
             while records := self._plain_lines():
                 yield from enumerate(records, start=self.line - len(records) + 1)
         self._at += len(closing)
 
     def _plain_lines(self) -> list[Any]:
-        """Flat objects, one to a line, are decoded many at once. Any doubt leaves them to `value`."""
+        """Flat objects, one to a line, are decoded many at once. Any doubt leaves them to `_value`."""
         match = _PLAIN_LINES.match(self._text, self._at)
         try:
             records: list[Any] = self._decode(f"[{match[0][1:].replace(chr(10), ',')}]")[0] if match else []
@@ -104,51 +106,22 @@ class _Scanner:
         self._at = self._counted = match.end()
         return records
 
-    def long_lists(self, rest: dict[str, Any]) -> Iterator[Any]:
-        """The records of the one long list in an object. All else in it is put into `rest`."""
-        self.take("{")
-        is_first = True
-        while not self.take("}"):
-            key = self.value()
-            if not isinstance(key, str) or not self.take(":") or not self.next():
-                raise self.invalid("Expecting a key and its value")
-            value = self.value(any_length=False)
-            if value is not _TOO_LONG:
-                rest[key] = value
-            elif self.next() == "{":
-                yield from self.long_lists(rest.setdefault(key, {}))
-            elif not self.sees(_RECORDS):
-                rest[key] = self.value()
-            elif is_first and self.take("["):
-                is_first = False
-                yield from (record for _, record in self.values("]"))
-            else:
-                raise _several_lists([key])
-
-
-def _several_lists(keys: list[str]) -> InputError:
-    return InputError(
-        f"The JSON has several lists of games, among them {listed(map(quoted, keys), 'and')}. Save one list to a file."
-    )
-
 
 def json_table(text: Text, options: Options) -> Table:
+    """JSON Lines and a list are read as they come. An object that holds the games is decoded whole."""
     scanner, asides, form = _Scanner(text.stream), Asides(), f"JSON, in {text.encoding}"
-    if scanner.next() == "[" and not scanner.sees(_ROWS):
-        records = _items(scanner)
-        first = list(islice(records, 2))
-        if len(first) < 2 or first[0][0] != first[1][0]:
-            return mappings_table(form, chain(first, records), options, asides)
-        values: Iterator[Any] = (value for _, value in chain(first, records))
-    else:
-        line, document = scanner.line, scanner.value(any_length=False)
-        if document is _TOO_LONG:
-            values = _long_document(scanner, options, asides)
-        elif scanner.next() or not isinstance(document, dict) or (games := _within(document, options, asides)) is None:
-            return mappings_table(form, chain([(line, document)], scanner.values()), options, asides)
-        else:
-            values = iter(games)
-    return mappings_table(form, enumerate(values, start=1), options, asides, "record")
+    is_list = scanner.peek() == "[" and not scanner.sees(_ROWS)
+    rest = _items(scanner) if is_list else scanner.values()
+    first = list(islice(rest, 2))
+    records: Iterable[tuple[int, Any]] = chain(first, rest)
+    games: Iterable[Any] | None = None  # if they have no line each, and so are known by number
+    if is_list and len(first) == 2 and first[0][0] == first[1][0]:
+        games = (value for _, value in records)
+    elif not is_list and len(first) == 1 and isinstance(first[0][1], dict):
+        games = _within(first[0][1], options, asides)
+    if games is None:
+        return mappings_table(form, records, options, asides)
+    return mappings_table(form, enumerate(games, start=1), options, asides, "record")
 
 
 def _items(scanner: _Scanner) -> Iterator[tuple[int, Any]]:
@@ -157,31 +130,11 @@ def _items(scanner: _Scanner) -> Iterator[tuple[int, Any]]:
     yield from scanner.values()
 
 
-def _long_document(scanner: _Scanner, options: Options, asides: Asides) -> Iterator[Any]:
-    rest: dict[str, Any] = {}
-    is_streamed = False
-    for record in scanner.long_lists(rest):
-        is_streamed = True
-        yield dict(zip(rest["columns"], record, strict=False)) if "columns" in rest and type(record) is list else record
-    if scanner.next():
-        raise scanner.invalid("There is more after a long object")
-    if not is_streamed:
-        yield from _within(rest, options, asides) or [rest]
-    elif others := [key for key, value in flat(rest).items() if _holds_records(value, options)]:
-        raise _several_lists(others)
-    else:
-        _set_aside(rest, asides)
-
-
-def _set_aside(document: dict[str, Any], asides: Asides) -> None:
-    asides.figures += [Named(0, key, value) for key, value in flat(document).items() if is_number(value)]
-
-
 def _holds_records(value: Any, options: Options) -> bool:
     if not isinstance(value, list) or not value or not isinstance(value[0], dict | list):
         return False
     if isinstance(value[0], list):
-        return any(map(options.looks_like_result, value[0])) or any(map(is_number, value[0]))
+        return options.has_result(value[0]) or any(map(is_number, value[0]))
     return any(names_winner(key, options) or field_of(key, options).kind in FIGURES for key in flat(value[0]))
 
 
@@ -203,7 +156,8 @@ def _within(document: dict[str, Any], options: Options, asides: Asides) -> list[
         return None  # it is one game
     nested = [key for key, value in lists.items() if _holds_records(value, options)]
     if len(nested) > 1:
-        raise _several_lists(nested)
+        keys = listed(map(quoted, nested), "and")
+        raise InputError(f"The JSON has several lists of games, among them {keys}. Save one list to a file.")
     has_results = any(
         names_winner(key, options) or (items and all(map(options.looks_like_result, items[:9])))
         for key, items in lists.items()
@@ -211,7 +165,7 @@ def _within(document: dict[str, Any], options: Options, asides: Asides) -> list[
     has_totals = any(field_of(key, options).kind in ("wins", "rate") for key in lists)
     if not (nested or has_results or has_totals):
         return None
-    _set_aside({key: value for key, value in parts.items() if key not in lists}, asides)
+    asides.figures += [Named(0, key, value) for key, value in parts.items() if key not in lists and is_number(value)]
     if nested == ["data"] and "columns" in lists and all(isinstance(row, list) for row in lists["data"]):
         return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
     if nested:

@@ -122,6 +122,7 @@ def test_the_same_games_however_they_are_saved(name):
         "a,b,draw\n4983,4980,37\n",
         "a_wins,b_wins,draws\n4983,4980,37\n",
         '{"a": 4983, "b": 4980, "draw": 37}',
+        '{\n"a": 4983, // me\n"b": 4980,\n"draw": 37,\n}',
         '{"games": 10000, "counts": {"a": 4983, "b": 4980, "draw": 37}}',
     ],
 )

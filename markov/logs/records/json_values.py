@@ -15,8 +15,8 @@ from ..table import Asides, Named, Table, flat, mappings_table
 from ..text import Text
 
 _CHUNK = 1 << 20
-_TAIL = 50  # characters
-_LAST_COMMA = re.compile(r",(?=\s*+[\]}])")  # which people leave at the end of a file
+_TAIL = 50  # characters at the end of the window, where a value may be cut short, or mended
+_TYPED_BY_HAND = re.compile(r',(?=\s*+[\]}])|(?://|#)[^\n{}"]*+(?=\n)')  # a last comma, or a comment
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```)[^\n{]*+)*+")  # no comment hides a record
 _ROWS = re.compile(r"\[[^\[\]{}\n]*+\][ \t,]*+\n\s*+\[")
 _PLAIN_LINES = re.compile(r"(?:\n\{[^{}\n]*+\}){2,200}+")
@@ -75,8 +75,8 @@ class _Scanner:
             may_be_cut = at >= len(self._text) - _TAIL or cause.startswith("Unterminated")
             if may_be_cut and self._has_more:
                 self._extend(max(3 * len(self._text), _CHUNK))
-            elif may_be_cut and _LAST_COMMA.search(tail := self._text[-_TAIL:]):
-                self._text = self._text[:-_TAIL] + _LAST_COMMA.sub(" ", tail)
+            elif may_be_cut and _TYPED_BY_HAND.search(tail := self._text[-_TAIL:]):
+                self._text = self._text[:-_TAIL] + _TYPED_BY_HAND.sub(" ", tail)
             else:
                 line = self.line + self._text.count("\n", self._counted, at)
                 raise InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.")

@@ -1,4 +1,4 @@
-"""Options that several tasks declare, and the reading of a game and its settings."""
+"""Options that several tasks declare, and the finding of a game by its name."""
 
 from typing import Annotated, Any
 
@@ -9,20 +9,21 @@ from markov.games import find_game
 from markov.model.game_type import GameType
 from markov.model.model import type_of
 from markov.model.notation import count, plain
-from markov.model.settings import Rules, spelling
+from markov.model.settings import spelling
 
-from .completion import complete_setting
-from .completion import offering as offering
+from .completion import offering
 from .watchdog import watch_for_endless_loops
 
 OUTPUT = "Output"
 
 
+def output_option(metavar: str, help_text: str, *names: str, **more: Any) -> Any:
+    """An option in the help's panel on output."""
+    return typer.Option(*names, metavar=metavar, help=help_text, rich_help_panel=OUTPUT, **more)
+
+
 def format_option(*formats: str) -> Any:
-    help_text = f"{listed(formats)}."
-    return typer.Option(
-        "--format", metavar="FORMAT", help=help_text, autocompletion=offering(formats), rich_help_panel=OUTPUT
-    )
+    return output_option("FORMAT", f"{listed(formats)}.", "--format", autocompletion=offering(formats))
 
 
 def large_count(value: object) -> int:
@@ -37,32 +38,11 @@ def large_count(value: object) -> int:
 TABLE_FORMATS = ("text", "json", "csv", "markdown")
 
 # Accepted, so that scripts can pass them to any task, but of no effect.
-UNUSED = {
+UNUSED: dict[str, Any] = {
     "digits": Annotated[int, typer.Option(hidden=True)],
     "exact": Annotated[bool, typer.Option("--exact", hidden=True)],
 }
-Vary = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME=V1,V2", help="Compare values of a setting; may be repeated.", autocompletion=complete_setting
-    ),
-]
-Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same games.")]
 Games = Annotated[int, typer.Option(metavar="N", parser=large_count, help="How many games to play.")]
-Pace = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="The time that a round takes, to show minutes too.")
-]
-OutputFile = Annotated[str | None, typer.Option(metavar="FILE", help="Write to this file.", rich_help_panel=OUTPUT)]
-PlotFile = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.", rich_help_panel=OUTPUT)
-]
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="A title of your own.", rich_help_panel=OUTPUT)]
-SideNames = Annotated[
-    str | None, typer.Option(metavar="A,B", help="Names for the sides, such as Child,Parent.", rich_help_panel=OUTPUT)
-]
-VariantNames = Annotated[
-    str | None, typer.Option(metavar="N1,N2", help="A name for each variant, in order.", rich_help_panel=OUTPUT)
-]
 
 
 def pairs(texts: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
@@ -94,15 +74,3 @@ def find_game_type(name: str) -> GameType:
         if spelling(name) in RULE_BOOKS:
             raise InputError(f"That game comes as a file. Write it with `markov new {spelling(name)}`.") from None
         raise InputError(f"{error} A game of your own is a file, such as mine.py.") from None
-
-
-def settings(game_type: GameType, rule: list[str] | None) -> dict[str, Any]:
-    """The settings of `--rule`, checked, by their own names."""
-    examples = (f"{name}={setting.values[-1]}" for name, setting in game_type.rules_type.declared().items())
-    given = pairs(rule, "--rule", next(examples, "cap=2"))
-    game_type.rules_type.of(given)
-    return {game_type.rules_type.canonical_name(name): value for name, value in given}
-
-
-def rules_of(game_type: GameType, rule: list[str] | None) -> Rules:
-    return game_type.rules_type.of(settings(game_type, rule).items())

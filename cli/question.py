@@ -1,30 +1,32 @@
 """A command that has been parsed and not yet answered, with the options that tasks share."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
 from functools import cached_property, partial
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from markov.errors import InputError, listed, one_of
 from markov.games import NAMES
+from markov.model.game_type import GameType
 from markov.model.model import Model, make
+from markov.model.settings import Rules
 from markov.work import Bounded, Progress
 
 from .completion import complete_game, complete_setting
-from .options import OUTPUT, find_game_type, format_option, rules_of
+from .options import OUTPUT, Games, find_game_type, format_option, output_option, pairs
 from .output.answer import Answer, json_data, render
-from .output.files import whole_file
 from .output.page import Page
 from .output.progress import progress_bar
 from .output.screen import note
 from .watchdog import heed_no_limit, stop_watching
 
 _Resource = TypeVar("_Resource")
-_FORMATS = ("text", "json")
+_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
 
 
 class Question:
@@ -46,27 +48,63 @@ class Question:
             autocompletion=complete_setting,
         ),
     ] = None
-    form: Annotated[str, format_option(*_FORMATS)] = "text"
-    digits: Annotated[int, Option(metavar="N", help="Decimal places in text.", rich_help_panel=OUTPUT)] = 2
+    vary: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=V1,V2", help="Compare values of a setting; may be repeated.", autocompletion=complete_setting
+        ),
+    ] = None
+    pace: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time that a round takes, to show minutes too.")
+    ] = None
+    games: Games = 10_000
+    seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same games.")] = None
+    jobs: Annotated[int | None, Option(metavar="N", help="Processes. By default every core, where that pays.")] = None
+    plot: Annotated[str | None, output_option("FILE", "Also draw a picture: .png, .svg or .pdf.")] = None
+    output: Annotated[str | None, output_option("FILE", "Write to this file.")] = None
+    title: Annotated[str | None, output_option("TEXT", "A title of your own.")] = None
+    side_names: Annotated[str | None, output_option("A,B", "Names for the sides, such as Child,Parent.")] = None
+    variant_names: Annotated[str | None, output_option("N1,N2", "A name for each variant, in order.")] = None
+    form: str = "text"  # `takes` declares it, with the task's own formats
+    digits: Annotated[int, output_option("N", "Decimal places in text.")] = 2
     exact: Annotated[bool, Option("--exact", help="Show fractions, however long.", rich_help_panel=OUTPUT)] = False
     bounds: Annotated[
         bool, Option("--bounds", help="Proven bounds in place of fractions: far quicker for large games.")
     ] = False
     no_limit: Annotated[bool, Option("--no-limit", help="Go ahead even past the limits on time and memory.")] = False
 
-    def __init__(self, task: Callable[["Question"], Answer], shared: dict[str, Any]) -> None:
+    def __init__(self, task: Callable[["Question"], Answer], shared: dict[str, Any], formats: Sequence[str]) -> None:
         vars(self).update(shared)
-        self.form = one_of(self.form, _FORMATS, "format")
+        by_extension = _EXTENSIONS.get(Path(self.output or "").suffix.lower(), "text")
+        self.form = one_of(self.form or by_extension, formats, "format")
         self.page = Page(self.digits, self.exact)  # made now, while sys.stdout is still standard output
         self.progress: Progress | None = None
         self._task, self._resources = task, ExitStack()
 
     @cached_property
+    def game_type(self) -> GameType:
+        return find_game_type(self.game)
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """Those of --rule, checked, by their own names."""
+        rules_type = self.game_type.rules_type
+        examples = (f"{name}={setting.values[-1]}" for name, setting in rules_type.declared().items())
+        given = pairs(self.rule, "--rule", next(examples, "cap=2"))
+        rules_type.of(given)
+        return {rules_type.canonical_name(name): value for name, value in given}
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.game_type.rules_type.of(self.settings.items())
+
+    def matchup(self, a: str | None, b: str | None) -> Model:
+        rules = self.rules  # a bad setting is reported before a bad side
+        return make(self.game_type, self.game_type.read_matchup(a, b), rules)
+
+    @cached_property
     def played(self) -> Model:
-        """The matchup that the game, the sides and the rules describe."""
-        game_type = find_game_type(self.game)
-        rules = rules_of(game_type, self.rule)
-        return make(game_type, game_type.read_matchup(self.a, self.b), rules)
+        return self.matchup(self.a, self.b)
 
     @property
     def work(self) -> dict[str, Any]:
@@ -84,9 +122,11 @@ class Question:
         """Enter a context that lasts until the answer has been written."""
         return self._resources.enter_context(resource)
 
-    def send_to(self, name: str | None, form: str) -> None:
+    def open_output(self, form: str) -> None:
         """Have the answer written to the file of --output, if there is one."""
-        if file := self.keep_open(whole_file(name, form)):
+        from .output.files import whole_file
+
+        if file := self.keep_open(whole_file(self.output, form)):
             self.page = Page(self.digits, self.exact, file)
 
     def write_answer(self) -> int:
@@ -113,27 +153,33 @@ class Question:
             yield answer
 
 
-def takes(shared: str = "", **redeclared: Any) -> Callable[[Callable[..., Answer]], Callable[..., Question]]:
+def takes(
+    shared: str, formats: Sequence[str] = ("text", "json"), **redeclared: Any
+) -> Callable[[Callable[..., Answer]], Any]:
     """Makes a task `run(question, own options)` into a function for Typer, which returns the `Question`.
 
-    `shared` names the shared options that the task takes. A keyword gives one of them another annotation.
+    `shared` names the shared options that the task takes, in the help's order, with a * where its own come.
+    A keyword gives one of them another annotation.
     """
-    annotations = {name: Question.__annotations__[name] for name in shared.split()} | redeclared
-    common = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(Question, name, Parameter.empty), annotation=annotation)
-        for name, annotation in annotations.items()
-    ]
+    names = shared.replace("*", "").split()
+    annotations = Question.__annotations__ | {"form": Annotated[str, format_option(*formats)]} | redeclared
+
+    def parameters(some: str) -> Iterator[Parameter]:
+        for name in some.split():
+            is_by_extension = name == "form" and "output" in names
+            default = None if is_by_extension else getattr(Question, name, Parameter.empty)
+            yield Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotations[name])
 
     def declare(task: Callable[..., Answer]) -> Callable[..., Question]:
         def ask(**options: Any) -> Question:
-            given = {name: options.pop(name) for name in annotations}
-            return Question(partial(task, **options), given)
+            given = {name: options.pop(name) for name in names}
+            return Question(partial(task, **options), given, formats)
 
         _, *own = (each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(task).parameters.values())
-        first = [each for each in common if each.name in ("game", "a", "b")]
-        parameters = [*first, *own, *(each for each in common if each not in first)]
-        vars(ask)["__signature__"], ask.__doc__ = Signature(parameters), task.__doc__
-        ask.__annotations__ = {each.name: each.annotation for each in parameters}
+        before, after = map(parameters, shared.split("*"))
+        declared = [*before, *own, *after]
+        vars(ask)["__signature__"], ask.__doc__ = Signature(declared), task.__doc__
+        ask.__annotations__ = {each.name: each.annotation for each in declared}
         return ask
 
     return declare

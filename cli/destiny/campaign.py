@@ -9,17 +9,12 @@ from markov.errors import InputError, listed, quoted
 from markov.games.destiny.campaign import Campaign
 from markov.games.destiny.whole_game import SQUAD, even_shares
 
-from ..options import (
-    Games,
-    Pace,
-    Seed,
-    Vary,
-)
+from ..options import Games
 from ..output.answer import Answer
 from ..output.minutes import pace_remark
 from ..output.page import Page
 from ..question import Question, takes
-from .variants import OnlyDestiny, destiny_settings, destiny_variants, side_by_side
+from .variants import OnlyDestiny, destiny_variants, require_destiny, side_by_side
 
 EXAMPLES = (
     "campaign --pace 10",
@@ -30,7 +25,7 @@ _FIGURES = {"mean": "Mean {}", "median": "  median", "p95": "  95% are over by"}
 _SHARED = ("players", "games", "seed", "squad", "cards")
 
 
-@takes("rule form digits no_limit")
+@takes("* pace seed vary rule form digits no_limit")
 def run(
     question: Question,
     game: OnlyDestiny = None,
@@ -41,19 +36,16 @@ def run(
     cards: Annotated[
         str | None, typer.Option(metavar="N1,N2", help="The cards that each player starts with, 52 in all.")
     ] = None,
-    pace: Pace = None,
-    seed: Seed = None,
-    vary: Vary = None,
 ) -> Answer:
     """Dice of Destiny: the whole game, estimated by simulation."""
-    settings = destiny_settings("campaign", game, question.rule)
-    variants = destiny_variants(vary, settings)
-    options = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": seed} | question.work
-    results = markov.campaign(players, games, battles, vary=variants.varied, **options, **settings)
+    require_destiny(question, "campaign", game)
+    variants, pace = destiny_variants(question), question.pace
+    options = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": question.seed} | question.work
+    results = markov.campaign(players, games, battles, vary=variants.varied, **options, **question.settings)
     first = results[0]
 
     def text(page: Page) -> None:
-        if vary:
+        if question.vary:
             _write_variants(page, results)
         else:
             page.table([["", "Estimate", "95% interval"], *_rows(page, first)], "<>", header=True)
@@ -63,7 +55,7 @@ def run(
     head = {"rules": variants.fixed} | {key: getattr(first, key) for key in _SHARED}
     rows = [result.variant | _figures(result) for result in results]
     title = f"Dice of Destiny, the whole game: estimates from {counted(games, 'game')}, seed {first.seed}"
-    return Answer(text, head | ({"rows": rows} if vary else rows[0]), title, variants.fixed)
+    return Answer(text, head | ({"rows": rows} if question.vary else rows[0]), title, variants.fixed)
 
 
 def _cards(text: str | None) -> list[int] | None:

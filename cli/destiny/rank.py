@@ -15,22 +15,15 @@ from markov.errors import one_of
 from markov.exact import written
 from markov.games.destiny.rank import GROUPINGS
 
-from ..options import (
-    TABLE_FORMATS,
-    PlotFile,
-    Title,
-    VariantNames,
-    Vary,
-    format_option,
-    offering,
-)
+from ..completion import offering
+from ..options import TABLE_FORMATS
 from ..output.answer import Answer
 from ..output.page import Page, rules_line
 from ..output.pictures import picture
 from ..output.records import write_markdown
 from ..output.screen import COLOURS
 from ..question import Question, takes
-from .variants import OnlyDestiny, destiny_settings, destiny_variants, side_by_side
+from .variants import OnlyDestiny, destiny_variants, require_destiny, side_by_side
 
 EXAMPLES = (
     "rank --by card",
@@ -40,27 +33,23 @@ EXAMPLES = (
 _TITLES = {"squad": "with this squad", "card": "with at least one such card", "powers": "with exactly these powers"}
 
 
-@takes("rule digits exact no_limit")
+@takes("* vary plot title variant_names rule form digits exact no_limit", TABLE_FORMATS)
 def run(
     question: Question,
     game: OnlyDestiny = None,
     by: Annotated[
         str, typer.Option("--by", metavar="WHAT", help="squad, card or powers.", autocompletion=offering(GROUPINGS))
     ] = "squad",
-    vary: Vary = None,
-    plot: PlotFile = None,
-    title: Title = None,
-    variant_names: VariantNames = None,
-    form: Annotated[str, format_option(*TABLE_FORMATS)] = "text",
 ) -> Answer:
     """Dice of Destiny: squads, cards or powers, strongest first."""
-    question.form, settings = one_of(form, TABLE_FORMATS, "format"), destiny_settings("rank", game, question.rule)
-    by, variants = one_of(by, GROUPINGS, "thing to rank by"), destiny_variants(vary, settings)
+    require_destiny(question, "rank", game)
+    by, variants = one_of(by, GROUPINGS, "thing to rank by"), destiny_variants(question)
+    title, variant_names = question.title, question.variant_names
     names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
-    if plot:
+    if question.plot:
         require_few_rankings(variants.count)
-    with picture(plot) as draw:
-        rows = markov.rank(by, vary=variants.varied, **question.work, **settings)
+    with picture(question.plot) as draw:
+        rows = markov.rank(by, vary=variants.varied, **question.work, **question.settings)
         if names:
             rows = [{"name": row["name"], VARIANT_NAME: name} | row for row, name in zip(rows, cycle(names))]
         if draw:

@@ -8,13 +8,13 @@ from markov.games import DestinyBattle, game_names
 
 from ..output.answer import Answer
 from ..question import Question, takes
-from .variants import destiny_settings
+from .variants import require_destiny
 
 EXAMPLES = ('reign "10 Q K"', 'reign "10 Q K" "9 8 A" "J 2 3"')
 _STREAKS = "At least 1 win", "At least 2 in a row", "All 3, and retires"
 
 
-@takes("rule form digits exact no_limit")
+@takes("* rule form digits exact no_limit")
 def run(
     question: Question,
     squads: Annotated[
@@ -27,7 +27,8 @@ def run(
     """Dice of Destiny: a champion's chances of winning again and again."""
     first = "-".join(squads[0].lower().replace("_", " ").split())
     named = squads[0] if first in game_names() or ".py" in first else None
-    settings, squads = destiny_settings("reign", named, question.rule), squads[bool(named) :]
+    require_destiny(question, "reign", named)
+    settings, squads = question.settings, squads[bool(named) :]
     if not squads:
         raise InputError('Name the champion\'s squad, as in: markov reign "10 Q K"')
     battles = [DestinyBattle(squads[0], other, **settings) for other in squads]

@@ -1,19 +1,20 @@
 """The game's settings and their variants, as these tasks read them and set them side by side."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from markov.errors import InputError
 from markov.games import find_game
 from markov.games.destiny.settings import DestinyRules
-from markov.model.model import type_of
 from markov.model.variants import Variants
 
-from ..options import offering, pairs, settings
+from ..completion import offering
+from ..options import pairs
 from ..output.page import Page
 from ..output.screen import BOLD, aligned, spans
+from ..question import Question
 
 OnlyDestiny = Annotated[
     str | None,
@@ -21,7 +22,8 @@ OnlyDestiny = Annotated[
 ]
 
 
-def destiny_settings(task: str, name: str | None, rule: list[str] | None) -> dict[str, Any]:
+def require_destiny(question: Question, task: str, name: str | None) -> None:
+    """Refuses any other game, and makes Dice of Destiny the question's."""
     if name is not None and ".py" in name.lower():
         raise InputError(
             f"`{task}` cannot take a file: it deals squads from a pack to Dice of Destiny's own fast solver, which "
@@ -29,11 +31,11 @@ def destiny_settings(task: str, name: str | None, rule: list[str] | None) -> dic
         )
     if name is not None and find_game(name) is not find_game("destiny"):
         raise InputError(f"`{task}` is only for Dice of Destiny. For other games, see `table` and `simulate`.")
-    return settings(type_of(find_game("destiny")), rule)
+    question.game = "destiny"
 
 
-def destiny_variants(vary: list[str] | None, fixed: Mapping[str, str]) -> Variants[DestinyRules]:
-    return Variants(DestinyRules, pairs(vary, "--vary", "king=own,either"), fixed)
+def destiny_variants(question: Question) -> Variants[DestinyRules]:
+    return Variants(DestinyRules, pairs(question.vary, "--vary", "king=own,either"), question.settings)
 
 
 def side_by_side(

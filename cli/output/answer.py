@@ -22,7 +22,7 @@ class Answer:
     notes: Sequence[str] = ()  # for standard error; read last, since streamed rows may add to them
     status: int = 0
     # The rest is for a table.
-    rows: Iterable[Mapping[str, Any]] | None = None  # for CSV, and after the data in JSON; perhaps not yet solved
+    rows: Iterable[dict[str, Any]] | None = None  # for CSV, and after the data in JSON; perhaps not yet solved
     header: Iterable[str] = ()  # of CSV that has no rows
     is_bounded: Callable[[str], bool] | None = None  # whether CSV gives both ends of a column's bounds
     markdown: Writer | None = None

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
+import markov
 from markov.bounds import Bounds
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError
 from markov.exact import Exact, written
 
 from .screen import BOLD, COLOURS, FAINT, Screen
-
-if TYPE_CHECKING:
-    from markov.estimates import Estimate
 
 _OUTCOME_NAMES: dict[Any, str] = {
     "a": "A wins",
@@ -122,17 +120,17 @@ class Page(Screen):
         ]
         self.table(cells, "<><<", needed=3 if self.exact else 2)
 
-    def estimated_mean(self, mean: "Estimate") -> list[str]:
+    def estimated_mean(self, mean: "markov.Estimate") -> list[str]:
         return [f"~{self.number(Fraction(mean.estimate))}", self._interval(mean, 1)]
 
-    def estimated_chance(self, chance: "Estimate") -> list[str]:
+    def estimated_chance(self, chance: "markov.Estimate") -> list[str]:
         """What was never seen is not thereby impossible, so it is not shown as 0%."""
         seen = {0.0: "never seen", 1.0: "every time"}.get(
             chance.estimate
         ) or f"~{self.percent(Fraction(chance.estimate))}"
         return [seen, f"{self._interval(chance, 100)}%"]
 
-    def _interval(self, estimate: "Estimate", scale: int) -> str:
+    def _interval(self, estimate: "markov.Estimate", scale: int) -> str:
         """The ends are rounded outwards."""
         places = min(self.digits, 12)
         low, high = floor(estimate.low * scale * 10**places), ceil(estimate.high * scale * 10**places)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain, islice
-from operator import methodcaller
 from typing import Any
 
 from markov.bounds import Bounds
@@ -51,36 +50,34 @@ def _with_ends(row: Mapping[str, Any], is_bounded: Callable[[str], bool]) -> dic
     return wider
 
 
-def _quoted(text: str) -> str:
-    """One cell of CSV. Each distinct one is quoted once, which is far quicker than passing every row to the writer."""
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow([text, ""])
-    return line.getvalue().removesuffix(",\n")
-
-
 def write_csv(
     page: Page,
-    rows: Iterable[Mapping[str, Any]],
+    rows: Iterable[dict[str, Any]],
     header: Iterable[str] = (),
     is_bounded: Callable[[str], bool] | None = None,
 ) -> None:
-    """The header is for when there are no rows."""
+    """Writes the rows as they come, a batch at a time. The header is for when there are no rows."""
     texts: dict[int, str] = {}  # many cells of a large table are one object
     kept = []  # so that no other object takes its id
 
-    def shown(value: Any) -> str:
+    def shown(value: Any) -> Any:
         if isinstance(value, Fraction):
             text = written(value) if page.exact else str(_decimal(value))
-        elif isinstance(value, str):
-            safe = (
-                value if _SIGNED_NUMBER.fullmatch(value) else csv_text(one_line(value) if page.is_terminal else value)
-            )
-            text = _quoted(safe)
+        elif isinstance(value, str) and not _SIGNED_NUMBER.fullmatch(value):
+            text = csv_text(one_line(value) if page.is_terminal else value)
         else:
-            return "" if value is None else str(value)
+            return value
         kept.append(value)
         texts[id(value)] = text
         return text
+
+    def column_shown(values: Sequence[Any]) -> list[Any]:
+        known = list(map(texts.get, map(id, values)))
+        return known if all(known) else [texts.get(id(value)) or shown(value) for value in values]
+
+    def write(cells: Iterable[Iterable[Any]]) -> None:
+        csv.writer(lines := io.StringIO(), lineterminator="\n").writerows(cells)
+        page.write(lines.getvalue())
 
     rows, at_once = iter(rows), _FIRST_AT_ONCE
     some_rows = list(islice(rows, 1))
@@ -88,11 +85,10 @@ def write_csv(
     rows = chain(some_rows, rows)
     if is_bounded:
         first, rows = _with_ends(first, is_bounded), (_with_ends(row, is_bounded) for row in rows)
-    page.write(",".join(map(shown, first)) + "\n")
+    write([map(shown, first)])
     while not page.is_closed and (some := list(islice(rows, at_once))):
-        columns = zip(*map(methodcaller("values"), some), strict=True)
-        cells = [[texts.get(id(value)) or shown(value) for value in column] for column in columns]
-        page.write("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+        columns = zip(*map(dict.values, some), strict=True)
+        write(zip(*map(column_shown, columns), strict=True))
         at_once = min(at_once + 1, _MOST_AT_ONCE)
     if page.exact:
         note(_DATES)

@@ -14,9 +14,7 @@ from markov.bounds import for_sorting
 from markov.display import one_line
 from markov.errors import InputError, quoted
 
-from ..options import (
-    offering,
-)
+from ..completion import offering
 from ..output.answer import Answer, matchup_answer
 from ..output.page import Page
 from ..output.screen import BOLD
@@ -31,7 +29,7 @@ EXAMPLES = (
 _MOST_DECISIONS = 40
 
 
-@takes("game a b rule form digits exact bounds no_limit")
+@takes("game a b * rule form digits exact bounds no_limit")
 def run(
     question: Question,
     side: Annotated[str, typer.Option(metavar="a|b", help="Whom to advise.", autocompletion=offering("ab"))] = "a",

@@ -8,21 +8,14 @@ import typer
 
 import markov
 from markov.errors import InputError, quoted
-from markov.model.model import make
 
-from ..options import (
-    UNUSED,
-    find_game_type,
-    large_count,
-    rules_of,
-)
+from ..options import UNUSED, large_count
 from ..output.answer import Answer, about, title_of
 from ..output.page import Page
 from ..output.screen import BOLD, FAINT
 from ..question import Question, takes
 
 if TYPE_CHECKING:
-    from markov.checking.report import Report
     from markov.logs.log import Log
 
 EXAMPLES = ("check war 4 6 log.csv", "check blood --counts a=4983,b=4980,draw=37", "check blood trace.csv")
@@ -40,7 +33,7 @@ def _label(means: str) -> Any:
     return typer.Option(metavar="TEXT", help=f"How the log writes {means}.", rich_help_panel=_READING)
 
 
-@takes("game rule form digits exact no_limit", **UNUSED)
+@takes("game * rule form digits exact no_limit", **UNUSED)
 def run(
     question: Question,
     arguments: Annotated[
@@ -72,11 +65,9 @@ def run(
     """
     from markov.checking.check import read_thresholds
 
-    game_type = find_game_type(question.game)
+    game_type = question.game_type
     sides, file = _sides_and_file(arguments or [], counts)
-    played = make(
-        game_type, game_type.read_matchup(*(sides or game_type.example_sides)), rules_of(game_type, question.rule)
-    )
+    played = question.matchup(*(sides or game_type.example_sides))
     read_thresholds(alpha, detect)  # before a long log is read
     log = None
     if file is not None:
@@ -98,7 +89,7 @@ def run(
         )
     has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
     if not (sides or has_sides):
-        played = make(game_type, game_type.read_matchup(None, None), played.settings)
+        played = question.matchup(None, None)
     report = markov.check(
         played,
         log or _totals(counts or ""),
@@ -155,7 +146,7 @@ def _totals(text: str) -> dict[str, str]:
     return totals
 
 
-def _text(report: "Report", page: Page) -> None:
+def _text(report: "markov.Report", page: Page) -> None:
     page.say(report.headline(), BOLD, "  ")
     page.lines()
     if compared := report.comparison():

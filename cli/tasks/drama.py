@@ -1,6 +1,6 @@
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -8,50 +8,37 @@ import markov
 from markov.analysis.columns import DRAMA
 from markov.analysis.wording import Wording
 
-from ..options import (
-    Pace,
-    PlotFile,
-    SideNames,
-    Title,
-)
 from ..output.answer import Answer, matchup_answer
 from ..output.minutes import Minutes
 from ..output.page import Page
 from ..output.pictures import picture, picture_title
 from ..question import Question, takes
 
-if TYPE_CHECKING:
-    from markov.analysis.drama import Drama
-
 EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --rule cap=1 --plot games.png")
 
 
-@takes("game a b rule form digits exact no_limit")
+@takes("game a b pace * plot title side_names rule form digits exact no_limit")
 def run(
     question: Question,
-    pace: Pace = None,
-    plot: PlotFile = None,
     seed: Annotated[int, typer.Option(metavar="S", help="Picks the sample games that --plot draws.")] = 1,
-    title: Title = None,
-    side_names: SideNames = None,
 ) -> Answer:
     """Is it a good game? Comebacks, changes of lead and dull rounds."""
-    played, minutes = question.played, Minutes(pace, question.digits)
-    wording, heading = Wording(side_names), played.game_type.title
+    played, minutes = question.played, Minutes(question.pace, question.digits)
+    wording, heading = Wording(question.side_names), played.game_type.title
     if played.a is not None:
         heading += f": {wording.against(played.a, str(played.b))}"
-    with picture(plot) as draw:
+    with picture(question.plot) as draw:
         result = markov.drama(played, seed=seed, **question.work)
         if draw:
             names = list(wording.sides.values())
             usual_title = picture_title(heading, played.rules, played.game_type, names)
-            draw(result, usual_title if title is None else title, side_names=names)
+            draw(result, usual_title if question.title is None else question.title, side_names=names)
     data = {"drama": {name: getattr(result, name) for name in DRAMA}, "rounds": {"mean": result.mean}}
     data |= minutes.json(mean=result.mean)
-    return matchup_answer(played, partial(_text, result, minutes), data, result.notes, title or heading)
+    return matchup_answer(played, partial(_text, result, minutes), data, result.notes, question.title or heading)
 
 
-def _text(result: "Drama", minutes: Minutes, page: Page) -> None:
+def _text(result: "markov.Drama", minutes: Minutes, page: Page) -> None:
     def figure(text: str, value: Fraction) -> str:
         exact = page.fraction(value)
         return f"{text} {exact}" if exact.startswith("[") else f"{text} ({exact})" if exact else text

@@ -7,10 +7,7 @@ import markov
 from markov.analysis.export import FORMATS
 from markov.errors import InputError, one_of
 
-from ..options import (
-    OutputFile,
-    offering,
-)
+from ..completion import offering
 from ..output.answer import Answer
 from ..question import Question, takes
 
@@ -18,7 +15,7 @@ EXAMPLES = ("export blood 2 2 --to dot", "export war 4 6 --to prism --output war
 _EXTENSIONS = {".pm": "prism", ".prism": "prism", ".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".csv": "csv"}
 
 
-@takes("game a b rule no_limit")
+@takes("game a b * output rule no_limit")
 def run(
     question: Question,
     to: Annotated[
@@ -29,13 +26,12 @@ def run(
             autocompletion=offering(dict.fromkeys(_EXTENSIONS.values())),
         ),
     ] = None,
-    output: OutputFile = None,
 ) -> Answer:
     """The Markov chain, for other tools."""
     played = question.played
-    to = to or _EXTENSIONS.get(Path(output or "").suffix.lower())
+    to = to or _EXTENSIONS.get(Path(question.output or "").suffix.lower())
     if to is None:
         raise InputError("Say which format to write: --to prism, dot, graphml or csv.")
-    question.send_to(output, one_of(to, FORMATS, "format"))
+    question.open_output(one_of(to, FORMATS, "format"))
     text = markov.export(played, to, **question.work)
     return Answer(lambda page: page.write(text), notes=played.notes())

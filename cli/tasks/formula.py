@@ -4,11 +4,7 @@ import typer
 
 import markov
 
-from ..options import (
-    UNUSED,
-    find_game_type,
-    settings,
-)
+from ..options import UNUSED
 from ..output.answer import Answer, about
 from ..output.page import Page, outcome_name
 from ..output.screen import BOLD
@@ -17,7 +13,7 @@ from ..question import Question, takes
 EXAMPLES = ("formula blood 1 1", "formula war 3 5 --latex", "formula war a b")
 
 
-@takes("game a b rule form digits exact no_limit", **UNUSED)
+@takes("game a b * rule form digits exact no_limit", **UNUSED)
 def run(
     question: Question, latex: Annotated[bool, typer.Option("--latex", help="Write the formulas in LaTeX.")] = False
 ) -> Answer:
@@ -25,10 +21,10 @@ def run(
 
     With the letters a and b as the sides, Dice War's formulas hold for any numbers of dice.
     """
-    game_type = find_game_type(question.game)
+    game_type = question.game_type
     if [(side or "").lower() for side in (question.a, question.b)] == ["a", "b"] and game_type.counts_dice:
         data: dict[str, Any] = {"game": game_type.name, "a": "a", "b": "b"}
-        result = markov.formula(game_type.cls, **question.work, **settings(game_type, question.rule))
+        result = markov.formula(game_type.cls, **question.work, **question.settings)
     else:
         data, result = about(question.played), markov.formula(question.played, **question.work)
     import sympy

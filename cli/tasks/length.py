@@ -5,11 +5,6 @@ import typer
 import markov
 from markov.display import counted, square_root
 
-from ..options import (
-    Pace,
-    PlotFile,
-    Title,
-)
 from ..output.answer import Answer, matchup_answer, title_of
 from ..output.minutes import Minutes
 from ..output.page import Page, outcome_name, shown_outcomes
@@ -18,26 +13,23 @@ from ..output.screen import COLOURS
 from ..question import Question, takes
 
 if TYPE_CHECKING:
-    from markov.analysis.length import Length
     from markov.engine.solution import AtRound
 
 EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 
 
-@takes("game a b rule form digits exact bounds no_limit")
+@takes("game a b * pace plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
     at: Annotated[int | None, typer.Option(metavar="R", help="The chances in exactly, and within, R rounds.")] = None,
-    pace: Pace = None,
-    plot: PlotFile = None,
-    title: Title = None,
 ) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
-    played, minutes = question.played, Minutes(pace, question.digits)
-    with picture(plot) as draw:
+    played, minutes = question.played, Minutes(question.pace, question.digits)
+    with picture(question.plot) as draw:
         result = markov.length(played, at, bounds=question.bounded, **question.work)
         if draw:
-            draw(result, picture_title(title_of(played), played.rules, played.game_type) if title is None else title)
+            usual_title = picture_title(title_of(played), played.rules, played.game_type)
+            draw(result, usual_title if question.title is None else question.title)
 
     def text(page: Page) -> None:
         if result.at:
@@ -47,7 +39,7 @@ def run(
 
     rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
     data = {"rounds": rounds, "at": result.at} | minutes.json(mean=result.mean, percentiles=result.percentiles)
-    return matchup_answer(played, text, data, result.notes, title)
+    return matchup_answer(played, text, data, result.notes, question.title)
 
 
 def _at(page: Page, at: "AtRound") -> None:
@@ -59,7 +51,7 @@ def _at(page: Page, at: "AtRound") -> None:
         page.lines()
 
 
-def _figures(page: Page, result: "Length", minutes: Minutes) -> None:
+def _figures(page: Page, result: "markov.Length", minutes: Minutes) -> None:
     rows = [["Mean length", page.rounds(result.mean) + minutes.beside(result.mean), page.fraction(result.mean)]]
     given: dict[object, str] = {"a": "  if A wins", "b": "  if B wins", "draw": "  if drawn"}
     rows += [
@@ -85,7 +77,7 @@ def _figures(page: Page, result: "Length", minutes: Minutes) -> None:
         page.table(rows, "<>")
 
 
-def _histogram(page: Page, result: "Length") -> None:
+def _histogram(page: Page, result: "markov.Length") -> None:
     bars = result.histogram(16)
     if not bars:
         return

@@ -5,13 +5,8 @@ import typer
 from markov.analysis.need import fewest_dice
 from markov.errors import InputError
 from markov.model import notation
-from markov.model.model import make
 from markov.work import Work
 
-from ..options import (
-    find_game_type,
-    rules_of,
-)
 from ..output.answer import Answer, about
 from ..output.page import Page
 from ..question import Question, takes
@@ -19,19 +14,18 @@ from ..question import Question, takes
 EXAMPLES = ("need war 6d6+d12", "need blood 6 --chance 80%")
 
 
-@takes("game rule form digits exact bounds no_limit")
+@takes("game * rule form digits exact bounds no_limit")
 def run(
     question: Question,
     b: Annotated[str, typer.Argument(metavar="B", help="The side to beat.")],
     chance: Annotated[str, typer.Option(metavar="P", help="The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
 ) -> Answer:
     """The fewest ordinary dice that give A a chance."""
-    game_type = find_game_type(question.game)
+    game_type = question.game_type
     if "/" in b or ".." in b:
         raise InputError("`need` takes one side to beat. For several, run it for each, or use `table`.")
-    rules = rules_of(game_type, question.rule)
-    (found,) = fewest_dice(game_type, b, chance, rules, Work(bounds=question.bounded, **question.work))
-    played, wanted = make(game_type, game_type.read_matchup(found["a"], found["b"]), rules), notation.plain(chance)
+    (found,) = fewest_dice(game_type, b, chance, question.rules, Work(bounds=question.bounded, **question.work))
+    played, wanted = question.matchup(found["a"], found["b"]), notation.plain(chance)
 
     def text(page: Page) -> None:
         page.digits = max(page.digits, len(wanted.removesuffix("%").partition(".")[2]) - 1 + 2 * ("%" in wanted))

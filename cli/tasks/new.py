@@ -6,9 +6,7 @@ import typer
 from markov.errors import InputError, listed, quoted
 from markov.examples import RULE_BOOKS, find_rule_book
 
-from ..options import (
-    offering,
-)
+from ..completion import offering
 from ..output.answer import Answer
 from ..output.files import whole_file
 from ..output.page import Page
@@ -18,7 +16,7 @@ EXAMPLES = ("new blood mine.py", "new risk")
 _TO_ASK = {"destiny": '"10 Q K" "9 8 A"', "pig": "--rule goal=20", "lcr": "--rule players=3"}  # for a quick answer
 
 
-@takes()
+@takes("*")
 def run(
     question: Question,
     game: Annotated[

@@ -1,8 +1,5 @@
 import markov
 
-from ..options import (
-    Pace,
-)
 from ..output.answer import Answer, matchup_answer
 from ..output.minutes import Minutes
 from ..output.page import Page, outcome_name, shown_outcomes
@@ -11,10 +8,10 @@ from ..question import Question, takes
 EXAMPLES = ("odds blood", "odds war 6 6d6+d12 --rule ties=free", 'odds destiny "Q K x" "K x x"')
 
 
-@takes("game a b rule form digits exact bounds no_limit")
-def run(question: Question, pace: Pace = None) -> Answer:
+@takes("game a b * pace rule form digits exact bounds no_limit")
+def run(question: Question) -> Answer:
     """Who wins, and how long it takes on average."""
-    played, minutes = question.played, Minutes(pace, question.digits)
+    played, minutes = question.played, Minutes(question.pace, question.digits)
     solution = markov.solve(played, bounds=question.bounded, **question.work)
     odds, mean, score = solution.odds, solution.mean, solution.score
 

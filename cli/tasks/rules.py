@@ -6,10 +6,8 @@ from markov.games import GAMES
 from markov.model.game_type import GameType
 from markov.model.model import type_of
 
-from ..options import (
-    find_game_type,
-    offering,
-)
+from ..completion import offering
+from ..options import find_game_type
 from ..output.answer import Answer
 from ..output.page import Page
 from ..question import Question, takes
@@ -17,7 +15,7 @@ from ..question import Question, takes
 EXAMPLES = ("rules", "rules blood", "rules mine.py")
 
 
-@takes("form")
+@takes("* form")
 def run(
     question: Question,
     game: Annotated[

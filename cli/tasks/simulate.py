@@ -1,5 +1,5 @@
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -7,26 +7,17 @@ import markov
 from markov.display import counted
 from markov.errors import InputError
 
-from ..options import (
-    Games,
-    Seed,
-)
 from ..output.answer import Answer, matchup_answer
 from ..output.files import whole_file
 from ..output.page import Page, outcome_name, shown_outcomes
 from ..question import Question, takes
 
-if TYPE_CHECKING:
-    from markov.simulation.simulate import Simulation
-
 EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log games.csv")
 
 
-@takes("game a b rule form digits exact bounds no_limit")
+@takes("game a b games seed * rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    games: Games = 10_000,
-    seed: Seed = None,
     max_rounds: Annotated[int | None, typer.Option(metavar="R", help="Give up on a game after R rounds.")] = None,
     log: Annotated[str | None, typer.Option(metavar="FILE", help="Write every game to this file, as CSV.")] = None,
     trace: Annotated[str | None, typer.Option(metavar="FILE", help="Write every round to this file, as CSV.")] = None,
@@ -39,8 +30,13 @@ def run(
                 f"{option} takes the name of a file, since the answer goes to standard output. Try {option} games.csv."
             )
     with whole_file(log) as log_file, whole_file(trace) as trace_file:
-        options = {"seed": seed, "max_rounds": max_rounds, "log": log_file, "trace": trace_file} | question.work
-        result = markov.simulate(played, games, bounds=question.bounded, **options)
+        options = {
+            "seed": question.seed,
+            "max_rounds": max_rounds,
+            "log": log_file,
+            "trace": trace_file,
+        } | question.work
+        result = markov.simulate(played, question.games, bounds=question.bounded, **options)
     notes = [*result.notes]
     if unfinished := result.counts["unfinished"]:
         notes.append(f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}.")
@@ -54,7 +50,7 @@ def run(
     return matchup_answer(played, partial(_text, result), data | {"exact": solved}, notes)
 
 
-def _text(result: "Simulation", page: Page) -> None:
+def _text(result: "markov.Simulation", page: Page) -> None:
     page.say(f"Played {counted(result.games, 'game')} with seed {result.seed}.", indent="  ")
     page.lines()
     exact = result.exact

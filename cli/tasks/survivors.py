@@ -1,5 +1,5 @@
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,14 +10,11 @@ from ..output.answer import Answer, matchup_answer, title_of
 from ..output.page import Page, outcome_name
 from ..question import Question, takes
 
-if TYPE_CHECKING:
-    from markov.analysis.survivors import Survivors
-
 EXAMPLES = ("survivors blood 6 6", "survivors war 10 10 --after 20", 'survivors destiny "10 Q K" "9 8 A"')
 _MOST_ROWS = 25
 
 
-@takes("game a b rule form digits exact bounds no_limit")
+@takes("game a b * rule form digits exact bounds no_limit")
 def run(
     question: Question,
     after: Annotated[int | None, typer.Option(metavar="R", help="Where the game stands after R rounds.")] = None,
@@ -41,7 +38,7 @@ def run(
     return matchup_answer(played, text, data, result.notes, title_of(played) + when)
 
 
-def _positions(page: Page, result: "Survivors") -> None:
+def _positions(page: Page, result: "markov.Survivors") -> None:
     by_state = result.positions[0].a is None
     rows = [["State", "", "Result", "Chance"] if by_state else ["A has", "B has", "Result", "Chance"]]
     for position in result.positions[:_MOST_ROWS]:
@@ -55,7 +52,7 @@ def _positions(page: Page, result: "Survivors") -> None:
         page.say(f"and {len(result.positions) - _MOST_ROWS:,} less likely; --format json lists them all.", indent="  ")
 
 
-def _counts(page: Page, result: "Survivors", unit: str, is_over: bool) -> None:
+def _counts(page: Page, result: "markov.Survivors", unit: str, is_over: bool) -> None:
     counts = sorted({count for totals in result.at_least.values() for count in totals}, reverse=True)
     if not counts:
         return

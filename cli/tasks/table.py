@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,26 +9,13 @@ from markov.analysis.search import Found
 from markov.analysis.sheet import Sheet
 from markov.analysis.table import BalanceTable
 from markov.analysis.wording import read_names
-from markov.errors import InputError, one_of
+from markov.errors import InputError
 from markov.model.settings import SIDES
 from markov.model.variants import Variants
 from markov.work import Work
 
-from ..options import (
-    TABLE_FORMATS,
-    OutputFile,
-    Pace,
-    PlotFile,
-    SideNames,
-    Title,
-    VariantNames,
-    Vary,
-    find_game_type,
-    format_option,
-    offering,
-    pairs,
-    settings,
-)
+from ..completion import offering
+from ..options import TABLE_FORMATS, pairs
 from ..output.answer import Answer
 from ..output.grids import OTHER_FORMATS
 from ..output.pictures import picture, picture_title
@@ -44,7 +30,6 @@ EXAMPLES = (
     "table war 1..7 1..7 --where 'win_a>=55%' --where 'p95_minutes<10' --pace 5 --sort mean",
     'table destiny "7 7 *" "7 7 7" --format csv',
 )
-_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
 _MOST_CELLS = 2_500  # that are worth cutting up to fit a terminal
 _SidesA = Annotated[
     str | None, typer.Argument(metavar="[A]", help='Sides joined by /, a range such as 1..6, "7 * *" or all.')
@@ -52,10 +37,14 @@ _SidesA = Annotated[
 _SidesB = Annotated[str | None, typer.Argument(metavar="[B]", help="Likewise, or `same` for equal sides only.")]
 
 
-@takes("game a b rule digits exact bounds no_limit", a=_SidesA, b=_SidesB)
+@takes(
+    "game a b vary * pace jobs plot output title side_names variant_names rule form digits exact bounds no_limit",
+    TABLE_FORMATS,
+    a=_SidesA,
+    b=_SidesB,
+)
 def run(
     question: Question,
-    vary: Vary = None,
     show: Annotated[
         str | None,
         typer.Option(
@@ -74,34 +63,22 @@ def run(
         typer.Option(metavar="COLUMN", help="Order the rows, lowest first.", autocompletion=offering(COLUMNS)),
     ] = None,
     reverse: Annotated[bool, typer.Option("--reverse", help="Sort highest first.")] = False,
-    pace: Pace = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="Processes. By default every core, where that pays.")
-    ] = None,
-    plot: PlotFile = None,
-    output: OutputFile = None,
-    title: Title = None,
-    side_names: SideNames = None,
-    variant_names: VariantNames = None,
-    form: Annotated[str | None, format_option(*TABLE_FORMATS)] = None,
 ) -> Answer:
     """A balance table: many matchups, and variants of the rules."""
-    form = form or _EXTENSIONS.get(Path(output or "").suffix.lower(), "text")
-    game_type, question.form = find_game_type(question.game), one_of(form, TABLE_FORMATS, "format")
-    work = Work(None, question.no_limit, question.bounded)
-    variants = Variants(
-        game_type.rules_type, pairs(vary, "--vary", "ties=count,free"), settings(game_type, question.rule)
-    )
-    query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    table = BalanceTable(game_type, question.a, question.b, variants, query, work, variant_names)
-    names = None if side_names is None else read_names(side_names, 2, "side")
-    question.send_to(output, question.form)
-    draw = question.keep_open(picture(plot, table.panels))
+    game_type = question.game_type
+    work, title = Work(None, question.no_limit, question.bounded), question.title
+    varied = pairs(question.vary, "--vary", "ties=count,free")
+    variants = Variants(game_type.rules_type, varied, question.settings)
+    query = Query([*SIDES, *variants.varied], show, where, sort, reverse, question.pace)
+    table = BalanceTable(game_type, question.a, question.b, variants, query, work, question.variant_names)
+    names = None if question.side_names is None else read_names(question.side_names, 2, "side")
+    question.open_output(question.form)
+    draw = question.keep_open(picture(question.plot, table.panels))
     is_wide = 9 * len(table.b or "1") > question.page.width and len(table.a) > 1 and not query.is_search
     too_large = question.form == "text" and is_wide and table.length > _MOST_CELLS
     if too_large and not draw:
         raise InputError(f"A grid of {table.length:,} cells is too large for the terminal. {OTHER_FORMATS}")
-    workers = pool(jobs, table.shareable_seconds)
+    workers = pool(question.jobs, table.shareable_seconds)
     is_streamed = question.form in ("json", "csv") and not (draw or question.page.is_terminal or query.is_search)
     if is_streamed:  # the rows are solved as they are written
         rows, work.progress = table.rows(question.keep_open(workers)), question.keep_open(progress_bar())

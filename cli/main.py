@@ -9,6 +9,7 @@ from typing import Any
 from . import signals
 
 BAD_INPUT, PAST_A_LIMIT, OUR_FAULT, SIGNALLED, INTERRUPTED = 2, 3, 70, 128, 130
+_RESERVE = 2**24  # bytes that are never touched, and are given back to make room for saying that memory ran out
 
 
 def main() -> None:
@@ -49,6 +50,7 @@ def _run(arguments: list[str]) -> int:
     from .completion import answer_bash, is_asked_by_bash
     from .output.screen import complain
 
+    reserve = bytes(_RESERVE)
     try:
         if is_asked_by_bash():
             answer_bash(command_line(arguments))
@@ -61,6 +63,7 @@ def _run(arguments: list[str]) -> int:
         complain(str(error))
         return PAST_A_LIMIT
     except MemoryError:
+        del reserve
         complain(
             "The machine ran out of memory, a limit that --no-limit cannot lift. Try a smaller case, or `simulate`."
         )

@@ -7,7 +7,6 @@ import typer
 from markov.errors import InputError, listed, quoted
 from markov.games import find_game
 from markov.model.game_type import GameType
-from markov.model.model import type_of
 from markov.model.notation import count, plain
 from markov.model.settings import spelling
 
@@ -67,7 +66,7 @@ def find_game_type(name: str) -> GameType:
             watch_for_endless_loops()
             return load_game_type(name)
     try:
-        return type_of(find_game(name))
+        return find_game(name)
     except InputError as error:
         from markov.examples import RULE_BOOKS
 

@@ -23,7 +23,7 @@ from .output.answer import Answer, json_data, render
 from .output.page import Page
 from .output.progress import progress_bar
 from .output.screen import note
-from .watchdog import heed_no_limit, stop_watching
+from .watchdog import lift_if, stop_watching
 
 _Resource = TypeVar("_Resource")
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
@@ -96,7 +96,8 @@ class Question:
 
     @cached_property
     def rules(self) -> Rules:
-        return self.game_type.rules_type.of(self.settings.items())
+        rules: Rules = self.game_type.rules_type.of(self.settings.items())
+        return rules
 
     def matchup(self, a: str | None, b: str | None) -> Model:
         rules = self.rules  # a bad setting is reported before a bad side
@@ -146,7 +147,7 @@ class Question:
     def _answered(self) -> Iterator[Answer]:
         """Meanwhile only the page has standard output. Whatever a user's game prints goes to standard error."""
         with redirect_stdout(sys.stderr), self._resources:
-            heed_no_limit(self.no_limit)
+            lift_if(self.no_limit)
             self._resources.callback(stop_watching)
             with progress_bar() as self.progress:
                 answer = self._task(self)

@@ -1,8 +1,10 @@
 """Ctrl-C, a hang-up and `kill` all end the command in good order."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 _FROM_THE_TERMINAL = [getattr(signal, name) for name in ("SIGINT", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
@@ -15,9 +17,12 @@ class Stopped(BaseException):
     """Unlike `SystemExit`, it cannot be taken for a fault in a user's game."""
 
 
-def _stop(number: int, _frame: object) -> None:
+def _stop(number: int, frame: FrameType | None) -> None:
     received.append(number)
     if not _is_held:
+        # The library is not loaded from within a handler, and without it no game is running.
+        if raise_past_the_game := getattr(sys.modules.get("markov.model.interrupts"), "raise_past_the_game", None):
+            raise_past_the_game(Stopped(), frame)
         raise Stopped
 
 

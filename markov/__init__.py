@@ -22,10 +22,12 @@ if TYPE_CHECKING:
     from .checking.report import Report
     from .engine.advice import Advice, Move
     from .estimates import Estimate
-    from .games import BloodDice, DestinyBattle, DiceWar
+    from .games.blood import BloodDice
+    from .games.destiny import DestinyBattle
     from .games.destiny.campaign import Campaign, campaign
     from .games.destiny.rank import rank
     from .games.destiny.reign import reign
+    from .games.war import DiceWar
     from .logs import read_log
     from .model.rounds.dice import Dice
     from .simulation.simulate import Simulation, simulate
@@ -47,7 +49,9 @@ else:
         "simulation.simulate": "Simulation simulate",
         "engine.advice": "Advice Move",
         "estimates": "Estimate",
-        "games": "BloodDice DestinyBattle DiceWar",
+        "games.blood": "BloodDice",
+        "games.destiny": "DestinyBattle",
+        "games.war": "DiceWar",
         "games.destiny.campaign": "Campaign campaign",
         "games.destiny.rank": "rank",
         "games.destiny.reign": "reign",

@@ -21,7 +21,7 @@ from unittest.mock import patch
 import pytest
 
 import markov
-from markov.games import GAMES
+from markov.games import all_games
 from markov_cli.app import command_line
 from support import ROOT
 
@@ -102,7 +102,7 @@ def test_every_task_and_option_is_documented():
 
 def test_every_setting_and_value_is_documented():
     rows = read(ROOT / "docs" / "rules.md").splitlines()
-    for game in GAMES:
+    for game in [each.cls for each in all_games()]:
         for name, setting in game.rules_type.declared().items():
             assert any(
                 row.startswith(f"| `{name}`") and all(f"`{v}`" in row for v in setting.values) for row in rows

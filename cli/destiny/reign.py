@@ -3,8 +3,9 @@ from typing import Annotated
 import typer
 
 import markov
+from markov import DestinyBattle
 from markov.errors import InputError
-from markov.games import DestinyBattle, game_names
+from markov.games import game_names
 
 from ..output.answer import Answer
 from ..question import Question, takes

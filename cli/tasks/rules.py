@@ -2,9 +2,8 @@ from typing import Annotated, Any
 
 import typer
 
-from markov.games import GAMES
+from markov.games import NAMES, all_games
 from markov.model.game_type import GameType
-from markov.model.model import type_of
 
 from ..completion import offering
 from ..options import find_game_type
@@ -20,11 +19,11 @@ def run(
     question: Question,
     game: Annotated[
         str | None,
-        typer.Argument(metavar="[GAME]", help="Just this game.", autocompletion=offering([g.name for g in GAMES])),
+        typer.Argument(metavar="[GAME]", help="Just this game.", autocompletion=offering(NAMES)),
     ] = None,
 ) -> Answer:
     """The rules in brief, how their gaps are read, and the settings."""
-    game_types = list(map(type_of, GAMES)) if game is None else [find_game_type(game)]
+    game_types = all_games() if game is None else [find_game_type(game)]
 
     def text(page: Page) -> None:
         for i, game_type in enumerate(game_types):

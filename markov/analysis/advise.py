@@ -5,7 +5,8 @@ from enum import Enum
 from typing import Any
 
 from ..engine.advice import Advice, first_decisions
-from ..engine.shortcuts import SHORTCUTS, shortcuts_for
+from ..engine.problem import Problem
+from ..engine.shortcuts import has_shortcuts, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
 from ..model.model import adapt
@@ -38,7 +39,7 @@ def advise(
         return shortcuts_for(model).advise(model, side, passed, scores, work)
     if passed or scores:
         raise InputError("--state names the moment by itself. Leave out --passed and --scores.")
-    if model.standard in SHORTCUTS:
+    if has_shortcuts(model):
         raise InputError(
             f"--state is for a game of your own. In {model.game_type.title}, give the sides as they stand now."
         )
@@ -50,7 +51,7 @@ def advise(
     except InputError as error:
         cause = str(error).removesuffix(" Mend the file there.")
         raise InputError(f"{cause} Is that a state of this game? It starts in {quoted(model.start(), 80)}.") from None
-    return first_decisions(Solver(model, work, starts=[state]), side)
+    return first_decisions(Solver(Problem(model, work, starts=[state])), side)
 
 
 def _shaped_like(start: Any, value: Any) -> Any:

@@ -14,11 +14,9 @@ from typing import Any
 from gmpy2 import mpq
 
 from ..engine.chain import Chain, explore
-from ..engine.linear.visits import ABSORBING, Node, absorbed, without_loop
+from ..engine.exact.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
 from ..exact import Ratio
-from ..games.contest import Contest
-from ..model.around import Match
 from ..model.inner import Inner
 from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step
@@ -33,7 +31,7 @@ class Beginnings:
         self._model, played = solver.model, solver.chain
         self._states = played.states
         self.chain, self._place = played, list(range(len(played.states)))
-        self._between_games = _between_games(solver)
+        self._between_games = _untimed(played, solver.model.is_between_games)
         if early := _untimed(played, solver.model.begins_round) - self._between_games:
             with solver.work.stage(0.1):
                 self.chain = explore(_Remembering(played, early), [(s, None) for s in played.starts], solver.work)
@@ -87,12 +85,6 @@ def _own(state: Any) -> Any:
 def _untimed(chain: Chain, passes: Callable[[Any], bool]) -> set[int]:
     untimed = (state for state, rounds in enumerate(chain.rounds) if not rounds and state not in chain.ends)
     return {state for state in untimed if passes(chain.states[state])}
-
-
-def _between_games(solver: Solver) -> set[int]:
-    game = solver.model.game
-    whole = game.whole() if isinstance(game, Contest) else game
-    return _untimed(solver.chain, whole.ends_a_game) if isinstance(whole, Match) else set()
 
 
 class _Remembering:

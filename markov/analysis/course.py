@@ -16,7 +16,8 @@ from functools import cache, cached_property
 from gmpy2 import mpq
 
 from ..engine import absorption
-from ..engine.solver import Size, Solver
+from ..engine.chain import Size
+from ..engine.solver import Solver
 from ..exact import Ratio, over_one_denominator
 from ..model.steps import RESULTS
 from ..work import Cost, LongFractionsError, past_limit
@@ -56,7 +57,7 @@ class Course:
             self._require(drama_cost(solver.size))
 
     def _require(self, cost: Cost) -> None:
-        self._work.require(cost, f"The drama of {self._solver.title.removeprefix('Following ')}", _WAY_ON)
+        self._work.require(cost, f"The drama of {self._solver.problem.title.removeprefix('Following ')}", _WAY_ON)
 
     def measure(self, name: str) -> list[Ratio | None]:
         """One of the four, by its name: a value for each start, or `None` where it does not exist."""

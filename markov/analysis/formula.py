@@ -16,8 +16,8 @@ from flint import fmpz_mpoly_ctx
 from gmpy2 import mpz, unpack
 
 from ..engine.chain import Chain, explore
-from ..engine.linear.elimination import Equations
-from ..engine.linear.visits import without_loop
+from ..engine.exact.elimination import Equations
+from ..engine.exact.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
 from ..model.game_type import GameType

@@ -84,9 +84,9 @@ def length(
 
 def _admit(solver: Solver, at: int | None) -> None:
     """Refuses, before any work, what is known to be past the limits."""
-    solver.require_moments()
+    solver.backend.require_moments()
     if at is not None:
-        solver.require_rounds(at)
+        solver.backend.require_rounds(at)
 
 
 def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:
@@ -103,5 +103,5 @@ def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | No
     if not known:
         return found, notes, []
     with solver.work.limits(apply=False):  # a little further than the percentiles went, to fill the last bar
-        going = solver.answer(lambda each: each.percentiles.still_going(max(known) * 9 // 8))
+        going = solver.answer(lambda each: each.backend.percentiles.still_going(max(known) * 9 // 8))
     return found, notes, going[:, 0].tolist()

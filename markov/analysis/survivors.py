@@ -76,7 +76,7 @@ def survivors(
 
 def _survivors(solver: Solver, after: int | None) -> Survivors:
     with solver.work.stage(0.8):
-        found = solver.endings() if after is None else solver.after(after)
+        found = solver.backend.endings() if after is None else solver.backend.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends
     missing = mpq() if after is not None else 1 - exact_sum([mpq(), *found.values()])
     endless = solver.public(solver.chances(ENDLESS)[0] if isinstance(missing, Bounds) else missing)

@@ -89,9 +89,9 @@ def _column(name: str, solver: Solver) -> list[Any]:
     if name in CHANCES:
         return _chances(CHANCES[name], solver)
     if name in PERCENTILES:
-        return solver.percentiles.find(Fraction(PERCENTILES[name]))
+        return solver.backend.percentiles.find(Fraction(PERCENTILES[name]))
     if (rounds := over_by(name)) is not None:
-        return _public(solver, solver.over_by(rounds))
+        return _public(solver, solver.backend.over_by(rounds))
     return _public(solver, solver.means() if name == "mean" else solver.scores() or [None] * len(solver.starts))
 
 

@@ -10,7 +10,7 @@ from operator import add
 from typing import Any
 
 from ..bounds import around
-from ..engine.shortcuts import SHORTCUTS, shortcuts_for
+from ..engine.shortcuts import has_shortcuts, shortcuts_for
 from ..errors import InputError, quoted
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
@@ -70,7 +70,7 @@ class BalanceTable:
     ) -> None:
         self.game_type, self.query, self._work, self._shortcuts = game_type, query, work, shortcuts_for(game_type)
         # A game's own outcomes are known only once it is solved.
-        self._own_outcomes = game_type.standard not in SHORTCUTS and query.may_want_own_outcomes
+        self._own_outcomes = not has_shortcuts(game_type) and query.may_want_own_outcomes
         self.columns = query.usual_columns() if self._own_outcomes else query.resolve([])
         self.a, self.b = _read_both_sides(game_type, a, b)
         self.length = len(self.a) * len(self.b or [0]) * variants.count

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from .. import games
 from ..display import MORE_PLAYERS, counted, number, one_line, percentage
 from ..errors import InputError, MarkovError, quoted
+from ..games import all_games
 from ..model.settings import Rules
 from .columns import over_by
 
@@ -37,7 +37,7 @@ class Wording:
     def __init__(self, side_names: object = None, rules_types: Iterable[type[Rules]] | None = None) -> None:
         names = ["A", "B"] if side_names is None else read_names(side_names, 2, "side")
         self.sides = dict(zip("ab", names, strict=True))
-        self._rules_types = [game.rules_type for game in games.GAMES] if rules_types is None else list(rules_types)
+        self._rules_types = [game.rules_type for game in all_games()] if rules_types is None else list(rules_types)
 
     def caption(self, column: str) -> str:
         if (rounds := over_by(column)) is not None:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solver import Solver
 from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.settings import Rules
-from ..simulation.bugs import Book, slipped_solver
+from ..simulation.bugs import BuggyBook, buggy_solver
 from ..work import Cost, Work
 from .statistics.laws import Law
 
@@ -31,7 +32,7 @@ class Cause:
     text: str
     topic: str  # causes with the same topic exclude each other
     settings: Callable[[Any], Rules] | None = None
-    book: Book | None = None
+    book: BuggyBook | None = None
     steps: Callable[[Solver], Solver] | None = None
     logged: Callable[[Law], Law] | None = None
     is_named: bool = True  # or else it is only a rival, that keeps others from being blamed
@@ -64,9 +65,12 @@ def _solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) 
     for (settings, _), group in families.items():
         with work.stage(1 / len(families)):
             if books:
-                yield group, slipped_solver(books, _sides(group), settings, work)
+                yield group, buggy_solver(books, _sides(group), settings, work)
             elif group[0].start is not None:
-                yield group, Solver(model.varied(settings=settings), work, starts=[setup.start for setup in group])
+                yield (
+                    group,
+                    Solver(Problem(model.varied(settings=settings), work, starts=[setup.start for setup in group])),
+                )
             elif model.can_vary:
                 yield group, shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
             else:

@@ -20,8 +20,8 @@ from ..model.steps import ENDLESS, OUTCOMES
 from ..work import Cost, Work
 from .chain import Chain
 from .components import attractor
-from .linear.shortening import ShortRows
-from .linear.visits import ABSORBING, Node, absorbed, without_loop
+from .exact.shortening import ShortRows
+from .exact.visits import ABSORBING, Node, absorbed, without_loop
 
 _SUMS = 5  # of which the chance of a final state is usually a part, each with its gcd
 

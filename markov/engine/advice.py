@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..model.inner import origin
+from ..model.rounds.dice import REFUSED
 from ..model.rounds.midround import Midround
 from ..model.rounds.throws import Tally
 from .chain import Chain
@@ -54,7 +55,7 @@ def first_decisions(solver: Solver, side: str) -> Advice:
 
 
 def _first_decisions(solver: Solver, side: str) -> Advice:
-    model, (chain, _) = solver.model, solver.choices
+    model, (chain, _) = solver.model, solver.backend.choices
     # A `round` takes its time after its decisions, but a `step` game may take it with the roll before them.
     states = _reached(chain, 0) or _reached(chain, 1)
     if not states:
@@ -63,12 +64,12 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
             if chain.choosers
             else f"{model.game_type.title} has no choices to advise on. Use `odds` for the chances."
         )
-    moves, targets = [], dict(zip(states, solver.best_targets(states), strict=True))
+    moves, targets = [], dict(zip(states, solver.backend.best_targets(states), strict=True))
     all_scores = solver.move_values(states, scored=True) if solver.has_scores else [{}] * len(states)
     for number, chances, scores in zip(states, solver.move_values(states), all_scores, strict=True):
         state, decision = chain.states[number], chain.decisions[number]
         seen = state.seen if isinstance(state, Midround) else ()
-        rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in seen)
+        rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in seen if each is not REFUSED)
         best = next(move for move, target in decision.moves.items() if target == targets[number])
         moves += [
             Move(

@@ -12,24 +12,15 @@ In a large game, floats first rule out every move that they can prove to be wors
 needed only beyond the decisions that are still open, and often there are none.
 """
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from gmpy2 import mpq
 
-from ..bounds import UnprovenError
 from ..errors import InputError, quoted
 from ..work import Work
 from .chain import Chain
 from .components import attractor, components
 from .strategy_iteration import Contest, Moves
-
-if TYPE_CHECKING:
-    from .floats.float_chain import FloatChain
-
-_FEW_ON_CYCLES = 4_000
-_FEW_STATES = 100_000
 
 
 def maximiser(chain: Chain) -> str:
@@ -49,24 +40,6 @@ def require_an_end(chain: Chain) -> None:
             f"A game with scores must end however it is played, but this one can come back to the state "
             f"{quoted(chain.states[state])} for ever. Take away the move that allows it, or limit the rounds."
         )
-
-
-def best_play(chain: Chain, work: Work, floats: Callable[[], "FloatChain"] | None = None) -> dict[int, int]:
-    """The state that each decision leads to. `floats` gives the chain in floats, for a caller that keeps it."""
-    if _is_worth_floats(chain):
-        from .floats.float_chain import FloatChain
-
-        with suppress(UnprovenError):
-            return (floats() if floats else FloatChain(chain, work)).best_play
-    return settled(chain, {state: chain.successors(state) for state in chain.choosers}, {}, work)
-
-
-def _is_worth_floats(chain: Chain) -> bool:
-    """Whether they will save more time than SciPy takes to load."""
-    size = len(chain.states)
-    if not _FEW_ON_CYCLES < size <= _FEW_STATES:
-        return size > _FEW_STATES
-    return sum(len(found) for found in components(chain.successors, range(size)) if len(found) > 1) > _FEW_ON_CYCLES
 
 
 def settled(chain: Chain, moves: Moves, guess: Mapping[int, int], work: Work) -> dict[int, int]:

@@ -9,24 +9,36 @@ from array import array
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import compress, islice, pairwise
+from itertools import pairwise
 from operator import is_
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ..errors import InputError
 from ..model.inner import Inner, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
-from ..model.steps import Chance, Choice, End, Game, not_a_step, require_hashable
-from ..work import GIB, MAX_MEMORY, Work, past_limit
+from ..model.steps import Chance, Choice, End, Game, Step, not_a_step, require_hashable
+from ..work import GIB, MAX_MEMORY, Cost, Work, past_limit
 
 if TYPE_CHECKING:
-    from ..model.guards.watch import Watch
+    from ..model.replay import Replay
 
 Row: TypeAlias = dict[int, int]  # the number of each next state, to its weight
 
 MAX_STATES = 2_000_000
+_EARLY_REPLAY = 50_000  # states; a game that fails the check may well have no end of them
 _MOST_BITS = MAX_DIGITS * 10 // 3
+
+
+class Size(NamedTuple):
+    """A game's own estimate of its chain, so that what is plainly too large can be refused before it starts."""
+
+    states: float
+    edges: float
+    weight_bits: float  # of the common denominator of one round
+    odds: Cost  # of the odds and the mean length
+    chain: Cost  # of one solve of the whole chain, where the odds have a shorter way
+    spread: Cost  # of the variance
+    bounded: Cost | None = None  # of bounds, where they would save anything: little more than exploring the chain
 
 
 class Decision(NamedTuple):
@@ -63,6 +75,16 @@ class Chain:
 
     def total(self, state: int) -> int:
         return sum(self.weights[self.offsets[state] : self.offsets[state + 1]])
+
+    def step(self, state: int) -> Step:
+        """The state's step, as the game gave it."""
+        if state in self.ends:
+            return End(self.ends[state], self.scores.get(state))
+        targets = map(self.states.__getitem__, self.successors(state))
+        if state in self.choosers:
+            return Choice(self.choosers[state], dict(zip(self.move_names[state], targets, strict=True)))
+        weights = self.weights[self.offsets[state] : self.offsets[state + 1]]
+        return Chance(dict(zip(targets, weights, strict=True)), self.rounds[state], self.scores.get(state))
 
     @property
     def rows(self) -> "_Rows":
@@ -131,19 +153,22 @@ class _Numbering(dict[Hashable, int]):
 
 
 def explore(game: Game, starts: Iterable[Any], work: Work, expected_states: float | None = None) -> Chain:
-    watch, starts = game.watch() if isinstance(game, Model) else None, list(starts)
-    chain = _explore(game, starts, work, expected_states, watch)
-    if watch and watch.suspicion:
-        for _ in range(2):
-            again = _explore(game, starts, work, expected_states, None)
-            if replace(again, states=chain.states) != chain:
-                raise InputError(watch.suspicion)
-            for state in islice(compress(chain.states, chain.rounds), 1):
-                game.step(state)  # lest a count of calls fall just as it did before
+    """The chain of all that the starts can reach. A user's game must also pass the replay check."""
+    if not (isinstance(game, Model) and game.is_users):
+        return _explore(game, list(starts), work, expected_states, None)
+    from ..model.interrupts import interruptible
+    from ..model.replay import Replay
+
+    with interruptible():
+        replay = Replay(game)
+        chain = _explore(game, list(starts), work, expected_states, replay)
+        replay.check(chain.states, chain.step)
     return chain
 
 
-def _explore(game: Game, starts: list[Any], work: Work, expected_states: float | None, watch: "Watch | None") -> Chain:
+def _explore(
+    game: Game, starts: list[Any], work: Work, expected_states: float | None, replay: "Replay | None"
+) -> Chain:
     numbering = _Numbering()
     number = numbering.__getitem__
     chain = Chain(numbering.states, _numbered(starts, number))
@@ -176,10 +201,9 @@ def _explore(game: Game, starts: list[Any], work: Work, expected_states: float |
         offsets.append(len(targets))
         if here >= next_reading:
             next_reading = meter.read(here)
-            if watch:
-                watch.look(chain.states, here + 1)
-    if watch:
-        watch.look(chain.states, len(chain.states))
+            if replay and here >= _EARLY_REPLAY:
+                replay.check(chain.states[:here], chain.step)
+                replay = None
     return chain
 
 

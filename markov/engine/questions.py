@@ -32,7 +32,7 @@ def odds(solver: Solver) -> dict[Hashable, Fraction]:
 
 
 def mean(solver: Solver) -> Exact:
-    found: Exact = solver.public(solver.mean())
+    found: Exact = solver.public(solver.means()[0])
     return found
 
 
@@ -42,21 +42,23 @@ def score(solver: Solver) -> Fraction | None:
 
 
 def variance(solver: Solver) -> Fraction | None:
-    solver.require_moments()
-    length = solver.mean()
+    solver.backend.require_moments()
+    length = solver.means()[0]
     return (
-        None if isinstance(length, float) else solver.public(within(solver.moments.mean_square - length * length, 0.0))
+        None
+        if isinstance(length, float)
+        else solver.public(within(solver.backend.moments.mean_square - length * length, 0.0))
     )
 
 
 def mean_given(solver: Solver) -> dict[Hashable, Fraction | None]:
-    time_to = solver.moments.time_to
+    time_to = solver.backend.moments.time_to
     ending = {outcome: chance for outcome, chance in solver.odds().items() if outcome != ENDLESS}
     return {outcome: solver.given(time_to.get(outcome), chance) for outcome, chance in ending.items()}
 
 
 def at_round(solver: Solver, rounds: int) -> AtRound:
-    exactly, so_far = solver.ended(rounds)
+    exactly, so_far = solver.backend.ended(rounds)
     return AtRound(rounds, _each(solver, exactly), _each(solver, so_far))
 
 
@@ -70,7 +72,7 @@ def by_state(solver: Solver, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
 
 
 def moves(solver: Solver, state: Any) -> dict[Hashable, Fraction]:
-    chain, _ = solver.choices
+    chain, _ = solver.backend.choices
     found = [number for number in chain.choosers if chain.states[number] == state]
     if not found:
         raise InputError(f"No side has a choice in state {quoted(state)}. `strategy` lists those in which one has.")

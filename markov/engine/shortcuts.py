@@ -1,7 +1,7 @@
 """What stands beside a game's rules: faster ways to its answers, and estimates of their cost.
 
-They are found by a game's exact type, so a changed rule never meets one. It gets the general engine, which is
-slower and right.
+They serve only a game that is known to play by those rules, so a changed rule never meets one. It gets the general
+engine, which is slower and right.
 """
 
 from collections import defaultdict
@@ -14,7 +14,9 @@ from ..model.model import Model, adapt, make
 from ..model.settings import Rules
 from ..model.steps import Game
 from ..work import Bounded, Cost, Work
-from .solver import Size, Solver
+from .chain import Size
+from .problem import Problem
+from .solver import Solver
 
 if TYPE_CHECKING:
     from .advice import Advice
@@ -41,7 +43,10 @@ class Walk(NamedTuple):
 
 
 class Shortcuts:
-    """None at all. A game's own subclass overrides what it knows, for the settings that it knows."""
+    """How a game's matchups are solved. This class knows no shortcut; a game's subclass overrides what it knows.
+
+    A game with shortcuts has no scores, and only the usual results.
+    """
 
     def family(self, sides: Matchup, settings: Any) -> Hashable:
         """Matchups of one family are solved together, as starts in one chain."""
@@ -73,7 +78,7 @@ class Shortcuts:
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
         """For a family, given one of its games."""
         (sides,) = family
-        return Solver(model.varied(sides), work)
+        return Solver(Problem(model.varied(sides), work))
 
     def more_dice_always_help(self, sides: Matchup, settings: Any) -> bool:
         """Whether it is proven that one more ordinary die never lowers A's chance against this B."""
@@ -84,8 +89,8 @@ class Shortcuts:
 
         if passed or scores:
             raise InputError(
-                f"--passed and --scores are for Dice of Destiny's own rules, not {model.game_type.title}. Leave them "
-                "out, or name a moment with --state."
+                f"{model.game_type.title} takes no --passed and no --scores. Leave them out, or name a moment with "
+                "--state."
             )
         return first_decisions(solver_for(model.varied(settings=model.settings.advising(side)), work), side)
 
@@ -99,29 +104,32 @@ class Shortcuts:
         raise InputError(f"{game_type.title} has no formula for any numbers of dice. Give the two sides.")
 
 
-_NONE = Shortcuts()
-SHORTCUTS: dict[type | None, Shortcuts] = {}  # each game adds its own
+def has_shortcuts(game: Model | GameType) -> bool:
+    game_type = game.game_type if isinstance(game, Model) else game
+    return game.is_standard and game_type.part("shortcuts") is not None
 
 
 def shortcuts_for(game: Model | GameType) -> Shortcuts:
-    return SHORTCUTS.get(game.standard, _NONE)
+    game_type = game.game_type if isinstance(game, Model) else game
+    found: Shortcuts = game_type.part("shortcuts")() if has_shortcuts(game) else Shortcuts()
+    return found
 
 
 def solver_for(game: object, work: Work) -> Solver:
-    """For one game, which is refused at once if it is known to be past the limits."""
+    """The solver of one game, which is refused at once if it is known to be past the limits."""
     model = adapt(game)
-    shortcuts = shortcuts_for(model)
-    if shortcuts is _NONE:  # its sides and settings need not even be looked at
-        return Solver(model, work)
-    solver = shortcuts.solver(model, [model.sides], work)
-    solver.admit()
+    if not has_shortcuts(model):  # its sides and settings need not even be looked at
+        return Solver(Problem(model, work))
+    solver = shortcuts_for(model).solver(model, [model.sides], work)
+    solver.problem.admit()
     return solver
 
 
 def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rules, work: Work) -> Solver:
-    model, shortcuts = make(game_type, family[0], settings), shortcuts_for(game_type)
-    if shortcuts is not _NONE:
-        return shortcuts.solver(model, family, work)
-    solver = Solver(model, work)
+    """The solver of some matchups of a table, with a start for each."""
+    model = make(game_type, family[0], settings)
+    if has_shortcuts(game_type):
+        return shortcuts_for(game_type).solver(model, family, work)
+    solver = Solver(Problem(model, work))
     model.share_rounds()
     return solver

@@ -83,7 +83,7 @@ class Solution:
                 f"A percentile is a whole number or a Fraction above 0 and up to 100, not {quoted(percent)}."
             )
         with self._lock, self._solver.work.stage():
-            return self._ask(lambda solver: solver.percentiles.find(Fraction(percent))[0])
+            return self._ask(lambda solver: solver.backend.percentiles.find(Fraction(percent))[0])
 
     def at(self, rounds: int) -> AtRound:
         """The chance of each result in exactly, and within, so many rounds."""
@@ -93,17 +93,17 @@ class Solution:
     @cached_property
     def endings(self) -> dict[Any, Fraction]:
         """The chance of each final state, likeliest first."""
-        return self._ask(lambda solver: questions.by_state(solver, solver.endings()))
+        return self._ask(lambda solver: questions.by_state(solver, solver.backend.endings()))
 
     def after(self, rounds: int) -> dict[Any, Fraction]:
         """The chance of each state after so many rounds and any steps that take no time, likeliest first."""
         rounds = whole_number(rounds, "The number of rounds")
-        return self._ask(lambda solver: questions.by_state(solver, solver.after(rounds)))
+        return self._ask(lambda solver: questions.by_state(solver, solver.backend.after(rounds)))
 
     @cached_property
     def strategy(self) -> dict[Any, Hashable]:
         """The move that is played in each state with a choice."""
-        chain, targets = self._ask(lambda solver: solver.choices)
+        chain, targets = self._ask(lambda solver: solver.backend.choices)
         return {
             chain.states[state]: names[chain.successors(state).index(targets[state])]
             for state, names in chain.move_names.items()

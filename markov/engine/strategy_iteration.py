@@ -18,8 +18,8 @@ from ..exact import Ratio, over_one_denominator
 from ..work import Cost, Pace, Work
 from .chain import Chain
 from .components import attractor, components
-from .linear.cycles import solve_cycle
-from .linear.visits import without_loop
+from .exact.cycles import solve_cycle
+from .exact.visits import without_loop
 
 Moves = dict[int, list[int]]  # for each decision, the states to which it may still lead, as listed
 

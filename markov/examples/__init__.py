@@ -1,11 +1,9 @@
 """Well-known games, which `markov new` writes out, as it does the rule books of the library's own three."""
 
 from ..errors import one_of
+from ..games import NAMES, game_names
 
-RULE_BOOKS = {
-    "war": "games/war/rulebook.py",
-    "blood": "games/blood/rulebook.py",
-    "destiny": "games/destiny/rulebook.py",
+RULE_BOOKS = {name: f"games/{name}/rulebook.py" for name in NAMES} | {
     "risk": "examples/risk.py",
     "shut-the-box": "examples/shut_the_box.py",
     "chutes": "examples/chutes.py",
@@ -13,13 +11,7 @@ RULE_BOOKS = {
     "lcr": "examples/lcr.py",
     "threes": "examples/threes.py",
 }
-IN_FULL = {
-    "dice-war": "war",
-    "blood-dice": "blood",
-    "dice-of-destiny": "destiny",
-    "chutes-and-ladders": "chutes",
-    "left-center-right": "lcr",
-}
+IN_FULL = game_names() | {"chutes-and-ladders": "chutes", "left-center-right": "lcr"}
 
 
 def find_rule_book(game: str) -> tuple[str, str]:

@@ -1,16 +1,16 @@
-"""What Dice War and Blood Dice share: the house rules `limit` and `match`."""
+"""Games between two stocks of dice, which share the house rules `limit` and `match`."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
-from ..engine.chain import MAX_STATES
+from ..engine.chain import MAX_STATES, Size
+from ..engine.problem import Problem
 from ..engine.shortcuts import Shortcuts
-from ..engine.solver import Size, Solver
+from ..engine.solver import Solver
 from ..errors import InputError, listed, quoted
-from ..model.around import Around, Match, TimeLimit
+from ..model.around import under_house_rules
 from ..model.declared import DiceGame, GameRules, Holding, Side
 from ..model.game_type import Matchup
 from ..model.model import Model
@@ -41,18 +41,21 @@ LIMIT = count_or_off(
     (10, 20, 25, 30, 50, 100, 200, 250, 300, 500, 1000),
 )
 MATCH = count_or_off("match", "Games are played until a side has won so many. Draws count for nobody.", (1, 2, 3))
+HOUSE_RULES = {"limit": LIMIT, "match": MATCH}
 
 
 def single(settings: Any) -> Any:
     """The rules of one game, with no time limit."""
-    return replace(settings, limit=None, match=None)
+    return settings.with_values(limit=None, match=None)
 
 
 def is_single(settings: Any) -> bool:
     return not (settings.limit or settings.match)
 
 
-class Steps(Protocol):
+class OneGame(Protocol):
+    """The steps of a single game, with no time limit."""
+
     def step(self, state: Any, /) -> Step: ...
 
     def holdings(self, state: Any, /) -> tuple[Holding, Holding] | None: ...
@@ -64,18 +67,13 @@ class Contest(DiceGame[Side, GameRules]):
     """A game whose settings include `limit` and `match`."""
 
     @abstractmethod
-    def one_game(self) -> Steps:
-        """With no time limit."""
+    def one_game(self) -> OneGame: ...
 
     def whole(self) -> Any:
         """The limit and the match go around a subclass's own step, which so sees only the states of one game."""
-        settings: Any = self.settings
-        if is_single(settings):
+        if is_single(self.settings):
             return self
-        game: Model | Around = Model(self.varied(*self.sides, single(settings)))
-        if settings.limit:
-            game = TimeLimit(game, settings.limit)
-        return Match(game, settings.match) if settings.match else game
+        return under_house_rules(Model(self.varied(*self.sides, single(self.settings))), self.settings)
 
     @cached_property
     def _steps(self) -> Any:
@@ -85,15 +83,15 @@ class Contest(DiceGame[Side, GameRules]):
         return self.state_of(*self.sides) if is_single(self.settings) else self._steps.start()
 
     def step(self, state: Any) -> Step:
-        steps: Steps = self._steps
+        steps: OneGame = self._steps
         return steps.step(state)
 
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
-        steps: Steps = self._steps
+        steps: OneGame = self._steps
         return steps.holdings(state)
 
     def describe(self, state: Any) -> str:
-        steps: Steps = self._steps
+        steps: OneGame = self._steps
         return steps.describe(state)
 
 
@@ -117,6 +115,9 @@ class ContestShortcuts(Shortcuts):
         return self.single_size(self.covering(family), settings) if is_single(settings) else None
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
+        return Solver(self.problem(model, family, work), is_plain=True)
+
+    def problem(self, model: Model, family: Sequence[Matchup], work: Work) -> Problem:
         settings: Any = model.settings
         model = model.varied(self.covering(family))
         if not work.no_limit and (settings.limit or 1) * (settings.match or 1) ** 2 > MAX_STATES:
@@ -129,7 +130,7 @@ class ContestShortcuts(Shortcuts):
             starts = [model.start()]
         elif settings.limit:
             starts = [(start, 0) for start in starts]
-        return Solver(model, work, self.size(family, settings), model.game._steps, starts)
+        return Problem(model, work, self.size(family, settings), model.game._steps, starts)
 
 
 def refuse_house_rules(settings: Rules) -> None:

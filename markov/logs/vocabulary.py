@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..engine.shortcuts import SHORTCUTS, solver_for
+from ..engine.shortcuts import has_shortcuts, solver_for
 from ..errors import MarkovError
-from ..games import BloodDice, DestinyBattle, DiceWar
+from ..games import NAMES, all_games
 from ..model.model import Model, adapt
 from ..model.settings import Rules
 from ..model.steps import RESULTS
@@ -20,9 +20,9 @@ _KNOWN: WeakKeyDictionary[Model, Vocabulary] = WeakKeyDictionary()  # it is aske
 def vocabulary_of(game: Any, work: Work) -> Vocabulary:
     """Without a game, it is that of all ours."""
     if game is None:
-        return _vocabulary(RESULTS, [each.rules_type for each in (DiceWar, BloodDice, DestinyBattle)])
+        return _vocabulary(RESULTS, [each.rules_type for each in all_games()])
     model = adapt(game)
-    if model.standard in SHORTCUTS:  # their outcomes are known without exploring
+    if has_shortcuts(model):  # their outcomes are known without exploring
         return _vocabulary(RESULTS, [type(model.settings)])
     if model not in _KNOWN:
         with work.stage(0.1):
@@ -33,8 +33,7 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
 
 def _vocabulary(outcomes: Sequence[Hashable], rules: list[type[Rules]]) -> Vocabulary:
     names = frozenset(name.lower().replace("_", "-") for each in rules for name in each.names())
-    games = frozenset(each.name for each in (DiceWar, BloodDice, DestinyBattle))
-    return Vocabulary(tuple(outcomes), names, partial(_takes, rules), len(rules) == 1, names=games)
+    return Vocabulary(tuple(outcomes), names, partial(_takes, rules), len(rules) == 1, names=frozenset(NAMES))
 
 
 def _takes(rules: list[type[Rules]], name: str, value: str) -> bool:

@@ -1,12 +1,32 @@
 """Games around a game: a time limit, and a match."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Protocol
 
 from ..errors import InputError, quoted
 from .declared import Holding
-from .model import Model
 from .steps import Chance, Choice, End, Step
+
+
+class Steps(Protocol):
+    """What a game must have, for another to go around it."""
+
+    def start(self) -> Any: ...
+
+    def step(self, state: Any, /) -> Step: ...
+
+    def holdings(self, state: Any, /) -> tuple[Holding, Holding] | None: ...
+
+    def begins_round(self, state: Any, /) -> bool: ...
+
+    def describe(self, state: Any, /) -> str: ...
+
+
+def under_house_rules(game: Steps, settings: object) -> Steps:
+    """One game with the time limit and the match of these settings around it, where they have any."""
+    for around, most in (TimeLimit, getattr(settings, "limit", None)), (Match, getattr(settings, "match", None)):
+        game = around(game, most) if most else game
+    return game
 
 
 def _carried(step: Chance | Choice, *beside: int) -> Step:
@@ -16,7 +36,7 @@ def _carried(step: Chance | Choice, *beside: int) -> Step:
     return Chance({(target, *beside): weight for target, weight in step.weights.items()}, step.rounds, step.score)
 
 
-def by_dice(game: "Model | Around", state: Any) -> End:
+def by_dice(game: Steps, state: Any) -> End:
     """The result when time runs out."""
     holdings = game.holdings(state)
     if holdings is None:
@@ -26,9 +46,9 @@ def by_dice(game: "Model | Around", state: Any) -> End:
 
 
 class Around(ABC):
-    """A state is the inner game's, followed by counts."""
+    """A game around another. A state is the inner game's, followed by counts."""
 
-    def __init__(self, game: "Model | Around", most: int) -> None:
+    def __init__(self, game: Steps, most: int) -> None:
         self._game, self._most = game, most
         self._steps: dict[Any, Step] = {}
 
@@ -54,6 +74,8 @@ class Around(ABC):
 
 
 class TimeLimit(Around):
+    """The game is stopped after so many rounds."""
+
     def start(self) -> tuple[Any, int]:
         return self._game.start(), 0
 
@@ -74,6 +96,8 @@ class TimeLimit(Around):
 
 
 class Match(Around):
+    """Games are played until a side has won so many."""
+
     def start(self) -> tuple[Any, int, int]:
         return self._game.start(), 0, 0
 

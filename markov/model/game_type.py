@@ -1,179 +1,187 @@
-"""A kind of game: a class, with the way to read its sides and settings and to make a game of it."""
+"""The one record of a game: its names, sides and settings, the way to make a matchup, and its optional parts."""
 
 import inspect
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from importlib import import_module
+from inspect import Parameter
+from types import new_class
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from ..errors import InputError
-from .declared import AnyGame, DiceGame, is_ours
-from .notation import counted_up, plain
-from .settings import Rules
+from .book_rules import FileRules
+from .notation import counted_up
+from .parameters import setting_of, show
+from .settings import SIDES, Rules, Setting
+
+if TYPE_CHECKING:
+    from .outside import FileVariables
 
 Matchup: TypeAlias = tuple[Any, Any]  # A's side and B's, as read; both None in a game without sides
 
 NO_SIDES: Matchup = None, None
-_NO_RULES = {  # what a subclass may define without changing the game
-    *("name", "title", "brief", "readings", "example_sides", "__init__"),
-    *("__module__", "__doc__", "__dict__", "__weakref__", "__annotations__", "__parameters__"),
-    *("__abstractmethods__", "_abc_impl", "__firstlineno__", "__static_attributes__"),
-}
+_BUILT_IN: dict[type, "GameType"] = {}
 
 
-class GameType(ABC):
-    has_sides: bool
-    counts_dice: bool  # whether a side can be a plain number
-    example_sides: Matchup  # as they are typed
-    rules_type: type[Rules]
-    readings: tuple[str, ...] = ()
+class Parts(NamedTuple):
+    """What a built-in game may have beside its rules. Each is named as `module:name`, and loaded when first needed."""
+
+    shortcuts: str | None = None  # a `Shortcuts` class: a fast solver with its cost, formulas and an adviser
+    simulator: str | None = None  # a `Simulator` class, for a second opinion
+    bugs: str | None = None  # a list of `Bug`s that simulators of the game often have
+    trace: str | None = None  # a `TraceNotation` class, for what its traces show
+
+
+class GameType:
+    """All is read from the rule book, a plain class: `a` and `b` are its sides, and its other parameters settings."""
+
+    readings: tuple[str, ...] = ()  # of the gaps in the rules
     unit = "holdings"  # what a side runs out of
 
     def __init__(self, cls: type, file: str | None = None) -> None:
         self.cls, self.file = cls, file  # the file is as the user named it
         self.name = file or cls.__name__
-        self.followed: dict[Rules, Any] = {}  # the rounds that its matchups share
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
         self.title = re.sub(r" (And|Of|The)(?= )", lambda small: small[0].lower(), words)
+        self.parts = Parts()
+        self.recipe: tuple[Any, ...] = type(self), (cls,)  # by which another process gets it
+        self.file_variables: FileVariables | None = None
+        self.shared_rounds: dict[Rules, Any] = {}  # between its matchups
+        self.replays = 0  # how many of its matchups have had the replay check
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from .loading import load_game_type
+        return self.recipe
 
-        return (load_game_type, (self.file,)) if self.file else (type(self), (self.cls,))
+    # Built-in games
+
+    def register(self, name: str, parts: Parts | None = None) -> Self:
+        """Make this the record of a built-in game."""
+        self.name, self.parts, self.recipe = name, parts or Parts(), (built_in, (self.cls,))
+        _BUILT_IN[self.cls] = self
+        return self
+
+    @cached_property
+    def parent(self) -> "GameType | None":
+        """The built-in game that this is, or is a subclass of."""
+        return next(filter(None, map(built_in, self.cls.__mro__)), None)
 
     @property
-    def standard(self) -> type | None:
-        """The class whose rules these are, by which shortcuts are found."""
-        return self.cls
+    def has_parents_rules(self) -> bool:
+        """Whether its steps are known to be those of a built-in game, so that the parts of that hold for it."""
+        return self.cls in _BUILT_IN
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether, beside that, it is made from sides and settings just as that game is."""
+        return self.has_parents_rules
+
+    def part(self, name: str) -> Any:
+        """One of the `Parts` of the parent, or None."""
+        module, _, attribute = ((self.parent and getattr(self.parent.parts, name)) or "").partition(":")
+        return getattr(import_module(module), attribute) if module else None
+
+    # Words and settings
 
     @property
     def brief(self) -> str:
-        """The class's docstring or, if it has none, its file's."""
+        """The rules in brief: the class's docstring or, if it has none, its file's."""
         own = vars(self.cls).get("__doc__") or ""
         if own.startswith(f"{self.cls.__name__}("):  # what a dataclass is given in place of none
             own = ""
         return inspect.cleandoc(own or getattr(inspect.getmodule(self.cls), "__doc__", None) or "")
 
+    @cached_property
+    def rules_type(self) -> Any:
+        return new_class("Rules", (FileRules,), {"book": self.cls}, lambda names: names.update(game_type=self))
+
     def meaning(self, setting: str) -> str:
-        return self.rules_type.declared()[setting].meaning
+        return str(self.rules_type.meaning(setting))
 
-    @abstractmethod
+    # Sides
+
+    @cached_property
+    def _sides(self) -> list[Setting]:
+        """A side with neither a type nor a default is taken for a number of dice."""
+        parameters, found = self.rules_type.parameters, []
+        for side in SIDES if parameters.keys() >= set(SIDES) else ():
+            name, parameter = f"side {side.upper()}", parameters[side]
+            found.append(setting_of(name, parameter) or setting_of(name, parameter.replace(annotation=int)))
+        return list(filter(None, found))
+
+    @property
+    def has_sides(self) -> bool:
+        return bool(self._sides)
+
+    @property
+    def example_sides(self) -> tuple[Any, ...]:
+        """Two sides, as they are typed."""
+        return tuple(side.values[0] or "6" for side in self._sides) or NO_SIDES
+
+    @property
+    def counts_dice(self) -> bool:
+        """Whether a side can be a plain number."""
+        return self.has_sides and self._sides[0].is_open and self.example_sides[0].isdigit()
+
     def read_side(self, value: object, side: int) -> Any:
-        """Side 0 is A, and 1 is B."""
+        """A side from what the user gave. Side 0 is A, and 1 is B."""
+        if not self.has_sides:
+            raise InputError(
+                f"{self.title} takes no sides, since its constructor has no parameters a and b. Leave them out; "
+                "--rule and --vary set its settings."
+            )
+        return self._sides[side].parse(SIDES[side], value)
 
-    @abstractmethod
-    def show_side(self, value: Any, side: int) -> str | None: ...
+    def show_side(self, value: Any, side: int) -> str | None:
+        return show(value) if self.has_sides else None
 
     def read_pattern(self, text: str, side: int) -> list[Any]:
         """The sides that one entry of a table stands for."""
         return [self.read_side(each, side) for each in counted_up(text)]
 
-    @abstractmethod
     def read_matchup(self, a: object, b: object) -> Matchup:
         """Two sides or, if both are None, those of the normal game."""
+        if a is None and b is None:
+            if not self.has_sides:
+                return NO_SIDES
+            a, b = (self.rules_type.parameters[side].default for side in SIDES)
+            if a is not Parameter.empty and b is not Parameter.empty:
+                return a, b
+        elif not self.has_sides or (a is not None and b is not None):
+            return self.read_side(a, 0), self.read_side(b, 1)
+        raise InputError(f"{self.title} needs both sides. For example: {self.name} {' '.join(self.example_sides)}")
 
-    @abstractmethod
-    def build(self, sides: Matchup, settings: Rules) -> Any: ...
+    # Construction
 
-    @abstractmethod
+    def build(self, sides: Matchup, settings: Any) -> Any:
+        """The game's own object, for these sides and settings."""
+        parameters = self.rules_type.parameters
+        values = (dict(zip(SIDES, sides, strict=True)) if self.has_sides else {}) | settings.arguments()
+        for name, parameter in parameters.items():
+            if values.get(name, parameter.default) is Parameter.empty:
+                raise InputError(f"{self.title} needs a value for {name}. Give it a default, or pass --rule {name}=...")
+        in_order = [name for name, each in parameters.items() if each.kind is Parameter.POSITIONAL_ONLY]
+        return self.cls(*(values.pop(name, parameters[name].default) for name in in_order), **values)
+
     def read_back(self, game: Any) -> tuple[Matchup, Rules] | None:
-        """The sides and settings from which `build` would make this game, if there are any."""
+        """The sides and settings from which `build` would make this game, if there are any.
+
+        The parameters are looked for among the attributes, and trusted only if they make an equal game.
+        """
+        try:
+            values = {name: getattr(game, name) for name in self.rules_type.parameters}
+            sides = (values["a"], values["b"]) if self.has_sides else NO_SIDES
+            rules = self.rules_type().with_arguments(values)
+            twin = self.build(sides, rules)
+            names = {*values, *getattr(twin, "__dict__", ())}
+            patched = getattr(game, "__dict__", {}).keys() & set(dir(self.cls)) - names
+            is_equal = all(getattr(twin, name) == getattr(game, name) for name in names)
+            hash((sides, rules))
+        except Exception:  # the user's own code, on values that it may never have been meant for
+            return None
+        are_caches = all(isinstance(getattr(self.cls, name), cached_property) for name in patched)
+        return (sides, rules) if is_equal and are_caches else None
 
 
-class DeclaredType(GameType):
-    """A `DiceGame`, which says all this of itself."""
-
-    cls: type[AnyGame]
-    has_sides = True
-
-    def __init__(self, cls: type[AnyGame], file: str | None = None) -> None:
-        super().__init__(cls, file)
-        if "title" in vars(cls):
-            self.name, self.title = file or cls.name, cls.title
-        self.counts_dice, self.example_sides, self.unit = cls.counts_dice, cls.example_sides, cls.unit
-        self.rules_type, self.readings = cls.rules_type, getattr(cls, "readings", ())
-
-    @property
-    def standard(self) -> type | None:
-        """A constructor of its own may change the sides that it is given."""
-        return self.cls if self._has_own_constructor else self.rules_owner
-
-    @cached_property
-    def rules_owner(self) -> type:
-        """A subclass that redefines nothing is the same game."""
-        ours = next(filter(is_ours, self.cls.__mro__))
-        added = {name for cls in set(self.cls.__mro__) - set(ours.__mro__) for name in vars(cls)} - _NO_RULES
-        is_changed = any(hasattr(ours, name) or name in ("round", "sides", "settings") for name in added)
-        return self.cls if is_changed else ours
-
-    @property
-    def brief(self) -> str:
-        return vars(self.cls).get("brief") or super().brief or self.cls.brief
-
-    def read_side(self, value: object, side: int) -> Any:
-        return self.cls.read_side(plain(value))
-
-    def show_side(self, value: Any, side: int) -> str:
-        return self.cls.show_side(value)
-
-    def read_pattern(self, text: str, side: int) -> list[Any]:
-        return self.cls.read_pattern(plain(text))
-
-    def read_matchup(self, a: object, b: object) -> Matchup:
-        if a is None and b is None and self._has_own_constructor:
-            signature = inspect.signature(self.cls)
-            defaults = [each.default for each in signature.parameters.values()][:2]
-            if not _binds(signature.bind_partial, None, None):
-                return self._construct((), {}).sides
-            if all(isinstance(default, int | str) for default in defaults):
-                a, b = defaults
-        return self.cls.read_sides(a, b)
-
-    @property
-    def _has_own_constructor(self) -> bool:
-        return self.cls.__init__ is not DiceGame.__init__
-
-    def _construct(self, sides: Sequence[object], keywords: dict[str, str]) -> AnyGame:
-        if not _binds(inspect.signature(self.cls).bind, *sides, **keywords):
-            raise InputError(f"{self.cls.__name__} needs more than sides and settings. Give its parameters defaults.")
-        return self.cls(*sides, **keywords)  # type: ignore[arg-type]
-
-    def build(self, sides: Matchup, settings: Rules) -> AnyGame:
-        """A subclass's own constructor may change anything, so it is called, with as much as it takes."""
-        if not self._has_own_constructor:
-            return self.cls.between(*sides, settings)
-        signature, defaults, given = inspect.signature(self.cls), self.rules_type().everything(), settings.deciders()
-        changed = {
-            name: value for name, value in settings.everything().items() if name in given or value != defaults[name]
-        }
-        takes_sides = _binds(signature.bind_partial, None, None)
-        taken = [name for name in changed if _binds(signature.bind_partial, **{name.replace("-", "_"): None})]
-        game = self._construct(
-            _as_arguments([*map(self.cls.show_side, sides)], signature) if takes_sides else (),
-            {name.replace("-", "_"): changed.pop(name) for name in taken},
-        )
-        rules = game.settings
-        for name, value in changed.items():
-            rules = rules.changed(name, rules.names()[name].parse(name, value))
-        rules.validate()
-        return game.varied(*(game.sides if takes_sides else sides), rules)
-
-    def read_back(self, game: AnyGame) -> tuple[Matchup, Rules]:
-        return game.sides, game.settings
-
-
-def _binds(bind: Callable[..., object], /, *values: object, **keywords: object) -> bool:
-    try:
-        bind(*values, **keywords)
-    except TypeError:
-        return False
-    return True
-
-
-def _as_arguments(sides: list[str], signature: inspect.Signature) -> list[int | str]:
-    """A side of ordinary dice is given as their number, unless the constructor asks for text."""
-    first = next(iter(signature.parameters.values()))
-    wants_text = isinstance(first.default, str) or first.annotation in (str, "str")
-    plain_dice = [None if wants_text else re.fullmatch(r"([0-9]+)|([0-9]*)d6", side) for side in sides]
-    return [int(each[1] or each[2] or 1) if each else side for each, side in zip(plain_dice, sides, strict=True)]
+def built_in(cls: type) -> GameType | None:
+    """The record of the built-in game whose class this is."""
+    return _BUILT_IN.get(cls)

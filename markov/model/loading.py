@@ -6,16 +6,14 @@ import linecache
 import os
 import re
 import sys
-from contextlib import redirect_stdout
-from functools import partial
 from types import ModuleType
 from zlib import crc32
 
 from ..errors import InputError, listed, quoted, suggestion
+from .faults import blame, place
 from .game_type import GameType
-from .guards.faults import blame
-from .guards.source import place
 from .model import is_game, type_of
+from .outside import FileVariables
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 _LARGEST = 10 * 2**20  # bytes
@@ -33,7 +31,7 @@ def load_game_type(name: str) -> GameType:
     games = {key: each for key, each in vars(module).items() if isinstance(each, type) and is_game(each)}
     games = {key: cls for key, cls in games.items() if not inspect.isabstract(cls)}
     if wanted in games:
-        return type_of(games[wanted], name)
+        return _type_in(module, games[wanted], name)
     own = {cls: key for key, cls in games.items() if cls.__module__ == module.__name__}
     found = {cls: key for cls, key in own.items() if not key.startswith("_")} or own
     if not found:
@@ -45,7 +43,13 @@ def load_game_type(name: str) -> GameType:
         names = list(found.values())
         cause = f"has no game {quoted(wanted)}.{suggestion(wanted, names)}" if wanted else "holds several games."
         raise InputError(f"{quoted(path, 200)} {cause} Name {listed(f'{path}:{each}' for each in names)}.")
-    return type_of(next(iter(found)), name)
+    return _type_in(module, next(iter(found)), name)
+
+
+def _type_in(module: ModuleType, cls: type, name: str) -> GameType:
+    game_type = type_of(cls, name)
+    game_type.recipe, game_type.file_variables = (load_game_type, (name,)), module.__variables__
+    return game_type
 
 
 def _source(path: str) -> str:
@@ -83,15 +87,14 @@ def _run(path: str) -> ModuleType:
         raise InputError(f"{where}: {type(error).__name__}: {cause}. Mend the file there.") from None
     linecache.cache[full_path] = len(source), None, source.splitlines(keepends=True), full_path
     module = sys.modules[name] = ModuleType(name)
-    # What the game prints must not end up in the answer.
-    vars(module).update(__file__=full_path, print=partial(print, file=sys.stderr))
+    module.__file__ = full_path
     # Last, so that a `random.py` beside the game does not stand in for Python's.
     if (folder := os.path.dirname(full_path)) not in sys.path:
         sys.path.append(folder)
     try:
-        with redirect_stdout(sys.stderr):
-            exec(code, vars(module))
+        exec(code, vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         blame(error, None, in_file=True)
+    vars(module)["__variables__"] = FileVariables(module)
     return module

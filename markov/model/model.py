@@ -1,33 +1,46 @@
-"""The door: whatever is handed in becomes a `Model`, and nothing past here asks what it was.
+"""The door: whatever is handed in as a game becomes a `Model`, and nothing past here asks what it was."""
 
-A model is a game's `Dynamics` and its `Positions`, with the type, sides and settings from which it can be made again.
-"""
-
+from collections.abc import Callable, Hashable
 from functools import cached_property, partial
-from typing import Any
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
-from .declared import DiceGame, is_ours
-from .game_type import NO_SIDES, DeclaredType, GameType, Matchup
-from .guards.faults import blame
-from .positions import Positions
+from .around import Match
+from .declared import DiceGame, Holding, is_ours
+from .declared_type import DeclaredType
+from .faults import blame
+from .game_type import NO_SIDES, GameType, Matchup, built_in
+from .inner import Inner, Score, origin
+from .parameters import signature_of
 from .settings import Rules
+from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
+
+if TYPE_CHECKING:
+    from .random_source import RandomSource
+
+_STEPS = End, Chance, Choice
 
 
-class Model(Positions):
-    """One game, with its sides and settings, as steps."""
+class Model:
+    """One matchup as a start and steps, whether it was written in steps or in rounds.
+
+    It calls the game's own methods, has a plain default for each optional one, and blames a fault on its line.
+    """
 
     def __init__(
         self, game: Any, game_type: GameType | None = None, made_from: tuple[Matchup, Rules] | None = None
     ) -> None:
-        super().__init__(game, game_type.file if game_type else None)
+        self.game, self._in_file = game, bool(game_type and game_type.file)
         if game_type:
             self.game_type = game_type
         if made_from:
             self._made_from = made_from
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (make, (self.game_type, self.sides, self.settings)) if self._file else (Model, (self.game,))
+        return (make, (self.game_type, self.sides, self.settings)) if self._in_file else (Model, (self.game,))
+
+    # What it is made from
 
     @cached_property
     def game_type(self) -> GameType:
@@ -38,11 +51,19 @@ class Model(Positions):
         return self.game_type.read_back(self.game)
 
     @property
-    def standard(self) -> type | None:
-        """The class whose rules these are, by which shortcuts are found."""
-        if not isinstance(self.game, DiceGame) or not isinstance(self.game_type, DeclaredType):
-            return None
-        return None if self._is_patched else self.game_type.rules_owner
+    def _is_patched(self) -> bool:
+        """Whether a method may have been replaced on the object itself."""
+        return any(map(callable, getattr(self.game, "__dict__", {}).values()))
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether it plays by the rules of a built-in game, whose parts then hold for it."""
+        return self.game_type.has_parents_rules and not self._is_patched
+
+    @property
+    def is_users(self) -> bool:
+        """Whether any of its code is the user's, and so has to be checked."""
+        return not is_ours(type(self.game)) or self._is_patched
 
     @property
     def can_vary(self) -> bool:
@@ -56,6 +77,29 @@ class Model(Positions):
     @property
     def settings(self) -> Rules:
         return self._made_from[1] if self._made_from else Rules()
+
+    def varied(self, sides: Matchup | None = None, settings: Rules | None = None) -> "Model":
+        """The same game with other sides or other settings."""
+        sides, settings = sides or self.sides, settings or self.settings
+        if (sides, settings) == (self.sides, self.settings):
+            return self
+        if not self.can_vary:
+            raise InputError(
+                f"This {self.game_type.title} cannot be made again with other sides or settings. "
+                "Keep its constructor's parameters as attributes, as a dataclass does."
+            )
+        return self._remade(sides, settings)
+
+    def afresh(self) -> "Model":
+        """The same game built anew, where that can be done."""
+        return self._remade(self.sides, self.settings) if self.can_vary else self
+
+    def _remade(self, sides: Matchup, settings: Rules) -> "Model":
+        if isinstance(self.game, DiceGame):
+            return Model(self.game.varied(*sides, settings), self.game_type)
+        return make(self.game_type, sides, settings)
+
+    # How it is shown
 
     @property
     def a(self) -> str | None:
@@ -75,37 +119,157 @@ class Model(Positions):
         return repr(self.game) if isinstance(self.game, DiceGame) else type(self.game).__name__
 
     def short_title(self) -> str:
-        return (
-            self.game_type.title
-            if self.a is None
-            else f"{self.game_type.title} {quoted(self.a, 24)} v {quoted(self.b, 24)}"
-        )
+        title = self.game_type.title
+        return title if self.a is None else f"{title} {quoted(self.a, 24)} v {quoted(self.b, 24)}"
 
     def notes(self) -> list[str]:
         return self.game.notes() if isinstance(self.game, DiceGame) else []
 
-    def varied(self, sides: Matchup | None = None, settings: Rules | None = None) -> "Model":
-        """The same game with other sides or other settings."""
-        sides, settings = sides or self.sides, settings or self.settings
-        if (sides, settings) == (self.sides, self.settings):
-            return self
-        if not self.can_vary:
-            raise InputError(
-                f"This {self.game_type.title} cannot be made again with other sides or settings. "
-                "Keep its constructor's parameters as attributes, as a dataclass does."
-            )
-        if isinstance(self.game, DiceGame):
-            return Model(self.game.varied(*sides, settings), self.game_type)
-        return make(self.game_type, sides, settings)
+    # How it goes
+
+    @cached_property
+    def _whole(self) -> Any:
+        return self.game.whole() if isinstance(self.game, DiceGame) else self.game
+
+    @cached_property
+    def _rounds(self) -> Any:
+        if not is_played_in_rounds(self._whole):
+            return None
+        from .rounds.follow import Rounds
+
+        return Rounds(self._whole)
+
+    @property
+    def rolls_dice(self) -> bool:
+        """Whether `play` rolls real dice, and does not just draw from the steps."""
+        return self._rounds is not None
+
+    def blame(self, error: BaseException, method: str, *state: Any) -> NoReturn:
+        """Raise the error as a fault in that method of the game, with its line. `step` stands for `round` too."""
+        own = getattr(self._whole, "round" if method == "step" and self._rounds else method)
+        if not state:
+            blame(error, own, self._in_file)
+        blame(error, own, self._in_file, origin(state[0]), otherwise=self._inherited_fault)
+
+    @property
+    def _inherited_fault(self) -> str | None:
+        """What to say when the library's own step fails in a subclass, where no line of the user's is running."""
+        if not isinstance(self.game, DiceGame) or is_ours(type(self.game)):
+            return None
+        return f"{type(self.game).__name__} has a state that its parent's rules cannot take under these settings"
+
+    def _call(self, method: str, *state: Any) -> Any:
+        try:
+            return getattr(self._whole, method)(*state)
+        except (Exception, SystemExit) as error:
+            self.blame(error, method, *state)
+
+    def start(self) -> Any:
+        state = self._call("start")
+        try:
+            require_hashable(state)
+        except InputError as fault:
+            self.blame(fault, "start")
+        return state
+
+    @cached_property
+    def step(self) -> Callable[[Any], Step]:
+        return self._own_step
+
+    @cached_property
+    def _own_step(self) -> Callable[[Any], Step]:
+        own_step = (self._rounds or self._whole).step
+
+        def step(state: Any) -> Step:
+            try:
+                found: Step = own_step(state)
+                if isinstance(found, _STEPS):
+                    return found
+                raise not_a_step(state, found)
+            except (Exception, SystemExit) as error:
+                self.blame(error, "step", state)
+
+        return step
+
+    def step_anew(self, state: Any) -> Step:
+        """The step, with nothing taken from other matchups or from earlier calls."""
+        if self._rounds:
+            self._rounds.start_anew(state)
+        return self._own_step(state)
 
     def share_rounds(self) -> None:
-        """Follow each round once for all the matchups of this kind. It is called after `start`, before any step."""
+        """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
         if self._rounds and self.game_type.has_sides and not isinstance(self.game, DiceGame):
             from .rounds.sideless import SidelessRounds
 
-            shared = self.game_type.followed.setdefault(self.settings, SidelessRounds())
-            if shared.serves(self.game):
+            shared = self.game_type.shared_rounds.setdefault(self.settings, SidelessRounds())
+            if shared.serves(self.game, self.game_type.file_variables):
                 self.step = partial(shared.step, self.step)
+
+    def play(self, state: Any, random: "RandomSource", best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
+        """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there."""
+        if self._rounds:
+            try:
+                played: tuple[Any, int, Score] = self._rounds.play(state, random, best_move)
+            except (Exception, SystemExit) as error:
+                self.blame(error, "step", state)
+            return played
+        step = self.step(state)
+        if isinstance(step, Chance):
+            return random.weighted(step.weights), step.rounds, step.score
+        return (step.moves[best_move(state)] if isinstance(step, Choice) else step), 0, None
+
+    # What its states mean to a player
+
+    @cached_property
+    def _optional(self) -> set[str]:
+        """Those of the optional methods that the game has, with a state for their parameter."""
+        names = ("holdings", "describe") if self._rounds else ("holdings", "describe", "begins_round")
+        return {name for name in names if _takes_a_state(getattr(self._whole, name, None))}
+
+    def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
+        """What A and B have, if that is known. Inside a round, it is what they began the round with."""
+        state, has_method = origin(state), "holdings" in self._optional
+        held = self._call("holdings", state) if has_method else state
+        if isinstance(held, tuple | list) and len(held) == 2:
+            a, b = (Holding(str(side), int(side)) if _is_count(side) else side for side in held)
+            if isinstance(a, Holding) and isinstance(b, Holding):
+                return a, b
+        if has_method and held is not None:
+            fault = InputError(f"holdings returned {quoted(held)}. It must return two whole numbers, A's and B's.")
+            self.blame(fault, "holdings", state)
+        return None
+
+    def begins_round(self, state: Any) -> bool:
+        """Whether a game of steps says that a round begins here, though its time is counted at a later step."""
+        return "begins_round" in self._optional and bool(self._call("begins_round", state))
+
+    def is_between_games(self, state: Any) -> bool:
+        """Whether one game of a match has just ended here."""
+        return isinstance(self._whole, Match) and self._whole.ends_a_game(state)
+
+    def describe(self, state: Any) -> str:
+        name = str(self._call("describe", origin(state)) if "describe" in self._optional else origin(state))
+        return f"{name}, {state.moment(self.describe)}" if isinstance(state, Inner) else name
+
+
+def _takes_a_state(method: Any) -> bool:
+    try:
+        signature_of(method).bind(None)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def is_played_in_rounds(game: object) -> bool:
+    """Whether `round` counts: where there is no `step`, or only one inherited from the library."""
+    step = getattr(game, "step", None)
+    is_inherited = is_ours(step) and isinstance(game, DiceGame)
+    return callable(getattr(game, "round", None)) and (is_inherited or not callable(step))
 
 
 def is_game(game: object) -> bool:
@@ -115,14 +279,13 @@ def is_game(game: object) -> bool:
 
 
 def type_of(cls: type, file: str | None = None) -> GameType:
-    if issubclass(cls, DiceGame):
-        return DeclaredType(cls, file)
-    from .constructor import ConstructorType
-
-    return ConstructorType(cls, file)
+    """The record of the game that a class defines."""
+    registered = None if file else built_in(cls)
+    return registered or (DeclaredType(cls, file) if issubclass(cls, DiceGame) else GameType(cls, file))
 
 
 def adapt(game: object) -> Model:
+    """The model of whatever a task was given as its game."""
     if isinstance(game, Model):
         return game
     if isinstance(game, type) or not is_game(game):
@@ -135,6 +298,7 @@ def adapt(game: object) -> Model:
 
 
 def adapt_class(cls: object, task: str) -> GameType:
+    """The record of whatever a task was given as a game's class."""
     if isinstance(cls, GameType):
         return cls
     if not (isinstance(cls, type) and is_game(cls)):
@@ -142,20 +306,16 @@ def adapt_class(cls: object, task: str) -> GameType:
     return type_of(cls)
 
 
-def _built(game_type: GameType, sides: Matchup, settings: Rules) -> Any:
-    """A constructor that shuffles would give the odds of one deal."""
-    from .guards.watch import luck_so_far, no_luck
-
-    before, game = luck_so_far(), game_type.build(sides, settings)
-    if luck_so_far() != before:
-        with no_luck():
-            game_type.build(sides, settings)
-    return game
-
-
 def make(game_type: GameType, sides: Matchup, settings: Rules) -> Model:
+    """The matchup of these sides and settings."""
+    build = partial(game_type.build, sides, settings)
     try:
-        game = game_type.build(sides, settings) if is_ours(game_type.cls) else _built(game_type, sides, settings)
+        if is_ours(game_type.cls):
+            game = build()
+        else:  # a constructor that shuffles would give the odds of one deal
+            from .outside import without_global_luck
+
+            game = without_global_luck(build)
     except (Exception, SystemExit) as error:
-        blame(error, None, bool(game_type.file))
+        blame(error, game_type.cls.__init__, bool(game_type.file))  # type: ignore[misc]
     return Model(game, game_type, None if isinstance(game, DiceGame) else (sides, settings))

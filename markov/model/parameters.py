@@ -1,7 +1,10 @@
 """A constructor's parameter as a setting: how its values are read and shown goes by its type."""
 
+import inspect
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from inspect import Parameter
@@ -116,3 +119,32 @@ def setting_of(name: str, parameter: Parameter) -> Setting | None:
         closed=not open_to,
         as_typed=True,
     )
+
+
+def signature_of(function: Any) -> inspect.Signature:
+    """A signature, even if an annotation names a type that only type checkers import."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
+
+
+def parameters_of(cls: type) -> dict[str, Parameter]:
+    """The named parameters of a class's constructor."""
+    try:
+        signature = signature_of(cls)
+    except (TypeError, ValueError):
+        return {}
+    spread = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
+    return {name: _evaluated(each, cls) for name, each in signature.parameters.items() if each.kind not in spread}
+
+
+def _evaluated(parameter: Parameter, cls: type) -> Parameter:
+    """An annotation may be text, and one that cannot be evaluated must not spoil the rest."""
+    if isinstance(parameter.annotation, str):
+        for base in cls.__mro__:
+            with suppress(Exception):
+                names = getattr(vars(base).get("__init__"), "__globals__", None) or vars(sys.modules[base.__module__])
+                return parameter.replace(annotation=eval(parameter.annotation, names, dict(vars(base))))
+    return parameter

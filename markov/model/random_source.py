@@ -1,7 +1,6 @@
 """The seeded source of luck for games that are really played."""
 
-import secrets
-from random import Random
+from random import Random, SystemRandom
 from typing import Any
 
 from ..errors import whole_number
@@ -11,7 +10,7 @@ class RandomSource:
     """Uses only the generator's raw bits, so that a seed gives the same games in every version of Python."""
 
     def __init__(self, seed: int | None) -> None:
-        self.seed = secrets.randbelow(10**9) if seed is None else whole_number(seed, "The seed")
+        self.seed = SystemRandom().randrange(10**9) if seed is None else whole_number(seed, "The seed")
         self.bits = Random(self.seed).getrandbits
 
     def below(self, count: int) -> int:

@@ -8,7 +8,7 @@ from ..errors import InputError, listed, one_of, quoted, suggestion
 from .notation import plain
 
 SIDES = ("a", "b")
-_TYPO = 0.75  # how alike a name must be to a setting's to be taken for a slip of the finger
+_TYPO = 0.75  # how alike a name must be to a setting's to be taken for a typing error
 
 
 class Setting(NamedTuple):
@@ -35,10 +35,17 @@ class Setting(NamedTuple):
             return self.read(value if self.as_typed else plain(value))
         return one_of(plain(value), self.values, f"value of {name}")
 
+    @property
+    def default(self) -> Any:
+        return self.parse("", self.values[0])
+
+    def read_by(self, read: Callable[[str], Any], *examples: str) -> "Setting":
+        """This setting with a notation of its own."""
+        return self._replace(values=(self.values[0], *examples), read=read, closed=False, as_typed=False)
+
     def declare(self) -> Any:
         """The dataclass field. For a setting per side, it holds A's value and B's."""
-        default = self.parse("", self.values[0])
-        return field(default=(default, default) if self.per_side else default, metadata={"setting": self})
+        return field(default=(self.default,) * 2 if self.per_side else self.default, metadata={"setting": self})
 
 
 class Variant(NamedTuple):
@@ -56,7 +63,7 @@ def spelling(name: str) -> str:
 
 @dataclass(frozen=True)
 class Rules:
-    """The value of each setting. A subclass declares a field for each, with `Setting.declare`."""
+    """The value of each setting. A subclass has a field for each, from `Setting.declare`, or is a `BookRules`."""
 
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False, kw_only=True)
 
@@ -67,8 +74,13 @@ class Rules:
     def _value(self, name: str) -> Any:
         return getattr(self, name)
 
-    def _with_value(self, name: str, value: Any) -> Self:
-        return replace(self, **{name: value})
+    def with_values(self, /, **values: Any) -> Self:
+        """These rules with other values, which are already parsed; a setting per side has a pair."""
+        return replace(self, **values)
+
+    @classmethod
+    def meaning(cls, setting: str) -> str:
+        return cls.declared()[setting].meaning
 
     @classmethod
     def names(cls) -> dict[str, Setting]:
@@ -124,7 +136,7 @@ class Rules:
         if setting.per_side:
             before = self._value(plain_name)
             value = tuple(value if side in ("", each) else old for each, old in zip(SIDES, before, strict=True))
-        return self._with_value(plain_name, value)
+        return self.with_values(**{plain_name: value})
 
     def validate(self) -> None:
         """Refuse settings that do not go together."""
@@ -158,18 +170,6 @@ class Rules:
                 decided |= {key: name for key in self.everything() if target in (key, key.partition("-")[0])}
         return decided
 
-    def other_readings(self) -> Iterator[Variant]:
-        """These rules with any one setting changed to a listed or a likely value."""
-        for name, setting in self.names().items():
-            for value in setting.likely if setting.is_open else setting.values:
-                rules = self.changed(name, setting.parse(name, value))
-                try:
-                    rules.validate()
-                except InputError:
-                    continue
-                text = "It plays by this setting. If you meant it to, check it under the same."
-                yield Variant(f"{name}={value}", text, rules)
-
     def advising(self, side: str) -> Self:
         """These rules with that side's choices left open, so that it can be advised."""
         return self
@@ -177,3 +177,8 @@ class Rules:
     def slips(self) -> Iterator[Variant]:
         """The mistakes that simulators of this game often make, where other settings can stand for them."""
         yield from ()
+
+
+def as_house_rules(settings: dict[str, Setting], *names: str) -> dict[str, Setting]:
+    """The settings, with those that are named marked as house rules."""
+    return {name: setting._replace(house=True) if name in names else setting for name, setting in settings.items()}

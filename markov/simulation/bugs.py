@@ -1,15 +1,16 @@
-"""Mistakes that simulators often make. Each is a small change to a rule book, which the general engine then solves."""
+"""Bugs that simulators often have. Each is a small change to a rule book, which the general engine then solves."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from ..engine.problem import Problem
 from ..engine.solver import Solver
-from ..model.around import Around, Match, TimeLimit
+from ..model.around import under_house_rules
 from ..model.declared import Holding
 from ..model.game_type import Matchup
 from ..model.inner import origin
-from ..model.model import Model
+from ..model.model import Model, adapt
 from ..model.steps import End, Step
 from ..work import Work
 
@@ -20,30 +21,34 @@ MISCOUNTED_DICE = {
 TIES_TO = "A tied roll is given to {}, not rolled again. Look for a >= or a bare else."
 
 
-class Book(NamedTuple):
-    slipped: type  # a subclass of the rule book
-    right: Callable[[Matchup, Any], Any]  # the rule book of these sides and settings
+class BuggyBook(NamedTuple):
+    """A rule book with a bug in it."""
+
+    cls: type  # a subclass of the rule book
+    side: Callable[[Any], object]  # a side, as the rule book takes it
     holdings: Callable[[Any, Any], Any]  # given the book and a state, as the game itself shows them
     shares_steps: bool = True  # whether the steps are the same from any start
 
 
 class Bug(NamedTuple):
-    """It has another rule book, or only other settings."""
+    """A hypothesis for `check` to try: another rule book, or only other settings."""
 
     name: str
     text: str
-    topic: str  # slips and settings with the same topic exclude each other
-    book: Book | None = None
+    topic: str  # bugs and settings with the same topic exclude each other
+    book: BuggyBook | None = None
     settings: Callable[[Any], Any] | None = None
     applies: Callable[[Matchup], bool] = lambda sides: True
     only_in_traces: bool = False
 
 
-class _Slipped:
-    def __init__(self, books: Sequence[Book], sides: Matchup, settings: Any) -> None:
-        right, self._holdings = books[0].right(sides, settings), books[0].holdings
-        slipped = type("Slipped", tuple(book.slipped for book in books), {})
-        self._book = slipped(**{each.name: getattr(right, each.name) for each in fields(right)})
+class _Buggy:
+    """The game of one matchup with all these bugs at once."""
+
+    def __init__(self, books: Sequence[BuggyBook], sides: Matchup, settings: Any) -> None:
+        right, self._holdings = settings.rulebook(*map(books[0].side, sides)), books[0].holdings
+        buggy = type("Buggy", tuple(book.cls for book in books), {})
+        self._book = buggy(**{each.name: getattr(right, each.name) for each in fields(right)})
         model = Model(self._book)
         self.start, self.step, self.describe = model.start, model.step, model.describe
 
@@ -51,15 +56,10 @@ class _Slipped:
         return self._holdings(self._book, origin(state))
 
 
-def slipped_solver(books: Sequence[Book], family: Sequence[Matchup], settings: Any, work: Work) -> Solver:
-    def whole(sides: Matchup) -> Model:
-        game: Model | Around = Model(_Slipped(books, sides, settings))
-        for around, most in (TimeLimit, getattr(settings, "limit", None)), (Match, getattr(settings, "match", None)):
-            game = around(game, most) if most else game
-        return game if isinstance(game, Model) else Model(game)
-
-    models = list(map(whole, family))
-    return Solver(models[0], work, starts=[model.start() for model in models])
+def buggy_solver(books: Sequence[BuggyBook], family: Sequence[Matchup], settings: Any, work: Work) -> Solver:
+    """The solver of these matchups under a rule book with these bugs."""
+    models = [adapt(under_house_rules(Model(_Buggy(books, sides, settings)), settings)) for sides in family]
+    return Solver(Problem(models[0], work, starts=[model.start() for model in models]))
 
 
 class _MiscountedDice:
@@ -89,12 +89,12 @@ class _Miscounted:
 
 def miscounted_dice(more: int, solver: Solver) -> Solver:
     """For any game that asks `dice` for a die by its number of sides."""
-    return Solver(Model(_Miscounted(solver.model, more)), solver.work, starts=solver.starts)
+    return Solver(Problem(Model(_Miscounted(solver.model, more)), solver.work, starts=solver.starts))
 
 
 class _StoppingEarly:
     def __init__(self, solver: Solver) -> None:
-        self.start, self._step = solver.model.start, solver.steps.step
+        self.start, self._step = solver.model.start, solver.problem.steps.step
         self.holdings: Callable[[Any], tuple[Holding, Holding] | None] = solver.model.holdings
 
     def step(self, state: Any) -> Step:
@@ -104,4 +104,4 @@ class _StoppingEarly:
 
 def stopping_early(solver: Solver) -> Solver:
     """For any game with holdings: it is over when a side is down to one."""
-    return Solver(Model(_StoppingEarly(solver)), solver.work, starts=solver.starts)
+    return Solver(Problem(Model(_StoppingEarly(solver)), solver.work, starts=solver.starts))

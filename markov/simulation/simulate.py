@@ -15,12 +15,14 @@ from ..engine.solution import Solution
 from ..errors import InputError, LimitError, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, unbounded_mean
 from ..exact import rough
+from ..model.interrupts import interruptible
 from ..model.model import Model, adapt
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
 from ..work import Bounded, Cost, LongFractionsError, Progress, Work
-from . import simulator_for
+from .any_game import AnyGameSimulator
+from .base import Simulator
 
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known beforehand
 
@@ -59,7 +61,7 @@ def simulate(
     if max_rounds is not None:
         max_rounds = whole_number(max_rounds, "The most rounds", 1)
     model = adapt(game)
-    simulator = simulator_for(model, random, work)
+    simulator = _simulator(model, random, work)
     if trace and model.holdings(model.start()) is None:
         raise InputError(
             f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "
@@ -87,7 +89,7 @@ def simulate(
         lengths: Counter[int] = Counter()
         scores: Counter[int | Fraction] = Counter()
         has_scores = bool(exact and exact.score is not None)
-        with work.stage(0.7):
+        with work.stage(0.7), interruptible():
             for number in work.each(range(1, games + 1)):
                 simulator.trace = [] if tracer else None
                 outcome, rounds, sides, _, score = simulator.play(cap)
@@ -104,6 +106,13 @@ def simulate(
     odds = {outcome: estimated_chance(times, games) for outcome, times in counts.items()}
     mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
     return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
+
+
+def _simulator(model: Model, random: RandomSource, work: Work) -> Simulator:
+    """A built-in game's own simulator serves only its exact class."""
+    own = model.game_type.part("simulator") if model.is_standard and not model.is_users else None
+    simulator: Simulator = (own or AnyGameSimulator)(model, random, work)
+    return simulator
 
 
 def _writer(file: TextIO | None, *header: str) -> Any:

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, InputError, advise, solve
-from markov.games.destiny.cards import show_squad
+from markov.games.destiny.rulebook import show_squad
 from support import Rule, plain
 
 

@@ -45,7 +45,7 @@ def test_shared_work_gives_each_games_own_drama_and_over_by(game, some, vary):
 @given(small_games(sides="ab", most_states=5) | small_games(most_states=5), st.sampled_from([0, 1, 3, 40, 400]))
 def test_over_by_equals_the_rounds_played_forwards_and_lies_within_its_bounds(game, rounds):
     solver = solver_for(game, Work())
-    (exact,) = solver.over_by(rounds)
+    (exact,) = solver.backend.over_by(rounds)
     assert exact == sum(solve(game).at(rounds).within.values())
     if not solver.open_chain.choosers:
         (bounds,) = solver.bounded.over_by(rounds)

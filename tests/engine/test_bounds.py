@@ -15,7 +15,8 @@ import markov
 from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, solve, work
 from markov.bounds import UnprovenError, around
 from markov.display import number, percentage
-from markov.engine.floats import float_chain, guesses, proofs
+from markov.engine.bounded import float_chain, guesses, proofs
+from markov.engine.problem import Problem
 from markov.engine.solver import Solver
 from markov.examples.chutes import ChutesAndLadders
 from markov.examples.pig import Pig
@@ -52,7 +53,9 @@ def assert_holds(bounded, exact):
 
 def in_floats(game):
     """The solver that has no fractions to fall back on."""
-    return Solver(adapt(game), Work(bounds=True)).bounded
+    solver = Solver(Problem(adapt(game), Work(bounds=True)))
+    solver.backend = solver.bounded
+    return solver
 
 
 def tangle(seed, size, exit_weight, heaviest, sides=""):
@@ -114,7 +117,7 @@ def test_a_tangle_that_is_seldom_left(digits, sides):
 def test_a_loop_that_is_left_once_in_1e55_rounds_needs_no_fractions():
     game = Listed({0: Chance({0: 3 * 10**55, "A": 1, "B": 2}), "A": End("a"), "B": End("b")})
     floats = in_floats(game)
-    assert_holds([*floats.chances("a"), floats.mean()], [Fraction(1, 3), Fraction(10**55 + 1)])
+    assert_holds([*floats.chances("a"), floats.means()[0]], [Fraction(1, 3), Fraction(10**55 + 1)])
 
 
 def haddad_monmege(n):

@@ -11,7 +11,7 @@ from hypothesis import given
 from markov import Chance, Choice, End, InputError, solve
 from markov.engine import absorption
 from markov.engine.chain import explore
-from markov.engine.linear import birth_death, cycles, dense, elimination, lifting, shortening
+from markov.engine.exact import birth_death, cycles, dense, elimination, lifting, shortening
 from markov.work import Work
 from support import Listed, Rule, chances, dense_values, small_games
 

@@ -6,7 +6,7 @@ import pytest
 import markov
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, solve, work
 from markov.engine import chain
-from markov.engine.linear import factors
+from markov.engine.exact import factors
 from markov.engine.shortcuts import shortcuts_for
 from markov.model.model import adapt
 from support import Rule

@@ -33,9 +33,10 @@ from markov import (
 )
 from markov.examples.risk import Risk
 from markov.examples.shut_the_box import ShutTheBox
-from markov.games import GAMES, find_game
+from markov.games import all_games, find_game
 from markov.games.blood import rulebook as blood
 from markov.games.war import rulebook as war
+from markov.model.game_type import built_in
 from markov.model.model import adapt
 from support import Rule
 
@@ -91,7 +92,7 @@ class Leaps:
         return Chance({("b", a, b - 1): 2, ("b", a, b): 1} if phase == "walk" else {("b", a, b - 2): 1, ("b", a, b): 2})
 
 
-LIBRARY = [each for kind in GAMES for each in variants(kind)]
+LIBRARY = [each for kind in [each.cls for each in all_games()] for each in variants(kind)]
 OTHERS = [
     HeadStart(2, 2, cap=1),
     LastDieFlees(2, 3),
@@ -115,9 +116,9 @@ def mirrored(game):
     return type(game)(game.b, game.a, **rules)
 
 
-@pytest.mark.parametrize("kind", GAMES)
+@pytest.mark.parametrize("kind", [each.cls for each in all_games()])
 def test_it_is_found_by_either_name(kind):
-    assert find_game(kind.name.upper()) is find_game(kind.title.replace(" ", "_")) is kind
+    assert find_game(kind.name.upper()) is find_game(kind.title.replace(" ", "_")) is built_in(kind)
 
 
 @library_game

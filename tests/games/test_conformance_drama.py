@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 import pytest
 
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, drama, solve
-from markov.games import GAMES
+from markov.games import all_games
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
 from support import Rule
@@ -26,7 +26,7 @@ CASES = [
 
 
 def test_every_game_has_a_case():
-    assert {type(game) for game in CASES} == set(GAMES)
+    assert {type(game) for game in CASES} == {each.cls for each in all_games()}
 
 
 class Table:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov import BloodDice, DestinyBattle, DiceWar, InputError, LimitError, MarkovError
-from markov.games import GAMES, find_game
+from markov.games import all_games, find_game
+from markov.model.game_type import built_in
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_squads_beyond_one_pack_get_a_note():
     assert "5 of Q" in DestinyBattle("QQQ2", "QQ2").notes()[0]
 
 
-@given(st.sampled_from(GAMES), st.text("0123456789dD+, -.xJQK?*:é♠\n", max_size=8))
+@given(st.sampled_from([each.cls for each in all_games()]), st.text("0123456789dD+, -.xJQK?*:é♠\n", max_size=8))
 def test_any_text_is_read_or_refused(game, text):
     try:
         read = game(text, game.example_sides[1])
@@ -85,6 +86,6 @@ def test_any_text_is_read_or_refused(game, text):
     assert game(read.a, read.b) == read
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [each.cls for each in all_games()])
 def test_a_game_is_found_by_its_name_and_by_its_title(game):
-    assert find_game(game.name) is find_game(game.title) is game
+    assert find_game(game.name) is find_game(game.title) is built_in(game)

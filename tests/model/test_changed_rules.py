@@ -96,6 +96,8 @@ def test_a_subclass_may_give_a_round():
 
 def test_a_subclass_that_changes_nothing_is_the_same_game():
     class Mine(DestinyBattle):
+        nickname: str
+
         def strongest(self):
             return self.a
 

@@ -173,3 +173,10 @@ def test_advice_from_a_state(markov):
         ([3], "1/18"),
         ([1, 2], "1/18"),
     ]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14 on")
+def test_annotations_may_name_what_is_not_imported(markov):
+    source = COIN.replace("from __future__ import annotations", "").replace("table=(1, 2)", "table: Sequence = (1, 2)")
+    Path("mine.py").write_text(source.replace("state, dice", "state: State, dice: Dice"))
+    assert markov("odds", "mine.py", "--rule", "heads=1/3", "--format", "json").json["odds"]["a"]["exact"] == "1/3"

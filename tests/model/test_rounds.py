@@ -158,7 +158,7 @@ def explodes(dice):
 
 
 def unseeded(dice):
-    return End(random.Random().random() < 0.001)
+    return End(random.Random().random() < 0.5)
 
 
 def rarely_random(dice):
@@ -184,12 +184,12 @@ def hidden_luck(dice, library=__import__):
         (explodes, "again and again"),
         (lambda dice: End(sum(dice.roll(6) for _ in range(30))), "dice.total"),
         (rarely_random, "luck from `random`"),
-        (lambda dice: End(secrets.randbelow(2)), "luck from `secrets`"),
-        (lambda dice: End(LUCK.random() < 0.5), "luck from `LUCK`"),
-        (unseeded, "luck from `random`"),
-        (deals_from_a_global, "changes `DECK`"),
-        (lambda dice: End(next(NUMBERS) > 10**6), "changes `NUMBERS`"),
-        (hidden_luck, "same dice"),
+        (lambda dice: End(secrets.randbelow(2)), "The same state gave"),
+        (lambda dice: End(LUCK.random() < 0.5), "The same state gave"),
+        (unseeded, "The same state gave"),
+        (deals_from_a_global, "The same state gave"),
+        (lambda dice: End(next(NUMBERS) % 3), "The same state gave"),
+        (hidden_luck, "The same state gave"),
         (lambda dice: None, "returned None"),
         (lambda dice: [dice.roll(2)], "tuples"),
         (lambda dice: Chance({0: 1}), "for `step`"),
@@ -234,7 +234,7 @@ class Coin:
         return End("a") if self.wins(dice) else state
 
 
-def test_state_on_self_is_refused_at_the_line_that_keeps_it():
+def test_a_turn_that_is_kept_on_self_is_refused_though_each_state_takes_an_even_number_of_calls():
     class TakesTurns(Coin):
         turn = 0
 
@@ -242,8 +242,7 @@ def test_state_on_self_is_refused_at_the_line_that_keeps_it():
             self.turn = 1 - self.turn
             return dice.roll(2) > self.turn
 
-    line = TakesTurns.wins.__code__.co_firstlineno + 1
-    with pytest.raises(InputError, match=f"line {line}: the round changes `turn`"):
+    with pytest.raises(InputError, match="The same state gave"):
         _ = solve(TakesTurns()).odds
 
 

@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
@@ -41,25 +42,24 @@ def test_a_change_that_is_made_once_late_and_elsewhere(make):
             return 1
         return lives - dice.roll([0, 1]) if lives else End("b")
 
-    with pytest.raises(InputError, match=r"test_traps.py, line \d+: the round changes `(hero|potion)`"):
+    with pytest.raises(InputError, match=r"test_traps.py, line \d+, in state '0': .* first .*, and then the end 'b'"):
         _ = solve(game(body, 20)).odds
 
 
 def test_an_object_in_the_state_or_an_array_that_is_changed():
     def body(state, dice):
         lives, hero = state
-        hero.potion = hero.potion and lives > 1
-        return (lives - dice.roll([0, 1]), hero) if lives else End(hero.potion)
+        healed, hero.potion = hero.potion and lives == 1, hero.potion and lives > 1
+        return (lives + healed - dice.roll([0, 1]), hero) if lives else End("b")
 
     def spends(lives, dice):
         stock[0] -= lives == 1
-        return lives - dice.roll([0, 1]) if lives else End(bool(stock[0]))
+        return lives + (stock[0] == 0) - dice.roll([0, 1]) if lives else End("b")
 
     stock = np.ones(1)
-    with pytest.raises(InputError, match="changed the state"):
-        _ = solve(game(body, (20, Plain()))).odds
-    with pytest.raises(InputError, match="changes `stock`"):
-        _ = solve(game(spends, 20)).odds
+    for played in game(body, (20, Plain())), game(spends, 20):
+        with pytest.raises(InputError, match="The same state gave first"):
+            _ = solve(played).odds
 
 
 class Deck:
@@ -118,7 +118,7 @@ class Caches(Walk):
 
 
 def test_a_step_is_refused_only_on_proof():
-    with pytest.raises(InputError, match="the step changes `turn`"):
+    with pytest.raises(InputError, match="The same state gave first"):
         _ = solve(TakesTurns()).odds
     with pytest.raises(InputError, match="luck from `random`"):
         _ = solve(Lucky()).odds
@@ -126,13 +126,18 @@ def test_a_step_is_refused_only_on_proof():
 
 
 def test_luck_that_is_not_the_games_is_no_fault():
-    def step(at):
-        other = threading.Thread(target=random.random)
-        other.start()
-        other.join()
-        return Caches().step(at)
+    def roll_on():
+        while not done.wait(0.0005):
+            random.random()
 
-    assert solve(Rule(3, step), progress=lambda done, total: random.random()).odds["a"] == Fraction(8, 9)
+    done = threading.Event()
+    threading.Thread(target=roll_on).start()
+    try:
+        slow = Rule(3, lambda at: time.sleep(0.002) or Caches().step(at))
+        assert solve(slow).odds["a"] == Fraction(8, 9)
+    finally:
+        done.set()
+    assert solve(Caches(), progress=lambda done, total: random.random()).odds["a"] == Fraction(8, 9)
 
 
 def test_reading_a_defaultdict_is_no_change():

@@ -1,22 +1,17 @@
-"""The causes to try: other settings, a game's own slips, and those that any simulator can make."""
+"""The causes to try: other settings, a game's own bugs, and those that any simulator can make."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from ...errors import MarkovError
-from ...games import BloodDice, DestinyBattle, DiceWar
-from ...games.blood import bugs as blood
-from ...games.destiny import bugs as destiny
-from ...games.war import bugs as war
-from ...model.dynamics import is_played_in_rounds
+from ...model.declared import DiceGame
 from ...model.settings import Rules
 from ...simulation.bugs import MISCOUNTED_DICE, miscounted_dice, stopping_early
 from ..evidence.base import Evidence
 from ..statistics.laws import DRAW, A, B, Law
 from ..theory import Cause
 
-_SLIPS = {DiceWar: war.BUGS, BloodDice: blood.BUGS, DestinyBattle: destiny.BUGS}
 _SETTING = "It plays by this setting. If you meant it to, check it under the same."
 _BOOKS, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
 
@@ -44,16 +39,16 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
     for cause in _settings(evidence) if model.can_vary else ():
         if not (cause.topic == "limit" and evidence.is_trace):  # which may stop anywhere as it is
             yield cause
-    for slip in _SLIPS.get(model.standard, ()):  # type: ignore[arg-type]
-        if (evidence.is_trace or not slip.only_in_traces) and any(slip.applies(each.sides) for each in evidence.setups):
-            yield Cause(slip.name, slip.text, slip.topic, slip.settings, slip.book, turn=_BOOKS if slip.book else 0)
+    for bug in (model.is_standard and model.game_type.part("bugs")) or ():
+        if (evidence.is_trace or not bug.only_in_traces) and any(bug.applies(each.sides) for each in evidence.setups):
+            yield Cause(bug.name, bug.text, bug.topic, bug.settings, bug.book, turn=_BOOKS if bug.book else 0)
     for variant in model.settings.slips():
         yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_slipped, variant.cause))
-    if model.standard is None and is_played_in_rounds(model.game):
+    if model.rolls_dice and not isinstance(model.game, DiceGame):
         for name, (more, text) in MISCOUNTED_DICE.items():
             yield Cause(name, text, "dice", steps=partial(miscounted_dice, more))
     if not evidence.is_trace and model.holdings(model.start()) is not None:
-        text = f"games that stop when a side is down to one of its {model.game_type.unit.replace('count', 'points')}"
+        text = f"games that stop when a side is down to one of its {model.game_type.unit}"
         yield Cause("stopping early", text, "ending", steps=stopping_early, is_named=False, turn=_BOOKS)
 
 

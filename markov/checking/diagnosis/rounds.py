@@ -4,31 +4,30 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...display import counted
-from ...games import DiceWar
-from ...model.model import Model
+from ...model.trace_notation import MOST_POWERS, TraceNotation
 from ..report import Compared
 from ..statistics.p_values import binomial_test
 from ..statistics.paths import Position, Step
 from ..statistics.rounds import NO_CHANGE, Change, Pooled, Rounds, p_value
 from .oddities import about
 
-_UNITS = {"dice": ("die", "dice"), "troops": ("troop", "troops")}
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six"), start=1))
-_CARDS = {"K": "a King", "A": "an Ace"}
 _ALWAYS_SHOWN = (NO_CHANGE, "A loses {some}", "B loses {some}")
 _MOST_EVENTS, _MOST_POSITIONS = 3, 2
 
 
 class Wording:
-    def __init__(self, model: Model) -> None:
-        self._one, self._some = _UNITS.get(model.game_type.unit, ("point", "points"))
-        self._no_change = "the roll is tied" if isinstance(model.game, DiceWar) else NO_CHANGE
+    def __init__(self, notation: TraceNotation) -> None:
+        (self._one, self._some), self._no_change = notation.units, notation.no_change
+        self._signs, self._powers = [*notation.powers], [*notation.powers.values(), *["a power"] * MOST_POWERS]
 
     def position(self, position: Position) -> str:
         return " v ".join(side.shown for side in position)
 
     def _event(self, name: str) -> str:
-        return self._no_change if name == NO_CHANGE else name.format(one=self._one, some=self._some)
+        return (
+            self._no_change if name == NO_CHANGE else name.format(one=self._one, some=self._some, powers=self._powers)
+        )
 
     def _amount(self, count: int) -> str:
         return f"{_NUMBERS.get(count, count)} {self._one if count == 1 else self._some}"
@@ -36,7 +35,7 @@ class Wording:
     def _change(self, change: Change) -> str:
         parts = []
         for side, lost, spent in zip("AB", change.lost, change.spent, strict=True):
-            did = [f"spends {_CARDS[card]}" for card in spent]
+            did = [f"spends {self._powers[power]}" for power in spent]
             did += [f"{'loses' if lost > 0 else 'gains'} {self._amount(abs(lost))}"] if lost else []
             parts += [f"{side} {' and '.join(did)}"] if did else []
         return " while ".join(parts) or self._no_change
@@ -49,7 +48,7 @@ class Wording:
         before = step.source.position or step.position
         if not step.source.chances:
             return f"the game goes on from {self.position(before)}, where it was over"
-        change = Change.of(before, step.position)
+        change = Change.of(before, step.position, self._signs)
         what = f"from {self.position(before)} to {self.position(step.position)}"
         is_plain = any(change.lost) or before == step.position
         return f"no round goes {what}" + (f", in which {self._change(change)}" if is_plain else "")

@@ -9,7 +9,7 @@ from itertools import combinations, groupby
 from math import inf, log
 from time import process_time
 
-from ...engine.shortcuts import SHORTCUTS
+from ...engine.shortcuts import has_shortcuts
 from ...errors import InputError, LimitError
 from ...work import GIB, MAX_SECONDS, Cost, Work
 from ..evidence.base import Evidence, Likelihood
@@ -79,7 +79,7 @@ class Search:
         except InputError:  # the causes do not go together
             pass
         except Exception:  # a user's game need not work with a value that was only guessed
-            if self._evidence.model.standard in SHORTCUTS or not any(each.settings or each.steps for each in theory):
+            if has_shortcuts(self._evidence.model) or not any(each.settings or each.steps for each in theory):
                 raise
 
     def _screen(self, theory: Theory) -> bool:

@@ -13,9 +13,13 @@ import numpy as np
 
 from ...display import counted
 from ...errors import InputError, MarkovError
+from ...logs.cells import is_blank, whole
 from ...logs.log import Log, Settings, Trace
+from ...model.declared import Holding
+from ...model.game_type import GameType
 from ...model.model import Model
 from ...model.steps import UNFINISHED
+from ...model.trace_notation import TraceNotation
 from ...work import Work
 from ..diagnosis.oddities import result_name
 from ..diagnosis.rounds import Wording
@@ -25,7 +29,6 @@ from ..statistics.repeats import Repeat, find_repeat
 from ..statistics.rounds import Rounds, detectable_change, round_tests
 from ..theory import Setup, Theory, solvers
 from .base import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Tally, Terms
-from .positions import view_for
 
 _SCREENING_ROWS, _SCREENING_SETUPS = 30_000, 200
 _COMPARED_GAMES = 500
@@ -37,7 +40,12 @@ class Traces(Evidence):
     def __init__(self, log: Log, model: Model, terms: Terms) -> None:
         super().__init__(log, model, terms)
         self.trace = trace = log.trace or Trace()
-        self.view = view_for(model, trace.positions)
+        if model.holdings(model.start()) is None:
+            raise InputError(
+                f"The log is a trace, but {model.game_type.title} does not say what its sides hold. Give it a method "
+                "holdings(state) that returns two counts, or check a log of results."
+            )
+        self.notation: TraceNotation = (model.game_type.part("trace") or TraceNotation)(model, trace.positions)
         self.positions = [self._position(number) for number in range(len(trace.positions))]
         # Games that start alike have one opening: a setup, and the position in round 0.
         self.openings: list[tuple[Setup, Position]] = []
@@ -57,10 +65,14 @@ class Traces(Evidence):
         used = sorted(set(map(self.opening_of.__getitem__, games)))
         self.setups = list(dict.fromkeys(self.openings[opening][0] for opening in used))
 
+    def _holding(self, text: str) -> Holding:
+        count = whole(text.removeprefix("-"))
+        return self.notation.read("" if is_blank(text) else text, count and (-count if text[0] == "-" else count))
+
     def _position(self, number: int) -> Position:
         a, b = self.trace.positions[number]
         try:
-            return self.view.read(a), self.view.read(b)
+            return self._holding(a), self._holding(b)
         except MarkovError as error:
             raise type(error)(f"{self.log.where(self.trace.places[self.trace.rows.index(number)])}: {error}") from None
 
@@ -68,14 +80,14 @@ class Traces(Evidence):
         model, place, position = self.model, self.trace.places[row], self.positions[self.trace.rows[row]]
         rules, counts = self.read_settings(settings, place), (position[0].left, position[1].left)
         try:
-            sides = self.view.sides(self.trace.positions[self.trace.rows[row]])
+            sides = self.notation.sides(self.trace.positions[self.trace.rows[row]], position)
         except MarkovError as error:
             raise type(error)(f"{self.log.where(place)}: {error}") from None
-        if sides is None or model.game_type.unit != "count":
+        if sides is None or model.game_type.unit != GameType.unit:
             return Setup(self.read_sides(sides, place), rules)
         if model.game_type.has_sides and model.can_vary:
             other = model.varied(self.read_sides(sides, place))
-            if tuple(map(self.view.of, other.holdings(other.start()) or ())) == position:
+            if tuple(map(self.notation.of, other.holdings(other.start()) or ())) == position:
                 return Setup(other.sides, rules)
         if model.start() == tuple(side.left for side in model.holdings(model.start()) or ()):
             return Setup(model.sides, rules, counts)
@@ -106,7 +118,7 @@ class Traces(Evidence):
         filters: dict[Setup, tuple[Filter, int]] = {}
         with work.stage(0.5):
             for group, solver in solvers(self.model, self.setups, theory, work):
-                shared = solver.answer(lambda each: Filter(each, self.view.of))
+                shared = solver.answer(lambda each: Filter(each, self.notation.of))
                 filters |= {setup: (shared, index) for index, setup in enumerate(group)}
         with work.stage(0.5):
             judgement = _Judgement(self, filters, work)
@@ -132,7 +144,7 @@ class _Judgement(Judgement):
         self._stopped: dict[Node, Filter] = {}  # the last nodes at which play should go on
         self._stopped_after: Counter[int] = Counter()  # those games, by their rounds
         self._follow(work)
-        self._rounds = Rounds(list(dict.fromkeys(step.source for step in self._steps)))
+        self._rounds = Rounds(list(dict.fromkeys(step.source for step in self._steps)), [*traces.notation.powers])
         self.battery = round_tests(self._rounds, self.impossible() is not None)
         self.notes = self._notes()
 
@@ -193,7 +205,7 @@ class _Judgement(Judgement):
 
     @cached_property
     def _wording(self) -> Wording:
-        return Wording(self._of.model)
+        return Wording(self._of.notation)
 
     def tally(self, level: float) -> Tally:
         outcomes = (*self._of.terms.results, UNFINISHED)

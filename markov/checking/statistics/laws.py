@@ -65,8 +65,8 @@ def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[Law]:
 
 def following_cost(solver: Solver, negligible: float, max_rounds: int | None) -> Cost:
     """A forecast for following the games round by round, until only a `negligible` share is still going."""
-    rounds = min(-np.log(negligible) * (solver.longest_mean() + 1), rough(max_rounds or 10**30))
-    edges = solver.size.edges if solver.size else solver.timeline.edges
+    rounds = min(-np.log(negligible) * (solver.backend.longest_mean() + 1), rough(max_rounds or 10**30))
+    edges = solver.size.edges if solver.size else solver.backend.timeline.edges
     return Cost(rounds * round_seconds(edges, 5), rounds * 100 * len(solver.starts))
 
 
@@ -82,7 +82,7 @@ def followed_laws(
     solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None, seconds: float = 10
 ) -> list[Law]:
     """For each start, the law that is found by following the games round by round, with no exact solve."""
-    work, timeline = solver.work, solver.timeline
+    work, timeline = solver.work, solver.backend.timeline
     live, may_end = timeline.rows.keys() - timeline.ends.keys(), leading_to(solver.chain, timeline.ends)
     hopeful = {state for state in live if timeline.shown_as.get(state, state) in may_end}
     targets = [{state for state, outcome in timeline.ends.items() if outcome == result} for result in results]

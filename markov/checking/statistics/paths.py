@@ -48,7 +48,7 @@ class Filter:
     """The nodes of one solver's games."""
 
     def __init__(self, solver: Solver, view: Callable[[Holding], Holding]) -> None:
-        self._solver, self._view, self._timeline = solver, view, solver.timeline
+        self._solver, self._view, self._timeline = solver, view, solver.backend.timeline
         self._states = solver.chain.states
         self._positions: dict[int, Position | None] = {}
         self._by_position: dict[Position | None, list[int]] = {}

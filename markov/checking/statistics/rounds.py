@@ -25,18 +25,19 @@ class Change(NamedTuple):
     """What a round did, with the position left out, so that rounds from all positions can be pooled."""
 
     lost: tuple[int, int]  # by A and by B; a gain is below 0
-    spent: tuple[str, str]  # Kings and Aces
+    spent: tuple[tuple[int, ...], ...]  # by each side, the numbers of the powers that it spent
     leader: int | None  # the side that had more
 
     @staticmethod
-    def of(before: Position, after: Position) -> "Change":
+    def of(before: Position, after: Position, powers: Sequence[str]) -> "Change":
+        """`powers` are the signs by which a holding shows them."""
         (a, b), (next_a, next_b) = before, after
-        spent_a, spent_b = (
-            "".join(card for card in "KA" if now.left and now.shown.count(card) < then.shown.count(card))
+        spent = tuple(
+            tuple(i for i, sign in enumerate(powers) if now.left and now.shown.count(sign) < then.shown.count(sign))
             for then, now in zip(before, after, strict=True)
         )
         leader = None if a.left == b.left else int(b.left > a.left)
-        return Change((a.left - next_a.left, b.left - next_b.left), (spent_a, spent_b), leader)
+        return Change((a.left - next_a.left, b.left - next_b.left), spent, leader)
 
 
 def _of_side(side: int) -> dict[str, Callable[[Change], bool]]:
@@ -46,8 +47,8 @@ def _of_side(side: int) -> dict[str, Callable[[Change], bool]]:
         f"{name} gains {{some}}": lambda change: change.lost[side] < 0,
         f"{name} loses exactly one {{one}}": lambda change: change.lost[side] == 1,
         f"{name} loses exactly two {{some}}": lambda change: change.lost[side] == 2,
-        f"{name} spends a King": lambda change: "K" in change.spent[side],
-        f"{name} spends an Ace": lambda change: "A" in change.spent[side],
+        f"{name} spends {{powers[0]}}": lambda change: 0 in change.spent[side],
+        f"{name} spends {{powers[1]}}": lambda change: 1 in change.spent[side],
     }
 
 
@@ -90,7 +91,7 @@ def p_value(log_ratios: Sequence[float]) -> float:
 class Rounds:
     """The possible rounds of a trace, with a cell for each node and each position that could come next."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[Node], powers: Sequence[str]) -> None:
         self.nodes = [node for node in nodes if node.chances and node.position]
         self.changes: dict[Change, int] = {}
         owners, kinds, chances, counts = [], [], [], []
@@ -101,7 +102,8 @@ class Rounds:
                     seen[step.position] += step.times
             for position, chance in (node.chances or {}).items():
                 owners.append(owner)
-                kinds.append(self.changes.setdefault(Change.of(node.position or position, position), len(self.changes)))
+                change = Change.of(node.position or position, position, powers)
+                kinds.append(self.changes.setdefault(change, len(self.changes)))
                 chances.append(chance)
                 counts.append(seen[position])
         self.owners, self.kinds = np.array(owners, np.intp), np.array(kinds, np.intp)

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from ...bounds import UnprovenError
 from ...exact import Ratio
 from ...work import Cost, Work, past_limit
-from ..solver import Size
+from ..chain import Size
 from .curves import Curves, Floats, round_seconds
 from .timeline import Timeline
 

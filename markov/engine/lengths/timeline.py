@@ -15,7 +15,7 @@ from ...exact import Ratio, rough, whole_weights
 from ...model.steps import RESULTS
 from ...work import Cost, Pace, Work
 from ..chain import Chain, Row
-from ..linear.visits import ABSORBING, Node, absorbed, without_loop
+from ..exact.visits import ABSORBING, Node, absorbed, without_loop
 
 FEWER_ROUNDS = "Try fewer rounds"
 _FOLLOWING = "Following so many rounds exactly"

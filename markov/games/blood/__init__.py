@@ -1,7 +1,14 @@
-from ...engine.shortcuts import SHORTCUTS
-from .game import BloodDice
-from .shortcuts import BloodShortcuts
+"""Blood Dice: its rule book, which defines it, and the parts that stand beside that."""
 
-__all__ = ["BloodDice"]
+from ...model.declared_type import DeclaredType
+from ...model.game_type import Parts
+from .game import BloodDice as BloodDice
 
-SHORTCUTS[BloodDice] = BloodShortcuts()
+GAME = DeclaredType(BloodDice).register(
+    BloodDice.name,
+    Parts(
+        shortcuts=f"{__name__}.shortcuts:BloodShortcuts",
+        simulator=f"{__name__}.simulator:BloodSimulator",
+        bugs=f"{__name__}.bugs:BUGS",
+    ),
+)

@@ -1,11 +1,9 @@
-"""The rule book with the mistakes that simulators often make."""
+"""The rule book with the bugs that simulators often have."""
 
-from dataclasses import replace
 from typing import Any
 
-from ...model.game_type import Matchup
 from ...model.rounds.dice import Dice
-from ...simulation.bugs import Book, Bug
+from ...simulation.bugs import Bug, BuggyBook
 from .rulebook import BloodDice
 from .settings import BloodRules
 
@@ -41,15 +39,11 @@ class BStrikesFirst(AStrikesFirst):
 
 def _runes_kept(settings: BloodRules) -> BloodRules:
     a, b = (die._replace(rune=0, blank=die.rune + die.blank) for die in settings.faces)
-    return replace(settings, faces=(a, b))
+    return settings.with_values(faces=(a, b))
 
 
-def _right(sides: Matchup, settings: BloodRules) -> BloodDice:
-    return settings.rulebook(*sides)
-
-
-def _book(slipped: type) -> Book:
-    return Book(slipped, _right, BloodDice.holdings, shares_steps=slipped is not FullHand)
+def _book(cls: type) -> BuggyBook:
+    return BuggyBook(cls, int, BloodDice.holdings, shares_steps=cls is not FullHand)
 
 
 _STRIKES_FIRST = "{} strikes first: dice that it kills in the last round do not hit back."

@@ -2,7 +2,7 @@
 
 from math import comb, log2
 
-from ...engine.solver import Size
+from ...engine.chain import Size
 from ...exact import gcd_seconds, rough
 from ...work import Cost
 from .toss import Thrower

@@ -3,7 +3,7 @@
 from ...errors import InputError, quoted
 from ...model.model import Model
 from ...model.notation import count
-from ..contest import Contest, Steps
+from ..contest import Contest, OneGame
 from .settings import BloodRules
 from .tabled import TabledSteps
 
@@ -35,9 +35,10 @@ class BloodDice(Contest[int, BloodRules]):
         return dice
 
     def state_of(self, a: int, b: int) -> tuple[int, ...]:
-        return (a, b) if self.settings.turns == "together" else self.settings.rulebook(a, b).start()
+        start: tuple[int, ...] = self.settings.rulebook(a, b).start()
+        return start
 
-    def one_game(self) -> Steps:
+    def one_game(self) -> OneGame:
         if self.settings.has_plain_losses:
             return TabledSteps(*self.settings.throwers(*self.sides))
         return Model(self.settings.rulebook(*self.sides))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from ...engine import absorption
-from ...engine.solver import Solver
+from ...engine.backend import ExactBackend
+from ...engine.problem import Problem
 from ...model.steps import Chance, Game, Step
 
 
@@ -27,14 +28,13 @@ class _LeaderFirst:
         return Chance(weights, step.rounds)
 
 
-class MirrorSolver(Solver):
-    is_plain = True
-
+class MirrorBackend(ExactBackend):
     @cached_property
     def summaries(self) -> list[absorption.Summary]:
-        if self.size:
-            self._require(self.size.odds, self.title)
+        whole = self.problem
+        if whole.size:
+            whole.require_fractions(whole.size.odds, whole.title)
         with self.work.stage():
-            chain = self._explore(_LeaderFirst(self.steps), self.starts, self.size)
-            odds, mean = absorption.summary(chain, 0, self.work)
+            half = Problem(whole.model, self.work, whole.size, _LeaderFirst(whole.steps), whole.starts)
+            odds, mean = absorption.summary(half.open_chain, 0, self.work)
         return [absorption.Summary(odds | dict.fromkeys("ab", odds["a"] / 2), mean)]

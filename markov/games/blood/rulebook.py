@@ -15,12 +15,14 @@ class BloodDice:
 
     a: int = 6
     b: int = 6
-    faces_a: str = "1:2:2:1"  # how many skulls, shields, runes and blanks a die has
+    faces_a: str = "1:2:2:1"  # any other die, as counts of skull:shield:rune:blank
     faces_b: str = "1:2:2:1"
-    runes_a: Literal["again", "once", "kept"] = "again"  # how often a rune is rolled again
+    # a rune is rolled until it shows something else; or one more time; or is a blank at once
+    runes_a: Literal["again", "once", "kept"] = "again"
     runes_b: Literal["again", "once", "kept"] = "again"
     cap: int | None = None  # the most dice that a side loses in one round
-    turns: Literal["together", "alternate"] = "together"  # whether both sides' hits count in every round
+    # both sides' hits count in every round; or A's in the first, B's in the second, and so on
+    turns: Literal["together", "alternate"] = "together"
 
     def start(self) -> tuple[int, ...]:
         """A state is the two sides' dice. If they take turns it also says whose hits count: 0 is A, and 1 is B."""

@@ -3,8 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import NoReturn
 
+from ...engine.backend import ExactBackend
+from ...engine.chain import Size
 from ...engine.shortcuts import Symbolic
-from ...engine.solver import Size, Solver
+from ...engine.solver import Solver
 from ...errors import InputError, listed
 from ...model.game_type import Matchup
 from ...model.model import Model
@@ -12,9 +14,9 @@ from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules, single
 from .cost import blood_size, followed, formula_cost
 from .game import BloodDice
-from .mirror import MirrorSolver
+from .mirror import MirrorBackend
 from .settings import BloodRules, Faces
-from .timed import TimedSolver
+from .timed import TimedBackend
 
 
 class BloodShortcuts(ContestShortcuts):
@@ -29,18 +31,16 @@ class BloodShortcuts(ContestShortcuts):
         return size if settings.has_plain_losses else followed(size, *sides, 1 + (settings.turns == "alternate"))
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        solver, settings = super().solver(model, family, work), model.game.settings
+        problem, settings = self.problem(model, family, work), model.game.settings
         if not is_single(settings):  # it costs at least as much as one game
             one_game = self.single_size(self.covering(family), single(settings))
-            work.require(one_game.bounded or one_game.odds, solver.title)
+            work.require(one_game.bounded or one_game.odds, problem.title)
+        (a, b), exact = settings.throwers(*family[0]), ExactBackend(problem)
         if len(family) == 1 and settings.limit and not settings.match:
-            return TimedSolver(
-                solver, super().solver(model.varied(settings=single(settings)), family, work), settings.limit
-            )
-        a, b = settings.throwers(*family[0])
-        if len(family) == 1 and a == b and is_single(settings) and settings.turns == "together":
-            return MirrorSolver(solver.model, work, solver.size, solver.steps, solver.starts)
-        return solver
+            exact = TimedBackend(problem, self.problem(model.varied(settings=single(settings)), family, work))
+        elif len(family) == 1 and a == b and is_single(settings) and settings.turns == "together":
+            exact = MirrorBackend(problem)
+        return Solver(problem, exact, is_plain=True)
 
     def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> NoReturn:
         raise InputError("Blood Dice has no choices to advise on. Use `odds` for the chances.")

@@ -8,8 +8,8 @@ from ...exact import rough
 from ...model.random_source import RandomSource
 from ...model.steps import UNFINISHED
 from ...simulation.base import Played
-from .. import BloodDice
-from ..contest_simulator import ContestSimulator
+from ...simulation.contest import ContestSimulator
+from .game import BloodDice
 from .settings import Faces
 
 _SKULL, _SHIELD, _RUNE, _BLANK, _COCKED = range(5)

@@ -9,26 +9,25 @@ from itertools import islice
 from gmpy2 import mpq
 
 from ...engine.absorption import Summary
+from ...engine.backend import ExactBackend
 from ...engine.lengths.timeline import FEWER_ROUNDS
-from ...engine.solver import Solver
+from ...engine.problem import Problem
 from ...exact import Ratio
 from ...model.around import by_dice
 from ...model.steps import OUTCOMES
 
 
-class TimedSolver(Solver):
-    """For one start, where every step takes one round."""
+class TimedBackend(ExactBackend):
+    """The odds of one start under a time limit, where every step takes one round."""
 
-    is_plain = True
-
-    def __init__(self, whole: Solver, one_game: Solver, limit: int) -> None:
-        super().__init__(whole.model, whole.work, whole.size, whole.steps, whole.starts)
-        self.one_game, self.limit = one_game, limit
+    def __init__(self, whole: Problem, one_game: Problem) -> None:
+        super().__init__(whole)
+        self.one_game, self.limit = ExactBackend(one_game), whole.model.game.settings.limit
 
     @cached_property
     def summaries(self) -> list[Summary]:
         timeline, mean = self.one_game.timeline, mpq()
-        self.work.require_fractions(timeline.cost(self.limit), self.title, FEWER_ROUNDS)
+        self.work.require_fractions(timeline.cost(self.limit), self.problem.title, FEWER_ROUNDS)
         with self.work.stage():
             for played, (weights, total) in enumerate(
                 islice(timeline.distributions(timeline.starts[0]), self.limit + 1)
@@ -38,5 +37,6 @@ class TimedSolver(Solver):
                     mean += mpq(sum(weight for state, weight in weights.items() if state not in timeline.ends), total)
         odds: dict[Hashable, Ratio] = dict.fromkeys(OUTCOMES, mpq())
         for state, weight in weights.items():
-            odds[by_dice(self.one_game.model, self.one_game.chain.states[state]).outcome] += mpq(weight, total)
+            result = by_dice(self.one_game.problem.model, self.one_game.chain.states[state])
+            odds[result.outcome] += mpq(weight, total)
         return [Summary(odds, mean)]

@@ -1,7 +1,15 @@
-from ...engine.shortcuts import SHORTCUTS
-from .game import DestinyBattle
-from .shortcuts import BattleShortcuts
+"""Dice of Destiny: its rule book, which defines it, and the parts that stand beside that."""
 
-__all__ = ["DestinyBattle"]
+from ...model.declared_type import DeclaredType
+from ...model.game_type import Parts
+from .game import DestinyBattle as DestinyBattle
 
-SHORTCUTS[DestinyBattle] = BattleShortcuts()
+GAME = DeclaredType(DestinyBattle).register(
+    DestinyBattle.name,
+    Parts(
+        shortcuts=f"{__name__}.shortcuts:BattleShortcuts",
+        simulator=f"{__name__}.simulator:DestinySimulator",
+        bugs=f"{__name__}.bugs:BUGS",
+        trace=f"{__name__}.trace:DestinyTrace",
+    ),
+)

@@ -10,9 +10,9 @@ from ...errors import InputError
 from ...exact import Ratio, fraction
 from ...work import Work
 from .arena import Arena
-from .cards import ACE, JACK, KING, NAMES, QUEEN, SPENT_JACK
 from .jacks import Jacks
 from .played import Matchup
+from .rulebook import ACE, JACK, KING, NAMES, QUEEN, SPENT_JACK
 from .scores import FOLLOWER, LEADER
 from .settings import DestinyRules
 from .squads import Squad

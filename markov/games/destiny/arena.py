@@ -59,7 +59,7 @@ class Arena:
 
     def fight(self, leader: Squad, follower: Squad) -> Fight:
         """As the leader sees it. Lowering every troop of both sides alike changes nothing in a fight."""
-        fight = leader.fights.get(follower)
+        fight: Fight | None = leader.fights.get(follower)
         if fight is not None:
             return fight
         if not (leader.front and follower.front):

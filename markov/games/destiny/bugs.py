@@ -1,15 +1,13 @@
-"""The rule book with the mistakes that simulators often make."""
+"""The rule book with the bugs that simulators often have."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ...model.declared import Holding
 from ...model.game_type import Matchup
 from ...model.steps import Chance, Choice, End
-from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Book, Bug
-from .cards import ANY_CARD, show_squad
-from .rulebook import ACE, KING, A, B, Cards, DiceOfDestiny, Moment, show_cards, troops, without
+from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Bug, BuggyBook
+from .rulebook import ACE, ANY_CARD, KING, A, B, Cards, DiceOfDestiny, Moment, show_squad, troops, without
 
 _FACE_DOWN = -KING  # a King that has served in this round, which no rule notices
 
@@ -41,15 +39,11 @@ class AceReused(DiceOfDestiny):
 
 
 def _miscounted(more: int, settings: Any) -> Any:
-    return replace(settings, dice=tuple(dice._replace(sides=max(dice.sides + more, 1)) for dice in settings.dice))
-
-
-def _right(sides: Matchup, settings: Any) -> Any:
-    return settings.rulebook(*map(show_squad, sides))
+    return settings.with_values(dice=tuple(dice._replace(sides=max(dice.sides + more, 1)) for dice in settings.dice))
 
 
 def _holdings(book: DiceOfDestiny, now: Moment) -> tuple[Holding, ...]:
-    return tuple(Holding(show_cards(tuple(map(abs, squad))), len(troops(squad))) for squad in now.squads)
+    return tuple(Holding(show_squad(tuple(map(abs, squad))), len(troops(squad))) for squad in now.squads)
 
 
 def _holds(power: int, sides: Matchup) -> bool:
@@ -58,12 +52,12 @@ def _holds(power: int, sides: Matchup) -> bool:
 
 def _reused(name: str, power: int, book: type) -> Bug:
     text = f"The {name.capitalize()} is there again in every round. It should be spent for good."
-    return Bug(f"{name}-reused", text, name, Book(book, _right, _holdings), applies=partial(_holds, power))
+    return Bug(f"{name}-reused", text, name, BuggyBook(book, show_squad, _holdings), applies=partial(_holds, power))
 
 
 BUGS = [
-    Bug("ties-to-a", TIES_TO.format("A"), "ties", Book(TiesToA, _right, _holdings)),
-    Bug("ties-to-b", TIES_TO.format("B"), "ties", Book(TiesToB, _right, _holdings)),
+    Bug("ties-to-a", TIES_TO.format("A"), "ties", BuggyBook(TiesToA, show_squad, _holdings)),
+    Bug("ties-to-b", TIES_TO.format("B"), "ties", BuggyBook(TiesToB, show_squad, _holdings)),
     *(Bug(name, text, "dice", settings=partial(_miscounted, more)) for name, (more, text) in MISCOUNTED_DICE.items()),
     _reused("king", KING, KingReused),
     _reused("ace", ACE, AceReused),

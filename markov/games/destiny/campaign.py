@@ -13,10 +13,11 @@ from ...model.pace import read_pace
 from ...model.random_source import RandomSource
 from ...model.variants import Variants, read_vary
 from ...work import Cost, Progress, Work
-from .cards import ANY_CARD, MOST_CARDS
+from .cards import MOST_CARDS
 from .cost import Watch, battles_size
 from .noise import estimated_percentile, evenness
 from .referee import PACK, Referee, round_seconds
+from .rulebook import ANY_CARD
 from .settings import DestinyRules
 from .whole_game import SQUAD, WholeGame, even_shares
 

@@ -1,23 +1,18 @@
-"""Cards and squads, and their notation."""
+"""Squads as people type them. The cards themselves are the rule book's."""
 
 import re
 from itertools import combinations_with_replacement
-from typing import TypeAlias
 
 from ...errors import InputError, quoted, suggestion
+from .rulebook import ACE, ANY_CARD, ANY_TROOP, NAMES, SPENT_JACK, Cards
 
-Cards: TypeAlias = tuple[int, ...]  # lowest first
-
-SPENT_JACK = 0
-JACK, QUEEN, KING, ACE, ANY_TROOP, ANY_CARD, EACH = range(11, 18)
-TROOPS = range(2, JACK)
+EACH = ANY_CARD + 1  # the * of a table
 RANKS = range(2, ACE + 1)
 MOST_CARDS = 6
 
-NAMES = {SPENT_JACK: "spent J"} | {troop: str(troop) for troop in TROOPS} | dict(enumerate("JQKAx?*", start=JACK))
 _SPOKEN = "two three four five six seven eight nine ten jack queen king ace"
 _WORDS = dict(zip(_SPOKEN.split(), RANKS, strict=True))
-_SIGNS = {name.lower(): card for card, name in NAMES.items() if card} | {"t": 10}
+_SIGNS = {name.lower(): card for card, name in NAMES.items() if card} | {"t": 10, "*": EACH}
 _SIGN = "(10|[2-9tjqka])[shdc]?|([x?*])"
 _SUITS = re.compile(r"[\u2660-\u2667\u2764\ufe0e\ufe0f]|\bof\s+(?:spade|heart|diamond|club)s?\b")
 
@@ -56,21 +51,8 @@ def read_squads(pattern: str) -> list[Cards]:
     return sorted(tuple(sorted([*fixed, *filling])) for filling in fillings)
 
 
-def show_squad(cards: Cards) -> str:
-    return " ".join(NAMES[card] for card in (*reversed(troops(cards)), *(c for c in cards if c >= JACK)))
-
-
-def troops(cards: Cards) -> Cards:
-    return tuple(card for card in cards if card < JACK)
-
-
 def is_named(cards: Cards) -> bool:
     return not cards or cards[-1] < ANY_TROOP
-
-
-def without(cards: Cards, card: int) -> Cards:
-    place = cards.index(card)
-    return cards[:place] + cards[place + 1 :]
 
 
 def adding(cards: Cards, card: int) -> Cards:

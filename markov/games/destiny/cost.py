@@ -9,11 +9,12 @@ from itertools import chain
 from math import comb, log2, prod
 from time import process_time
 
-from ...engine.solver import Size
+from ...engine.chain import Size
 from ...exact import rough
 from ...work import Cost, Work
-from .cards import ACE, ANY_CARD, ANY_TROOP, KING, QUEEN, RANKS, TROOPS, Cards, is_named, troops
+from .cards import RANKS, is_named
 from .pack import most_squads
+from .rulebook import ACE, ANY_CARD, ANY_TROOP, KING, QUEEN, TROOPS, Cards, troops
 from .settings import DestinyRules
 
 _STEP = 2e-6  # seconds to look up a battle, or to value one score

@@ -8,10 +8,10 @@ from ...errors import InputError
 from ...model.declared import DiceGame, Holding
 from ...model.steps import Step
 from .arena import order_matters
-from .cards import Cards, is_named, read_squad, read_squads, show_squad, troops
+from .cards import is_named, read_squad, read_squads
 from .pack import require_supply, shortage
 from .played import Lineup, Matchup
-from .rulebook import DiceOfDestiny, Moment
+from .rulebook import Cards, DiceOfDestiny, Moment, show_squad, troops
 from .settings import DestinyRules
 
 
@@ -70,7 +70,8 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
 
     @cached_property
     def _rulebook(self) -> DiceOfDestiny:
-        return self.settings.rulebook(self.a, self.b)
+        book: DiceOfDestiny = self.settings.rulebook(self.a, self.b)
+        return book
 
     def step(self, state: Moment) -> Step:
         return self._rulebook.step(state)

@@ -9,7 +9,8 @@ from operator import mul
 
 from ...errors import InputError
 from ...work import Work
-from .cards import ANY_CARD, ANY_TROOP, NAMES, RANKS, TROOPS, Cards
+from .cards import RANKS
+from .rulebook import ANY_CARD, ANY_TROOP, NAMES, TROOPS, Cards
 
 COPIES = 4
 

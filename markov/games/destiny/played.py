@@ -12,10 +12,11 @@ from ...exact import Ratio, exact_sum, whole_weights
 from ...model.steps import ENDLESS, Chance, End, Step
 from ...work import Work
 from .arena import DRAWN, HALF, Arena, Fight, order_matters
-from .cards import Cards, is_named
+from .cards import is_named
 from .cost import battles_dealt
 from .jacks import Jacks
 from .pack import deals
+from .rulebook import Cards
 from .squads import Squad
 
 Matchup: TypeAlias = tuple[Cards, Cards]

@@ -12,10 +12,10 @@ from ...model.lists import Values
 from ...model.variants import Variants, read_vary
 from ...work import Cost, Progress, Work
 from .arena import Arena
-from .cards import ANY_CARD, JACK, Cards, show_squad
 from .cost import Watch, battles_size
 from .pack import draws
 from .played import Battles
+from .rulebook import ANY_CARD, JACK, Cards, show_squad
 from .settings import DestinyRules
 
 GROUPINGS: dict[str, Callable[[Cards], Iterable[Cards]]] = {

@@ -8,8 +8,9 @@ from ...model.random_source import RandomSource
 from ...model.steps import UNFINISHED
 from ...work import GIB, Work
 from .arena import Arena
-from .cards import ACE, JACK, KING, QUEEN, RANKS, SPENT_JACK
+from .cards import RANKS
 from .jacks import Jacks, Swap
+from .rulebook import ACE, JACK, KING, QUEEN, SPENT_JACK
 from .settings import DestinyRules
 from .squads import Squad
 

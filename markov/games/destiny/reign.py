@@ -11,10 +11,11 @@ from ...exact import Ratio, exact_sum, fraction
 from ...model.notation import plain
 from ...work import Progress, Work
 from .arena import Arena
-from .cards import Cards, is_named, read_squad
+from .cards import is_named, read_squad
 from .cost import NUMBER_BYTES, Watch, battles_size
 from .pack import draws, require_supply
 from .played import Battles, Lineup
+from .rulebook import Cards
 from .settings import DestinyRules
 from .squads import Squad
 

@@ -46,17 +46,23 @@ class DiceOfDestiny:
 
     a: str = "10 Q K"
     b: str = "9 8 A"
+    # how a side uses its powers: as well as it can; no Jacks, and Kings and Aces whenever it would lose;
+    # or that, with a Jack whenever it gains a higher troop
     play_a: Literal["optimal", "simple", "greedy"] = "optimal"
     play_b: Literal["optimal", "simple", "greedy"] = "optimal"
-    jack: Literal["other", "any", "off", "troops"] = "other"  # what a Jack may hand over
-    ties: Literal["count", "free"] = "count"  # whether a round that ends level adds to the length
+    # what a Jack hands over: another card; that or the spent Jack itself; Jacks cannot be played;
+    # or only a troop, for a troop
+    jack: Literal["other", "any", "off", "troops"] = "other"
+    ties: Literal["count", "free"] = "count"  # whether a round that ends level counts as a round
     first: Literal["coin", "a", "b"] = "coin"  # who has the first option
-    dice_a: str = "2d6"
+    dice_a: str = "2d6"  # the dice before Queens, as NdS
     dice_b: str = "2d6"
-    queen: str = "die"  # or a bonus such as +2, or off
-    king: Literal["own", "theirs", "either", "off"] = "own"  # whose dice a King rolls again
-    ace: Literal["on", "off"] = "on"
-    troop: Literal["highest", "lowest"] = "highest"  # which troop is pushed forward
+    queen: str = "die"  # what each Queen adds: a die; any number, to every score; or nothing
+    # whose dice a King rolls again: its side's; the other side's; those that the spender picks; or nobody's
+    king: Literal["own", "theirs", "either", "off"] = "own"
+    ace: Literal["on", "off"] = "on"  # whether an Ace can be spent
+    # which living troop a side pushes forward, to add to its score and to die
+    troop: Literal["highest", "lowest"] = "highest"
 
     def start(self) -> Moment:
         if self.queen not in ("die", "off") and not (self.queen.startswith("+") and self.queen[1:].isdecimal()):
@@ -199,7 +205,7 @@ class DiceOfDestiny:
         return now.phase == "round"
 
     def describe(self, now: Moment) -> str:
-        words = [" v ".join(show_cards(squad) or "none" for squad in now.squads)]
+        words = [" v ".join(show_squad(squad) or "none" for squad in now.squads)]
         if now.phase != "deal":
             words.append(f"{'AB'[now.first]} first")
         if now.phase == "roll":
@@ -214,7 +220,7 @@ class DiceOfDestiny:
 
 
 def troops(cards: Cards) -> Cards:
-    return tuple(card for card in cards if card in TROOPS)
+    return tuple(card for card in cards if SPENT_JACK < card < JACK)
 
 
 def without(cards: Cards, card: int) -> Cards:
@@ -232,7 +238,7 @@ def swap_name(give: int, take: int) -> str:
     return f"give {NAMES[give]}, take {NAMES[take]}"
 
 
-def show_cards(cards: Cards) -> str:
+def show_squad(cards: Cards) -> str:
     powers = [card for card in cards if card not in TROOPS]
     return " ".join(NAMES[card] for card in [*reversed(troops(cards)), *powers])
 

@@ -1,13 +1,12 @@
-"""The settings of a battle, and the dice that it is fought with."""
+"""The settings of a battle, which are read from its rule book."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from ...errors import InputError, quoted, suggestion
+from ...model.book_rules import BookRules
 from ...model.notation import Dice, count, dice
-from ...model.settings import Rules, Setting
-from .cards import QUEEN, Cards, troops
-from .rulebook import DiceOfDestiny
+from ...model.settings import Setting, as_house_rules
+from .rulebook import QUEEN, Cards, DiceOfDestiny, troops
 
 
 def read_dice(text: str) -> Dice:
@@ -29,41 +28,14 @@ def read_queen(text: str) -> str:
     return f"+{bonus}"
 
 
-@dataclass(frozen=True)
-class DestinyRules(Rules):
-    play: tuple[str, str] = Setting(
-        "How a side uses its powers: as well as it can; no Jacks, and Kings and Aces whenever it would lose; "
-        "or that, with a Jack whenever it gains a higher troop.",
-        ("optimal", "simple", "greedy"),
-        per_side=True,
-    ).declare()
-    jack: str = Setting(
-        "What a Jack hands over: another card; that or the spent Jack itself; Jacks cannot be played; "
-        "or only a troop, for a troop.",
-        ("other", "any", "off", "troops"),
-        house_values=("troops",),
-    ).declare()
-    ties: str = Setting("Whether a round that ends level counts as a round.", ("count", "free")).declare()
-    first: str = Setting("Who has the first option.", ("coin", "a", "b")).declare()
-    dice: tuple[Dice, Dice] = Setting(
-        "The dice before Queens, as NdS.", ("2d6",), per_side=True, read=read_dice
-    ).declare()
-    queen: str = Setting(
-        "What each Queen adds: a die; any number, to every score; or nothing.",
-        ("die", "+2", "off"),
-        read=read_queen,
-        house=True,
-        likely=("die", "off", "+1", "+2", "+3", "+4", "+5", "+6"),
-    ).declare()
-    king: str = Setting(
-        "Whose dice a King rolls again: its side's; the other side's; those that the spender picks; or nobody's.",
-        ("own", "theirs", "either", "off"),
-        house=True,
-    ).declare()
-    ace: str = Setting("Whether an Ace can be spent.", ("on", "off"), house=True).declare()
-    troop: str = Setting(
-        "Which living troop a side pushes forward, to add to its score and to die.", ("highest", "lowest"), house=True
-    ).declare()
+class DestinyRules(BookRules, book=DiceOfDestiny):
+    @staticmethod
+    def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
+        bonuses = ("die", "off", "+1", "+2", "+3", "+4", "+5", "+6")
+        settings["jack"] = settings["jack"]._replace(house_values=("troops",))
+        settings["dice"] = settings["dice"].read_by(read_dice)
+        settings["queen"] = settings["queen"].read_by(read_queen, "+2", "off")._replace(likely=bonuses)
+        return as_house_rules(settings, "queen", "king", "ace", "troop")
 
     def advising(self, side: str) -> Self:
         """Unless it is told otherwise, the side that asks has the first option."""
@@ -77,13 +49,8 @@ class DestinyRules(Rules):
 
     @property
     def tells_sides_apart(self) -> bool:
-        return self.first != "coin" or self.play[0] != self.play[1] or self.dice[0] != self.dice[1]
+        return self.first != "coin" or len(set(self.play)) > 1 or len(set(self.dice)) > 1
 
     def surviving(self, cards: Cards) -> Cards:
         """What is left of a squad: nothing without a troop, and no Queen that has been played."""
         return tuple(card for card in cards if card != QUEEN or self.queen == "off") if troops(cards) else ()
-
-    def rulebook(self, a: str, b: str) -> DiceOfDestiny:
-        """The definition of a battle between these squads under these rules."""
-        settings: dict[str, Any] = {name.replace("-", "_"): value for name, value in self.resolved().items()}
-        return DiceOfDestiny(a, b, **settings)

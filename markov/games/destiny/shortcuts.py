@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 from gmpy2 import mpq
 
 from ...bounds import around
-from ...engine.chain import Chain
+from ...engine.backend import ExactBackend
+from ...engine.chain import Chain, Size
+from ...engine.problem import Problem
 from ...engine.shortcuts import Shortcuts, Symbolic
-from ...engine.solver import Size, Solver
+from ...engine.solver import Solver
 from ...errors import InputError
 from ...exact import Ratio
 from ...model.model import Model
@@ -27,29 +29,26 @@ if TYPE_CHECKING:
     from ...engine.advice import Advice
 
 
-class BattleSolver(Solver):
-    is_plain = True
+class BattleBackend(ExactBackend):
+    """The fast solver. Its chain has a step for each round, with the decisions made."""
+
     gains_by_bounds = False
 
     def __init__(self, model: Model, work: Work, size: Size, matchups: Sequence[Matchup]) -> None:
         self._battles = Battles(Arena(model.game.settings, work), work)
-        super().__init__(model, work, size, self._battles, matchups)
+        super().__init__(Problem(model, work, size, self._battles, matchups))
         self._chances: dict[Hashable, list[Ratio]] = {}
 
     @cached_property
     def choices(self) -> tuple[Chain, dict[int, int]]:
-        from ...engine.best_play import best_play
-
-        with self.work.stage():
-            chain = self._explore(self.model, [self.model.start()], None)
-            return chain, best_play(chain, self.work) if chain.choosers else {}
+        return ExactBackend(Problem(self.problem.model, self.work)).choices
 
     def chances(self, outcome: Hashable) -> list[Ratio]:
         if outcome not in self._chances:
             if outcome in RESULTS or (outcome == ENDLESS and self._battles.arena.no_luck):
-                self._chances[outcome] = self._battles.measured(self._battles.chance(outcome), self.starts)
+                self._chances[outcome] = self._battles.measured(self._battles.chance(outcome), self.problem.starts)
             else:
-                self._chances[outcome] = [mpq()] * len(self.starts)
+                self._chances[outcome] = [mpq()] * len(self.problem.starts)
         return self._chances[outcome]
 
     def means(self) -> list[Ratio]:
@@ -58,7 +57,7 @@ class BattleSolver(Solver):
     @cached_property
     def _means(self) -> list[Ratio]:
         with self.work.stage():
-            return self._battles.measured(self._battles.mean, self.starts)
+            return self._battles.measured(self._battles.mean, self.problem.starts)
 
 
 class BattleShortcuts(Shortcuts):
@@ -73,7 +72,8 @@ class BattleShortcuts(Shortcuts):
         return self.size(family, settings).odds
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        return BattleSolver(model, work, self.size(family, model.game.settings), family)
+        exact = BattleBackend(model, work, self.size(family, model.game.settings), family)
+        return Solver(exact.problem, exact, is_plain=True)
 
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError("Dice of Destiny has no single formula. Use `odds` for its exact fractions.")

@@ -3,10 +3,11 @@
 from ...model.steps import UNFINISHED
 from ...simulation.base import Played, Simulator
 from ...work import Cost
-from .. import DestinyBattle
-from .cards import ACE, ANY_CARD, ANY_TROOP, JACK, KING, RANKS, is_named, show_squad
+from .cards import RANKS, is_named
 from .cost import battles_size
+from .game import DestinyBattle
 from .referee import PACK, Fighter, Referee, round_seconds
+from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, show_squad
 
 
 class DestinySimulator(Simulator):

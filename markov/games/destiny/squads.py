@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from ...model.notation import Dice
-from .cards import ACE, JACK, KING, QUEEN, SPENT_JACK, TROOPS, Cards, adding, show_squad, troops, without
-
-if TYPE_CHECKING:
-    from .arena import Fight
+from .cards import adding
+from .rulebook import ACE, JACK, KING, QUEEN, SPENT_JACK, TROOPS, Cards, show_squad, troops, without
 
 
 class Style(NamedTuple):
@@ -53,7 +51,7 @@ class Squad:
         self.kings = cards.count(KING) if style.king != "off" else 0
         self.aces = cards.count(ACE) if style.ace != "off" else 0
         self.plays_jacks = self.jacks > 0 and style.jack != "off" and style.play != "simple"
-        self.fights: dict[Squad, Fight] = {}  # by the opposing force, where this one has the first option
+        self.fights: dict[Squad, Any] = {}  # `Fight`s by the opposing force, where this one has the first option
         self.plus = _Lazy(lambda card: roster[adding(cards, card), style])
         self.force_plus = _Lazy(lambda card: self.plus[card].force)
         self.lowered = _Lazy(lambda by: roster[tuple(card - by if card < JACK else card for card in cards), style])

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from math import inf
 
 from ...model.random_source import RandomSource
-from .cards import QUEEN
 from .referee import PACK, Fighter, Referee
 from .reign import BATTLES
+from .rulebook import QUEEN
 
 SQUAD = 3
 

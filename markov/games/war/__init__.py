@@ -1,7 +1,15 @@
-from ...engine.shortcuts import SHORTCUTS
-from .game import DiceWar
-from .shortcuts import WarShortcuts
+"""Dice War: its rule book, which defines it, and the parts that stand beside that."""
 
-__all__ = ["DiceWar"]
+from ...model.declared_type import DeclaredType
+from ...model.game_type import Parts
+from .game import DiceWar as DiceWar
 
-SHORTCUTS[DiceWar] = WarShortcuts()
+GAME = DeclaredType(DiceWar).register(
+    DiceWar.name,
+    Parts(
+        shortcuts=f"{__name__}.shortcuts:WarShortcuts",
+        simulator=f"{__name__}.simulator:WarSimulator",
+        bugs=f"{__name__}.bugs:BUGS",
+        trace=f"{__name__}.trace:WarTrace",
+    ),
+)

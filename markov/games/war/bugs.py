@@ -1,11 +1,8 @@
-"""The rule book with the mistakes that simulators often make."""
-
-from typing import Any
+"""The rule book with the bugs that simulators often have."""
 
 from ...model.declared import Holding
-from ...model.game_type import Matchup
 from ...model.rounds.dice import Dice
-from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Book, Bug
+from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Bug, BuggyBook
 from .hands import show_hand
 from .rulebook import DiceWar, Table, numbered
 
@@ -32,17 +29,13 @@ class DieOneFewer(DieOneMore):
     more = -1
 
 
-def _right(sides: Matchup, settings: Any) -> Any:
-    return settings.rulebook(*map(show_hand, sides))
-
-
 def _holdings(book: DiceWar, table: Table) -> tuple[Holding, Holding]:
     a, b = book.describe(table._replace(tied=None)).split(" v ")
     return Holding(a, sum(table.a)), Holding(b, sum(table.b))
 
 
 BUGS = [
-    Bug(name, text, topic, Book(book, _right, _holdings))
+    Bug(name, text, topic, BuggyBook(book, show_hand, _holdings))
     for name, text, topic, book in (
         ("ties-to-a", TIES_TO.format("A"), "ties", TiesToA),
         ("ties-to-b", TIES_TO.format("B"), "ties", TiesToB),

@@ -3,7 +3,7 @@ are cannot be told beforehand, so the engine judges that as it goes."""
 
 from math import log2, prod
 
-from ...engine.solver import Size
+from ...engine.chain import Size
 from ...exact import rough
 from ...work import Cost
 from .faces import sides

@@ -28,10 +28,11 @@ class DiceWar:
 
     a: str = "10"
     b: str = "10"
-    ties: Literal["count", "free", "lost"] = "count"  # a tie is a round; or takes no time; or costs both their dice
-    pick_a: Pick = "largest"  # which die a side rolls
+    # whether a tied roll counts as a round. With `lost`, both dice leave the game
+    ties: Literal["count", "free", "lost"] = "count"
+    pick_a: Pick = "largest"  # which die a side rolls: with most sides, with fewest, any, or the best for winning
     pick_b: Pick = "largest"
-    beaten: Literal["captured", "removed"] = "captured"  # what becomes of the lower die
+    beaten: Literal["captured", "removed"] = "captured"  # the lower die goes to the other side; or leaves the game
 
     def __post_init__(self) -> None:
         if self.pick_a == self.pick_b == "optimal":

@@ -1,30 +1,19 @@
-"""The settings of Dice War."""
+"""The settings of Dice War, which are read from its rule book."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Self
 
 from ...errors import InputError
-from ...model.settings import Rules, Setting
-from ..contest import LIMIT, MATCH
+from ...model.book_rules import BookRules
+from ...model.settings import Setting, as_house_rules
+from ..contest import HOUSE_RULES
+from .rulebook import DiceWar
 
 
-@dataclass(frozen=True)
-class WarRules(Rules):
-    ties: Literal["count", "free", "lost"] = Setting(
-        "Whether a tied roll counts as a round. With `lost`, both dice leave the game.",
-        ("count", "free", "lost"),
-        house_values=("lost",),
-    ).declare()
-    pick: tuple[Any, Any] = Setting(
-        "Which die a side rolls: with most sides, with fewest, any, or the best for winning.",
-        ("largest", "smallest", "random", "optimal"),
-        per_side=True,
-    ).declare()
-    beaten: Literal["captured", "removed"] = Setting(
-        "The lower die goes to the other side; or leaves the game.", ("captured", "removed"), house=True
-    ).declare()
-    limit: int | None = LIMIT.declare()
-    match: int | None = MATCH.declare()
+class WarRules(BookRules, book=DiceWar):
+    @staticmethod
+    def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
+        settings["ties"] = settings["ties"]._replace(house_values=("lost",))
+        return as_house_rules(settings, "beaten") | HOUSE_RULES
 
     def validate(self) -> None:
         if self.pick == ("optimal", "optimal"):
@@ -42,8 +31,3 @@ class WarRules(Rules):
     def keeps_its_dice(self) -> bool:
         """Whether the dice in play never change."""
         return bool(self.ties != "lost" and self.beaten == "captured")
-
-    def rulebook(self, a: str, b: str) -> Any:
-        from .rulebook import DiceWar
-
-        return DiceWar(a, b, self.ties, *self.pick, self.beaten)

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ...engine.chain import Size
 from ...engine.shortcuts import Symbolic, Walk, solver_for
 from ...engine.solution import Solution
-from ...engine.solver import Size
 from ...errors import InputError
 from ...exact import rough
 from ...model.game_type import GameType, Matchup

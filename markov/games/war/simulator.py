@@ -8,10 +8,10 @@ from ...engine.shortcuts import shortcuts_for
 from ...exact import rough
 from ...model.steps import UNFINISHED
 from ...simulation.base import Played
+from ...simulation.contest import ContestSimulator
 from ...work import Cost
-from .. import DiceWar
-from ..contest_simulator import ContestSimulator
 from .faces import Die, faces, sides
+from .game import DiceWar
 from .hands import dice_in, hand_of, pooled, show_hand
 
 

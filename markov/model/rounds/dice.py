@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ...errors import InputError, quoted, whole_number
+from ...errors import InputError, MarkovError, quoted, whole_number
 from ..settings import SIDES
 from ..steps import checked_score
 from .throws import Die, Tally, cards_of, faces_of, highest_first, require_cards, require_numbers, sides_of
@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 AnyMove = TypeVar("AnyMove", bound=Hashable)
 
 _MOST_REAL_DICE = 2_000_000  # in one round
+REFUSED = ...  # stands among a round's answers for a bad request, whose error the round has caught
+
+
+class Halt(BaseException):
+    """Leaves a round early: at a decision with no answer yet, or at a limit. No `except Exception` catches it."""
 
 
 class Dice(ABC):
@@ -25,6 +30,16 @@ class Dice(ABC):
     def __init__(self) -> None:
         self._rolled = self._untimed = False
         self._points: int | Fraction | None = None
+        self._halt: Halt | None = None  # it is kept, since a bare `except` may catch it
+
+    def _leave(self, reason: object) -> NoReturn:
+        self._halt = self._halt or Halt(reason)
+        raise self._halt
+
+    def _require_no_limit_met(self) -> None:
+        """Once the round is left, raise the error for which it was halted, at the line that asked."""
+        if self._halt and isinstance(error := self._halt.args[0], MarkovError):
+            raise error.with_traceback(self._halt.__traceback__) from None
 
     @abstractmethod
     def roll(self, die: Die) -> Any:
@@ -85,39 +100,41 @@ class RealDice(Dice):
         self._thrown = 0
 
     def _count(self, n: int) -> int:
+        self._rolled = True
+        self.seen.append(REFUSED)
         number = whole_number(n, "The number of dice or cards")
-        self._rolled, self._thrown = True, self._thrown + (number or 1)
+        self._thrown += number or 1
         if self._thrown > _MOST_REAL_DICE:
-            raise InputError(
-                f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit. If a loop rolls again, see that it can end."
-            )
+            limit = f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit."
+            self._leave(InputError(f"{limit} If a loop rolls again, see that it can end."))
         return number
 
-    def _faces(self, n: int, die: Die) -> list[Any]:
-        number = self._count(n)
+    def _faces(self, number: int, die: Die) -> list[Any]:
         if sides := sides_of(die):
             return [self._random.below(sides) + 1 for _ in range(number)]
         weights = dict(faces_of(die))
         return [self._random.weighted(weights) for _ in range(number)]
 
     def _told(self, answer: Any) -> Any:
-        self.seen.append(answer)
+        self.seen[-1] = answer
         return answer
 
     def roll(self, die: Die) -> Any:
-        return self._told(self._faces(1, die)[0])
+        return self._told(self._faces(self._count(1), die)[0])
 
     def total(self, n: int, die: Die) -> Any:
+        n = self._count(n)
         if not sides_of(die):
             die = dict(faces := faces_of(die))
             require_numbers(faces)
         return self._told(sum(self._faces(n, die)))
 
     def pool(self, n: int, die: Die) -> tuple[Any, ...]:
-        self._told(faces := highest_first(self._faces(n, die)))
+        self._told(faces := highest_first(self._faces(self._count(n), die)))
         return faces
 
     def tally(self, n: int, die: Die) -> Counter[Any]:
+        n = self._count(n)
         weights = None if sides_of(die) else dict(faces_of(die))
         shown = Counter(self._faces(n, weights or die))
         # In the die's own order, as when the round is followed.
@@ -136,6 +153,10 @@ class RealDice(Dice):
         return hand
 
     def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
+        self.seen.append(REFUSED)
         offered = moves_of(side, moves)
-        move: AnyMove = self._told(self._decide(tuple(self.seen)) if len(offered) > 1 else offered[0])
+        try:
+            move: AnyMove = self._told(self._decide(tuple(self.seen[:-1])) if len(offered) > 1 else offered[0])
+        except MarkovError as error:
+            self._leave(error)
         return move

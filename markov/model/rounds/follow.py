@@ -12,33 +12,29 @@ from math import lcm
 from typing import Any, NoReturn, TypeAlias
 
 from ...errors import InputError, quoted
-from ..guards.faults import located
-from ..guards.memory import Memory
-from ..guards.snapshot import Snapshot
-from ..guards.source import returning_line
+from ..faults import located, returning_line
 from ..inner import Score, origin
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, End, Step
-from .dice import Dice, RealDice
+from .dice import Dice, Halt, RealDice
 from .midround import Ended, Leaving, Midround
-from .script import MOST_WAYS, Probe, Script, Undecided, rolls_on_and_on, too_many_ways
+from .script import MOST_WAYS, Probe, Script, rolls_on_and_on, too_many_ways
 
 _Ways: TypeAlias = dict[tuple[int, Score, int], dict[Any, int]]  # by rounds, score and denominator
 
 _FIRST_LOOK = 300_000  # requests to the dice, after which it is asked whether the end is in sight
 _PROBES = 40
+_IRREGULAR = RandomSource(0)
 _LONG_LOOP = 25  # requests in one way
 _MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside rounds, so many are searched in depth
-_FIRST_REPEATS, _REPEAT_EVERY = 12, 199
 
 
 class Rounds:
+    """The steps of a game that is written in rounds."""
+
     def __init__(self, game: Any) -> None:
-        self._game = game
         self._round: Callable[[Any, Dice], Any] = game.round
-        self._memory: Memory | None = None
-        self._calls = self._next_repeat = self._midrounds = 0
-        self._holds_objects = False  # whether the states have objects of the user's in them
+        self._midrounds = 0
         self._named: dict[Any, type] = {}  # the class of each state that is a named tuple
 
     def step(self, state: Any) -> Step:
@@ -47,28 +43,21 @@ class Rounds:
         if isinstance(state, Leaving):
             return Chance({state.target: 1}, state.rounds, state.score)
         given, state = state.seen if isinstance(state, Midround) else (), origin(state)
-        if self._memory is None:
-            self._set_up(state)
-        before, held = hash(state), _snapshot_of(state) if self._holds_objects else None
+        before = hash(state)
         try:
             self._midrounds += bool(given)
             if given and self._midrounds % _MIDROUNDS == 0:
                 self._require_choices_to_end(state, given)
             return self._follow(state, given)
-        finally:  # what a round remembers is also the likeliest cause of any other fault in it
-            self.require_unchanged()
-            if hash(state) != before or (held and held.changed()):
+        finally:  # it is also the likeliest cause of any other fault
+            if hash(state) != before:
                 raise InputError("The round has changed the state that it was given. Return a new one.")
 
-    def _set_up(self, state: Any) -> None:
-        memory = Memory(self._game, "round")
-        if message := memory.luck():
-            raise located(InputError(message))
-        self._memory, self._holds_objects = memory, _class_without_equality(state) is not None
-
-    def require_unchanged(self) -> None:
-        if self._memory and (message := self._memory.change()):
-            raise located(InputError(message))
+    def start_anew(self, state: Any) -> None:
+        """Perhaps run the round once before it is followed again, lest a count of calls always fall as it did."""
+        if _IRREGULAR.below(2):
+            with suppress(Exception):
+                self._run(origin(state), Script())
 
     def _require_choices_to_end(self, state: Any, given: tuple[Any, ...]) -> None:
         """A search in depth soon meets the limit on requests in a loop that has a choice in it."""
@@ -87,31 +76,36 @@ class Rounds:
                 "Make the classes frozen dataclasses, or add a field that tells them apart."
             )
 
-    def _run(self, state: Any, script: Script) -> Any:
+    def _run(self, state: Any, dice: Dice) -> Any:
         try:
-            result = self._round(state, script)
-        except Undecided:
+            result = self._round(state, dice)
+        except (Halt, Exception):
+            if not dice._halt:
+                raise
             result = None
-        return Midround(state, tuple(script.answers)) if script.decision else result
+        dice._require_no_limit_met()
+        return result
 
     def _follow(self, state: Any, given: tuple[Any, ...]) -> Step:
         script, play_round = Script(given), self._round
         ways: _Ways = defaultdict(lambda: defaultdict(int))
-        calls, requests, next_look, is_named = self._calls, 0, _FIRST_LOOK, hasattr(state, "_fields")
+        calls, requests, next_look, is_named = 0, 0, _FIRST_LOOK, hasattr(state, "_fields")
         if is_named:
             self._require_one_class(state)
         while True:
             try:  # as in `_run`, but a call less
                 result = play_round(state, script)
-            except Undecided:
-                result = None
-            if script.decision is None:
+            except (Halt, Exception):
+                if not script._halt:
+                    raise
+            if script._halt is None:
                 targets = ways[script._rolled and not script._untimed, script._points, script.out_of]
-            elif len(script.answers) > len(given):
-                result, targets = Midround(state, tuple(script.answers)), ways[0, None, script.out_of]
             else:
-                side, moves = script.decision
-                return Choice(side, {move: Midround(state, (*given, move)) for move in moves})
+                script._require_no_limit_met()
+                if len(script.answers) == len(given):
+                    side, moves = script._halt.args[0]
+                    return Choice(side, {move: Midround(state, (*given, move)) for move in moves})
+                result, targets = Midround(state, tuple(script.answers)), ways[0, None, script.out_of]
             try:
                 if result is None:
                     raise TypeError
@@ -122,13 +116,10 @@ class Rounds:
                 self._require_one_class(result)
             calls += 1
             requests += script.asked
-            if calls > self._next_repeat:
-                self._require_the_same_again(state, script, result, calls)
             if requests > next_look:
-                self._require_an_end(state, given, script, calls - self._calls)
+                self._require_an_end(state, given, script, calls)
                 next_look *= 2
             if not script.move_on():
-                self._calls = calls
                 return _step(state, ways, may_be_end=not script._rolled and not given)
 
     def _refuse_result(self, state: Any, seen: tuple[Any, ...], result: object) -> NoReturn:
@@ -136,24 +127,6 @@ class Rounds:
         if line := returning_line(lambda: self._round(state, Script(seen))):
             error = located(InputError(f"{line}, in state {quoted(state, 80)}: {error}"))
         raise error from None
-
-    def _require_the_same_again(self, state: Any, script: Script, result: Any, calls: int) -> None:
-        """Catches luck and memory that reading the game's code did not find."""
-        self._next_repeat = calls + (_REPEAT_EVERY if calls > _FIRST_REPEATS else 0)
-        for _ in range(4 if calls <= _FIRST_REPEATS else 1):
-            self.require_unchanged()  # after each call, since a second may put back what the first changed
-            again = Script(tuple(script.answers))
-            repeated = self._run(state, again)
-            if (repeated, again.asked, again._points) != (result, len(script.answers), script._points):
-                if cls := _class_without_equality(result):
-                    raise InputError(
-                        f"No two objects of the class {cls.__name__} are equal, so they cannot be states or be in "
-                        "one. Make it a @dataclass(frozen=True)."
-                    )
-                raise InputError(
-                    f"With the same dice, the round gave first {quoted(result)} and then {quoted(repeated)}. Take all "
-                    "luck from `dice`, and keep all that changes in the state, as tuples or frozen dataclasses."
-                )
 
     def _require_an_end(self, state: Any, given: tuple[Any, ...], script: Script, ways: int) -> None:
         if ways > MOST_WAYS:
@@ -170,24 +143,12 @@ class Rounds:
     def play(self, state: Any, random: RandomSource, best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
         """One call with real dice: the next state or the `End`, the rounds that it took, and what it scored."""
         dice = RealDice(random, lambda seen: best_move(Midround(state, seen) if seen else state))
-        result = self._round(state, dice)
+        result = self._run(state, dice)
         with suppress(TypeError):
             hash(result)
             if result is not None and not isinstance(result, Chance | Choice):
                 return result, int(dice._rolled and not dice._untimed), dice._points
         self._refuse_result(state, tuple(dice.seen), result)
-
-
-def _snapshot_of(state: Any) -> Snapshot:
-    return Snapshot([("state", lambda: state)])
-
-
-def _class_without_equality(state: Any) -> type | None:
-    """That of an object in the state which is equal only to itself."""
-    for cls in _snapshot_of(state).classes:
-        if not any("__eq__" in vars(base) for base in cls.__mro__[:-1]):
-            return cls
-    return None
 
 
 def _not_a_state(result: object) -> InputError:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..inner import Inner, Score
 from ..steps import End
+from .dice import REFUSED
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class Midround(Inner):
     seen: tuple[Any, ...]
 
     def moment(self, describe: Callable[[Any], str]) -> str:
-        return f"after {', then '.join(map(str, self.seen))}"
+        return f"after {', then '.join(str(answer) for answer in self.seen if answer is not REFUSED)}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from ...errors import InputError, LimitError, whole_number
 from . import throws
-from .dice import AnyMove, Dice, moves_of
+from .dice import REFUSED, AnyMove, Dice, moves_of
 from .throws import Die, Faces, Throw, cards_of, faces_of
 
 Request: TypeAlias = Callable[[int, Faces], Throw]
@@ -37,13 +38,9 @@ def too_many_ways() -> LimitError:
     )
 
 
-class Undecided(BaseException):
-    """Leaves a round at a decision that the script has no answer to. No `except Exception` catches it."""
-
-
 @lru_cache(512)
-def _throw(kind: Request, number: int, faces: Faces) -> Throw:
-    return kind(number, faces)
+def _throw(request: Request, number: int, faces: Faces) -> Throw:
+    return request(number, faces)
 
 
 class Script(Dice):
@@ -57,15 +54,26 @@ class Script(Dice):
         self.answers = list(given)
         self.asked = 0
         self.weight = self.out_of = 1  # the chance of the answers beyond those given
-        self.decision: tuple[str, list[Any]] | None = None
         self._wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []  # the values to come; weight, out of
 
-    def _first_answer(self, kind: Request, n: int, faces: Faces) -> Any:
-        if self.decision:  # a bare `except` has caught the way out
-            raise Undecided
-        if len(self.answers) >= MOST_REQUESTS:
-            raise rolls_on_and_on()
-        answer = self._turn_to(_throw(kind, whole_number(n, "The number of dice or cards"), faces))
+    @contextmanager
+    def _new_request(self, at: int) -> Iterator[None]:
+        """Around a request with no answer yet. The round may catch what is wrong with it, but not a limit."""
+        if self._halt or at >= MOST_REQUESTS:
+            self._leave(rolls_on_and_on())
+        try:
+            yield
+        except (LimitError, RollsOnAndOn) as error:
+            self._leave(error)
+        except InputError:
+            if at == len(self.answers):
+                self.answers.append(self._turn_to(Throw([(REFUSED, 1)], 1)))
+            raise
+
+    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
+        with self._new_request(at):
+            faces = cards_of(die) if request is throws.draws else faces_of(die)
+            answer = self._turn_to(_throw(request, whole_number(n, "The number of dice or cards"), faces))
         self.answers.append(answer)
         return answer
 
@@ -85,50 +93,56 @@ class Script(Dice):
             for self.answers[-1], weight in rest:
                 self.weight = before * weight
                 self.asked, self._rolled, self._untimed = 0, False, False
-                self._points = self.decision = None
+                self._points = self._halt = None
                 return True
             wheels.pop()
             self.answers.pop()
         return False
 
-    # These are the hot path of following a round, which is why each repeats two lines.
+    # These are the hot path of following a round, which is why each repeats three lines.
 
     def roll(self, die: Die) -> Any:
         at, self.asked, self._rolled = self.asked, self.asked + 1, True
-        return self.answers[at] if at < len(self.answers) else self._first_answer(throws.rolls, 1, faces_of(die))
+        if at < len(self.answers) and (answer := self.answers[at]) is not REFUSED:
+            return answer
+        return self._first_answer(at, throws.rolls, 1, die)
 
     def total(self, n: int, die: Die) -> Any:
         at, self.asked, self._rolled = self.asked, self.asked + 1, True
-        return self.answers[at] if at < len(self.answers) else self._first_answer(throws.totals, n, faces_of(die))
+        if at < len(self.answers) and (answer := self.answers[at]) is not REFUSED:
+            return answer
+        return self._first_answer(at, throws.totals, n, die)
 
     def pool(self, n: int, die: Die) -> Any:
         at, self.asked, self._rolled = self.asked, self.asked + 1, True
-        return self.answers[at] if at < len(self.answers) else self._first_answer(throws.pools, n, faces_of(die))
+        if at < len(self.answers) and (answer := self.answers[at]) is not REFUSED:
+            return answer
+        return self._first_answer(at, throws.pools, n, die)
 
     def draw(self, n: int, cards: Iterable[Any]) -> Any:
         at, self.asked, self._rolled = self.asked, self.asked + 1, True
-        return self.answers[at] if at < len(self.answers) else self._first_answer(throws.draws, n, cards_of(cards))
+        if at < len(self.answers) and (answer := self.answers[at]) is not REFUSED:
+            return answer
+        return self._first_answer(at, throws.draws, n, cards)
 
     def tally(self, n: int, die: Die) -> Counter[Any]:
         at, self.asked, self._rolled = self.asked, self.asked + 1, True
+        if at >= len(self.answers) or (answer := self.answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.tallies, n, die)
         counter: Counter[Any] = _new(Counter)
-        _fill(
-            counter,
-            self.answers[at] if at < len(self.answers) else self._first_answer(throws.tallies, n, faces_of(die)),
-        )
+        _fill(counter, answer)
         return counter
 
     def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
-        if self.decision is None and self.asked < len(self.answers):
+        at, self.asked = self.asked, self.asked + 1
+        if at < len(self.answers) and self.answers[at] is not REFUSED:
             if isinstance(moves, Iterator):  # used up, as it is when the move is really chosen
                 list(moves)
-            self.asked += 1
-            move: AnyMove = self.answers[self.asked - 1]
+            move: AnyMove = self.answers[at]
             return move
-        if len(self.answers) >= MOST_REQUESTS:
-            raise rolls_on_and_on()
-        self.decision = self.decision or (side, moves_of(side, moves))
-        raise Undecided
+        with self._new_request(at):
+            offered = moves_of(side, moves)
+        self._leave((side, offered))
 
 
 class Probe(Script):

@@ -4,9 +4,11 @@ The rounds are followed on a copy of the game that has no `a` and no `b`. The mo
 fails in any other way, each matchup goes back to following its own.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
+from ..outside import FileVariables
 from ..settings import SIDES
 from ..steps import Step
 from .follow import Rounds
@@ -21,7 +23,7 @@ class SidelessRounds:
 
     def __init__(self) -> None:
         self._rounds: Rounds | None = None
-        self._attributes: dict[str, Any] = {}
+        self._rest: object = None
         self._steps: dict[Any, Step] = {}
         self._has_failed = False
 
@@ -29,19 +31,18 @@ class SidelessRounds:
         self._has_failed = True  # in case the game catches the error
         raise LookupError
 
-    def serves(self, game: object) -> bool:
+    def serves(self, game: object, variables: FileVariables | None) -> bool:
         """Whether the game differs in nothing but its sides from those before it."""
         try:
+            # Its constructor or its start may have put a side in a global.
+            outside = variables.pickled() if variables else dict(vars(sys.modules[type(game).__module__]))
+            rest = _all_but_sides(game), outside, dict(vars(type(game)))
             if self._rounds is None and not self._has_failed:
-                cls, self._attributes = type(game), _all_but_sides(game)
-                copy: object = object.__new__(
-                    type(cls.__name__, (cls,), dict.fromkeys(SIDES, property(self._asked_for_a_side)))
-                )
-                vars(copy).update(self._attributes)
-                self._rounds = Rounds(copy)
-            if self._rounds:
-                self._rounds.require_unchanged()  # a constructor may have set a global
-            return not self._has_failed and _all_but_sides(game) == self._attributes
+                cls, traps = type(game), dict.fromkeys(SIDES, property(self._asked_for_a_side))
+                copy: object = object.__new__(type(cls.__name__, (cls,), traps))
+                vars(copy).update(rest[0])
+                self._rounds, self._rest = Rounds(copy), rest
+            return not self._has_failed and rest == self._rest
         except Exception:
             self._has_failed = True
             return False

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..exact import rough
 from ..model.steps import UNFINISHED
-from ..simulation.base import Played, Simulator
+from .base import Played, Simulator
 
 
 class ContestSimulator(Simulator):

@@ -16,7 +16,7 @@ from scipy.sparse.linalg import bicgstab
 
 from ...bounds import UnprovenError
 from ...work import Work
-from ..linear.factors import Factors, SingularError
+from ..exact.factors import Factors, SingularError
 from .actions import Actions, Floats, Indices, Mask
 
 _SMALL = 512  # states in a component

@@ -1,0 +1,96 @@
+"""Says where a fault in a user's game lies: the file, the line, and the state at the time."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from types import FrameType, TracebackType
+from typing import Any, NoReturn, TypeVar
+
+from ..errors import InputError, MarkovError, quoted
+
+Error = TypeVar("Error", bound=BaseException)
+
+_NO_STATE = object()
+_LIBRARY = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_STANDARD = os.path.dirname(os.__file__) + os.sep
+
+
+def is_users(file: str) -> bool:
+    """Whether code is outside this package, the standard library and other installed packages."""
+    return not (file.startswith((_LIBRARY, _STANDARD, "<frozen")) or f"{os.sep}site-packages{os.sep}" in file)
+
+
+def runs_users_code(frame: FrameType) -> bool:
+    """Whether a frame is the user's. The command's own signal handlers may stand anywhere in a stack."""
+    return is_users(frame.f_code.co_filename) and frame.f_globals.get("__package__") != "markov_cli"
+
+
+def place(file: str, line: int | None) -> str:
+    return f"{os.path.basename(file)}, line {line}"
+
+
+def _last_users_line(traceback: TracebackType | None) -> str | None:
+    """The innermost of the user's lines. Code with no file, such as a dataclass's own methods, comes last."""
+    lines: list[tuple[bool, int, str]] = []
+    while traceback:
+        file = traceback.tb_frame.f_code.co_filename
+        if runs_users_code(traceback.tb_frame):
+            lines.append((not file.startswith("<"), len(lines), place(file, traceback.tb_lineno)))
+        traceback = traceback.tb_next
+    return max(lines)[2] if lines else None
+
+
+def _first_line(method: Any) -> str | None:
+    code = getattr(inspect.unwrap(method), "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code and is_users(code.co_filename) else None
+
+
+def returning_line(call: Callable[[], object]) -> str | None:
+    """Makes the call, and says at which line the user's code last returned."""
+    lines: list[str] = []
+
+    def note(frame: FrameType, event: str, _value: object) -> None:
+        if event == "return" and runs_users_code(frame):
+            lines.append(place(frame.f_code.co_filename, frame.f_lineno))
+
+    before = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        call()
+    finally:
+        sys.setprofile(before if callable(before) else None)
+    return lines[-1] if lines else None
+
+
+def located(error: Error) -> Error:
+    """Marks an error as one that already names its line."""
+    vars(error)["is_located"] = True
+    return error
+
+
+def blame(
+    error: BaseException, method: object, in_file: bool, state: Any = _NO_STATE, *, otherwise: str | None = None
+) -> NoReturn:
+    """Raise the error with its place. Python's own errors keep their class, unless the game came from a file.
+
+    `otherwise` is the cause where it has no place in the user's code.
+    """
+    if isinstance(error, MemoryError) or vars(error).get("is_located"):
+        raise error
+    where = _last_users_line(error.__traceback__) or _first_line(method)
+    if where is None and otherwise and not isinstance(error, MarkovError):
+        raise InputError(
+            f"{otherwise}: {quoted(state, 80)}. `markov new` writes the whole rules, to change."
+        ) from error
+    if where is None:
+        raise error
+    if state is not _NO_STATE:
+        where += f", in state {quoted(state, 80)}"
+    if isinstance(error, MarkovError):
+        raise located(type(error)(f"{where}: {error}")) from None
+    if not in_file:
+        error.add_note(f"The game failed at {where}.")
+        raise located(error)
+    cause = "The file calls exit()" if isinstance(error, SystemExit) else f"{type(error).__name__}: {error}"
+    raise located(InputError(f"{where}: {cause[:300].rstrip('.: ')}. Mend the file there.")) from error

@@ -1,0 +1,132 @@
+"""The replay check: does the same state always give the same step?
+
+A game is stepped once for each state, and not in the order of play. So memory outside the state, or luck from
+elsewhere, would give a wrong fraction. Either shows when the states are stepped again in reverse order, on a game
+built afresh and on the same one. A small game is repeated many times, and a large one is sampled. That makes this a
+check, and not a proof.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from copy import deepcopy
+from fractions import Fraction
+from functools import partial
+from math import ceil
+from time import process_time
+from typing import Any, NoReturn
+
+from ..errors import InputError, MarkovError, quoted
+from .inner import Inner, origin
+from .model import Model
+from .outside import global_luck, without_global_luck
+from .steps import Chance, Choice, End, Step
+
+_PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^36
+_SHARE = 1 / 16  # of the states, and of the time that exploring took
+# What may be spent on any game. The n-th game of a type has an n-th of it, so that a table is not held up.
+_LEAST_STEPS, _LEAST_SECONDS = 600, 0.06
+_CAUSES = (
+    "The usual causes are memory outside the state, as on `self` or in a global, and luck from elsewhere than `dice`. "
+    "Keep all that changes in the state, and ask `dice` for all luck."
+)
+
+
+class Replay:
+    """For one exploration of a user's game. It is made as that begins."""
+
+    def __init__(self, model: Model) -> None:
+        try:
+            self._start = without_global_luck(model.start)
+        except InputError as error:
+            model.blame(error, "start")
+        self._model, self._luck, self._began = model, global_luck(), process_time()
+
+    def check(self, states: Sequence[Any], first_step: Callable[[int], Step]) -> None:
+        """Refuse the game unless these states give the steps that they gave at first, which are by number."""
+        model, start, spent = self._model, self._start, process_time() - self._began
+        if global_luck() != self._luck:
+            self._find_global_luck(states)
+        model.game_type.replays += 1
+        steps = max(len(states) * _SHARE, _LEAST_STEPS / model.game_type.replays)
+        seconds = max(spent * _SHARE, _LEAST_SECONDS / model.game_type.replays)
+        stride = ceil(2 * max(len(states) / steps, spent / seconds))  # so that two passes fit
+        deadline, is_portable = process_time() + seconds, _outlives_its_game((start, states[-1]))
+        for number in range(min(round(steps * stride / len(states)), _PASSES)):
+            afresh = is_portable and number != 1
+            variables = model.game_type.file_variables if afresh else None
+            with variables.as_loaded() if variables else nullcontext():
+                again = model.afresh() if afresh else model
+                if afresh and not _are_alike(start, later := again.start()):
+                    self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
+                for index in range(len(states) - 1 - number % stride, -1, -stride):
+                    self._require_the_same(again, states[index], first_step(index))
+            if number and process_time() > deadline:
+                return
+
+    def _find_global_luck(self, states: Sequence[Any]) -> None:
+        """Luck that seldom shows in a step still moves its generator on."""
+        model = self._model
+        for state in states:
+            try:
+                without_global_luck(partial(model.step_anew, state))
+            except InputError as error:
+                model.blame(error, "step", state)
+        self._luck = global_luck()
+
+    def _require_the_same(self, again: Model, state: Any, first: Step) -> None:
+        try:
+            later = again.step_anew(state)
+        except MarkovError as error:
+            self._refuse(state, f"This state gave first {self._told(first, first)}, and then a fault ({error})")
+        if later == first:
+            return
+        if not _are_alike(first, later):
+            told = f"first {self._told(first, later)}, and then {self._told(later, first)}"
+            self._refuse(state, f"The same state gave {told}")
+        if again is self._model and again.rolls_dice:  # the ways of a round could never meet
+            advice = "Make the class of each object in a state a @dataclass(frozen=True), or use tuples."
+            self._refuse(state, f"The round gives {self._told(first, later)}, but no two such states are equal", advice)
+
+    def _told(self, step: Step, other: Step) -> str:
+        """A step in words, by a part in which it differs from the other."""
+        if isinstance(step, End):
+            return f"the end {quoted(step.outcome)}" + ("" if step.score is None else f" with a score of {step.score}")
+        if isinstance(step, Choice):
+            moves = {move: self._name(target) for move, target in step.moves.items()}
+            return f"a choice for {quoted(step.side)} among {quoted(moves, 80)}"
+        ours, theirs = _chances(step), _chances(other)
+        for target in sorted(ours | theirs, key=self._name):
+            if ours.get(target) != theirs.get(target):
+                return f"{quoted(self._name(target), 80)} with chance {quoted(ours.get(target, 0))[1:-1]}"
+        return f"a step of {step.rounds} rounds that scores {step.score or 0}"
+
+    def _name(self, state: Any) -> str:
+        return self._model.describe(state) if isinstance(state, Inner) else str(state)
+
+    def _refuse(self, state: Any, fault: str, advice: str = _CAUSES) -> NoReturn:
+        self._model.blame(InputError(f"{fault}. {advice}"), "step", origin(state))
+
+
+def _chances(step: Step) -> dict[Any, Fraction]:
+    weights = step.weights if isinstance(step, Chance) else {}
+    total = int(sum(weights.values()))
+    return {target: Fraction(int(weight), total) for target, weight in weights.items()}
+
+
+def _outlives_its_game(state: Any) -> bool:
+    """Whether another game can take this state: not if an object in it is equal only to itself."""
+    with suppress(Exception):
+        return bool(deepcopy(state) == state)
+    return False
+
+
+def _are_alike(one: Any, other: Any) -> bool:
+    """Equal, or different only in the identity of the objects in them."""
+    return bool(one == other) or _without_addresses(one) == _without_addresses(other)
+
+
+def _without_addresses(value: Any) -> str:
+    if isinstance(value, Chance):  # the kinds of mapping and of whole number do not matter
+        value = _chances(value), value.rounds, value.score
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))

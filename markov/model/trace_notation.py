@@ -1,0 +1,40 @@
+"""How a trace shows what a side holds, and the words for what happens in a round."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ..errors import InputError, quoted
+from .declared import Holding
+from .model import Model
+
+NOTHING = Holding("0", 0)
+MOST_POWERS = 2
+
+
+class TraceNotation:
+    """Counts, which any game with holdings has. A built-in game's subclass may show more."""
+
+    no_change = "nothing changes"
+    powers: ClassVar[dict[str, str]] = {}  # up to `MOST_POWERS` signs for what a side may spend, with their names
+
+    def __init__(self, model: Model, positions: Sequence[tuple[str, str]]) -> None:
+        """`positions` are all that the trace shows, as A's text and B's."""
+        self.model = model
+        self.units = ("die", "dice") if model.game_type.unit == "dice" else ("point", "points")
+
+    def read(self, text: str, count: int | None) -> Holding:
+        """What a cell of the trace stands for. `count` is the whole number in it, if it is one."""
+        if count is None:
+            raise InputError(f"{quoted(text)} is not a count. A trace of this game gives what `holdings` would.")
+        if count < 0 and self.model.game_type.unit == "dice":  # a side has lost more dice than it held
+            return NOTHING
+        return Holding(str(count), count)
+
+    def of(self, holding: Holding) -> Holding:
+        """What the trace would show of one of the game's own holdings."""
+        return Holding(str(holding.left), holding.left)
+
+    def sides(self, typed: tuple[str, str], start: tuple[Holding, Holding]) -> tuple[str, str] | None:
+        """The sides, as they would be typed, of a game that starts so. None stands for the model's own."""
+        own = self.model.holdings(self.model.start())
+        return None if own and tuple(map(self.of, own)) == start else typed

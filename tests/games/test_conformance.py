@@ -8,6 +8,7 @@ import io
 import math
 import pickle
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -48,11 +49,13 @@ def variants(kind):
     game = kind(*SMALL_SIDES.get(kind, kind.example_sides))
     yield pytest.param(game, id=kind.name)
     tried = {game.settings}
-    for cause, _, rules in game.settings.other_readings():
-        name, value = cause.split("=")
-        if rules not in tried and not name.endswith("-b") and not (value.isdecimal() and int(value) > 2):
-            tried.add(rules)
-            yield pytest.param(kind.between(*game.sides, rules), id=f"{kind.name}-{cause}")
+    for name, setting in game.settings.names().items():
+        for value in setting.likely if setting.is_open else setting.values:
+            with suppress(InputError):
+                rules = kind.rules_type.of([(name, value)])
+                if rules not in tried and not name.endswith("-b") and not (value.isdecimal() and int(value) > 2):
+                    tried.add(rules)
+                    yield pytest.param(kind.between(*game.sides, rules), id=f"{kind.name}-{name}={value}")
 
 
 class HeadStart(BloodDice):

@@ -18,7 +18,7 @@ _BREAKS = "=:"
 
 
 def offering(words: Iterable[str]) -> Callable[[str], list[str]]:
-    """After a comma, the words are offered afresh."""
+    """A completer that offers these words, and offers them afresh after a comma."""
 
     def complete(incomplete: str) -> list[str]:
         *done, last = incomplete.split(",")
@@ -28,7 +28,7 @@ def offering(words: Iterable[str]) -> Callable[[str], list[str]]:
 
 
 def complete_game(incomplete: str) -> list[str]:
-    """Where nothing fits, the shell offers its own choice of files."""
+    """The games' names and files that fit. Where none does, the shell offers its own choice of files."""
     names = offering(NAMES)(incomplete)
     with suppress(OSError):
         names += offering(sorted(name for name in os.listdir() if name.endswith(".py")))(incomplete) if names else []
@@ -54,7 +54,7 @@ def is_asked_by_bash() -> bool:
 
 
 def answer_bash(command: Any) -> None:
-    """Bash sends `ties=f` as three words, a line each, and puts the answer in place of the last alone."""
+    """Print the completions for Bash, which sends `ties=f` as three words and replaces only the last."""
     sent = os.environ.get("COMP_WORDS", "")
     pieces = [*sent.split("\n" if "\n" in sent else None), ""][: int(os.environ["COMP_CWORD"]) + 1]
     words = pieces[:1]

@@ -45,7 +45,7 @@ def side_by_side(
     rows: Sequence[Sequence[str]],
     titles: Sequence[str] | None = None,
 ) -> None:
-    """Each row has a cell under each word of the corner, then one for each variant. What does not fit goes below."""
+    """Write a column for each variant, after the labels under `corner`. Columns that do not fit go below."""
     names, labels = list(variants[0]), len(corner)
     header = [
         [*(corner if name == names[-1] else [""] * labels), *(f"{name}={variant[name]}" for variant in variants)]

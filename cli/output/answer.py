@@ -1,8 +1,7 @@
 """What a task returns, and the one place that renders it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from markov.model.model import Model
 
@@ -11,9 +10,8 @@ from .page import Page
 Writer: TypeAlias = Callable[[Page], None]
 
 
-@dataclass
-class Answer:
-    """Text and Markdown are functions that write on a page, so that a format that is not asked for costs nothing."""
+class Answer(NamedTuple):
+    """What a task found. Text and Markdown are functions that write on a page: they cost nothing unless called."""
 
     text: Writer  # what goes between the title and the rules
     data: Mapping[str, Any] | None = None  # for JSON, with numbers still exact

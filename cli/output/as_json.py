@@ -18,7 +18,7 @@ def nearest_double(value: Exact) -> float | None:
 
 
 def _end(bound: float, outwards: int) -> float:
-    """A float is written as a short decimal near it, which must not lie inside the bounds."""
+    """One end of bounds, moved outwards if the short decimal that JSON writes for it would lie inside them."""
     is_inside = outwards * (Fraction(repr(bound)) - Fraction(bound)) < 0
     return math.nextafter(bound, outwards * math.inf) if is_inside else bound
 

@@ -53,7 +53,7 @@ def _shading(sheet: Sheet, column: str) -> Callable[[Any], str | None]:
 
 
 def write_grids(page: Page, sheet: Sheet) -> bool:
-    """Variants stand side by side where they fit. Says whether every grid did fit, or some had to be cut up."""
+    """Write the grids, with variants side by side where they fit. Returns False if some grid had to be cut up."""
     fitted, shading = True, {column: _shading(sheet, column) for column in sheet.columns}
     for i, (caption, variants) in enumerate(sheet.grids().items()):
         if caption:

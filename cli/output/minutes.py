@@ -8,7 +8,7 @@ from markov.model.pace import in_minutes, read_pace
 
 
 class Minutes:
-    """With no pace, it adds nothing."""
+    """Turns rounds into minutes, for the data and the text. With no pace, it adds nothing."""
 
     def __init__(self, pace: float | None, digits: int) -> None:
         self.pace, self._digits = None if pace is None else read_pace(pace), digits
@@ -25,7 +25,7 @@ class Minutes:
         return {"minutes": self.of(lengths)} if self else {}
 
     def beside(self, rounds: Any) -> str:
-        """Such as ` (3.11 minutes)`."""
+        """What follows a length in rounds, such as ` (3.11 minutes)`."""
         minutes = self.of(rounds)
         if minutes is None or isinstance(minutes, float):
             return ""

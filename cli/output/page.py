@@ -32,7 +32,7 @@ def outcome_name(outcome: object) -> str:
 
 
 def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
-    """Those that can happen; and both sides' wins, unless the game only has outcomes of its own."""
+    """The outcomes to list: those that can happen, and both sides' wins, unless all are the game's own."""
     has_others = any(chance for outcome, chance in chances.items() if outcome not in _OUTCOME_NAMES)
     with_sides = chances.get("a") or chances.get("b") or not has_others
     shown = [outcome for outcome, chance in chances.items() if chance or (with_sides and outcome in ("a", "b"))]
@@ -124,14 +124,14 @@ class Page(Screen):
         return [f"~{self.number(Fraction(mean.estimate))}", self._interval(mean, 1)]
 
     def estimated_chance(self, chance: "markov.Estimate") -> list[str]:
-        """What was never seen is not thereby impossible, so it is not shown as 0%."""
+        """An estimate and its interval. What was never seen may still be possible, so it is not shown as 0%."""
         seen = {0.0: "never seen", 1.0: "every time"}.get(
             chance.estimate
         ) or f"~{self.percent(Fraction(chance.estimate))}"
         return [seen, f"{self._interval(chance, 100)}%"]
 
     def _interval(self, estimate: "markov.Estimate", scale: int) -> str:
-        """The ends are rounded outwards."""
+        """Such as `47.80 to 53.99`, with the ends rounded outwards."""
         places = min(self.digits, 12)
         low, high = floor(estimate.low * scale * 10**places), ceil(estimate.high * scale * 10**places)
         return f"{low / 10**places:,.{places}f} to {high / 10**places:,.{places}f}"

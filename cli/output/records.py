@@ -34,12 +34,12 @@ def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, 
 
 
 def _decimal(value: Fraction) -> float | str:
-    """What a double cannot hold is written out by its size, not as 0 or infinity."""
+    """A fraction as a decimal. What a double cannot hold is written out by its size, not as 0 or infinity."""
     return nearest_double(value) or (number(value, 16) if value else 0.0)
 
 
 def _with_ends(row: Mapping[str, Any], is_bounded: Callable[[str], bool]) -> dict[str, Any]:
-    """Each number that is given as bounds is followed by their two ends."""
+    """The row with each number that is given as bounds followed by their two ends."""
     wider: dict[str, Any] = {}
     for name, value in row.items():
         if is_bounded(name):
@@ -48,6 +48,12 @@ def _with_ends(row: Mapping[str, Any], is_bounded: Callable[[str], bool]) -> dic
         else:
             wider[name] = value
     return wider
+
+
+def _quoted(text: str) -> str:
+    """One cell of CSV. Quoting each distinct cell once takes far less time than passing every row to the writer."""
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow([text, ""])
+    return line.getvalue().removesuffix(",\n")
 
 
 def write_csv(
@@ -60,13 +66,13 @@ def write_csv(
     texts: dict[int, str] = {}  # many cells of a large table are one object
     kept = []  # so that no other object takes its id
 
-    def shown(value: Any) -> Any:
+    def shown(value: Any) -> str:
         if isinstance(value, Fraction):
             text = written(value) if page.exact else str(_decimal(value))
         elif isinstance(value, str) and not _SIGNED_NUMBER.fullmatch(value):
-            text = csv_text(one_line(value) if page.is_terminal else value)
+            text = _quoted(csv_text(one_line(value) if page.is_terminal else value))
         else:
-            return value
+            return "" if value is None else str(value)
         kept.append(value)
         texts[id(value)] = text
         return text
@@ -75,20 +81,16 @@ def write_csv(
         known = list(map(texts.get, map(id, values)))
         return known if all(known) else [texts.get(id(value)) or shown(value) for value in values]
 
-    def write(cells: Iterable[Iterable[Any]]) -> None:
-        csv.writer(lines := io.StringIO(), lineterminator="\n").writerows(cells)
-        page.write(lines.getvalue())
-
     rows, at_once = iter(rows), _FIRST_AT_ONCE
     some_rows = list(islice(rows, 1))
     first = some_rows[0] if some_rows else dict.fromkeys(header)
     rows = chain(some_rows, rows)
     if is_bounded:
         first, rows = _with_ends(first, is_bounded), (_with_ends(row, is_bounded) for row in rows)
-    write([map(shown, first)])
+    page.write(",".join(map(shown, first)) + "\n")
     while not page.is_closed and (some := list(islice(rows, at_once))):
         columns = zip(*map(dict.values, some), strict=True)
-        write(zip(*map(column_shown, columns), strict=True))
+        page.write("\n".join(map(",".join, zip(*map(column_shown, columns), strict=True))) + "\n")
         at_once = min(at_once + 1, _MOST_AT_ONCE)
     if page.exact:
         note(_DATES)

@@ -48,6 +48,8 @@ def spans(widths: Sequence[int], room: int) -> list[list[int]]:
 
 
 class Screen:
+    """A stream, with its width and whether it takes colour. It is standard output unless another is given."""
+
     def __init__(self, stream: IO[Any] | None = None) -> None:
         self._stream: Any = stream or sys.stdout
         self.is_terminal = self._stream.isatty()
@@ -100,7 +102,7 @@ class Screen:
         needed: int = 99,
         wraps_names: bool = False,
     ) -> None:
-        """Columns after the first `needed` are dropped where there is no room. What is still too wide is wrapped."""
+        """Write rows in columns. With no room, those after the first `needed` are dropped, and then lines wrap."""
         lines = aligned(rows, alignment)
         while max(map(visible_length, lines)) + 2 > self.width and (count := max(map(len, rows))) > needed:
             rows = [row[: count - 1] for row in rows]
@@ -132,7 +134,7 @@ def _with_name_wrapped(row: Sequence[str], width: int) -> list[Sequence[str]]:
 
 
 def note(text: str, label: str = "Note") -> None:
-    """To standard error. It is wrapped only on a terminal, so that it can be searched for elsewhere."""
+    """Write a message to standard error. It is wrapped only on a terminal, so that elsewhere it can be searched."""
     screen = Screen(sys.stderr)
     if screen.is_terminal:
         screen.say(f"{label}: {text}")

@@ -41,12 +41,17 @@ def table_answer(
 
     head = {"game": table.game_type.name, "title": title, "side_names": side_names, "rules": table.rules}
     data = {key: value for key, value in (head | {"nearest": found.nearest or None}).items() if value is not None}
-    answer = Answer(text, data, heading, table.rules, table.notes, rows=found.rows, markdown=markdown)
-    if found.nearest:
-        answer.header = found.nearest[0]
-    if has_bounds:
-        answer.is_bounded = lambda key: key in table.columns and key not in PERCENTILES
-    return answer
+    return Answer(
+        text,
+        data,
+        heading,
+        table.rules,
+        table.notes,
+        rows=found.rows,
+        header=found.nearest[0] if found.nearest else (),
+        is_bounded=(lambda key: key in table.columns and key not in PERCENTILES) if has_bounds else None,
+        markdown=markdown,
+    )
 
 
 def _wanted(table: BalanceTable) -> str:

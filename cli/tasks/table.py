@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -82,7 +81,7 @@ def run(
     is_streamed = question.form in ("json", "csv") and not (draw or question.page.is_terminal or query.is_search)
     if is_streamed:  # the rows are solved as they are written
         rows, work.progress = table.rows(question.keep_open(workers)), question.keep_open(progress_bar())
-        return replace(table_answer(table, Found([], [], []), title, names, question.bounds), rows=rows)
+        return table_answer(table, Found([], [], []), title, names, question.bounds)._replace(rows=rows)
     with workers as executor:
         work.progress = question.progress
         found = table.found(executor)

@@ -76,7 +76,7 @@ class Sheet:
 
     @property
     def matchup(self) -> str:
-        """In words, if all rows have the same."""
+        """The matchup in words, if all rows have the same."""
         first = self.rows[0]
         return "" if self.varied_sides or first["a"] is None else self.wording.against(first["a"], first["b"])
 

@@ -32,7 +32,7 @@ _COLUMNS = {
 
 
 class Wording:
-    """A setting that has words for its values is looked for in these rules, by default those of our own games."""
+    """Names for sides, settings and columns. Values are put in words by these rules, or by the built-in games'."""
 
     def __init__(self, side_names: object = None, rules_types: Iterable[type[Rules]] | None = None) -> None:
         names = ["A", "B"] if side_names is None else read_names(side_names, 2, "side")
@@ -61,7 +61,7 @@ class Wording:
         return one_line(text)
 
     def settings(self, values: Mapping[str, str]) -> str:
-        """Such as `cap=1, limit=9`, or `1 skull, 1 shield, 4 runes; cap=1`."""
+        """A variant in words, such as `cap=1, limit=9`, or `1 skull, 1 shield, 4 runes; cap=1`."""
         parts, joint = [], ", "
         for name, text in values.items():
             words, side = self.value(name, text), self.sides.get(name.partition("-")[2])
@@ -74,7 +74,7 @@ class Wording:
 
 
 def read_names(names: object, wanted: int, what: str) -> list[str]:
-    """A list, or text that is split at its commas, except within double quotes."""
+    """Distinct names, from a list or from text that is split at its commas, except within double quotes."""
     if isinstance(names, str):
         import csv
 
@@ -91,7 +91,7 @@ def read_names(names: object, wanted: int, what: str) -> list[str]:
 
 
 def cell_text(value: Any, in_percent: bool, places: int) -> str:
-    """Among percentages, a tiny chance written by its size would be read as a hundred times too small."""
+    """A number for a grid. A tiny chance is such as <0.1%, since among percentages its size would be misread."""
     if value is None:
         return "-"
     if not in_percent:

@@ -34,7 +34,7 @@ class Duel:
         dice.choose("a", ["left", "right"])
         return (a - 1, b) if dice.roll(self.faces) == 1 else (a, b - 1)
 """
-LOUD = "import sys\n\nsys.stdout.write('importing')\n\ndef say(text):\n    print(text)\n"
+LOUD = "import sys\n\ndef say(text):\n    print(text)\n    sys.stdout.write(text)\n"
 QUIET = "def say(text):\n    pass\n"
 
 

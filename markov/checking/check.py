@@ -14,7 +14,7 @@ from .evidence.base import Evidence, Terms
 from .evidence.games import GamesJudgement
 from .evidence.results import ResultEvidence
 from .evidence.totals import TotalsJudgement
-from .evidence.traces import Traces
+from .evidence.traces import TraceEvidence
 from .report import Discrepancy, Report
 from .statistics.battery import HypothesisTest
 from .statistics.repeats import Repeat
@@ -49,7 +49,7 @@ def check(
         log = as_log(results, vocabulary, ignore_rounds, games, work)
         terms = Terms(risk, max_rounds, vocabulary.outcomes)
         if log.trace:
-            return _report(Traces(log, model, terms), wanted, work)
+            return _report(TraceEvidence(log, model, terms), wanted, work)
         judgement = TotalsJudgement if log.summaries else GamesJudgement
         return _report(ResultEvidence(log, model, terms, judgement), wanted, work)
 
@@ -69,8 +69,8 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
     with work.stage(0.4):
         judgement = evidence.judge((), work)
     level = judgement.battery.level(evidence.terms.alpha)
-    tally, tests, repeat = judgement.tally(level), list(judgement.battery), judgement.repeat()
-    if (place := evidence.log.ties_at) and not tally.expected.get("draw"):
+    measured, tests, repeat = judgement.measure(level), list(judgement.battery), judgement.repeat()
+    if (place := evidence.log.ties_at) and not measured.expected.get("draw"):
         raise InputError(
             f"{evidence.log.where(place)} counts ties, but this game is never drawn, so they may be tied rolls. "
             "Say how many games there were, with --games N."
@@ -86,7 +86,7 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
     if not fits and judgement.is_complete:
         with work.stage():
             diagnosis = diagnose(evidence, judgement, repeat, work)
-    is_too_small = wanted is not None and tally.detectable > wanted
+    is_too_small = wanted is not None and measured.detectable > wanted
     return Report(
         verdict="inconsistent" if not fits else "inconclusive" if is_too_small else "consistent",
         games=evidence.games,
@@ -101,7 +101,7 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
         reading=evidence.log.reading,
         untested=[*evidence.log.untested, *judgement.untested],
         notes=[*judgement.notes, *diagnosis.notes],
-        **vars(tally),
+        **vars(measured),
     )
 
 

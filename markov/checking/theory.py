@@ -26,7 +26,7 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cause:
-    """It changes the settings, or the rule book, or any game's steps, or only what is logged."""
+    """A bug hypothesis. It changes the settings, or the rule book, or any game's steps, or only what is logged."""
 
     name: str
     text: str
@@ -39,7 +39,7 @@ class Cause:
     turn: int = 0  # in the search, which may not get to the last
 
 
-Theory: TypeAlias = tuple[Cause, ...]
+Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis: the rules as they stand
 
 
 def solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
@@ -67,10 +67,8 @@ def _solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) 
             if books:
                 yield group, buggy_solver(books, _sides(group), settings, work)
             elif group[0].start is not None:
-                yield (
-                    group,
-                    Solver(Problem(model.varied(settings=settings), work, starts=[setup.start for setup in group])),
-                )
+                starts = [setup.start for setup in group]
+                yield group, Solver(Problem(model.varied(settings=settings), work, starts=starts))
             elif model.can_vary:
                 yield group, shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
             else:

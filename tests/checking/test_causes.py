@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from itertools import count
 from typing import Literal
 
 import pytest
@@ -130,7 +131,7 @@ def test_a_games_own_slips_are_tried():
 
 
 def test_the_search_says_what_it_had_no_time_for(monkeypatch):
-    monkeypatch.setattr("markov.checking.diagnosis.search._SECONDS", -1)
+    monkeypatch.setattr("markov.checking.diagnosis.search.process_time", count(step=100).__next__)  # a slow machine
     log = {"a": 600, "b": 400}
     assert "did not try sides-swapped" in check(DiceWar(4, 6), log).notes[0]
     assert {"sides-swapped"} in causes_of(check(DiceWar(4, 6), log, no_limit=True))

@@ -1,1 +1,1 @@
-"""Why a log does not fit: what is odd in it, and the causes under which it would."""
+"""Why a log does not fit: the search for bug hypotheses under which it would."""

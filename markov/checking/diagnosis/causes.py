@@ -1,4 +1,4 @@
-"""The causes to try: other settings, a game's own bugs, and those that any simulator can make."""
+"""The bug hypotheses to try: other settings, a game's own bugs, and those that any simulator can make."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -43,7 +43,7 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
         if (evidence.is_trace or not bug.only_in_traces) and any(bug.applies(each.sides) for each in evidence.setups):
             yield Cause(bug.name, bug.text, bug.topic, bug.settings, bug.book, turn=_BOOKS if bug.book else 0)
     for variant in model.settings.slips():
-        yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_slipped, variant.cause))
+        yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_variant, variant.cause))
     if model.rolls_dice and not isinstance(model.game, DiceGame):
         for name, (more, text) in MISCOUNTED_DICE.items():
             yield Cause(name, text, "dice", steps=partial(miscounted_dice, more))
@@ -53,6 +53,7 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
 
 
 def _settings(evidence: Evidence) -> Iterator[Cause]:
+    """Each other likely value of each setting, unless the log itself varies that setting."""
     rules, longest = evidence.model.settings, evidence.longest()
     tried, in_log = {rules}, {setup.settings for setup in evidence.setups}
     for name, setting in rules.names().items():
@@ -75,7 +76,7 @@ def _settings(evidence: Evidence) -> Iterator[Cause]:
                 yield Cause(f"{name}={value}", _SETTING, topic, settings=change, turn=turn)
 
 
-def _slipped(cause: str, rules: Rules) -> Rules:
+def _variant(cause: str, rules: Rules) -> Rules:
     return next((variant.rules for variant in rules.slips() if variant.cause == cause), rules)
 
 

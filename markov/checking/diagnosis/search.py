@@ -41,6 +41,8 @@ class _Rationed(Work):
 
 
 class Search:
+    """After `run`, `fitting` has the theories under which the log passes, and `untried` those that ran out of time."""
+
     def __init__(self, evidence: Evidence, work: Work) -> None:
         self.fitting: dict[Theory, Likelihood] = {}
         self.untried: list[Theory] = []
@@ -83,7 +85,7 @@ class Search:
                 raise
 
     def _screen(self, theory: Theory) -> bool:
-        """Whether the theory is still to be tried on the whole log."""
+        """Try a theory on the screening, and say whether it is still to be tried on the whole log."""
         began, passes = process_time(), False
         is_last = [cause.topic for cause in theory] == ["limit"] and not self.fitting  # so it may have what is left
         with self._attempt(theory, _SECONDS if is_last else _SECONDS_EACH) as work:
@@ -108,7 +110,7 @@ class Search:
                 self.fitting[theory] = judgement.likelihood()
 
     def _pairs(self, singles: list[Cause]) -> tuple[list[Theory], list[Theory]]:
-        """First those with a slip in what is logged, which costs nothing more, or with a cause that helps alone."""
+        """The likely pairs, and the rest. A likely pair has a cause that helps alone, or a cheap bug in the logging."""
         gains = {
             cause: self._promise.get((cause,), -inf) - self._promise.get((), 0)
             for cause in singles

@@ -1,7 +1,8 @@
 """What every kind of log offers: `Evidence` is the log, and a `Judgement` is its tests under one theory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -31,7 +32,7 @@ class Terms(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Measurements:
     """What was logged, beside what was to be expected. The fields are the report's."""
 
     counts: dict[Hashable, int | None]
@@ -79,7 +80,7 @@ class Judgement(ABC):
     def likelihood(self) -> Likelihood: ...
 
     @abstractmethod
-    def tally(self, level: float) -> Tally: ...
+    def measure(self, level: float) -> Measurements: ...
 
     @abstractmethod
     def impossible(self) -> ImpossibleGame | None:
@@ -114,28 +115,31 @@ class Evidence(ABC):
     def longest(self) -> int | None:
         """The length of the longest game, which may be a limit."""
 
+    @contextmanager
+    def reading(self, place: int, hint: str = "") -> Iterator[None]:
+        """Say in any error which line of the log it is about."""
+        try:
+            yield
+        except MarkovError as error:
+            raise type(error)(f"{self.log.where(place)}: {error} {hint}".rstrip()) from None
+
     def read_sides(self, sides: Sides | None, place: int) -> Matchup:
         if sides is None:
             return self.model.sides
         if not (self.model.game_type.has_sides and self.model.can_vary):
             raise InputError("The results give sides, but this game has none. Check one matchup at a time.")
-        try:
+        with self.reading(place, "If other columns hold the sides, name them with --a-column and --b-column."):
             return self.model.game_type.read_side(sides[0], 0), self.model.game_type.read_side(sides[1], 1)
-        except MarkovError as error:
-            hint = "If other columns hold the sides, name them with --a-column and --b-column."
-            raise type(error)(f"{self.log.where(place)}: {error} {hint}") from None
 
     def read_settings(self, settings: Settings, place: int) -> Rules:
         rules = self.model.settings
-        try:
+        with self.reading(place, "If the column is no setting, rename it."):
             for typed, text in settings:
                 name = rules.canonical_name(typed.strip().replace(" ", "-"))
                 # A simulator that gives up at its `limit` is not playing by that house rule.
                 if text and not (name == "limit" and text == str(self.terms.max_rounds)):
                     rules = rules.changed(name, rules.names()[name].parse(name, text))
             rules.validate()
-        except MarkovError as error:
-            raise type(error)(f"{self.log.where(place)}: {error} If the column is no setting, rename it.") from None
         return rules
 
     def name(self, setup: Setup) -> str:

@@ -11,7 +11,6 @@ from ...display import counted
 from ...engine.solution import Solution
 from ...logs.log import UNSTATED, Entry
 from ...model.steps import UNFINISHED
-from ..diagnosis.oddities import oddities, result_name
 from ..report import Discrepancy, ImpossibleGame
 from ..statistics.games import game_tests, pooled_results
 from ..statistics.histogram import FOLDS, Histogram
@@ -20,7 +19,8 @@ from ..statistics.p_values import total_of
 from ..statistics.power import detectable_result, detectable_shift
 from ..statistics.repeats import Repeat, find_repeat
 from ..theory import Setup
-from .base import Likelihood, Tally
+from .base import Likelihood, Measurements
+from .oddities import oddities, result_name
 from .results import ResultEvidence, ResultJudgement, chebyshev
 
 
@@ -58,11 +58,11 @@ class GamesJudgement(ResultJudgement):
         surprises = [-log(max(chances[entry], 1e-300)) for entry in self._log.entries]
         return find_repeat(order, lambda game: surprises[order[game]]) if order else None
 
-    def tally(self, level: float) -> Tally:
+    def measure(self, level: float) -> Measurements:
         samples, games = self._samples, self._evidence.games
         expected = np.sum([sample.expected for sample in samples], axis=0).tolist()
         error = detectable_result(pooled_results(samples), level, shares_level=len(samples) == 1)
-        tally = Tally(
+        measured = Measurements(
             counts=self._counts(),
             expected=dict(zip(self._outcomes, expected, strict=True)),
             total_rounds=self._total_rounds() if self._evidence.timed else None,
@@ -70,10 +70,10 @@ class GamesJudgement(ResultJudgement):
             detectable=1.0 if self._fold == UNSTATED else error,
         )
         if self._timed:
-            tally.expected_rounds = rounds = sum(sample.games * sample.mean_length for sample in samples)
+            measured.expected_rounds = rounds = sum(sample.games * sample.mean_length for sample in samples)
             shift = detectable_shift(total_of([sample.scored_lengths for sample in samples]), level)
-            tally.detectable_length = shift * rounds / games**2
-        return tally
+            measured.detectable_length = shift * rounds / games**2
+        return measured
 
     def _counts(self) -> dict[Hashable, int | None]:
         """The games with each outcome, or None where the log does not tell it from others."""

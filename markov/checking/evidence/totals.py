@@ -7,7 +7,6 @@ import numpy as np
 from ...engine.solution import Solution
 from ...errors import quoted
 from ...logs.meaning.figures import not_adding_up
-from ..diagnosis.oddities import result_name, row_oddities
 from ..report import Discrepancy, ImpossibleGame
 from ..statistics.counts import Counts
 from ..statistics.histogram import Histogram
@@ -16,7 +15,8 @@ from ..statistics.p_values import bonferroni
 from ..statistics.power import detectable_result, detectable_shift
 from ..statistics.totals import MEAN, SummaryRow, scaled_total, total_tests
 from ..theory import Setup
-from .base import Likelihood, Tally
+from .base import Likelihood, Measurements
+from .oddities import result_name, row_oddities
 from .results import ResultEvidence, ResultJudgement, chebyshev
 
 _MOST_ROWS_NAMED = 10
@@ -55,7 +55,7 @@ class TotalsJudgement(ResultJudgement):
         of_results = Likelihood.of(chances, times)
         return of_results._replace(total=of_results.total + of_lengths)
 
-    def tally(self, level: float) -> Tally:
+    def measure(self, level: float) -> Measurements:
         rows, games = self._rows, self._evidence.games
         for row in rows:
             if not row.adds_up:
@@ -66,7 +66,7 @@ class TotalsJudgement(ResultJudgement):
         spans = dict(zip(self._outcomes, pooled.spans, strict=True))
         expected = np.sum([row.games * row.chances for row in rows], axis=0)
         rounding = (spans["a"].high - spans["a"].low) / games
-        tally = Tally(
+        measured = Measurements(
             counts={outcome: low if low == high else None for outcome, (low, high) in spans.items()},
             expected=dict(zip(self._outcomes, expected.tolist(), strict=True)),
             total_rounds=None,
@@ -77,11 +77,14 @@ class TotalsJudgement(ResultJudgement):
         totals = [total for row in rows if (total := row.total_rounds())]
         if len(totals) == len(rows):
             low, high = np.sum(totals, axis=0).tolist()
-            tally.total_rounds, tally.mean_range = round(low) if low == high else None, (low / games, high / games)
-            tally.expected_rounds = rounds = sum(row.games * row.law.mean_length for row in rows)
+            measured.total_rounds, measured.mean_range = (
+                round(low) if low == high else None,
+                (low / games, high / games),
+            )
+            measured.expected_rounds = rounds = sum(row.games * row.law.mean_length for row in rows)
             shift = detectable_shift(scaled_total(rows), level)
-            tally.detectable_length = shift * rounds / games**2 + (high - low) / games
-        return tally
+            measured.detectable_length = shift * rounds / games**2 + (high - low) / games
+        return measured
 
     def impossible(self) -> ImpossibleGame | None:
         for row in self._rows:

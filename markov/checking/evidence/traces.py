@@ -2,9 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from copy import copy
-from functools import cached_property
 from math import log
 from typing import Self
 from zlib import crc32
@@ -21,20 +20,22 @@ from ...model.model import Model
 from ...model.steps import UNFINISHED
 from ...model.trace_notation import TraceNotation
 from ...work import Work
-from ..diagnosis.oddities import result_name
-from ..diagnosis.rounds import Wording
 from ..report import Discrepancy, ImpossibleGame
-from ..statistics.paths import Filter, Node, Position, Step
+from ..statistics.forward import BeliefNode, ForwardFilter, Observation, Transition
 from ..statistics.repeats import Repeat, find_repeat
-from ..statistics.rounds import Rounds, detectable_change, round_tests
+from ..statistics.rounds import RoundCounts, detectable_change, round_tests
 from ..theory import Setup, Theory, solvers
-from .base import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Tally, Terms
+from .base import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Measurements, Terms
+from .oddities import result_name
+from .trace_oddities import TraceWording
 
 _SCREENING_ROWS, _SCREENING_SETUPS = 30_000, 200
 _COMPARED_GAMES = 500
 
 
-class Traces(Evidence):
+class TraceEvidence(Evidence):
+    """A log with a row for each round. `selected` are the games that are judged, which may be only some of it."""
+
     is_trace = True
 
     def __init__(self, log: Log, model: Model, terms: Terms) -> None:
@@ -48,7 +49,7 @@ class Traces(Evidence):
         self.notation: TraceNotation = (model.game_type.part("trace") or TraceNotation)(model, trace.positions)
         self.positions = [self._position(number) for number in range(len(trace.positions))]
         # Games that start alike have one opening: a setup, and the position in round 0.
-        self.openings: list[tuple[Setup, Position]] = []
+        self.openings: list[tuple[Setup, Observation]] = []
         self.opening_of = array("I")
         numbers: dict[tuple[int, Settings], int] = {}
         settings: Settings = ()
@@ -69,20 +70,20 @@ class Traces(Evidence):
         count = whole(text.removeprefix("-"))
         return self.notation.read("" if is_blank(text) else text, count and (-count if text[0] == "-" else count))
 
-    def _position(self, number: int) -> Position:
+    def _position(self, number: int) -> Observation:
         a, b = self.trace.positions[number]
         try:
             return self._holding(a), self._holding(b)
-        except MarkovError as error:
-            raise type(error)(f"{self.log.where(self.trace.places[self.trace.rows.index(number)])}: {error}") from None
+        except MarkovError:
+            with self.reading(self.trace.places[self.trace.rows.index(number)]):  # which takes a search
+                raise
 
     def _setup(self, row: int, settings: Settings) -> Setup:
+        """The game that starts as this row shows: by its sides or else, if states are counts, from that state."""
         model, place, position = self.model, self.trace.places[row], self.positions[self.trace.rows[row]]
         rules, counts = self.read_settings(settings, place), (position[0].left, position[1].left)
-        try:
+        with self.reading(place):
             sides = self.notation.sides(self.trace.positions[self.trace.rows[row]], position)
-        except MarkovError as error:
-            raise type(error)(f"{self.log.where(place)}: {error}") from None
         if sides is None or model.game_type.unit != GameType.unit:
             return Setup(self.read_sides(sides, place), rules)
         if model.game_type.has_sides and model.can_vary:
@@ -115,13 +116,13 @@ class Traces(Evidence):
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
     def judge(self, theory: Theory, work: Work) -> Judgement:
-        filters: dict[Setup, tuple[Filter, int]] = {}
+        filters: dict[Setup, tuple[ForwardFilter, int]] = {}
         with work.stage(0.5):
             for group, solver in solvers(self.model, self.setups, theory, work):
-                shared = solver.answer(lambda each: Filter(each, self.notation.of))
+                shared = solver.answer(lambda each: ForwardFilter(each, self.notation.of))
                 filters |= {setup: (shared, index) for index, setup in enumerate(group)}
         with work.stage(0.5):
-            judgement = _Judgement(self, filters, work)
+            judgement = TraceJudgement(self, filters, work)
         if not theory and judgement.lacks_last_rows():
             raise InputError(
                 "Every game of the trace stops just where the next round could end it, so the last rows seem to be "
@@ -130,29 +131,31 @@ class Traces(Evidence):
         return judgement
 
 
-class _Judgement(Judgement):
-    def __init__(self, traces: Traces, filters: dict[Setup, tuple[Filter, int]], work: Work) -> None:
-        self._of, self._trace = traces, traces.trace
-        self._filters = {id(shared): shared for shared, _ in filters.values()}.values()
+class TraceJudgement(Judgement):
+    def __init__(self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], work: Work) -> None:
+        self._evidence, self._trace = traces, traces.trace
+        self._wording = TraceWording(traces.notation)
+        self._filters = {shared for shared, _ in filters.values()}
         self._starts = {
             opening: (filters[setup][0], filters[setup][0].start(filters[setup][1], position))
             for opening, (setup, position) in enumerate(traces.openings)
             if setup in filters
         }
-        self._steps: list[Step] = []
-        self._lasts: Counter[Node] = Counter()
-        self._stopped: dict[Node, Filter] = {}  # the last nodes at which play should go on
+        self._steps: list[Transition] = []
+        self._lasts: Counter[BeliefNode] = Counter()
+        self._stopped: dict[BeliefNode, ForwardFilter] = {}  # the last nodes at which play should go on
         self._stopped_after: Counter[int] = Counter()  # those games, by their rounds
         self._follow(work)
-        self._rounds = Rounds(list(dict.fromkeys(step.source for step in self._steps)), [*traces.notation.powers])
+        self._rounds = RoundCounts(list(dict.fromkeys(step.source for step in self._steps)), [*traces.notation.powers])
         self.battery = round_tests(self._rounds, self.impossible() is not None)
         self.notes = self._notes()
 
     def _follow(self, work: Work) -> None:
-        rows, positions = self._trace.rows, self._of.positions
-        for game in work.each(self._of.selected):
+        """Run every game through the filter, counting each transition and where the games stop."""
+        rows, positions = self._trace.rows, self._evidence.positions
+        for game in work.each(self._evidence.selected):
             (first, end), step = self._trace.span(game), None
-            shared, node = self._starts[self._of.opening_of[game]]
+            shared, node = self._starts[self._evidence.opening_of[game]]
             for row, number in enumerate(rows[first + 1 : end], first + 1):
                 step = node.steps.get(number)
                 if step is None:
@@ -168,8 +171,8 @@ class _Judgement(Judgement):
                 step.stops += 1
 
     def lacks_last_rows(self) -> bool:
-        """As when a loop prints only while the game goes on. Such stops foresee the luck, which no test allows for."""
-        games, alpha = self._of.games, self._of.terms.alpha
+        """Whether the trace fails only because each game stops a row early. Such stops foresee the luck."""
+        games, alpha = self._evidence.games, self._evidence.terms.alpha
         if self._stopped_after.total() < games or len(self._stopped_after) < 2 or self.battery.passes(alpha):
             return False
         due = sum(step.times * sum(step.source.endings.values()) for step in self._steps)
@@ -183,32 +186,27 @@ class _Judgement(Judgement):
         games = counted(self._stopped_after.total(), "game")
         return [f"The trace leaves {games} unfinished{where}. Their rounds were judged as far as they go."]
 
-    def _chances(self, game: int) -> Iterator[float]:
-        (first, end), (_, node) = self._trace.span(game), self._starts[self._of.opening_of[game]]
-        for number in self._trace.rows[first + 1 : end]:
-            yield node.steps[number].chance
-            node = node.steps[number].target
-
     def _log_chance(self, game: int) -> float:
-        return sum(log(chance) if chance else -np.inf for chance in self._chances(game))
+        (first, end), (_, node) = self._trace.span(game), self._starts[self._evidence.opening_of[game]]
+        total = 0.0
+        for number in self._trace.rows[first + 1 : end]:
+            step = node.steps[number]
+            total, node = total + (log(step.chance) if step.chance else -np.inf), step.target
+        return total
 
     def likelihood(self) -> Likelihood:
         total = sum(step.times * (log(step.chance) if step.chance else IMPOSSIBLE_LOG) for step in self._steps)
-        logs = np.array(list(map(self._log_chance, self._of.selected[:_COMPARED_GAMES])), np.float64)
+        logs = np.array(list(map(self._log_chance, self._evidence.selected[:_COMPARED_GAMES])), np.float64)
         return Likelihood(total, logs, np.ones(len(logs)))
 
     def repeat(self) -> Repeat | None:
-        """Two games that only share a checksum could count as alike, but not a whole run of them."""
-        rows, games = self._trace.rows, self._of.selected
+        """Games are compared by checksum. Two could be taken as alike by mistake, but not a whole run of them."""
+        rows, games = self._trace.rows, self._evidence.selected
         order = array("I", (crc32(rows[first:end]) for first, end in map(self._trace.span, games)))
         return find_repeat(order, lambda index: -self._log_chance(games[index]))
 
-    @cached_property
-    def _wording(self) -> Wording:
-        return Wording(self._of.notation)
-
-    def tally(self, level: float) -> Tally:
-        outcomes = (*self._of.terms.results, UNFINISHED)
+    def measure(self, level: float) -> Measurements:
+        outcomes = (*self._evidence.terms.results, UNFINISHED)
         counts: Counter[Hashable] = Counter(dict.fromkeys(outcomes, 0))
         unknown: set[Hashable] = set()  # where a last row does not show how the game stood
         expected = dict.fromkeys(outcomes, 0.0)
@@ -220,13 +218,13 @@ class _Judgement(Judgement):
         for step in self._steps:
             for outcome, chance in step.source.endings.items():
                 expected[outcome] = expected.get(outcome, 0) + step.times * chance
-        for game in self._of.selected:  # those that are over as they start
+        for game in self._evidence.selected:  # those that are over as they start
             first, end = self._trace.span(game)
-            shared, node = self._starts[self._of.opening_of[game]]
+            shared, node = self._starts[self._evidence.opening_of[game]]
             for outcome, chance in shared.endings(node.belief).items() if end == first + 1 else ():
                 expected[outcome] = expected.get(outcome, 0) + chance
         expected[UNFINISHED] = float(counts[UNFINISHED])
-        return Tally(
+        return Measurements(
             counts={outcome: None if outcome in unknown else games for outcome, games in counts.items()},
             expected=expected,
             total_rounds=self._trace.rounds,
@@ -236,19 +234,15 @@ class _Judgement(Judgement):
         )
 
     def impossible(self) -> ImpossibleGame | None:
-        places, where = self._trace.places, self._of.log.where
-        found = [
-            (places[step.first_row], self._wording.impossible(step))
-            for step in sorted((step for step in self._steps if not step.chance), key=lambda s: places[s.first_row])[:1]
-        ]
+        places, where = self._trace.places, self._evidence.log.where
+        found = []
+        if steps := [step for step in self._steps if not step.chance]:
+            first = min(steps, key=lambda step: places[step.first_row])
+            found.append((places[first.first_row], self._wording.impossible(first)))
+        is_whole = self._evidence.games == len(self._trace.firsts)
         for (number, outcome), place in self._trace.results.items():
-            position = self._of.positions[number]
-            is_whole = self._of.games == len(self._trace.firsts)
-            if (
-                is_whole
-                and outcome != UNFINISHED
-                and not any(each.may_end(position, outcome) for each in self._filters)
-            ):
+            position = self._evidence.positions[number]
+            if is_whole and outcome != UNFINISHED and not any(f.may_end(position, outcome) for f in self._filters):
                 found.append((place, f"no game ends as {result_name(outcome)} at {self._wording.position(position)}"))
         if not found:
             return None

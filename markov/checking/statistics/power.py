@@ -11,7 +11,7 @@ from .laws import A
 from .p_values import EXACT_UP_TO, ScoreSum, binomial_tail
 
 POWER = 0.8
-_NORMAL_QUANTILE = 0.8416  # at that power
+POWER_QUANTILE = 0.8416  # of the normal distribution
 
 
 def detectable_result(counts: Counts, level: float, shares_level: bool) -> float:
@@ -48,4 +48,4 @@ def _detectable_rise(games: int, chance: float, level: float) -> float | None:
 
 def detectable_shift(total: ScoreSum, level: float) -> float:
     """The shift in a sum that Chernoff's bound would reveal, if the wrong sum is normal with the right one's spread."""
-    return total.allowance(level) + _NORMAL_QUANTILE * sqrt(total.variance)
+    return total.allowance(level) + POWER_QUANTILE * sqrt(total.variance)

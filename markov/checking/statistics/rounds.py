@@ -10,10 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import gammaln
 
 from ...engine.lengths.curves import Floats
 from .battery import Battery
-from .paths import Node, Position
+from .forward import BeliefNode, Observation
+from .power import POWER_QUANTILE
 
 _TILTS: Floats = np.outer((1, -1), 2.0 ** np.arange(-9, 4.1, 0.5)).ravel().astype(np.float64)
 _STRENGTHS = 4.0 ** np.arange(7)  # of the Dirichlet priors around the rules' chances
@@ -29,8 +31,8 @@ class Change(NamedTuple):
     leader: int | None  # the side that had more
 
     @staticmethod
-    def of(before: Position, after: Position, powers: Sequence[str]) -> "Change":
-        """`powers` are the signs by which a holding shows them."""
+    def of(before: Observation, after: Observation, powers: Sequence[str]) -> "Change":
+        """The change from one position to the next. `powers` are the signs by which a holding shows them."""
         (a, b), (next_a, next_b) = before, after
         spent = tuple(
             tuple(i for i, sign in enumerate(powers) if now.left and now.shown.count(sign) < then.shown.count(sign))
@@ -75,7 +77,7 @@ class Pooled(NamedTuple):
 
 
 def pooled(observed: float, times: Floats, chances: Floats, tilts: Floats = _TILTS) -> Pooled:
-    """For an event with these chances, each so many times. Here q multiplies the event's odds by exp(tilt)."""
+    """Test an event that had each of these chances so many times. Here q multiplies its odds by exp(tilt)."""
     chances = np.minimum(chances, 1)
     some = chances > 0
     ratios = [tilt * observed - times[some] @ np.log1p(chances[some] * np.expm1(tilt)) for tilt in tilts]
@@ -84,14 +86,14 @@ def pooled(observed: float, times: Floats, chances: Floats, tilts: Floats = _TIL
 
 
 def p_value(log_ratios: Sequence[float]) -> float:
-    """Of the even mixture."""
+    """The p-value of the even mixture of these log-likelihood ratios."""
     return float(np.exp(min(np.log(len(log_ratios)) - np.logaddexp.reduce(log_ratios), 0)))
 
 
-class Rounds:
+class RoundCounts:
     """The possible rounds of a trace, with a cell for each node and each position that could come next."""
 
-    def __init__(self, nodes: Sequence[Node], powers: Sequence[str]) -> None:
+    def __init__(self, nodes: Sequence[BeliefNode], powers: Sequence[str]) -> None:
         self.nodes = [node for node in nodes if node.chances and node.position]
         self.changes: dict[Change, int] = {}
         owners, kinds, chances, counts = [], [], [], []
@@ -125,9 +127,7 @@ class Rounds:
         return p_value([event.log_ratio for event in self.events.values()])
 
     def by_node(self) -> float:
-        """Here q at each node is the rules' own or, for a share of the nodes, drawn from a Dirichlet prior."""
-        from scipy.special import gammaln
-
+        """Test what follows each node. Here q is the rules' own or, at a share of the nodes, has a Dirichlet prior."""
         seen = self.counts > 0
         counts, chances = self.counts[seen], self.chances[seen]
         ratios = []
@@ -143,9 +143,9 @@ class Rounds:
 
     @cached_property
     def stops(self) -> dict[int, Pooled]:
-        """A trace may stop anywhere, but not always just as a side comes down to so few.
+        """For each few, how often unfinished games stop just as a side comes down to so few.
 
-        If where it stops has nothing to do with the play, its last round is like any other that did not end the game.
+        If where a trace stops has nothing to do with the play, its last round is like any other that ends no game.
         """
         fewest = min((_fewest(node.position) for node in self.nodes if node.position), default=0)
         last = [step for node in self.nodes for step in node.steps.values() if step.stops and step.chance]
@@ -153,11 +153,9 @@ class Rounds:
         for few in (few for few in _FEW_LEFT if few < fewest and last):
             chances = []
             for step in last:
-                live = {_fewest(p): 0.0 for p in step.source.chances or ()}
-                for position, chance in (step.source.chances or {}).items():
-                    live[_fewest(position)] += chance
+                following = (step.source.chances or {}).items()
                 going = 1 - sum(step.source.endings.values())
-                chances.append(sum(chance for left, chance in live.items() if 0 < left <= few) / max(going, 1e-9))
+                chances.append(sum(chance for to, chance in following if 0 < _fewest(to) <= few) / max(going, 1e-9))
             observed = sum(step.stops for step in last if 0 < _fewest(step.position) <= few)
             times = np.array([step.stops for step in last], np.float64)
             found[few] = pooled(observed, times, np.array(chances), _TILTS[_TILTS >= 1])
@@ -167,11 +165,11 @@ class Rounds:
         return p_value([self.stops[few].log_ratio if few in self.stops else -1000 for few in _FEW_LEFT])
 
 
-def _fewest(position: Position) -> int:
+def _fewest(position: Observation) -> int:
     return min(position[0].left, position[1].left)
 
 
-def round_tests(rounds: Rounds, is_impossible: bool) -> Battery:
+def round_tests(rounds: RoundCounts, is_impossible: bool) -> Battery:
     battery = Battery(is_impossible)
     battery.add("rounds, by what changes", rounds.by_event)
     battery.add("rounds, position by position", rounds.by_node)
@@ -179,10 +177,10 @@ def round_tests(rounds: Rounds, is_impossible: bool) -> Battery:
     return battery
 
 
-def detectable_change(rounds: Rounds, level: float) -> float:
-    """In the chance that A loses something in a round, by the normal approximation to the mixture's boundary."""
+def detectable_change(rounds: RoundCounts, level: float) -> float:
+    """The detectable error in A's chance to lose something in a round, by a normal approximation."""
     event, played = rounds.events["A loses {some}"], float(rounds.visits.sum())
     if not event.variance:
         return 1.0
     boundary = np.sqrt(2 * np.log(len(EVENTS) * len(_TILTS) / level))
-    return min(float((boundary + 0.8416) * np.sqrt(event.variance) / played), 1.0)
+    return min(float((boundary + POWER_QUANTILE) * np.sqrt(event.variance) / played), 1.0)

@@ -17,54 +17,56 @@ from ...model.rounds.midround import Ended
 from ...model.steps import UNFINISHED
 from ...work import Cost
 
-Position: TypeAlias = tuple[Holding, Holding]
+Observation: TypeAlias = tuple[Holding, Holding]
 Belief: TypeAlias = dict[int, float]  # by the state's number
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class BeliefNode:
     """All the games that have come to the same belief."""
 
-    position: Position | None
+    position: Observation | None
     belief: Belief
     outcomes: frozenset[Hashable]  # that the game may have had, with `UNFINISHED` if it may go on
-    chances: dict[Position, float] | None = None  # of the next row; empty if the game is sure to be over
+    chances: dict[Observation, float] | None = None  # of the next row; empty if the game is sure to be over
     endings: dict[Hashable, float] = field(default_factory=dict)  # the chance that the next round ends in each
-    steps: dict[int, "Step"] = field(default_factory=dict)  # by the trace's number for the next row's position
+    steps: dict[int, "Transition"] = field(default_factory=dict)  # by the trace's number for the next row's position
 
 
 @dataclass(slots=True, eq=False)
-class Step:
-    source: Node
-    target: Node
-    position: Position
+class Transition:
+    """A round that the trace has, from one belief to the next, with its chance and how often it came."""
+
+    source: BeliefNode
+    target: BeliefNode
+    position: Observation
     chance: float
     first_row: int
     times: int = 0
     stops: int = 0  # how often it was a game's last, though play should go on
 
 
-class Filter:
-    """The nodes of one solver's games."""
+class ForwardFilter:
+    """The forward algorithm over one solver's chain. Games share their nodes, so each belief is worked out once."""
 
     def __init__(self, solver: Solver, view: Callable[[Holding], Holding]) -> None:
         self._solver, self._view, self._timeline = solver, view, solver.backend.timeline
         self._states = solver.chain.states
-        self._positions: dict[int, Position | None] = {}
-        self._by_position: dict[Position | None, list[int]] = {}
-        self._nodes: dict[Hashable, Node] = {}
+        self._positions: dict[int, Observation | None] = {}
+        self._by_position: dict[Observation | None, list[int]] = {}
+        self._nodes: dict[Hashable, BeliefNode] = {}
         self._size = 0
 
-    def start(self, index: int, position: Position) -> Node:
+    def start(self, index: int, position: Observation) -> BeliefNode:
         return self._node(position, {state: int(weight) for state, weight in self._timeline.starts[index].items()})
 
-    def _position(self, state: int) -> Position | None:
+    def _position(self, state: int) -> Observation | None:
         if state not in self._positions:
             held = self._solver.model.holdings(self._states[self._timeline.shown_as.get(state, state)])
             self._positions[state] = None if held is None else (self._view(held[0]), self._view(held[1]))
         return self._positions[state]
 
-    def _node(self, position: Position | None, weights: Belief) -> Node:
+    def _node(self, position: Observation | None, weights: Belief) -> BeliefNode:
         total, ends = sum(weights.values()), self._timeline.ends
         belief = {state: max(weight / total, FLOOR) for state, weight in weights.items()}
         # Beliefs that differ only by rounding are one.
@@ -74,13 +76,13 @@ class Filter:
             self._solver.work.require(
                 Cost(0, 3 * self._size), "Following the trace's hidden states", "Try a shorter trace"
             )
-            self._nodes[key] = Node(position, belief, frozenset(ends.get(state, UNFINISHED) for state in belief))
+            self._nodes[key] = BeliefNode(position, belief, frozenset(ends.get(state, UNFINISHED) for state in belief))
         return self._nodes[key]
 
-    def _following(self, node: Node) -> dict[Position | None, Belief]:
-        """Given that the game went on."""
+    def _following(self, node: BeliefNode) -> dict[Observation | None, Belief]:
+        """The weight of each next state, by the position that it shows, given that the game went on."""
         live = {state: chance for state, chance in node.belief.items() if state not in self._timeline.ends}
-        found: dict[Position | None, Belief] = defaultdict(lambda: defaultdict(float))
+        found: dict[Observation | None, Belief] = defaultdict(lambda: defaultdict(float))
         going = sum(live.values())
         for state, chance in live.items():
             row = self._timeline.rows[state]
@@ -96,34 +98,34 @@ class Filter:
                 found[ends[state]] += belief[state]
         return found
 
-    def may_end_next(self, node: Node) -> bool:
+    def may_end_next(self, node: BeliefNode) -> bool:
         return bool(self.endings(*self._following(node).values()))
 
-    def step(self, node: Node, position: Position, row: int) -> Step:
+    def step(self, node: BeliefNode, position: Observation, row: int) -> Transition:
         following, ends = self._following(node), self._timeline.ends
         if node.chances is None:
             node.chances = {seen: sum(belief.values()) for seen, belief in following.items() if seen}
             node.endings = self.endings(*following.values())
         if position in following:
-            return Step(node, self._node(position, following[position]), position, node.chances[position], row)
+            return Transition(node, self._node(position, following[position]), position, node.chances[position], row)
         # A round that returns an `End` leaves no holdings, so its row may show any.
         same = following.get(node.position, {})
         ended = {s: chance for s, chance in same.items() if s in ends and isinstance(self._states[s], Ended)}
         if ended and node.position:
-            return Step(node, self._node(position, ended), node.position, node.chances[node.position], row)
-        return Step(node, self._anew(position), position, 0.0, row)
+            return Transition(node, self._node(position, ended), node.position, node.chances[node.position], row)
+        return Transition(node, self._anew(position), position, 0.0, row)
 
-    def _looking_like(self, position: Position) -> list[int]:
+    def _looking_like(self, position: Observation) -> list[int]:
         if not self._by_position:
             for state in self._timeline.rows:
                 self._by_position.setdefault(self._position(state), []).append(state)
         return self._by_position.get(position, [])
 
-    def _anew(self, position: Position) -> Node:
-        """After an impossible step the verdict is settled. The rest is followed only to say more about it."""
+    def _anew(self, position: Observation) -> BeliefNode:
+        """A node to go on from after an impossible round. The verdict is settled, so a few states will do."""
         return self._node(position, dict.fromkeys(self._looking_like(position)[:4], 1.0))
 
-    def may_end(self, position: Position, outcome: Hashable) -> bool:
+    def may_end(self, position: Observation, outcome: Hashable) -> bool:
         ends = self._timeline.ends
         is_open = any(isinstance(self._states[state], Ended) for state in ends)
         return is_open or any(ends.get(state, self) == outcome for state in self._looking_like(position))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ...display import counted
 from ...model.trace_notation import MOST_POWERS, TraceNotation
 from ..report import Compared
+from ..statistics.forward import Observation, Transition
 from ..statistics.p_values import binomial_test
-from ..statistics.paths import Position, Step
-from ..statistics.rounds import NO_CHANGE, Change, Pooled, Rounds, p_value
+from ..statistics.rounds import NO_CHANGE, Change, Pooled, RoundCounts, p_value
 from .oddities import about
 
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six"), start=1))
@@ -16,12 +16,14 @@ _ALWAYS_SHOWN = (NO_CHANGE, "A loses {some}", "B loses {some}")
 _MOST_EVENTS, _MOST_POSITIONS = 3, 2
 
 
-class Wording:
+class TraceWording:
+    """Puts the rounds of a trace, and what is wrong with them, into sentences."""
+
     def __init__(self, notation: TraceNotation) -> None:
         (self._one, self._some), self._no_change = notation.units, notation.no_change
         self._signs, self._powers = [*notation.powers], [*notation.powers.values(), *["a power"] * MOST_POWERS]
 
-    def position(self, position: Position) -> str:
+    def position(self, position: Observation) -> str:
         return " v ".join(side.shown for side in position)
 
     def _event(self, name: str) -> str:
@@ -40,11 +42,11 @@ class Wording:
             parts += [f"{side} {' and '.join(did)}"] if did else []
         return " while ".join(parts) or self._no_change
 
-    def changes(self, rounds: Rounds) -> list[Compared]:
+    def changes(self, rounds: RoundCounts) -> list[Compared]:
         events = {self._event(name): rounds.events[name] for name in _ALWAYS_SHOWN}
         return [Compared(name, event.observed, event.expected) for name, event in events.items()]
 
-    def impossible(self, step: Step) -> str:
+    def impossible(self, step: Transition) -> str:
         before = step.source.position or step.position
         if not step.source.chances:
             return f"the game goes on from {self.position(before)}, where it was over"
@@ -53,7 +55,7 @@ class Wording:
         is_plain = any(change.lost) or before == step.position
         return f"no round goes {what}" + (f", in which {self._change(change)}" if is_plain else "")
 
-    def oddities(self, rounds: Rounds, level: float) -> Iterator[str]:
+    def oddities(self, rounds: RoundCounts, level: float) -> Iterator[str]:
         if rounds.by_stops() <= level:
             few, stops = max(rounds.stops.items(), key=lambda item: item[1].log_ratio)
             left = self._amount(few) if few == 1 else f"{self._amount(few)} or fewer"
@@ -61,7 +63,7 @@ class Wording:
         yield from self._odd_events(rounds, level)
         yield from self._odd_positions(rounds, level)
 
-    def _odd_events(self, rounds: Rounds, level: float) -> Iterator[str]:
+    def _odd_events(self, rounds: RoundCounts, level: float) -> Iterator[str]:
         played, told = float(rounds.visits.sum()), list[Pooled]()
         for name, event in sorted(rounds.events.items(), key=lambda item: -round(item[1].log_ratio, 6)):
             is_told = any(event.observed in (each.observed, played - each.observed) for each in told)
@@ -73,10 +75,10 @@ class Wording:
                 share = f"{seen:.{places}f}% of rounds" if event.observed else "no round"
                 yield f"{what[0].upper()}{what[1:]} in {share}; the rules say {due:.{places}f}%."
 
-    def _odd_positions(self, rounds: Rounds, level: float) -> Iterator[str]:
-        """With the hidden states of a position together. What never happens is told first."""
-        changes, visits = list(rounds.changes), defaultdict[Position | None, int](int)
-        cells = defaultdict[tuple[Position | None, int], list[float]](lambda: [0, 0])
+    def _odd_positions(self, rounds: RoundCounts, level: float) -> Iterator[str]:
+        """The positions from which some change is too common or too rare. What never happens is told first."""
+        changes, visits = list(rounds.changes), defaultdict[Observation | None, int](int)
+        cells = defaultdict[tuple[Observation | None, int], list[float]](lambda: [0, 0])
         for node, times in zip(rounds.nodes, rounds.visits.tolist(), strict=True):
             visits[node.position] += int(times)
         for owner, kind, chance, count in zip(rounds.owners, rounds.kinds, rounds.chances, rounds.counts, strict=True):

@@ -28,7 +28,11 @@ def _settings_in(parameters: dict[str, Parameter]) -> dict[str, Setting]:
 
 @dataclass(frozen=True)
 class BookRules(Rules):
-    """Each rule book has a subclass, declared as `class MyRules(BookRules, book=MyGame)`. Settings are attributes."""
+    """The values of a rule book's settings, as attributes.
+
+    Each rule book has a subclass, declared as `class MyRules(BookRules, book=MyGame)`. A subclass of that may add
+    fields, as any `Rules` does.
+    """
 
     book: ClassVar[type]
     parameters: ClassVar[dict[str, Parameter]]
@@ -37,8 +41,9 @@ class BookRules(Rules):
 
     changes: tuple[tuple[str, Any], ...] = ()  # from the defaults
 
-    def __init_subclass__(cls, book: type) -> None:
-        cls.book, cls.parameters = book, parameters_of(book)
+    def __init_subclass__(cls, book: type | None = None) -> None:
+        cls.book = book or cls.book
+        cls.parameters = parameters_of(cls.book)
         found = _settings_in(cls.parameters)
         cls._declared, cls._defaults = cls.refined(dict(found)), {}
         for name, setting in cls._declared.items():
@@ -53,7 +58,7 @@ class BookRules(Rules):
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
-        return cls._declared
+        return cls._declared | super().declared()
 
     @classmethod
     def keywords(cls, setting: str) -> list[str]:
@@ -77,11 +82,18 @@ class BookRules(Rules):
         return vars(self).setdefault(name, self._value(name))  # fast solvers ask again and again
 
     def _value(self, name: str) -> Any:
-        return dict(self.changes).get(name, self._defaults[name])
+        return dict(self.changes).get(name, self._defaults[name]) if name in self._declared else getattr(self, name)
 
     def with_values(self, /, **values: Any) -> Self:
-        every = {name: self._value(name) for name in self._declared} | values
-        return replace(self, changes=tuple((name, v) for name, v in every.items() if v != self._defaults[name]))
+        every = {name: values.pop(name, self._value(name)) for name in self._declared}
+        changes = tuple((name, value) for name, value in every.items() if value != self._defaults[name])
+        return replace(self, changes=changes, **values)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickle. Releases up to 1.1 wrote each setting by its name, and no `changes`."""
+        vars(self).update(state)
+        if "changes" not in state:
+            vars(self)["changes"] = self.with_values(**state).changes
 
     def with_arguments(self, arguments: Mapping[str, Any]) -> Self:
         """These rules with the settings of a call to the constructor."""

@@ -1,9 +1,10 @@
 """A game as the first release taught it, with its imports, keeps working."""
 
+import pickle
 from dataclasses import dataclass
 from fractions import Fraction
 
-from markov import table
+from markov import BloodDice, DiceWar, End, table
 from markov.engine.steps import Chance, Step
 from markov.errors import InputError, quoted
 from markov.games.base import DiceGame, ending
@@ -40,3 +41,25 @@ def test_its_table():
     # after the other 15 has one die against one: 21/36 + 15/36 * 15/36.
     rows = table(Duel, 2, 1, vary={"ties": "both,neither"})
     assert [row["win_a"] for row in rows] == [Fraction(109, 144), Fraction(3, 4)]
+
+
+@dataclass(frozen=True)
+class MercyRules(BloodDice.rules_type):
+    mercy: str = Setting("Whether B gives up at once.", ("no", "yes")).declare()
+
+
+class Mercy(BloodDice):
+    rules_type = MercyRules
+
+    def step(self, state):
+        return End("a") if self.settings.mercy == "yes" else super().step(state)
+
+
+def test_a_subclass_of_a_built_in_game_may_add_a_setting():
+    rows = table(Mercy, 1, 1, vary={"mercy": "no,yes"}, sixth="blank")
+    assert [row["win_a"] for row in rows] == [table(BloodDice, 1, 1, sixth="blank")[0]["win_a"], 1]
+
+
+def test_rules_that_an_earlier_release_pickled_keep_their_settings():
+    written = b"ccopyreg\n__newobj__\n(cmarkov.games.war.settings\nWarRules\ntR(Vties\nVfree\nVlimit\nI3\ndb."
+    assert pickle.loads(written) == DiceWar(ties="free", limit=3).settings

@@ -1,6 +1,7 @@
 """The door: whatever is handed in as a game becomes a `Model`, and nothing past here asks what it was."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cached_property, partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -32,6 +33,7 @@ class Model:
         self, game: Any, game_type: GameType | None = None, made_from: tuple[Matchup, Rules] | None = None
     ) -> None:
         self.game, self._in_file = game, bool(game_type and game_type.file)
+        self._was_made_here = made_from is not None
         if game_type:
             self.game_type = game_type
         if made_from:
@@ -90,9 +92,17 @@ class Model:
             )
         return self._remade(sides, settings)
 
+    def can_be_rebuilt(self) -> bool:
+        """Whether `afresh` gives this very game: not if its owner has set an attribute since it was built."""
+        if self._was_made_here or isinstance(self.game, DiceGame):
+            return True
+        with suppress(Exception):  # the user's own `==`
+            return self.can_vary and object.__getstate__(self.afresh().game) == object.__getstate__(self.game)
+        return False
+
     def afresh(self) -> "Model":
-        """The same game built anew, where that can be done."""
-        return self._remade(self.sides, self.settings) if self.can_vary else self
+        """The game built anew from its sides and settings."""
+        return self._remade(self.sides, self.settings)
 
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
         if isinstance(self.game, DiceGame):

@@ -33,9 +33,10 @@ _CAUSES = (
 
 
 class Replay:
-    """For one exploration of a user's game. It is made as that begins."""
+    """The replay check of one exploration of a user's game. It is made as that begins."""
 
     def __init__(self, model: Model) -> None:
+        self._can_rebuild = model.can_be_rebuilt()
         try:
             self._start = without_global_luck(model.start)
         except InputError as error:
@@ -51,7 +52,8 @@ class Replay:
         steps = max(len(states) * _SHARE, _LEAST_STEPS / model.game_type.replays)
         seconds = max(spent * _SHARE, _LEAST_SECONDS / model.game_type.replays)
         stride = ceil(2 * max(len(states) / steps, spent / seconds))  # so that two passes fit
-        deadline, is_portable = process_time() + seconds, _outlives_its_game((start, states[-1]))
+        deadline = process_time() + seconds
+        is_portable = self._can_rebuild and _outlives_its_game((start, states[-1]))
         for number in range(min(round(steps * stride / len(states)), _PASSES)):
             afresh = is_portable and number != 1
             variables = model.game_type.file_variables if afresh else None
@@ -75,12 +77,17 @@ class Replay:
         self._luck = global_luck()
 
     def _require_the_same(self, again: Model, state: Any, first: Step) -> None:
+        later: Step | MarkovError
         try:
             later = again.step_anew(state)
         except MarkovError as error:
-            self._refuse(state, f"This state gave first {self._told(first, first)}, and then a fault ({error})")
+            later = error
         if later == first:
             return
+        if again is not self._model and not _outlives_its_game((state, first)):  # the same game alone can judge it
+            return
+        if isinstance(later, MarkovError):
+            self._refuse(state, f"The same state gave first a step, and then a fault ({later})")
         if not _are_alike(first, later):
             told = f"first {self._told(first, later)}, and then {self._told(later, first)}"
             self._refuse(state, f"The same state gave {told}")
@@ -114,10 +121,10 @@ def _chances(step: Step) -> dict[Any, Fraction]:
     return {target: Fraction(int(weight), total) for target, weight in weights.items()}
 
 
-def _outlives_its_game(state: Any) -> bool:
-    """Whether another game can take this state: not if an object in it is equal only to itself."""
+def _outlives_its_game(value: Any) -> bool:
+    """Whether a state or a step means the same to another game: not if an object in it is equal only to itself."""
     with suppress(Exception):
-        return bool(deepcopy(state) == state)
+        return bool(deepcopy(value) == value)
     return False
 
 

@@ -39,7 +39,7 @@ class End:
 
 @dataclass(slots=True, init=False)
 class Chance:
-    """RandomSource picks the next state, in proportion to its weight, and `rounds` rounds pass.
+    """Luck picks the next state, in proportion to its weight, and `rounds` rounds pass.
 
     Whole numbers are relative weights. With a `Fraction` among them, all are probabilities.
     """

@@ -1,9 +1,12 @@
 """The replay check on files: memory and luck outside the state are refused, and what is harmless is not."""
 
+from fractions import Fraction
 from pathlib import Path
 from textwrap import indent
 
 import pytest
+
+from markov import Chance, End, solve
 
 TEMPLATE = """
 from markov import End
@@ -46,6 +49,11 @@ HARMLESS = {
     "a counter": {"members": "calls = 0", "body": "self.calls += 1"},
     "a cache": {"top": "KNOWN = {}", "body": "x = KNOWN.setdefault(x, x)"},
     "a log": {"top": "import logging, time\nSEEN = []", "body": "SEEN.append(time.time())\nlogging.debug(x)"},
+    "moves that are equal only to themselves": {
+        "top": "class Card:\n    def __repr__(self):\n        return f'card {id(self)}'",
+        "members": "def __init__(self):\n    self.cards = [Card(), Card()]",
+        "body": 'if a == 3 and b == 2:\n    dice.choose("a", self.cards)',
+    },
     "unused luck": {"top": "import random", "body": "if x > 3:\n    x = random.randint(1, 3)"},
     "seeded luck": {"top": "import random", "body": "random.seed(a)\nrandom.random()"},
 }
@@ -94,3 +102,24 @@ def test_a_constructor_that_changes_a_global_spoils_no_row_of_a_table(markov):
     assert markov("odds", "duel.py", "--format", "json").json["odds"]["a"]["exact"] == "1/4"
     ran = markov("table", "duel.py", "--vary", "sixes=1..3")
     assert (ran.status, ran.out) == (2, "")
+
+
+class Bet:
+    __slots__ = ("weight",)
+
+    def start(self):
+        return "bet"
+
+    def step(self, state):
+        return Chance({"a": getattr(self, "weight", 1), "b": 1}) if state == "bet" else End(state)
+
+
+class BetWithoutSlots:
+    start, step = Bet.start, Bet.step
+
+
+@pytest.mark.parametrize("cls", [Bet, BetWithoutSlots])
+def test_an_attribute_set_before_solving_is_part_of_the_rules(cls):
+    game = cls()
+    game.weight = 3
+    assert solve(game).odds["a"] == Fraction(3, 4)

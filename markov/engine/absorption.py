@@ -27,11 +27,15 @@ _SUMS = 5  # of which the chance of a final state is usually a part, each with i
 
 
 class Summary(NamedTuple):
+    """The chance of each outcome and the mean length, from one start."""
+
     odds: dict[Hashable, Ratio]
     mean: Ratio
 
 
 class Moments(NamedTuple):
+    """The moments of the length, from which its variance and its mean given each outcome follow."""
+
     time_to: dict[Hashable, Ratio]  # by outcome, the mean of (the length if that is the outcome, else 0)
     mean_square: Ratio
 
@@ -41,7 +45,7 @@ class _Total:
 
 
 def least_cost(chain: Chain) -> Cost:
-    """Of a solve, however short its fractions are."""
+    """What a solve costs at the least, however short its fractions are."""
     states, steps = len(chain.states), len(chain.targets)
     return Cost(6e-6 * states + 5e-7 * steps, 700 * states + 80 * steps)
 
@@ -80,7 +84,9 @@ def endings(chain: Chain, start: int, work: Work) -> dict[int, Ratio]:
 
 
 def moments(chain: Chain, start: int, work: Work) -> Moments:
-    """A second copy of the chain holds y, the visits weighted by the time already spent: y (I - Q) = (x r) Q.
+    """The moments of the length from one start.
+
+    A second copy of the chain holds y, the visits weighted by the time already spent: y (I - Q) = (x r) Q.
 
     Here r is each state's rounds. A step of r rounds, after t have passed, adds 2rt + r² to the square of the length.
     """

@@ -29,7 +29,10 @@ _FEW_STATES = 100_000
 
 
 class Backend(ABC):
-    """One kind of number. A list has a value for each start; any other answer is for the first start."""
+    """Answers a solver's questions in one kind of number.
+
+    A list has a value for each start; any other answer is for the first start.
+    """
 
     notes: tuple[str, ...] = ()  # on what it has answered so far
 

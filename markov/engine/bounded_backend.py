@@ -17,7 +17,7 @@ _TOO_NEAR = "Bounds cannot tell the move that is called best from another, which
 
 
 class BoundedBackend(Backend):
-    """Its numbers do not grow, so it refuses nothing for their length."""
+    """Answers in proven bounds. Its numbers do not grow, so it refuses nothing for their length."""
 
     @property
     def floats(self) -> FloatChain:

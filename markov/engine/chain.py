@@ -42,6 +42,8 @@ class Size(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """A state in which a side chooses, with the state to which each move leads."""
+
     side: str
     moves: dict[Hashable, int]
 
@@ -114,6 +116,8 @@ class Chain:
 
 
 class _Rows:
+    """A view of the chain as a row of weights for each state."""
+
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
 
@@ -128,6 +132,8 @@ class _Rows:
 
 
 class _Decisions(Mapping[int, Decision]):
+    """A view of the chain's decisions, by state."""
+
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
 
@@ -143,6 +149,8 @@ class _Decisions(Mapping[int, Decision]):
 
 
 class _Numbering(dict[Hashable, int]):
+    """Gives each state the next number when it is first looked up."""
+
     def __init__(self) -> None:
         self.states: list[Any] = []
 
@@ -245,7 +253,7 @@ class _Meter:
 
 
 def _longest_number(state: Any) -> int:
-    """In bits. Numbers that double and double share few hashes, so their states are slow to count."""
+    """The bits of the longest number in a state. Numbers that keep doubling share few hashes, and are slow to count."""
     state = origin(state)
     parts = state[:8] if isinstance(state, tuple) else (state,)
     return max((part.bit_length() for part in parts if isinstance(part, int)), default=0)

@@ -18,7 +18,10 @@ _DOUBT = 2  # by which an estimate of fractions may be too high
 
 
 class Problem:
-    """Both back ends of a solver share it. A shortcut may give `steps`, which play the same round by round."""
+    """A game and its starts, with the chain that is explored from them.
+
+    Both back ends of a solver share it. A shortcut may give `steps`, which play the same round by round.
+    """
 
     def __init__(
         self,

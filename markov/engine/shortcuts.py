@@ -76,7 +76,7 @@ class Shortcuts:
         return min(size.bounded, exact) if size and size.bounded else exact
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        """For a family, given one of its games."""
+        """The solver for a family of matchups, given one of its games."""
         (sides,) = family
         return Solver(Problem(model.varied(sides), work))
 

@@ -32,7 +32,10 @@ class _RareOutcomeError(UnprovenError):
 
 
 class Solver:
-    """Holds a problem and its two back ends. `backend` is the one in use: outside `answer`, the exact one."""
+    """Answers the questions about a game.
+
+    Holds a problem and its two back ends. `backend` is the one in use: outside `answer`, the exact one.
+    """
 
     def __init__(self, problem: Problem, exact: ExactBackend | None = None, is_plain: bool = False) -> None:
         """A game `is_plain` if it is known, without exploring, to have no scores and only the usual results."""

@@ -1,4 +1,4 @@
-"""A place that the first release named for these. They live in `markov.model.steps`."""
+"""Keeps a released import path working. These names are defined in `markov.model.steps`."""
 
 from ..model.steps import Chance, Choice, End, Game, Step
 

@@ -75,7 +75,7 @@ class Contest:
             value[state] = total / (pivot or 1)
 
     def _reward(self, state: int) -> Ratio:
-        """In the units of the state's weights."""
+        """A state's reward, in the units of its weights."""
         return self.rewards[state] * self.chain.total(state) if self.rewards and state in self.rewards else mpq()
 
     def _best_target(self, state: int) -> int:

@@ -1,4 +1,4 @@
-"""A place that the first release named for these. They live in `markov.model.declared`."""
+"""Keeps a released import path working. These names are defined in `markov.model.declared`."""
 
 from ..model.declared import AnyGame, DiceGame, Holding, ending
 

@@ -96,7 +96,10 @@ class Contest(DiceGame[Side, GameRules]):
 
 
 class ContestShortcuts(Shortcuts):
-    """A subclass knows single games. A time limit keeps their families, and a match has a start of its own."""
+    """Extends the shortcuts of single games to time limits and matches.
+
+    A subclass knows single games. A time limit keeps their families, and a match has a start of its own.
+    """
 
     @abstractmethod
     def single_family(self, sides: Matchup) -> Hashable: ...
@@ -134,7 +137,7 @@ class ContestShortcuts(Shortcuts):
 
 
 def refuse_house_rules(settings: Rules) -> None:
-    """A formula never ignores a setting."""
+    """Refuse a formula under any house rule, since it would ignore that."""
     known = settings.names()
     changed = [
         f"{name}={value}"

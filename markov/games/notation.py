@@ -1,4 +1,4 @@
-"""A place that the first release named for these. They live in `markov.model.notation`."""
+"""Keeps a released import path working. These names are defined in `markov.model.notation`."""
 
 from ..model.notation import Dice, chance, count, counted_up, dice, plain
 

@@ -1,4 +1,4 @@
-"""A place that the first release named for these. They live in `markov.model.settings`."""
+"""Keeps a released import path working. These names are defined in `markov.model.settings`."""
 
 from ..model.settings import SIDES, Rules, Setting, Variant
 

@@ -17,6 +17,8 @@ _NO_RULES = {"name", "title", "brief", "readings", "example_sides", "__init__", 
 
 
 class DeclaredType(GameType):
+    """A `GameType` that reads the class's declarations, where a plain class has only its constructor."""
+
     cls: type[AnyGame]
     has_sides = True
 
@@ -28,7 +30,7 @@ class DeclaredType(GameType):
 
     @cached_property
     def has_parents_rules(self) -> bool:
-        """A subclass that overrides nothing but its words is the same game."""
+        """Whether it overrides nothing of a built-in game but its words, and so is the same game."""
         if self.parent is None:
             return False
         ours = self.parent.cls
@@ -39,7 +41,7 @@ class DeclaredType(GameType):
 
     @property
     def is_standard(self) -> bool:
-        """A constructor of its own may change the sides that it is given."""
+        """Whether it also has no constructor of its own, which might change the sides that it is given."""
         return self.has_parents_rules and not self._has_own_constructor
 
     @property
@@ -83,7 +85,10 @@ class DeclaredType(GameType):
         return self.cls(*sides, **keywords)  # type: ignore[arg-type]
 
     def build(self, sides: Matchup, settings: Rules) -> AnyGame:
-        """A subclass's own constructor may change anything, so it is called, with as much as it takes."""
+        """Make the game.
+
+        A subclass's own constructor may change anything, so it is called, with as much as it takes.
+        """
         if not self._has_own_constructor:
             return self.cls.between(*sides, settings)
         signature, defaults, given = signature_of(self.cls), self.rules_type().everything(), settings.deciders()
@@ -115,7 +120,10 @@ def _binds(bind: Callable[..., object], /, *values: object, **keywords: object) 
 
 
 def _as_arguments(sides: list[str], signature: Signature) -> list[int | str]:
-    """A side of ordinary dice is given as their number, unless the constructor asks for text."""
+    """The sides as a constructor takes them.
+
+    A side of ordinary dice is given as their number, unless the constructor asks for text.
+    """
     first = next(iter(signature.parameters.values()))
     wants_text = isinstance(first.default, str) or first.annotation in (str, "str")
     plain_dice = [None if wants_text else re.fullmatch(r"([0-9]+)|([0-9]*)d6", side) for side in sides]

@@ -33,7 +33,10 @@ class Parts(NamedTuple):
 
 
 class GameType:
-    """All is read from the rule book, a plain class: `a` and `b` are its sides, and its other parameters settings."""
+    """The record of a game, from which its matchups are made.
+
+    All is read from the rule book, a plain class: `a` and `b` are its sides, and its other parameters settings.
+    """
 
     readings: tuple[str, ...] = ()  # of the gaps in the rules
     unit = "holdings"  # what a side runs out of
@@ -101,7 +104,7 @@ class GameType:
 
     @cached_property
     def _sides(self) -> list[Setting]:
-        """A side with neither a type nor a default is taken for a number of dice."""
+        """How each side is read. A side with neither a type nor a default is taken for a number of dice."""
         parameters, found = self.rules_type.parameters, []
         for side in SIDES if parameters.keys() >= set(SIDES) else ():
             name, parameter = f"side {side.upper()}", parameters[side]

@@ -54,7 +54,7 @@ def raise_past_the_game(error: BaseException, frame: FrameType | None) -> NoRetu
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Ctrl-C gets past the game meanwhile. A program that handles it in its own way is left alone."""
+    """Let Ctrl-C get past the game's own `except`. A program that handles Ctrl-C itself is left alone."""
     if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return

@@ -20,7 +20,7 @@ def _limited(values: Iterable[Any], what: str) -> list[Any]:
 
 
 def entries(values: object) -> list[Any]:
-    """Text is split at its commas."""
+    """The items of a list that the user gave. Text is split at its commas."""
     if isinstance(values, str):
         return list(values.split(","))
     return _limited(values, "The list") if isinstance(values, Iterable) else [values]

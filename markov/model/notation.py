@@ -35,6 +35,8 @@ def count(text: str) -> int | None:
 
 
 class Dice(NamedTuple):
+    """A number of like dice, such as 2d6."""
+
     number: int
     sides: int
 

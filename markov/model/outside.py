@@ -33,7 +33,7 @@ class FileVariables:
 
     @contextmanager
     def as_loaded(self) -> Iterator[None]:
-        """Meanwhile, each variable that has changed holds a copy of its first value."""
+        """Put a copy of its first value in each variable that has changed, for the length of the block."""
         changed = {
             key: vars(key[0])[key[1]] for key, now in self.pickled().items() if self._loaded.get(key, now) != now
         }

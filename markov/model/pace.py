@@ -11,7 +11,7 @@ _SLOWEST = 86_400
 
 
 def read_pace(pace: object) -> Fraction:
-    """A float stands for the decimal that was typed, so 7.1 is 71/10."""
+    """The seconds that a round takes. A float stands for the decimal that was typed, so 7.1 is 71/10."""
     with suppress(ValueError):
         if isinstance(pace, Real) and 0 < (seconds := Fraction(str(pace))) <= _SLOWEST:
             return seconds

@@ -19,6 +19,8 @@ _WORDS = {True: ("true", "yes", "on", "1"), False: ("false", "no", "off", "0"), 
 
 
 class _Type(NamedTuple):
+    """How the values of one annotation are read."""
+
     read: Callable[[Any], Any]  # raises ValueError for what is not of the type
     listed: tuple[Any, ...] = ()
     open_to: str = ""  # what it takes beyond those listed
@@ -141,7 +143,7 @@ def parameters_of(cls: type) -> dict[str, Parameter]:
 
 
 def _evaluated(parameter: Parameter, cls: type) -> Parameter:
-    """An annotation may be text, and one that cannot be evaluated must not spoil the rest."""
+    """The parameter with its annotation evaluated, if that is text. One that fails must not spoil the rest."""
     if isinstance(parameter.annotation, str):
         for base in cls.__mro__:
             with suppress(Exception):

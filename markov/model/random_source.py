@@ -7,7 +7,10 @@ from ..errors import whole_number
 
 
 class RandomSource:
-    """Uses only the generator's raw bits, so that a seed gives the same games in every version of Python."""
+    """Rolls, shuffles and draws from a seed.
+
+    It uses only the generator's raw bits, so that a seed gives the same games in every version of Python.
+    """
 
     def __init__(self, seed: int | None) -> None:
         self.seed = SystemRandom().randrange(10**9) if seed is None else whole_number(seed, "The seed")

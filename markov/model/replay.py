@@ -67,7 +67,7 @@ class Replay:
                 return
 
     def _find_global_luck(self, states: Sequence[Any]) -> None:
-        """Luck that seldom shows in a step still moves its generator on."""
+        """Refuse the state whose step moves a global generator on, as even luck that seldom shows does."""
         model = self._model
         for state in states:
             try:

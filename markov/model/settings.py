@@ -12,6 +12,8 @@ _TYPO = 0.75  # how alike a name must be to a setting's to be taken for a typing
 
 
 class Setting(NamedTuple):
+    """One rule that can be set: what it means, which values it takes, and how they are read and shown."""
+
     meaning: str
     values: tuple[str, ...]  # the default first; only examples if there is a `read`
     per_side: bool = False
@@ -57,7 +59,10 @@ class Variant(NamedTuple):
 
 
 def spelling(name: str) -> str:
-    """Letter case never matters in a name, and `_` is the same as `-`."""
+    """A name in the form in which names are compared.
+
+    Letter case never matters in a name, and `_` is the same as `-`.
+    """
     return plain(name).replace("_", "-")
 
 

@@ -121,7 +121,7 @@ def not_a_step(state: object, returned: object) -> InputError:
 
 
 class Game(Protocol):
-    """Anything with these two methods can be solved. States are any hashable values."""
+    """A game written in steps: anything with these two methods. States are any hashable values."""
 
     def start(self) -> Any: ...
 
@@ -129,7 +129,7 @@ class Game(Protocol):
 
 
 class RoundGame(Protocol):
-    """So can anything with these. `round` asks the dice, and returns the next state or an `End`."""
+    """A game written in rounds: `round` asks the dice, and returns the next state or an `End`."""
 
     def start(self) -> Any: ...
 

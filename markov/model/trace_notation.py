@@ -12,7 +12,7 @@ MOST_POWERS = 2
 
 
 class TraceNotation:
-    """Counts, which any game with holdings has. A built-in game's subclass may show more."""
+    """Reads the positions in a trace as counts, which any game with holdings has. A subclass may read more."""
 
     no_change = "nothing changes"
     powers: ClassVar[dict[str, str]] = {}  # up to `MOST_POWERS` signs for what a side may spend, with their names

@@ -16,7 +16,10 @@ GameRules = TypeVar("GameRules", bound=Rules)
 
 
 class Variants(Generic[GameRules]):
-    """With nothing varied, there is one. `fixed` has the settings that they share, as those are shown."""
+    """The variants that a task is asked about.
+
+    With nothing varied, there is one. `fixed` has the settings that they share, as those are shown.
+    """
 
     def __init__(self, rules_type: type[GameRules], vary: Vary, settings: Mapping[str, object]) -> None:
         self._type, self._settings = rules_type, settings

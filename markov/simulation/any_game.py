@@ -13,6 +13,8 @@ _ENDLESS_STEPS = 100_000
 
 
 class AnyGameSimulator(Simulator):
+    """Plays a game by its own `round` or `step`."""
+
     def set_up(self) -> None:
         self.long_rounds = 100_000
         self.is_independent = self.model.rolls_dice
@@ -24,7 +26,7 @@ class AnyGameSimulator(Simulator):
         return self.strategy[state]
 
     def _timeless_successors(self, state: Any) -> Iterable[Any] | None:
-        """None where time passes, or the game ends."""
+        """The states that can follow in no time, or None where time passes or the game ends."""
         step = self.model.step(state)
         if isinstance(step, Choice):
             return [step.moves[self._best_move(state)]]
@@ -43,7 +45,7 @@ class AnyGameSimulator(Simulator):
         return self._stalls[state]
 
     def _note(self, state: Any, rounds: int) -> None:
-        """A round's row is written as the next begins, so that it takes in any steps that take no time."""
+        """Write a round's row of the trace. That is done as the next begins, to take in any steps that take no time."""
         if self.trace is not None:
             held = self.model.holdings(state)
             if held is None:

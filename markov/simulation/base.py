@@ -14,6 +14,8 @@ from ..work import Cost, Work
 
 
 class Played(NamedTuple):
+    """How one simulated game came out."""
+
     outcome: Hashable
     rounds: int
     sides: tuple[str, ...] = ()  # where they were dealt for this game
@@ -22,7 +24,10 @@ class Played(NamedTuple):
 
 
 class Simulator(ABC):
-    """The attributes are rough guesses, to judge the cost and to choose when to give up on a game."""
+    """Plays games of one matchup with real dice.
+
+    The attributes are rough guesses, to judge the cost and to choose when to give up on a game.
+    """
 
     round_seconds = 5e-6
     usual_rounds = 100.0

@@ -88,7 +88,7 @@ class _Miscounted:
 
 
 def miscounted_dice(more: int, solver: Solver) -> Solver:
-    """For any game that asks `dice` for a die by its number of sides."""
+    """The solver of the game with `more` sides on each die that it asks for by its number of sides."""
     return Solver(Problem(Model(_Miscounted(solver.model, more)), solver.work, starts=solver.starts))
 
 
@@ -103,5 +103,5 @@ class _StoppingEarly:
 
 
 def stopping_early(solver: Solver) -> Solver:
-    """For any game with holdings: it is over when a side is down to one."""
+    """The solver of the game that is over when a side is down to one, for any game with holdings."""
     return Solver(Problem(Model(_StoppingEarly(solver)), solver.work, starts=solver.starts))

@@ -9,8 +9,10 @@ from .base import Played, Simulator
 
 
 class ContestSimulator(Simulator):
+    """Plays a subclass's single games under a time limit, or as a match."""
+
     def set_up(self) -> None:
-        """A subclass calls this once it has made its guesses about one game."""
+        """Take on the limit and the match. A subclass calls this once it has made its guesses about one game."""
         self._limit, self._match = self.game.settings.limit, self.game.settings.match
         self._wins = {"a": 0, "b": 0}
         games = 2 * rough(self._match) if self._match else 1

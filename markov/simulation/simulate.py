@@ -29,6 +29,8 @@ _GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known b
 
 @dataclass(frozen=True)
 class Simulation:
+    """What many simulated games came to, beside the exact answers."""
+
     games: int
     seed: int
     max_rounds: int
@@ -109,7 +111,7 @@ def simulate(
 
 
 def _simulator(model: Model, random: RandomSource, work: Work) -> Simulator:
-    """A built-in game's own simulator serves only its exact class."""
+    """The simulator for a matchup. A built-in game's own simulator serves only its exact class."""
     own = model.game_type.part("simulator") if model.is_standard and not model.is_users else None
     simulator: Simulator = (own or AnyGameSimulator)(model, random, work)
     return simulator

@@ -29,6 +29,8 @@ class _LeaderFirst:
 
 
 class MirrorBackend(ExactBackend):
+    """Finds the odds between equal sides from half the chain."""
+
     @cached_property
     def summaries(self) -> list[absorption.Summary]:
         whole = self.problem

@@ -14,6 +14,8 @@ from .toss import Thrower
 
 
 class Faces(NamedTuple):
+    """How many faces of each kind a die has."""
+
     skull: int
     shield: int
     rune: int
@@ -43,6 +45,8 @@ _SIXTH = Setting(
 
 
 class BloodRules(BookRules, book=rulebook.BloodDice):
+    """The values of the settings of Blood Dice."""
+
     @staticmethod
     def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
         settings["faces"] = settings["faces"].read_by(read_faces)._replace(in_words=Faces.in_words)

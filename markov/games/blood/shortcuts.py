@@ -20,6 +20,8 @@ from .timed import TimedBackend
 
 
 class BloodShortcuts(ContestShortcuts):
+    """The fast solvers, costs and formulas of Blood Dice."""
+
     def single_family(self, sides: Matchup) -> Hashable:
         return None
 

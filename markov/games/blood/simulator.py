@@ -16,6 +16,8 @@ _SKULL, _SHIELD, _RUNE, _BLANK, _COCKED = range(5)
 
 
 class _Dice:
+    """Tosses one side's dice."""
+
     def __init__(self, faces: Faces, runes: str, random: RandomSource) -> None:
         self._runes, self._random = runes, random
         # What the die can end up showing, for guesses:
@@ -67,6 +69,8 @@ def _rounds_per_hit(dice: int, faces: Faces, other_dice: int, other_faces: Faces
 
 
 class BloodSimulator(ContestSimulator):
+    """Plays Blood Dice without its rule book, for a second opinion."""
+
     game: BloodDice
 
     def set_up(self) -> None:

@@ -11,7 +11,10 @@ _MOST_BITS = 2**38  # in the tables: 32 GiB
 
 
 class TabledSteps:
-    """The tables are made for the throwers' dice when first needed, and again if a state has more."""
+    """The steps of one game.
+
+    The tables are made for the throwers' dice when first needed, and again if a state has more.
+    """
 
     def __init__(self, a: Thrower, b: Thrower) -> None:
         self._throwers = a, b

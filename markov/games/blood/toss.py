@@ -29,6 +29,8 @@ class Thrower(NamedTuple):
 
 
 class Tosses:
+    """Tables of the losses in one toss between two throwers, packed in long whole numbers."""
+
     def __init__(self, larger: Thrower, smaller: Thrower) -> None:
         self._larger, self._smaller = larger, smaller
         self._slot = larger.bits + smaller.bits + 2

@@ -46,6 +46,8 @@ DRAWN.reverse = DRAWN
 
 
 class Arena:
+    """Solves the fights under one set of rules, and remembers them."""
+
     def __init__(self, rules: DestinyRules, work: Work, watch: Watch | None = None) -> None:
         self.rules, self.watch = rules, watch or Watch(work)
         self.roster = Roster()

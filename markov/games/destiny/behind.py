@@ -14,7 +14,7 @@ BEST = max, min  # of two values, for the leader and for the follower
 
 
 class Behind:
-    """Values are whole numbers, listed by the place of a score."""
+    """The values of a round while one side is behind. Values are whole numbers, listed by the place of a score."""
 
     def __init__(self, scores: Scores, side: int, accepted: int, again: dict[int, list[int]], optimal: bool) -> None:
         """`accepted` is the value of accepting the loss. `again` has those of a King, by the side that then rolls."""

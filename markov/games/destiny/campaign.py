@@ -45,7 +45,7 @@ class Gaps(NamedTuple):
 
 @dataclass(frozen=True)
 class Campaign:
-    """`wins` and `draw` add up to 1. `out_of_time` overlaps them."""
+    """What many whole games came to. `wins` and `draw` add up to 1. `out_of_time` overlaps them."""
 
     rules: dict[str, str]
     players: int
@@ -108,6 +108,8 @@ def campaign(
 
 
 class _Plan(NamedTuple):
+    """The games that a campaign is to play."""
+
     cards: list[int]
     squad: int
     games: int

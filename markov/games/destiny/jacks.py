@@ -10,6 +10,8 @@ Opening: TypeAlias = tuple[Fight, Squad, Squad, Swap]  # the fight that follows,
 
 
 class Jacks:
+    """Finds the best use of the Jacks that open a battle."""
+
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._turns: dict[tuple[Squad, Squad, bool, bool], Opening] = {}

@@ -42,7 +42,7 @@ class King(NamedTuple):
 
 
 class PlainRound:
-    """With no King left, every value is `lose` and `win` in some proportion."""
+    """A round with no King left, in which every value is `lose` and `win` in some proportion."""
 
     def __init__(self, scores: Scores, lose: Ratio, win: Ratio) -> None:
         self.scores, self._lose, self._win = scores, lose, win
@@ -63,7 +63,10 @@ class PlainRound:
 
 
 class Round:
-    """Values are whole numbers over `unit`, listed by the place of a score."""
+    """The solution of one round in which a King may be spent.
+
+    Values are whole numbers over `unit`, listed by the place of a score.
+    """
 
     def __init__(self, scores: Scores, lose: Ratio, win: Ratio, kings: Sequence[King | None]) -> None:
         self.scores, self._kings = scores, kings

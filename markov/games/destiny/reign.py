@@ -45,6 +45,8 @@ def reign(
 
 
 class _Reign:
+    """Follows a champion through its battles."""
+
     def __init__(self, rules: DestinyRules, work: Work) -> None:
         self._work = work
         self._arena = Arena(rules, work, Watch(work, *_WHAT))

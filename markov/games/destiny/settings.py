@@ -29,6 +29,8 @@ def read_queen(text: str) -> str:
 
 
 class DestinyRules(BookRules, book=DiceOfDestiny):
+    """The values of the settings of a battle."""
+
     @staticmethod
     def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
         bonuses = ("die", "off", "+1", "+2", "+3", "+4", "+5", "+6")

@@ -61,6 +61,8 @@ class BattleBackend(ExactBackend):
 
 
 class BattleShortcuts(Shortcuts):
+    """The fast solver, costs and advice of Dice of Destiny."""
+
     def family(self, sides: Matchup, settings: DestinyRules) -> Hashable:
         return None
 

@@ -11,6 +11,8 @@ from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, show_squad
 
 
 class DestinySimulator(Simulator):
+    """Plays battles without the rule book, for a second opinion."""
+
     game: DestinyBattle
 
     def set_up(self) -> None:

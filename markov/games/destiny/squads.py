@@ -32,13 +32,18 @@ class Style(NamedTuple):
 
 
 class Roster(dict[tuple[Cards, Style], "Squad"]):
+    """The one `Squad` for each set of cards and style, made when first looked up."""
+
     def __missing__(self, key: tuple[Cards, Style]) -> Squad:
         squad = self[key] = Squad(*key, self)
         return squad
 
 
 class Squad:
-    """Equal squads are the same object, so what is known of a battle is kept on its squads."""
+    """A side's cards and style.
+
+    Equal squads are the same object, so what is known of a battle is kept on its squads.
+    """
 
     def __init__(self, cards: Cards, style: Style, roster: Roster) -> None:
         self.cards, self.style, self._roster = cards, style, roster
@@ -110,6 +115,8 @@ class Squad:
 
 
 class _Lazy(dict[int, Squad]):
+    """Squads that are each found when first looked up."""
+
     def __init__(self, find: Callable[[int], Squad]) -> None:
         self._find = find
 

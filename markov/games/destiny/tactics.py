@@ -25,6 +25,8 @@ class Spending(NamedTuple):
 
 
 class Tactics:
+    """How a round goes, given when each side spends its King."""
+
     def __init__(self, scores: Scores, spending: tuple[Spending | None, Spending | None]) -> None:
         self._scores, self._spending = scores, spending
 

@@ -13,6 +13,8 @@ from .rulebook import JACK, QUEEN, show_squad, troops
 
 
 class DestinyTrace(TraceNotation):
+    """Reads the squads in a trace."""
+
     powers: ClassVar = {"K": "a King", "A": "an Ace"}
 
     def __init__(self, model: Model, positions: Sequence[tuple[str, str]]) -> None:

@@ -11,7 +11,10 @@ from typing import TypeAlias
 @total_ordering
 @dataclass(frozen=True)
 class Faced:
-    """It is ordered among ordinary dice too: by its mean face, and then by its faces from the highest down."""
+    """A die with its faces listed.
+
+    It is ordered among ordinary dice too: by its mean face, and then by its faces from the highest down.
+    """
 
     faces: tuple[int, ...]  # lowest first
 

@@ -23,6 +23,8 @@ class Picked(NamedTuple):
 
 
 class Positions:
+    """The steps of one game, with each position held as a whole number."""
+
     def __init__(
         self, pool: Hand, settings: WarRules, weights: Callable[[Die, Die], tuple[int, int, int]] = roll_weights
     ) -> None:

@@ -10,6 +10,8 @@ from .rulebook import DiceWar
 
 
 class WarRules(BookRules, book=DiceWar):
+    """The values of the settings of Dice War."""
+
     @staticmethod
     def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
         settings["ties"] = settings["ties"]._replace(house_values=("lost",))

@@ -33,6 +33,8 @@ class _Weighted(DiceWar):
 
 
 class WarShortcuts(ContestShortcuts):
+    """The fast solver, costs and formulas of Dice War."""
+
     def single_family(self, sides: Matchup) -> Hashable:
         return pooled(*sides)
 

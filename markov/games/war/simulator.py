@@ -16,6 +16,8 @@ from .hands import dice_in, hand_of, pooled, show_hand
 
 
 class WarSimulator(ContestSimulator):
+    """Plays Dice War without its rule book, for a second opinion."""
+
     game: DiceWar
 
     def set_up(self) -> None:
@@ -31,7 +33,7 @@ class WarSimulator(ContestSimulator):
         super().set_up()
 
     def _roller(self, die: Die) -> Callable[[], int]:
-        """It gives one less than the face, which spares an ordinary die an addition."""
+        """A function that rolls the die. It gives one less than the face, which spares an ordinary die an addition."""
         roll = partial(self.random.below, sides(die))
         return roll if isinstance(die, int) else lambda: die.faces[roll()] - 1
 

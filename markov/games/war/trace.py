@@ -10,6 +10,8 @@ from .hands import dice_in, pooled, read_hand, show_hand
 
 
 class WarTrace(TraceNotation):
+    """Reads the counts or hands in a trace."""
+
     no_change = "the roll is tied"
 
     def __init__(self, model: Model, positions: Sequence[tuple[str, str]]) -> None:

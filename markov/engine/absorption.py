@@ -26,7 +26,7 @@ from .exact.visits import ABSORBING, Node, absorbed, without_loop
 _SUMS = 5  # of which the chance of a final state is usually a part, each with its gcd
 
 
-class Summary(NamedTuple):
+class OddsAndMean(NamedTuple):
     """The chance of each outcome and the mean length, from one start."""
 
     odds: dict[Hashable, Ratio]
@@ -50,7 +50,7 @@ def least_cost(chain: Chain) -> Cost:
     return Cost(6e-6 * states + 5e-7 * steps, 700 * states + 80 * steps)
 
 
-def summary(chain: Chain, start: int, work: Work) -> Summary:
+def summary(chain: Chain, start: int, work: Work) -> OddsAndMean:
     chance_of, length = {outcome: _Total() for outcome in chain.ends.values()}, _Total()
     with work.stage(0.2):
         rows = ShortRows(chain, start, work)
@@ -71,7 +71,7 @@ def summary(chain: Chain, start: int, work: Work) -> Summary:
     odds: dict[Hashable, Ratio] = dict.fromkeys(OUTCOMES, mpq())
     odds |= {outcome: totals[total] for outcome, total in chance_of.items() if total in totals}
     odds[ENDLESS] += sum(amount for node, amount in totals.items() if not isinstance(node, _Total))
-    return Summary(odds, math.inf if odds[ENDLESS] else totals.get(length, mpq()))
+    return OddsAndMean(odds, math.inf if odds[ENDLESS] else totals.get(length, mpq()))
 
 
 def endings(chain: Chain, start: int, work: Work) -> dict[int, Ratio]:

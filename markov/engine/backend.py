@@ -153,7 +153,7 @@ class ExactBackend(Backend):
         return self.chain
 
     @cached_property
-    def summaries(self) -> list[absorption.Summary]:
+    def summaries(self) -> list[absorption.OddsAndMean]:
         with self.work.stage():
             chain, summaries = self._solved_chain(), []
             for start in chain.starts:

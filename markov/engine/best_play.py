@@ -20,7 +20,7 @@ from ..errors import InputError, quoted
 from ..work import Work
 from .chain import Chain
 from .components import attractor, components
-from .strategy_iteration import Contest, Moves
+from .strategy_iteration import Moves, ZeroSumGame
 
 
 def maximiser(chain: Chain) -> str:
@@ -49,17 +49,17 @@ def settled(chain: Chain, moves: Moves, guess: Mapping[int, int], work: Work) ->
     side = maximiser(chain)
     if chain.scores:
         rewards = {state: mpq(score) for state, score in chain.scores.items()}
-        contest = Contest(chain, moves, side, {end: rewards.get(end, mpq()) for end in chain.ends}, work, rewards)
-        contest.solve(undecided, guess)
-        return play | contest.first_listed()
-    own = Contest(chain, moves, side, _chance_of(side, chain), work)
+        game = ZeroSumGame(chain, moves, side, {end: rewards.get(end, mpq()) for end in chain.ends}, work, rewards)
+        game.solve(undecided, guess)
+        return play | game.first_listed()
+    own = ZeroSumGame(chain, moves, side, _chance_of(side, chain), work)
     with work.stage(0.8):
         own.solve(undecided, guess)
     play |= own.first_listed()
     return play | _by_the_other_outcome(own, play)
 
 
-def _by_the_other_outcome(own: Contest, play: Mapping[int, int]) -> dict[int, int]:
+def _by_the_other_outcome(own: ZeroSumGame, play: Mapping[int, int]) -> dict[int, int]:
     chain, work, best = own.chain, own.work, own.best_moves()
     other = "b" if own.maximiser == "a" else "a"
     tied = _with_a_choice(best)
@@ -67,13 +67,13 @@ def _by_the_other_outcome(own: Contest, play: Mapping[int, int]) -> dict[int, in
         return {}
     reached = components(lambda state: best.get(state) or chain.successors(state), tied)
     lost = [state for component in reached for state in component if not own.value[state]]
-    theirs = Contest(chain, best, other, _chance_of(other, chain), work)
+    theirs = ZeroSumGame(chain, best, other, _chance_of(other, chain), work)
     with work.stage(0.1):
         theirs.solve(lost, play)
     if all(theirs.value[state] == 1 for state in lost):  # one chance is 1 less the other, so equal moves stay equal
         return theirs.first_listed()
     arrivals = {state: 2 - chance for state, chance in theirs.value.items()}
-    denying = Contest(chain, best, own.maximiser, arrivals, work)
+    denying = ZeroSumGame(chain, best, own.maximiser, arrivals, work)
     with work.stage(0.1):
         denying.solve(tied, play)
     return theirs.first_listed() | denying.first_listed()

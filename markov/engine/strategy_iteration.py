@@ -25,7 +25,7 @@ Moves = dict[int, list[int]]  # for each decision, the states to which it may st
 
 
 @dataclass
-class Contest:
+class ZeroSumGame:
     """A chain with the moves that are left, and who wants what. A state that is in `value` is over."""
 
     chain: Chain

@@ -32,11 +32,11 @@ class MirrorBackend(ExactBackend):
     """Finds the odds between equal sides from half the chain."""
 
     @cached_property
-    def summaries(self) -> list[absorption.Summary]:
+    def summaries(self) -> list[absorption.OddsAndMean]:
         whole = self.problem
         if whole.size:
             whole.require_fractions(whole.size.odds, whole.title)
         with self.work.stage():
             half = Problem(whole.model, self.work, whole.size, _LeaderFirst(whole.steps), whole.starts)
             odds, mean = absorption.summary(half.open_chain, 0, self.work)
-        return [absorption.Summary(odds | dict.fromkeys("ab", odds["a"] / 2), mean)]
+        return [absorption.OddsAndMean(odds | dict.fromkeys("ab", odds["a"] / 2), mean)]

@@ -8,7 +8,7 @@ from itertools import islice
 
 from gmpy2 import mpq
 
-from ...engine.absorption import Summary
+from ...engine.absorption import OddsAndMean
 from ...engine.backend import ExactBackend
 from ...engine.lengths.timeline import FEWER_ROUNDS
 from ...engine.problem import Problem
@@ -25,7 +25,7 @@ class TimedBackend(ExactBackend):
         self.one_game, self.limit = ExactBackend(one_game), whole.model.game.settings.limit
 
     @cached_property
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> list[OddsAndMean]:
         timeline, mean = self.one_game.timeline, mpq()
         self.work.require_fractions(timeline.cost(self.limit), self.problem.title, FEWER_ROUNDS)
         with self.work.stage():
@@ -39,4 +39,4 @@ class TimedBackend(ExactBackend):
         for state, weight in weights.items():
             result = by_dice(self.one_game.problem.model, self.one_game.chain.states[state])
             odds[result.outcome] += mpq(weight, total)
-        return [Summary(odds, mean)]
+        return [OddsAndMean(odds, mean)]

@@ -106,7 +106,7 @@ class _Adviser:
         return self._judged(moves)
 
     def _judged(self, moves: list[tuple[Ratio, Move]]) -> tuple[Move, ...]:
-        """The moves with the best marked, from the value of each to the adviser. A battle that nobody wins is a half."""
+        """The moves with the best marked, from their values to the adviser. A battle that nobody wins is a half."""
         _, best = max(moves, key=itemgetter(0))
         nobody_wins = self._arena.no_luck or not (self._mine.front or self._theirs.front)
         return tuple(

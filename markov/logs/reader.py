@@ -17,7 +17,7 @@ from .printed.wrappers import plain_lines
 from .records.delimited import delimited_table
 from .records.json_values import json_table, looks_like_json
 from .records.layout import by_header, by_rows
-from .table import Table
+from .table import RecordTable
 from .text import Text, text_of
 from .vocabulary import vocabulary_of
 
@@ -76,7 +76,7 @@ def _opened(file: str | os.PathLike[str] | BinaryIO) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot read {name}: {reason}. Give the path of a log file.") from None
 
 
-def _table_of(text: Text, options: Options) -> Table:
+def _table_of(text: Text, options: Options) -> RecordTable:
     """The log's records, in whichever form its first lines show it to have."""
     if looks_like_json(re.split(r"[\r\n]+", text.opening)):
         return json_table(text, options)

@@ -1,4 +1,4 @@
-"""A `Table` of records, which every form of log becomes, and how mappings, lists or bare results make one."""
+"""A `RecordTable` of records, which every form of log becomes, and how mappings, lists or bare results make one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Asides:
 
 
 @dataclass
-class Table:
+class RecordTable:
     """A log's records, which are read as they are taken.
 
     `names` is empty without a header. It grows if a later record has a new key, and rows before that are short.
@@ -70,13 +70,13 @@ def flat(record: Mapping[Any, Any]) -> dict[str, Any]:
 
 def mappings_table(
     form: str, records: Iterable[tuple[int, Any]], options: Options, asides: Asides, unit: str = "line"
-) -> Table:
+) -> RecordTable:
     """A table of values from JSON, printed text or Python, each of which comes with its place."""
     rest = iter(records)
     sample = list(islice(rest, _SAMPLE_ROWS))
     shapes = [_shape(record) for _, record in sample]
     shape = max(shapes[::-1], key=shapes.count, default=None)
-    table = Table(form, [], iter(()), asides, unit=unit)
+    table = RecordTable(form, [], iter(()), asides, unit=unit)
     if shape is dict:
         table.rows = _Keyed(table, [flat(each) for _, each in sample if _shape(each) is dict], options).rows(
             chain(sample, rest)
@@ -86,11 +86,11 @@ def mappings_table(
     return table
 
 
-def _misshapen(table: Table, place: int) -> InputError:
+def _misshapen(table: RecordTable, place: int) -> InputError:
     return InputError(f"{table.unit.capitalize()} {place} is not shaped like the other games. Mend or remove it.")
 
 
-def _unkeyed(table: Table, shape: type | None, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+def _unkeyed(table: RecordTable, shape: type | None, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
     for place, record in records:
         if type(record) is not shape and _shape(record) is not shape:
             raise _misshapen(table, place)
@@ -100,7 +100,7 @@ def _unkeyed(table: Table, shape: type | None, records: Iterable[tuple[int, Any]
 class _Keyed:
     """Makes rows of mappings. Among games, one that has none of their keys, or has totals, is an aside."""
 
-    def __init__(self, table: Table, sample: list[dict[str, Any]], options: Options) -> None:
+    def __init__(self, table: RecordTable, sample: list[dict[str, Any]], options: Options) -> None:
         self._table, self._options = table, options
         self._winners = {key for record in sample for key, value in record.items() if self._says_who_won(key, value)}
         self._of_games = {key for record in sample if self._winners & record.keys() for key in record}

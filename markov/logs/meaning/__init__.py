@@ -4,7 +4,7 @@ from ...display import counted
 from ...errors import quoted
 from ..log import Log
 from ..options import Options
-from ..table import Named, Table
+from ..table import Named, RecordTable
 from .columns import Columns
 from .games import count_games
 from .grid import Grid
@@ -13,7 +13,7 @@ from .totals import has_totals_across, read_totals_across, read_totals_down
 from .traces import read_trace, trace_roles
 
 
-def log_of(table: Table, options: Options) -> Log:
+def log_of(table: RecordTable, options: Options) -> Log:
     log = Log(reading=[f"Read as {table.form}."], unit=table.unit)
     sample = table.peek()
     if titles := table.asides.titles:

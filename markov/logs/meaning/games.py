@@ -12,7 +12,7 @@ from ..cells import cleaned, is_blank, is_number, side, whole, words
 from ..fields import LENGTH_FIGURES, field_of, names_lengths, names_side
 from ..lexicon import ALL_GAMES, DERIVED, TOTAL
 from ..log import UNSTATED, Entry, Log, Seen
-from ..table import Named, Table
+from ..table import Named, RecordTable
 from .columns import Columns
 from .labels import Labels
 from .statements import games_by_result
@@ -21,7 +21,7 @@ _BATCH = 200  # rows
 _TOO_FEW_TO_TELL = 50  # rows, among which lengths could equal the counts by chance
 
 
-def count_games(table: Table, columns: Columns, log: Log) -> None:
+def count_games(table: RecordTable, columns: Columns, log: Log) -> None:
     grid, counter = columns.grid, _GameCounter(table, columns, log)
     counter.count()
     _drop_closing_totals(log)
@@ -53,7 +53,7 @@ def _drop_closing_totals(log: Log) -> None:
 class _GameCounter:
     """Adds a table's rows to a log. Without a count column a row is one game, and the log keeps their order."""
 
-    def __init__(self, table: Table, columns: Columns, log: Log) -> None:
+    def __init__(self, table: RecordTable, columns: Columns, log: Log) -> None:
         self._table, self._columns, self._roles, self._log = table, columns, columns.roles, log
         winner = columns.roles.get("winner")
         self.labels = None if winner is None else Labels(columns.grid, winner, columns.options, log)

@@ -11,7 +11,7 @@ from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, field_of, n
 from ..lexicon import ALL_GAMES, DERIVED, RUN, TOTAL
 from ..log import Log, Sides
 from ..options import Options
-from ..table import Row, Table
+from ..table import RecordTable, Row
 from .columns import Columns
 from .doubts import require_both_sides
 from .figures import Stated, stated_of, summary_of
@@ -47,7 +47,7 @@ def _says_who_won(grid: Grid, column: int, kinds: dict[int, str], options: Optio
     return (is_named and bool(values)) or (kinds[column] != "bare" and grid.mostly(column, options.looks_like_result))
 
 
-def read_totals_across(table: Table, grid: Grid, options: Options, log: Log) -> None:
+def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Log) -> None:
     rows = list(table.rows)
     grid = Grid(table.names, [cells for _, cells in rows], grid.where)
     fields = _fields(grid, options)
@@ -115,7 +115,7 @@ def _are_sides(grid: Grid, bare: list[int], fields: list[Field], options: Option
     return "rate" in of_sides or (has_only_lengths and are_whole and len(grid.rows) > 1)
 
 
-def read_totals_down(table: Table, columns: Columns, log: Log) -> None:
+def read_totals_down(table: RecordTable, columns: Columns, log: Log) -> None:
     grid, options, roles = columns.grid, columns.options, columns.roles
     labels, fields = Labels(grid, roles["winner"], options, log), _fields(grid, options)
     for column, field in enumerate(fields):
@@ -161,7 +161,7 @@ def _of_one_result(row: Row, columns: Columns, fields: list[Field], labels: Labe
 
 
 def _add_runs(
-    rows: list[tuple[int, list[Stated]]], table: Table, options: Options, log: Log, are_complete: bool = False
+    rows: list[tuple[int, list[Stated]]], table: RecordTable, options: Options, log: Log, are_complete: bool = False
 ) -> None:
     """Add each run's summary to the log. Figures beside the table may give its games, or finish its only row."""
     beside = stated_of(table.asides.figures, rows[0][0], options)

@@ -12,7 +12,7 @@ from ..fields import field_of, names_lengths, names_winner
 from ..lexicon import GAME_NUMBER, HOLDINGS, INDEX, ROLES
 from ..log import Log, Settings, Sides, Trace
 from ..options import Options
-from ..table import Table
+from ..table import RecordTable
 from .grid import Grid
 from .labels import Labels
 
@@ -74,7 +74,7 @@ def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool
     return not has_totals and (steps > 0 or rounds[0] == 0)
 
 
-def read_trace(table: Table, grid: Grid, roles: dict[str, int], options: Options, log: Log) -> None:
+def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: Options, log: Log) -> None:
     if options.ignore_rounds:
         raise InputError("The log is a trace, which is judged round by round. Leave out --ignore-rounds.")
     for role in "ab":
@@ -101,7 +101,7 @@ def read_trace(table: Table, grid: Grid, roles: dict[str, int], options: Options
 
 class _TraceReader:
     def __init__(
-        self, table: Table, grid: Grid, roles: dict[str, int], settings: list[int], options: Options, log: Log
+        self, table: RecordTable, grid: Grid, roles: dict[str, int], settings: list[int], options: Options, log: Log
     ) -> None:
         self._table, self._grid, self._roles, self._settings, self._log = table, grid, roles, settings, log
         self._labels = Labels(grid, roles["winner"], options, log) if "winner" in roles else None

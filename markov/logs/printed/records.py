@@ -10,7 +10,7 @@ from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, field_of
 from ..lexicon import ALL_GAMES, UNITS
 from ..lines import Line, is_comment, is_decoration
 from ..options import Options
-from ..table import Asides, Named, Table, mappings_table
+from ..table import Asides, Named, RecordTable, mappings_table
 from .asides import set_aside, unreadable
 from .phrases import WINNER, Sentence, parse
 from .wrappers import is_progress
@@ -80,7 +80,7 @@ def _is_bare(line: str, options: Options) -> bool:
     return options.has_result(cells) or len(named) <= 1
 
 
-def printed_table(head: list[Line], lines: Iterable[Line], options: Options) -> Table:
+def printed_table(head: list[Line], lines: Iterable[Line], options: Options) -> RecordTable:
     asides, places = Asides(), dict[tuple[int, str], int]()
     in_head = [_parse(line, "", options).pairs for _, line in head if not is_comment(line)]
     kinds = [{_meaning(name, options)[0] for name, _ in pairs} for pairs in in_head]

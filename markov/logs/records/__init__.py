@@ -1,1 +1,1 @@
-"""The second stage, from text to a `Table`, for logs written for programs: JSON, and tables with a separator."""
+"""The second stage, from text to a `RecordTable`, for logs written for programs: JSON, and tables with a separator."""

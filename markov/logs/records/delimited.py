@@ -13,7 +13,7 @@ from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, filled, is_co
 from ..options import Options
 from ..printed.asides import NAMED_NUMBER, could_be_game, is_aside, set_aside
 from ..printed.wrappers import is_progress
-from ..table import Asides, Row, Table
+from ..table import Asides, RecordTable, Row
 
 _LONGEST_CELL = 50  # lines
 _BATCH = 500  # lines
@@ -21,12 +21,12 @@ _LOOSE = (ALIGNED, ONE_COLUMN, " ")  # separators by which prose, too, falls int
 _OPENS_WITH_MARK = re.compile(r"[\s\"|]*+(?:[^\w\s]|_|$)")
 
 
-def delimited_table(layout: Layout, lines: Iterator[Line], options: Options, encoding: str) -> Table:
+def delimited_table(layout: Layout, lines: Iterator[Line], options: Options, encoding: str) -> RecordTable:
     header = "with a header" if layout.names else "without a header"
     reader = _RowReader(layout, lines, options)
     form = f"a table {SEPARATORS[layout.separator]}, {header}, in {encoding}"
     rows = chain.from_iterable(reader.batches())
-    return Table(form, list(layout.names), rows, reader.asides, layout.top if layout.names else None)
+    return RecordTable(form, list(layout.names), rows, reader.asides, layout.top if layout.names else None)
 
 
 def _opening(cells: list[str]) -> str:

@@ -11,7 +11,7 @@ from ..cells import is_number
 from ..fields import FIGURES, field_of, names_winner
 from ..lines import is_comment, is_decoration
 from ..options import Options
-from ..table import Asides, Named, Table, flat, mappings_table
+from ..table import Asides, Named, RecordTable, flat, mappings_table
 from ..text import Text
 
 _CHUNK = 1 << 20
@@ -107,7 +107,7 @@ class _Scanner:
         return records
 
 
-def json_table(text: Text, options: Options) -> Table:
+def json_table(text: Text, options: Options) -> RecordTable:
     """JSON Lines and a list are read as they come. An object that holds the games is decoded whole."""
     scanner, asides, form = _Scanner(text.stream), Asides(), f"JSON, in {text.encoding}"
     is_list = scanner.peek() == "[" and not scanner.sees(_ROWS)

@@ -6,6 +6,7 @@ built afresh and on the same one. A small game is repeated many times, and a lar
 check, and not a proof.
 """
 
+import pickle
 import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
@@ -48,6 +49,7 @@ class Replay:
         model, start, spent = self._model, self._start, process_time() - self._began
         if global_luck() != self._luck:
             self._find_global_luck(states)
+        self._require_an_unchanged_start()
         model.game_type.replays += 1
         steps = max(len(states) * _SHARE, _LEAST_STEPS / model.game_type.replays)
         seconds = max(spent * _SHARE, _LEAST_SECONDS / model.game_type.replays)
@@ -75,6 +77,17 @@ class Replay:
             except InputError as error:
                 model.blame(error, "step", state)
         self._luck = global_luck()
+
+    def _require_an_unchanged_start(self) -> None:
+        """Refuse a game that plays by changing the object that `start` makes, which stays equal to itself."""
+        if (start := self._model.start()) == self._start:
+            return
+        before = _contents(start)
+        with suppress(MarkovError):  # that is for the replay to judge
+            self._model.step_anew(start)
+        if _contents(start) != before:
+            advice = "Return a new one, such as a tuple or a @dataclass(frozen=True)."
+            self._refuse(start, "The game has changed the state that it was given", advice)
 
     def _require_the_same(self, again: Model, state: Any, first: Step) -> None:
         later: Step | MarkovError
@@ -119,6 +132,12 @@ def _chances(step: Step) -> dict[Any, Fraction]:
     weights = step.weights if isinstance(step, Chance) else {}
     total = int(sum(weights.values()))
     return {target: Fraction(int(weight), total) for target, weight in weights.items()}
+
+
+def _contents(state: Any) -> bytes | None:
+    with suppress(Exception):
+        return pickle.dumps(state)
+    return None
 
 
 def _outlives_its_game(value: Any) -> bool:

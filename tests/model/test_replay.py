@@ -6,7 +6,7 @@ from textwrap import indent
 
 import pytest
 
-from markov import Chance, End, solve
+from markov import Chance, End, InputError, solve
 
 TEMPLATE = """
 from markov import End
@@ -123,3 +123,28 @@ def test_an_attribute_set_before_solving_is_part_of_the_rules(cls):
     game = cls()
     game.weight = 3
     assert solve(game).odds["a"] == Fraction(3, 4)
+
+
+class Lives:
+    def __init__(self, each):
+        self.left = {"a": each, "b": each}
+
+
+class InPlace:
+    def __init__(self, each):
+        self.each = each
+
+    def start(self):
+        return Lives(self.each)
+
+    def round(self, lives, dice):
+        if min(lives.left.values()) <= 0:
+            return End(max(lives.left, key=lives.left.get))
+        lives.left["b" if dice.roll(6) > 2 else "a"] -= 1
+        return lives
+
+
+@pytest.mark.parametrize("each", [3, 1000])
+def test_a_state_that_is_changed_in_place_is_refused(each):
+    with pytest.raises(InputError, match="changed the state that it was given"):
+        solve(InPlace(each)).odds["a"]

@@ -42,6 +42,8 @@ class Replay:
             self._start = without_global_luck(model.start)
         except InputError as error:
             model.blame(error, "start")
+        # An object that is equal only to itself can change with no sign in any step.
+        self._kept = _contents(self._start) if model.rolls_dice and not _outlives_its_game(self._start) else None
         self._model, self._luck, self._began = model, global_luck(), process_time()
 
     def check(self, states: Sequence[Any], first_step: Callable[[int], Step]) -> None:
@@ -79,13 +81,13 @@ class Replay:
         self._luck = global_luck()
 
     def _require_an_unchanged_start(self) -> None:
-        """Refuse a game that plays by changing the object that `start` makes, which stays equal to itself."""
-        if (start := self._model.start()) == self._start:
-            return
-        before = _contents(start)
-        with suppress(MarkovError):  # that is for the replay to judge
-            self._model.step_anew(start)
-        if _contents(start) != before:
+        """Refuse a game that plays by changing the object that `start` gives, which stays equal to itself."""
+        start, before = self._start, self._kept
+        if self._model.start() != start:  # it is made anew each time, so this one has not been played yet
+            before = _contents(start)
+            with suppress(MarkovError):  # that is for the replay to judge
+                self._model.step_anew(start)
+        if before and _contents(start) != before:
             advice = "Return a new one, such as a tuple or a @dataclass(frozen=True)."
             self._refuse(start, "The game has changed the state that it was given", advice)
 

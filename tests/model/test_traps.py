@@ -58,7 +58,7 @@ def test_an_object_in_the_state_or_an_array_that_is_changed():
 
     stock = np.ones(1)
     for played in game(body, (20, Plain())), game(spends, 20):
-        with pytest.raises(InputError, match="The same state gave first"):
+        with pytest.raises(InputError, match=r"The same state gave first|changed the state"):
             _ = solve(played).odds
 
 
@@ -236,3 +236,12 @@ def test_one_annotation_that_cannot_be_evaluated_leaves_the_others():
             return self.bias.denominator
 
     assert table(Biased, bias="1/2")[0]["win_a"] == Fraction(8, 9)
+
+
+def test_a_state_that_is_kept_on_the_game_and_changed():
+    def body(hero, dice):
+        hero.potion += 1
+        return End(dice.roll(6) > hero.potion)
+
+    with pytest.raises(InputError, match="changed the state"):
+        _ = solve(game(body, Plain())).odds

@@ -27,7 +27,7 @@ def patience() -> float | None:
 def watch_for_endless_loops(seconds: float | None = None) -> None:
     """From now on, look at the running code from time to time."""
     from markov.errors import InputError, LimitError
-    from markov.model.interrupts import games_call, raise_past_the_game
+    from markov.model.interrupts import games_calls, raise_past_the_game
     from markov.work import GIB, MAX_MEMORY
 
     global _patience
@@ -39,7 +39,7 @@ def watch_for_endless_loops(seconds: float | None = None) -> None:
 
     def look(_number: int, frame: FrameType | None) -> None:
         nonlocal memory, grown
-        call, before, memory = games_call(frame), memory, _peak_memory()
+        call, before, memory = next(iter(games_calls(frame)), None), memory, _peak_memory()
         if call not in seen:
             seen.clear()
         if call:

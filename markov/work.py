@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from time import perf_counter, process_time
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -10,6 +11,9 @@ from .errors import InputError, LimitError, quoted
 Progress: TypeAlias = Callable[[int, int], object]
 Bounded: TypeAlias = bool | Literal["auto"]  # "auto" turns to bounds only where fractions would be slow
 Item = TypeVar("Item")
+
+# Called from deep inside a long step, so that limits and progress reach there too.
+PULSE: ContextVar[Callable[[], object]] = ContextVar("pulse", default=lambda: None)
 
 GIB = 2**30
 MAX_SECONDS = 240
@@ -21,6 +25,16 @@ _SPELL = 0.5
 _SMALLER = "Try a smaller case"
 _PROGRESS_TOTAL = 10_000
 _SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60}
+
+
+@contextmanager
+def pulsing(pulse: Callable[[], object]) -> Iterator[None]:
+    """Meanwhile, long steps call this function from time to time."""
+    token = PULSE.set(pulse)
+    try:
+        yield
+    finally:
+        PULSE.reset(token)
 
 
 class Cost(NamedTuple):

@@ -1,7 +1,7 @@
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Annotated
@@ -11,7 +11,7 @@ import typer
 import markov
 from markov import Advice, Move
 from markov.bounds import for_sorting
-from markov.display import one_line
+from markov.display import counted, one_line
 from markov.errors import InputError, quoted
 
 from ..completion import offering
@@ -26,7 +26,7 @@ EXAMPLES = (
     "advise war 2d4+2d6+d12 2d4+d6+d12",
     'advise shut_the_box.py --state "(1, 2, 5, 7)"',
 )
-_MOST_DECISIONS = 40
+_MOST_DECISIONS, _MOST_MOVES = 20, 4  # that are shown, where there are many
 
 
 @takes("game a b * rule form digits exact bounds no_limit")
@@ -62,18 +62,23 @@ def _text(advice: Advice, state: str | None, page: Page) -> None:
     if state is not None:
         page.sentences([f"From the state {one_line(state)}."])
     decisions = _by_decision(advice.moves)
-    if len(decisions) == 1 and not advice.best.rolled:
-        _one_decision(page, advice)
+    if len(decisions) == 1:
+        _one_decision(page, advice, decisions[0])
     else:
         _many_decisions(page, decisions)
     page.lines([""] * bool(advice.tips))
     page.sentences(advice.tips)
 
 
-def _one_decision(page: Page, advice: Advice) -> None:
-    page.say(f"Best for {advice.side.upper()}: {advice.best.text}.", BOLD, "  ", "  ")
+def _one_decision(page: Page, advice: Advice, moves: list[Move]) -> None:
+    after = (
+        f" after {', '.join(map(_roll, advice.best.rolled))}"
+        if advice.best.rolled and len(moves) == len(advice.moves)
+        else ""
+    )
+    page.say(one_line(f"Best for {advice.side.upper()}{after}: {advice.best.text}."), BOLD, "  ", "  ")
     page.lines()
-    rows = [[*_worth(page, move), one_line(move.text)] for move in _ranked(advice.moves)]
+    rows = [[*_worth(page, move), one_line(move.text)] for move in _ranked(moves)]
     heading = f"{advice.side.upper()} wins" if advice.best.score is None else "Mean score"
     page.table([[heading, "", "Move"], *rows], "><<", header=True)
 
@@ -84,10 +89,26 @@ def _worth(page: Page, move: Move) -> list[str]:
 
 
 def _by_decision(moves: Sequence[Move]) -> list[list[Move]]:
-    decisions = defaultdict(list)
+    """Rolls that lead to the same decision are one. Those in which the move matters most come first."""
+    ways: list[list[Move]] = []
     for move in moves:
-        decisions[move.state, repr(move.rolled)].append(move)
-    return list(decisions.values())
+        first = ways[-1][0] if ways else move
+        if first.text == move.text or _moment(first) != _moment(move):
+            ways.append([])
+        ways[-1].append(move)
+    decisions: dict[str, list[Move]] = {}
+    for each in ways:
+        decisions.setdefault(repr([replace(move, rolled=None if move.where else move.rolled) for move in each]), each)
+    return sorted(decisions.values(), key=lambda each: -_stake(each))
+
+
+def _moment(move: Move) -> str:
+    return repr((move.state, move.rolled, move.where))
+
+
+def _stake(moves: Sequence[Move]) -> float:
+    worths = [float(move.chance if move.score is None else move.score) for move in moves]
+    return round(max(worths) - min(worths), 12)
 
 
 def _ranked(moves: Sequence[Move]) -> list[Move]:
@@ -99,32 +120,47 @@ def _ranked(moves: Sequence[Move]) -> list[Move]:
     return sorted(moves, key=lambda move: (not move.best, for_sorting(loss(move))))
 
 
+def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
+    """Columns that tell the decisions apart: the state, the game's variables with the shortest first, and the rolls."""
+    firsts = [moves[0] for moves in decisions]
+    names = dict.fromkeys(name for move in firsts for name in move.where or ())
+    variables = {name: [_roll((move.where or {}).get(name, "")) for move in firsts] for name in names}
+    candidates = [
+        ("State", [str(move.state) for move in firsts]),
+        *sorted(variables.items(), key=lambda column: max(map(len, column[1]))),
+        ("Rolled", [", ".join(map(_roll, move.rolled or ())) for move in firsts]),
+    ]
+    columns: dict[str, list[str]] = {}
+    for name, cells in candidates:
+        if len(set(zip(*columns.values(), cells, strict=True))) > max(len(set(zip(*columns.values(), strict=True))), 1):
+            columns[name] = cells
+    return columns
+
+
 def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
     """A line for each move, the best of each decision first."""
-    sides, states = ({getattr(moves[0], name) for moves in decisions} for name in ("side", "state"))
-    has_rolls = any(moves[0].rolled for moves in decisions)
-    wins = "Chooser wins" if len(sides) > 1 else f"{next(iter(sides)).upper()} wins"
-    if decisions[0][0].score is not None:
-        wins = "Mean score"
-    rows = [["State" if len(states) > 1 else "", "Rolled" if has_rolls else "", "Move", wins]]
-    for moves in decisions[:_MOST_DECISIONS]:
-        for move in _ranked(moves):
-            moment = [str(move.state) if len(states) > 1 else "", ", ".join(map(_roll, move.rolled or ()))]
+    sides, labels = {moves[0].side for moves in decisions}, _labels(decisions)
+    wins = "Chooser wins" if len(sides) > 1 else f"{next(iter(sides))} wins".capitalize()
+    rows = [[*map(one_line, labels), "Move", wins if decisions[0][0].score is None else "Mean score"]]
+    is_long = sum(map(len, decisions)) > _MOST_DECISIONS * _MOST_MOVES
+    for number, moves in enumerate(decisions[:_MOST_DECISIONS] if is_long else decisions):
+        for move in _ranked(moves)[: _MOST_MOVES if is_long else None]:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
-            text = one_line(chooser + move.text)
-            rows.append(list(map(one_line, moment)) if move.best else ["", ""])
-            rows[-1] += page.styled(text, BOLD if move.best else None), *_worth(page, move)
-    page.say("The best move of each decision comes first.", indent="  ")
+            moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
+            rows.append(
+                [*moment, page.styled(one_line(chooser + move.text), BOLD if move.best else None), *_worth(page, move)]
+            )
+    page.say("The decisions that matter most come first, and the best move of each.", indent="  ")
     page.lines()
-    page.table(rows, "<<<><", header=True, needed=5 if page.exact else 4)
-    if len(decisions) > _MOST_DECISIONS:
-        page.say(f"and {len(decisions) - _MOST_DECISIONS:,} more decisions; --format json lists them all.", indent="  ")
+    page.table(rows, "<" * len(labels) + "<><", header=True, needed=len(labels) + (3 if page.exact else 2))
+    if is_long:
+        page.say(f"This is a part of {counted(len(decisions), 'decision')}; --format json has all.", indent="  ")
 
 
 def _roll(shown: object) -> str:
     if isinstance(shown, dict):
         return " + ".join(f"{count} x {face}" for face, count in shown.items())
-    return " ".join(map(str, shown)) if isinstance(shown, tuple) else str(shown)
+    return " ".join(map(str, shown)) if isinstance(shown, tuple | list) else str(shown)
 
 
 def _state(text: str | None) -> object:

@@ -47,6 +47,7 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
     work, random = Work(progress, no_limit), RandomSource(seed)
     with only_fractions():
         solver = solver_for(game, work)
+        solver.model.keep_ways_in_order()
     course, found = Course(solver), dict[str, Any]()
     with work.stage():
         for name in DRAMA:

@@ -158,6 +158,7 @@ def export(game: Playable, to: str, *, progress: Progress | None = None, no_limi
     write, each_edge = FORMATS[one_of(to, FORMATS, "format")]
     work = Work(progress, no_limit)
     solver = solver_for(game, work)
+    solver.model.keep_ways_in_order()
     with work.stage():
         edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows))
         memory = each_edge.memory + (2 * solver.size.weight_bits if solver.size else 0)

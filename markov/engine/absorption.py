@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from ..exact import Ratio, over_one_denominator
+from ..graphs import attractor
 from ..model.steps import ENDLESS, OUTCOMES
 from ..work import Cost, Work
 from .chain import Chain
-from .components import attractor
 from .exact.shortening import ShortRows
 from .exact.visits import ABSORBING, Node, absorbed, without_loop
 

@@ -1,13 +1,14 @@
 """What advice is made of, and the advice that any game with choices can be given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from types import NoneType
 from typing import Any
 
 from ..errors import InputError
-from ..model.inner import origin
+from ..model.inner import FORGOTTEN, Inner, Way
+from ..model.model import Model
 from ..model.rounds.dice import REFUSED
-from ..model.rounds.midround import Midround
 from ..model.rounds.throws import Tally
 from .chain import Chain
 from .solver import Solver
@@ -32,6 +33,7 @@ class Move:
     state: str | None = None
     rolled: tuple[Any, ...] | None = None
     score: Fraction | None = None  # in a game with scores, the mean of what is still to be scored
+    where: dict[str, Any] | None = field(default=None, hash=False)  # the round's own variables at the decision
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ def first_decisions(solver: Solver, side: str) -> Advice:
 def _first_decisions(solver: Solver, side: str) -> Advice:
     model, (chain, _) = solver.model, solver.backend.choices
     # A `round` takes its time after its decisions, but a `step` game may take it with the roll before them.
-    states = _reached(chain, 0) or _reached(chain, 1)
+    reached = _reached(chain, 0) or _reached(chain, 1)
+    ways = _ways_to(reached, chain, model)
+    states = list(dict.fromkeys(number for number, _, _ in ways))
     if not states:
         raise InputError(
             "Nobody has a choice in the round that begins there. Name another position, as with --state."
@@ -65,11 +69,11 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
             else f"{model.game_type.title} has no choices to advise on. Use `odds` for the chances."
         )
     moves, targets = [], dict(zip(states, solver.backend.best_targets(states), strict=True))
-    all_scores = solver.move_values(states, scored=True) if solver.has_scores else [{}] * len(states)
-    for number, chances, scores in zip(states, solver.move_values(states), all_scores, strict=True):
-        state, decision = chain.states[number], chain.decisions[number]
-        seen = state.seen if isinstance(state, Midround) else ()
-        rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in seen if each is not REFUSED)
+    all_chances = dict(zip(states, solver.move_values(states), strict=True))
+    all_scores = dict(zip(states, solver.move_values(states, scored=True), strict=True)) if solver.has_scores else {}
+    for number, first, (_, answers, points, variables) in ways:
+        decision, chances, scores = chain.decisions[number], all_chances[number], all_scores.get(number)
+        rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in answers if each is not REFUSED)
         best = next(move for move, target in decision.moves.items() if target == targets[number])
         moves += [
             Move(
@@ -79,9 +83,10 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
                 move == best,
                 move=move,
                 side=decision.side,
-                state=model.describe(origin(state)),
+                state=model.describe(first),
                 rolled=rolled,
-                score=solver.public(scores[move]) if scores else None,
+                score=solver.public(scores[move] + (points or 0)) if scores else None,
+                where={name: _as_data(value) for name, value in variables.items()} or None,
             )
             for move, chance in chances.items()
         ]
@@ -91,13 +96,59 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
     return Advice(model.game, side if side in choosers else choosers[0], tuple(moves), tips)
 
 
-def _reached(chain: Chain, most_rounds: int) -> list[int]:
-    """The decisions that play may meet first, within so many rounds."""
-    reached = [(chain.starts[0], 0)]
+def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:
+    """The decisions that play may meet first, within so many rounds, each with the state in which its round began."""
+    start, found = chain.starts[0], dict[tuple[int, int], None]()
+    reached = [(start, start, 0)]
     met = set(reached)
-    for state, rounds in reached:  # the list grows
-        if state not in chain.choosers and (later := rounds + min(chain.rounds[state], 1)) <= most_rounds:
-            new = [(target, later) for target in chain.successors(state) if (target, later) not in met]
-            met.update(new)
-            reached += new
-    return list(dict.fromkeys(state for state, _ in reached if state in chain.choosers))
+    for state, first, rounds in reached:  # the list grows
+        if state in chain.choosers:
+            found[state, first] = None
+            continue
+        later = rounds + min(chain.rounds[state], 1)
+        for target in chain.successors(state):
+            is_inner = isinstance(chain.states[target], Inner)
+            is_counted_early = is_inner and chain.states[target].state is FORGOTTEN
+            if (
+                onward := (target, first if is_inner else target, later)
+            ) not in met and later - is_counted_early <= most_rounds:
+                met.add(onward)
+                reached.append(onward)
+    return list(found)
+
+
+def _ways_to(reached: list[tuple[int, int]], chain: Chain, model: Model) -> list[tuple[int, Any, Way]]:
+    """Each way, with its decision's number and its round's first state. Where they are many, one stands for all."""
+    numbers, found = {chain.states[decision]: decision for decision, _ in reached}, []
+    for first in dict.fromkeys(first for _, first in reached):
+        ways = model.ways_to_decisions(chain.states[first])
+        if ways is None:
+            decisions = (chain.states[decision] for decision, began in reached if began == first)
+            ways = [
+                Way(each, tuple(each.answers()), None, each.variables())
+                if isinstance(each, Inner)
+                else Way(each, (), None, {})
+                for each in decisions
+            ]
+        found += [(numbers[way.decision], chain.states[first], way) for way in _with_common_variables(ways)]
+    return found
+
+
+def _with_common_variables(ways: list[Way]) -> list[Way]:
+    """A variable describes the decisions if it has the same value on every way to each."""
+    firsts = {way.decision: way.variables for way in reversed(ways)}
+    varying = {
+        name for way in ways for name, v in way.variables.items() if repr(firsts[way.decision].get(name)) != repr(v)
+    }
+    return [
+        way._replace(variables={name: v for name, v in way.variables.items() if name not in varying}) for way in ways
+    ]
+
+
+def _as_data(value: Any) -> Any:
+    """A variable's value as numbers, text, tuples and dictionaries, which can be pickled and written as JSON."""
+    if isinstance(value, dict):
+        return {str(key): _as_data(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return tuple(map(_as_data, value))
+    return value if type(value) in (int, str, bool, NoneType, Fraction) else str(value)

@@ -13,10 +13,10 @@ from gmpy2 import mpq
 
 from ..bounds import UnprovenError
 from ..exact import Ratio, rough
+from ..graphs import components
 from ..model.steps import ENDLESS
 from . import absorption
 from .chain import Chain
-from .components import components
 from .lengths.timeline import FEWER_ROUNDS, Timeline, rounds_cost
 from .problem import Problem
 

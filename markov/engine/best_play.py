@@ -17,9 +17,9 @@ from collections.abc import Mapping
 from gmpy2 import mpq
 
 from ..errors import InputError, quoted
+from ..graphs import attractor, components
 from ..work import Work
 from .chain import Chain
-from .components import attractor, components
 from .strategy_iteration import Moves, ZeroSumGame
 
 

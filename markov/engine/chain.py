@@ -7,17 +7,21 @@ million states takes little more memory than the states themselves.
 import sys
 from array import array
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 from operator import is_
+from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ..model.inner import Inner, origin
+from ..errors import MarkovError
+from ..model.faults import located
+from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import Chance, Choice, End, Game, Step, not_a_step, require_hashable
-from ..work import GIB, MAX_MEMORY, Cost, Work, past_limit
+from ..work import GIB, MAX_MEMORY, Cost, Work, past_limit, pulsing
 
 if TYPE_CHECKING:
     from ..model.replay import Replay
@@ -25,7 +29,8 @@ if TYPE_CHECKING:
 Row: TypeAlias = dict[int, int]  # the number of each next state, to its weight
 
 MAX_STATES = 2_000_000
-_EARLY_REPLAY = 50_000  # states; a game that fails the check may well have no end of them
+# Past the first so many states, or the second and a second of work, it is asked whether there is any end of them.
+_LONG, _LONG_IF_SLOW = 50_000, 1_000
 _MOST_BITS = MAX_DIGITS * 10 // 3
 
 
@@ -162,16 +167,26 @@ class _Numbering(dict[Hashable, int]):
 
 def explore(game: Game, starts: Iterable[Any], work: Work, expected_states: float | None = None) -> Chain:
     """The chain of all that the starts can reach. A user's game must also pass the replay check."""
-    if not (isinstance(game, Model) and game.is_users):
-        return _explore(game, list(starts), work, expected_states, None)
-    from ..model.interrupts import interruptible
-    from ..model.replay import Replay
+    starts = list(starts)
 
-    with interruptible():
-        replay = Replay(game)
-        chain = _explore(game, list(starts), work, expected_states, replay)
-        replay.check(chain.states, chain.step)
-    return chain
+    def pulse() -> None:
+        try:
+            work.pulse()
+        except MarkovError as error:  # it is no fault of the line that is running
+            raise located(error) from None
+
+    while True:
+        with suppress(StartAgainError), pulsing(pulse):
+            if not (isinstance(game, Model) and game.is_users):
+                return _explore(game, starts, work, expected_states, None)
+            from ..model.interrupts import interruptible
+            from ..model.replay import Replay
+
+            with interruptible():
+                replay = Replay(game)
+                chain = _explore(game, starts, work, expected_states, replay)
+                replay.check(chain.states, chain.step)
+            return chain
 
 
 def _explore(
@@ -209,10 +224,16 @@ def _explore(
         offsets.append(len(targets))
         if here >= next_reading:
             next_reading = meter.read(here)
-            if replay and here >= _EARLY_REPLAY:
-                replay.check(chain.states[:here], chain.step)
+            if replay and isinstance(game, Model) and meter.is_long():
+                replay.check(chain.states[: here + 1], chain.step)
+                if not work.no_limit:
+                    game.require_no_endless_growth(chain.states, lambda state: _targets(step_from(state)))
                 replay = None
     return chain
+
+
+def _targets(step: Step) -> Iterable[Any]:
+    return step.weights if isinstance(step, Chance) else step.moves.values() if isinstance(step, Choice) else ()
 
 
 def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int]:
@@ -229,7 +250,11 @@ class _Meter:
 
     def __init__(self, chain: Chain, work: Work, expected_states: float | None) -> None:
         self.chain, self.work, self.expected_states = chain, work, expected_states
-        self.memory, self.last_reading = 0, -1
+        self.memory, self.last_reading, self._began = 0, -1, process_time()
+
+    def is_long(self) -> bool:
+        found = len(self.chain.states)
+        return found > _LONG or (found > _LONG_IF_SLOW and process_time() > self._began + 1)
 
     def read(self, here: int) -> int:
         """Report progress, stop at a limit, and say after which state to look again."""
@@ -240,12 +265,10 @@ class _Meter:
         self.last_reading = here
         self.work.report(here / (self.expected_states or here + 100_000))
         if not self.work.no_limit and self.expected_states is None:
-            way_on = "If the game has no end of states, cap whatever keeps growing"
+            way_on = "Try a smaller case, cap whatever keeps growing, or estimate it with `simulate`"
             if _longest_number(self.chain.states[here]) > _longest_number(self.chain.states[0]) + _MOST_BITS:
                 raise past_limit(f"A number in the game's state has grown by {MAX_DIGITS:,} digits, the limit", way_on)
             if len(self.chain.states) > MAX_STATES:
-                if 2 * sum(isinstance(state, Inner) for state in self.chain.states[::1000]) > MAX_STATES / 1000:
-                    way_on = "Most lie inside rounds: after each choice, call dice.untimed() and return a state"
                 raise past_limit(f"The game has more than {MAX_STATES:,} states, the limit", way_on)
             if self.memory > MAX_MEMORY // 2:
                 raise past_limit(f"The game's states fill over {MAX_MEMORY / 2 / GIB} GiB, the limit", way_on)

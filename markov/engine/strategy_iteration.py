@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from gmpy2 import mpq
 
 from ..exact import Ratio, over_one_denominator
+from ..graphs import attractor, components
 from ..work import Cost, Pace, Work
 from .chain import Chain
-from .components import attractor, components
 from .exact.cycles import solve_cycle
 from .exact.visits import without_loop
 

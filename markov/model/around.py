@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from ..errors import InputError, quoted
 from .declared import Holding
+from .inner import Inner, StartAgainError
 from .steps import Chance, Choice, End, Step
 
 
@@ -54,7 +55,11 @@ class Around(ABC):
 
     def _inner_step(self, state: Any) -> Step:
         if state not in self._steps:  # each is met again at every count
-            self._steps[state] = self._game.step(state)
+            try:
+                self._steps[state] = self._game.step(state)
+            except StartAgainError:
+                self._steps.clear()
+                raise
         return self._steps[state]
 
     def holdings(self, state: tuple[Any, ...]) -> tuple[Holding, Holding] | None:
@@ -84,7 +89,7 @@ class TimeLimit(Around):
         step = self._inner_step(position)
         if isinstance(step, End):
             return step
-        if played == self._most:
+        if played == self._most and not isinstance(position, Inner):  # a round that has begun is played out
             return by_dice(self._game, position)
         rounds = step.rounds if isinstance(step, Chance) else 0
         if played + rounds > self._most:  # time runs out in the middle of a long step

@@ -8,9 +8,14 @@ from types import FrameType, TracebackType
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import InputError, MarkovError, quoted
+from .inner import StartAgainError
 
 Error = TypeVar("Error", bound=BaseException)
 
+USUAL_CAUSES = (
+    "The usual causes are memory outside the state, as on `self` or in a global, and luck from elsewhere than `dice`. "
+    "Keep all that changes in the state, and ask `dice` for all luck."
+)
 _NO_STATE = object()
 _LIBRARY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD = os.path.dirname(os.__file__) + os.sep
@@ -76,7 +81,7 @@ def blame(
 
     `otherwise` is the cause where it has no place in the user's code.
     """
-    if isinstance(error, MemoryError) or vars(error).get("is_located"):
+    if isinstance(error, MemoryError | StartAgainError) or vars(error).get("is_located"):
         raise error
     where = _last_users_line(error.__traceback__) or _first_line(method)
     if where is None and otherwise and not isinstance(error, MarkovError):

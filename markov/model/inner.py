@@ -1,10 +1,25 @@
 """The states inside a round, which the game itself never sees."""
 
 from collections.abc import Callable
+from enum import Enum
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+from ..errors import LimitError
 
 Score: TypeAlias = int | Fraction | None
+
+
+class Forgotten(Enum):
+    STATE = "stands for the state in which a round began, where that no longer matters"
+    __hash__ = object.__hash__
+
+
+FORGOTTEN = Forgotten.STATE
+
+
+class StartAgainError(LimitError):
+    """The rounds are now followed in another way, so the states inside them that were found before no longer hold."""
 
 
 class Inner:
@@ -17,7 +32,24 @@ class Inner:
         """Where in the round it lies, in words."""
         raise NotImplementedError
 
+    def variables(self) -> dict[str, Any]:
+        """The round's live variables by the game's own names, where they are known."""
+        return {}
+
+    def answers(self) -> list[Any]:
+        """What has been rolled or chosen beyond those."""
+        return []
+
 
 def origin(state: Any) -> Any:
     """The game's own state: for one inside a round, that in which the round began."""
-    return state.state if isinstance(state, Inner) else state
+    return state.state if isinstance(state, Inner) and state.state is not FORGOTTEN else state
+
+
+class Way(NamedTuple):
+    """One way from the beginning of a round to its first decision."""
+
+    decision: Any  # the state of the chain
+    answers: tuple[Any, ...]  # what was rolled
+    points: Score  # what the round has scored, where the chain has counted that already
+    variables: dict[str, Any]  # the round's own, there

@@ -11,19 +11,19 @@ from typing import Any, NoReturn
 from .faults import runs_users_code
 
 
-def games_call(frame: FrameType | None) -> FrameType | None:
-    """The outermost of the user's calls that the library has made, on the way to this frame."""
-    call = None
+def games_calls(frame: FrameType | None) -> list[FrameType]:
+    """The user's calls that the library has made on the way to this frame, the innermost first."""
+    calls = []
     while frame and (caller := frame.f_back):
         if runs_users_code(frame) and str(caller.f_globals.get("__name__")).startswith("markov."):
-            call = frame
+            calls.append(frame)
         frame = caller
-    return call
+    return calls
 
 
 def raise_past_the_game(error: BaseException, frame: FrameType | None) -> NoReturn:
     """Raise the error in the interrupted frame, and again at each further line of the game until it has returned."""
-    call = games_call(frame)
+    call = next(reversed(games_calls(frame)), None)
 
     def raise_again(_frame: FrameType, event: str, _value: object) -> Any:
         if event == "line":

@@ -1,6 +1,6 @@
 """The door: whatever is handed in as a game becomes a `Model`, and nothing past here asks what it was."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from numbers import Integral
@@ -12,7 +12,7 @@ from .declared import DiceGame, Holding, is_ours
 from .declared_type import DeclaredType
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, built_in
-from .inner import Inner, Score, origin
+from .inner import Inner, Score, Way, origin
 from .parameters import signature_of
 from .settings import Rules
 from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
@@ -104,6 +104,16 @@ class Model:
         """The game built anew from its sides and settings."""
         return self._remade(self.sides, self.settings)
 
+    def follow_like(self, other: "Model") -> None:
+        """Follow rounds by the method that another model has come to, with nothing remembered of them."""
+        if self._rounds:
+            self._rounds.follow_like(other._rounds)
+
+    def keep_ways_in_order(self) -> None:
+        """Follow more games whole, for a task that shows each way or draws from them by a seed."""
+        if self._rounds:
+            self._rounds.few_requests, self._rounds.few_midrounds = 50_000, 5_000
+
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
         if isinstance(self.game, DiceGame):
             return Model(self.game.varied(*sides, settings), self.game_type)
@@ -157,7 +167,7 @@ class Model:
     def blame(self, error: BaseException, method: str, *state: Any) -> NoReturn:
         """Raise the error as a fault in that method of the game, with its line. `step` stands for `round` too."""
         own = getattr(self._whole, "round" if method == "step" and self._rounds else method)
-        if not state:
+        if not state or isinstance(origin(state[0]), Inner):
             blame(error, own, self._in_file)
         blame(error, own, self._in_file, origin(state[0]), otherwise=self._inherited_fault)
 
@@ -204,7 +214,7 @@ class Model:
     def step_anew(self, state: Any) -> Step:
         """The step, with nothing taken from other matchups or from earlier calls."""
         if self._rounds:
-            self._rounds.start_anew(state)
+            self._rounds.stir(state)
         return self._own_step(state)
 
     def share_rounds(self) -> None:
@@ -216,18 +226,32 @@ class Model:
             if shared.serves(self.game, self.game_type.file_variables):
                 self.step = partial(shared.step, self.step)
 
-    def play(self, state: Any, random: "RandomSource", best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
-        """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there."""
+    def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
+        """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there.
+
+        `strategy` gives the move for each decision, and is called only when one is met.
+        """
         if self._rounds:
             try:
-                played: tuple[Any, int, Score] = self._rounds.play(state, random, best_move)
+                played: tuple[Any, int, Score] = self._rounds.play(state, random, strategy)
             except (Exception, SystemExit) as error:
                 self.blame(error, "step", state)
             return played
         step = self.step(state)
         if isinstance(step, Chance):
             return random.weighted(step.weights), step.rounds, step.score
-        return (step.moves[best_move(state)] if isinstance(step, Choice) else step), 0, None
+        return (step.moves[strategy()[state]] if isinstance(step, Choice) else step), 0, None
+
+    def ways_to_decisions(self, state: Any) -> list[Way] | None:
+        """Every way to the first decision of a round. It is None in a game of steps, and where they are too many."""
+        found: list[Way] | None = self._rounds and self._rounds.ways_to_decisions(state)
+        return found
+
+    def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
+        """Refuse a game in which something grows without end, given the states so far and those after each."""
+        from .rounds.merging.growth import require_no_endless_state
+
+        require_no_endless_state(self._whole, "round" if self._rounds else "step", states, targets)
 
     # What its states mean to a player
 
@@ -240,6 +264,8 @@ class Model:
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
         """What A and B have, if that is known. Inside a round, it is what they began the round with."""
         state, has_method = origin(state), "holdings" in self._optional
+        if isinstance(state, Inner):  # a place that has forgotten
+            return None
         held = self._call("holdings", state) if has_method else state
         if isinstance(held, tuple | list) and len(held) == 2:
             a, b = (Holding(str(side), int(side)) if _is_count(side) else side for side in held)
@@ -259,6 +285,8 @@ class Model:
         return isinstance(self._whole, Match) and self._whole.ends_a_game(state)
 
     def describe(self, state: Any) -> str:
+        if isinstance(origin(state), Inner):
+            return str(state.moment(self.describe))
         name = str(self._call("describe", origin(state)) if "describe" in self._optional else origin(state))
         return f"{name}, {state.moment(self.describe)}" if isinstance(state, Inner) else name
 

@@ -18,7 +18,9 @@ from time import process_time
 from typing import Any, NoReturn
 
 from ..errors import InputError, MarkovError, quoted
-from .inner import Inner, origin
+from ..work import pulsing
+from .faults import USUAL_CAUSES
+from .inner import Inner, StartAgainError, origin
 from .model import Model
 from .outside import global_luck, without_global_luck
 from .steps import Chance, Choice, End, Step
@@ -27,10 +29,10 @@ _PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^3
 _SHARE = 1 / 16  # of the states, and of the time that exploring took
 # What may be spent on any game. The n-th game of a type has an n-th of it, so that a table is not held up.
 _LEAST_STEPS, _LEAST_SECONDS = 600, 0.06
-_CAUSES = (
-    "The usual causes are memory outside the state, as on `self` or in a global, and luck from elsewhere than `dice`. "
-    "Keep all that changes in the state, and ask `dice` for all luck."
-)
+
+
+class _OutOfTime(BaseException):
+    """Ends a replay, from wherever it has got to."""
 
 
 class Replay:
@@ -48,7 +50,7 @@ class Replay:
 
     def check(self, states: Sequence[Any], first_step: Callable[[int], Step]) -> None:
         """Refuse the game unless these states give the steps that they gave at first, which are by number."""
-        model, start, spent = self._model, self._start, process_time() - self._began
+        model, spent = self._model, process_time() - self._began
         if global_luck() != self._luck:
             self._find_global_luck(states)
         self._require_an_unchanged_start()
@@ -56,29 +58,44 @@ class Replay:
         steps = max(len(states) * _SHARE, _LEAST_STEPS / model.game_type.replays)
         seconds = max(spent * _SHARE, _LEAST_SECONDS / model.game_type.replays)
         stride = ceil(2 * max(len(states) / steps, spent / seconds))  # so that two passes fit
-        deadline = process_time() + seconds
+        self._deadline = process_time() + seconds
+        with suppress(_OutOfTime), pulsing(self._require_time):
+            self._replay(states, first_step, stride, min(round(steps * stride / len(states)), _PASSES))
+
+    def _require_time(self) -> None:
+        """A step that takes long is left unfinished."""
+        if process_time() > self._deadline:
+            raise _OutOfTime
+
+    def _replay(self, states: Sequence[Any], first_step: Callable[[int], Step], stride: int, passes: int) -> None:
+        model, start = self._model, self._start
         is_portable = self._can_rebuild and _outlives_its_game((start, states[-1]))
-        for number in range(min(round(steps * stride / len(states)), _PASSES)):
+        for number in range(passes):
             afresh = is_portable and number != 1
             variables = model.game_type.file_variables if afresh else None
             with variables.as_loaded() if variables else nullcontext():
                 again = model.afresh() if afresh else model
+                again.follow_like(model)
                 if afresh and not _are_alike(start, later := again.start()):
                     self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
                 for index in range(len(states) - 1 - number % stride, -1, -stride):
                     self._require_the_same(again, states[index], first_step(index))
-            if number and process_time() > deadline:
-                return
+            if number:
+                self._require_time()
 
     def _find_global_luck(self, states: Sequence[Any]) -> None:
         """Refuse the state whose step moves a global generator on, as even luck that seldom shows does."""
         model = self._model
         for state in states:
             try:
-                without_global_luck(partial(model.step_anew, state))
+                without_global_luck(partial(self._step_from_nothing, state))
             except InputError as error:
                 model.blame(error, "step", state)
         self._luck = global_luck()
+
+    def _step_from_nothing(self, state: Any) -> None:
+        self._model.follow_like(self._model)
+        self._model.step_anew(state)
 
     def _require_an_unchanged_start(self) -> None:
         """Refuse a game that plays by changing the object that `start` gives, which stays equal to itself."""
@@ -95,9 +112,12 @@ class Replay:
         later: Step | MarkovError
         try:
             later = again.step_anew(state)
+        except StartAgainError:
+            self._model.follow_like(again)
+            raise
         except MarkovError as error:
             later = error
-        if later == first:
+        if later == first or _has_the_same_chances(first, later):
             return
         if again is not self._model and not _outlives_its_game((state, first)):  # the same game alone can judge it
             return
@@ -126,7 +146,7 @@ class Replay:
     def _name(self, state: Any) -> str:
         return self._model.describe(state) if isinstance(state, Inner) else str(state)
 
-    def _refuse(self, state: Any, fault: str, advice: str = _CAUSES) -> NoReturn:
+    def _refuse(self, state: Any, fault: str, advice: str = USUAL_CAUSES) -> NoReturn:
         self._model.blame(InputError(f"{fault}. {advice}"), "step", origin(state))
 
 
@@ -134,6 +154,13 @@ def _chances(step: Step) -> dict[Any, Fraction]:
     weights = step.weights if isinstance(step, Chance) else {}
     total = int(sum(weights.values()))
     return {target: Fraction(int(weight), total) for target, weight in weights.items()}
+
+
+def _has_the_same_chances(one: Step, other: object) -> bool:
+    """Merging may scale the weights, and list them in another order."""
+    if not (isinstance(one, Chance) and isinstance(other, Chance)):
+        return False
+    return (_chances(one), one.rounds, one.score) == (_chances(other), other.rounds, other.score)
 
 
 def _contents(state: Any) -> bytes | None:

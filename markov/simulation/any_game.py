@@ -1,6 +1,7 @@
 """Plays any game: its `round` with real dice, or else by drawing from its steps, which is no second opinion."""
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import Any
 
 from ..errors import InputError
@@ -12,6 +13,11 @@ _LOOK_AFTER = 50  # steps in a row that take no time; then it is asked whether t
 _ENDLESS_STEPS = 100_000
 
 
+class _Moves(dict[Any, Hashable]):
+    def __missing__(self, state: Any) -> Hashable:
+        raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
+
+
 class AnyGameSimulator(Simulator):
     """Plays a game by its own `round` or `step`."""
 
@@ -20,16 +26,15 @@ class AnyGameSimulator(Simulator):
         self.is_independent = self.model.rolls_dice
         self._stalls: dict[Any, bool] = {}
 
-    def _best_move(self, state: Any) -> Hashable:
-        if state not in self.strategy:
-            raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
-        return self.strategy[state]
+    @cached_property
+    def _moves(self) -> "_Moves":
+        return _Moves(self.strategy)
 
     def _timeless_successors(self, state: Any) -> Iterable[Any] | None:
         """The states that can follow in no time, or None where time passes or the game ends."""
         step = self.model.step(state)
         if isinstance(step, Choice):
-            return [step.moves[self._best_move(state)]]
+            return [step.moves[self._moves[state]]]
         return None if isinstance(step, End) or step.rounds else step.weights
 
     def _is_stalled(self, state: Any) -> bool:
@@ -59,7 +64,7 @@ class AnyGameSimulator(Simulator):
         score: Score = None
         self._note(state, 0)
         while timeless < _ENDLESS_STEPS and not (timeless and not timeless % _LOOK_AFTER and self._is_stalled(state)):
-            before, (state, passed, points) = state, self.model.play(state, self.random, self._best_move)
+            before, (state, passed, points) = state, self.model.play(state, self.random, lambda: self._moves)
             for scored in points, state.score if isinstance(state, End) else None:
                 score = score if scored is None else (score or 0) + scored
             rounds += passed

@@ -18,7 +18,7 @@ from ..exact import rough
 from ..model.interrupts import interruptible
 from ..model.model import Model, adapt
 from ..model.random_source import RandomSource
-from ..model.rounds.script import RollsOnAndOn
+from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
 from ..work import Bounded, Cost, LongFractionsError, Progress, Work
 from .any_game import AnyGameSimulator
@@ -140,7 +140,7 @@ def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, 
         deadline = inf if solver.size or work.no_limit else process_time() + _GLANCE_SECONDS
         solution = Solution(solver)
         _ = solution.odds, solution.mean, solution.score
-    except RollsOnAndOn as error:
+    except (RollsOnAndOn, TooManyWaysError) as error:
         return None, [f"There are no exact figures beside these. {error}"]
     except LongFractionsError:
         return None, ["There are no exact figures beside these: the fractions are too long. --bounds gives bounds."]

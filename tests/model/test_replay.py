@@ -146,5 +146,5 @@ class InPlace:
 
 @pytest.mark.parametrize("each", [3, 1000])
 def test_a_state_that_is_changed_in_place_is_refused(each):
-    with pytest.raises(InputError, match="changed the state that it was given"):
+    with pytest.raises(InputError, match=r"changed the state that it was given|gave other requests"):
         solve(InPlace(each)).odds["a"]

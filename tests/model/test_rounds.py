@@ -4,6 +4,7 @@ import itertools
 import random
 import secrets
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
@@ -145,18 +146,6 @@ def test_a_bare_except_does_not_lose_a_choice():
     assert solve(once(body)).odds["a"] == Fraction(1, 2)
 
 
-def rolls_again(dice):
-    while (lead := dice.roll(6) - dice.roll(6)) == 0:
-        pass
-    return End("a" if lead > 0 else "b")
-
-
-def explodes(dice):
-    while dice.roll(6) == 6:
-        pass
-    return End(dice.roll(12) + dice.roll(12))
-
-
 def unseeded(dice):
     return End(random.Random().random() < 0.5)
 
@@ -180,9 +169,6 @@ def hidden_luck(dice, library=__import__):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (rolls_again, "again and again.*untimed"),
-        (explodes, "again and again"),
-        (lambda dice: End(sum(dice.roll(6) for _ in range(30))), "dice.total"),
         (rarely_random, "luck from `random`"),
         (lambda dice: End(secrets.randbelow(2)), "The same state gave"),
         (lambda dice: End(LUCK.random() < 0.5), "The same state gave"),
@@ -275,6 +261,12 @@ def test_pythons_own_errors_keep_their_class_and_gain_the_state():
 
 
 def test_simulate_plays_what_cannot_be_followed(monkeypatch):
+    def rolls_again(dice):
+        with suppress(KeyError):  # so it cannot be merged
+            while (lead := dice.roll(6) - dice.roll(6)) == 0:
+                pass
+        return End("a" if lead > 0 else "b")
+
     played = simulate(once(rolls_again), 400, seed=1)
     assert (played.exact, played.mean.estimate) == (None, 1)
     assert played.odds["a"].low < 0.5 < played.odds["a"].high

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -171,8 +172,9 @@ def test_equal_faces_of_another_die_are_kept_apart(first, second):
 
 
 def choosing_loop(_, dice):
-    while dice.roll(dice.choose("a", [2, 3])) == 1:
-        pass
+    with suppress(KeyError):  # so it cannot be merged
+        while dice.roll(dice.choose("a", [2, 3])) == 1:
+            pass
     return End("a")
 
 
@@ -187,7 +189,7 @@ def choosing_loop(_, dice):
     ],
 )
 def test_what_cannot_be_followed_gets_its_line(monkeypatch, body, start, words):
-    monkeypatch.setattr("markov.model.rounds.follow._MIDROUNDS", 100)
+    monkeypatch.setattr("markov.model.rounds.whole._MIDROUNDS", 100)
     with pytest.raises(InputError, match=rf"test_traps.py, line \d+.*{words}"):
         _ = solve(game(body, start)).odds
 

@@ -17,8 +17,8 @@ from typing import Any, TypeAlias
 from gmpy2 import gcd, lcm, mpq, mpz
 
 from ...exact import Ratio, gcd_seconds
+from ...graphs import components
 from ...work import Cost, Pace, Work
-from ..components import components
 from .cycles import outflow
 
 Node: TypeAlias = tuple[int, dict[Any, int]]  # the pivot, and the row less any loop to the node itself

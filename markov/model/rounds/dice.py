@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..random_source import RandomSource
 
 AnyMove = TypeVar("AnyMove", bound=Hashable)
+Face = TypeVar("Face")
 
 _MOST_REAL_DICE = 2_000_000  # in one round
 REFUSED = ...  # stands among a round's answers for a bad request, whose error the round has caught
@@ -22,6 +23,10 @@ REFUSED = ...  # stands among a round's answers for a bad request, whose error t
 
 class Halt(BaseException):
     """Leaves a round early: at a decision with no answer yet, or at a limit. No `except Exception` catches it."""
+
+
+class _NothingToChooseError(InputError, IndexError):
+    """A game may catch it as it would that of `random.choice`."""
 
 
 class Dice(ABC):
@@ -32,13 +37,13 @@ class Dice(ABC):
         self._points: int | Fraction | None = None
         self._halt: Halt | None = None  # it is kept, since a bare `except` may catch it
 
-    def _leave(self, reason: object) -> NoReturn:
-        self._halt = self._halt or Halt(reason)
+    def _leave(self, *reason: object) -> NoReturn:
+        self._halt = self._halt or Halt(*reason)
         raise self._halt
 
     def _require_no_limit_met(self) -> None:
         """Once the round is left, raise the error for which it was halted, at the line that asked."""
-        if self._halt and isinstance(error := self._halt.args[0], MarkovError):
+        if self._halt and isinstance(error := self._halt.args[0], Exception):
             raise error.with_traceback(self._halt.__traceback__) from None
 
     @abstractmethod
@@ -64,6 +69,22 @@ class Dice(ABC):
     @abstractmethod
     def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
         """The move that side `"a"` or `"b"` picks, knowing all that has been rolled."""
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        """One of `range(start, stop, step)`, as `random.randrange` gives."""
+        return self.choice(range(start) if stop is None else range(start, stop, step))
+
+    def randint(self, a: int, b: int) -> int:
+        """A whole number from a to b, with both ends, as `random.randint` gives."""
+        return self.choice(range(a, b + 1))
+
+    def choice(self, faces: Sequence[Face]) -> Face:
+        """One of a sequence, as `random.choice` gives. The faces need not be hashable."""
+        if not len(faces):
+            error = InputError if isinstance(faces, range) else _NothingToChooseError
+            raise error("There is nothing to pick from. Say what happens then, before you ask.")
+        face: Face = faces[self.roll(len(faces)) - 1]
+        return face
 
     def untimed(self) -> None:
         """This call of `round` takes no time."""

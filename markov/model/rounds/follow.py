@@ -1,72 +1,116 @@
-"""Turns `round(state, dice)` into steps, by running it once for every way that it can go.
+"""Turns `round(state, dice)` into steps. Both ways of doing that give the answers of trying every way.
 
-A round with decisions has states of its own inside it. Its time and its score come at its very end, since only
-then is it known whether it rolled, or called `untimed`.
+A small round with no decision is followed whole. Any other is merged, unless that turns out to be unsafe.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import replace
-from math import lcm
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
-from ...errors import InputError, quoted
-from ..faults import located, returning_line
-from ..inner import Score, origin
+from ...errors import InputError, MarkovError, quoted
+from ..inner import FORGOTTEN, Inner, Score, StartAgainError, Way
 from ..random_source import RandomSource
-from ..steps import Chance, Choice, End, Step
-from .dice import Dice, Halt, RealDice
-from .midround import Ended, Leaving, Midround
-from .script import MOST_WAYS, Probe, Script, rolls_on_and_on, too_many_ways
+from ..steps import Chance, Choice, Step
+from .dice import RealDice
+from .merging.source import ChangedPlanError, UnmergeableError
+from .midround import Ended, Leaving, Midround, is_a_state
+from .script import RollsOnAndOn, Script, TooManyWaysError
+from .whole import WholeRounds
 
-_Ways: TypeAlias = dict[tuple[int, Score, int], dict[Any, int]]  # by rounds, score and denominator
+if TYPE_CHECKING:
+    from .merging.rounds import MergedRounds
 
-_FIRST_LOOK = 300_000  # requests to the dice, after which it is asked whether the end is in sight
-_PROBES = 40
 _IRREGULAR = RandomSource(0)
-_LONG_LOOP = 25  # requests in one way
-_MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside rounds, so many are searched in depth
+_LISTED_REQUESTS = 90_000  # over all the ways to decisions that are listed one by one
 
 
 class Rounds:
     """The steps of a game that is written in rounds."""
 
     def __init__(self, game: Any) -> None:
-        self._round: Callable[[Any, Dice], Any] = game.round
+        self.method: Literal["whole while small", "merged", "whole"] = "whole while small"
+        self.few_requests = 250  # over all the ways of a small round
+        self.few_midrounds = 0  # how many states inside rounds a small game may have
+        self._game, self._whole = game, WholeRounds(game.round)
+        self._merged: MergedRounds | None = None
         self._midrounds = 0
+        self._has_merged = False  # whether a step that depends on merging has been given out
+        self._obstacle = ""  # why the rounds are followed whole
         self._named: dict[Any, type] = {}  # the class of each state that is a named tuple
 
     def step(self, state: Any) -> Step:
-        if isinstance(state, Ended):
-            return state.end
-        if isinstance(state, Leaving):
-            return Chance({state.target: 1}, state.rounds, state.score)
-        given, state = state.seen if isinstance(state, Midround) else (), origin(state)
-        before = hash(state)
+        if isinstance(state, Inner):
+            if isinstance(state, Ended):
+                return state.end
+            if isinstance(state, Leaving):
+                return Chance({state.target: 1}, state.rounds, state.score)
+        first = state.state if isinstance(state, Midround) else state
+        before = hash(first) if first is not state or not isinstance(state, Inner) else None
         try:
-            self._midrounds += bool(given)
-            if given and self._midrounds % _MIDROUNDS == 0:
-                self._require_choices_to_end(state, given)
-            return self._follow(state, given)
+            step = self._step(state)
+        except (RollsOnAndOn, TooManyWaysError) as error:
+            raise self._explained(error) from None
         finally:  # it is also the likeliest cause of any other fault
-            if hash(state) != before:
+            if before is not None and hash(first) != before:
                 raise InputError("The round has changed the state that it was given. Return a new one.")
+        if hasattr(state, "_fields") or self._named:
+            for each in state, *getattr(step, "weights", ()):
+                self._require_one_class(each.target if isinstance(each, Leaving) else each)
+        return step
 
-    def start_anew(self, state: Any) -> None:
-        """Perhaps run the round once before it is followed again, lest a count of calls always fall as it did."""
-        if _IRREGULAR.below(2):
-            with suppress(Exception):
-                self._run(origin(state), Script())
+    def _step(self, state: Any) -> Step:
+        if self.method == "whole while small":
+            first, given = (state.state, state.seen) if isinstance(state, Midround) else (state, ())
+            self._midrounds += bool(given)
+            has_room = self._midrounds < self.few_midrounds
+            if not isinstance(first, Inner) and (step := self._whole.follow(first, given, self.few_requests, has_room)):
+                return step
+            self.method = "merged"
+            if self.few_midrounds:
+                raise StartAgainError
+        while self.method == "merged":
+            try:
+                step = self._merged_step(state)
+                self._has_merged = True
+                return step
+            except (UnmergeableError, RecursionError) as error:
+                self.method = "whole"
+                self._obstacle = str(error) if isinstance(error, UnmergeableError) else "it calls itself without end"
+            except ChangedPlanError:
+                pass
+            self._merged = None
+            if self._has_merged or isinstance(state, Inner):
+                self._has_merged = False
+                raise StartAgainError
+        return self._whole.step(state)
 
-    def _require_choices_to_end(self, state: Any, given: tuple[Any, ...]) -> None:
-        """A search in depth soon meets the limit on requests in a loop that has a choice in it."""
-        waiting = [given]
-        for _ in range(_DEEP_STEPS):
-            if waiting:
-                step = self._follow(state, waiting.pop())
-                targets = step.moves.values() if isinstance(step, Choice) else getattr(step, "weights", ())
-                waiting += [target.seen for target in targets if isinstance(target, Midround)]
+    @property
+    def merged(self) -> "MergedRounds":
+        if self._merged is None:
+            from .merging.rounds import MergedRounds
+
+            self._merged = MergedRounds(self._game)
+        return self._merged
+
+    def _merged_step(self, state: Any) -> Step:
+        merged = self._merged or self.merged
+        try:
+            step = merged.step(state)
+        except Exception:
+            merged.surroundings.require_unchanged()  # the fault may be only that blocks were run out of order
+            raise
+        # A small round gives the same step whichever method has come to be used, as the replay check needs.
+        if merged.has_rested and not isinstance(state, Inner):
+            return self._whole.follow(state, (), self.few_requests) or step
+        return step
+
+    def _explained(self, error: MarkovError) -> MarkovError:
+        """The refusal of too many ways, with why they were not merged."""
+        obstacle = self._obstacle or (self._merged and self._merged.surroundings.obstacle)
+        if not vars(error).get("is_located"):
+            why = f"since {obstacle}" if obstacle else "inside one statement, or under `try` or `with`"
+            error.args = (f"{error} Ways cannot be merged {why}. Write that more plainly, or use `simulate`.",)
+        return error
 
     def _require_one_class(self, state: Any) -> None:
         """To Python, named tuples with equal fields are equal, whatever their classes."""
@@ -76,102 +120,55 @@ class Rounds:
                 "Make the classes frozen dataclasses, or add a field that tells them apart."
             )
 
-    def _run(self, state: Any, dice: Dice) -> Any:
+    def follow_like(self, other: "Rounds") -> None:
+        """Use the method that another has come to, with nothing remembered."""
+        self.method, self._merged, self._midrounds = other.method, None, 0
+        self.few_requests, self.few_midrounds = other.few_requests, other.few_midrounds
+
+    def stir(self, state: Any) -> None:
+        """Perhaps run the round once before it is followed again, lest a count of calls always fall as it did."""
+        first = state.state if isinstance(state, Inner) else state
+        if _IRREGULAR.below(2) and first is not FORGOTTEN and self.method != "merged":
+            with suppress(Exception):
+                self._whole.run(first, Script())
+
+    def decision_after(self, state: Any, answers: tuple[Any, ...]) -> tuple[Hashable, Score]:
+        """The chain's state at the decision to which a round's answers lead, and the score that is counted by then."""
+        if not answers:
+            return state, None
+        return (
+            self.merged.decision_after(state, answers) if self.method == "merged" else (Midround(state, answers), None)
+        )
+
+    def ways_to_decisions(self, state: Any) -> list[Way] | None:
+        """Every way to a first decision, unless they are too many to list."""
         try:
-            result = self._round(state, dice)
-        except (Halt, Exception):
-            if not dice._halt:
-                raise
-            result = None
-        dice._require_no_limit_met()
-        return result
+            step = self._whole.follow(state, (), _LISTED_REQUESTS if self.method == "merged" else 0, deciding=True)
+        except (RollsOnAndOn, TooManyWaysError):
+            return None
+        if step is None:
+            return None
+        seen = [each.seen for each in getattr(step, "weights", ()) if isinstance(each, Midround)]
+        ways = []
+        for answers in [()] if isinstance(step, Choice) else seen:
+            decision, points = self.decision_after(state, answers)
+            ways.append(Way(decision, answers, points, self._whole.variables_after(state, answers)))
+        return ways
 
-    def _follow(self, state: Any, given: tuple[Any, ...]) -> Step:
-        script, play_round = Script(given), self._round
-        ways: _Ways = defaultdict(lambda: defaultdict(int))
-        calls, requests, next_look, is_named = 0, 0, _FIRST_LOOK, hasattr(state, "_fields")
-        if is_named:
-            self._require_one_class(state)
-        while True:
-            try:  # as in `_run`, but a call less
-                result = play_round(state, script)
-            except (Halt, Exception):
-                if not script._halt:
-                    raise
-            if script._halt is None:
-                targets = ways[script._rolled and not script._untimed, script._points, script.out_of]
-            else:
-                script._require_no_limit_met()
-                if len(script.answers) == len(given):
-                    side, moves = script._halt.args[0]
-                    return Choice(side, {move: Midround(state, (*given, move)) for move in moves})
-                result, targets = Midround(state, tuple(script.answers)), ways[0, None, script.out_of]
-            try:
-                if result is None:
-                    raise TypeError
-                targets[result] += script.weight
-            except TypeError:
-                self._refuse_result(state, tuple(script.answers), result)
-            if is_named:
-                self._require_one_class(result)
-            calls += 1
-            requests += script.asked
-            if requests > next_look:
-                self._require_an_end(state, given, script, calls)
-                next_look *= 2
-            if not script.move_on():
-                return _step(state, ways, may_be_end=not script._rolled and not given)
-
-    def _refuse_result(self, state: Any, seen: tuple[Any, ...], result: object) -> NoReturn:
-        error = _not_a_state(result)
-        if line := returning_line(lambda: self._round(state, Script(seen))):
-            error = located(InputError(f"{line}, in state {quoted(state, 80)}: {error}"))
-        raise error from None
-
-    def _require_an_end(self, state: Any, given: tuple[Any, ...], script: Script, ways: int) -> None:
-        if ways > MOST_WAYS:
-            raise too_many_ways()
-        if len(script.answers) - len(given) > _LONG_LOOP:
-            self._run(state, Probe(tuple(script.answers[:-1]), lambda _: 0, 0))  # fails at the line of the request
-            raise rolls_on_and_on()
-        below, room = RandomSource(0).below, MOST_WAYS * _PROBES
-        for _ in range(_PROBES):
-            probe = Probe(given, below, room)
-            self._run(state, probe)
-            room -= probe.ways
-
-    def play(self, state: Any, random: RandomSource, best_move: Callable[[Any], Hashable]) -> tuple[Any, int, Score]:
+    def play(self, state: Any, random: RandomSource, strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
         """One call with real dice: the next state or the `End`, the rounds that it took, and what it scored."""
-        dice = RealDice(random, lambda seen: best_move(Midround(state, seen) if seen else state))
-        result = self._run(state, dice)
-        with suppress(TypeError):
-            hash(result)
-            if result is not None and not isinstance(result, Chance | Choice):
-                return result, int(dice._rolled and not dice._untimed), dice._points
-        self._refuse_result(state, tuple(dice.seen), result)
+        last, told = state, 0
 
+        def decide(answers: tuple[Any, ...]) -> Hashable:
+            nonlocal last, told
+            moves = strategy()  # to find it settles the method
+            place, _ = self.decision_after(last, answers[told:])
+            if answers and self.method == "merged":
+                last, told = place, len(answers)
+            return moves[place]  # type: ignore[no-any-return]
 
-def _not_a_state(result: object) -> InputError:
-    if result is None:
-        return InputError("The round returned None. Every way through it must return the next state or an End.")
-    if isinstance(result, Chance | Choice):
-        return InputError(f"The round returned a {type(result).__name__}, which is for `step`. Ask `dice` instead.")
-    return InputError(
-        f"The round returned {quoted(result)}, which cannot be a state: it is not hashable. "
-        "Use tuples in place of lists, and frozensets in place of sets."
-    )
-
-
-def _step(state: Any, ways: _Ways, may_be_end: bool) -> Step:
-    common = lcm(*(out_of for _, _, out_of in ways))
-    costs = {(int(rounds), score) for rounds, score, _ in ways}
-    weights: dict[Any, int] = defaultdict(int)
-    for (rounds, score, out_of), targets in ways.items():
-        scale, is_apart = common // out_of, len(costs) > 1 and (rounds or score is not None)
-        for target, weight in targets.items():
-            if isinstance(target, End):
-                if may_be_end:
-                    return target if score is None else replace(target, score=score + (target.score or 0))
-                target = Ended(state, target)
-            weights[Leaving(state, target, int(rounds), score) if is_apart else target] += weight * scale
-    return Chance(weights, *costs.pop()) if len(costs) == 1 else Chance(weights, 0)
+        dice = RealDice(random, decide)
+        result = self._whole.run(state, dice)
+        if not is_a_state(result):
+            self._whole.refuse_result(state, tuple(dice.seen), result)
+        return result, int(dice._rolled and not dice._untimed), dice._points

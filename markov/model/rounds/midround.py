@@ -1,12 +1,16 @@
 """The moments of a round that are states of the chain: at a decision, and on the way out."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from math import lcm
+from typing import Any, TypeAlias
 
 from ..inner import Inner, Score
-from ..steps import End
+from ..steps import Chance, Choice, End, Step
 from .dice import REFUSED
+
+Ways: TypeAlias = dict[tuple[int, Score, int], dict[Any, int]]  # weights, by rounds, score and denominator
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,8 +20,11 @@ class Midround(Inner):
     state: Any
     seen: tuple[Any, ...]
 
+    def answers(self) -> list[Any]:
+        return [answer for answer in self.seen if answer is not REFUSED]
+
     def moment(self, describe: Callable[[Any], str]) -> str:
-        return f"after {', then '.join(str(answer) for answer in self.seen if answer is not REFUSED)}"
+        return f"after {', then '.join(map(str, self.answers()))}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +49,28 @@ class Leaving(Inner):
 
     def moment(self, describe: Callable[[Any], str]) -> str:
         return f"on the way to {describe(self.target)}"
+
+
+def is_a_state(result: object) -> bool:
+    """Whether a round may return this."""
+    try:
+        hash(result)
+    except TypeError:
+        return False
+    return result is not None and not isinstance(result, Chance | Choice)
+
+
+def step_of(state: Any, ways: Ways, may_be_end: bool) -> Step:
+    """The ways of a round as a step. One that rolled nothing `may_be_end`, and is then the end itself."""
+    common = lcm(*(out_of for _, _, out_of in ways))
+    costs = {(int(rounds), score) for rounds, score, _ in ways}
+    weights: dict[Any, int] = defaultdict(int)
+    for (rounds, score, out_of), targets in ways.items():
+        scale, is_apart = common // out_of, len(costs) > 1 and (rounds or score is not None)
+        for target, weight in targets.items():
+            if isinstance(target, End):
+                if may_be_end:
+                    return target if score is None else replace(target, score=score + (target.score or 0))
+                target = Ended(state, target)
+            weights[Leaving(state, target, int(rounds), score) if is_apart else target] += weight * scale
+    return Chance(weights, *costs.pop()) if len(costs) == 1 else Chance(weights, 0)

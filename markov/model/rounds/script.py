@@ -2,20 +2,26 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from ...errors import InputError, LimitError, whole_number
+from ...work import PULSE
+from ..faults import USUAL_CAUSES
+from ..random_source import RandomSource
 from . import throws
-from .dice import REFUSED, AnyMove, Dice, moves_of
-from .throws import Die, Faces, Throw, cards_of, faces_of
+from .dice import REFUSED, AnyMove, Dice, Halt, moves_of
+from .throws import Die, FaceWeights, Throw, cards_of, faces_of
 
-Request: TypeAlias = Callable[[int, Faces], Throw]
+Request: TypeAlias = Callable[[int, FaceWeights], Throw]
 
-MOST_REQUESTS = 300  # to the dice in one call of `round`
-MOST_WAYS = 5_000_000  # that a round can go from one state, as far as its first decision
-_FEW_REQUESTS = 3
+MOST_REQUESTS = 300  # to the dice in one run
+MOST_WAYS = 5_000_000  # that are followed one by one from one place, as far as a decision
+FIRST_LOOK = 100_000  # requests to the dice, after which it is asked whether the end is in sight
+_PROBES = 40
+_LONG_LOOP = 40  # requests in one way
 _new, _fill = Counter.__new__, dict.update  # five times as fast as calling Counter
 
 
@@ -23,31 +29,34 @@ class RollsOnAndOn(InputError):  # noqa: N818
     """A round that can be played, but not followed."""
 
 
+class TooManyWaysError(LimitError):
+    """The same, for a round that does come to an end."""
+
+
 def rolls_on_and_on() -> RollsOnAndOn:
-    return RollsOnAndOn(
-        "The round asks the dice here again and again, so it can go more ways than can be followed. In place of a loop "
-        "that rolls again, call dice.untimed() and return a state. For many dice, use dice.total, dice.pool or "
-        "dice.tally."
-    )
+    return RollsOnAndOn("The dice are asked here again and again, in more ways than can be followed one by one.")
 
 
-def too_many_ways() -> LimitError:
-    return LimitError(
-        f"The round can go over {MOST_WAYS:,} ways, a limit that --no-limit does not lift. Ask the dice for less, "
-        "as with dice.total, split the round in two with dice.untimed(), or use `simulate`."
+def too_many_ways() -> TooManyWaysError:
+    return TooManyWaysError(
+        f"The dice can fall here in over {MOST_WAYS:,} ways that must be followed one by one, a limit that --no-limit "
+        "does not lift."
     )
 
 
 @lru_cache(512)
-def _throw(request: Request, number: int, faces: Faces) -> Throw:
+def _throw(request: Request, number: int, faces: FaceWeights) -> Throw:
     return request(number, faces)
 
 
 class Script(Dice):
-    """The answers move on like an odometer: the last through all its values, then the one before it.
+    """The answers move on like an odometer: the last through all its values, then the one before it."""
 
-    Paths are never merged by looking at the caller's variables, since half-finished expressions cannot be seen there.
-    """
+    _moves = 0  # of the odometer
+    _probe: tuple[Callable[[int], int], float] | None = (
+        None  # to take one way at random; and the most that it may be one of
+    )
+    _ways = 1
 
     def __init__(self, given: tuple[Any, ...] = ()) -> None:
         super().__init__()
@@ -56,14 +65,13 @@ class Script(Dice):
         self.weight = self.out_of = 1  # the chance of the answers beyond those given
         self._wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []  # the values to come; weight, out of
 
-    @contextmanager
-    def _new_request(self, at: int) -> Iterator[None]:
-        """Around a request with no answer yet. The round may catch what is wrong with it, but not a limit."""
+    def _new_request(self, at: int, find: Callable[..., Any], *arguments: Any) -> Any:
+        """Look into a request with no answer yet. The round may catch what is wrong with it, but not a limit."""
         if self._halt or at >= MOST_REQUESTS:
             self._leave(rolls_on_and_on())
         try:
-            yield
-        except (LimitError, RollsOnAndOn) as error:
+            return find(*arguments)
+        except LimitError as error:
             self._leave(error)
         except InputError:
             if at == len(self.answers):
@@ -71,13 +79,27 @@ class Script(Dice):
             raise
 
     def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
-        with self._new_request(at):
-            faces = cards_of(die) if request is throws.draws else faces_of(die)
-            answer = self._turn_to(_throw(request, whole_number(n, "The number of dice or cards"), faces))
-        self.answers.append(answer)
+        self.answers.append(answer := self._turn_to(self._new_request(at, self._throw, request, n, die)))
         return answer
 
+    def _throw(self, request: Request, n: int, die: Any) -> Throw:
+        faces = cards_of(die) if request is throws.draws else faces_of(die)
+        if type(die) is not int:
+            self._offer(face for face, _ in faces)
+        return _throw(
+            request, n if type(n) is int and n >= 0 else whole_number(n, "The number of dice or cards"), faces
+        )
+
+    def _offer(self, faces: Iterable[Any]) -> None:
+        """Lets a subclass see the faces or moves of a new request."""
+
     def _turn_to(self, throw: Throw) -> Any:
+        if self._probe:
+            below, most_ways = self._probe
+            self._ways *= len(throw.results)
+            if self._ways > most_ways:
+                self._leave(too_many_ways())
+            return throw.results[below(len(throw.results))][0]
         rest = iter(throw.results)
         answer, weight = next(rest)
         self.out_of *= throw.total
@@ -91,6 +113,7 @@ class Script(Dice):
         while wheels:
             rest, before, self.out_of = wheels[-1]
             for self.answers[-1], weight in rest:
+                self._moves += 1
                 self.weight = before * weight
                 self.asked, self._rolled, self._untimed = 0, False, False
                 self._points = self._halt = None
@@ -98,6 +121,29 @@ class Script(Dice):
             wheels.pop()
             self.answers.pop()
         return False
+
+    def not_repeatable(self) -> InputError:
+        """The fault of a run that has not asked for all that an earlier one did."""
+        return InputError(f"The same state gave other requests to the same dice. {USUAL_CAUSES}")
+
+    def require_an_end(self, unused: "Script", run: Callable[["Script"], object]) -> None:
+        """Refuse ways that are too many. `unused` is a script as this one was at first, and `run` runs with one.
+
+        The product of the numbers of results on a way taken at random estimates them all (Knuth, 1975).
+        """
+        PULSE.get()()
+        if self._moves > MOST_WAYS:
+            raise too_many_ways()
+        if len(self.answers) - len(unused.answers) > _LONG_LOOP:
+            raise rolls_on_and_on()
+        below, room = RandomSource(0).below, MOST_WAYS * _PROBES
+        for _ in range(_PROBES):
+            probe = copy(unused)
+            probe.answers, probe._probe = list(unused.answers), (below, room)
+            with suppress(Halt):
+                run(probe)
+            probe._require_no_limit_met()
+            room -= probe._ways
 
     # These are the hot path of following a round, which is why each repeats three lines.
 
@@ -140,21 +186,6 @@ class Script(Dice):
                 list(moves)
             move: AnyMove = self.answers[at]
             return move
-        with self._new_request(at):
-            offered = moves_of(side, moves)
-        self._leave((side, offered))
-
-
-class Probe(Script):
-    """Takes one way at random. The product of the numbers of results on it estimates all the ways (Knuth, 1975)."""
-
-    def __init__(self, given: tuple[Any, ...], below: Callable[[int], int], most_ways: float) -> None:
-        super().__init__(given)
-        self._below, self._most_ways = below, most_ways
-        self.ways = 1
-
-    def _turn_to(self, throw: Throw) -> Any:
-        self.ways *= len(throw.results)
-        if self.ways > self._most_ways:
-            raise rolls_on_and_on() if len(self.answers) > _FEW_REQUESTS else too_many_ways()
-        return throw.results[self._below(len(throw.results))][0]
+        offered = self._new_request(at, moves_of, side, moves)
+        self._offer(offered)
+        self._leave((side, tuple(offered)))

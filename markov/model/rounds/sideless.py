@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from ..inner import StartAgainError
 from ..outside import FileVariables
 from ..settings import SIDES
 from ..steps import Step
@@ -53,4 +54,5 @@ class SidelessRounds:
                 self._steps[state] = self._rounds.step(state)
             except Exception:
                 self._has_failed = True
+                raise StartAgainError from None  # the states inside rounds may be others for the game's own steps
         return own_step(state) if self._has_failed else self._steps[state]

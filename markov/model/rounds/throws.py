@@ -26,7 +26,7 @@ _PLAIN = frozenset({int, str, Fraction})
 _NOTATION = re.compile(r"\s*([0-9]*[dD][0-9]+([-+:][0-9dD]+)*|[468]|1[02]|20|100)\s*")
 
 
-class Faces(tuple[tuple[Any, int], ...]):
+class FaceWeights(tuple[tuple[Any, int], ...]):
     """Each face or card once, with its weight. Two are never equal, since 1 may not stand in for True in a cache."""
 
     __slots__ = ()
@@ -61,7 +61,7 @@ def sides_of(die: Die) -> int | None:
     return whole_number(die, "A die's number of sides", 1) if isinstance(die, Integral) else None
 
 
-def faces_of(die: Die) -> Faces:
+def faces_of(die: Die) -> FaceWeights:
     if sides := sides_of(die):
         if sides > MOST_RESULTS:
             raise _too_many("A die with so many sides has")
@@ -80,13 +80,13 @@ def faces_of(die: Die) -> Faces:
         raise InputError(f"The faces of {quoted(die)} must be hashable. Use tuples in place of lists.") from None
 
 
-def cards_of(cards: Iterable[Any]) -> Faces:
+def cards_of(cards: Iterable[Any]) -> FaceWeights:
     """The cards are a collection, or a mapping from each card to its number of copies."""
     try:
         each = tuple(cards)
         if isinstance(cards, Mapping):
             return _counted(tuple(cards.items()), _kinds(each))
-        return _listed(each, _kinds(each)) if each else Faces()
+        return _listed(each, _kinds(each)) if each else FaceWeights()
     except TypeError:
         raise InputError(f"Cannot draw from {quoted(cards)}. Give a list of hashable cards.") from None
 
@@ -98,17 +98,17 @@ def _kinds(faces: tuple[Any, ...]) -> Hashable:
 
 
 @lru_cache(64)
-def _numbered(sides: int) -> Faces:
-    return Faces((face, 1) for face in range(1, sides + 1))
+def _numbered(sides: int) -> FaceWeights:
+    return FaceWeights((face, 1) for face in range(1, sides + 1))
 
 
 @lru_cache(1024)
-def _counted(copies: Counts, _kinds: Hashable) -> Faces:
-    return Faces((card, whole_number(n, "The number of copies of a card")) for card, n in copies if n != 0)
+def _counted(copies: Counts, _kinds: Hashable) -> FaceWeights:
+    return FaceWeights((card, whole_number(n, "The number of copies of a card")) for card, n in copies if n != 0)
 
 
 @lru_cache(1024)
-def _listed(faces: tuple[Hashable, ...], kinds: Hashable) -> Faces:
+def _listed(faces: tuple[Hashable, ...], kinds: Hashable) -> FaceWeights:
     first: dict[Hashable, Hashable] = {}
     for face in faces:
         other = first.setdefault(face, face)
@@ -118,14 +118,14 @@ def _listed(faces: tuple[Hashable, ...], kinds: Hashable) -> Faces:
 
 
 @lru_cache(1024)
-def _weighted(weights: tuple[tuple[Hashable, Any], ...], _kinds: Hashable) -> Faces:
+def _weighted(weights: tuple[tuple[Hashable, Any], ...], _kinds: Hashable) -> FaceWeights:
     if not any(weight for _, weight in weights):
         raise InputError("A die needs at least one face, with a weight above 0.")
     if any(isinstance(face, Mapping) for face, _ in weights):
         raise InputError(
             "That is several dice, not one. Give one die, and ask for several with dice.total or dice.pool."
         )
-    return Faces((face, int(weight)) for face, weight in Chance(dict(weights)).weights.items())
+    return FaceWeights((face, int(weight)) for face, weight in Chance(dict(weights)).weights.items())
 
 
 def highest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
@@ -138,7 +138,7 @@ def highest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
         ) from None
 
 
-def require_numbers(faces: Faces) -> None:
+def require_numbers(faces: FaceWeights) -> None:
     for face, _ in faces:
         if not isinstance(face, Rational):
             raise InputError(
@@ -147,7 +147,7 @@ def require_numbers(faces: Faces) -> None:
             )
 
 
-def require_cards(number: int, cards: Faces) -> None:
+def require_cards(number: int, cards: FaceWeights) -> None:
     if number > (held := sum(copies for _, copies in cards)):
         raise InputError(f"Cannot draw {number:,} of {held:,} cards. Draw min(n, len(cards)), or end the game first.")
 
@@ -157,11 +157,11 @@ def _throw(results: Iterable[tuple[Any, int]]) -> Throw:
     return Throw(found, sum(weight for _, weight in found))
 
 
-def rolls(_number: int, faces: Faces) -> Throw:
+def rolls(_number: int, faces: FaceWeights) -> Throw:
     return _throw(faces)
 
 
-def totals(number: int, faces: Faces) -> Throw:
+def totals(number: int, faces: FaceWeights) -> Throw:
     require_numbers(faces)
     ways: dict[Any, int] = {0: 1}
     for done in range(number):
@@ -176,7 +176,7 @@ def totals(number: int, faces: Faces) -> Throw:
 
 
 def _splits(
-    number: int, faces: Faces, room: Callable[[int], int], ways: Callable[[int, int, int], int]
+    number: int, faces: FaceWeights, room: Callable[[int], int], ways: Callable[[int, int, int], int]
 ) -> Iterator[tuple[Tally, int]]:
     """Each way to share out a number. A face of weight w takes at most room(w), and c of n in ways(n, c, w)."""
     room_from = [0]
@@ -198,9 +198,13 @@ def _splits(
                 waiting.append((place + 1, left - count, (*counts, (face, count)), weight * ways(left, count, share)))
 
 
-def tallies(number: int, faces: Faces) -> Throw:
+def _require_few_tallies(number: int, faces: FaceWeights) -> None:
     if min(number, len(faces) - 1) > 30 or comb(number + len(faces) - 1, number) > MOST_RESULTS:
         raise _too_many("So many dice have")
+
+
+def tallies(number: int, faces: FaceWeights) -> Throw:
+    _require_few_tallies(number, faces)
     return _throw(_splits(number, faces, lambda _: number, lambda n, count, weight: comb(n, count) * weight**count))
 
 
@@ -210,14 +214,21 @@ def _in_order(counted: Iterable[tuple[Tally, int]]) -> Throw:
     )
 
 
-def pools(number: int, faces: Faces) -> Throw:
-    counted = tallies(number, faces).results
-    if number * len(counted) > 30 * MOST_RESULTS:
+def pools(number: int, faces: FaceWeights) -> Throw:
+    """In the order of `tallies`, but several times as fast."""
+    _require_few_tallies(number, faces)
+    if number * comb(number + len(faces) - 1, number) > 30 * MOST_RESULTS:
         raise _too_many("So many dice have")
-    return _in_order(counted)
+    # By their number, the hands of the faces that have been taken so far, which is from the last.
+    hands: list[list[tuple[tuple[Any, ...], int]]] = [[((), 1)], *([] for _ in range(number))]
+    for face, share in reversed(faces):
+        for size in range(number, 0, -1):
+            runs = [((face,) * count, comb(size, count) * share**count) for count in range(size, 0, -1)]
+            hands[size][:0] = [(run + rest, ways * more) for run, ways in runs for rest, more in hands[size - len(run)]]
+    return _throw((highest_first(hand), weight) for hand, weight in hands[number])
 
 
-def draws(number: int, cards: Faces) -> Throw:
+def draws(number: int, cards: FaceWeights) -> Throw:
     require_cards(number, cards)
     if comb(len(cards), min(number, len(cards))) > MOST_RESULTS:
         raise _too_many("So many cards have")

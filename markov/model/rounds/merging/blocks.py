@@ -1,0 +1,278 @@
+"""Runs one block for every way that it can go, with a helper's results as the faces of a die."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from types import FunctionType, MethodType
+from typing import Any, NamedTuple, TypeAlias
+
+from gmpy2 import mpq
+
+from ....exact import Ratio, over_one_denominator
+from ....work import PULSE
+from ..dice import Dice, Halt
+from ..script import FIRST_LOOK, Script
+from ..throws import Throw
+from . import compiling
+from .compiling import GAME, function_of, program_of
+from .effects import ROLLED, Effect, Scored, flags_and_score
+from .program import Block, Node
+from .rewriting import DICE
+from .source import ChangedPlanError, OutsideChangedError, UnmergeableError
+from .surroundings import Surroundings
+from .values import PLAIN, UNBOUND, Freezer, Frozen, Tangled, Values, is_plain
+
+ONE = mpq(1)
+_NO_DIE = Throw([(None, 1)], 1)  # stands among the answers for a helper that is simply run
+_MOST_REMEMBERED = 1_000_000  # outcomes
+_WATCHED_WAYS = 300  # of each block, after every one of which the surroundings are looked at
+_PULSE_EVERY = 2_000  # requests to the dice, or as much other work
+_SMALL_SURROUNDINGS = 300  # objects
+
+
+class Pause(NamedTuple):
+    """How far a paused way has come in its block: the answers so far, and any helper that is under way."""
+
+    given: tuple[Any, ...]
+    callee: "tuple[Block, Values, Pause] | None"
+    decision: tuple[Any, ...] | None  # who chooses, and among what; None where it is luck that comes next
+
+
+# A place, what the way there did, and its pause if it has one. Once a function has returned, the block is None and
+# the values are the lent objects and the result.
+Outcome: TypeAlias = tuple[Any, Values, Effect, Pause | None]
+Law: TypeAlias = Collection[tuple[Outcome, Ratio]]
+
+
+def still_paused(block: Block, values: Values, pause: Pause, inner: Outcome) -> Outcome:
+    """The outcome of a block that waits for a helper, which has gone on to another pause."""
+    inner_block, inner_values, effect, inner_pause = inner
+    assert inner_pause
+    return block, values, effect, Pause(pause.given, (inner_block, inner_values, inner_pause), inner_pause.decision)
+
+
+class BlockScript(Script):
+    """The dice of a block. Rewritten code also finds here what it needs at run time."""
+
+    items, next_item = staticmethod(compiling.items), staticmethod(compiling.next_item)
+
+    def __init__(self, runner: "BlockRunner", block: Block, given: tuple[Any, ...]) -> None:
+        super().__init__(given)
+        self._runner, self._block = runner, block
+
+    def is_running(self, function: object) -> bool:
+        return getattr(function, "__func__", function) is self._block.program.function
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        at, self.asked = self.asked, self.asked + 1
+        if at == len(self.answers):
+            self.answers.append(
+                self._turn_to(self._new_request(at, self._runner.die_of, function, arguments, keywords))
+            )
+        if self.answers[at] is None:
+            return function(*arguments, **keywords)
+        block, values, effect, pause = self.answers[at]
+        if pause:
+            self._leave(Pause(tuple(self.answers[:at]), (block, values, pause), pause.decision), effect)
+        if effect == ROLLED:
+            self._rolled = True
+        elif effect:
+            flags, points = flags_and_score(effect)
+            self._rolled, self._untimed = self._rolled or bool(flags & 1), self._untimed or flags > 1
+            if points is not None:
+                self.score(points)
+        if values[0] is None and type(values[1]) is not Frozen:
+            return values[1]
+        lent = self._runner.entry(function, arguments, keywords)[2] if values[0] else ()
+        return self._runner.freezer.thaw(values, self, lent)[1]
+
+    def _offer(self, faces: Iterable[Any]) -> None:
+        """An answer is given again in later runs, by when an object of the round's own has been made anew."""
+        try:
+            if self._runner.freezer.mutable_objects(tuple(faces)):
+                raise UnmergeableError("it rolls or chooses among objects that it has made")
+        except UnmergeableError as error:
+            self._leave(error)
+
+
+class BlockRunner(ABC):
+    """Finds and remembers the laws of one game's blocks. A subclass says which ways are taken."""
+
+    script = BlockScript
+
+    def __init__(self, game: object, surroundings: Surroundings) -> None:
+        self.game, self.surroundings, self.freezer = game, surroundings, Freezer(game, surroundings)
+        self._laws: dict[tuple[Node | None, str], dict[Any, Any]] = defaultdict(dict)
+        self._room, self._work = _MOST_REMEMBERED, 0
+        self._ways: dict[Block, int] = {}
+        self._pauses: dict[Pause, Pause] = {}
+
+    @abstractmethod
+    def called(self, entry: Block, values: Values) -> Law:
+        """The law of a whole function."""
+
+    def remembered(self, find: Callable[..., Any], node: Node, values: Values, *more: Any) -> Any:
+        """What a method finds for these arguments."""
+        known, key = self._laws[node, find.__name__], (values, *more) if more else values
+        found = known.get(key)
+        if found is None:
+            found = known[key] = find(node, values, *more)
+            self._room -= len(found)
+            if self._room < 0:
+                self._room = _MOST_REMEMBERED
+                for each in self._laws.values():
+                    each.clear()
+        return found
+
+    def block_law(self, block: Block, values: Values, *given: Any) -> Law:
+        """It is found from the variables that the block touches."""
+        if block.touched_part is None or type(values) is Tangled:
+            law: Law = self.remembered(self._run, block, values, *given)
+            return law
+        whole = []
+        for outcome, chance in self.remembered(self._run, block, block.touched_part(values), *given):
+            target, after, effect, pause = outcome
+            if target:
+                joined = block.rejoin[target](values, after)
+                outcome = target, Tangled(joined) if type(after) is Tangled else joined, effect, pause
+            whole.append((outcome, chance))
+        return whole
+
+    def _run(self, block: Block, values: Values, *given: Any) -> Law:
+        run, script, game = function_of(block), self.script(self, block, given), self.game
+        thaw, is_frozen = self.freezer.thaw, PLAIN.issuperset
+        ways: dict[tuple[Outcome, int], int] = {}
+        watched, requests, next_pulse, next_look = self._ways.get(block, 0), 0, _PULSE_EVERY, FIRST_LOOK
+        is_thawed = Frozen not in map(type, values)
+        while True:
+            try:
+                target, after = run(script, game, *(values if is_thawed else thaw(values, script)))
+            except (Halt, Exception):
+                if not script._halt:
+                    raise
+            outcome: Outcome
+            if script._halt:
+                outcome = self._paused(block, values, script)
+            elif script.asked < len(script.answers):
+                raise script.not_repeatable()
+            else:
+                flags = script._rolled + 2 * script._untimed
+                effect = flags if script._points is None else Scored(flags, script._points)
+                outcome = target, after if is_frozen(map(type, after)) else self._frozen(block, after), effect, None
+            key = outcome, script.out_of
+            ways[key] = ways.get(key, 0) + script.weight
+            if watched < _WATCHED_WAYS:
+                watched = self._ways[block] = watched + 1 + self.surroundings.size // _SMALL_SURROUNDINGS
+                self.surroundings.require_unchanged()
+            requests += script.asked
+            if requests > next_pulse:
+                next_pulse += _PULSE_EVERY
+                self._pulse()
+                if requests > next_look:
+                    next_look += FIRST_LOOK
+                    script.require_an_end(self.script(self, block, given), lambda d: run(d, game, *thaw(values, d)))
+            if not script.move_on():
+                break
+        self._work += 8 + requests
+        if self._work > _PULSE_EVERY + self.surroundings.size:
+            self._pulse()
+        if len(ways) == 1:
+            return ((outcome, ONE),)
+        law: dict[Outcome, Ratio] = {}
+        for (outcome, out_of), weight in ways.items():
+            law[outcome] = law[outcome] + mpq(weight, out_of) if outcome in law else mpq(weight, out_of)
+        return law.items()
+
+    def _pulse(self) -> None:
+        self._work = 0
+        PULSE.get()()
+        self.surroundings.require_unchanged()
+
+    def _frozen(self, block: Block, after: Values) -> Values:
+        try:
+            return self.freezer.freeze(after, block.program.own_codes)
+        except (UnmergeableError, RecursionError, ValueError) as error:
+            if isinstance(error, OutsideChangedError):
+                raise
+            block.program.obstacle = str(error)
+            raise ChangedPlanError from None
+
+    def _paused(self, block: Block, values: Values, script: BlockScript) -> Outcome:
+        """A block is run anew when it is resumed, so what it has scored itself is counted then."""
+        assert script._halt
+        script._require_no_limit_met()
+        reason, *effect = script._halt.args
+        flags = script._rolled + 2 * script._untimed
+        if isinstance(reason, Pause):
+            is_lent = reason.callee and reason.callee[1][0]
+            if (twin := block.waiting) and reason.callee and not (reason.given or is_lent or type(values) is Tangled):
+                values, block = block.rejoin[twin](values, values), twin
+            return block, values, effect[0] | (flags if reason.decision else flags & ~ROLLED), reason
+        pause = Pause(tuple(script.answers), None, reason)
+        if not pause.given and (reason is None or PLAIN.issuperset(map(type, reason[1]))):
+            pause = self._pauses.setdefault(pause, pause)  # a million places may share it
+        return block, values, flags, pause
+
+    # Helpers
+
+    def entry(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> tuple[Block, Values, Values]:
+        """The place at which a call begins, and the objects that it lends."""
+        if type(function) is MethodType:
+            function, arguments = function.__func__, (function.__self__, *arguments)
+        if type(function) is not FunctionType:
+            raise UnmergeableError("it is no plain function")
+        named = _bound(function, arguments, keywords)
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        for name, cell in cells.items():
+            with suppress(ValueError):  # it has no value yet
+                named[name] = cell.cell_contents
+        fixed = {
+            name: GAME if v is self.game else DICE for name, v in named.items() if v is self.game or isinstance(v, Dice)
+        }
+        program = program_of(function, fixed)
+        live = program.entry.live
+        values = (
+            tuple([cells[name] for name in program.cells]) or None,
+            *[named.get(name, UNBOUND) if name in live else None for name in program.variables[2:]],
+        )
+        lent = self.freezer.mutable_objects(values)
+        return program.entry, self.freezer.freeze((lent or None, *values)), lent
+
+    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
+        """A helper as a die. Most calls have plain arguments, and are known by those alone."""
+        key = function, *[DICE if type(each) is self.script else each for each in arguments]
+        is_simple = not (keywords or getattr(function, "__closure__", True) or self.surroundings.compares_identity)
+        if is_simple and getattr(function, "__self__", self.game) is self.game and is_plain(key[1:]):
+            known: dict[Any, Throw] = self._laws[None, "dice"]
+            return known.get(key) or known.setdefault(key, self._new_die(function, arguments, keywords))
+        return self._new_die(function, arguments, keywords)
+
+    def _new_die(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
+        try:
+            entry, values, _ = self.entry(function, arguments, keywords)
+        except OutsideChangedError:
+            raise
+        except (UnmergeableError, RecursionError, TypeError, ValueError) as error:
+            self.surroundings.obstacle = str(error) if isinstance(error, UnmergeableError) else ""
+            return _NO_DIE
+        die: Throw = self.remembered(self._die, entry, values)
+        return die
+
+    def _die(self, entry: Block, values: Values) -> Throw:
+        weights, total = over_one_denominator(dict(self.called(entry, values)))
+        return Throw([(outcome, int(weight)) for outcome, weight in weights.items()], int(total))
+
+
+def _bound(function: FunctionType, arguments: Values, keywords: dict[str, Any]) -> dict[str, Any]:
+    """The value of each parameter."""
+    code = function.__code__
+    is_spread = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    if len(arguments) == code.co_argcount and not (keywords or code.co_kwonlyargcount or is_spread):
+        return dict(zip(code.co_varnames, arguments, strict=False))
+    bare = FunctionType(code, function.__globals__, None, function.__defaults__, function.__closure__)
+    bare.__kwdefaults__ = function.__kwdefaults__  # with no annotations, and no `__wrapped__` to mislead
+    bound = inspect.signature(bare).bind(*arguments, **keywords)
+    bound.apply_defaults()
+    return dict(bound.arguments)

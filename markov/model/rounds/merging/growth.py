@@ -1,0 +1,145 @@
+"""Tells in seconds that a variable grows without end, where exploring would take minutes to meet a limit.
+
+Play is steered towards ever larger values of it. A cap would stop that, and it is taken to have none once it has gone
+far past every number that the game holds. That is evidence and no proof, and so is tried only on what is already large.
+"""
+
+import ast
+import gc
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
+from fractions import Fraction
+from heapq import heappop, heappush, nlargest
+from numbers import Rational
+from time import process_time
+from typing import Any
+
+from ....errors import MarkovError
+from ...faults import located, place
+from ...inner import Inner
+from ..script import RollsOnAndOn
+from .places import Place
+from .source import bindings, reads, source_file
+from .surroundings import Surroundings
+
+_SAMPLE = 300  # of the places so far
+_STALLED = 200  # steps with no new record
+_FEW_RECORDS = 100
+_SECONDS = 3
+_FAR, _FAR_WHEN_SLOW = 10_000, 500
+
+
+def endless_variable(
+    game: object,
+    known: Sequence[Any],
+    onward: Callable[[Any], Iterable[Any]],
+    named: Callable[[Any], Mapping[str, Any]],
+) -> str | None:
+    """The name of one that grows without end. The places are `known` in the order in which they were found."""
+    sample = [
+        (each, {name: _size(v) for name, v in named(each).items()}) for each in known[:: len(known) // _SAMPLE + 1]
+    ]
+    for name in dict.fromkeys(name for _, sizes in sample for name in sizes):
+        sizes = [sizes.get(name, 0) for _, sizes in sample]
+        if max(sizes[len(sizes) // 2 :]) > max(sizes[: len(sizes) // 2]):
+            largest, second = nlargest(2, {1, 2, sizes[0], *Surroundings(game).numbers})
+            starts = [*(each for each, _ in sample), *known[-_SAMPLE:]]
+            if _outgrows(largest * min(second, 100), starts, onward, lambda each, name=name: named(each).get(name)):  # type: ignore[misc]
+                return name
+    return None
+
+
+def _outgrows(
+    cap: int, starts: list[Hashable], onward: Callable[[Any], Iterable[Any]], value: Callable[[Any], Any]
+) -> bool:
+    """A search that always goes on from the largest value so far."""
+    met, deadline = set(starts), process_time() + _SECONDS
+    waiting = sorted((-_size(value(each)), order, each) for order, each in enumerate(starts))
+    record = records = stalled = 0
+    while waiting and stalled < _STALLED:
+        negated, _, here = heappop(waiting)
+        record, records, stalled = (-negated, records + 1, 0) if -negated > record else (record, records, stalled + 1)
+        is_late = process_time() > deadline
+        if records > _FEW_RECORDS and record > max(cap, _FAR_WHEN_SLOW if is_late else _FAR):
+            return True
+        if is_late:
+            return False
+        try:
+            new = [each for each in onward(here) if each not in met]
+        except MarkovError:  # exploring will come to it in its turn
+            return False
+        for each in new:
+            met.add(each)
+            size = value(each)  # a place on the way may not show it
+            heappush(waiting, (negated if size is None else -_size(size), -len(met), each))
+    return False
+
+
+def _size(value: Any) -> int:
+    """A number's distance from 0, or the sizes of a collection's parts and one for each."""
+    if isinstance(value, int):
+        return abs(value)
+    if isinstance(value, Rational):
+        return max(abs(int(value.numerator)), int(value.denominator))
+    if isinstance(value, float):
+        return _size(Fraction(value)) if value - value == 0 else 0
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, Sized) or hasattr(value, "__dataclass_fields__"):
+        return sum(1 + _size(part) for part in gc.get_referents(value) if not isinstance(part, type))
+    return 0
+
+
+def require_no_endless_state(
+    game: Any, method: str, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]
+) -> None:
+    """Refuse a game whose states, or the places inside its rounds, have a part that grows without end."""
+    function = getattr(game, method)
+
+    def named(state: Any) -> dict[str, Any]:
+        if isinstance(state, Place):
+            return state.variables()
+        return {} if isinstance(state, Inner) else _state_parts(state, function)
+
+    if name := endless_variable(game, states, targets, named):
+        places = (state for state in reversed(states) if isinstance(state, Place))
+        programs = (block.program for state in places for block, _, _ in state.frames() if name in block.live)
+        program = next(programs, None)
+        raise grows_without_end(name, program.function, program.tree) if program else grows_without_end(name, function)
+
+
+def _state_parts(state: Any, method: Any) -> dict[str, Any]:
+    """A state's fields, or the variables that the game's method unpacks it into."""
+    if fields := getattr(state, "_fields", None) or getattr(state, "__dataclass_fields__", None):
+        return {name: getattr(state, name) for name in fields}
+    tree = _tree_of(method)
+    whole = tree.args.args[1].arg if tree and len(tree.args.args) > 1 else "state"
+    if not isinstance(state, tuple):
+        return {whole: state}
+    for node in tree.body if tree else ():
+        if isinstance(node, ast.Assign) and ast.unparse(node.value) == whole:
+            names = [ast.unparse(each) for each in getattr(node.targets[0], "elts", ())]
+            if len(names) == len(state):
+                return dict(zip(names, state, strict=True))
+    return {f"{whole}[{index}]": part for index, part in enumerate(state)}
+
+
+def _tree_of(function: Any) -> ast.FunctionDef | None:
+    code = getattr(function, "__code__", None)
+    return source_file(code).functions.get(code) if code else None
+
+
+def grows_without_end(name: str, function: Any, tree: ast.FunctionDef | None = None) -> RollsOnAndOn:
+    """The refusal, at the line that makes the variable grow."""
+    code, tree = getattr(function, "__code__", None), tree or _tree_of(function)
+    statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
+    changes = [node for node in statements if isinstance(node, ast.AugAssign | ast.Assign) and name in bindings([node])]
+    sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
+    lines = [node.lineno for node in changes or sums or statements[-1:]]
+    where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
+    cap = f"as with `{name} = min({name}, 100)`, " if name.isidentifier() else ""
+    return located(
+        RollsOnAndOn(
+            f"{where}`{name}` grows without end, so there is no end of positions to solve. Cap it, {cap}where more "
+            "would make no difference; or leave it out if it makes none. `simulate` estimates the game as it is."
+        )
+    )

@@ -1,0 +1,87 @@
+"""Follows a single way through the blocks: as far as is certain after a move, or as real dice have fallen."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ..dice import REFUSED, AnyMove
+from ..script import Request
+from ..throws import Throw
+from .blocks import ONE, BlockRunner, BlockScript, Law, Outcome, Pause, still_paused
+from .effects import NO_EFFECT
+from .program import Block, Node
+from .source import UnmergeableError
+from .values import Tangled, Values
+
+_MOST_BLOCKS = 100_000
+
+
+class _Certain(BlockScript):
+    """Pauses at the first roll."""
+
+    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
+        self._leave(Pause(tuple(self.answers), None, None), NO_EFFECT)
+
+
+class OneWay(BlockRunner):
+    """Goes on until luck or a decision comes next, or the function returns."""
+
+    script: type[BlockScript] = _Certain
+
+    def called(self, entry: Block, values: Values) -> Law:
+        return [(self._onwards(entry, values), ONE)]
+
+    def resumed(self, block: Block, values: Values, pause: Pause, move: Any) -> Outcome:
+        """Where a decision leads."""
+        if pause.callee is None:
+            return self._onwards(block, values, *pause.given, move)
+        inner = self.remembered(self.resumed, *pause.callee, move)
+        if inner[3] is None:
+            return self._onwards(block, values, *pause.given, inner)
+        return still_paused(block, values, pause, inner)
+
+    def _onwards(self, block: Block, values: Values, *given: Any) -> Outcome:
+        so_far: Any = NO_EFFECT
+        for _ in range(_MOST_BLOCKS):
+            part = block.touched_part if type(values) is not Tangled else None
+            (((target, after, effect, pause), _),) = self.remembered(
+                self._run, block, part(values) if part else values, *given
+            )
+            if part and target:
+                joined = block.rejoin[target](values, after)
+                after = Tangled(joined) if type(after) is Tangled else joined
+            so_far |= effect
+            if pause or target is None:
+                return target, after, so_far, pause
+            block, values, given = target, after, ()
+        raise UnmergeableError(f"it passes over {_MOST_BLOCKS:,} statements with no decision")
+
+
+class _Retold(BlockScript):
+    """Answers as the real dice did."""
+
+    _runner: "ToldWay"
+
+    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
+        if at < len(self.answers) or not self._runner.told or (answer := self._runner.told.popleft()) is REFUSED:
+            return super()._first_answer(at, request, n, die)  # which raises the error again
+        self.answers.append(answer)
+        return answer
+
+    def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
+        if self.asked == len(self.answers) and self._runner.told:
+            self.answers.append(self._runner.told.popleft())
+        return super().choose(side, moves)
+
+
+class ToldWay(OneWay):
+    """Finds the place of a decision from the answers that led to it."""
+
+    script = _Retold
+    told: deque[Any]
+
+    def remembered(self, find: Callable[..., Any], node: Node, values: Values, *more: Any) -> Any:
+        return find(node, values, *more)
+
+    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
+        return self._new_die(function, arguments, keywords)

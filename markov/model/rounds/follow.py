@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .merging.rounds import MergedRounds
 
 _IRREGULAR = RandomSource(0)
+_TRIALS = {4, 8, 16, 32}  # the merged steps that are also tried whole
+_WHOLE_IS_QUICKER = 4  # with up to so many times the requests to the dice
 _LISTED_REQUESTS = 90_000  # over all the ways to decisions that are listed one by one
 
 
@@ -33,7 +35,7 @@ class Rounds:
         self.few_midrounds = 0  # how many states inside rounds a small game may have
         self._game, self._whole = game, WholeRounds(game.round)
         self._merged: MergedRounds | None = None
-        self._midrounds = 0
+        self._midrounds = self._merged_steps = 0
         self._has_merged = False  # whether a step that depends on merging has been given out
         self._obstacle = ""  # why the rounds are followed whole
         self._named: dict[Any, type] = {}  # the class of each state that is a named tuple
@@ -94,15 +96,25 @@ class Rounds:
 
     def _merged_step(self, state: Any) -> Step:
         merged = self._merged or self.merged
+        self._merged_steps += not isinstance(state, Inner)
+        is_a_trial = self._merged_steps in _TRIALS and not isinstance(state, Inner)
+        requests = merged.requests(state) if is_a_trial else None
         try:
             step = merged.step(state)
         except Exception:
             merged.surroundings.require_unchanged()  # the fault may be only that blocks were run out of order
             raise
+        if requests is not None:
+            self._weigh_the_methods(state, _WHOLE_IS_QUICKER * (merged.requests(state) - requests))
         # A small round gives the same step whichever method has come to be used, as the replay check needs.
         if merged.has_rested and not isinstance(state, Inner):
             return self._whole.follow(state, (), self.few_requests) or step
         return step
+
+    def _weigh_the_methods(self, state: Any, requests: int) -> None:
+        """Go back to whole rounds if this one can be followed so with that many requests, and merging saves little."""
+        if requests > self.few_requests and not self.merged.has_paused and self._whole.follow(state, (), requests):
+            self.method, self.few_requests, self._merged_steps = "whole while small", 4 * requests, 0
 
     def _explained(self, error: MarkovError) -> MarkovError:
         """The refusal of too many ways, with why they were not merged."""

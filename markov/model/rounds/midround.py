@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import repeat
 from math import lcm
 from typing import Any, TypeAlias
 
@@ -62,6 +63,10 @@ def is_a_state(result: object) -> bool:
 
 def step_of(state: Any, ways: Ways, may_be_end: bool) -> Step:
     """The ways of a round as a step. One that rolled nothing `may_be_end`, and is then the end itself."""
+    if len(ways) == 1:
+        (((rounds, score, _), targets),) = ways.items()
+        if not any(map(isinstance, targets, repeat(End))):  # most rounds are so
+            return Chance(targets, int(rounds), score)
     common = lcm(*(out_of for _, _, out_of in ways))
     costs = {(int(rounds), score) for rounds, score, _ in ways}
     weights: dict[Any, int] = defaultdict(int)

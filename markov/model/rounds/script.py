@@ -52,7 +52,7 @@ def _throw(request: Request, number: int, faces: FaceWeights) -> Throw:
 class Script(Dice):
     """The answers move on like an odometer: the last through all its values, then the one before it."""
 
-    _moves = 0  # of the odometer
+    ways_before = 0
     _probe: tuple[Callable[[int], int], float] | None = (
         None  # to take one way at random; and the most that it may be one of
     )
@@ -113,7 +113,7 @@ class Script(Dice):
         while wheels:
             rest, before, self.out_of = wheels[-1]
             for self.answers[-1], weight in rest:
-                self._moves += 1
+                self.ways_before += 1
                 self.weight = before * weight
                 self.asked, self._rolled, self._untimed = 0, False, False
                 self._points = self._halt = None
@@ -132,7 +132,7 @@ class Script(Dice):
         The product of the numbers of results on a way taken at random estimates them all (Knuth, 1975).
         """
         PULSE.get()()
-        if self._moves > MOST_WAYS:
+        if self.ways_before > MOST_WAYS:
             raise too_many_ways()
         if len(self.answers) - len(unused.answers) > _LONG_LOOP:
             raise rolls_on_and_on()

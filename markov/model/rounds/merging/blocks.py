@@ -18,7 +18,7 @@ from ..throws import Throw
 from . import compiling
 from .compiling import GAME, function_of, program_of
 from .effects import ROLLED, Effect, Scored, flags_and_score
-from .program import Block, Node
+from .program import Block, Node, Program
 from .rewriting import DICE
 from .source import ChangedPlanError, OutsideChangedError, UnmergeableError
 from .surroundings import Surroundings
@@ -107,6 +107,7 @@ class BlockRunner(ABC):
         self._laws: dict[tuple[Node | None, str], dict[Any, Any]] = defaultdict(dict)
         self._room, self._work = _MOST_REMEMBERED, 0
         self._ways: dict[Block, int] = {}
+        self.requests: dict[Program, int] = defaultdict(int)  # to the dice, so far
         self._pauses: dict[Pause, Pause] = {}
 
     @abstractmethod
@@ -142,8 +143,9 @@ class BlockRunner(ABC):
 
     def _run(self, block: Block, values: Values, *given: Any) -> Law:
         run, script, game = function_of(block), self.script(self, block, given), self.game
-        thaw, is_frozen = self.freezer.thaw, PLAIN.issuperset
-        ways: dict[tuple[Outcome, int], int] = {}
+        thaw, is_by_value = self.freezer.thaw, not self.surroundings.compares_identity
+        by_denominator: dict[int, dict[Outcome, int]] = {}
+        ways, out_of = by_denominator.setdefault(1, {}), 1
         watched, requests, next_pulse, next_look = self._ways.get(block, 0), 0, _PULSE_EVERY, FIRST_LOOK
         is_thawed = Frozen not in map(type, values)
         while True:
@@ -160,9 +162,10 @@ class BlockRunner(ABC):
             else:
                 flags = script._rolled + 2 * script._untimed
                 effect = flags if script._points is None else Scored(flags, script._points)
-                outcome = target, after if is_frozen(map(type, after)) else self._frozen(block, after), effect, None
-            key = outcome, script.out_of
-            ways[key] = ways.get(key, 0) + script.weight
+                outcome = target, after if is_plain(after) and is_by_value else self._frozen(block, after), effect, None
+            if script.out_of != out_of:
+                ways, out_of = by_denominator.setdefault(script.out_of, {}), script.out_of
+            ways[outcome] = ways.get(outcome, 0) + script.weight
             if watched < _WATCHED_WAYS:
                 watched = self._ways[block] = watched + 1 + self.surroundings.size // _SMALL_SURROUNDINGS
                 self.surroundings.require_unchanged()
@@ -176,13 +179,15 @@ class BlockRunner(ABC):
             if not script.move_on():
                 break
         self._work += 8 + requests
+        self.requests[block.program] += requests
         if self._work > _PULSE_EVERY + self.surroundings.size:
             self._pulse()
-        if len(ways) == 1:
+        if not script.ways_before:
             return ((outcome, ONE),)
         law: dict[Outcome, Ratio] = {}
-        for (outcome, out_of), weight in ways.items():
-            law[outcome] = law[outcome] + mpq(weight, out_of) if outcome in law else mpq(weight, out_of)
+        for out_of, ways in by_denominator.items():
+            for outcome, weight in ways.items():
+                law[outcome] = law.get(outcome, 0) + mpq(weight, out_of)
         return law.items()
 
     def _pulse(self) -> None:

@@ -31,7 +31,7 @@ class MergedRounds:
         self._may_be_untimed = "untimed" in self.surroundings.names
         self._dice = Script()
         self._blank: tuple[Block, Values, Values] | None = None
-        self.has_rested = False  # whether a way has been paused at a loop
+        self.has_paused = self.has_rested = False  # whether a way has been paused; and that at a loop
 
     def _entry(self, state: Any) -> tuple[Block, Values]:
         self.surroundings.state = state
@@ -43,6 +43,10 @@ class MergedRounds:
             for index in (index for index, value in enumerate(values) if value is state and values.count(state) == 1):
                 self._blank = entry, values[:index], values[index + 1 :]
         return entry, values
+
+    def requests(self, state: Any) -> int:
+        """How often the round's own blocks have asked the dice so far. Its helpers' are soon all remembered."""
+        return self._all.requests[self._entry(state)[0].program]
 
     def step(self, state: Any) -> Step:
         if type(state) is not Place:
@@ -65,7 +69,7 @@ class MergedRounds:
         return step_of(origin, ways, may_be_end=is_certain)
 
     def _decision(self, origin: Any, before: Effect, frame: tuple[Block, Values, Any]) -> Choice:
-        (side, moves), targets = frame[2].decision, {}
+        (side, moves), targets, self.has_paused = frame[2].decision, {}, True
         for move in moves:
             target, rounds, score = self._arrival(origin, before, self._certain.resumed(*frame, move))
             if isinstance(target, End):
@@ -86,7 +90,7 @@ class MergedRounds:
             if result is None or (result is not values[1] and not is_a_state(result)):
                 raise UnmergeableError("it returns what is no state")
             return result, int(is_due), score
-        self.has_rested |= pause is REST
+        self.has_paused, self.has_rested = True, self.has_rested or pause is REST
         is_counted = is_due and not (block.may_end or self._may_be_untimed)
         flags |= TANGLED * (type(values) is Tangled)
         return Place((FORGOTTEN if is_counted else origin, flags, block, pause, *values)), int(is_counted), score

@@ -12,11 +12,10 @@ _is_lifted = False
 _patience: float | None = None
 
 
-def lift_if(no_limit: bool) -> bool:
-    """The callback of --no-limit."""
+def lift_if(no_limit: bool) -> None:
+    """Let a call take any time, under --no-limit."""
     global _is_lifted
     _is_lifted = no_limit
-    return no_limit
 
 
 def patience() -> float | None:

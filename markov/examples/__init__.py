@@ -10,6 +10,7 @@ RULE_BOOKS = {name: f"games/{name}/rulebook.py" for name in NAMES} | {
     "pig": "examples/pig.py",
     "lcr": "examples/lcr.py",
     "threes": "examples/threes.py",
+    "ogre": "examples/ogre.py",
 }
 IN_FULL = game_names() | {"chutes-and-ladders": "chutes", "left-center-right": "lcr"}
 

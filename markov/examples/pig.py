@@ -1,42 +1,46 @@
 """The rules of Pig. Change any line, and ask markov about this file."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from markov import Chance, Choice, End
+from markov import Dice, End
 
-State = tuple[str, str, int, int, int]  # the phase, whose turn it is, its points, the other's, and the turn's
+State = tuple[str, int, int]  # whose turn it is, its points, and the other's
 
 
 @dataclass
 class Pig:
     """A side rolls a die and adds up the points, until it holds and banks them. A 1 loses the turn's points. The first
-    to reach the goal wins. The whole game has two million states, so try --rule goal=20 first.
+    to reach the goal wins. A round is one turn. The whole game has two million states, so try --rule goal=20 first.
     """
 
     goal: int = 100  # the points that win
 
     def start(self) -> State:
-        return "roll", "a", 0, 0, 0
+        return "a", 0, 0
 
-    def step(self, state: State) -> Chance | Choice | End:
-        """Written as steps, which need fewer states than a round with a choice in it."""
-        phase, side, mine, theirs, turn = state
+    def round(self, state: State, dice: Dice) -> State | End:
+        side, mine, theirs = state
         other = "b" if side == "a" else "a"
-        if phase == "won":
-            return End(side)
-        if phase == "choose":
-            roll, hold = ("roll", side, mine, theirs, turn), ("roll", other, theirs, mine + turn, 0)
-            return Choice(side, {"roll": roll, "hold": hold})
-        ways = Counter({("roll", other, theirs, mine, 0): 1})
-        for face in range(2, 7):
-            has_won = mine + turn + face >= self.goal
-            ways[("won", side, 0, 0, 0) if has_won else ("choose", side, mine, theirs, turn + face)] += 1
-        return Chance(ways)
+        if theirs >= self.goal:
+            return End(other)
+        banked = turn(side, self.goal - mine, dice)
+        return other, theirs, mine + banked
 
     def describe(self, state: State) -> str:
-        phase, side, mine, theirs, turn = state
-        if phase == "won":
-            return f"{side.upper()} has won"
+        side, mine, theirs = state
         a, b = (mine, theirs) if side == "a" else (theirs, mine)
-        return f"{a}-{b}, {side.upper()} to {phase} on {turn}"
+        return f"{a}-{b}, {side.upper()} to play"
+
+
+def turn(side: str, needed: int, dice: Dice) -> int:
+    """The points that a side banks in one turn. It stops once it has all that it needs."""
+    points = 0
+    while True:
+        face: int = dice.roll(6)
+        if face == 1:
+            return 0
+        points += face
+        if points >= needed:
+            return needed
+        if dice.choose(side, ["roll", "hold"]) == "hold":
+            return points

@@ -23,9 +23,15 @@ class Risk:
         a, b = armies
         if a <= 0 or b <= 0:
             return End("a" if a > 0 else "b")
-        for attack, defence in zip(dice.pool(min(a, 3), 6), dice.pool(min(b, 2), 6), strict=False):
+        lost_a, lost_b = self.losses(min(a, 3), min(b, 2), dice)
+        return a - lost_a, b - lost_b
+
+    def losses(self, attacking: int, defending: int, dice: Dice) -> tuple[int, int]:
+        """The armies that A and B lose when they roll so many dice."""
+        lost_a = lost_b = 0
+        for attack, defence in zip(dice.pool(attacking, 6), dice.pool(defending, 6), strict=False):
             if attack > defence or (attack == defence and self.ties == "attacker"):
-                b -= 1
+                lost_b += 1
             else:
-                a -= 1
-        return a, b
+                lost_a += 1
+        return lost_a, lost_b

@@ -114,6 +114,11 @@ class Model:
         if self._rounds:
             self._rounds.few_requests, self._rounds.few_midrounds = 50_000, 5_000
 
+    def follow_whole(self) -> None:
+        """Never merge the ways through a round, however many, so that its steps keep their order and their weights."""
+        if self._rounds:
+            self._rounds.method = "whole"
+
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
         if isinstance(self.game, DiceGame):
             return Model(self.game.varied(*sides, settings), self.game_type)

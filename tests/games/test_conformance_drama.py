@@ -10,6 +10,7 @@ import pytest
 
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, drama, solve
 from markov.games import all_games
+from markov.games.destiny.stepwise import StepwiseDestiny
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
 from support import Rule
@@ -34,13 +35,14 @@ class Table:
 
     def __init__(self, game):
         sides = game.sides if isinstance(game, BloodDice) else (game.a, game.b)
+        self.is_battle = isinstance(game, DestinyBattle)
+        book = StepwiseDestiny if self.is_battle else game.settings.book
         self.book, self.luck = (
-            adapt(game.settings.rulebook(*sides)),
+            adapt(book(*sides, **game.settings.arguments())),
             RandomSource(random.Random(repr(game)).getrandbits(32)),
         )
         self.strategy, self.step = solve(self.book).strategy, cache(self.book.step)
         self.odds = cache(lambda state: solve(Rule(state, self.step)).odds)
-        self.is_battle = isinstance(game, DestinyBattle)
 
     def held(self, state):
         if self.is_battle:  # troops and unspent powers; a Jack that was not played is of no more use

@@ -42,7 +42,7 @@ def sampled_battle(seed):
 
 
 @pytest.mark.parametrize("seed", range(150))
-def test_the_fast_solver_equals_the_rule_book(seed):
+def test_the_fast_solver_equals_the_steps(seed):
     game = sampled_battle(seed)
     fast, slow = solve(game), solve(plain(game))
     assert (fast.odds, fast.mean, fast.variance, fast.at(2)) == (slow.odds, slow.mean, slow.variance, slow.at(2))
@@ -51,6 +51,13 @@ def test_the_fast_solver_equals_the_rule_book(seed):
         kept = ([c for c in cards if c != QUEEN or game.settings.queen == "off"] for cards in state.squads)
         left[tuple(show_squad(cards) if troops(cards) else "" for cards in kept)] += chance
     assert {(a, b): chance for a, b, _, chance in survivors(game).positions} == left
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_the_fast_solver_equals_the_rule_book(seed):
+    game = sampled_battle(seed)
+    fast, slow = solve(game), solve(game.settings.rulebook(game.a, game.b))
+    assert (fast.odds, fast.mean, fast.variance, fast.at(2)) == (slow.odds, slow.mean, slow.variance, slow.at(2))
 
 
 @pytest.mark.parametrize(("a", "b"), [("5", "5"), ("5 K", "5 K A"), ("6 5", "5 5"), ("7 5 A", "6 Q")])

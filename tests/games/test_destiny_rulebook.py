@@ -81,3 +81,10 @@ def test_a_subclass_that_starts_elsewhere_is_solved_from_there():
 def test_what_it_cannot_read_is_refused(settings):
     with pytest.raises(InputError, match="Cannot read"):
         dict(solve(DiceOfDestiny(**settings)).odds)
+
+
+@pytest.mark.parametrize(("a", "b"), [("5", "5"), ("5 K", "5 K A"), ("6 5", "5 5"), ("J", "7"), ("Q", "K")])
+@pytest.mark.parametrize("ties", ["count", "free"])
+def test_battles_that_never_end_or_never_begin(a, b, ties):
+    fast, slow = (solve(game(a, b, dice_a="1d1", dice_b="1d1", ties=ties)) for game in (DestinyBattle, DiceOfDestiny))
+    assert (fast.odds, fast.mean) == (slow.odds, slow.mean)

@@ -4,24 +4,24 @@ from typing import Any
 
 from ...model.rounds.dice import Dice
 from ...simulation.bugs import Bug, BuggyBook
-from .rulebook import BloodDice
 from .settings import BloodRules
+from .tallied import TalliedBlood
 
 
-class OwnBlocks(BloodDice):
-    def toss(self, dice: Dice, held: int, faces: dict[str, int]) -> tuple[int, int]:
-        hits, blocks = super().toss(dice, held, faces)
+class OwnBlocks(TalliedBlood):
+    def toss(self, dice: Dice, held: int, faces: str, runes: str) -> tuple[int, int]:
+        hits, blocks = super().toss(dice, held, faces, runes)
         return hits - blocks, 0
 
 
-class FullHand(BloodDice):
+class FullHand(TalliedBlood):
     def round(self, state: tuple[int, ...], dice: Dice) -> Any:
         a, b = state[:2]
         after: Any = super().round((self.a, self.b, *state[2:]) if a and b else state, dice)
         return (max(a - self.a + after[0], 0), max(b - self.b + after[1], 0), *after[2:]) if a and b else after
 
 
-class AStrikesFirst(BloodDice):
+class AStrikesFirst(TalliedBlood):
     """In a log of results, this only gives the draws to A."""
 
     side = 0
@@ -43,7 +43,7 @@ def _runes_kept(settings: BloodRules) -> BloodRules:
 
 
 def _book(cls: type) -> BuggyBook:
-    return BuggyBook(cls, int, BloodDice.holdings, shares_steps=cls is not FullHand)
+    return BuggyBook(cls, int, TalliedBlood.holdings, shares_steps=cls is not FullHand)
 
 
 _STRIKES_FIRST = "{} strikes first: dice that it kills in the last round do not hit back."

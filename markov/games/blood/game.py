@@ -6,6 +6,7 @@ from ...model.notation import count
 from ..contest import Contest, OneGame
 from .settings import BloodRules
 from .tabled import TabledSteps
+from .tallied import TalliedBlood
 
 
 class BloodDice(Contest[int, BloodRules]):
@@ -41,4 +42,6 @@ class BloodDice(Contest[int, BloodRules]):
     def one_game(self) -> OneGame:
         if self.settings.has_plain_losses:
             return TabledSteps(*self.settings.throwers(*self.sides))
-        return Model(self.settings.rulebook(*self.sides))
+        model = Model(TalliedBlood(*self.sides, **self.settings.arguments()))
+        model.follow_whole()
+        return model

@@ -1,7 +1,6 @@
 """The rules of Blood Dice. Change any line, and ask markov about this file."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 from markov import Dice, End
@@ -32,23 +31,41 @@ class BloodDice:
         a, b = state[0], state[1]
         if a <= 0 or b <= 0:
             return End("a" if a > 0 else "b" if b > 0 else "draw")
-        hits_a, blocks_a = self.toss(dice, a, die(self.faces_a, self.runes_a))
-        hits_b, blocks_b = self.toss(dice, b, die(self.faces_b, self.runes_b))
-        left_a, left_b = self.left(a, hits_b, blocks_a), self.left(b, hits_a, blocks_b)
+        hits_a, blocks_a = self.toss(dice, a, self.faces_a, self.runes_a)
+        hits_b, blocks_b = self.toss(dice, b, self.faces_b, self.runes_b)
+        wounds_a, wounds_b = max(hits_b - blocks_a, 0), max(hits_a - blocks_b, 0)
+        left_a, left_b = self.left(a, wounds_a), self.left(b, wounds_b)
         if self.turns == "together":
             return left_a, left_b
         return (a, left_b, 1) if state[2] == 0 else (left_a, b, 0)
 
-    def toss(self, dice: Dice, held: int, faces: dict[str, int]) -> tuple[int, int]:
+    def toss(self, dice: Dice, held: int, faces: str, runes: str) -> tuple[int, int]:
         """A side's hits and blocks."""
-        shown = dice.tally(held, faces)
-        return shown.get("skull", 0), shown.get("shield", 0)
+        hits = blocks = 0
+        for _ in range(held):
+            face = self.roll(dice, faces, runes)
+            if face == "skull":
+                hits += 1
+            elif face == "shield":
+                blocks += 1
+        return hits, blocks
 
-    def left(self, held: int, hits: int, blocks: int) -> int:
-        """The dice that a side keeps, after the other's hits and its own blocks."""
-        if hits <= blocks:
+    def roll(self, dice: Dice, faces: str, runes: str) -> str:
+        """What one die ends up showing."""
+        skulls, shields, rune_faces, blanks = map(int, faces.split(":"))
+        die = {"skull": skulls, "shield": shields, "rune": rune_faces, "blank": blanks}
+        face: str = dice.roll(die)
+        if face == "rune" and runes == "once":
+            face = dice.roll(die)
+        while face == "rune" and runes == "again":
+            face = dice.roll(die)
+        return face
+
+    def left(self, held: int, wounds: int) -> int:
+        """The dice that a side keeps, after the hits that it could not block."""
+        if not wounds:
             return held
-        return held - min(hits - blocks, held, held if self.cap is None else self.cap)
+        return held - min(wounds, held, held if self.cap is None else self.cap)
 
     def holdings(self, state: tuple[int, ...]) -> tuple[int, int]:
         return state[0], state[1]
@@ -56,16 +73,3 @@ class BloodDice:
     def describe(self, state: tuple[int, ...]) -> str:
         attacker = "" if self.turns == "together" else f", {'AB'[state[2]]} attacks"
         return f"{state[0]} v {state[1]}{attacker}"
-
-
-@cache
-def die(faces: str, runes: str) -> dict[str, int]:
-    """What a die ends up showing, with the weight of each face."""
-    skull, shield, rune, blank = map(int, faces.split(":"))
-    if runes == "kept":  # a rune is a blank
-        blank += rune
-    elif runes == "once":  # a face comes at the first roll, or after a rune at the second; two runes are a blank
-        ways = (skull + shield + rune + blank) + rune
-        skull, shield, blank = skull * ways, shield * ways, blank * ways + rune * rune
-    # Rolling a rune until it shows something else is the same as not having it.
-    return {"skull": skull, "shield": shield, "blank": blank}

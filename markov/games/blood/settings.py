@@ -10,6 +10,7 @@ from ...model.notation import count
 from ...model.settings import Setting, as_house_rules
 from ..contest import HOUSE_RULES, count_or_off
 from . import rulebook
+from .tallied import die
 from .toss import Thrower
 
 
@@ -59,8 +60,8 @@ class BloodRules(BookRules, book=rulebook.BloodDice):
                 raise InputError(f"The die '{faces}' would be rolled for ever. It needs a face that is not a rune.")
 
     def throwers(self, a: int, b: int) -> list[Thrower]:
-        dice = [rulebook.die(str(faces), runes).values() for faces, runes in zip(self.faces, self.runes, strict=True)]
-        return [Thrower(n, *(weight // gcd(*die) for weight in die)) for n, die in zip((a, b), dice, strict=True)]
+        dice = [die(str(faces), runes).values() for faces, runes in zip(self.faces, self.runes, strict=True)]
+        return [Thrower(n, *(weight // gcd(*each) for weight in each)) for n, each in zip((a, b), dice, strict=True)]
 
     @property
     def has_plain_losses(self) -> bool:

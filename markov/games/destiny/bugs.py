@@ -7,22 +7,23 @@ from ...model.declared import Holding
 from ...model.game_type import Matchup
 from ...model.steps import Chance, Choice, End
 from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Bug, BuggyBook
-from .rulebook import ACE, ANY_CARD, KING, A, B, Cards, DiceOfDestiny, Moment, show_squad, troops, without
+from .rulebook import ACE, ANY_CARD, KING, A, B, Cards, show_squad, troops, without
+from .stepwise import Moment, StepwiseDestiny
 
 _FACE_DOWN = -KING  # a King that has served in this round, which no rule notices
 
 
-class TiesToA(DiceOfDestiny):
+class TiesToA(StepwiseDestiny):
     def behind(self, a_score: int, b_score: int) -> int:
         return B if a_score >= b_score else A
 
 
-class TiesToB(DiceOfDestiny):
+class TiesToB(StepwiseDestiny):
     def behind(self, a_score: int, b_score: int) -> int:
         return A if b_score >= a_score else B
 
 
-class KingReused(DiceOfDestiny):
+class KingReused(StepwiseDestiny):
     def spend(self, squad: Cards, power: int) -> Cards:
         return (_FACE_DOWN, *without(squad, KING)) if power == KING else super().spend(squad, power)
 
@@ -33,7 +34,7 @@ class KingReused(DiceOfDestiny):
         return super().step(now)
 
 
-class AceReused(DiceOfDestiny):
+class AceReused(StepwiseDestiny):
     def spend(self, squad: Cards, power: int) -> Cards:
         return squad if power == ACE else super().spend(squad, power)
 
@@ -42,7 +43,7 @@ def _miscounted(more: int, settings: Any) -> Any:
     return settings.with_values(dice=tuple(dice._replace(sides=max(dice.sides + more, 1)) for dice in settings.dice))
 
 
-def _holdings(book: DiceOfDestiny, now: Moment) -> tuple[Holding, ...]:
+def _holdings(book: StepwiseDestiny, now: Moment) -> tuple[Holding, ...]:
     return tuple(Holding(show_squad(tuple(map(abs, squad))), len(troops(squad))) for squad in now.squads)
 
 

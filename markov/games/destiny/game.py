@@ -1,4 +1,4 @@
-"""One battle of Dice of Destiny. Its step is the rule book's; its answers come from the fast solver."""
+"""One battle of Dice of Destiny. Its step follows the rule book; its answers come from the fast solver."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,8 +11,9 @@ from .arena import order_matters
 from .cards import is_named, read_squad, read_squads
 from .pack import require_supply, shortage
 from .played import Lineup, Matchup
-from .rulebook import Cards, DiceOfDestiny, Moment, show_squad, troops
+from .rulebook import Cards, show_squad, troops
 from .settings import DestinyRules
+from .stepwise import Moment, StepwiseDestiny
 
 
 class DestinyBattle(DiceGame[Cards, DestinyRules]):
@@ -69,12 +70,11 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
         return Moment("deal", (a, b))
 
     @cached_property
-    def _rulebook(self) -> DiceOfDestiny:
-        book: DiceOfDestiny = self.settings.rulebook(self.a, self.b)
-        return book
+    def _stepwise(self) -> StepwiseDestiny:
+        return StepwiseDestiny(self.a, self.b, **self.settings.arguments())
 
     def step(self, state: Moment) -> Step:
-        return self._rulebook.step(state)
+        return self._stepwise.step(state)
 
     def holdings(self, state: object) -> tuple[Holding, Holding] | None:
         if not isinstance(state, Lineup | Moment):  # a subclass's own
@@ -86,11 +86,11 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
         return a, b
 
     def begins_round(self, state: object) -> bool:
-        return isinstance(state, Moment) and self._rulebook.begins_round(state)
+        return isinstance(state, Moment) and self._stepwise.begins_round(state)
 
     def describe(self, state: Lineup | Matchup | Moment) -> str:
         if isinstance(state, Moment):
-            return self._rulebook.describe(state)
+            return self._stepwise.describe(state)
         if not isinstance(state, Lineup):
             return f"{self.a} v {self.b}, before the Jacks" if state == self.sides else str(state)
         first = f", {'AB'[state.first]} first" if order_matters(state.a, state.b) else ""

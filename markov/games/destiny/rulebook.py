@@ -1,11 +1,10 @@
-"""One battle of Dice of Destiny, step by step as the rules give it. Each rule is a method: change any."""
+"""One battle of Dice of Destiny, as the rules give it. Each rule is a method: change any."""
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal, NamedTuple
 
-from markov import Chance, Choice, End, InputError
+from markov import Dice, End, InputError
 
 A, B = 0, 1  # the sides
 TROOPS = range(2, 11)
@@ -14,28 +13,14 @@ NAMES = {troop: str(troop) for troop in TROOPS} | dict(enumerate("JQKAx?", start
 PACK = Counter(dict.fromkeys([*TROOPS, JACK, QUEEN, KING, ACE], 4))
 
 Cards = tuple[int, ...]  # lowest first
+Squads = tuple[Cards, Cards]
 
 
-class Moment(NamedTuple):
-    """A state of the battle."""
+class Battle(NamedTuple):
+    """How things stand between rounds."""
 
-    phase: str  # deal and jacks; then round, roll, decided and ace, again and again
-    squads: tuple[Cards, Cards]
-    first: int = A  # who has the first option
-    side: int = A  # who acts
-    declined: bool = False  # whether the other side has just passed
-    scores: tuple[int, int] = (0, 0)  # 0 until rolled
-
-    def then(self, phase: str, side: int = A) -> "Moment":
-        return Moment(phase, self.squads, self.first, side)
-
-    def holding(self, side: int, cards: Cards) -> "Moment":
-        a, b = self.squads
-        return self._replace(squads=(cards, b) if side == A else (a, cards))
-
-    def scoring(self, side: int, score: int) -> "Moment":
-        a, b = self.scores
-        return self._replace(scores=(score, b) if side == A else (a, score), declined=False)
+    squads: Squads
+    first: int | None = None  # who has the first option, once the battle is set up
 
 
 @dataclass
@@ -64,56 +49,72 @@ class DiceOfDestiny:
     # which living troop a side pushes forward, to add to its score and to die
     troop: Literal["highest", "lowest"] = "highest"
 
-    def start(self) -> Moment:
+    def start(self) -> Battle:
         if self.queen not in ("die", "off") and not (self.queen.startswith("+") and self.queen[1:].isdecimal()):
             raise InputError(f"Cannot read {self.queen!r} as what a Queen adds. Give die, off, or a bonus such as +2.")
-        return Moment("deal", (read_cards(self.a), read_cards(self.b)))
+        return Battle((read_cards(self.a), read_cards(self.b)))
 
-    def step(self, now: Moment) -> Chance | Choice | End:
-        match now.phase:
-            case "deal":
-                return self.deal(now)
-            case "jacks":
-                return self.decide(now.side, self.jack_moves(now), habit=self.jack_habit(now))
-            case "round":
-                return self.ending(now) or Chance({now.then("roll"): 1}, rounds=int(self.ties == "count"))
-            case "roll":
-                return self.roll(now) if 0 in now.scores else self.compare(now)
-            case "decided":
-                return Chance({now.then("ace", now.side): 1}, rounds=int(self.ties == "free"))
-            case _:
-                return self.decide(now.side, self.ace_moves(now), habit="ace")
+    def round(self, battle: Battle, dice: Dice) -> Battle | End:
+        squads, first = battle
+        if first is None:
+            return self.set_up(squads, dice)
+        if end := self.ending(squads):
+            return end
+        squads, loser = self.clash(squads, first, dice)
+        if loser is not None:
+            moves = self.ace_moves(squads[loser])
+            squads = holding(squads, loser, moves[self.decide(loser, list(moves), "ace", dice)])
+        elif self.ties == "free":
+            dice.untimed()
+        return Battle(squads, first)
 
-    def decide(self, side: int, moves: dict[str, Moment], habit: str) -> Chance | Choice:
+    def decide(self, side: int, moves: list[str], habit: str, dice: Dice) -> str:
         """An optimal side takes the best move, the first among equals. Any other keeps to its habit if it can."""
-        if len(moves) > 1 and (self.play_a, self.play_b)[side] == "optimal":
-            return Choice("ab"[side], moves)
-        first_move = next(iter(moves.values()))
-        return Chance({moves.get(habit, first_move): 1}, rounds=0)
+        if (self.play_a, self.play_b)[side] == "optimal":
+            return dice.choose("ab"[side], moves)
+        return habit if habit in moves else moves[0]
 
     # Before the first round
 
-    def deal(self, now: Moment) -> Chance:
-        """Unknown cards come from the rest of one pack, every x before any ?. Then the coin is tossed."""
-        for unknown in ANY_TROOP, ANY_CARD:
-            for side, squad in enumerate(now.squads):
-                if unknown in squad:
-                    left = PACK - Counter(now.squads[A] + now.squads[B])
-                    fitting = [card for card in left if unknown == ANY_CARD or card in TROOPS]
-                    return Chance({now.holding(side, traded(squad, unknown, c)): left[c] for c in fitting}, rounds=0)
-        firsts = {"coin": [A, B], "a": [A], "b": [B]}[self.first]
-        return Chance({Moment("jacks", now.squads, first, side=first): 1 for first in firsts}, rounds=0)
+    def set_up(self, squads: Squads, dice: Dice) -> Battle:
+        dice.untimed()
+        squads = self.deal(squads, dice)
+        first = dice.choice(self.firsts())
+        return Battle(self.play_jacks(squads, first, dice), first)
 
-    def jack_moves(self, now: Moment) -> dict[str, Moment]:
+    def deal(self, squads: Squads, dice: Dice) -> Squads:
+        """Unknown cards come from the rest of one pack, every x before any ?."""
+        for unknown in ANY_TROOP, ANY_CARD:
+            for side in A, B:
+                while unknown in squads[side]:
+                    card = dice.roll(undealt(squads, unknown))
+                    squads = holding(squads, side, traded(squads[side], unknown, card))
+        return squads
+
+    def firsts(self) -> list[int]:
+        """The sides that may have the first option, each as likely."""
+        return {"coin": [A, B], "a": [A], "b": [B]}[self.first]
+
+    def play_jacks(self, squads: Squads, side: int, dice: Dice) -> Squads:
         """The sides take turns to play a Jack or pass, until both pass in a row."""
-        side, other = now.side, 1 - now.side
-        mine, theirs, their_turn = now.squads[side], now.squads[other], now.then("jacks", other)
-        moves = {"pass": now.then("round") if now.declined else their_turn._replace(declined=True)}
-        if JACK in mine:
-            rest = without(mine, JACK)
-            for give, take in self.swaps(rest, theirs):
-                swapped = their_turn.holding(side, traded(rest, give, take)).holding(other, traded(theirs, take, give))
-                moves[swap_name(give, take)] = swapped
+        passes = 0
+        while passes < 2:
+            move = self.decide(side, ["pass", *self.jack_moves(side, squads)], self.jack_habit(side, squads), dice)
+            if move == "pass":
+                passes += 1
+            else:
+                squads, passes = self.jack_moves(side, squads)[move], 0
+            side = 1 - side
+        return squads
+
+    def jack_moves(self, side: int, squads: Squads) -> dict[str, Squads]:
+        """The squads after each swap that a side's Jack can make."""
+        moves = {}
+        if JACK in squads[side]:
+            mine, theirs = without(squads[side], JACK), squads[1 - side]
+            for give, take in self.swaps(mine, theirs):
+                swapped = traded(mine, give, take), traded(theirs, take, give)
+                moves[swap_name(give, take)] = swapped if side == A else swapped[::-1]
         return moves
 
     def swaps(self, mine: Cards, theirs: Cards) -> list[tuple[int, int]]:
@@ -122,29 +123,38 @@ class DiceOfDestiny:
         takes = troops(theirs) if self.jack == "troops" else theirs
         return [(give, take) for give in gives for take in reversed(takes)]
 
-    def jack_habit(self, now: Moment) -> str:
+    def jack_habit(self, side: int, squads: Squads) -> str:
         """A greedy side swaps its lowest troop for the other's highest, if that is higher. A simple side passes."""
-        mine, theirs = troops(now.squads[now.side]), troops(now.squads[1 - now.side])
-        if (self.play_a, self.play_b)[now.side] == "greedy" and mine and theirs and min(mine) < max(theirs):
+        mine, theirs = troops(squads[side]), troops(squads[1 - side])
+        if (self.play_a, self.play_b)[side] == "greedy" and mine and theirs and min(mine) < max(theirs):
             return swap_name(min(mine), max(theirs))
         return "pass"
 
     # A round
 
-    def ending(self, now: Moment) -> End | None:
+    def ending(self, squads: Squads) -> End | None:
         """A side without a troop has lost. If both are without, they draw."""
-        a, b = self.holdings(now)
+        a, b = troops(squads[A]), troops(squads[B])
         if a and b:
             return None
         return End("a" if a else "b" if b else "draw")
 
-    def roll(self, now: Moment) -> Chance:
+    def clash(self, squads: Squads, first: int, dice: Dice) -> tuple[Squads, int | None]:
+        """Both roll, and Kings are spent until nobody wants to. Gives the squads then, and the loser if any."""
+        scores = [self.score(A, squads[A], dice), self.score(B, squads[B], dice)]
+        while True:
+            loser = self.behind(*scores)
+            king = self.offer_kings(squads, loser, first, dice)
+            if king is None:
+                return squads, loser
+            spender, whose = king
+            squads = holding(squads, spender, self.spend(squads[spender], KING))
+            scores[whose] = self.score(whose, squads[whose], dice)
+
+    def score(self, side: int, squad: Cards, dice: Dice) -> int:
         """A side's score is its dice, the troop that it pushes forward, and any bonus."""
-        side = now.scores.index(0)
-        squad = now.squads[side]
-        base = self.forward(squad) + self.bonus(squad)
-        rolled = totals(*self.dice_of(side, squad))
-        return Chance({now.scoring(side, base + total): ways for total, ways in rolled.items()}, rounds=0)
+        rolled: int = dice.total(*self.dice_of(side, squad))
+        return rolled + self.forward(squad) + self.bonus(squad)
 
     def forward(self, squad: Cards) -> int:
         """The troop that adds to the score, and dies if the round is lost."""
@@ -163,33 +173,29 @@ class DiceOfDestiny:
             return None
         return A if a_score < b_score else B
 
-    def compare(self, now: Moment) -> Chance | Choice:
-        """The side behind accepts the loss or spends a King. On level scores each may, the first option first."""
-        side = self.behind(*now.scores)
-        if side is not None:
-            return self.decide(side, {"accept": now.then("decided", side), **self.king_moves(now, side)}, habit="king")
-        if now.declined:
-            side, passed = 1 - now.first, now.then("round")
-        else:
-            side, passed = now.first, now._replace(declined=True)
-        return self.decide(side, {"pass": passed, **self.king_moves(now, side)}, habit="pass")
+    def offer_kings(self, squads: Squads, loser: int | None, first: int, dice: Dice) -> tuple[int, int] | None:
+        """Who spends a King, and on whose dice. The side behind may; on level scores each may, in turn."""
+        decline, habit = ("pass", "pass") if loser is None else ("accept", "king")
+        for side in (first, 1 - first) if loser is None else (loser,):
+            moves = self.king_moves(side, squads[side])
+            move = self.decide(side, [decline, *moves], habit, dice)
+            if move != decline:
+                return side, moves[move]
+        return None
 
-    def king_moves(self, now: Moment, side: int) -> dict[str, Moment]:
-        """A King has all of one side's dice rolled again, for better or worse."""
-        if KING not in now.squads[side] or self.king == "off":
+    def king_moves(self, side: int, squad: Cards) -> dict[str, int]:
+        """The side whose dice each move has rolled again, all of them, for better or worse."""
+        if KING not in squad or self.king == "off":
             return {}
-        spent = now.holding(side, self.spend(now.squads[side], KING))
-        own, theirs = spent.scoring(side, 0), spent.scoring(1 - side, 0)
         if self.king == "either":
-            return {"king": own, "king on theirs": theirs}
-        return {"king": own if self.king == "own" else theirs}
+            return {"king": side, "king on theirs": 1 - side}
+        return {"king": side if self.king == "own" else 1 - side}
 
-    def ace_moves(self, now: Moment) -> dict[str, Moment]:
-        """The loser's troop dies, unless an Ace is spent."""
-        squad, next_round = now.squads[now.side], now.then("round")
-        moves = {"accept": next_round.holding(now.side, without(squad, self.forward(squad)))}
+    def ace_moves(self, squad: Cards) -> dict[str, Cards]:
+        """What each move leaves the loser: its troop dies, unless an Ace is spent."""
+        moves = {"accept": without(squad, self.forward(squad))}
         if ACE in squad and self.ace == "on":
-            moves["ace"] = next_round.holding(now.side, self.spend(squad, ACE))
+            moves["ace"] = self.spend(squad, ACE)
         return moves
 
     def spend(self, squad: Cards, power: int) -> Cards:
@@ -198,25 +204,23 @@ class DiceOfDestiny:
 
     # For reports
 
-    def holdings(self, now: Moment) -> tuple[int, int]:
+    def holdings(self, now: Battle) -> tuple[int, int]:
         return len(troops(now.squads[A])), len(troops(now.squads[B]))
 
-    def begins_round(self, now: Moment) -> bool:
-        return now.phase == "round"
+    def describe(self, now: Battle) -> str:
+        squads = " v ".join(show_squad(squad) or "none" for squad in now.squads)
+        return f"{squads}, as dealt" if now.first is None else f"{squads}, {'AB'[now.first]} first"
 
-    def describe(self, now: Moment) -> str:
-        words = [" v ".join(show_squad(squad) or "none" for squad in now.squads)]
-        if now.phase != "deal":
-            words.append(f"{'AB'[now.first]} first")
-        if now.phase == "roll":
-            words.append("scores " + ":".join(str(score or "?") for score in now.scores))
-        elif now.phase != "round":
-            side = "AB"[now.side]
-            doing = {"deal": "as dealt", "jacks": f"{side}'s turn for a Jack", "decided": f"{side} has lost the round"}
-            words.append(doing.get(now.phase, f"{side}'s turn for an Ace"))
-        if now.declined:
-            words.append("after a pass")
-        return ", ".join(words)
+
+def holding(squads: Squads, side: int, cards: Cards) -> Squads:
+    """The squads, with these cards as that side's."""
+    return (cards, squads[B]) if side == A else (squads[A], cards)
+
+
+def undealt(squads: Squads, unknown: int) -> dict[int, int]:
+    """The cards that an x or a ? may be, and how many of each are left in the pack."""
+    left = PACK - Counter(squads[A] + squads[B])
+    return {card: copies for card, copies in left.items() if unknown == ANY_CARD or card in TROOPS}
 
 
 def troops(cards: Cards) -> Cards:
@@ -256,16 +260,3 @@ def read_dice(text: str) -> tuple[int, int]:
     if not (mark and all(part.isdecimal() and int(part) > 0 for part in (number or "1", sides))):
         raise InputError(f"Cannot read {text!r} as a side's dice. Give one or more of a kind, such as 2d6.")
     return int(number or "1"), int(sides)
-
-
-@cache
-def totals(number: int, sides: int) -> dict[int, int]:
-    """In how many ways the dice show each total."""
-    ways = {0: 1}
-    for _ in range(number):
-        more: Counter[int] = Counter()
-        for total, count in ways.items():
-            for face in range(1, sides + 1):
-                more[total + face] += count
-        ways = more
-    return ways

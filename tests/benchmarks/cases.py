@@ -26,6 +26,7 @@ RACES = [
     (f"odds war {PLUS_ONE}", f"mixed {PLUS_ONE}", 1),
     (f"odds war {three_kinds(4)} --rule pick=random", f"random {three_kinds(4)}", 1),
     (RISK, "risk 40 40", 1),
+    ("odds risk.py 40 40", "risk 40 40", None),
 ]
 
 
@@ -46,6 +47,23 @@ TANGLES = [
     Tangle("odds pig.py --bounds", "ruin.py", 0.5, most_mebibytes=1536),
     Tangle("odds ruin.py --rule unit=30 --bounds", "Storm", 5),
     Tangle("odds lcr.py --rule players=5 --bounds", "Storm", 0.67),
+]
+
+# Games that are written as simulators, in plain/: the least speed-up over simulating each, and over them all.
+SIMULATED_GAMES, LEAST_FOR_ONE, LEAST_FOR_ALL = 100_000, 0.25, 2.5
+PLAIN = [
+    *(f"odds plain/{game}.py" for game in ("face_to_face", "ogre", "runes", "skirmish", "tanks", "yacht")),
+    *(f"odds plain/{game}.py --bounds" for game in ("blitz", "orchard", "zombies")),
+]
+ALL_PLAIN = "geometric mean of the plain games"
+
+# Then the files of `markov new`, each against release 1.1.0 on the file that it wrote.
+ROUNDS = [
+    *((command, LEAST_FOR_ONE) for command in PLAIN),
+    (ALL_PLAIN, LEAST_FOR_ALL),
+    ("odds risk.py 40 40", 5),
+    ("odds blood.py 16 16", 1.3),
+    ("odds pig.py --bounds", 1.3),
 ]
 
 # A command of the release, and how many times faster it must now be.

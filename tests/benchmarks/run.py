@@ -1,4 +1,4 @@
-"""Measures us beside the peers, the first release and our own estimates, and prints the tables of the docs."""
+"""Measures us beside the peers, earlier releases and our own estimates, and prints the tables of the docs."""
 
 import argparse
 import compileall
@@ -18,17 +18,18 @@ from measure import Clock
 from tables import HERE, PEERS, Bench
 
 ROOT = HERE.parent.parent
-RELEASE = "c5159bf"  # 1.0.0
+RELEASES = {"1.0.0": "c5159bf", "1.1.0": "8117f60"}
 
 # By name: the page, the header, what makes a row, and the cases.
 TABLES = {
     "peers": ("benchmarks", ["case", "markov", *PEERS, "speed-up", "target"], Bench.race, cases.RACES),
     "tangles": ("benchmarks", ["case", "markov", "1.0.0", "Storm", "speed-up", "target"], Bench.tangle, cases.TANGLES),
+    "rounds": ("benchmarks", ["case", "markov", "against", "speed-up", "target"], Bench.rounds, cases.ROUNDS),
     "release": ("benchmarks", ["command", "markov", "1.0.0", "speed-up", "target"], Bench.released, cases.RELEASED),
     "estimates": ("benchmarks", ["command", "beforehand", "by its pace", "measured"], Bench.estimate, cases.ESTIMATES),
     "limits": ("limits", ["large case", "beforehand", "by its pace", "measured"], Bench.estimate, cases.LIMITS),
 }
-USUAL = ["peers", "tangles", "release", "estimates"]
+USUAL = ["peers", "tangles", "rounds", "release", "estimates"]
 
 
 def options():
@@ -37,26 +38,27 @@ def options():
         "words", nargs="*", help=f"tables ({', '.join(TABLES)}; by default all but the last), or parts of cases' names"
     )
     parser.add_argument("--release", type=Path, metavar="ENV", help="an environment with 1.0.0; else one is built")
+    parser.add_argument("--release-1.1", dest="later", type=Path, metavar="ENV", help="the same for 1.1.0")
     parser.add_argument("--cpu", action="store_true", help="take processor time, for a machine that is busy")
     parser.add_argument("--write", action="store_true", help="put each whole table into its page under docs/")
     return parser.parse_args()
 
 
-def build_release(folder):
-    source, environment = folder / "release", folder / "environment"
+def build_release(folder, version):
+    source, environment = folder / f"release-{version}", folder / f"environment-{version}"
     subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, source], check=True)
-    subprocess.run(["git", "-C", source, "checkout", "--quiet", RELEASE], check=True)
+    subprocess.run(["git", "-C", source, "checkout", "--quiet", RELEASES[version]], check=True)
     venv.create(environment, with_pip=True)
     subprocess.run([environment / "bin" / "python", "-m", "pip", "install", "--quiet", source], check=True)
     return environment
 
 
 def set_out_games(folder):
-    for file in *(HERE / "games").glob("*.py"), ROOT / "markov" / "examples" / "pig.py":
-        shutil.copy(file, folder)
-    subprocess.run(
-        [Path(sys.executable).with_name("markov"), "new", "blood"], cwd=folder, check=True, capture_output=True
-    )
+    shutil.copytree(HERE / "games", folder, dirs_exist_ok=True)
+    shutil.copytree(HERE / "plain", Path(folder, "plain"))
+    markov = Path(sys.executable).with_name("markov")
+    for game in "blood", "pig", "risk":
+        subprocess.run([markov, "new", game], cwd=folder, check=True, capture_output=True)
 
 
 def row(cells):
@@ -84,7 +86,8 @@ def main():
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as folder:
         set_out_games(folder)
-        release = cache(lambda: given.release.absolute() if given.release else build_release(Path(folder)))
+        installed = {"1.0.0": given.release, "1.1.0": given.later}
+        release = cache(lambda version: (installed[version] or build_release(Path(folder), version)).absolute())
         bench = Bench(Clock(folder, given.cpu), release)
         for table in [word for word in given.words if word in TABLES] or USUAL:
             page, header, measure, listed = TABLES[table]

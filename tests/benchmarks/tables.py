@@ -6,13 +6,15 @@ import shlex
 import sys
 from fractions import Fraction
 from pathlib import Path
+from statistics import geometric_mean
 
-from cases import RISK, Tangle
+from cases import ALL_PLAIN, PLAIN, RISK, SIMULATED_GAMES, Tangle
 
 HERE = Path(__file__).parent
 PEERS = {"SymPy + FLINT": "sympy_peer.py", "Storm": "storm_peer.py", "Icepool": "icepool_peer.py"}
 PATIENCE = 10  # seconds, for a peer that is not the yardstick
 RULE_BOOK = 1  # how many times faster than Icepool a rule book must be
+ROUNDS_MEBIBYTES = 1536
 AT_ONCE = 0.5  # seconds, within which a judgement counts as made beforehand
 
 
@@ -39,9 +41,10 @@ def name(command):
 
 class Bench:
     def __init__(self, clock, release):
-        """`release` gives the folder of the release's environment, which is made only if it is needed."""
+        """`release` gives the folder of a version's environment, which is made only if it is needed."""
         self.clock, self._release = clock, release
         self._peer_runs, self._release_runs, self._stopped = {}, {}, set()
+        self._plain_ratios = []
 
     def markov(self, command, python=Path(sys.executable)):
         if command == RISK:
@@ -51,7 +54,7 @@ class Bench:
 
     @property
     def old_python(self):
-        return self._release() / "bin" / "python"
+        return self._release("1.0.0") / "bin" / "python"
 
     def peers(self, model):
         """A peer is stopped once it has taken ten seconds and half as long again as the fastest."""
@@ -112,6 +115,31 @@ class Bench:
             is_same = theirs == Fraction(ours["exact"]) if ours["exact"] else abs(theirs - ours["decimal"]) < 1e-6
             require(is_same, "Storm", case.command)
         return run
+
+    def rounds(self, command, least):
+        if command == ALL_PLAIN:
+            if len(self._plain_ratios) < len(PLAIN):
+                return [command, "", "", "", "not all were run"]
+            ratio = geometric_mean(self._plain_ratios)
+            return [command, "", "", f"{ratio:.1f}x", target(least, ratio)]
+        file = command.split()[1]
+        if command in PLAIN:
+            simulation = [sys.executable, HERE / "peers" / "monte_carlo.py", file, str(SIMULATED_GAMES)]
+            us, other = self.clock.best(self.markov(command), simulation)
+            against = f"{SIMULATED_GAMES:,} games"
+            self._plain_ratios.append(other.seconds / us.seconds)
+        else:
+            python, old_file = self._release("1.1.0") / "bin" / "python", f"old_{file}"
+            self.clock.once(self.markov(f"new {Path(file).stem} {old_file}", python))
+            us, other = self.clock.best(self.markov(command), self.markov(command.replace(file, old_file), python))
+            against = "1.1.0"
+            if us.output:
+                ours, theirs = (json.loads(run.output)["odds"]["a"] for run in (us, other))
+                is_same = ours["exact"] == theirs["exact"] and abs(ours["decimal"] - theirs["decimal"]) < 1e-8
+                require(is_same, "the release", command)
+        ratio = other.seconds / us.seconds
+        verdict = target(least, ratio, bool(us.output) and us.mebibytes <= ROUNDS_MEBIBYTES)
+        return [name(command), us, f"{against}: {other}", f"{ratio:.2f}x", verdict]
 
     def released(self, command, least):
         log = Path(self.clock.folder, command.split()[-1]) if "5M-games" in command else None

@@ -50,6 +50,7 @@ class _Buggy:
         buggy = type("Buggy", tuple(book.cls for book in books), {})
         self._book = buggy(**{each.name: getattr(right, each.name) for each in fields(right)})
         model = Model(self._book)
+        model.follow_whole()  # these books ask the dice in so few ways that merging gains nothing
         self.start, self.step, self.describe = model.start, model.step, model.describe
 
     def holdings(self, state: Any) -> Any:

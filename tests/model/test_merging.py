@@ -280,3 +280,36 @@ def test_what_stops_growing_at_a_cap_is_solved():
         return "a"
 
     assert chances(climbs) == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[1] / "data/subtle_rounds").glob("*.py")), ids=lambda path: path.stem
+)
+def test_places_that_only_look_alike_are_not_merged(path):
+    game = runpy.run_path(str(path))["Game"]
+    assert solve(followed(game(), "merged")).odds == solve(followed(game(), "whole")).odds
+
+
+def appends_its_rolls(dice):
+    rolls = []
+    for _ in range(30):
+        rolls.append(dice.roll(3))
+    hits = [face for face in rolls if face == 3]
+    return len(hits)
+
+
+def test_a_list_whose_order_is_never_looked_at_is_kept_sorted():
+    expected = {hits: Fraction(comb(30, hits) * 2 ** (30 - hits), 3**30) for hits in range(31)}
+    assert chances(appends_its_rolls) == expected
+
+
+def test_a_cap_that_is_a_power_is_no_endless_growth():
+    def gains_a_level(dice):
+        level, points = 23, 0
+        while points < level**3:
+            points += 1
+            if dice.roll(2) == 1:
+                return "fell"
+        return "rose"
+
+    assert chances(gains_a_level)["rose"] == Fraction(1, 2**23**3)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .merging.rounds import MergedRounds
 
 _IRREGULAR = RandomSource(0)
+_RECURS = "its helpers call themselves again and again, where a loop would do"
 _TRIALS = {4, 8, 16, 32}  # the merged steps that are also tried whole
 _WHOLE_IS_QUICKER = 4  # with up to so many times the requests to the dice
 _LISTED_REQUESTS = 90_000  # over all the ways to decisions that are listed one by one
@@ -77,7 +78,7 @@ class Rounds:
                 return step
             except (UnmergeableError, RecursionError) as error:
                 self.method = "whole"
-                self._obstacle = str(error) if isinstance(error, UnmergeableError) else "it calls itself without end"
+                self._obstacle = str(error) if isinstance(error, UnmergeableError) else _RECURS
             except ChangedPlanError:
                 pass
             self._merged = None

@@ -27,7 +27,7 @@ from .values import PLAIN, UNBOUND, Freezer, Frozen, Tangled, Values, is_plain
 ONE = mpq(1)
 _NO_DIE = Throw([(None, 1)], 1)  # stands among the answers for a helper that is simply run
 _MOST_REMEMBERED = 1_000_000  # outcomes
-_WATCHED_WAYS = 300  # of each block, after every one of which the surroundings are looked at
+_WATCHED_WAYS = 300  # Small surroundings are looked at after every way of a block; larger ones after up to so many.
 _PULSE_EVERY = 2_000  # requests to the dice, or as much other work
 _SMALL_SURROUNDINGS = 300  # objects
 
@@ -162,12 +162,14 @@ class BlockRunner(ABC):
             else:
                 flags = script._rolled + 2 * script._untimed
                 effect = flags if script._points is None else Scored(flags, script._points)
-                outcome = target, after if is_plain(after) and is_by_value else self._frozen(block, after), effect, None
+                if not (is_plain(after) and is_by_value):
+                    after = self._frozen(block, after, has_returned=target is None)
+                outcome = target, after, effect, None
             if script.out_of != out_of:
                 ways, out_of = by_denominator.setdefault(script.out_of, {}), script.out_of
             ways[outcome] = ways.get(outcome, 0) + script.weight
             if watched < _WATCHED_WAYS:
-                watched = self._ways[block] = watched + 1 + self.surroundings.size // _SMALL_SURROUNDINGS
+                watched = self._ways[block] = watched + self.surroundings.size // _SMALL_SURROUNDINGS
                 self.surroundings.require_unchanged()
             requests += script.asked
             if requests > next_pulse:
@@ -195,9 +197,9 @@ class BlockRunner(ABC):
         PULSE.get()()
         self.surroundings.require_unchanged()
 
-    def _frozen(self, block: Block, after: Values) -> Values:
+    def _frozen(self, block: Block, after: Values, has_returned: bool) -> Values:
         try:
-            return self.freezer.freeze(after, block.program.own_codes)
+            return self.freezer.freeze(after, None if has_returned else block.program.own_codes)
         except (UnmergeableError, RecursionError, ValueError) as error:
             if isinstance(error, OutsideChangedError):
                 raise
@@ -227,7 +229,7 @@ class BlockRunner(ABC):
         if type(function) is MethodType:
             function, arguments = function.__func__, (function.__self__, *arguments)
         if type(function) is not FunctionType:
-            raise UnmergeableError("it is no plain function")
+            raise UnmergeableError("it hands the dice to something that is no plain function, such as a class")
         named = _bound(function, arguments, keywords)
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         for name, cell in cells.items():

@@ -59,7 +59,7 @@ def _jumping(node: Any, program: Program) -> Any:
         (returning,) = parsed_at(f"return None, ({LENT}, None)", node)
         returning.value.elts[1].elts[1] = node.value or returning.value.elts[0]
         return returning
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
         return node
     node = copy(node)
     for part in "body", "orelse", "finalbody", "handlers", "cases":

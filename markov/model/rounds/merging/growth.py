@@ -41,11 +41,32 @@ def endless_variable(
     for name in dict.fromkeys(name for _, sizes in sample for name in sizes):
         sizes = [sizes.get(name, 0) for _, sizes in sample]
         if max(sizes[len(sizes) // 2 :]) > max(sizes[: len(sizes) // 2]):
-            largest, second = nlargest(2, {1, 2, sizes[0], *Surroundings(game).numbers})
             starts = [*(each for each, _ in sample), *known[-_SAMPLE:]]
-            if _outgrows(largest * min(second, 100), starts, onward, lambda each, name=name: named(each).get(name)):  # type: ignore[misc]
+            if _outgrows(_highest_cap(game, sizes[0]), starts, onward, lambda each, name=name: named(each).get(name)):  # type: ignore[misc]
                 return name
     return None
+
+
+def _highest_cap(game: object, start: int) -> int:
+    """Twice what the game's own numbers might come to: a product of two, or a power that its code works out."""
+    surroundings = Surroundings(game)
+    largest, second = nlargest(2, {1, 2, start, *surroundings.numbers})
+
+    def most(node: ast.AST) -> int:
+        if not isinstance(node, ast.BinOp):
+            return abs(node.value) if isinstance(node, ast.Constant) and type(node.value) is int else largest
+        left, right = most(node.left), most(node.right)
+        if isinstance(node.op, ast.Pow | ast.LShift):
+            return left ** min(right, 64) if isinstance(node.op, ast.Pow) else left << min(right, 64)
+        return left * right if isinstance(node.op, ast.Mult) else left + right
+
+    def is_a_power(node: ast.AST) -> bool:
+        operators = [type(each.op) for each in ast.walk(node) if isinstance(each, ast.BinOp)]
+        is_a_cube = operators[:2] == [ast.Mult, ast.Mult]
+        return isinstance(node, ast.BinOp) and (is_a_cube or ast.Pow in operators or ast.LShift in operators)
+
+    nodes = [node for tree in map(_tree_of, surroundings.functions) if tree for node in ast.walk(tree)]
+    return 2 * max([largest * min(second, 100), *map(most, filter(is_a_power, nodes))])
 
 
 def _outgrows(

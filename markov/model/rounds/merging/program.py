@@ -119,11 +119,12 @@ class Program:
         self.cells = [
             name for name in function.__code__.co_freevars if name in source_file(function.__code__).nonlocals
         ]
-        self.helpers = {name: each for name, each in _definitions(tree) if bound[name] == 1}
+        with_attributes = {ast.unparse(node.value) for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+        self.helpers = {n: each for n, each in _definitions(tree) if bound[n] == 1 and n not in with_attributes}
         self._lucky = self._lucky_names(tree, {name for name, role in fixed.items() if role == DICE})
         hidden = {*bound, *function.__code__.co_freevars}
         rewriter = Rewriter(tree, self._lucky, {name for name in FOLD_NAMES - hidden if self._is_standard(name)})
-        body = [rewriter.visit(statement) for statement in tree.body]
+        body = cast(ast.Module, rewriter.visit(ast.Module(list(tree.body), []))).body
         self.helpers |= {each.name: each for each in rewriter.folds}
         self.blocks: list[Block] = []
         self._names = hidden - {*fixed, *self.helpers, *self.cells}
@@ -136,10 +137,13 @@ class Program:
         self._analyse()  # blocks share statements, so others may have grown too
 
     def _require_understood(self, tree: ast.FunctionDef) -> None:
+        sees_its_frame = _SEES_ITS_FRAME - {*parameters(tree), *bindings(tree.body)}
         for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                raise UnmergeableError(f"`{tree.name}` defines a class")
             name = getattr(node, "id", None) or getattr(node, "attr", "")
             is_mangled = name.startswith("__") and not name.endswith("__")
-            if is_mangled or getattr(node, "id", None) in _SEES_ITS_FRAME or isinstance(node, ast.Global):
+            if is_mangled or getattr(node, "id", None) in sees_its_frame or isinstance(node, ast.Global):
                 raise UnmergeableError(f"`{tree.name}` uses `{name or 'global'}`")
         for node in own_nodes(tree.body):
             if isinstance(node, ast.Yield | ast.YieldFrom):

@@ -5,21 +5,31 @@ from collections.abc import Collection, Iterator
 from copy import deepcopy
 from typing import Any
 
-from .source import COMPREHENSIONS, SCOPES, bindings, own_nodes, parameters, parsed_at, reads
+from .bags import is_a_bag, is_sorted_at_once, sorting
+from .source import COMPREHENSIONS, SCOPES, bindings, is_reducing, parameters, parsed_at, reads
 
 DICE = "_mk_dice"  # the prefix keeps generated names apart from the game's own
 HIDDEN = "_mk_"
 
+_BAG = "bag"
+
 # How each function takes in one more item: a short sequence stands for all so far, and gives the function's result.
 _REDUCED = "_mk_all = ({0}((*_mk_all, _mk_item)),)"
-_FOLDS = dict.fromkeys(("sum", "max", "min", "any", "all"), _REDUCED) | {
+_SUMMED = """
+_mk_all = (*_mk_all, _mk_item)
+_mk_sum = sum(_mk_all)
+if _mk_sum.__class__ is not (0.0).__class__: _mk_all = (_mk_sum,)
+elif (_mk_sum - _mk_item, _mk_sum - _mk_all[0]) == _mk_all: _mk_all = (_mk_sum,)
+"""  # Python's `sum` makes up for what it rounds off, so two floats are added only where nothing is.
+_FOLDS = dict.fromkeys(("max", "min", "any", "all"), _REDUCED) | {
+    "sum": _SUMMED,
+    _BAG: f"_mk_all = [*_mk_all, _mk_item]\n{sorting('_mk_all')}",
     "len": "_mk_all = (*_mk_all, None)",
     "sorted": "_mk_all = (*sorted((*_mk_all, _mk_item)),)",
-    "set": "_mk_all = {{*_mk_all, _mk_item}}",
+    "set": "_mk_all = {*_mk_all, _mk_item}",
     "Counter": "_mk_all = Counter(_mk_all); _mk_all[_mk_item] += 1",
 }
 _STOPS = {"any": "if _mk_all[0]: return _mk_all", "all": "if not _mk_all[0]: return _mk_all"}
-_BLIND_TO_ORDER = ("sum", "max", "min", "any", "all", "len", "sorted")
 
 
 class Rewriter(ast.NodeTransformer):
@@ -32,23 +42,27 @@ class Rewriter(ast.NodeTransformer):
         """`lucky` names the dice and the nested functions that use them; `standard` the folds that are Python's own."""
         self.folds: list[ast.FunctionDef] = []
         self._function, self._lucky, self._standard = function, lucky, standard
+        self._bags = {name for name in bindings(function.body) if is_a_bag(name, function, standard)}
 
     def visit(self, node: ast.AST) -> Any:
         is_left_alone = isinstance(node, (*SCOPES, *COMPREHENSIONS, ast.Try, ast.TryStar, ast.With))
         return node if is_left_alone else super().visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        """A list of rolls whose order is never looked at may as well be sorted."""
-        name = node.targets[0].id if len(node.targets) == 1 and isinstance(node.targets[0], ast.Name) else ""
-        is_of_numbers = isinstance(node.value, ast.ListComp) and self._is_a_number_rolled(node.value.elt)
-        if name and is_of_numbers and "sorted" in self._standard and self._ignores_order(name, node):
-            rolls, node.value = node.value, parsed_at("sorted(_)", node)[0].value
-            node.value.args = [rolls]
+        """Rolls whose order is never looked at are kept sorted."""
+        is_a_bag = ast.unparse(node.targets[0]) in self._bags or is_sorted_at_once(node, self._function)
+        if is_a_bag and isinstance(node.value, ast.ListComp) and self._is_worth_a_loop(node.value):
+            rolls, node.value = self._folded(_BAG, node.value), parsed_at("[*_]", node)[0].value
+            node.value.elts[0].value = rolls
         return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        name = ast.unparse(node).partition(".append(")[0]
+        return [self.generic_visit(node), *(parsed_at(sorting(name), node) if name in self._bags else ())]
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = node.func.id if isinstance(node.func, ast.Name) else ""
-        if self._is_reducing(node, self._standard) and self._is_worth_a_loop(node.args[0]):
+        if is_reducing(node, self._standard) and self._is_worth_a_loop(node.args[0]):
             node.args = [self._folded(name, node.args[0])]
         self.generic_visit(node)
         given = [*node.args, *(keyword.value for keyword in node.keywords)]
@@ -56,12 +70,6 @@ class Rewriter(ast.NodeTransformer):
         if is_helper:
             node.func, node.args = parsed_at(f"{DICE}.call", node)[0].value, [node.func, *node.args]
         return node
-
-    @staticmethod
-    def _is_reducing(node: ast.AST, names: Collection[str]) -> bool:
-        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names):
-            return False
-        return len(node.args) == 1 and all(keyword.arg in ("default", "reverse") for keyword in node.keywords)
 
     def _is_worth_a_loop(self, node: Any) -> bool:
         if not isinstance(node, ast.ListComp | ast.GeneratorExp):
@@ -72,7 +80,7 @@ class Rewriter(ast.NodeTransformer):
 
     def _folded(self, name: str, node: Any) -> ast.expr:
         """A call of a new function, whose loop takes in the comprehension's items."""
-        body = parsed_at(f"_mk_item = _\n{_FOLDS[name].format(name)}", node)
+        body = parsed_at(f"_mk_item = _\n{_FOLDS[name].replace('{0}', name)}", node)
         body[0].value = node.elt
         if isinstance(node, ast.GeneratorExp):
             body += parsed_at(_STOPS.get(name, ""), node)
@@ -89,34 +97,6 @@ class Rewriter(ast.NodeTransformer):
         self._lucky.add(helper)
         return call.value  # type: ignore[no-any-return]
 
-    def _is_a_number_rolled(self, node: ast.AST) -> bool:
-        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and reads(node.func) & self._lucky):
-            return False
-        has_sides = node.func.attr == "roll" and node.args and isinstance(node.args[0], ast.Constant)
-        return node.func.attr in ("randint", "randrange") or bool(has_sides)
-
-    def _ignores_order(self, name: str, assignment: ast.Assign) -> bool:
-        """Whether the list is sorted at once, or else is only counted and reduced."""
-        for parent in ast.walk(self._function):
-            for statements in getattr(parent, "body", None), getattr(parent, "orelse", None):
-                if isinstance(statements, list) and assignment in statements[:-1]:
-                    following = ast.unparse(statements[statements.index(assignment) + 1])
-                    if following in (f"{name}.sort()", f"{name}.sort(reverse=True)"):
-                        return True
-        blind: list[ast.AST] = []
-        for node in own_nodes(self._function.body):
-            if isinstance(node, ast.Call) and self._is_reducing(node, set(_BLIND_TO_ORDER) & set(self._standard)):
-                items = node.args[0]
-                if isinstance(items, ast.ListComp | ast.GeneratorExp) and _is_arithmetic(items):
-                    items = items.generators[0].iter
-                blind.append(items)
-            elif isinstance(node, ast.Attribute) and node.attr == "count":
-                blind.append(node.value)
-            elif isinstance(node, ast.Compare) and isinstance(node.ops[-1], ast.In | ast.NotIn):
-                blind.append(node.comparators[-1])
-        uses = [node for node in ast.walk(self._function) if isinstance(node, ast.Name) and node.id == name]
-        return all(node in blind or node is assignment.targets[0] for node in uses)
-
 
 def with_repeats_as_a_loop(function: ast.FunctionDef) -> list[ast.stmt]:
     """The function's body. One that ends by calling itself with the same arguments, to roll again, is a loop."""
@@ -126,7 +106,7 @@ def with_repeats_as_a_loop(function: ast.FunctionDef) -> list[ast.stmt]:
 
     def rewritten(statements: list[Any]) -> Iterator[ast.stmt]:
         nonlocal is_found
-        for each in statements:
+        for each in map(_as_branches, statements):
             if isinstance(each, ast.If):
                 each.body, each.orelse = [*rewritten(each.body)], [*rewritten(each.orelse)]
             elif isinstance(each, ast.Return) and isinstance(each.value, ast.Call) and ast.unparse(each.value) in ways:
@@ -134,18 +114,20 @@ def with_repeats_as_a_loop(function: ast.FunctionDef) -> list[ast.stmt]:
                 yield from parsed_at(f"if {DICE}.is_running({ast.unparse(each.value.func)}): continue", each)
             yield each
 
-    body = [*rewritten(function.body)] if set(names).isdisjoint(bindings(function.body)) else function.body
-    if not is_found:
-        return body
+    body = [*rewritten(deepcopy(function.body))]
+    if not is_found or not set(names).isdisjoint(bindings(function.body)):
+        return function.body
     (loop,) = parsed_at("while True: return None", function.body[0])
     loop.body[:0] = body
     return [loop]
 
 
-def _is_arithmetic(node: ast.ListComp | ast.GeneratorExp) -> bool:
-    """Whether each item comes from one face alone, with no effect on anything else."""
-    has_effects = any(isinstance(each, ast.Call) for each in ast.walk(node)) or bindings([node])
-    return len(node.generators) == 1 and not has_effects
+def _as_branches(statement: Any) -> Any:
+    """`return x if test else y` as an `if` statement."""
+    if not (isinstance(statement, ast.Return) and isinstance(value := statement.value, ast.IfExp)):
+        return statement
+    arms: list[list[ast.stmt]] = [[ast.copy_location(ast.Return(arm), arm)] for arm in (value.body, value.orelse)]
+    return ast.copy_location(ast.If(value.test, *arms), statement)
 
 
-FOLD_NAMES = frozenset(_FOLDS)
+FOLD_NAMES = frozenset(_FOLDS) - {_BAG}

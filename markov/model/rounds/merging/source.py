@@ -2,8 +2,10 @@
 
 import ast
 import linecache
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from enum import EnumType
 from functools import cache
+from itertools import pairwise
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -28,7 +30,11 @@ class SourceFile(NamedTuple):
 
     functions: dict[CodeType, ast.FunctionDef]
     nonlocals: frozenset[str]  # the names that some nested function rebinds
-    compares_identity: bool  # whether it asks `x is y` of anything but a constant or an attribute, such as an Enum's
+    compared_by_identity: frozenset[str]  # for each `x is y` with no constant: the `Name` of a `Name.y`, or else ""
+
+    def compares_identity(self, names: Mapping[str, Any]) -> bool:
+        """Whether it could tell a copy from the original. The members of an Enum are never copied."""
+        return not all(isinstance(names.get(name), EnumType) for name in self.compared_by_identity)
 
 
 @cache
@@ -50,16 +56,17 @@ def _parsed(text: str, file: str) -> SourceFile:
     return SourceFile(
         {code: node for code, node in found.items() if node and node.name == code.co_name},
         frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names),
-        any(map(_compares_identity, nodes)),
+        frozenset(name for node in nodes for name in _compared_by_identity(node)),
     )
 
 
-def _compares_identity(node: ast.AST) -> bool:
-    if isinstance(node, ast.Compare) and any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
-        last = node.comparators[-1]
-        is_enum = isinstance(last, ast.Attribute) and isinstance(last.value, ast.Name) and last.value.id[0].isupper()
-        return not (is_enum or isinstance(last, ast.Constant))
-    return isinstance(node, ast.Name) and node.id == "id"
+def _compared_by_identity(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and node.id in ("id", "is_", "is_not"):
+        yield ""
+    elif isinstance(node, ast.Compare):
+        for operator, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+            if isinstance(operator, ast.Is | ast.IsNot) and ast.Constant not in (type(left), type(right)):
+                yield ast.unparse(right.value) if isinstance(right, ast.Attribute) else ""
 
 
 def first_line(function: ast.FunctionDef) -> int:
@@ -121,6 +128,13 @@ def reads(node: ast.AST) -> set[str]:
         outside = [node.args, *getattr(node, "decorator_list", ())]
         return below - ({*parameters(node), *bindings(body)} - shared) | set[str]().union(*map(reads, outside))
     return below
+
+
+def is_reducing(node: ast.AST, names: Collection[str]) -> bool:
+    """Whether it calls one of these functions on some items, with no key."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names):
+        return False
+    return len(node.args) == 1 and all(keyword.arg in ("default", "reverse") for keyword in node.keywords)
 
 
 def parsed_at(template: str, place: Any) -> list[Any]:

@@ -3,7 +3,8 @@
 import gc
 import sys
 from collections import Counter
-from enum import Enum
+from collections.abc import Iterator
+from random import Random
 from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, TypeVar
 
@@ -22,7 +23,8 @@ class Surroundings:
 
     def __init__(self, game: Any) -> None:
         self.state: Any = None  # the round's, whose objects lie outside it if they are equal only to themselves
-        self.compares_identity = self._keeps_dice = False
+        self.compares_identity = False
+        self._unwatchable = ""  # why a change could not be seen
         self.obstacle = ""  # why the last helper that had to be run whole was
         self._game, self._modules = game, {cls.__module__ for cls in type(game).__mro__[:-1]}
         self._objects: dict[int, Any] = {}
@@ -32,6 +34,7 @@ class Surroundings:
     def _scan(self) -> None:
         self.names: set[str] = set()  # all that the game's code mentions
         self.numbers: set[int] = set()  # and all that it holds
+        self.functions: list[FunctionType] = []  # of the game's own
         self._watched: list[Any] = []
         waiting, met = [self._game, type(self._game)], set()
         waiting += _by_identity(self.state)
@@ -52,14 +55,15 @@ class Surroundings:
 
     def _parts(self, value: Any) -> list[Any]:
         if isinstance(value, Dice):
-            self._keeps_dice = True
+            self._unwatchable = "it keeps the dice outside the round"
             return []
         if isinstance(value, FunctionType):
             if not self._is_the_games(value.__globals__.get("__name__"), value.__code__.co_filename):
                 return [getattr(value, "__wrapped__", None)]
             names = {name for code in codes_in(value.__code__) for name in code.co_names}
             self.names |= names
-            self.compares_identity |= source_file(value.__code__).compares_identity
+            self.compares_identity |= source_file(value.__code__).compares_identity(value.__globals__)
+            self.functions.append(value)
             self._watched += [] if any(value.__globals__ is each for each in self._watched) else [value.__globals__]
             used = [value.__globals__[name] for name in names if name in value.__globals__]
             constants = [each for code in codes_in(value.__code__) for each in code.co_consts]
@@ -75,8 +79,10 @@ class Surroundings:
         if type(value) is dict and "__builtins__" in value:  # a module's variables
             self._watched.append(value)
             return [each for name, each in value.items() if not name.startswith("__")]
-        if isinstance(value, CodeType | Enum) or type(value).__module__.partition(".")[0] in _OWN_BOOKS - {"functools"}:
+        if isinstance(value, CodeType) or type(value).__module__.partition(".")[0] in _OWN_BOOKS - {"functools"}:
             return []
+        if isinstance(value, Iterator | Random):
+            self._unwatchable = f"it can reach a `{type(value).__name__}` outside its state, which use changes"
         attributes = getattr(value, "__dict__", None)  # to ask for it makes it, which would otherwise be a change
         if type(value).__module__ not in _OWN_BOOKS:
             self._watched.append(value)
@@ -98,8 +104,8 @@ class Surroundings:
 
     def require_unchanged(self) -> None:
         """A dictionary may gain keys, as a cache does."""
-        if self._keeps_dice:
-            raise OutsideChangedError("it keeps the dice outside the round")
+        if self._unwatchable:
+            raise OutsideChangedError(self._unwatchable)
         now = gc.get_referents(*self._watched), list(map(_bytes, self._buffers))
         if _is_same(now[0], self._before[0]) and now[1] == self._before[1]:
             return
@@ -112,7 +118,7 @@ class Surroundings:
         if now[1] != self._before[1]:
             raise OutsideChangedError("it changes an array that lies outside its state")
         self._scan()
-        if self._keeps_dice:
+        if self._unwatchable:
             self.require_unchanged()
 
 

@@ -6,6 +6,7 @@ copy that a block may change. What lies outside the round is never copied.
 
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from decimal import Decimal
 from enum import Enum
 from functools import cache
 from itertools import chain
@@ -21,6 +22,7 @@ Values: TypeAlias = tuple[Any, ...]
 
 PLAIN = frozenset({int, str, NoneType})  # these, and tuples of them, are their own frozen form
 _CONSTANTS = Number, bytes, range, Enum, type, ModuleType, type(dict.get), type(...)
+_INEXACT = float, complex, Decimal, range  # equal ones may differ
 _ITERATORS = {
     *map(type, map(iter, ([], (), "", "é", range(0), range(2**64), {}, set()))),
     *(type(reversed([])), reversed, zip, enumerate, map, filter),
@@ -99,7 +101,8 @@ def _fill_list(items: Any, parts: list[Any]) -> None:
 
 
 def _members(items: Any) -> Values:
-    if tuple(type(items)(tuple(items))) != tuple(items):
+    copy = type(items)(tuple(items))
+    if tuple(copy) != tuple(items) or copy.__sizeof__() != items.__sizeof__():
         raise UnmergeableError("it keeps a set whose order a copy would not have")
     return tuple(items)
 
@@ -130,6 +133,13 @@ def _iterator(parts: list[Any]) -> Any:
     return iterator
 
 
+def _iterator_parts(iterator: Any) -> Values:
+    parts: Values = iterator.__reduce__()
+    if parts[2:] and _iterator(list(parts)).__reduce__()[2:] != parts[2:]:
+        raise UnmergeableError("it shortens a list while a loop goes through it")
+    return parts
+
+
 def _is_plain_class(cls: type) -> bool:
     """Whether its instances are their attributes and nothing more."""
     is_python = all(base.__flags__ & 512 and "__new__" not in vars(base) for base in cls.__mro__[:-1])  # heap types
@@ -154,7 +164,7 @@ def _shape_of(cls: Any) -> _Shape | None:
             lambda cell: [cell.cell_contents], cls, lambda cell, parts: setattr(cell, "cell_contents", *parts)
         )
     if cls in _ITERATORS:
-        return _Shape(cls.__reduce__, _iterator)
+        return _Shape(_iterator_parts, _iterator)
     if issubclass(cls, tuple) and not cls.__dictoffset__:
         return _Shape(iter, lambda parts: tuple.__new__(cls, parts), is_mutable=False)
     if cls is frozenset:
@@ -192,12 +202,15 @@ class Freezer:
 
     def __init__(self, game: object, surroundings: Surroundings) -> None:
         self._game, self._outside = game, surroundings
-        self._own_codes: Collection[CodeType] = ()
+        self._own_codes: Collection[CodeType] | None = ()
         self._met: dict[int, Any] = {}  # the mutable objects so far, by their identity
         self._labels: dict[int, int] = {}  # for those that are met twice
 
-    def freeze(self, values: Values, own_codes: Collection[CodeType] = ()) -> Values:
-        """The first value is None, or the lent objects, which are labelled by their order."""
+    def freeze(self, values: Values, own_codes: Collection[CodeType] | None = ()) -> Values:
+        """The first value is None, or the lent objects, which are labelled by their order.
+
+        The functions with `own_codes` cannot be copied. With None, none can: a caller must get back its own.
+        """
         if not (values[0] or self._outside.compares_identity) and (frozen := self._quickly(values)):
             return frozen
         self._own_codes, self._met = own_codes, {}
@@ -243,7 +256,7 @@ class Freezer:
             return value if is_plain(value) else Frozen((tuple, *self._each(value)))
         if cls is not list:
             if _is_constant(cls):
-                return Frozen((Mark.CONSTANT, value, cls, repr(value) if isinstance(value, float | range) else None))
+                return Frozen((Mark.CONSTANT, value, cls, repr(value) if isinstance(value, _INEXACT) else None))
             if value is self._game or Dice in cls.__mro__:
                 return Frozen((Mark.GAME if value is self._game else Mark.DICE,))
         shape = _shape_of(cls)
@@ -252,7 +265,7 @@ class Freezer:
             return Frozen((Mark.CONSTANT, _Outside(value)))
         if cls is FunctionType:
             return Frozen((cls, *self._each(self._closure_parts(value))))
-        if shape is None:
+        if shape is None or (cls is set and "pop" in self._outside.names):  # a set remembers where it last popped
             raise UnmergeableError(f"it keeps a {cls.__name__} from one statement to another")
         if not is_tracked:
             return Frozen((cls, *self._each(shape.parts(value))))
@@ -268,7 +281,7 @@ class Freezer:
     def _closure_parts(self, function: FunctionType) -> Values:
         """A cell that no function rebinds can be copied by its value, while the block that made it is still running."""
         code = function.__code__
-        if code in self._own_codes or function.__dict__:
+        if self._own_codes is None or code in self._own_codes or function.__dict__:
             raise UnmergeableError(f"it keeps the function `{function.__name__}` from one statement to another")
         source = source_file(code)
         cells = [
@@ -308,6 +321,8 @@ def _thawed(frozen: Frozen, made: dict[Any, Any], label: int | None = None) -> A
         if head is Mark.SHARED:
             return _thawed(parts[1], made, parts[0])
         return made[parts[0] if parts else head]
+    if head is FunctionType and frozen in made:  # one function that two variables hold
+        return made[frozen]
     shape = _shape_of(head) or _Shape(iter, _closure)
     if shape.fill and label not in made:
         made[label] = shape.make()
@@ -316,4 +331,6 @@ def _thawed(frozen: Frozen, made: dict[Any, Any], label: int | None = None) -> A
     if shape.fill:
         shape.fill(copy, parts)
         return copy
+    if head is FunctionType:
+        return made.setdefault(frozen, shape.make(parts))
     return shape.make(parts) if label is None else made.setdefault(label, shape.make(parts))

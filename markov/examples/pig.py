@@ -23,24 +23,23 @@ class Pig:
         other = "b" if side == "a" else "a"
         if theirs >= self.goal:
             return End(other)
-        banked = turn(side, self.goal - mine, dice)
-        return other, theirs, mine + banked
+        mine = self.turn(side, mine, dice)
+        return other, theirs, mine
+
+    def turn(self, side: str, banked: int, dice: Dice) -> int:
+        """A side's points after its turn. It stops once it has reached the goal."""
+        points = 0
+        while True:
+            face = dice.roll(6)
+            if face == 1:
+                return banked
+            points += face
+            if banked + points >= self.goal:
+                return self.goal
+            if dice.choose(side, ["roll", "hold"]) == "hold":
+                return banked + points
 
     def describe(self, state: State) -> str:
         side, mine, theirs = state
         a, b = (mine, theirs) if side == "a" else (theirs, mine)
         return f"{a}-{b}, {side.upper()} to play"
-
-
-def turn(side: str, needed: int, dice: Dice) -> int:
-    """The points that a side banks in one turn. It stops once it has all that it needs."""
-    points = 0
-    while True:
-        face: int = dice.roll(6)
-        if face == 1:
-            return 0
-        points += face
-        if points >= needed:
-            return needed
-        if dice.choose(side, ["roll", "hold"]) == "hold":
-            return points

@@ -46,11 +46,11 @@ Outcome: TypeAlias = tuple[Any, Values, Effect, Pause | None]
 Law: TypeAlias = Collection[tuple[Outcome, Ratio]]
 
 
-def still_paused(block: Block, values: Values, pause: Pause, inner: Outcome) -> Outcome:
-    """The outcome of a block that waits for a helper, which has gone on to another pause."""
-    inner_block, inner_values, effect, inner_pause = inner
+def waiting_for(pause: Pause, inner: Outcome) -> Pause:
+    """The pause of a block that waits for a helper, once that has gone on to another pause."""
+    block, values, _, inner_pause = inner
     assert inner_pause
-    return block, values, effect, Pause(pause.given, (inner_block, inner_values, inner_pause), inner_pause.decision)
+    return Pause(pause.given, (block, values, inner_pause), inner_pause.decision)
 
 
 class BlockScript(Script):

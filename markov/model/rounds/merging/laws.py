@@ -21,7 +21,7 @@ from typing import Any, TypeAlias, cast
 
 from ....exact import Ratio
 from ....graphs import components
-from .blocks import ONE, BlockRunner, Law, Outcome, Pause, still_paused
+from .blocks import ONE, BlockRunner, Law, Outcome, Pause, waiting_for
 from .effects import NO_EFFECT, Effect, Scored
 from .growth import endless_variable, grows_without_end
 from .places import named_values
@@ -47,17 +47,26 @@ class AllWays(BlockRunner):
     def resumed(self, block: Block, values: Values, pause: Pause) -> Law:
         """The law of the rest of a function, from a pause at which there is nothing to decide."""
         if pause.callee is None:
-            law = self.block_law(block, values, *pause.given)
-        else:
-            found: _Chances = {}
-            for outcome, chance in self.remembered(self.resumed, *pause.callee):
-                if outcome[3]:
-                    law = [(still_paused(block, values, pause, outcome), ONE)]
-                else:
-                    law = self.block_law(block, values, *pause.given, outcome)
-                for each, share in law:
-                    found[each] = found.get(each, 0) + chance * share
-            law = found.items()
+            return self._to_the_end(block, self.block_law(block, values, *pause.given))
+        paused, returned = self.remembered(self._helper_resumed, block, pause)
+        law = [((block, values, effect, later), chance) for effect, later, chance in paused]
+        if not returned:
+            return law
+        after = [
+            (outcome, chance if share is ONE else chance * share)
+            for result, chance in returned
+            for outcome, share in self.block_law(block, values, *pause.given, result)
+        ]
+        return [*law, *self._to_the_end(block, after)]
+
+    def _helper_resumed(self, _block: Block, pause: Pause) -> tuple[list[tuple[Effect, Pause, Ratio]], Law]:
+        """The ways on which a helper pauses again, and those on which it returns. All its callers share them."""
+        assert pause.callee
+        law = self.resumed(*pause.callee)
+        paused = [(outcome[2], waiting_for(pause, outcome), chance) for outcome, chance in law if outcome[3]]
+        return paused, [(outcome, chance) for outcome, chance in law if not outcome[3]]
+
+    def _to_the_end(self, block: Block, law: Law) -> Law:
         for loop in (*block.loops, None):
             law = self._onwards(law, loop).items()
         return law

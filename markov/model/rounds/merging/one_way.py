@@ -7,7 +7,7 @@ from typing import Any
 from ..dice import REFUSED, AnyMove
 from ..script import Request
 from ..throws import Throw
-from .blocks import ONE, BlockRunner, BlockScript, Law, Outcome, Pause, still_paused
+from .blocks import ONE, BlockRunner, BlockScript, Law, Outcome, Pause, waiting_for
 from .effects import NO_EFFECT
 from .program import Block, Node
 from .source import UnmergeableError
@@ -35,10 +35,14 @@ class OneWay(BlockRunner):
         """Where a decision leads."""
         if pause.callee is None:
             return self._onwards(block, values, *pause.given, move)
-        inner = self.remembered(self.resumed, *pause.callee, move)
-        if inner[3] is None:
-            return self._onwards(block, values, *pause.given, inner)
-        return still_paused(block, values, pause, inner)
+        inner, later = self.remembered(self._helper_resumed, block, pause, move)
+        return (block, values, inner[2], later) if later else self._onwards(block, values, *pause.given, inner)
+
+    def _helper_resumed(self, _block: Block, pause: Pause, move: Any) -> tuple[Outcome, Pause | None]:
+        """Where a helper's decision leads, and its caller's pause if it has not returned. All its callers share it."""
+        assert pause.callee
+        inner = self.resumed(*pause.callee, move)
+        return inner, inner[3] and waiting_for(pause, inner)
 
     def _onwards(self, block: Block, values: Values, *given: Any) -> Outcome:
         so_far: Any = NO_EFFECT

@@ -30,7 +30,7 @@ class Pig:
         """A side's points after its turn. It stops once it has reached the goal."""
         points = 0
         while True:
-            face = dice.roll(6)
+            face: int = dice.roll(6)
             if face == 1:
                 return banked
             points += face

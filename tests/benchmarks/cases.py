@@ -42,9 +42,9 @@ TANGLES = [
     Tangle(f"odds war {BAGS} --rule pick=random", "release", 15, f"random {BAGS}"),
     Tangle("odds ruin.py", "release", 15),
     Tangle("odds lcr.py", "release", 1.5),
-    Tangle("odds pig.py --rule goal=40", "release", 2),
+    Tangle("odds pig_steps.py --rule goal=40", "release", 2),
     Tangle("odds chutes.py", "ruin.py", 1),
-    Tangle("odds pig.py --bounds", "ruin.py", 0.5, most_mebibytes=1536),
+    Tangle("odds pig_steps.py --bounds", "ruin.py", 0.5, most_mebibytes=1536),
     Tangle("odds ruin.py --rule unit=30 --bounds", "Storm", 5),
     Tangle("odds lcr.py --rule players=5 --bounds", "Storm", 0.67),
 ]
@@ -126,5 +126,5 @@ LIMITS = [
     ("length blood 50 50",),
     ("odds destiny '? ? ? ?' '? ? ?'",),
     ("formula blood 4 4",),
-    ("odds pig.py",),
+    ("odds pig_steps.py",),
 ]

@@ -370,7 +370,8 @@ def _definitions(tree: ast.FunctionDef) -> Iterable[tuple[str, Any]]:
 
 
 def _is_request(node: ast.expr, lucky: set[str]) -> bool:
-    return isinstance(node, ast.Call) and bool(reads(node.func) & lucky)
+    """Whether an expression that uses the dice gives their faces, and no more."""
+    return isinstance(node, ast.ListComp) or (isinstance(node, ast.Call) and bool(reads(node.func) & lucky))
 
 
 def _is_a_plain_call(statement: ast.stmt) -> bool:

@@ -76,11 +76,21 @@ def _one_decision(page: Page, advice: Advice, moves: list[Move]) -> None:
         if advice.best.rolled and len(moves) == len(advice.moves)
         else ""
     )
-    page.say(one_line(f"Best for {advice.side.upper()}{after}: {advice.best.text}."), BOLD, "  ", "  ")
+    is_mixed = sum(bool(move.share) for move in moves) > 1
+    best = "mix your moves at random, and in secret" if is_mixed else advice.best.text
+    page.say(one_line(f"Best for {advice.side.upper()}{after}: {best}."), BOLD, "  ", "  ")
     page.lines()
-    rows = [[*_worth(page, move), one_line(move.text)] for move in _ranked(moves)]
+    rows = [[*_worth(page, move), _move(page, move)] for move in _ranked(moves)]
     heading = f"{advice.side.upper()} wins" if advice.best.score is None else "Mean score"
     page.table([[heading, "", "Move"], *rows], "><<", header=True)
+
+
+def _move(page: Page, move: Move) -> str:
+    """At a secret choice, with how often to play it."""
+    if move.share is None:
+        return one_line(move.text)
+    often = page.chance_cells(move.share)
+    return one_line(f"{move.text}: " + (f"{often[0]} of the time" if move.share else "never"))
 
 
 def _worth(page: Page, move: Move) -> list[str]:
@@ -117,7 +127,7 @@ def _ranked(moves: Sequence[Move]) -> list[Move]:
             return -move.chance
         return -move.score if move.side == "a" else move.score
 
-    return sorted(moves, key=lambda move: (not move.best, for_sorting(loss(move))))
+    return sorted(moves, key=lambda move: (not move.best, -for_sorting(move.share or 0), for_sorting(loss(move))))
 
 
 def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
@@ -148,7 +158,11 @@ def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
             moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
             rows.append(
-                [*moment, page.styled(one_line(chooser + move.text), BOLD if move.best else None), *_worth(page, move)]
+                [
+                    *moment,
+                    page.styled(one_line(chooser) + _move(page, move), BOLD if move.best else None),
+                    *_worth(page, move),
+                ]
             )
     page.say("The decisions that matter most come first, and the best move of each.", indent="  ")
     page.lines()

@@ -30,7 +30,9 @@ def advise(
 
     In a game of your own, the moves are those of each decision that can come first from the start, or from `state`.
     """
-    model, side, work = adapt(game), one_of(side, SIDES, "side"), Work(progress, no_limit, bounds)
+    model, side, work = adapt(game), str(side), Work(progress, no_limit, bounds)
+    if has_shortcuts(model) or side.lower() in SIDES:  # a game of the user's own may have more
+        side = one_of(side, SIDES, "side")
     if scores is not None:
         if not isinstance(scores, tuple | list) or len(scores) != 2:
             raise InputError("The scores are a pair, A's first, such as (15, 17).")

@@ -5,11 +5,12 @@ from fractions import Fraction
 from types import NoneType
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, one_of
 from ..model.inner import FORGOTTEN, Inner, Way
 from ..model.model import Model
 from ..model.rounds.dice import REFUSED
 from ..model.rounds.throws import Tally
+from ..model.settings import SIDES
 from .chain import Chain
 from .solver import Solver
 
@@ -29,11 +30,12 @@ class Move:
     take: str | None = None
     # In a game of the user's own: the move as the game names it, and the decision that it belongs to.
     move: Any = None
-    side: str | None = None
+    side: Any = None
     state: str | None = None
     rolled: tuple[Any, ...] | None = None
     score: Fraction | None = None  # in a game with scores, the mean of what is still to be scored
     where: dict[str, Any] | None = field(default=None, hash=False)  # the round's own variables at the decision
+    share: Fraction | None = None  # at a secret choice, how often to play it; the `best` is the most often played
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,22 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
     if not states:
         raise InputError(
             "Nobody has a choice in the round that begins there. Name another position, as with --state."
-            if chain.choosers
+            if chain.choosers or chain.secrets
             else f"{model.game_type.title} has no choices to advise on. Use `odds` for the chances."
         )
-    moves, targets = [], dict(zip(states, solver.backend.best_targets(states), strict=True))
-    all_chances = dict(zip(states, solver.move_values(states), strict=True))
-    all_scores = dict(zip(states, solver.move_values(states, scored=True), strict=True)) if solver.has_scores else {}
+    known = [*SIDES, *(str(each) for each in dict.fromkeys(chain.choosers.values()) if each not in SIDES)]
+    side = one_of(side, known, "side")
+    open_states = [state for state in states if state in chain.choosers]
+    moves, targets = [], dict(zip(open_states, solver.backend.best_targets(open_states), strict=True))
+    all_chances = dict(zip(states, solver.move_values(states, False, side), strict=True))
+    all_scores = dict(zip(states, solver.move_values(states, True, side), strict=True)) if solver.has_scores else {}
     for number, first, (_, answers, points, variables) in ways:
-        decision, chances, scores = chain.decisions[number], all_chances[number], all_scores.get(number)
+        chances, scores = all_chances[number], all_scores.get(number)
         rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in answers if each is not REFUSED)
-        best = next(move for move, target in decision.moves.items() if target == targets[number])
+        if mix := number in chain.secrets and getattr(chain.secrets[number], side):
+            best = max(mix, key=mix.__getitem__)
+        else:
+            best = next(move for move, target in chain.decisions[number].moves.items() if target == targets[number])
         moves += [
             Move(
                 "choose",
@@ -82,18 +90,20 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
                 solver.public(chance),
                 move == best,
                 move=move,
-                side=decision.side,
+                side=chain.choosers.get(number, side),
                 state=model.describe(first),
                 rolled=rolled,
                 score=solver.public(scores[move] + (points or 0)) if scores else None,
                 where={name: _as_data(value) for name, value in variables.items()} or None,
+                share=solver.public(mix[move]) if mix else None,
             )
             for move, chance in chances.items()
         ]
-    choosers = [chain.decisions[state].side for state in states]
-    resists = "b" in choosers and "a" in chain.choosers.values() and not solver.has_scores
+    choosers = [chain.choosers.get(state, side) for state in states]
+    both_choose = "a" in chain.choosers.values() or bool(chain.secrets)
+    resists = "b" in choosers and both_choose and not (solver.has_scores or chain.has_more_choosers)
     tips = (*solver.notes, _B_RESISTS) if resists else solver.notes
-    return Advice(model.game, side if side in choosers else choosers[0], tuple(moves), tips)
+    return Advice(model.game, side if side in choosers else str(choosers[0]), tuple(moves), tips)
 
 
 def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:
@@ -102,7 +112,7 @@ def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:
     reached = [(start, start, 0)]
     met = set(reached)
     for state, first, rounds in reached:  # the list grows
-        if state in chain.choosers:
+        if state in chain.choosers or state in chain.secrets:
             found[state, first] = None
             continue
         later = rounds + min(chain.rounds[state], 1)

@@ -34,8 +34,6 @@ class Backend(ABC):
     A list has a value for each start; any other answer is for the first start.
     """
 
-    notes: tuple[str, ...] = ()  # on what it has answered so far
-
     def __init__(self, problem: Problem) -> None:
         self.problem, self.work = problem, problem.work
 
@@ -78,15 +76,28 @@ class Backend(ABC):
     def require_rounds(self, rounds: int) -> None:  # noqa: B027
         """The same, for following so many rounds."""
 
+    @property
+    def open_chain(self) -> Chain:
+        """The chain with its secret choices mixed, and its other decisions open."""
+        return self.problem.mixed_chain
+
     @cached_property
     def play(self) -> dict[int, int]:
-        return self.find_play() if self.problem.open_chain.choosers else {}
+        return self.find_play() if self.open_chain.choosers else {}
+
+    @property
+    def may_be_indifferent(self) -> bool:
+        """A quick test, which most games fail, of whether all moves may be equal for the goal."""
+        return all(target == self.open_chain.successors(state)[0] for state, target in self.play.items())
+
+    def means_from(self, states: Sequence[int]) -> list[Ratio]:
+        return absorption.means(self.chain, list(states), self.work)
 
     @property
     def choices(self) -> tuple[Chain, dict[int, int]]:
         """The open chain and best play in the game's own states, with every decision that its rules have."""
         with self.work.stage():
-            return self.problem.open_chain, self.play
+            return self.open_chain, self.play
 
     def best_targets(self, states: Sequence[int]) -> list[int]:
         """The state to which the best move leads, at each of these decisions among the `choices`."""
@@ -96,7 +107,7 @@ class Backend(ABC):
     @cached_property
     def chain(self) -> Chain:
         """The chain as played."""
-        return self.problem.open_chain.playing(self.play) if self.play else self.problem.open_chain
+        return self.open_chain.playing(self.play) if self.play else self.open_chain
 
     @cached_property
     def moments(self) -> absorption.Moments:
@@ -138,11 +149,15 @@ class ExactBackend(Backend):
     def find_play(self) -> dict[int, int]:
         from .best_play import settled
 
-        chain = self.problem.open_chain
+        chain = self.open_chain
         with self.work.stage(0.5):
             if _is_worth_floats(chain):
                 with suppress(UnprovenError):
                     return self.problem.floats.best_play
+            if chain.has_more_choosers:
+                from .equilibrium import equilibrium, first_moves
+
+                return equilibrium(chain, first_moves(chain), self.work)
             return settled(chain, {state: chain.successors(state) for state in chain.choosers}, {}, self.work)
 
     def _solved_chain(self) -> Chain:

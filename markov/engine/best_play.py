@@ -24,7 +24,15 @@ from .strategy_iteration import Moves, ZeroSumGame
 
 
 def maximiser(chain: Chain) -> str:
-    return "a" if chain.scores or "a" in chain.choosers.values() else "b"
+    return chain.maximiser or ("a" if chain.scores or "a" in chain.choosers.values() else "b")
+
+
+def prizes(chain: Chain, side: str) -> tuple[dict[int, mpq], dict[int, mpq] | None]:
+    """What each final state is worth to the maximiser; and, in a game with scores, what each visit is."""
+    if not chain.scores:
+        return _chance_of(side, chain), None
+    rewards = {state: mpq(score) for state, score in chain.scores.items()}
+    return {end: rewards.get(end, mpq()) for end in chain.ends}, rewards
 
 
 def require_an_end(chain: Chain) -> None:
@@ -47,16 +55,12 @@ def settled(chain: Chain, moves: Moves, guess: Mapping[int, int], work: Work) ->
     play = {state: targets[0] for state, targets in moves.items()}
     undecided = _with_a_choice(moves)
     side = maximiser(chain)
-    if chain.scores:
-        rewards = {state: mpq(score) for state, score in chain.scores.items()}
-        game = ZeroSumGame(chain, moves, side, {end: rewards.get(end, mpq()) for end in chain.ends}, work, rewards)
-        game.solve(undecided, guess)
-        return play | game.first_listed()
-    own = ZeroSumGame(chain, moves, side, _chance_of(side, chain), work)
+    ends, rewards = prizes(chain, side)
+    own = ZeroSumGame(chain, moves, side, ends, work, rewards)
     with work.stage(0.8):
         own.solve(undecided, guess)
     play |= own.first_listed()
-    return play | _by_the_other_outcome(own, play)
+    return play if chain.scores else play | _by_the_other_outcome(own, play)
 
 
 def _by_the_other_outcome(own: ZeroSumGame, play: Mapping[int, int]) -> dict[int, int]:

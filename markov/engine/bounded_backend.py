@@ -2,46 +2,94 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from ..bounds import Bounds, within
 from ..exact import Ratio
+from ..model.settings import SIDES
 from ..work import LongFractionsError
 from . import absorption
 from .backend import Backend
 from .bounded.float_chain import FloatChain
+from .chain import Chain
 from .lengths.curves import bounded_distribution
 from .lengths.over_by import bounded_over_by
+from .mixing.bounded import proven_gap
+from .problem import Problem
 
+_NEAR_LENGTHS = (
+    "The lengths belong to a play that is only nearly the best: some moves are too close for floats, and take too long "
+    "to settle in fractions. The chances are those of best play. --exact would settle them."
+)
+_NEAR_MIXES = (
+    "The best mixes have no fractions that could be proven. The bounds on A's chance, or on the score, hold for best "
+    "play. The mixes, the lengths and any other figures belong to a play that is only nearly the best."
+)
 _TOO_NEAR = "Bounds cannot tell the move that is called best from another, which may be very slightly better."
 
 
 class BoundedBackend(Backend):
     """Answers in proven bounds. Its numbers do not grow, so it refuses nothing for their length."""
 
-    @property
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._gap = 0.0  # the most by which the value of the mixes that are played may be from the game's
+        self._has_close_moves = False
+
+    @cached_property
     def floats(self) -> FloatChain:
-        return self.problem.floats
+        if not (secrets := self.problem.secret_choices):
+            return self.problem.floats
+        with suppress(LongFractionsError), self.work.impatient():
+            return self.problem.floats
+        self._gap = proven_gap(secrets, self.problem.guessed_mixes, self.work)
+        return FloatChain(secrets.mixed(self.problem.guessed_mixes), self.work, is_nearly_best=True)
+
+    @property
+    def open_chain(self) -> Chain:
+        return self.floats.chain
+
+    @property
+    def is_nearly_best(self) -> bool:
+        """Whether any length so far belongs to a play that may not be the best."""
+        return "floats" in vars(self) and self.floats.is_nearly_best
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On what it has answered so far."""
+        nearly_best = _NEAR_MIXES if self._gap else _NEAR_LENGTHS
+        return (nearly_best,) * self.is_nearly_best + (_TOO_NEAR,) * self._has_close_moves
+
+    @property
+    def may_be_indifferent(self) -> bool:
+        return self.floats.may_be_indifferent
 
     def find_play(self) -> dict[int, int]:
         return self.floats.play()
 
     def best_targets(self, states: Sequence[int]) -> list[int]:
-        """Moves that floats cannot tell apart are settled in fractions, if that is quick."""
-        if not self.floats.is_proven_best(states):
-            try:
-                with self.work.impatient():
-                    return [self.floats.best_play[state] for state in states]
-            except LongFractionsError:
-                self.notes = (_TOO_NEAR,)
+        self._has_close_moves |= not self.floats.is_proven_best(states)
         return super().best_targets(states)
 
     def values(self, outcome: Hashable | None, states: Sequence[int]) -> list[Ratio]:
-        return self.floats.scores(states) if outcome is None else self.floats.chances(outcome, states)
+        if outcome is None:
+            return self._widened(self.floats.scores(states))
+        found = self.floats.chances(outcome, states)
+        if self._gap and outcome in SIDES and outcome in self.open_chain.ends.values():
+            return [within(each, 0.0, 1.0) for each in self._widened(found)]
+        return found
+
+    def _widened(self, values: list[Bounds]) -> list[Bounds]:
+        """Bounds on the value of the game, from those on that of the mixes."""
+        return [each + Bounds(-self._gap, self._gap) for each in values] if self._gap else values
+
+    def means_from(self, states: Sequence[int]) -> list[Ratio]:
+        return self.floats.means(states)
 
     def chances(self, outcome: Hashable) -> list[Ratio]:
         with self.work.stage(0.2):
-            return self.floats.chances(outcome, self.problem.open_chain.starts)
+            return self.values(outcome, self.problem.open_chain.starts)
 
     def means(self) -> list[Ratio]:
         return self._means

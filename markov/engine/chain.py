@@ -6,7 +6,7 @@ million states takes little more memory than the states themselves.
 
 import sys
 from array import array
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -16,11 +16,12 @@ from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import MarkovError
+from ..exact import Ratio
 from ..model.faults import located
 from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
-from ..model.steps import Chance, Choice, End, Game, Step, not_a_step, require_hashable
+from ..model.steps import BOTH, Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
 from ..work import GIB, MAX_MEMORY, Cost, Work, past_limit, pulsing
 
 if TYPE_CHECKING:
@@ -49,8 +50,16 @@ class Size(NamedTuple):
 class Decision(NamedTuple):
     """A state in which a side chooses, with the state to which each move leads."""
 
-    side: str
+    side: Any
     moves: dict[Hashable, int]
+
+
+class SecretPlay(NamedTuple):
+    """How often each side plays each move of a secret choice, and where each pair leads: by A's move, then B's."""
+
+    a: dict[Hashable, Ratio]
+    b: dict[Hashable, Ratio]
+    targets: list[list[int]]
 
 
 @dataclass
@@ -58,7 +67,7 @@ class Chain:
     """A game's states by number. State i leads to `targets[offsets[i] : offsets[i + 1]]`, with those `weights`.
 
     An absorbing state leads nowhere, and is in `ends`. An open decision is in `choosers`, and its targets
-    are its moves.
+    are its moves. A secret choice whose mixes have been found is luck, and is in `secrets`.
     """
 
     states: list[Any]
@@ -69,8 +78,11 @@ class Chain:
     rounds: list[int] = field(default_factory=list)
     ends: dict[int, Hashable] = field(default_factory=dict)
     scores: dict[int, int | Fraction] = field(default_factory=dict)  # what each visit to a state adds
-    choosers: dict[int, str] = field(default_factory=dict)
+    choosers: dict[int, Any] = field(default_factory=dict)
     move_names: dict[int, tuple[Hashable, ...]] = field(default_factory=dict)
+    in_turn: set[int] = field(default_factory=set)  # the decisions that are said to be made in turn
+    secrets: dict[int, SecretPlay] = field(default_factory=dict)
+    maximiser: str | None = None  # where the choices that made it so have been fixed
 
     def successors(self, state: int) -> list[int]:
         return self.targets[self.offsets[state] : self.offsets[state + 1]]
@@ -89,7 +101,8 @@ class Chain:
             return End(self.ends[state], self.scores.get(state))
         targets = map(self.states.__getitem__, self.successors(state))
         if state in self.choosers:
-            return Choice(self.choosers[state], dict(zip(self.move_names[state], targets, strict=True)))
+            kind = ChoiceInTurn if state in self.in_turn else Choice
+            return kind(self.choosers[state], dict(zip(self.move_names[state], targets, strict=True)))
         weights = self.weights[self.offsets[state] : self.offsets[state + 1]]
         return Chance(dict(zip(targets, weights, strict=True)), self.rounds[state], self.scores.get(state))
 
@@ -106,6 +119,23 @@ class Chain:
         """Whether there are choices, but nothing to choose for."""
         return bool(self.choosers) and not self.scores and {"a", "b"}.isdisjoint(self.ends.values())
 
+    @property
+    def has_more_choosers(self) -> bool:
+        """Whether any side chooses but A and B."""
+        return not {"a", "b", BOTH}.issuperset(self.choosers.values())
+
+    def options(self, state: int, side: Hashable) -> dict[Hashable, dict[int, Ratio]]:
+        """The chance of each next state after each move. At a secret choice they are the side's, against a mix."""
+        if state not in self.secrets:
+            return {move: {target: 1} for move, target in self.decisions[state].moves.items()}
+        a, b, targets = self.secrets[state]
+        mine, theirs, rows = (a, b, targets) if side == "a" else (b, a, list(map(list, zip(*targets, strict=True))))
+        found: dict[Hashable, dict[int, Ratio]] = {move: {} for move in mine}
+        for move, row in zip(mine, rows, strict=True):
+            for target, share in zip(row, theirs.values(), strict=True):
+                found[move][target] = found[move].get(target, 0) + share
+        return found
+
     def playing(self, moves: Mapping[int, int]) -> "Chain":
         """The Markov chain in which each decision leads to the given state."""
         offsets, targets, weights = array("q", [0]), [], []
@@ -118,6 +148,30 @@ class Chain:
                 weights += self.weights[first:last]
             offsets.append(len(targets))
         return replace(self, offsets=offsets, targets=targets, weights=weights, choosers={}, move_names={})
+
+    def with_rows(self, rows: Mapping[int, Row], more: Sequence[Row] = ()) -> "Chain":
+        """The chain in which luck leads from these states by these rows, and from more states that take no time."""
+        changed = {**rows, **dict(enumerate(more, len(self.states)))}
+        offsets, targets, weights = array("q", [0]), list[int](), list[int]()
+        for state in range(len(self.states) + len(more)):
+            if row := changed.get(state):
+                targets += row
+                weights += row.values()
+            else:
+                first, last = self.offsets[state], self.offsets[state + 1]
+                targets += self.targets[first:last]
+                weights += self.weights[first:last]
+            offsets.append(len(targets))
+        return replace(
+            self,
+            states=self.states + [None] * len(more),
+            offsets=offsets,
+            targets=targets,
+            weights=weights,
+            rounds=self.rounds + [0] * len(more),
+            choosers={state: side for state, side in self.choosers.items() if state not in rows},
+            move_names={state: names for state, names in self.move_names.items() if state not in rows},
+        )
 
 
 class _Rows:
@@ -214,6 +268,8 @@ def _explore(
             if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
                 names = tuple(step.moves)
             chain.choosers[here], chain.move_names[here] = step.side, names
+            if type(step) is ChoiceInTurn:
+                chain.in_turn.add(here)
         elif isinstance(step, End):
             rounds.append(0)
             chain.ends[here] = step.outcome

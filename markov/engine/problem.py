@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ..bounds import UnprovenError
 from ..model.model import Model
-from ..model.steps import Game
-from ..work import Cost, Work
+from ..model.steps import BOTH, Game
+from ..work import Cost, LongFractionsError, Work
 from .chain import Chain, Size, explore
 
 if TYPE_CHECKING:
     from .bounded.float_chain import FloatChain
+    from .mixing.secret import MixPair, SecretChoices
 
 _DOUBT = 2  # by which an estimate of fractions may be too high
 
@@ -61,6 +63,10 @@ class Problem:
             self.work.require(self.size.bounded or self.size.chain, self.title)
         with self.work.stage(0.3):
             chain = explore(self.steps, self.starts, self.work, self.size.states if self.size else None)
+            if chain.has_more_choosers:
+                from .equilibrium import require_solvable
+
+                require_solvable(chain)
             if chain.scores:
                 from .best_play import require_an_end
 
@@ -68,8 +74,36 @@ class Problem:
         return chain
 
     @cached_property
+    def secret_choices(self) -> SecretChoices | None:
+        if BOTH not in self.open_chain.choosers.values():
+            return None
+        from .mixing.secret import SecretChoices
+
+        return SecretChoices(self.open_chain)
+
+    @cached_property
+    def guessed_mixes(self) -> dict[int, MixPair]:
+        from .mixing.bounded import guess_mixes
+
+        assert self.secret_choices
+        return guess_mixes(self.secret_choices, self.work)
+
+    @cached_property
+    def mixed_chain(self) -> Chain:
+        """The open chain, with each secret choice played by exactly the best mixes."""
+        if not (secrets := self.secret_choices):
+            return self.open_chain
+        from .mixing.exact import exact_mixes
+
+        try:
+            with self.work.stage(0.4):
+                return secrets.mixed(exact_mixes(secrets, lambda: self.guessed_mixes, self.work))
+        except UnprovenError:
+            raise LongFractionsError("Floats cannot find the best mixes here", "Try a smaller case") from None
+
+    @cached_property
     def floats(self) -> FloatChain:
         """The same in floats, which prove bounds and rule out moves."""
         from .bounded.float_chain import FloatChain
 
-        return FloatChain(self.open_chain, self.work)
+        return FloatChain(self.mixed_chain, self.work)

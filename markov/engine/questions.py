@@ -71,9 +71,9 @@ def by_state(solver: Solver, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
     return {state: solver.public(within(merged[state], 0.0, 1.0)) for state in order}
 
 
-def moves(solver: Solver, state: Any) -> dict[Hashable, Fraction]:
+def moves(solver: Solver, state: Any, side: str) -> dict[Hashable, Fraction]:
     chain, _ = solver.backend.choices
-    found = [number for number in chain.choosers if chain.states[number] == state]
+    found = [number for number in (*chain.choosers, *chain.secrets) if chain.states[number] == state]
     if not found:
         raise InputError(f"No side has a choice in state {quoted(state)}. `strategy` lists those in which one has.")
-    return _each(solver, solver.move_values(found, solver.has_scores)[0])
+    return _each(solver, solver.move_values(found, solver.has_scores, side)[0])

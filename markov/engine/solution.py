@@ -8,9 +8,10 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from ..display import number, percentage
-from ..errors import InputError, quoted, whole_number
-from ..exact import Exact
-from ..model.steps import Playable
+from ..errors import InputError, one_of, quoted, whole_number
+from ..exact import Exact, fraction
+from ..model.settings import SIDES
+from ..model.steps import Mixes, Playable
 from ..work import Bounded, Progress, Work
 from . import absorption, questions
 from .questions import AtRound as AtRound
@@ -101,17 +102,24 @@ class Solution:
         return self._ask(lambda solver: questions.by_state(solver, solver.backend.after(rounds)))
 
     @cached_property
-    def strategy(self) -> dict[Any, Hashable]:
-        """The move that is played in each state with a choice."""
+    def strategy(self) -> dict[Any, Any]:
+        """The move that is played in each state with a choice. At a secret choice it is A's mix and B's."""
         chain, targets = self._ask(lambda solver: solver.backend.choices)
-        return {
+        found: dict[Any, Any] = {
             chain.states[state]: names[chain.successors(state).index(targets[state])]
             for state, names in chain.move_names.items()
         }
+        for state, (a, b, _) in chain.secrets.items():
+            found[chain.states[state]] = Mixes(*({move: fraction(p) for move, p in mix.items()} for mix in (a, b)))
+        return found
 
-    def moves(self, state: Any) -> dict[Hashable, Fraction]:
-        """Each move in a state with a choice, and the chooser's chance to win after it; with scores, the mean score."""
-        return self._ask(lambda solver: questions.moves(solver, state))
+    def moves(self, state: Any, side: str = "a") -> dict[Hashable, Fraction]:
+        """Each move in a state with a choice, and the chooser's chance to win after it; with scores, the mean score.
+
+        At a secret choice they are the moves of the side, against the other's best mix.
+        """
+        side = one_of(side, SIDES, "side")
+        return self._ask(lambda solver: questions.moves(solver, state, side))
 
     def __repr__(self) -> str:
         odds = ", ".join(f"{outcome} {percentage(chance)}" for outcome, chance in self.odds.items() if chance)

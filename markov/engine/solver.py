@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bounds import Bounds, UnprovenError, around, is_narrow
 from ..errors import LimitError
@@ -15,15 +15,14 @@ from .backend import Backend, ExactBackend
 from .chain import Chain
 from .problem import Problem
 
+if TYPE_CHECKING:
+    from .bounded_backend import BoundedBackend
+
 Answer = TypeVar("Answer")
 
 _TOO_LARGE = "An answer is too large for bounds, which are floats. Leave out --bounds (bounds=True in Python)."
 _TOO_RARE = (
     "A mean given some outcome is left out: that outcome is too rare for floats, and its fractions are past the limits."
-)
-_NO_GOAL = (
-    'The choices in this game have no goal: it has no scores, and never ends in "a" or "b". So the first move '
-    "listed is played. Give End a score, which A raises and B lowers, or name the winner."
 )
 
 
@@ -47,7 +46,7 @@ class Solver:
     # Fractions or bounds
 
     @cached_property
-    def bounded(self) -> Backend:
+    def bounded(self) -> "BoundedBackend":
         from .bounded_backend import BoundedBackend
 
         return BoundedBackend(self.problem)
@@ -129,9 +128,23 @@ class Solver:
         return not self._is_plain and bool(self.open_chain.scores)
 
     @property
+    def is_nearly_best(self) -> bool:
+        """Whether any length so far belongs to a play that may not be the best."""
+        return "bounded" in vars(self) and self.bounded.is_nearly_best
+
+    @cached_property
+    def _notes_on_choices(self) -> tuple[str, ...]:
+        if self._is_plain or not self.open_chain.choosers:
+            return ()
+        from .notes import notes_on_choices
+
+        return self.answer(lambda solver: notes_on_choices(solver.open_chain, solver.backend))
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        has_no_goal = not self._is_plain and self.open_chain.has_no_goal
-        return (_NO_GOAL,) * has_no_goal + (_TOO_RARE,) * self._omits_rare_outcomes + self.backend.notes
+        on_choices = self._notes_on_choices
+        on_bounds = self.bounded.notes if "bounded" in vars(self) else ()
+        return on_choices + (_TOO_RARE,) * self._omits_rare_outcomes + on_bounds
 
     # Answers. A list has one for each start; any other answer is for the first start.
 
@@ -153,13 +166,21 @@ class Solver:
             others = {outcome: self.chances(outcome)[0] for outcome in self.results if outcome not in usual}
         return usual | {outcome: chance for outcome, chance in others.items() if chance}
 
-    def move_values(self, states: Sequence[int], scored: bool = False) -> list[dict[Hashable, Ratio]]:
-        """After each move of these decisions among the `choices`: the chooser's chance to win, or the mean score."""
-        decisions = [self.backend.choices[0].decisions[state] for state in states]
-        found: dict[tuple[str, int], Ratio] = {}
+    def move_values(self, states: Sequence[int], scored: bool = False, side: Hashable = "a") -> list[dict[Any, Ratio]]:
+        """After each move of these decisions among the `choices`: the chooser's chance to win, or the mean score.
+
+        At a secret choice the moves are the side's, against the other's mix.
+        """
+        chain, found = self.backend.choices[0], dict[Hashable, dict[int, Ratio]]()
+        decisions = [(chain.choosers.get(state, side), chain.options(state, side)) for state in states]
         with self.work.stage():
-            for side in {decision.side for decision in decisions}:
-                wanted = list({to for each in decisions if each.side == side for to in each.moves.values()})
-                values = self.backend.values(None if scored else side, wanted)
-                found |= {(side, to): value for to, value in zip(wanted, values, strict=True)}
-        return [{move: found[each.side, to] for move, to in each.moves.items()} for each in decisions]
+            for chooser in {chooser for chooser, _ in decisions}:
+                wanted = list({to for by, moves in decisions if by == chooser for row in moves.values() for to in row})
+                values = self.backend.values(None if scored else chooser, wanted)
+                found[chooser] = dict(zip(wanted, values, strict=True))
+        return [{move: _mean(row, found[by]) for move, row in moves.items()} for by, moves in decisions]
+
+
+def _mean(chances: dict[int, Ratio], value: dict[int, Ratio]) -> Ratio:
+    first, *others = (value[to] if chance == 1 else value[to] * chance for to, chance in chances.items() if chance)
+    return sum(others, first)

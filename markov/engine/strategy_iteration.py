@@ -55,7 +55,7 @@ class ZeroSumGame:
                     with self.work.stage(len(component) / count):
                         self._value_cycle(set(component), guess)
                 elif component[0] not in self._over:
-                    self._value_state(component[0])
+                    self.value_state(component[0])
 
     def best_moves(self) -> Moves:
         """For each decision that has been valued, the moves that keep its value."""
@@ -63,7 +63,7 @@ class ZeroSumGame:
         open_states = (self.moves.keys() & value.keys()) - self._over
         return {s: [target for target in self.moves[s] if value[target] == value[s]] for s in open_states}
 
-    def _value_state(self, state: int) -> None:
+    def value_state(self, state: int) -> None:
         """Value a state on no cycle but a loop to itself."""
         value = self.value
         value[state] = mpq()  # a loop gains nothing

@@ -33,7 +33,7 @@ def under_house_rules(game: Steps, settings: object) -> Steps:
 def _carried(step: Chance | Choice, *beside: int) -> Step:
     """The step, with these counts kept beside each next state."""
     if isinstance(step, Choice):
-        return Choice(step.side, {move: (target, *beside) for move, target in step.moves.items()})
+        return type(step)(step.side, {move: (target, *beside) for move, target in step.moves.items()})
     return Chance({(target, *beside): weight for target, weight in step.weights.items()}, step.rounds, step.score)
 
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
 from numbers import Integral, Rational
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from gmpy2 import mpq, mpz
 
 from ..errors import InputError, quoted, whole_number
 from ..exact import fraction, whole_weights, written
+
+if TYPE_CHECKING:
+    from .random_source import RandomSource
 
 ENDLESS = "endless"
 UNFINISHED = "unfinished"  # a game that a simulator gave up
@@ -92,18 +96,55 @@ def _checked(weights: Mapping[Any, Any]) -> dict[Any, int]:
     return whole_weights(possible)
 
 
+class Both(Enum):
+    SIDES = "A and B"
+    __hash__ = object.__hash__
+
+    def __str__(self) -> str:
+        return self.value
+
+
+BOTH = Both.SIDES  # the chooser of a secret choice, whose moves are all the pairs of A's and B's
+
+
+def require_a_side(side: object) -> None:
+    if not isinstance(side, Hashable) or isinstance(side, tuple):
+        raise InputError(f"The side that chooses is 'a', 'b' or the name of an outcome, not {quoted(side)}.")
+
+
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """Side `"a"` or `"b"` picks a move, which names the next state. It takes no time."""
+    """A side picks a move, which names the next state. It takes no time. The side is the name of its own outcome."""
 
-    side: str
+    side: Any
     moves: Mapping[Any, Any]
 
     def __post_init__(self) -> None:
-        if self.side not in ("a", "b"):
-            raise InputError(f"The side that chooses is 'a' or 'b', not {quoted(self.side)}.")
+        if type(self.side) is not str:
+            require_a_side(self.side)
         if not isinstance(self.moves, _MAPPINGS) or not self.moves:
             raise InputError("Choice takes a mapping from each move's name to its next state, with one or more.")
+
+
+class ChoiceInTurn(Choice):
+    """One whose game says that a side is meant to know the other's move."""
+
+    __slots__ = ()
+
+
+def choice_of(decision: tuple[Any, ...], moves: Mapping[Any, Any]) -> Choice:
+    """The step of a round's decision: its side, its moves, and whether it is said to be in turn."""
+    return (ChoiceInTurn if decision[2] else Choice)(decision[0], moves)
+
+
+class Mixes(NamedTuple):
+    """Best play at a secret choice: how often each side plays each of its moves."""
+
+    a: dict[Hashable, Fraction]
+    b: dict[Hashable, Fraction]
+
+    def draw(self, random: "RandomSource") -> tuple[Hashable, ...]:
+        return tuple(random.weighted(whole_weights({move: mpq(p) for move, p in mix.items() if p})) for mix in self)
 
 
 Step: TypeAlias = End | Chance | Choice

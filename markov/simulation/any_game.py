@@ -2,20 +2,37 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from ..errors import InputError
 from ..model.inner import Score
-from ..model.steps import UNFINISHED, Choice, End
+from ..model.random_source import RandomSource
+from ..model.steps import UNFINISHED, Choice, End, Mixes
 from .base import Played, Simulator
 
 _LOOK_AFTER = 50  # steps in a row that take no time; then it is asked whether time can ever pass again
 _ENDLESS_STEPS = 100_000
 
 
-class _Moves(dict[Any, Hashable]):
-    def __missing__(self, state: Any) -> Hashable:
-        raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
+class _Moves:
+    """Best play, with a move drawn anew from each mix."""
+
+    def __init__(self, strategy: dict[Any, Any], random: RandomSource) -> None:
+        self._strategy, self._random = strategy, random
+
+    def __getitem__(self, state: Any) -> Hashable:
+        move = self._played(state)
+        return move.draw(self._random) if type(move) is Mixes else move
+
+    def possible(self, state: Any) -> list[Hashable]:
+        move = self._played(state)
+        return list(product(*(filter(mix.get, mix) for mix in move))) if type(move) is Mixes else [move]
+
+    def _played(self, state: Any) -> Any:
+        if state not in self._strategy:
+            raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
+        return self._strategy[state]
 
 
 class AnyGameSimulator(Simulator):
@@ -28,13 +45,13 @@ class AnyGameSimulator(Simulator):
 
     @cached_property
     def _moves(self) -> "_Moves":
-        return _Moves(self.strategy)
+        return _Moves(self.strategy, self.random)
 
     def _timeless_successors(self, state: Any) -> Iterable[Any] | None:
         """The states that can follow in no time, or None where time passes or the game ends."""
         step = self.model.step(state)
         if isinstance(step, Choice):
-            return [step.moves[self._moves[state]]]
+            return [step.moves[move] for move in self._moves.possible(state)]
         return None if isinstance(step, End) or step.rounds else step.weights
 
     def _is_stalled(self, state: Any) -> bool:

@@ -42,7 +42,7 @@ class Simulator(ABC):
         self.set_up()
 
     @cached_property
-    def strategy(self) -> dict[Any, Hashable]:
+    def strategy(self) -> dict[Any, Any]:
         """The game is solved for this only when a choice is met."""
         return (self.solution or Solution(solver_for(self.model, self.work))).strategy
 

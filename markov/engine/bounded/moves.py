@@ -13,7 +13,7 @@ import numpy as np
 from ...bounds import UnprovenError
 from ...work import Work
 from ..chain import Chain
-from .actions import Actions, Indices, Mask
+from .actions import Actions, Floats, Indices, Mask, actions_of
 from .guesses import ApproximateSolver, best_actions
 from .proofs import ROUNDING, Prover
 
@@ -30,16 +30,32 @@ class Shortlist(NamedTuple):
     )
 
 
+def _goal(chain: Chain, actions: Actions, maximiser: str) -> tuple[Floats, Mask, Mask]:
+    """By state: the reward, whether none can be reached, and whether the minimiser chooses."""
+    minimising = actions.mask(state for state, side in chain.choosers.items() if side != maximiser)
+    if chain.scores:
+        return actions.rewards(chain.scores), np.zeros(actions.size, np.bool_), minimising
+    won = actions.mask(state for state, outcome in chain.ends.items() if outcome == maximiser)
+    return won.astype(float), ~actions.leading_to(won), minimising
+
+
+def estimated_values(chain: Chain, maximiser: str, work: Work) -> list[float]:
+    """A guess at each state's value under best play."""
+    actions = actions_of(chain)
+    rewards, hopeless, minimising = _goal(chain, actions, maximiser)
+    with np.errstate(all="ignore"):
+        value, _ = best_actions(actions.stopping(hopeless), rewards[actions.owner], minimising, work)
+    if not np.isfinite(value).all():
+        raise UnprovenError("Floats cannot solve the chain.")
+    found: list[float] = value.tolist()
+    return found
+
+
 def shortlist(chain: Chain, actions: Actions, maximiser: str, work: Work) -> Shortlist:
     """The moves that may be best. Where nothing can be proven, that is every move."""
-    if chain.scores:
-        rewards, hopeless = actions.rewards(chain.scores), np.zeros(actions.size, np.bool_)
-    else:
-        won = actions.mask(state for state, outcome in chain.ends.items() if outcome == maximiser)
-        rewards, hopeless = won.astype(float), ~actions.leading_to(won)
+    rewards, hopeless, minimising = _goal(chain, actions, maximiser)
     stops_only_at_ends = (hopeless | actions.stops).sum() == len(chain.ends)
     actions = actions.stopping(hopeless)
-    minimising = actions.mask(state for state, side in chain.choosers.items() if side != maximiser)
     signs = np.where(minimising, -1, 1).astype(np.int8)[actions.owner]
     is_move = (actions.mask(chain.choosers) & ~hopeless)[actions.owner]
     target = actions.first_targets

@@ -71,7 +71,7 @@ class DiceOfDestiny:
     def decide(self, side: int, moves: list[str], habit: str, dice: Dice) -> str:
         """An optimal side takes the best move, the first among equals. Any other keeps to its habit if it can."""
         if len(moves) > 1 and (self.play_a, self.play_b)[side] == "optimal":
-            return dice.choose("ab"[side], moves)
+            return dice.choose("ab"[side], moves, in_turn=True)
         return habit if habit in moves else moves[0]
 
     # Before the first round

@@ -5,10 +5,11 @@ how many have left the game. B holds the rest. Where a pick is open, a state is 
 """
 
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 from ...model.declared import Holding, ending, versus
-from ...model.steps import Chance, Choice, Step
+from ...model.steps import BOTH, Chance, Choice, Step
 from .faces import Die, roll_weights
 from .hands import Hand, dice_in, hand_of, show_hand
 from .settings import WarRules
@@ -76,6 +77,9 @@ class Positions:
         from_b = {b: 1} if b else _candidates(held_b, pick_b)
         if len(from_a) == len(from_b) == 1:
             return self._roll(state, position, *from_a, *from_b)
+        if pick_a == pick_b == "optimal" and len(from_a) > 1 and len(from_b) > 1:
+            picks = product(reversed(from_a), reversed(from_b))
+            return Choice(BOTH, {(f"d{a}", f"d{b}"): Picked(position, a, b) for a, b in picks})
         if pick_a == "optimal" and len(from_a) > 1:
             return Choice("a", {f"d{die}": Picked(position, die, None) for die in reversed(from_a)})
         if pick_b == "optimal" and len(from_b) > 1:

@@ -35,8 +35,6 @@ class DiceWar:
     beaten: Literal["captured", "removed"] = "captured"  # the lower die goes to the other side; or leaves the game
 
     def __post_init__(self) -> None:
-        if self.pick_a == self.pick_b == "optimal":
-            raise InputError("Only one side can pick optimally, since both pick at once. Try pick-a=optimal.")
         in_play = read_hand(self.a) + read_hand(self.b)
         self.kinds = sorted(in_play, key=lambda die: (Fraction(sum(die), len(die)), die))
 
@@ -61,7 +59,11 @@ class DiceWar:
         return Table(a, b, (kind_a, kind_b)) if len(self.kinds) > 1 else table
 
     def picks(self, a: Hand, b: Hand, dice: Dice) -> tuple[int, int]:
-        """An optimal side picks first, so that it does not know the other's pick."""
+        """Neither side knows the other's pick. So one that alone is optimal picks first."""
+        if self.pick_a == self.pick_b == "optimal":
+            for_a, for_b = self.by_name(a), self.by_name(b)
+            name_a, name_b = dice.choose_both(for_a, for_b)
+            return for_a[name_a], for_b[name_b]
         if self.pick_b == "optimal":
             kind_b = self.pick("b", b, self.pick_b, dice)
             return self.pick("a", a, self.pick_a, dice), kind_b
@@ -75,8 +77,12 @@ class DiceWar:
             return held[0]
         if pick == "random":
             return int(dice.roll(dict(enumerate(hand))))
-        named = {name(self.kinds[kind]): kind for kind in reversed(held)}
+        named = self.by_name(hand)
         return named[dice.choose(side, named)]
+
+    def by_name(self, hand: Hand) -> dict[str, int]:
+        """The kinds of die in a hand, the largest first."""
+        return {name(self.kinds[kind]): kind for kind in reversed(range(len(hand))) if hand[kind]}
 
     def roll(self, dice: Dice, kind: int) -> int:
         return int(dice.roll(self.kinds[kind]))

@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from ...errors import InputError
 from ...model.book_rules import BookRules
 from ...model.settings import Setting, as_house_rules
 from ..contest import HOUSE_RULES
@@ -17,17 +16,8 @@ class WarRules(BookRules, book=DiceWar):
         settings["ties"] = settings["ties"]._replace(house_values=("lost",))
         return as_house_rules(settings, "beaten") | HOUSE_RULES
 
-    def validate(self) -> None:
-        if self.pick == ("optimal", "optimal"):
-            raise InputError(
-                "Both sides cannot pick optimally: simultaneous choices can have irrational values. "
-                "Make one side optimal, as with pick-a=optimal."
-            )
-
     def advising(self, side: str) -> Self:
-        settings = self.changed(f"pick-{side}", "optimal")
-        settings.validate()
-        return settings
+        return self.changed(f"pick-{side}", "optimal")
 
     @property
     def keeps_its_dice(self) -> bool:

@@ -11,6 +11,7 @@ from ...exact import rough
 from ...model.game_type import GameType, Matchup
 from ...model.model import Model
 from ...model.settings import SIDES, Rules
+from ...model.steps import Mixes
 from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules
 from .cost import formula_cost, war_size
@@ -62,13 +63,20 @@ class WarShortcuts(ContestShortcuts):
         solution, start, hand = Solution(solver_for(model, work)), model.start(), model.sides[SIDES.index(side)]
         chances: dict[Hashable, Any]
         best: Hashable
+        mix: dict[Hashable, Any] = {}
         if len(hand) > 1:
-            chances, best = solution.moves(start), solution.strategy[start]
+            chances, best = solution.moves(start, side), solution.strategy[start]
+            if isinstance(best, Mixes):
+                mix = getattr(best, side)
+                best = max(mix, key=mix.__getitem__)
         else:
             best = f"d{hand[0][0]}"
             chances = {best: solution.odds[side]}
-        moves = (Move("roll", f"roll a {die}", chance, die == best, die=str(die)) for die, chance in chances.items())
-        return Advice(model.game, side, tuple(moves))
+        moves = (
+            Move("roll", f"roll a {die}", chance, die == best, die=str(die), share=mix.get(die))
+            for die, chance in chances.items()
+        )
+        return Advice(model.game, side, tuple(moves), solution.notes)
 
     def symbolic(self, model: Model) -> Symbolic:
         refuse_house_rules(model.settings)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...engine.shortcuts import shortcuts_for
 from ...exact import rough
-from ...model.steps import UNFINISHED
+from ...model.steps import UNFINISHED, Mixes
 from ...simulation.base import Played
 from ...simulation.contest import ContestSimulator
 from ...work import Cost
@@ -56,8 +56,8 @@ class WarSimulator(ContestSimulator):
             return min(hand)
         if pick == "random":
             return self.random.weighted(hand)
-        moment = self.whole_state(self.game.state_of(*map(hand_of, hands)), rounds)
-        return self._named[str(self.strategy[moment])]
+        move = self.strategy[self.whole_state(self.game.state_of(*map(hand_of, hands)), rounds)]
+        return self._named[str(move.draw(self.random)[side] if isinstance(move, Mixes) else move)]
 
     def play_one(self, max_rounds: int) -> Played:
         a, b = hands = [dict(hand) for hand in self.game.sides]

@@ -4,17 +4,18 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ...errors import InputError, MarkovError, quoted, whole_number
-from ..settings import SIDES
-from ..steps import checked_score
+from ..steps import BOTH, checked_score, require_a_side
 from .throws import Die, Tally, cards_of, faces_of, highest_first, require_cards, require_numbers, sides_of
 
 if TYPE_CHECKING:
     from ..random_source import RandomSource
 
 AnyMove = TypeVar("AnyMove", bound=Hashable)
+OtherMove = TypeVar("OtherMove", bound=Hashable)
 Face = TypeVar("Face")
 
 _MOST_REAL_DICE = 2_000_000  # in one round
@@ -67,8 +68,20 @@ class Dice(ABC):
         """n of the cards, drawn without putting back, highest first."""
 
     @abstractmethod
-    def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
-        """The move that side `"a"` or `"b"` picks, knowing all that has been rolled."""
+    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
+        """The move that a side picks, knowing all that has been rolled and chosen.
+
+        `in_turn` says that it is meant to know the move that the other side has just made.
+        """
+
+    def choose_both(self, moves_a: Iterable[AnyMove], moves_b: Iterable[OtherMove]) -> tuple[AnyMove, OtherMove]:
+        """A's move and B's, where neither side knows the other's."""
+        for_a, for_b = moves_of("a", moves_a), moves_of("b", moves_b)
+        if len(for_a) == 1:
+            return for_a[0], self.choose("b", for_b, in_turn=True) if len(for_b) > 1 else for_b[0]
+        if len(for_b) == 1:
+            return self.choose("a", for_a, in_turn=True), for_b[0]
+        return self.choose(BOTH, list(product(for_a, for_b)))
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         """One of `range(start, stop, step)`, as `random.randrange` gives."""
@@ -95,10 +108,10 @@ class Dice(ABC):
         self._points = (self._points or 0) + (points if type(points) is int else checked_score(points))
 
 
-def moves_of(side: str, moves: Iterable[AnyMove]) -> list[AnyMove]:
+def moves_of(side: Hashable, moves: Iterable[AnyMove]) -> list[AnyMove]:
     """Each move once, in the order given."""
-    if side not in SIDES:
-        raise InputError(f"The side that chooses is 'a' or 'b', not {quoted(side)}.")
+    if type(side) is not str:
+        require_a_side(side)
     offered: Any = list(moves) if isinstance(moves, Iterable) else None
     try:
         distinct = list(dict.fromkeys(offered))
@@ -173,7 +186,7 @@ class RealDice(Dice):
         self._told(hand := highest_first(drawn))
         return hand
 
-    def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
+    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
         self.seen.append(REFUSED)
         offered = moves_of(side, moves)
         try:

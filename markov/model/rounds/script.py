@@ -1,7 +1,7 @@
 """Dice that answer from a script, so that a round can be run once for every way that it can go."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
@@ -179,7 +179,7 @@ class Script(Dice):
         _fill(counter, answer)
         return counter
 
-    def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
+    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
         at, self.asked = self.asked, self.asked + 1
         if at < len(self.answers) and self.answers[at] is not REFUSED:
             if isinstance(moves, Iterator):  # used up, as it is when the move is really chosen
@@ -188,4 +188,4 @@ class Script(Dice):
             return move
         offered = self._new_request(at, moves_of, side, moves)
         self._offer(offered)
-        self._leave((side, tuple(offered)))
+        self._leave((side, tuple(offered), bool(in_turn)))

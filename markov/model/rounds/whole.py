@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from ...errors import InputError, quoted
 from ..faults import located, returning_line
-from ..steps import Chance, Choice, Step
+from ..steps import Chance, Choice, Step, choice_of
 from .dice import Dice, Halt
 from .midround import Midround, Ways, step_of
 from .script import FIRST_LOOK, Script
@@ -89,8 +89,8 @@ class WholeRounds:
             else:
                 script._require_no_limit_met()
                 if len(script.answers) == len(given):
-                    side, moves = script._halt.args[0]
-                    return Choice(side, {move: Midround(state, (*given, move)) for move in moves})
+                    decision = script._halt.args[0]
+                    return choice_of(decision, {move: Midround(state, (*given, move)) for move in decision[1]})
                 result, targets = Midround(state, tuple(script.answers)), ways[0, None, script.out_of]
             try:
                 if result is None:

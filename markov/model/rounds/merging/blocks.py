@@ -37,7 +37,7 @@ class Pause(NamedTuple):
 
     given: tuple[Any, ...]
     callee: "tuple[Block, Values, Pause] | None"
-    decision: tuple[Any, ...] | None  # who chooses, and among what; None where it is luck that comes next
+    decision: tuple[Any, ...] | None  # who chooses, among what, and whether in turn; None where luck comes next
 
 
 # A place, what the way there did, and its pause if it has one. Once a function has returned, the block is None and

@@ -1,7 +1,7 @@
 """Follows a single way through the blocks: as far as is certain after a move, or as real dice have fallen."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from ..dice import REFUSED, AnyMove
@@ -72,10 +72,10 @@ class _Retold(BlockScript):
         self.answers.append(answer)
         return answer
 
-    def choose(self, side: str, moves: Iterable[AnyMove]) -> AnyMove:
+    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
         if self.asked == len(self.answers) and self._runner.told:
             self.answers.append(self._runner.told.popleft())
-        return super().choose(side, moves)
+        return super().choose(side, moves, in_turn=in_turn)
 
 
 class ToldWay(OneWay):

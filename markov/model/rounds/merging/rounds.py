@@ -7,7 +7,7 @@ from typing import Any
 from gmpy2 import lcm
 
 from ...inner import FORGOTTEN, Score
-from ...steps import Choice, End, Step
+from ...steps import Choice, End, Step, choice_of
 from ..midround import Ended, Leaving, Ways, is_a_state, step_of
 from ..script import Script
 from .blocks import Outcome
@@ -69,13 +69,13 @@ class MergedRounds:
         return step_of(origin, ways, may_be_end=is_certain)
 
     def _decision(self, origin: Any, before: Effect, frame: tuple[Block, Values, Any]) -> Choice:
-        (side, moves), targets, self.has_paused = frame[2].decision, {}, True
-        for move in moves:
+        decision, targets, self.has_paused = frame[2].decision, {}, True
+        for move in decision[1]:
             target, rounds, score = self._arrival(origin, before, self._certain.resumed(*frame, move))
             if isinstance(target, End):
                 target = Ended(origin, target)
             targets[move] = Leaving(origin, target, rounds, score) if rounds or score is not None else target
-        return Choice(side, targets)
+        return choice_of(decision, targets)
 
     def _arrival(self, origin: Any, before: Effect, outcome: Outcome) -> tuple[Any, int, Score]:
         """The state of the chain that an outcome is, and the time and the score that are counted on the way to it."""

@@ -1,0 +1,1 @@
+"""Secret choices, in which best play may be a mix of moves."""

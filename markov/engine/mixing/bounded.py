@@ -1,0 +1,66 @@
+"""Mixes that are found in floats, and a proof of how nearly optimal they are.
+
+With the maximiser's mixes fixed, the other side's best reply gives a lower bound on the value. The other way round
+gives an upper bound. The game's value lies between the two, and so does that of the mixes against each other.
+"""
+
+import math
+from collections.abc import Mapping
+from operator import mul
+
+from ...bounds import WIDTH, UnprovenError
+from ...work import Work
+from ..bounded.float_chain import FloatChain
+from ..bounded.moves import estimated_values
+from .matrix_game import solve_matrix
+from .secret import MixPair, SecretChoices
+
+_NEWTON_STEPS, _SAFE_STEPS = 30, 300
+_TOLERANCE = 2e-14  # relative to the payoffs
+
+
+def guess_mixes(secrets: SecretChoices, work: Work) -> dict[int, MixPair]:
+    """Value the mixes, solve each matrix game on those values, and repeat.
+
+    Valuing both sides' mixes together is Newton's method (Pollatschek and Avi-Itzhak), which is fast but may go round
+    in circles. Valuing the maximiser's against the best reply (Hoffman and Karp) only ever gains.
+    """
+    for is_newton in True, False:
+        mixes = {s: ([1 / len(t)] * len(t), [1 / len(t[0])] * len(t[0])) for s, t in secrets.targets.items()}
+        for _ in range(_NEWTON_STEPS if is_newton else _SAFE_STEPS):
+            chain = secrets.mixed(mixes) if is_newton else secrets.against({s: mix[0] for s, mix in mixes.items()})
+            with work.stage(0.02):
+                value = estimated_values(chain, secrets.maximiser, work)
+            better = {state: _improved(secrets, state, value, pair) for state, pair in mixes.items()}
+            if better == mixes:
+                return mixes
+            mixes = better
+    return mixes
+
+
+def _improved(secrets: SecretChoices, state: int, value: list[float], pair: MixPair) -> MixPair:
+    """A side changes its mix only to gain, lest it come to circle for ever on moves that merely keep the value."""
+    payoffs, (rows, columns) = secrets.payoffs(state, value), pair
+    tolerance = _TOLERANCE * max(abs(each) for row in payoffs for each in row) + 1e-200
+    floor = min(sum(map(mul, rows, column)) for column in zip(*payoffs, strict=True))
+    ceiling = max(sum(map(mul, columns, row)) for row in payoffs)
+    if not ceiling - floor > 2 * tolerance:
+        return pair
+    best = solve_matrix(payoffs, tolerance / 4)
+    return (
+        best.rows if floor < best.value - tolerance else rows,
+        best.columns if ceiling > best.value + tolerance else columns,
+    )
+
+
+def proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair], work: Work) -> float:
+    """The most by which the value of the mixes, from any state, can differ from the game's."""
+    states, found = list(mixes), []
+    for side in 0, 1:
+        chain = secrets.against({state: pair[side] for state, pair in mixes.items()}, of_maximiser=not side)
+        with work.stage(0.2):
+            found.append(FloatChain(chain, work).goal_values(states))
+    gap = math.nextafter(max(upper.high - lower.low for lower, upper in zip(*found, strict=True)), math.inf)
+    if not gap < WIDTH * max(1.0, *(abs(float(each)) for each in found[0])):
+        raise UnprovenError("The bounds on the secret choices do not close.")
+    return gap

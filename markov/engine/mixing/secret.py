@@ -1,0 +1,76 @@
+"""Secret choices as matrix games on the states that follow, and the chains in which their mixes are fixed."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq
+
+from ...exact import whole_weights
+from ...model.steps import BOTH
+from ..chain import Chain, Row, SecretPlay
+from .matrix_game import Mix, Payoffs
+
+MixPair: TypeAlias = tuple[Mix, Mix]  # the maximiser's, and the minimiser's
+
+_FLOAT_SCALE = 2**52
+
+
+class SecretChoices:
+    """A chain's secret choices. In each matrix the maximiser picks the row: it is A, unless only B can ever win."""
+
+    def __init__(self, chain: Chain) -> None:
+        self.maximiser = "a" if chain.scores or "a" in chain.ends.values() else "b"
+        self.chain = replace(chain, maximiser=self.maximiser)
+        self.targets: dict[int, list[list[int]]] = {}
+        self._moves: dict[int, tuple[list[Hashable], ...]] = {}
+        for state in (state for state, side in chain.choosers.items() if side is BOTH):
+            pairs: Any = chain.decisions[state].moves
+            for_a, for_b = self._moves[state] = tuple(list(dict.fromkeys(each)) for each in zip(*pairs, strict=True))
+            self.targets[state] = self._turned([[pairs[x, y] for y in for_b] for x in for_a])
+
+    def _turned(self, matrix: list[list[int]]) -> list[list[int]]:
+        return matrix if self.maximiser == "a" else list(map(list, zip(*matrix, strict=True)))
+
+    def payoffs(self, state: int, value: Mapping[int, Any] | Sequence[Any]) -> Payoffs:
+        return [[value[target] for target in row] for row in self.targets[state]]
+
+    def mixed(self, mixes: Mapping[int, MixPair]) -> Chain:
+        """The chain in which both sides keep to their mixes, so that each secret choice is luck."""
+        rows, plays = {}, {}
+        for state, pair in mixes.items():
+            mine, theirs = weights = list(map(_weights, pair))
+            targets = self.targets[state]
+            rows[state] = _row(*((targets[i][j], x * y) for i, x in mine.items() for j, y in theirs.items()))
+            by_side = zip(self._moves[state], weights if self.maximiser == "a" else weights[::-1], strict=True)
+            a, b = ({move: mpq(w.get(i, 0), sum(w.values())) for i, move in enumerate(moves)} for moves, w in by_side)
+            plays[state] = SecretPlay(a, b, self._turned(targets))
+        return replace(self.chain.with_rows(rows), secrets=plays)
+
+    def against(self, mixes: Mapping[int, Mix], of_maximiser: bool = True) -> Chain:
+        """The chain in which one side keeps to these mixes. The other chooses first, and new states draw the mix."""
+        chain, rows, draws = self.chain, dict[int, Row](), list[Row]()
+        for state, mix in mixes.items():
+            weights = _weights(mix)
+            replies = list(zip(*self.targets[state], strict=True)) if of_maximiser else self.targets[state]
+            first = len(chain.states) + len(draws)
+            rows[state] = dict.fromkeys(range(first, first + len(replies)), 1)
+            draws += [_row(*((reply[i], weight) for i, weight in weights.items())) for reply in replies]
+        fixed = chain.with_rows(rows, draws)
+        fixed.choosers |= dict.fromkeys(mixes, "b" if (self.maximiser == "a") == of_maximiser else "a")
+        return fixed
+
+
+def _weights(mix: Mix) -> Row:
+    """Whole weights for the moves that are played."""
+    if any(isinstance(share, float) for share in mix):
+        return {move: weight for move, share in enumerate(mix) if (weight := round(share * _FLOAT_SCALE))}
+    return whole_weights({move: mpq(share) for move, share in enumerate(mix) if share})
+
+
+def _row(*steps: tuple[int, int]) -> Row:
+    row = Counter[int]()
+    for target, weight in steps:
+        row[target] += weight
+    return row

@@ -1,7 +1,7 @@
 """Numbers that are known only to lie between two floats, and arithmetic that keeps them there."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Rational
 from operator import add, mul, truediv
@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from .exact import Ratio
 
 WIDTH = 1e-9  # the most by which bounds that are given out may differ, relative to the value where that is over 1
+NEARLY_BEST = "a play that is only nearly the best"  # in each note that says so
 
 
 class UnprovenError(ArithmeticError):
@@ -125,3 +126,8 @@ def for_sorting(number: Any) -> Any:
 def is_narrow(bounds: Bounds) -> bool:
     """With a little in hand, for the rounding of whoever checks it."""
     return bounds.high - bounds.low <= 0.99 * WIDTH * max(1.0, bounds.low, -bounds.high)
+
+
+def is_nearly_best(notes: Iterable[str]) -> bool:
+    """Whether an answer's notes say that some of its figures are not those of best play."""
+    return any(NEARLY_BEST in note for note in notes)

@@ -55,6 +55,24 @@ class LongFractionsError(LimitError):
         return str(past_limit(self.reason, f"{self.way_on}, {OR_BOUNDS}"))
 
 
+class MaybeIrrationalError(LongFractionsError):
+    """No limit stands in the way: there may be no fraction to find."""
+
+    def __str__(self) -> str:
+        return f"{self.reason}. {self.way_on}, {OR_BOUNDS}."
+
+
+@contextmanager
+def only_fractions(way_on: str = _SMALLER) -> Iterator[None]:
+    """Keeps a refusal from offering bounds, in a task that cannot use them."""
+    try:
+        yield
+    except MaybeIrrationalError as error:
+        raise LimitError(f"{error.reason}. This task needs fractions. {error.way_on}, or use `odds`.") from None
+    except LongFractionsError as error:
+        raise past_limit(error.reason, way_on) from None
+
+
 class Pace:
     """Measures work as it goes, over spells of half a second."""
 

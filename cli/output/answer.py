@@ -39,7 +39,10 @@ def matchup_answer(
     model: Model, text: Writer, data: Mapping[str, Any], notes: Iterable[str] = (), title: str | None = None
 ) -> Answer:
     """An answer about one matchup, which supplies the usual title, the rules, and the first data and notes."""
+    notes = list(notes)
     data = {**about(model), **data}
+    if notes:
+        data.setdefault("notes", notes)
     return Answer(text, data, title or title_of(model), data["rules"], [*model.notes(), *notes])
 
 
@@ -68,4 +71,4 @@ def _write_text(answer: Answer, page: Page) -> None:
     if answer.title is not None:
         page.heading(answer.title)
     answer.text(page)
-    page.footer(answer.rules or {})
+    page.footer(answer.rules or {}, [*answer.notes, *(answer.data or {}).get("tips", ())])

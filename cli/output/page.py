@@ -6,7 +6,7 @@ from math import ceil, floor
 from typing import IO, Any
 
 import markov
-from markov.bounds import Bounds
+from markov.bounds import NEARLY_BEST, Bounds, is_nearly_best
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError
 from markov.exact import Exact, written
@@ -20,9 +20,14 @@ _OUTCOME_NAMES: dict[Any, str] = {
     "endless": "Never ends",
     "unfinished": "Unfinished",
 }
-FROM_BOUNDS = "These figures come from proven bounds, and every digit shown is right."
 _SHORT_FRACTION = 10**7
 _MOST_DIGITS = 10_000
+
+
+def from_bounds(notes: Iterable[str], way_on: str = "") -> str:
+    if is_nearly_best(notes):
+        return f"These figures come from proven bounds, but some belong to {NEARLY_BEST}."
+    return f"These figures come from proven bounds, and every digit shown is right.{way_on}"
 
 
 def outcome_name(outcome: object) -> str:
@@ -74,13 +79,13 @@ class Page(Screen):
         for text in texts:
             self.say(text, indent="  ", hang="  ")
 
-    def footer(self, rules: Mapping[str, str]) -> None:
+    def footer(self, rules: Mapping[str, str], notes: Iterable[str] = ()) -> None:
         if self._long_fractions:
             self.lines(["", *self._long_fractions])
         if self._has_bounds or rules:
             self.lines()
         if self._has_bounds:
-            self.say(f"{FROM_BOUNDS} For fractions, pass --exact.", FAINT, hang="  ")
+            self.say(from_bounds(notes, " For fractions, pass --exact."), FAINT, hang="  ")
         if rules:
             self.say(f"Rules: {rules_line(rules)}", FAINT, hang="  ")
 

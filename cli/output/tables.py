@@ -10,7 +10,7 @@ from markov.errors import listed
 from .answer import Answer
 from .grids import OTHER_FORMATS, markdown_grids, write_grids
 from .minutes import pace_remark
-from .page import FROM_BOUNDS, Page, rules_line
+from .page import Page, from_bounds, rules_line
 from .records import write_markdown
 
 _WIDE = 25  # columns of a grid
@@ -35,7 +35,7 @@ def table_answer(
 
     def markdown(page: Page) -> None:
         rules = rules_line(table.rules) or ("as varied" if table.varied else "")
-        remarks = search_remark(table, found), *_remarks(table, found), FROM_BOUNDS * has_bounds
+        remarks = search_remark(table, found), *_remarks(table, found), from_bounds(table.notes) * has_bounds
         grids = markdown_grids(page, Sheet.of(table, found, side_names), heading)
         write_markdown(page, grids, [*remarks, rules and f"Rules: {rules}"])
 

@@ -9,8 +9,7 @@ Each measure is then the value v of some rewards c, from (I - Q) v = c, for all 
 - idle rewards each round with the chance that it changes nothing, and foregone rewards each settled round with 1.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cache, cached_property
 
 from gmpy2 import mpq
@@ -20,12 +19,12 @@ from ..engine.chain import Size
 from ..engine.solver import Solver
 from ..exact import Ratio, over_one_denominator
 from ..model.steps import RESULTS
-from ..work import Cost, LongFractionsError, past_limit
+from ..work import Cost, only_fractions
 from .beginnings import Beginnings
 
 _SETTLED = mpq(95, 100)
 _OTHER = {"a": "b", "b": "a"}
-_WAY_ON = "Try a smaller case"
+WAY_ON = "Try a smaller case"
 _STATE = Cost(2.5e-4, 4_300)  # about nine solves, two of which keep an answer for every state
 
 
@@ -39,15 +38,6 @@ def drama_cost(size: Size) -> Cost:
     return Cost(*map(max, Cost(1.5 * size.spread.seconds, size.spread.memory), _least_cost(size.states)))
 
 
-@contextmanager
-def only_fractions() -> Iterator[None]:
-    """Keeps a refusal from offering bounds, which cannot tell that two chances are equal."""
-    try:
-        yield
-    except LongFractionsError as error:
-        raise past_limit(error.reason, _WAY_ON) from None
-
-
 class Course:
     """The measures of drama for all of a solver's starts, with the chances that they share."""
 
@@ -57,11 +47,11 @@ class Course:
             self._require(drama_cost(solver.size))
 
     def _require(self, cost: Cost) -> None:
-        self._work.require(cost, f"The drama of {self._solver.problem.title.removeprefix('Following ')}", _WAY_ON)
+        self._work.require(cost, f"The drama of {self._solver.problem.title.removeprefix('Following ')}", WAY_ON)
 
     def measure(self, name: str) -> list[Ratio | None]:
         """One of the four, by its name: a value for each start, or `None` where it does not exist."""
-        with only_fractions(), self._work.stage():
+        with only_fractions(WAY_ON), self._work.stage():  # bounds cannot tell that two chances are equal
             found: list[Ratio | None] = getattr(self, f"_{name}")()
         return found
 

@@ -9,9 +9,9 @@ from ..engine.shortcuts import solver_for
 from ..exact import Exact, fraction, fraction_or_inf
 from ..model.random_source import RandomSource
 from ..model.steps import UNFINISHED, Playable
-from ..work import Progress, Work
+from ..work import Progress, Work, only_fractions
 from .columns import DRAMA
-from .course import Course, only_fractions
+from .course import WAY_ON, Course
 
 _SAMPLES = 6
 _MOST_ROUNDS = 2_000  # of a sample
@@ -45,7 +45,7 @@ class Drama:
 def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no_limit: bool = False) -> Drama:
     """Four exact measures of how a game goes. The seed is only for the sample games that `plot` draws."""
     work, random = Work(progress, no_limit), RandomSource(seed)
-    with only_fractions():
+    with only_fractions(WAY_ON):
         solver = solver_for(game, work)
         solver.model.keep_ways_in_order()
     course, found = Course(solver), dict[str, Any]()

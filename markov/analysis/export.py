@@ -18,7 +18,7 @@ from ..engine.structure import graph_of
 from ..errors import one_of
 from ..exact import digits, fraction, written
 from ..model.steps import RESULTS, Playable
-from ..work import Cost, Progress, Work
+from ..work import Cost, Progress, Work, only_fractions
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -159,7 +159,7 @@ def export(game: Playable, to: str, *, progress: Progress | None = None, no_limi
     work = Work(progress, no_limit)
     solver = solver_for(game, work)
     solver.model.keep_ways_in_order()
-    with work.stage():
+    with only_fractions(), work.stage():
         edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows))
         memory = each_edge.memory + (2 * solver.size.weight_bits if solver.size else 0)
         work.require(Cost(edges * each_edge.seconds, edges * memory), "This export", "Try a smaller case")

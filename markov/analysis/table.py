@@ -9,9 +9,9 @@ from itertools import chain, product, repeat
 from operator import add
 from typing import Any
 
-from ..bounds import around
+from ..bounds import NEARLY_BEST, around, is_nearly_best
 from ..engine.shortcuts import has_shortcuts, shortcuts_for
-from ..errors import InputError, quoted
+from ..errors import InputError, LimitError, quoted
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
 from ..model.model import adapt_class
@@ -157,6 +157,11 @@ class BalanceTable:
     def found(self, executor: Executor | None = None) -> Found:
         """The rows that the query keeps, in its order."""
         rows, query = list(self.rows(executor)), self.query
+        if is_nearly_best(self.notes) and (lengths := query.searched_lengths()):
+            raise LimitError(
+                f"The table cannot be searched by {lengths[0]}, since its lengths belong to {NEARLY_BEST}. "
+                "Search by a chance, or try smaller matchups."
+            )
         found = search(rows, query.conditions, query.sort, query.reverse, self._exactly)
         self.notes += found.notes
         return found

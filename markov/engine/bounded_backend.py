@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from ..bounds import Bounds, within
+from ..bounds import NEARLY_BEST, Bounds, within
 from ..exact import Ratio
 from ..model.settings import SIDES
 from ..work import LongFractionsError
@@ -19,12 +19,12 @@ from .mixing.bounded import proven_gap
 from .problem import Problem
 
 _NEAR_LENGTHS = (
-    "The lengths belong to a play that is only nearly the best: some moves are too close for floats, and take too long "
-    "to settle in fractions. The chances are those of best play. --exact would settle them."
+    f"The lengths belong to {NEARLY_BEST}: some moves are too close for floats, and take too long to settle in "
+    "fractions. The chances are those of best play. --exact would settle them."
 )
 _NEAR_MIXES = (
     "The best mixes have no fractions that could be proven. The bounds on A's chance, or on the score, hold for best "
-    "play. The mixes, the lengths and any other figures belong to a play that is only nearly the best."
+    f"play. The mixes, the lengths and any other figures belong to {NEARLY_BEST}."
 )
 _TOO_NEAR = "Bounds cannot tell the move that is called best from another, which may be very slightly better."
 

@@ -10,7 +10,7 @@ from ..bounds import Bounds, UnprovenError, around, is_narrow
 from ..errors import LimitError
 from ..exact import Ratio, fraction
 from ..model.steps import OUTCOMES, RESULTS
-from ..work import LongFractionsError, past_limit
+from ..work import LongFractionsError, MaybeIrrationalError, past_limit
 from .backend import Backend, ExactBackend
 from .chain import Chain
 from .problem import Problem
@@ -83,7 +83,12 @@ class Solver:
                 self._omits_rare_outcomes = True
                 with suppress(UnprovenError):
                     return self._ask(self.bounded, question)
-            raise past_limit(f"{error.reason}; and floats cannot prove narrow bounds here") from None
+            reason = f"{error.reason}; and floats cannot prove narrow bounds here"
+            if isinstance(error, MaybeIrrationalError):
+                raise LimitError(
+                    f"{reason}. {error.way_on}, or see that no side can put off the end for ever."
+                ) from None
+            raise past_limit(reason) from None
         except UnprovenError:
             raise LimitError(_TOO_LARGE) from None
 

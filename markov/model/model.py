@@ -33,6 +33,7 @@ class Model:
         self, game: Any, game_type: GameType | None = None, made_from: tuple[Matchup, Rules] | None = None
     ) -> None:
         self.game, self._in_file = game, bool(game_type and game_type.file)
+        self._shared: Any = None  # rounds that other matchups follow too
         self._was_made_here = made_from is not None
         if game_type:
             self.game_type = game_type
@@ -107,7 +108,7 @@ class Model:
     def follow_like(self, other: "Model") -> None:
         """Follow rounds by the method that another model has come to, with nothing remembered of them."""
         if self._rounds:
-            self._rounds.follow_like(other._rounds)
+            self._followed.follow_like(other._followed)
 
     def keep_ways_in_order(self) -> None:
         """Follow more games whole, for a task that shows each way or draws from them by a seed."""
@@ -165,6 +166,11 @@ class Model:
         return Rounds(self._whole)
 
     @property
+    def _followed(self) -> Any:
+        """The rounds that give the steps."""
+        return (self._shared and self._shared.rounds) or self._rounds
+
+    @property
     def rolls_dice(self) -> bool:
         """Whether `play` rolls real dice, and does not just draw from the steps."""
         return self._rounds is not None
@@ -217,10 +223,12 @@ class Model:
         return step
 
     def step_anew(self, state: Any) -> Step:
-        """The step, with nothing taken from other matchups or from earlier calls."""
+        """The step, with nothing taken from earlier calls."""
         if self._rounds:
-            self._rounds.stir(state)
-        return self._own_step(state)
+            self._followed.stir(state)
+        if self._shared:
+            self._shared.forget(state)
+        return self.step(state)
 
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
@@ -229,7 +237,7 @@ class Model:
 
             shared = self.game_type.shared_rounds.setdefault(self.settings, SidelessRounds())
             if shared.serves(self.game, self.game_type.file_variables):
-                self.step = partial(shared.step, self.step)
+                self.step, self._shared = partial(shared.step, self.step), shared
 
     def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
         """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there.

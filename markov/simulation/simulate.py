@@ -139,7 +139,7 @@ def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, 
         solver = solver_for(model, Work(watch, bounds=bounds))
         deadline = inf if solver.size or work.no_limit else process_time() + _GLANCE_SECONDS
         solution = Solution(solver)
-        _ = solution.odds, solution.mean, solution.score
+        _ = solution.odds, solution.mean, solution.score, solution.notes
     except (RollsOnAndOn, TooManyWaysError) as error:
         return None, [f"There are no exact figures beside these. {error}"]
     except LongFractionsError:
@@ -148,4 +148,4 @@ def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, 
         reason = "is past the exact solver's limits" if error.args else "takes a while to solve; `odds` will do it"
         return None, [f"There are no exact figures beside these: the game {reason}."]
     deadline = solver.work.progress = None
-    return solution, []
+    return solution, list(solution.notes)

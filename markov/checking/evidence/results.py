@@ -8,9 +8,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Self
 
+from ...bounds import NEARLY_BEST
 from ...engine.solution import Solution
 from ...engine.solver import Solver
-from ...errors import InputError
+from ...errors import InputError, LimitError
 from ...exact import rough
 from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
@@ -23,6 +24,7 @@ from .base import Evidence, Judgement, Terms
 _FOLLOWING_SECONDS = 120  # beyond this, one matchup's lengths are judged by their mean alone
 _SLOW_SECONDS = 0.2  # beyond this, a theory must fit the results before its lengths are followed
 _SCREENING = 400  # matchups
+_NEARLY_BEST = f"The lengths that can be found belong to {NEARLY_BEST}."
 _BY_MEAN = "The lengths are too long to follow, so only their mean was tested, and no cause was sought."
 
 
@@ -92,12 +94,26 @@ class ResultEvidence(Evidence):
         if laws is None:
             laws = {}
             for group, solver in solvers(self.model, self.setups, played, work):
-                if len(self.setups) == 1 and (early := solver.answer(partial(self._without_following, theory))):
+                early = solver.answer(partial(self._without_following, theory)) if len(self.setups) == 1 else None
+                if not early:
+                    laws.update(zip(group, solver.answer(partial(self._solved, played)), strict=True))
+                if solver.is_nearly_best and (self.timed or self.terms.max_rounds is not None):
+                    return self._by_results_alone(theory, work)
+                if early:
                     return early
-                laws.update(zip(group, solver.answer(partial(self._solved, played)), strict=True))
             if not played or len(self.setups) <= _SCREENING:
                 self._laws[played] = laws
         return self._under(laws, theory, self.timed)
+
+    def _by_results_alone(self, theory: Theory, work: Work) -> Judgement:
+        """The judgement where the lengths that are known are not those of best play, and so cannot be tested."""
+        if self.terms.max_rounds is not None:
+            raise LimitError(f"{_NEARLY_BEST} Check a log in which every game is finished.")
+        untimed = copy(self)
+        untimed.timed, untimed._laws = False, {}
+        judgement = untimed.judge(theory, work)
+        judgement.notes = [f"{_NEARLY_BEST} So only the results are tested."]
+        return judgement
 
     def _under(self, laws: dict[Setup, Law], theory: Theory, timed: bool) -> "ResultJudgement":
         """Judge by the laws of what was played, as the theory says that it was logged."""

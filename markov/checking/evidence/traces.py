@@ -10,8 +10,9 @@ from zlib import crc32
 
 import numpy as np
 
+from ...bounds import NEARLY_BEST
 from ...display import counted
-from ...errors import InputError, MarkovError
+from ...errors import InputError, LimitError, MarkovError
 from ...logs.cells import is_blank, whole
 from ...logs.log import Log, Settings, Trace
 from ...model.declared import Holding
@@ -120,6 +121,11 @@ class TraceEvidence(Evidence):
         with work.stage(0.5):
             for group, solver in solvers(self.model, self.setups, theory, work):
                 shared = solver.answer(lambda each: ForwardFilter(each, self.notation.of))
+                if solver.is_nearly_best:
+                    raise LimitError(
+                        f"A trace cannot be checked here, since what can be found is {NEARLY_BEST}. Check a log of "
+                        "the results instead."
+                    )
                 filters |= {setup: (shared, index) for index, setup in enumerate(group)}
         with work.stage(0.5):
             judgement = TraceJudgement(self, filters, work)

@@ -14,7 +14,7 @@ from gmpy2 import mpq
 from ...exact import Ratio
 from ...graphs import components
 from ...model.steps import BOTH
-from ...work import OR_BOUNDS, LongFractionsError, Work
+from ...work import LongFractionsError, MaybeIrrationalError, Work
 from ..best_play import prizes
 from ..chain import Chain
 from ..strategy_iteration import ZeroSumGame
@@ -24,13 +24,6 @@ from .secret import MixPair, SecretChoices
 _LARGEST_DENOMINATOR = 10**6
 _FEW = 30  # secret choices on cycles, for which even a doubtful rounding is tried
 _MOST_BITS = 300_000
-
-
-class MaybeIrrationalError(LongFractionsError):
-    """No limit stands in the way: there may be no fraction to find."""
-
-    def __str__(self) -> str:
-        return f"{self.reason}. {self.way_on}, {OR_BOUNDS}."
 
 
 class _Game(ZeroSumGame):

@@ -28,7 +28,15 @@ class SidelessRounds:
         self._steps: dict[Any, Step] = {}
         self._has_failed = False
 
-    def _asked_for_a_side(self, _game: object) -> None:
+    @property
+    def rounds(self) -> Rounds | None:
+        """Those that the matchups share, for as long as they do."""
+        return None if self._has_failed else self._rounds
+
+    def forget(self, state: Any) -> None:
+        self._steps.pop(state, None)
+
+    def _fail(self) -> None:
         self._has_failed = True  # in case the game catches the error
         raise LookupError
 
@@ -39,8 +47,8 @@ class SidelessRounds:
             outside = variables.pickled() if variables else dict(vars(sys.modules[type(game).__module__]))
             rest = _all_but_sides(game), outside, dict(vars(type(game)))
             if self._rounds is None and not self._has_failed:
-                cls, traps = type(game), dict.fromkeys(SIDES, property(self._asked_for_a_side))
-                copy: object = object.__new__(type(cls.__name__, (cls,), traps))
+                cls, traps = type(game), dict.fromkeys(SIDES, property(lambda _: self._fail()))
+                copy: object = object.__new__(type(cls.__name__, (cls,), {**traps, "__module__": cls.__module__}))
                 vars(copy).update(rest[0])
                 self._rounds, self._rest = Rounds(copy), rest
             return not self._has_failed and rest == self._rest

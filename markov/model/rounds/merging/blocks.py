@@ -210,7 +210,7 @@ class BlockRunner(ABC):
         """A block is run anew when it is resumed, so what it has scored itself is counted then."""
         assert script._halt
         script._require_no_limit_met()
-        reason, *effect = script._halt.args
+        reason, *effect = script._halt.with_traceback(None).args  # its frames would be cyclic garbage
         flags = script._rolled + 2 * script._untimed
         if isinstance(reason, Pause):
             is_lent = reason.callee and reason.callee[1][0]

@@ -44,6 +44,12 @@ class AllWays(BlockRunner):
     def called(self, entry: Block, values: Values) -> Law:
         return self._onwards([((entry, values, NO_EFFECT, None), ONE)], None).items()
 
+    def begun(self, entry: Block, values: Values) -> Law:
+        """The same for a whole round. Its state is met once, so its first block is not worth remembering."""
+        if entry.loops or entry.touched_part:
+            return self.called(entry, values)
+        return self._onwards(self._run(entry, values), None).items()
+
     def resumed(self, block: Block, values: Values, pause: Pause) -> Law:
         """The law of the rest of a function, from a pause at which there is nothing to decide."""
         if pause.callee is None:

@@ -50,7 +50,7 @@ class MergedRounds:
 
     def step(self, state: Any) -> Step:
         if type(state) is not Place:
-            origin, flags, law = state, 0, self._all.called(*self._entry(state))
+            origin, flags, law = state, 0, self._all.begun(*self._entry(state))
             if len(law) == 1:
                 (((block, values, effect, pause), _),) = law
                 if pause and pause.decision and not flags_and_score(effect)[0] & ROLLED:

@@ -14,6 +14,7 @@ from numbers import Number
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType, NoneType
 from typing import Any, NamedTuple, TypeAlias
 
+from ...steps import End
 from ..dice import Dice
 from .source import UnmergeableError, source_file
 from .surroundings import Surroundings
@@ -223,7 +224,7 @@ class Freezer:
         return Tangled(frozen) if self._labels else frozen
 
     def _quickly(self, values: Values) -> Values | None:
-        """The same, where the values are plain or are separate lists of plain values."""
+        """The same, where the values are plain, or are ends or separate lists of plain values."""
         frozen, lists = [], []
         for value in values:
             cls = type(value)
@@ -232,6 +233,8 @@ class Freezer:
             elif cls is list and id(value) not in lists and is_plain(value) and not self._outside.holds(value):
                 lists.append(id(value))
                 frozen.append(Frozen((_LIST, *value)))
+            elif cls is End and type(value.outcome) in PLAIN:
+                frozen.append(Frozen((Mark.CONSTANT, value)))
             else:
                 return None
         return tuple(frozen)
@@ -299,6 +302,8 @@ class Freezer:
             if type(value) is Frozen:
                 if value[0] is _LIST:
                     thawed[index] = [*value[1:]]
+                elif type(value[-1]) is End:
+                    thawed[index] = value[-1]
                 else:
                     made = made or {Mark.GAME: self._game, Mark.DICE: dice, **dict(enumerate(lent))}
                     thawed[index] = _thawed(value, made)

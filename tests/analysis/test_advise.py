@@ -116,7 +116,6 @@ def test_a_last_king_is_worth_spending_only_where_it_can_still_tie():
         (BloodDice(), {}, "no choices"),
         (DiceWar(0, 3), {}, "over"),
         (DiceWar(), {"passed": True}, "no passing"),
-        (DiceWar(pick_b="optimal"), {}, "Both sides"),
         (DestinyBattle("7 x", "7"), {}, "face up"),
         (DestinyBattle("7", "7"), {"scores": (8, 12)}, "from 9 to 19"),
         (DestinyBattle("7", "7"), {"side": "c"}, "Unknown side"),

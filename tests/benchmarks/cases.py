@@ -66,6 +66,12 @@ ROUNDS = [
     ("odds pig.py --bounds", 1.3),
 ]
 
+# A command, and the most that it may take.
+BUDGETS = [
+    ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds", 10),
+    ("odds pig3.py --bounds", 10),
+]
+
 # A command of the release, and how many times faster it must now be.
 NO_SLOWER = 1 / 1.1
 RELEASED = [

@@ -25,11 +25,12 @@ TABLES = {
     "peers": ("benchmarks", ["case", "markov", *PEERS, "speed-up", "target"], Bench.race, cases.RACES),
     "tangles": ("benchmarks", ["case", "markov", "1.0.0", "Storm", "speed-up", "target"], Bench.tangle, cases.TANGLES),
     "rounds": ("benchmarks", ["case", "markov", "against", "speed-up", "target"], Bench.rounds, cases.ROUNDS),
+    "budgets": ("benchmarks", ["command", "markov", "budget", "within it"], Bench.budget, cases.BUDGETS),
     "release": ("benchmarks", ["command", "markov", "1.0.0", "speed-up", "target"], Bench.released, cases.RELEASED),
     "estimates": ("benchmarks", ["command", "beforehand", "by its pace", "measured"], Bench.estimate, cases.ESTIMATES),
     "limits": ("limits", ["large case", "beforehand", "by its pace", "measured"], Bench.estimate, cases.LIMITS),
 }
-USUAL = ["peers", "tangles", "rounds", "release", "estimates"]
+USUAL = ["peers", "tangles", "rounds", "budgets", "release", "estimates"]
 
 
 def options():

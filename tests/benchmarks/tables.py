@@ -141,6 +141,13 @@ class Bench:
         verdict = target(least, ratio, bool(us.output) and us.mebibytes <= ROUNDS_MEBIBYTES)
         return [name(command), us, f"{against}: {other}", f"{ratio:.2f}x", verdict]
 
+    def budget(self, command, most, other=None):
+        """The most is in seconds, or else so many times what the other command takes."""
+        us, *others = self.clock.best(*(self.markov(each) for each in (command, other) if each))
+        seconds = most * others[0].seconds if other else most
+        budget = f"{most} x `{other}`: {seconds:.1f} s" if other else f"{most} s"
+        return [name(command), us, budget, "yes" if us.output and us.seconds <= seconds else "MISSED"]
+
     def released(self, command, least):
         log = Path(self.clock.folder, command.split()[-1]) if "5M-games" in command else None
         if log:

@@ -171,7 +171,7 @@ def test_advice_settles_nearly_equal_moves_or_says_that_it_did_not(monkeypatch):
     assert (advice.best.move, advice.tips) == ("loaded", ())
     monkeypatch.setattr(work, "PATIENCE", -1)
     monkeypatch.setattr(work.Pace, "measure", lambda self, done: 1.0)
-    assert "cannot tell" in markov.advise(game, bounds=True).tips[0]
+    assert "cannot tell" in markov.advise(game, bounds=True).tips[-1]
 
 
 def test_a_small_game_has_the_lengths_of_its_exact_best_play(monkeypatch):

@@ -195,7 +195,7 @@ def test_weights_may_be_fractions_with_whole_numbers_and_zeros_among_them():
         (lambda: Chance([1, 2]), "mapping"),
         (lambda: Chance({1: 1}, rounds=-1), "whole number"),
         (lambda: Chance({1: 1}, rounds=0.5), "whole number"),
-        (lambda: Choice("c", {"go": 1}), "'a' or 'b'"),
+        (lambda: Choice(["a"], {"go": 1}), "name of an outcome"),
         (lambda: Choice("a", {}), "one or more"),
         (lambda: End("endless"), "another name"),
         (lambda: End([]), "hashable"),

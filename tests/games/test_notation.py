@@ -43,7 +43,6 @@ def test_spellings(game, canonical, spellings):
         (lambda: DiceWar(3), "both sides, or neither"),
         (lambda: DiceWar(tie="free"), "Did you mean 'ties'"),
         (lambda: DiceWar(ties="fre"), "Did you mean 'free'"),
-        (lambda: DiceWar(pick="optimal"), "irrational"),
         (lambda: BloodDice(True, 1), "whole number"),
         (lambda: BloodDice(faces="1:2:3"), "four counts"),
         (lambda: BloodDice(faces="0:0:6:0"), "not a rune"),

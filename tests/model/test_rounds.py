@@ -188,7 +188,7 @@ def hidden_luck(dice, library=__import__):
         (lambda dice: dice.draw(3, [1, 2]), "3 of 2"),
         (lambda dice: dice.choose("a", []), "no move"),
         (lambda dice: dice.choose("a", [[1]]), "hashable"),
-        (lambda dice: dice.choose("c", [1]), "'a' or 'b'"),
+        (lambda dice: dice.choose(["a"], [1]), "name of an outcome"),
         (lambda dice: dice.score(0.5), "Fraction"),
     ],
 )

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .analysis.length import Length, length
     from .analysis.need import need
     from .analysis.pictures.plot import plot
+    from .analysis.strategy.card import strategy
     from .analysis.survivors import Survivors, survivors
     from .analysis.table import table
     from .checking.check import check
@@ -41,6 +42,7 @@ else:
         "analysis.length": "Length length",
         "analysis.need": "need",
         "analysis.pictures.plot": "plot",
+        "analysis.strategy.card": "strategy",
         "analysis.survivors": "Survivors survivors",
         "analysis.table": "table",
         "checking.check": "check",
@@ -107,6 +109,7 @@ __all__ = [
     "reign",
     "simulate",
     "solve",
+    "strategy",
     "survivors",
     "table",
 ]

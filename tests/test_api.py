@@ -27,6 +27,7 @@ COMMANDS = [
     "drama blood 1 1 --pace 5",
     "advise destiny J2 7K",
     "advise war d4+d6 d6",
+    "strategy war d4+d6 d6 --by a",
     "reign 7 7 7 7",
     "rules war",
     "table blood 1 1 --vary sixth=rune --show all,median,p95",

@@ -94,7 +94,7 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
                 state=model.describe(first),
                 rolled=rolled,
                 score=solver.public(scores[move] + (points or 0)) if scores else None,
-                where={name: _as_data(value) for name, value in variables.items()} or None,
+                where={name: as_data(value) for name, value in variables.items()} or None,
                 share=solver.public(mix[move]) if mix else None,
             )
             for move, chance in chances.items()
@@ -155,10 +155,10 @@ def _with_common_variables(ways: list[Way]) -> list[Way]:
     ]
 
 
-def _as_data(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """A variable's value as numbers, text, tuples and dictionaries, which can be pickled and written as JSON."""
     if isinstance(value, dict):
-        return {str(key): _as_data(each) for key, each in value.items()}
+        return {str(key): as_data(each) for key, each in value.items()}
     if isinstance(value, tuple | list):
-        return tuple(map(_as_data, value))
+        return tuple(map(as_data, value))
     return value if type(value) in (int, str, bool, NoneType, Fraction) else str(value)

@@ -94,6 +94,10 @@ class Contest(DiceGame[Side, GameRules]):
         steps: OneGame = self._steps
         return steps.describe(state)
 
+    def decision_words(self, decision: Any) -> dict[str, Any]:
+        held = self.holdings(decision) if isinstance(decision, int) else None
+        return {"a": held[0].shown, "b": held[1].shown} if held else {}
+
 
 class ContestShortcuts(Shortcuts):
     """Extends the shortcuts of single games to time limits and matches.

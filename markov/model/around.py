@@ -22,6 +22,8 @@ class Steps(Protocol):
 
     def describe(self, state: Any, /) -> str: ...
 
+    def words(self, decision: Any, /) -> dict[str, Any]: ...
+
 
 def under_house_rules(game: Steps, settings: object) -> Steps:
     """One game with the time limit and the match of these settings around it, where they have any."""
@@ -49,6 +51,8 @@ def by_dice(game: Steps, state: Any) -> End:
 class Around(ABC):
     """A game around another. A state is the inner game's, followed by counts."""
 
+    counts: tuple[str, ...]  # their names
+
     def __init__(self, game: Steps, most: int) -> None:
         self._game, self._most = game, most
         self._steps: dict[Any, Step] = {}
@@ -68,6 +72,9 @@ class Around(ABC):
     def begins_round(self, state: tuple[Any, ...]) -> bool:
         return self._game.begins_round(state[0])
 
+    def words(self, decision: tuple[Any, ...]) -> dict[str, Any]:
+        return self._game.words(decision[0]) | dict(zip(self.counts, decision[1:], strict=True))
+
     @abstractmethod
     def start(self) -> Any: ...
 
@@ -80,6 +87,8 @@ class Around(ABC):
 
 class TimeLimit(Around):
     """The game is stopped after so many rounds."""
+
+    counts = ("rounds",)
 
     def start(self) -> tuple[Any, int]:
         return self._game.start(), 0
@@ -102,6 +111,8 @@ class TimeLimit(Around):
 
 class Match(Around):
     """Games are played until a side has won so many."""
+
+    counts = ("wins_a", "wins_b")
 
     def start(self) -> tuple[Any, int, int]:
         return self._game.start(), 0, 0

@@ -154,6 +154,10 @@ class DiceGame(ABC, Generic[Side, GameRules]):
         """A name that tells the state from every other."""
         return versus(self.holdings(state), state)
 
+    def decision_words(self, decision: Any) -> dict[str, Any]:
+        """A card's columns, where the parts of the state would mean nothing to a player."""
+        return {}
+
     def whole(self) -> Game:
         """What is solved: this game, or one around it, such as a match."""
         return self

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
-from .around import Match
+from .around import Around, Match
 from .declared import DiceGame, Holding, is_ours
 from .declared_type import DeclaredType
 from .faults import blame
@@ -288,6 +288,18 @@ class Model:
             fault = InputError(f"holdings returned {quoted(held)}. It must return two whole numbers, A's and B's.")
             self.blame(fault, "holdings", state)
         return None
+
+    def words(self, decision: Any) -> dict[str, Any]:
+        """What the chooser knows at a decision, by the game's own names."""
+        from .rounds.merging.names import parts_of, spread
+
+        if isinstance(self._whole, Around):
+            return self._whole.words(decision)
+        if self._rounds:
+            return spread(self._rounds.variables_at(decision), self._whole.round)
+        if isinstance(self.game, DiceGame) and (own := self.game.decision_words(decision)):
+            return own
+        return parts_of(decision, self._whole.step)
 
     def begins_round(self, state: Any) -> bool:
         """Whether a game of steps says that a round begins here, though its time is counted at a later step."""

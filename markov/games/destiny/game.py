@@ -88,6 +88,9 @@ class DestinyBattle(DiceGame[Cards, DestinyRules]):
     def begins_round(self, state: object) -> bool:
         return isinstance(state, Moment) and self._stepwise.begins_round(state)
 
+    def decision_words(self, decision: Any) -> dict[str, Any]:
+        return self._stepwise.words(decision) if isinstance(decision, Moment) else {}
+
     def describe(self, state: Lineup | Matchup | Moment) -> str:
         if isinstance(state, Moment):
             return self._stepwise.describe(state)

@@ -116,6 +116,15 @@ class StepwiseDestiny(DiceOfDestiny):
     def begins_round(self, now: Moment) -> bool:
         return now.phase == "round"
 
+    def words(self, now: Moment) -> dict[str, Any]:
+        """A decision, for a card. `gap` is how far the chooser is behind."""
+        a, b = (show_squad(squad) or "none" for squad in now.squads)
+        words = {"phase": "king" if now.phase == "roll" else now.phase, "a": a, "b": b, "first": "ab"[now.first]}
+        if now.phase != "roll":
+            return words | {"passed": now.declined}
+        score_a, score_b = now.scores
+        return words | {"passed": now.declined, "score_a": score_a, "score_b": score_b, "gap": abs(score_a - score_b)}
+
     def describe(self, now: Any) -> str:
         words = [" v ".join(show_squad(squad) or "none" for squad in now.squads)]
         if now.phase != "deal":

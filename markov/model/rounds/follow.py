@@ -153,6 +153,12 @@ class Rounds:
             self.merged.decision_after(state, answers) if self.method == "merged" else (Midround(state, answers), None)
         )
 
+    def variables_at(self, decision: Any) -> dict[str, Any]:
+        """The round's variables at a decision. Only a merged round knows which of them are live."""
+        if isinstance(decision, Midround):
+            return self._whole.variables_after(decision.state, decision.seen)
+        return decision.variables() if isinstance(decision, Inner) else self._whole.variables_after(decision, ())
+
     def ways_to_decisions(self, state: Any) -> list[Way] | None:
         """Every way to a first decision, unless they are too many to list."""
         try:

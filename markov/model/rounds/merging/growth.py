@@ -17,8 +17,9 @@ from ....errors import MarkovError
 from ...faults import located, place
 from ...inner import Inner
 from ..script import RollsOnAndOn
+from .names import state_parts, tree_of
 from .places import Place
-from .source import bindings, reads, source_file
+from .source import bindings, reads
 from .surroundings import Surroundings
 
 _SAMPLE = 300  # of the places so far
@@ -65,7 +66,7 @@ def _highest_cap(game: object, start: int) -> int:
         is_a_cube = operators[:2] == [ast.Mult, ast.Mult]
         return isinstance(node, ast.BinOp) and (is_a_cube or ast.Pow in operators or ast.LShift in operators)
 
-    nodes = [node for tree in map(_tree_of, surroundings.functions) if tree for node in ast.walk(tree)]
+    nodes = [node for tree in map(tree_of, surroundings.functions) if tree for node in ast.walk(tree)]
     return 2 * max([largest * min(second, 100), *map(most, filter(is_a_power, nodes))])
 
 
@@ -119,7 +120,7 @@ def require_no_endless_state(
     def named(state: Any) -> dict[str, Any]:
         if isinstance(state, Place):
             return state.variables()
-        return {} if isinstance(state, Inner) else _state_parts(state, function)
+        return {} if isinstance(state, Inner) else state_parts(state, function)
 
     if name := endless_variable(game, states, targets, named):
         places = (state for state in reversed(states) if isinstance(state, Place))
@@ -128,30 +129,9 @@ def require_no_endless_state(
         raise grows_without_end(name, program.function, program.tree) if program else grows_without_end(name, function)
 
 
-def _state_parts(state: Any, method: Any) -> dict[str, Any]:
-    """A state's fields, or the variables that the game's method unpacks it into."""
-    if fields := getattr(state, "_fields", None) or getattr(state, "__dataclass_fields__", None):
-        return {name: getattr(state, name) for name in fields}
-    tree = _tree_of(method)
-    whole = tree.args.args[1].arg if tree and len(tree.args.args) > 1 else "state"
-    if not isinstance(state, tuple):
-        return {whole: state}
-    for node in tree.body if tree else ():
-        if isinstance(node, ast.Assign) and ast.unparse(node.value) == whole:
-            names = [ast.unparse(each) for each in getattr(node.targets[0], "elts", ())]
-            if len(names) == len(state):
-                return dict(zip(names, state, strict=True))
-    return {f"{whole}[{index}]": part for index, part in enumerate(state)}
-
-
-def _tree_of(function: Any) -> ast.FunctionDef | None:
-    code = getattr(function, "__code__", None)
-    return source_file(code).functions.get(code) if code else None
-
-
 def grows_without_end(name: str, function: Any, tree: ast.FunctionDef | None = None) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
-    code, tree = getattr(function, "__code__", None), tree or _tree_of(function)
+    code, tree = getattr(function, "__code__", None), tree or tree_of(function)
     statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
     changes = [node for node in statements if isinstance(node, ast.AugAssign | ast.Assign) and name in bindings([node])]
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]

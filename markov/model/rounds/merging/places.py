@@ -44,6 +44,15 @@ class Place(tuple[Any, ...], Inner):
         given = [answer for _, _, pause in self.frames() for answer in pause.given if answer not in (None, REFUSED)]
         return [Freezer.copies(each[1])[1] if _is_a_result(each) else each for each in given]
 
+    def operands(self) -> list[Any]:
+        """The values of the parts of a half-done statement that have been worked out already."""
+        return [
+            value
+            for block, values, _ in self.frames()
+            for name, value in zip(block.program.variables, Freezer.copies(values), strict=True)
+            if name in block.live and name.startswith(f"{HIDDEN}part_") and not callable(value)
+        ]
+
     def moment(self, describe: Callable[[Any], str]) -> str:
         block, _, pause = self.frames()[-1]
         known = [*(f"{name}={value!r}" for name, value in self.variables().items()), *map(str, self.answers())]

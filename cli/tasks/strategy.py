@@ -1,0 +1,151 @@
+from collections import Counter
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import markov
+from markov.bounds import Bounds
+from markov.display import counted, one_line
+from markov.exact import written
+
+from ..completion import offering
+from ..options import TABLE_FORMATS
+from ..output.answer import Answer, matchup_answer, title_of
+from ..output.page import Page, from_bounds, rules_line
+from ..output.records import write_markdown
+from ..question import Question, takes
+
+if TYPE_CHECKING:
+    from markov.analysis.strategy.card import Card, CardRow
+
+EXAMPLES = (
+    "strategy war d4+d6+d12 d4+d6+d20",
+    'strategy destiny "10 Q K" "9 8 A" --by phase,gap',
+    "strategy pig.py --rule goal=20 --by points --format markdown",
+)
+_MOST_DECISIONS, _MOST_LINES, _MOST_MOVES = 25, 100, 4  # that are shown: without --by, with it, and on one line
+
+
+@takes("game a b * rule output form digits exact bounds no_limit", TABLE_FORMATS)
+def run(
+    question: Question,
+    side: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose card; A's by default.", autocompletion=offering("ab"))
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME,NAME", help="One move for all the decisions that agree in these.")
+    ] = None,
+) -> Answer:
+    """A card to play by, and what it costs against best play."""
+    question.open_output(question.form)
+    # CSV has no values, and so need not wait for their fractions.
+    bounds = question.bounded or ("auto" if question.form != "json" and not question.exact else False)
+    card = markov.strategy(question.played, side, by, bounds=bounds, **question.work)
+    rules = question.played.settings.advising(card.side).resolved()
+    title = f"{title_of(question.played)}: a card for {_side(card)}"
+
+    def text(page: Page) -> None:
+        table, remarks = _table(page, card, by is not None)
+        page.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
+        page.lines()
+        cells = page.number_cells if card.has_scores else page.chance_cells
+        page.table([[one_line(name), *cells(value)] for name, value in _values(card)], "<><")
+        page.lines()
+        page.sentences(map(one_line, [_cost(page, card), *remarks]))
+
+    def markdown(page: Page) -> None:
+        table, remarks = _table(page, card, by is not None)
+        shown = written if page.exact else page.number if card.has_scores else page.percent
+        values = " ".join(f"{name}: {shown(value)}." for name, value in _values(card))
+        has_bounds = isinstance(card.card, Bounds) or isinstance(card.best, Bounds)
+        footer = from_bounds(card.notes) * has_bounds, rules_line(rules) and f"Rules: {rules_line(rules)}"
+        write_markdown(page, [(title, table, len(table[0]))], [values, _cost(page, card), *remarks, *footer])
+
+    data = {"rules": rules, "side": card.side, "value": {"best": card.best, "card": card.card}}
+    rows = (_flat(question.page, row) if question.form == "csv" else _nested(row) for row in card.rows)
+    return matchup_answer(question.played, text, data, card.notes, title)._replace(rows=rows, markdown=markdown)
+
+
+def _nested(row: "CardRow") -> dict[str, Any]:
+    otherwise = {"otherwise": row.otherwise} if row.otherwise else {}
+    return {
+        "where": row.where,
+        **({"mix": row.mix} if row.mix else {"move": row.move}),
+        **otherwise,
+        "visits": row.visits,
+    }
+
+
+def _flat(page: Page, row: "CardRow") -> dict[str, Any]:
+    own = {
+        "move": _move(page, row.mix or row.move),
+        "otherwise": "; ".join(_move(page, each) for each in row.otherwise),
+        "visits": row.visits,
+    }
+    cells = {name: value if type(value) in (int, Fraction) else _shown(value) for name, value in row.where.items()}
+    return {f"where.{name}" if name in own else name: cell for name, cell in cells.items()} | own
+
+
+def _table(page: Page, card: "Card", is_by_names: bool) -> tuple[list[list[str]], list[str]]:
+    """The lines of the card under a header, and what must be said of them."""
+    from markov.analysis.strategy.lines import CardLine, joined, telling_names
+
+    if is_by_names:
+        lines, most = joined(card.rows), _MOST_LINES
+    else:
+        lines, most = [CardLine(tuple(row.where.values()), row, row.visits) for row in card.rows], _MOST_DECISIONS
+    remarks = []
+    if len(lines) > most:
+        remarks.append(f"These are the {most} most often met of {counted(len(lines), 'line')}; --format csv has all.")
+        if names := telling_names(card.rows):
+            remarks.append(f"For a shorter card, try --by {','.join(names)}.")
+        lines = sorted(lines, key=lambda line: -line.visits)[:most]
+    table = [[*card.rows[0].where, "Move"]]
+    for cells, row, _ in lines:
+        moves = [_move(page, each) for each in (row.mix or row.move, *row.otherwise)]
+        table.append([*map(_shown, cells), "; else ".join(moves[:_MOST_MOVES]) + "; ..." * (len(moves) > _MOST_MOVES)])
+    if any(line.row.otherwise for line in lines):
+        is_cut = any(len(line.row.otherwise) >= _MOST_MOVES for line in lines)
+        remarks.append("Play the first move of a line that is legal." + " --format csv has them all." * is_cut)
+    if any(line.row.mix for line in lines):
+        remarks.append("Where moves have shares, pick one by luck, in secret.")
+    return table, remarks
+
+
+def _side(card: "Card") -> str:
+    return str(card.side).upper() if len(str(card.side)) == 1 else str(card.side)
+
+
+def _values(card: "Card") -> list[tuple[str, Fraction]]:
+    what = "Mean score" if card.has_scores else f"{_side(card)} wins"
+    return [(f"{what} by this card", card.card), (f"{what} by best play", card.best)]
+
+
+def _cost(page: Page, card: "Card") -> str:
+    if card.card is card.best or (isinstance(card.card, Fraction) and card.card == card.best):
+        return "The card is as good as best play."
+    if not (card.card < card.best or card.best < card.card):
+        return "The card is as good as best play, as nearly as bounds can tell."
+    gap = abs(float(card.best) - float(card.card))
+    size = f"{gap if card.has_scores else gap * 100:,.{min(page.digits, 6)}f}"
+    unit = "in the mean score" if card.has_scores else "percentage points"
+    is_gain = not card.has_scores and card.card > card.best  # as it may be, where the others have goals of their own
+    return f"The card {'gains' if is_gain else 'costs'} about {size} {unit}."
+
+
+def _move(page: Page, move: Any) -> str:
+    if isinstance(move, dict):
+        share = written if page.exact else page.percent
+        return ", ".join(f"{_shown(each)} {share(part)}" for each, part in move.items())
+    return _shown(move) or str(move)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_shown(each)}" for key, each in value.items())
+    if type(value) is not tuple:
+        return "" if value is None else str(value)
+    if len(value) > 3 and all(isinstance(each, str) for each in value) and list(value) == sorted(value):
+        return ", ".join(f"{count} {word}" if count > 1 else word for word, count in Counter(value).items())
+    return " ".join(f"({_shown(each)})" if isinstance(each, tuple) else str(each) for each in value) or "none"

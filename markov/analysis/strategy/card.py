@@ -1,0 +1,136 @@
+"""A side's play as rows that a person can follow, and what it is proven to be worth."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ...bounds import UnprovenError
+from ...engine.chain import Chain
+from ...engine.problem import Problem
+from ...engine.shortcuts import solver_for
+from ...engine.solver import Solver
+from ...errors import InputError, LimitError, listed, one_of, quoted
+from ...exact import fraction
+from ...model.declared import DiceGame
+from ...model.model import adapt
+from ...model.settings import SIDES
+from ...model.steps import Playable
+from ...work import Bounded, Progress, Work
+from .search import CardSearch, Mix, Preference, Question, questions_of
+from .words import Where, situations
+
+
+@dataclass(frozen=True)
+class CardRow:
+    """What to play in the decisions that have these values: a `move`, or a `mix` of moves with their shares."""
+
+    where: Where
+    move: Any
+    mix: dict[Any, Fraction] | None
+    otherwise: tuple[Any, ...]  # where that is not legal, the first of these moves or mixes that is
+    visits: float  # about how often the row is met in a game of best play
+
+
+@dataclass(frozen=True)
+class Card:
+    """`best` and `card` are the side's chance, or the mean score: in best play, and when it keeps to the rows."""
+
+    game: Any
+    side: Any
+    rows: tuple[CardRow, ...]  # the most often met first
+    best: Fraction
+    card: Fraction
+    has_scores: bool
+    notes: tuple[str, ...]
+
+
+def strategy(
+    game: Playable,
+    side: Any = None,
+    by: str | Sequence[str] | None = None,
+    *,
+    bounds: Bounded = False,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Card:
+    """A card to play by, for A or else for the first side that chooses.
+
+    One move serves all the decisions that agree in the names of `by`. The others know the card, and reply to it.
+    """
+    model, work, names = adapt(game), Work(progress, no_limit, bounds), _names(by)
+    advised = "a" if side is None else one_of(side, SIDES, "side") if isinstance(model.game, DiceGame) else side
+    model = model.varied(settings=model.settings.advising(advised))
+    solver = solver_for(model, work)
+
+    def best_play(solver: Solver) -> tuple[Chain, dict[int, int], Hashable, Fraction, tuple[str, ...]]:
+        chain, play = solver.backend.choices
+        chooser = _chooser(chain, side, model.game_type.title)
+        return chain, play, chooser, _value(solver, chooser), solver.notes
+
+    chain, play, side, best, notes = solver.answer(best_play)
+    if model.settings.advising(side) != model.settings:  # it was A that was made to play well
+        return strategy(game, side, by, bounds=bounds, progress=progress, no_limit=no_limit)
+    questions = questions_of(chain, play, side)
+    states = [chain.states[each.state] for each in questions]
+    wheres, served = dict[str, Where](), defaultdict[str, list[Question]](list)
+    with work.stage():
+        found = situations(model, states, [each.best for each in questions], names, work)
+        for question, where in zip(questions, found, strict=True):
+            wheres[key := repr(where)] = where
+            served[key].append(question)
+        try:
+            search = CardSearch(solver.problem, chain, play, side, list(served.values()))
+            card = search.card()
+        except UnprovenError as error:
+            raise LimitError(f"A card's moves are weighed in floats. {error} Use `advise` for one decision.") from None
+    value = best
+    if chain.secrets or not search.is_best_play(card):
+        problem = Problem(model, work)
+        problem.open_chain = search.kept_to(card)
+        value = Solver(problem).answer(lambda each: _value(each, side))
+    visits = (sum(search.at_best.visits[each.state] for each in row) for row in served.values())
+    rows = sorted(map(_row, wheres.values(), card, visits), key=lambda row: -row.visits)
+    return Card(model.game, side, tuple(rows), best, value, bool(chain.scores), notes)
+
+
+def _names(by: object) -> list[str] | None:
+    if by is None:
+        return None
+    names = by.split(",") if isinstance(by, str) else by
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'`by` is a list of names, such as ["brains", "shots"], not {quoted(by)}.')
+    return [name.strip() for name in names if name.strip()]
+
+
+def _chooser(chain: Chain, wanted: Any, title: str) -> Hashable:
+    """The side that is meant, among those that ever have more than one move."""
+    sides = [side for state, side in chain.choosers.items() if len(chain.move_names[state]) > 1]
+    sides += [side for play in chain.secrets.values() for side in SIDES if len(getattr(play, side)) > 1]
+    choosers: dict[str, Hashable] = {str(side): side for side in sides}
+    if not choosers:
+        raise InputError(
+            f"Nobody has a choice in this game of {title}, so there is no card. Use `odds` for the chances."
+        )
+    if wanted is None:
+        return choosers.get("a", sides[0])
+    for name in str(wanted), str(wanted).lower():
+        if name in choosers:
+            return choosers[name]
+    raise InputError(f"The side {quoted(wanted)} never has a choice here. Choose from {listed(sorted(choosers))}.")
+
+
+def _value(solver: Solver, side: Hashable) -> Fraction:
+    with solver.work.stage():
+        value: Fraction = solver.public((solver.scores() or solver.chances(side))[0])
+    return value
+
+
+def _row(where: Where, preference: Preference, visits: float) -> CardRow:
+    def shown(mix: Mix) -> Any:
+        return mix[0][0] if len(mix) == 1 else {move: fraction(share) for move, share in mix}
+
+    first, *others = map(shown, preference)
+    move, mix = (first, None) if len(preference[0]) == 1 else (None, first)
+    return CardRow(where, move, mix, tuple(others), float(f"{max(visits, 0):.6g}"))

@@ -1,0 +1,64 @@
+"""What a player knows at a decision, by the game's own names."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeAlias
+
+from ...engine.advice import as_data
+from ...errors import InputError, listed, quoted, suggestion
+from ...model.inner import Inner
+from ...model.model import Model
+from ...model.rounds.merging.places import Place
+from ...work import Work
+
+Where: TypeAlias = dict[str, Any]
+
+
+def situations(
+    model: Model, states: Sequence[Any], best: Sequence[Hashable], by: Sequence[str] | None, work: Work
+) -> list[Where]:
+    """Each decision's values for the names in `by`, or else for all that vary. A name that it lacks has None."""
+    named, unnamed = [model.words(state) for state in work.each(states)], list(map(_unnamed, states))
+    own = list(dict.fromkeys(name for each in named for name in each))
+    spare = [name for name in ("line", "rolled") if name not in own and any(name in each for each in unnamed)]
+
+    def column(name: str) -> list[Any]:
+        return [as_data(_in_order(each.get(name))) for each in (named if name in own else unnamed)]
+
+    if by is not None:
+        for name in by:
+            if name not in own + spare:
+                known = f"Choose from {listed(own + spare)}."
+                raise InputError(f"No decision has the name {quoted(name)}.{suggestion(name, own)} {known}")
+        columns = {name: column(name) for name in by}
+    else:
+        columns = {name: values for name in own if (values := column(name)).count(values[0]) < len(values)}
+        for name in spare:
+            wider = columns | {name: column(name)}
+            columns = wider if _clashes(wider, best) < _clashes(columns, best) else columns
+    return [{name: values[index] for name, values in columns.items()} for index in range(len(states))]
+
+
+def _in_order(value: Any) -> Any:
+    """Equal sets, and equal dictionaries, must make one row."""
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=_numbers_first)
+    return {key: value[key] for key in sorted(value, key=_numbers_first)} if isinstance(value, dict) else value
+
+
+def _numbers_first(value: Any) -> tuple[int, Any]:
+    return (0, value) if isinstance(value, int) else (1, str(value))
+
+
+def _unnamed(state: Any) -> Where:
+    """What may tell apart two decisions whose variables agree."""
+    answers = state.answers() if isinstance(state, Inner) else []
+    found: Where = {}
+    if isinstance(state, Place):
+        found["line"], answers = state.frames()[-1][0].line, state.operands() + answers
+    return found | ({"rolled": answers} if answers else {})
+
+
+def _clashes(columns: dict[str, list[Any]], best: Sequence[Hashable]) -> int:
+    """How many more best moves there are than rows to hold them."""
+    rows = [repr(values) for _, *values in zip(best, *columns.values(), strict=True)]
+    return len(set(zip(rows, best, strict=True))) - len(set(rows))

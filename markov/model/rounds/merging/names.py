@@ -1,0 +1,55 @@
+"""The game's own names for the parts of a state, as its code gives them."""
+
+import ast
+from functools import lru_cache
+from typing import Any
+
+from .source import source_file
+
+
+def state_parts(state: Any, method: Any) -> dict[str, Any]:
+    """A state's fields, or the variables that the game's method unpacks it into."""
+    if fields := _fields(state):
+        return fields
+    whole, unpackings = _names_in(tree_of(method))
+    if not isinstance(state, tuple):
+        return {whole: state}
+    names = next((names for names in unpackings if len(names) == len(state)), ["_"] * len(state))
+    return {f"{whole}[{index}]" if name == "_" else name: state[index] for index, name in enumerate(names)}
+
+
+def spread(variables: dict[str, Any], method: Any) -> dict[str, Any]:
+    """The method's variables, with the parts of its state and the fields of any record in place of the whole."""
+    found: dict[str, Any] = {}
+    whole, unpackings = _names_in(tree_of(method))
+    has_parts = whole == "state" or any(unpackings)  # else it is one thing with a name of its own, such as a hand
+    for name, value in variables.items():
+        parts = state_parts(value, method) if name == whole and has_parts else _fields(value) or {name: value}
+        for part, each in parts.items():
+            is_taken = part != name and (found | variables).get(part, each) != each
+            found[f"{name}.{part}" if is_taken else part] = each
+    return found
+
+
+def parts_of(state: Any, method: Any) -> dict[str, Any]:
+    """The same for the state alone."""
+    return spread({_names_in(tree_of(method))[0]: state}, method)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    names = getattr(value, "_fields", None) or getattr(value, "__dataclass_fields__", ())
+    return {name: getattr(value, name) for name in names}
+
+
+@lru_cache(maxsize=16)
+def _names_in(tree: ast.FunctionDef | None) -> tuple[str, list[list[str]]]:
+    """What a method calls its state, and the names in each statement that unpacks it."""
+    whole = tree.args.args[1].arg if tree and len(tree.args.args) > 1 else "state"
+    assignments = [node for node in (tree.body if tree else ()) if isinstance(node, ast.Assign)]
+    unpacked = [getattr(node.targets[0], "elts", ()) for node in assignments if ast.unparse(node.value) == whole]
+    return whole, [list(map(ast.unparse, names)) for names in unpacked]
+
+
+def tree_of(function: Any) -> ast.FunctionDef | None:
+    code = getattr(function, "__code__", None)
+    return source_file(code).functions.get(code) if code else None

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .analysis.length import Length, length
     from .analysis.need import need
     from .analysis.pictures.plot import plot
+    from .analysis.score import Score, score
     from .analysis.strategy.card import strategy
     from .analysis.survivors import Survivors, survivors
     from .analysis.table import table
@@ -43,6 +44,7 @@ else:
         "analysis.need": "need",
         "analysis.pictures.plot": "plot",
         "analysis.strategy.card": "strategy",
+        "analysis.score": "Score score",
         "analysis.survivors": "Survivors survivors",
         "analysis.table": "table",
         "checking.check": "check",
@@ -92,6 +94,7 @@ __all__ = [
     "MarkovError",
     "Move",
     "Report",
+    "Score",
     "Simulation",
     "Solution",
     "Survivors",
@@ -107,6 +110,7 @@ __all__ = [
     "rank",
     "read_log",
     "reign",
+    "score",
     "simulate",
     "solve",
     "strategy",

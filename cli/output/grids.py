@@ -41,7 +41,7 @@ def markdown_grids(page: Page, sheet: Sheet, title: str) -> Iterator[tuple[str, 
 def _shading(sheet: Sheet, column: str) -> Callable[[Any], str | None]:
     numbers = (row[column] for row in sheet.rows if not isinstance(row[column], float | None))
     highest = 1.0 if column in ("win_a", "win_b") else max(map(rough, numbers), default=0)
-    palette = _DIVERGING if column == "win_a" else _DIVERGING[::-1] if column == "win_b" else _RISING
+    palette = _DIVERGING[:: 1 if column == "win_a" else -1] if sheet.is_even_at_half(column) else _RISING
 
     def shade(value: Any) -> str | None:
         if value is None or highest <= 0 or len(sheet.rows) == 1:

@@ -10,6 +10,7 @@ from markov.bounds import NEARLY_BEST, Bounds, is_nearly_best
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError
 from markov.exact import Exact, written
+from markov.model.steps import numbers_in_order
 
 from .screen import BOLD, COLOURS, FAINT, Screen
 
@@ -41,7 +42,7 @@ def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
     has_others = any(chance for outcome, chance in chances.items() if outcome not in _OUTCOME_NAMES)
     with_sides = chances.get("a") or chances.get("b") or not has_others
     shown = [outcome for outcome, chance in chances.items() if chance or (with_sides and outcome in ("a", "b"))]
-    return sorted(shown, key=lambda outcome: outcome in ("draw", "endless", "unfinished"))
+    return sorted(numbers_in_order(shown), key=lambda outcome: outcome in ("draw", "endless", "unfinished"))
 
 
 def shared_rules(rules: Mapping[str, str]) -> dict[str, str]:

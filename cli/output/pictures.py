@@ -8,6 +8,7 @@ from typing import Any
 
 from markov.errors import InputError, quoted
 from markov.model.game_type import GameType
+from markov.model.model import Model
 
 from .files import PICTURES, whole_file
 from .page import shared_rules
@@ -47,3 +48,15 @@ def picture(name: str | None, panels: int = 1) -> Iterator[Callable[..., None] |
 
     with whole_file(name, kind) as file:
         yield draw
+
+
+@contextmanager
+def drawing(name: str | None, model: Model, heading: str, title: str | None) -> Iterator[Callable[[Any], None]]:
+    """The same for a result about one matchup, under its usual title. With no file, the function does nothing."""
+    with picture(name) as draw:
+
+        def draw_result(result: Any) -> None:
+            if draw:
+                draw(result, picture_title(heading, model.rules, model.game_type) if title is None else title)
+
+        yield draw_result

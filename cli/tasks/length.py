@@ -6,10 +6,10 @@ import markov
 from markov.display import counted, square_root
 
 from ..output.answer import Answer, matchup_answer, title_of
+from ..output.histogram import write_histogram
 from ..output.minutes import Minutes
 from ..output.page import Page, outcome_name, shown_outcomes
-from ..output.pictures import picture, picture_title
-from ..output.screen import COLOURS
+from ..output.pictures import drawing
 from ..question import Question, takes
 
 if TYPE_CHECKING:
@@ -21,24 +21,23 @@ EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 @takes("game a b * pace plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    at: Annotated[int | None, typer.Option(metavar="R", help="The chances in exactly, and within, R rounds.")] = None,
+    at: Annotated[int | None, typer.Option(metavar="R", help="The chances in, within and past R rounds.")] = None,
 ) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
     played, minutes = question.played, Minutes(question.pace, question.digits)
-    with picture(question.plot) as draw:
+    with drawing(question.plot, played, title_of(played), question.title) as draw:
         result = markov.length(played, at, bounds=question.bounded, **question.work)
-        if draw:
-            usual_title = picture_title(title_of(played), played.rules, played.game_type)
-            draw(result, usual_title if question.title is None else question.title)
+        draw(result)
 
     def text(page: Page) -> None:
         if result.at:
             _at(page, result.at)
         _figures(page, result, minutes)
-        _histogram(page, result)
+        write_histogram(page, "Rounds", result.histogram(16), "{:,}".format, result.variance == 0)
 
     rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
-    data = {"rounds": rounds, "at": result.at} | minutes.json(mean=result.mean, percentiles=result.percentiles)
+    at_round = result.at and {**result.at._asdict(), "longer": result.at.longer}
+    data = {"rounds": rounds, "at": at_round} | minutes.json(mean=result.mean, percentiles=result.percentiles)
     return matchup_answer(played, text, data, result.notes, question.title)
 
 
@@ -49,6 +48,8 @@ def _at(page: Page, at: "AtRound") -> None:
             [[f"  {outcome_name(end)}", *page.chance_cells(chances[end])] for end in shown_outcomes(chances)], "<><"
         )
         page.lines()
+    page.table([[f"Longer than {counted(at.round, 'round')}", *page.chance_cells(at.longer)]], "<><")
+    page.lines()
 
 
 def _figures(page: Page, result: "markov.Length", minutes: Minutes) -> None:
@@ -75,21 +76,3 @@ def _figures(page: Page, result: "markov.Length", minutes: Minutes) -> None:
             times = minutes.of(result.percentiles).values()
             rows.append(["by minute", *(missing if each is None else page.number(each) for each in times)])
         page.table(rows, "<>")
-
-
-def _histogram(page: Page, result: "markov.Length") -> None:
-    bars = result.histogram(16)
-    if not bars:
-        return
-    tallest = max(bar.chance for bar in bars) or 1
-    rows = [["Rounds", "About"]]
-    width = min(page.width - 16 - 2 * len(f"{bars[-1].last:,}"), 40)
-    for first, last, chance in bars:
-        near_certain = "100%" if result.variance == 0 else ">99.9%"
-        share = (
-            "0%" if not chance else "<0.1%" if chance < 0.0005 else near_certain if chance > 0.9994 else f"{chance:.1%}"
-        )
-        span = f"{first:,}" if first == last else f"{first:,}-{last:,}"
-        rows.append([span, share, page.bar(chance / tallest, width, COLOURS["a"])])
-    page.lines()
-    page.table(rows, ">><", header=True, needed=2)

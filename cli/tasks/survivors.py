@@ -8,20 +8,24 @@ from markov.display import counted, one_line
 
 from ..output.answer import Answer, matchup_answer, title_of
 from ..output.page import Page, outcome_name
+from ..output.pictures import drawing
 from ..question import Question, takes
 
 EXAMPLES = ("survivors blood 6 6", "survivors war 10 10 --after 20", 'survivors destiny "10 Q K" "9 8 A"')
 _MOST_ROWS = 25
 
 
-@takes("game a b * rule form digits exact bounds no_limit")
+@takes("game a b * plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
     after: Annotated[int | None, typer.Option(metavar="R", help="Where the game stands after R rounds.")] = None,
 ) -> Answer:
     """What the winner has left, or where the game stands."""
     played, unit = question.played, question.played.game_type.unit
-    result = markov.survivors(played, after, bounds=question.bounded, **question.work)
+    heading = title_of(played) + ("" if after is None else f", after {counted(after, 'round')}")
+    with drawing(question.plot, played, heading, question.title) as draw:
+        result = markov.survivors(played, after, bounds=question.bounded, **question.work)
+        draw(result)
 
     def text(page: Page) -> None:
         if not result.positions:
@@ -34,8 +38,7 @@ def run(
         _counts(page, result, unit, after is None)
 
     data = {"after": after} | {name: value for name, value in vars(result).items() if name != "notes"}
-    when = "" if after is None else f", after {counted(after, 'round')}"
-    return matchup_answer(played, text, data, result.notes, title_of(played) + when)
+    return matchup_answer(played, text, data, result.notes, question.title or heading)
 
 
 def _positions(page: Page, result: "markov.Survivors") -> None:
@@ -62,9 +65,10 @@ def _counts(page: Page, result: "markov.Survivors", unit: str, is_over: bool) ->
         for totals in result.at_least.values():
             chance = totals.get(min((least for least in totals if least >= count), default=0), Fraction())
             rows[-1] += page.percent(chance), page.fraction(chance) if page.exact else ""
-    if is_over:
-        rows.append(["mean, given a win"])
-        for mean in result.left_given_win.values():
+    given_a_win = [("mean, given a win", result.left_given_win)] if is_over else []
+    for name, means in ("mean", result.mean_left), *given_a_win:
+        rows.append([name])
+        for mean in means.values():
             rows[-1] += ("-", "") if mean is None else (page.number(mean), page.fraction(mean) if page.exact else "")
     page.lines()
     page.table(rows, "<><><", header=True)

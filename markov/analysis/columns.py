@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ..errors import InputError, one_of, quoted
@@ -13,14 +14,17 @@ CHANCES = {"win_a": "a", "win_b": "b", "draw": "draw", "endless": "endless"}
 PERCENTILES = {"median": 50, "p95": 95}
 MINUTES = {f"{length}_minutes": length for length in ("mean", *PERCENTILES)}
 DRAMA = ("comeback", "lead_changes", "idle", "foregone")
-COLUMNS = (*CHANCES, "mean", *PERCENTILES, "score", *DRAMA, *MINUTES)
+SCORE_MEDIAN = "score_median"
+COLUMNS = (*CHANCES, "mean", *PERCENTILES, "score", SCORE_MEDIAN, *DRAMA, *MINUTES)
 VARIANT_NAME = "variant_name"
-_PLAIN_NUMBERS = {*MINUTES, *MINUTES.values(), "score", "lead_changes"}
-_OVER_BY = "over_by_"
+_PLAIN_NUMBERS = {*MINUTES, *MINUTES.values(), "score", SCORE_MEDIAN, "lead_changes"}
+_OVER_BY, _AT_LEAST = "over_by_", "score_at_least_"
 
 
 def usual(name: str) -> str | None:
     """The column that every game has under this name, however it is spelled; or None if there is none."""
+    if match := re.fullmatch(r"score[-_ ]at[-_ ]least[-_ ](-?[0-9]{1,99}([./]0{0,9}[1-9][0-9]{0,99})?)", plain(name)):
+        return _AT_LEAST + match[1]
     spelled = re.sub(r"[-\s]", "_", plain(name))
     rounds = over_by(spelled)
     return f"{_OVER_BY}{rounds}" if rounds is not None else spelled if spelled in (*COLUMNS, "all") else None
@@ -29,6 +33,17 @@ def usual(name: str) -> str | None:
 def over_by(column: str) -> int | None:
     """The R of `over_by_R`."""
     return count(column.removeprefix(_OVER_BY)) if column.startswith(_OVER_BY) else None
+
+
+def at_least(column: str) -> Fraction | None:
+    """The X of `score_at_least_X`."""
+    return Fraction(column.removeprefix(_AT_LEAST)) if column.startswith(_AT_LEAST) and usual(column) else None
+
+
+def outcome_number(column: str) -> Fraction | None:
+    """The number that a column of a game's own outcome is named after, if it is one."""
+    is_a_number = re.fullmatch(r"-?[0-9]{1,99}(\.[0-9]{1,99}|/[1-9][0-9]{0,99})?", column)
+    return Fraction(column) if is_a_number else None
 
 
 def is_chance(column: str) -> bool:
@@ -53,9 +68,11 @@ def read_column(name: str, outcomes: Sequence[str]) -> str:
             return outcome
     if plain(name).startswith("over"):
         raise InputError(f"Cannot read the column {quoted(name)}. Give a whole number of rounds, as in over_by_60.")
+    if plain(name).startswith("score_at"):
+        raise InputError(f"Cannot read the column {quoted(name)}. Give a number, as in score_at_least_60.")
     if plain(name) == "drama":
         raise InputError(f"Drama is four columns. Name those that you want: {','.join(DRAMA)}.")
-    return one_of(name, [*COLUMNS, f"{_OVER_BY}R", *outcomes, "all"], "column")
+    return one_of(name, [*COLUMNS, f"{_OVER_BY}R", f"{_AT_LEAST}X", *outcomes, "all"], "column")
 
 
 def read_columns(names: Iterable[str], found: Sequence[str], has_pace: bool) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..engine.shortcuts import solver_for
 from ..engine.solution import AtRound, Solution
@@ -12,16 +11,10 @@ from ..errors import LimitError, whole_number
 from ..exact import Exact
 from ..model.steps import ENDLESS, Playable
 from ..work import Bounded, Progress, Work
+from .histogram import Bar as Bar
+from .histogram import bar_width
 
 PERCENTS = (5, 25, 50, 75, 95, 99)
-
-
-class Bar(NamedTuple):
-    """About the chance that a game ends in the rounds from `first` to `last`. A float, for drawing."""
-
-    first: int
-    last: int
-    chance: float
 
 
 @dataclass(frozen=True)
@@ -47,8 +40,7 @@ class Length:
         if first is None or first >= len(self._still_going):
             return []
         last = max(rounds for rounds in self.percentiles.values() if rounds is not None)
-        sizes = (base * 10**power for power in range(20) for base in (1, 2, 4, 5))
-        width = next(size for size in sizes if size * whole_number(most_bars, "most_bars", 1) > last - first)
+        width = bar_width(last - first, whole_number(most_bars, "most_bars", 1))
         ends = range(first + -first % width, last + width, width)  # round numbers
         spans = ((max(end - width + 1, first), min(end, len(going) - 2)) for end in ends)
         return [Bar(low, high, max(going[low] - going[high + 1], 0.0)) for low, high in spans]

@@ -7,7 +7,7 @@ from ..errors import InputError, quoted
 from ..model.lists import Values, entries
 from ..model.pace import read_pace
 from ..model.settings import spelling
-from .columns import CHANCES, MINUTES, is_chance, over_by, read_column, read_columns, usual
+from .columns import CHANCES, DRAMA, MINUTES, read_column, read_columns, usual
 from .search import read_conditions
 
 
@@ -42,9 +42,9 @@ class Query:
         return self._shown is None or any(usual(name) in (None, "all") for name in self._shown + self._searched)
 
     def searched_lengths(self) -> list[str]:
-        """The columns of the conditions and of the order that depend on how long play takes."""
+        """The columns of the conditions and of the order that depend on which of nearly equal moves is played."""
         names = [each.column for each in self.conditions] + [self.sort or ""] * self._sorts_a_column
-        return [name for name in names if over_by(name) is not None or not (is_chance(name) or "score" in name)]
+        return [name for name in names if usual(name) and name not in (*CHANCES, *DRAMA, "score")]
 
     def is_named(self, column: str) -> bool:
         return column in map(usual, (self._shown or []) + self._searched)

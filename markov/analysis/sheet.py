@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from ..display import one_line
 from ..model.settings import SIDES
-from .columns import CHANCES, VARIANT_NAME, Record, is_chance, usual
+from .columns import CHANCES, VARIANT_NAME, Record, is_chance, outcome_number, usual
 from .search import Found
 from .table import BalanceTable
 from .wording import Wording, cell_text
@@ -36,13 +36,28 @@ class Sheet:
     ) -> "Sheet":
         """What a table found. Settings are in words for a picture or a rule book, and as typed for the terminal."""
         rows, columns = found.rows or found.nearest, table.columns
-        if any(column == "score" or not usual(column) for column in columns):  # then a win may mean nothing
+        if any(column.startswith("score") or not usual(column) for column in columns):  # then a win may mean nothing
             unused = {c for c in CHANCES.keys() & columns if not (table.query.is_named(c) or any(r[c] for r in rows))}
             columns = [column for column in columns if column not in unused]
         settings = [VARIANT_NAME] if table.variant_names else list(table.varied)
         wording = Wording(side_names, [table.game_type.rules_type] * in_words)
         chances, has_cards = set(filter(is_chance, columns)), not table.game_type.counts_dice
         return cls(rows, settings, columns, chances, wording, table.query.is_search, has_cards)
+
+    def __post_init__(self) -> None:
+        numbers = {column: number for column in self.columns if (number := outcome_number(column)) is not None}
+        in_order = iter(sorted(numbers, key=numbers.__getitem__))
+        self.columns = [next(in_order) if column in numbers else column for column in self.columns]
+
+    def is_even_at_half(self, column: str) -> bool:
+        """Whether the rows show that what one side does not win, the other does. With draws, 40% may be even."""
+        if column not in ("win_a", "win_b"):
+            return False
+        if {"win_a", "win_b"} <= {*self.columns}:
+            totals = [float(row["win_a"] or 0) + float(row["win_b"] or 0) for row in self.rows]
+        else:
+            totals = [2 * float(row[column] or 0) for row in self.rows if row["a"] == row["b"] != "0"]
+        return bool(totals) and min(totals) > 0.98
 
     def values(self, key: str) -> list[str]:
         return list(dict.fromkeys(row[key] for row in self.rows))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
@@ -57,6 +57,8 @@ class Survivors:
     left_given_win: dict[str, Fraction | None]  # by side: the mean count, over the games that it has won
     standing: dict[str, Fraction] | None  # after some rounds: the chance that A is `ahead`, `level` or `behind`
     notes: tuple[str, ...] = ()
+    # By side: the mean count over all games. It is None where the sides hold nothing, or play may never end.
+    mean_left: dict[str, Fraction | None] = field(default_factory=lambda: dict.fromkeys(SIDES))
 
 
 def survivors(
@@ -94,17 +96,19 @@ def _survivors(solver: Solver, after: int | None) -> Survivors:
     rows = [(a, b, outcome, chance) for (a, b, outcome), chance in totals.items()]
     likeliest = sorted(rows, key=lambda row: (-for_sorting(row[3]), -row[0].left, row[1].left, row[:2], str(row[2])))
     positions = [Position(a.shown, b.shown, outcome, _chance(solver, chance)) for a, b, outcome, chance in likeliest]
-    at_least, left_given_win = {}, {}
+    at_least, left_given_win, mean_left = {}, {}, {}
     for side in SIDES:
         own = [((a if side == "a" else b).left, outcome, chance) for a, b, outcome, chance in rows]
-        at_least[side] = _at_least(solver, _totals((left, chance) for left, _, chance in own))
+        counts = _totals((left, chance) for left, _, chance in own)
+        at_least[side] = _at_least(solver, counts)
+        mean_left[side] = None if endless else solver.public(exact_sum([left * p for left, p in counts.items()]))
         won = _totals((left, chance) for left, outcome, chance in own if outcome == side)
         left_given_win[side] = _mean(solver, won) if won else None
     standing = None
     if after is not None:
         leads = _totals(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
         standing = {name: _chance(solver, leads.get(lead, mpq())) for lead, name in _STANDINGS.items()}
-    return Survivors(positions, endless, at_least, left_given_win, standing, notes)
+    return Survivors(positions, endless, at_least, left_given_win, standing, notes, mean_left)
 
 
 def _chance(solver: Solver, chance: Ratio) -> Any:

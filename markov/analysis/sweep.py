@@ -13,8 +13,9 @@ from ..model.game_type import GameType, Matchup
 from ..model.settings import Rules
 from ..model.steps import RESULTS
 from ..work import GIVE_UP_SECONDS, Bounded, Cost, Pace, Work
-from .columns import CHANCES, DRAMA, PERCENTILES, outcome_column, over_by
+from .columns import CHANCES, DRAMA, PERCENTILES, SCORE_MEDIAN, at_least, outcome_column, over_by
 from .course import Course, drama_cost
+from .score import Spread, rewards_of
 
 _SHIPMENT_SECONDS = 0.2  # smaller parts travel together, or sending them would cost more than solving them
 _LEAST_SHIPMENTS = 32
@@ -92,7 +93,18 @@ def _column(name: str, solver: Solver) -> list[Any]:
         return solver.backend.percentiles.find(Fraction(PERCENTILES[name]))
     if (rounds := over_by(name)) is not None:
         return _public(solver, solver.backend.over_by(rounds))
+    if name == SCORE_MEDIAN or at_least(name) is not None:
+        return _of_the_score(at_least(name), solver)
     return _public(solver, solver.means() if name == "mean" else solver.scores() or [None] * len(solver.starts))
+
+
+def _of_the_score(least: Fraction | None, solver: Solver) -> list[Any]:
+    """The chance of at least that score, or else the median. Only games that have one start have scores."""
+    rewards = rewards_of(solver)
+    if rewards is None:
+        return [None] * len(solver.starts)
+    totals = Spread(solver, rewards, least).totals
+    return _public(solver, [totals.percentile(50) if least is None else totals.at_least(least)])
 
 
 def _chances(outcome: Hashable, solver: Solver) -> list[Any]:

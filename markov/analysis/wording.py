@@ -8,7 +8,7 @@ from ..display import MORE_PLAYERS, counted, number, one_line, percentage
 from ..errors import InputError, MarkovError, quoted
 from ..games import all_games
 from ..model.settings import Rules
-from .columns import over_by
+from .columns import at_least, over_by
 
 # A caption for each column, and a short heading.
 _COLUMNS = {
@@ -24,6 +24,7 @@ _COLUMNS = {
     "median_minutes": ("Median length in minutes", "Median minutes"),
     "p95_minutes": ("Minutes within which 95% of games end", "95% by minute"),
     "score": ("Mean score", "Mean score"),
+    "score_median": ("Median score", "Median score"),
     "comeback": ("Wins that are comebacks", "Comeback"),
     "lead_changes": ("Mean changes of lead", "Lead changes"),
     "idle": ("Rounds that change nothing", "Idle"),
@@ -42,11 +43,15 @@ class Wording:
     def caption(self, column: str) -> str:
         if (rounds := over_by(column)) is not None:
             return f"Chance that the game is over within {counted(rounds, 'round')}"
+        if (least := at_least(column)) is not None:
+            return f"Chance of a score of at least {least}"
         return _COLUMNS[column][0].format_map(self.sides) if column in _COLUMNS else one_line(column)
 
     def heading(self, column: str) -> str:
         if (rounds := over_by(column)) is not None:
             return f"Over by {rounds:,}"
+        if (least := at_least(column)) is not None:
+            return f"At least {least}"
         return _COLUMNS[column][1].format_map(self.sides) if column in _COLUMNS else one_line(column)
 
     def against(self, a: str, b: str) -> str:

@@ -19,8 +19,8 @@ from .mixing.bounded import proven_gap
 from .problem import Problem
 
 _NEAR_LENGTHS = (
-    f"The lengths belong to {NEARLY_BEST}: some moves are too close for floats, and take too long to settle in "
-    "fractions. The chances are those of best play. --exact would settle them."
+    f"The lengths, and the spread of any score, belong to {NEARLY_BEST}: some moves are too close for floats, and "
+    "take too long to settle in fractions. The chances are those of best play. --exact would settle them."
 )
 _NEAR_MIXES = (
     "The best mixes have no fractions that could be proven. The bounds on A's chance, or on the score, hold for best "

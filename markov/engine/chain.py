@@ -154,7 +154,7 @@ class Chain:
         changed = {**rows, **dict(enumerate(more, len(self.states)))}
         offsets, targets, weights = array("q", [0]), list[int](), list[int]()
         for state in range(len(self.states) + len(more)):
-            if row := changed.get(state):
+            if (row := changed.get(state)) is not None:
                 targets += row
                 weights += row.values()
             else:

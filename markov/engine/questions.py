@@ -22,6 +22,12 @@ class AtRound(NamedTuple):
     exactly: dict[Hashable, Fraction]
     within: dict[Hashable, Fraction]
 
+    @property
+    def longer(self) -> Fraction:
+        """The chance that play is still going after them."""
+        chance: Fraction = within(Fraction(1) - sum(self.within.values()), 0.0, 1.0)
+        return chance
+
 
 def _each(solver: Solver, numbers: Mapping[Key, Ratio]) -> dict[Key, Fraction]:
     return {key: solver.public(number) for key, number in numbers.items()}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..bounds import Bounds, UnprovenError, around, is_narrow
 from ..errors import LimitError
 from ..exact import Ratio, fraction
-from ..model.steps import OUTCOMES, RESULTS
+from ..model.steps import OUTCOMES, RESULTS, numbers_in_order
 from ..work import LongFractionsError, MaybeIrrationalError, past_limit
 from .backend import Backend, ExactBackend
 from .chain import Chain
@@ -38,7 +38,7 @@ class Solver:
 
     def __init__(self, problem: Problem, exact: ExactBackend | None = None, is_plain: bool = False) -> None:
         """A game `is_plain` if it is known, without exploring, to have no scores and only the usual results."""
-        self.problem, self.exact, self._is_plain = problem, exact or ExactBackend(problem), is_plain
+        self.problem, self.exact, self.is_plain = problem, exact or ExactBackend(problem), is_plain
         self.model, self.work, self.size, self.starts = problem.model, problem.work, problem.size, problem.starts
         self.backend: Backend = self.exact
         self._omits_rare_outcomes = False
@@ -126,11 +126,11 @@ class Solver:
     @property
     def results(self) -> list[Hashable]:
         """The usual three, and any other that the rules can end in, whether or not best play lets them."""
-        return list(RESULTS if self._is_plain else dict.fromkeys((*RESULTS, *self.open_chain.ends.values())))
+        return list(RESULTS if self.is_plain else dict.fromkeys((*RESULTS, *self.open_chain.ends.values())))
 
     @property
     def has_scores(self) -> bool:
-        return not self._is_plain and bool(self.open_chain.scores)
+        return not self.is_plain and bool(self.open_chain.scores)
 
     @property
     def is_nearly_best(self) -> bool:
@@ -139,7 +139,7 @@ class Solver:
 
     @cached_property
     def _notes_on_choices(self) -> tuple[str, ...]:
-        if self._is_plain or not self.open_chain.choosers:
+        if self.is_plain or not self.open_chain.choosers:
             return ()
         from .notes import notes_on_choices
 
@@ -168,7 +168,7 @@ class Solver:
         """The usual four outcomes, and any other that can happen."""
         with self.work.stage():
             usual = {outcome: self.chances(outcome)[0] for outcome in OUTCOMES}
-            others = {outcome: self.chances(outcome)[0] for outcome in self.results if outcome not in usual}
+            others = {end: self.chances(end)[0] for end in numbers_in_order(self.results) if end not in usual}
         return usual | {outcome: chance for outcome, chance in others.items() if chance}
 
     def move_values(self, states: Sequence[int], scored: bool = False, side: Hashable = "a") -> list[dict[Any, Ratio]]:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from fractions import Fraction
+from numbers import Rational
 from typing import NamedTuple
 
 from gmpy2 import mpz
@@ -74,6 +76,17 @@ def counted_up(text: str) -> list[str]:
     if last - first >= MAX_RANGE:
         raise too_long_a_range(f"The range {quoted(text)}")
     return [f"{match[1]}{number}{match[4]}" for number in range(first, last + 1)]
+
+
+def exact_number(value: object, name: str) -> Fraction:
+    """A number as people write it: `12`, `-1.5` or `25/2`. A float is taken as it prints."""
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    text = plain(value).replace(" ", "")
+    with suppress(ValueError, ZeroDivisionError):
+        if len(text) <= MAX_DIGITS and not re.search(r"e[-+]?[0-9]{4}", text):
+            return Fraction(count(text) or text)
+    raise InputError(f"Cannot read {quoted(value)} as {name}. Write a number such as 12, -1.5 or 25/2.")
 
 
 def chance(value: object, name: str) -> Fraction:

@@ -1,10 +1,10 @@
 """What a game is: a start, and for each state one of three kinds of step."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from numbers import Integral, Rational
+from numbers import Integral, Rational, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from gmpy2 import mpq, mpz
@@ -63,6 +63,17 @@ class Chance:
         self.weights = weights if plain else _checked(weights)  # type: ignore[assignment]
         self.rounds = rounds if type(rounds) is int and rounds >= 0 else whole_number(rounds, "rounds")
         self.score = None if score is None else checked_score(score)
+
+
+def is_a_number(outcome: object) -> bool:
+    return isinstance(outcome, Real) and not isinstance(outcome, bool) and outcome - outcome == 0
+
+
+def numbers_in_order(outcomes: Iterable[Any]) -> list[Any]:
+    """The outcomes, with those that are numbers sorted among their own places."""
+    outcomes = list(outcomes)
+    numbers = iter(sorted(filter(is_a_number, outcomes)))
+    return [next(numbers) if is_a_number(each) else each for each in outcomes]
 
 
 def checked_score(points: object) -> int | Fraction:

@@ -70,6 +70,8 @@ ROUNDS = [
 BUDGETS = [
     ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds", 10),
     ("odds pig3.py --bounds", 10),
+    ("score plain/yacht.py", 5, "odds plain/yacht.py"),
+    ("score threes.py", 5, "odds threes.py"),
 ]
 
 # A command of the release, and how many times faster it must now be.

@@ -58,7 +58,7 @@ def set_out_games(folder):
     shutil.copytree(HERE / "games", folder, dirs_exist_ok=True)
     shutil.copytree(HERE / "plain", Path(folder, "plain"))
     markov = Path(sys.executable).with_name("markov")
-    for game in "blood", "pig", "risk":
+    for game in "blood", "pig", "risk", "threes":
         subprocess.run([markov, "new", game], cwd=folder, check=True, capture_output=True)
 
 

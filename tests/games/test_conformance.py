@@ -11,9 +11,11 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 import pytest
 
+import markov
 from markov import (
     BloodDice,
     Chance,
@@ -34,11 +36,15 @@ from markov import (
 )
 from markov.examples.risk import Risk
 from markov.examples.shut_the_box import ShutTheBox
+from markov.examples.threes import Threes
 from markov.games import all_games, find_game
 from markov.games.blood import rulebook as blood
 from markov.games.war import rulebook as war
 from markov.model.game_type import built_in
 from markov.model.model import adapt
+from markov.model.random_source import RandomSource
+from markov.simulation.any_game import AnyGameSimulator
+from markov.work import Work
 from support import Rule
 
 SMALL_SIDES = {BloodDice: (3, 2), DiceWar: ("d4+d6", "2d6")}
@@ -209,3 +215,13 @@ def test_an_export_is_a_chain_whose_states_have_names_of_their_own(game):
         leaving[row["from"]] += Fraction(row["probability"] or 1)
     assert "#" not in text
     assert set(leaving.values()) == {1}
+
+
+@pytest.mark.parametrize("game", [Threes(2), Threes(4)], ids=repr)
+def test_the_spread_of_its_score_is_that_of_simulated_games(game):
+    exact, games = markov.score(game), 3000
+    simulator = AnyGameSimulator(adapt(game), RandomSource(1), Work())
+    seen = Counter(simulator.play(1000).score or 0 for _ in range(games))
+    assert seen.keys() <= dict(exact.chances).keys()
+    gaps = accumulate(seen[points] / games - chance for points, chance in exact.chances)
+    assert max(map(abs, gaps)) < 0.036  # by Dvoretzky, Kiefer and Wolfowitz, but for one seed in a thousand

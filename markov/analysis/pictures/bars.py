@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
-from ..columns import CHANCES, Record, usual
+from ..columns import CHANCES, Record, outcome_number, usual
 from ..sheet import Sheet
+from .distributions import draw_spreads
 from .figure import COLOURS, EVEN_LINE, Picture, height, ink_on, label_ticks, open_frame, scale_name, wrapped
 from .limits import require_plotting
 
@@ -24,6 +25,39 @@ def outcomes_of(sheet: Sheet) -> list[str]:
     if not all(math.isclose(total, 100, rel_tol=1e-6) for total in totals):
         return []
     return [column for column in columns if any(row[column] for row in sheet.rows)]
+
+
+def has_a_spread(sheet: Sheet) -> bool:
+    """Whether the game's own outcomes are numbers, or too many for a colour each."""
+    own = _own_outcomes(sheet)
+    return len(own) > len(COLOURS) or (len(own) > 1 and all(outcome_number(each) is not None for each in own))
+
+
+def _own_outcomes(sheet: Sheet) -> list[str]:
+    return [column for column in sheet.columns if column in sheet.percentages and not usual(column)]
+
+
+def draw_spread(figure: Picture, sheet: Sheet) -> None:
+    """A histogram of the outcomes for each row, above a panel of bars for each other column."""
+    own, (names, series) = _own_outcomes(sheet), _one_by_one(sheet)
+    unused = {column for column in CHANCES if not any(row.get(column) for row in sheet.rows)}
+    others = [column for column in sheet.columns if column not in own and column not in unused]
+    require_plotting(1 + len(others))
+    tall = min(0.7 + 0.25 * len(names), 5)
+    figure.set_size_inches(8.5, 4.2 + tall * len(others))
+    top, *panels = figure.subplots(1 + len(others), squeeze=False, height_ratios=[4, *[tall] * len(others)]).flat
+    numbers = list(map(outcome_number, own))
+    values = list(map(sheet.wording.heading, own)) if None in numbers else numbers
+    heights = ([height(sheet, row[column], column) for column in own] for row in sheet.rows)
+    if all(number is not None and number.denominator == 1 for number in numbers):
+        top.xaxis.get_major_locator().set_params(integer=True)
+    draw_spreads(figure, top, {n: dict(zip(values, row, strict=True)) for n, row in zip(names, heights, strict=True)})
+    top.set_xlabel("Outcome")
+    for axes, column in zip(panels, others, strict=True):
+        open_frame(axes)
+        label_ticks(axes.yaxis, names)
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        _draw_column(axes, sheet, column, series, 64)
 
 
 def draw_bars(figure: Picture, sheet: Sheet) -> None:

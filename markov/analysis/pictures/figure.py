@@ -78,6 +78,14 @@ def open_frame(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
+def whole_axes(figure: Picture, is_whole: bool = True) -> Axes:
+    """One panel, with ticks along the bottom only at whole numbers."""
+    axes = figure.subplots()
+    axes.xaxis.get_major_locator().set_params(integer=is_whole)  # type: ignore[call-arg]
+    open_frame(axes)
+    return axes
+
+
 def ink_on(colour: Sequence[float]) -> str:
     """The colour of text that can be read on this ground."""
     red, green, blue, opacity = colour

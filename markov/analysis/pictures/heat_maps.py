@@ -54,7 +54,7 @@ def _in_order(sheet: Sheet, side: str) -> list[str]:
 
 def _scale(sheet: Sheet, column: str) -> dict[str, Any]:
     if column in ("win_a", "win_b"):
-        return {"cmap": "RdBu", "vmin": 0, "vmax": 100}
+        return {"cmap": "RdBu" if sheet.is_even_at_half(column) else "Blues", "vmin": 0, "vmax": 100}
     heights = [each for row in sheet.rows if not math.isnan(each := height(sheet, row[column], column))]
     lowest, highest = min([0.0, *heights]), max([0.0, *heights])
     least = 0.1 if column in sheet.percentages else 0

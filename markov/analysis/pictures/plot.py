@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from ...model.lists import Values
 from ..drama import Drama
 from ..length import Length
+from ..score import Score
 from ..sheet import Sheet
+from ..survivors import Survivors
 from ..wording import Wording
 from .limits import require_plotting
 from .records import read_records, read_sheet
@@ -16,22 +18,30 @@ if TYPE_CHECKING:
 
 
 def plot(
-    result: Iterable[Mapping[str, Any]] | Length | Drama | Sheet, title: str = "", *, side_names: Values | None = None
+    result: Iterable[Mapping[str, Any]] | Length | Score | Survivors | Drama | Sheet,
+    title: str = "",
+    *,
+    side_names: Values | None = None,
 ) -> "Figure":
-    """A Matplotlib figure of what `table`, `rank`, `length` or `drama` returned, or of records like a table's."""
+    """A Matplotlib figure of what a task that has `--plot` returned, or of records like a table's."""
     require_plotting()
     from matplotlib import rc_context
 
+    from .distributions import draw_length, draw_score, draw_survivors
     from .figure import Picture
     from .ranking import draw_ranking, is_ranking
-    from .rounds import draw_histogram, draw_samples
+    from .samples import draw_samples
     from .tables import draw_table
 
     wording = Wording(side_names)
     with rc_context({"text.parse_math": False}):  # a name may hold a $
         figure = Picture(figsize=(7.5, 4.5), dpi=130, layout="constrained")
         if isinstance(result, Length):
-            draw_histogram(figure, result)
+            draw_length(figure, result)
+        elif isinstance(result, Score):
+            draw_score(figure, result)
+        elif isinstance(result, Survivors):
+            draw_survivors(figure, result, wording)
         elif isinstance(result, Drama):
             draw_samples(figure, result, wording)
         elif isinstance(result, Sheet):

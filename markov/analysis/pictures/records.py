@@ -27,8 +27,8 @@ def read_records(result: Any) -> list[Record]:
     )
     if not all(isinstance(row, Mapping) for row in rows):
         raise InputError(
-            "plot takes what `table`, `rank`, `length` or `drama` returned, or records of your own, such as "
-            "[{'a': 1, 'b': 2, 'win_a': 0.25}, ...]."
+            "plot takes what `table`, `rank`, `length`, `score`, `survivors` or `drama` returned, or records of your "
+            "own, such as [{'a': 1, 'b': 2, 'win_a': 0.25}, ...]."
         )
     if not rows:
         raise InputError("There are no records to draw. If they were filtered, none passed.")

@@ -5,7 +5,7 @@ import math
 from matplotlib.ticker import MaxNLocator
 
 from ..sheet import Sheet
-from .bars import draw_bars, outcomes_of
+from .bars import draw_bars, draw_spread, has_a_spread, outcomes_of
 from .figure import COLOURS, Picture, height, scale_name, wrapped
 from .heat_maps import draw_heat_maps
 from .limits import require_plotting
@@ -16,6 +16,8 @@ _FEW_VALUES = 6  # of a setting, which are variants to compare rather than a tre
 
 def draw_table(figure: Picture, sheet: Sheet) -> None:
     """Draws the kind of picture that suits what the table varies."""
+    if has_a_spread(sheet):
+        return draw_spread(figure, sheet)
     is_short = len(sheet.rows) <= _SHORT_LIST
     if len(sheet.varied_sides) == 2 and not (sheet.is_list and is_short):
         return draw_heat_maps(figure, sheet)

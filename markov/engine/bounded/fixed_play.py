@@ -19,7 +19,7 @@ from ..absorption import Moments
 from ..chain import Chain
 from .actions import Actions, Floats, Indices, Mask, as_floats
 from .guesses import ApproximateSolver
-from .proofs import Enclosure, Prover, VisitsProver
+from .proofs import ROUNDING, Enclosure, Prover, VisitsProver
 
 
 def rows_of(play: Mapping[int, int], actions: Actions) -> Indices:
@@ -115,10 +115,11 @@ class FixedPlay:
         time_to = {}
         for outcome in dict.fromkeys(self.chain.ends.values()):
             chance = prover.enclose(self.ending_in(outcome).astype(float))
-            time_to[outcome] = prover.enclose(time * chance.middle, time * chance.radius).at(start)
+            time_to[outcome] = prover.enclose(time * chance.middle, np.abs(time) * chance.radius).at(start)
         mean = prover.enclose(time)
-        # A step takes its own rounds at least, so 2 m - r does not cancel.
-        square = prover.enclose(time * (2 * mean.middle - rounds), 2 * time * mean.radius)
+        # A step takes its own rounds at least, so 2 m - r does not cancel. With scores for rounds, it may.
+        doubt = 2 * mean.radius + 4 * ROUNDING * np.abs(rounds) * (rounds.min() < 0)
+        square = prover.enclose(time * (2 * mean.middle - rounds), np.abs(time) * doubt)
         return Moments({outcome: within(each, 0.0) for outcome, each in time_to.items()}, square.at(start))
 
     def endings(self, start: int) -> dict[int, Bounds]:

@@ -1,0 +1,139 @@
+"""How a game's total score is spread."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from ..bounds import within
+from ..engine.shortcuts import solver_for
+from ..engine.solver import Solver
+from ..engine.totals import Rewarded, Totals
+from ..errors import InputError, whole_number
+from ..exact import Ratio, exact_sum, fraction
+from ..model.notation import exact_number
+from ..model.steps import ENDLESS, Playable, is_a_number
+from ..work import Bounded, MaybeIrrationalError, Progress, Work
+from .histogram import Bar, spans
+from .length import PERCENTS
+
+_IRRATIONAL = "Play can raise the score without end and lower it too, so the chance of a score may be irrational"
+_ONLY_MOMENTS = f"{_IRRATIONAL}. Only the mean and the variance are exact. --bounds gives the rest."
+_RARE_REST = "The score has no {} value, so the list of chances stops where the rest is rare: under 1 game in 1,000."
+
+
+class ScoreChance(NamedTuple):
+    score: Fraction
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Score:
+    """The distribution of a game's total score. What could not be found is `None`, and `notes` says why."""
+
+    mean: Fraction
+    variance: Fraction
+    percentiles: dict[int, Fraction | None]
+    at_least: Fraction | None  # the chance of the score that was asked about, or more
+    chances: list[ScoreChance]  # from the lowest score up
+    notes: tuple[str, ...]
+
+    def histogram(self, most_bars: int = 20) -> list[Bar]:
+        """Bars of equal width. Of many scores, those of the last thousandth at either end are left out."""
+        most_bars, shown = whole_number(most_bars, "most_bars", 1), self.chances
+        if len(shown) > most_bars:
+            shown = _without_tail(_without_tail(shown)[::-1])[::-1]
+        if not shown:
+            return []
+        edges = spans([score for score, _ in shown], most_bars)
+        return [Bar(low, high, sum(float(p) for x, p in self.chances if low <= x <= high)) for low, high in edges]
+
+
+def _without_tail(chances: list[ScoreChance]) -> list[ScoreChance]:
+    so_far = 0.0
+    return [each for each in chances if (so_far := so_far + float(each.chance)) > 1e-3]
+
+
+def score(
+    game: Playable,
+    at_least: int | Fraction | str | None = None,
+    *,
+    bounds: Bounded = False,
+    progress: Progress | None = None,
+    no_limit: bool = False,
+) -> Score:
+    """The spread of the total score under best play; with `at_least`, the chance of so much or more.
+
+    A game with no scores whose outcomes are all numbers has those as its score.
+    """
+    least = None if at_least is None else exact_number(at_least, "a score")
+    work = Work(progress, no_limit, bounds)
+    with work.stage():
+        return solver_for(game, work).answer(lambda solver: _score(solver, least))
+
+
+def _score(solver: Solver, least: Fraction | None) -> Score:
+    rewards = rewards_of(solver)
+    if rewards is None:
+        raise InputError(
+            f"{solver.model.game_type.title} has no score, and its outcomes are not all numbers. Use `odds`, `length` "
+            "or `survivors`; or, in a game of your own, call dice.score(points)."
+        )
+    spread = Spread(solver, rewards, least)
+    moments = solver.public(spread.mean), solver.public(spread.variance)
+    try:
+        totals = spread.totals
+    except MaybeIrrationalError:
+        if solver.work.bounds:
+            raise
+        return Score(*moments, dict.fromkeys(PERCENTS), None, [], (*solver.notes, _ONLY_MOMENTS))
+    return Score(
+        *moments,
+        {percent: fraction(totals.percentile(percent)) for percent in PERCENTS},
+        None if least is None else solver.public(totals.at_least(mpq(least))),
+        [ScoreChance(fraction(total), solver.public(chance)) for total, chance in totals.each().items()],
+        (*solver.notes, *spread.notes),
+    )
+
+
+def rewards_of(solver: Solver) -> dict[int, Any] | None:
+    """What each visit to a state scores. It is None in a game with no score."""
+    if solver.has_scores:
+        return solver.open_chain.scores
+    if solver.is_plain or not solver.open_chain.ends or not all(map(is_a_number, solver.open_chain.ends.values())):
+        return None
+    if solver.chances(ENDLESS)[0]:
+        raise InputError("This game may never end, and then has no score. Use `odds` for the chance of each outcome.")
+    return {state: exact_number(outcome, "a score") for state, outcome in solver.open_chain.ends.items()}
+
+
+class Spread:
+    """The answers about a score, in the solver's own numbers. The chances reach as far as the score `including`."""
+
+    def __init__(self, solver: Solver, rewards: dict[int, Any], including: Fraction | None) -> None:
+        self._solver, self._game, self._including = solver, Rewarded(solver, rewards), including
+        open_ends = ["highest"] * (not self._game.has_highest) + ["lowest"] * (not self._game.has_lowest)
+        self._open_ends, self.notes = open_ends, (_RARE_REST.format(" or ".join(open_ends)),) if open_ends else ()
+
+    @cached_property
+    def totals(self) -> Totals:
+        if not self._open_ends:
+            return self._game.totals()
+        if len(self._open_ends) == 2 and self._solver.backend is self._solver.exact:
+            raise MaybeIrrationalError(_IRRATIONAL, "Limit the rounds")
+        return self._game.totals(self.mean, self.variance, None if self._including is None else mpq(self._including))
+
+    @cached_property
+    def mean(self) -> Ratio:
+        if scores := self._solver.scores():
+            return scores[0]
+        return exact_sum([total * chance for total, chance in self.totals.chances.items()])
+
+    @cached_property
+    def variance(self) -> Ratio:
+        if self._open_ends:
+            return within(self._game.mean_square() - self.mean * self.mean, 0.0)
+        squares = [(total - self.mean) * (total - self.mean) * p for total, p in self.totals.chances.items()]
+        return within(exact_sum(squares), 0.0) if len(squares) > 1 else mpq()

@@ -39,7 +39,7 @@ def outcome_name(outcome: object) -> str:
 
 def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
     """The outcomes to list: those that can happen, and both sides' wins, unless all are the game's own."""
-    has_others = any(chance for outcome, chance in chances.items() if outcome not in _OUTCOME_NAMES)
+    has_others = any(outcome not in _OUTCOME_NAMES for outcome in chances)
     with_sides = chances.get("a") or chances.get("b") or not has_others
     shown = [outcome for outcome, chance in chances.items() if chance or (with_sides and outcome in ("a", "b"))]
     return sorted(numbers_in_order(shown), key=lambda outcome: outcome in ("draw", "endless", "unfinished"))

@@ -32,7 +32,7 @@ _MOST_DECISIONS, _MOST_MOVES = 20, 4  # that are shown, where there are many
 @takes("game a b * rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    side: Annotated[str, typer.Option(metavar="a|b", help="Whom to advise.", autocompletion=offering("ab"))] = "a",
+    side: Annotated[str, typer.Option(metavar="NAME", help="Whom to advise.", autocompletion=offering("ab"))] = "a",
     passed: Annotated[bool, typer.Option("--passed", help="The other side has just passed on its Jacks.")] = False,
     scores: Annotated[
         str | None, typer.Option(metavar="X:Y", help="A's and B's troop plus dice, in the middle of a round.")

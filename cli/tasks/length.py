@@ -43,6 +43,8 @@ def run(
 
 def _at(page: Page, at: "AtRound") -> None:
     for word, chances in ("In exactly", at.exactly), ("Within", at.within):
+        if not shown_outcomes(chances):
+            continue
         page.say(f"{word} {counted(at.round, 'round')}", indent="  ")
         page.table(
             [[f"  {outcome_name(end)}", *page.chance_cells(chances[end])] for end in shown_outcomes(chances)], "<><"

@@ -103,7 +103,9 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
     both_choose = "a" in chain.choosers.values() or bool(chain.secrets)
     resists = "b" in choosers and both_choose and not (solver.has_scores or chain.has_more_choosers)
     tips = (*solver.notes, _B_RESISTS) if resists else solver.notes
-    return Advice(model.game, side if side in choosers else str(choosers[0]), tuple(moves), tips)
+    if side != "a" and side not in map(str, choosers):
+        tips = (f"Side {side} is not the first to choose from here. Name a later position with --state.", *tips)
+    return Advice(model.game, side if side in map(str, choosers) else str(choosers[0]), tuple(moves), tips)
 
 
 def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:

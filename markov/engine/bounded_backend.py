@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from ..bounds import NEARLY_BEST, Bounds, within
+from ..bounds import NEARLY_BEST, Bounds, UnprovenError, within
 from ..exact import Ratio
 from ..model.settings import SIDES
 from ..work import LongFractionsError
@@ -15,7 +15,6 @@ from .bounded.float_chain import FloatChain
 from .chain import Chain
 from .lengths.curves import bounded_distribution
 from .lengths.over_by import bounded_over_by
-from .mixing.bounded import proven_gap
 from .problem import Problem
 
 _NEAR_LENGTHS = (
@@ -43,8 +42,11 @@ class BoundedBackend(Backend):
             return self.problem.floats
         with suppress(LongFractionsError), self.work.impatient():
             return self.problem.floats
-        self._gap = proven_gap(secrets, self.problem.guessed_mixes, self.work)
-        return FloatChain(secrets.mixed(self.problem.guessed_mixes), self.work, is_nearly_best=True)
+        mixes, gap = self.problem.near_mixes
+        if gap is None:
+            raise UnprovenError("The bounds on the secret choices do not close.")
+        self._gap = gap
+        return FloatChain(secrets.mixed(mixes), self.work, is_nearly_best=True)
 
     @property
     def open_chain(self) -> Chain:

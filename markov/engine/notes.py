@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..bounds import UnprovenError
+from ..graphs import attractor
 from ..model.inner import Inner
 from ..model.rounds.midround import Leaving
 from ..model.settings import SIDES
@@ -25,6 +26,10 @@ _SEES_THE_MOVE = (
     "Both sides choose in one round with no roll between, so the second knows the first's move. If they choose at the "
     "same time, use `dice.choose_both(moves_a, moves_b)`. If it is meant so, say `dice.choose(..., in_turn=True)`."
 )
+_NO_WINNER = (
+    "A plays to win, and B to keep A from winning. So B is content with a draw or with play that never ends, and even "
+    "equal sides may have unequal odds."
+)
 _ONLY_LENGTH = (
     "The choices make no difference to who wins, but do to the length, which is that of the first move listed. For the "
     "quickest finish, call `dice.score(-1)` in each round, and let A choose."
@@ -35,9 +40,22 @@ def notes_on_choices(chain: Chain, backend: Backend) -> tuple[str, ...]:
     if chain.has_more_choosers:
         return (_EQUILIBRIUM,)
     found = [_NO_GOAL] * chain.has_no_goal + [_SEES_THE_MOVE] * _sees_a_move(chain)
+    if BOTH in chain.choosers.values() and _may_have_no_winner(chain):
+        found.append(_NO_WINNER)
     with suppress(LongFractionsError, UnprovenError), backend.work.impatient():
         found += [_ONLY_LENGTH] * _decide_only_the_length(chain, backend)
     return tuple(found)
+
+
+def _may_have_no_winner(chain: Chain) -> bool:
+    outcomes = set(chain.ends.values())
+    return "a" in outcomes and not chain.scores and bool(outcomes - set(SIDES) or _can_stall(chain))
+
+
+def _can_stall(chain: Chain) -> bool:
+    """Whether the sides together could keep play from ever ending."""
+    states = range(len(chain.states))
+    return len(attractor(states, chain.successors, chain.ends, chain.choosers)) < len(states)
 
 
 def _sees_a_move(chain: Chain) -> bool:

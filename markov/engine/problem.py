@@ -14,7 +14,8 @@ from .chain import Chain, Size, explore
 
 if TYPE_CHECKING:
     from .bounded.float_chain import FloatChain
-    from .mixing.secret import MixPair, SecretChoices
+    from .mixing.bounded import NearMixes
+    from .mixing.secret import SecretChoices
 
 _DOUBT = 2  # by which an estimate of fractions may be too high
 
@@ -82,11 +83,11 @@ class Problem:
         return SecretChoices(self.open_chain)
 
     @cached_property
-    def guessed_mixes(self) -> dict[int, MixPair]:
-        from .mixing.bounded import guess_mixes
+    def near_mixes(self) -> NearMixes:
+        from .mixing.bounded import near_mixes
 
         assert self.secret_choices
-        return guess_mixes(self.secret_choices, self.work)
+        return near_mixes(self.secret_choices, self.work)
 
     @cached_property
     def mixed_chain(self) -> Chain:
@@ -97,7 +98,7 @@ class Problem:
 
         try:
             with self.work.stage(0.4):
-                return secrets.mixed(exact_mixes(secrets, lambda: self.guessed_mixes, self.work))
+                return secrets.mixed(exact_mixes(secrets, lambda: self.near_mixes.mixes, self.work))
         except UnprovenError:
             raise LongFractionsError("Floats cannot find the best mixes here", "Try a smaller case") from None
 

@@ -118,7 +118,7 @@ def test_a_rational_value_on_a_cycle_is_exact():
     # Rock, paper, scissors, with a tie played again.
     ring = [[[0] if x == y else ["a" if (x - y) % 3 == 1 else "b"] for y in range(3)] for x in range(3)]
     solution = solve(Stochastic([ring]))
-    assert (solution.odds["a"], solution.mean, solution.notes) == (F(1, 2), F(3, 2), ())
+    assert (solution.odds["a"], solution.mean) == (F(1, 2), F(3, 2))
     assert [move.share for move in advise(Stochastic([ring]), "b").moves] == [F(1, 3)] * 3
 
 
@@ -155,3 +155,13 @@ def test_dice_war_says_how_often_to_roll_which_die():
 def test_a_side_with_no_move_is_refused():
     with pytest.raises(InputError, match="no move"):
         _ = solve(Matrix(((),))).odds
+
+
+def test_a_game_in_which_a_side_can_stall():
+    # The value is from value iteration. A d1 against a d1 would be tied for ever.
+    solution = solve(DiceWar("d2+d13", "d1+2d5", pick="optimal"), bounds=True)
+    assert float(solution.odds["a"]) == pytest.approx(0.72055978, abs=1e-8)
+
+
+def test_a_game_with_draws_says_whose_goal_counts():
+    assert "content with a draw" in solve(Stochastic([[[["a"], ["draw"]], [["b"], ["a"]]]])).notes[0]

@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from ...display import MORE_PLAYERS
 from ..columns import Record
 from ..sheet import Sheet
 from .figure import Picture, height, ink_on, label_ticks, scale_name, wrapped
@@ -53,7 +54,7 @@ def _in_order(sheet: Sheet, side: str) -> list[str]:
 
 
 def _scale(sheet: Sheet, column: str) -> dict[str, Any]:
-    if column in ("win_a", "win_b"):
+    if column in ("win_a", "win_b", *MORE_PLAYERS):
         return {"cmap": "RdBu" if sheet.is_even_at_half(column) else "Blues", "vmin": 0, "vmax": 100}
     heights = [each for row in sheet.rows if not math.isnan(each := height(sheet, row[column], column))]
     lowest, highest = min([0.0, *heights]), max([0.0, *heights])

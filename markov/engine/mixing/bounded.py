@@ -5,13 +5,16 @@ gives an upper bound. The game's value lies between the two, and so does that of
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from operator import mul
+from typing import NamedTuple
 
 from ...bounds import WIDTH, UnprovenError
-from ...work import Work
+from ...work import LongFractionsError, Work
 from ..bounded.float_chain import FloatChain
 from ..bounded.moves import estimated_values
+from ..chain import Chain
 from .matrix_game import solve_matrix
 from .secret import MixPair, SecretChoices
 
@@ -19,22 +22,40 @@ _NEWTON_STEPS, _SAFE_STEPS = 30, 300
 _TOLERANCE = 2e-14  # relative to the payoffs
 
 
-def guess_mixes(secrets: SecretChoices, work: Work) -> dict[int, MixPair]:
+class NearMixes(NamedTuple):
+    mixes: dict[int, MixPair]
+    gap: float | None  # the most by which their value can be from the game's, if that is proven to be small
+
+
+def near_mixes(secrets: SecretChoices, work: Work) -> NearMixes:
     """Value the mixes, solve each matrix game on those values, and repeat.
 
     Valuing both sides' mixes together is Newton's method (Pollatschek and Avi-Itzhak), which is fast but may go round
-    in circles. Valuing the maximiser's against the best reply (Hoffman and Karp) only ever gains.
+    in circles, or rest where the minimiser could stall for ever. Valuing the maximiser's against the best reply
+    (Hoffman and Karp) only ever gains.
     """
-    for is_newton in True, False:
-        mixes = {s: ([1 / len(t)] * len(t), [1 / len(t[0])] * len(t[0])) for s, t in secrets.targets.items()}
-        for _ in range(_NEWTON_STEPS if is_newton else _SAFE_STEPS):
-            chain = secrets.mixed(mixes) if is_newton else secrets.against({s: mix[0] for s, mix in mixes.items()})
-            with work.stage(0.02):
-                value = estimated_values(chain, secrets.maximiser, work)
-            better = {state: _improved(secrets, state, value, pair) for state, pair in mixes.items()}
-            if better == mixes:
-                return mixes
-            mixes = better
+
+    def against_the_best_reply(mixes: Mapping[int, MixPair]) -> Chain:
+        return secrets.against({state: pair[0] for state, pair in mixes.items()})
+
+    for chain_of, most_steps in (secrets.mixed, _NEWTON_STEPS), (against_the_best_reply, _SAFE_STEPS):
+        mixes = _iterated(secrets, chain_of, most_steps, work)
+        with suppress(UnprovenError, LongFractionsError):
+            return NearMixes(mixes, _proven_gap(secrets, mixes, work))
+    return NearMixes(mixes, None)
+
+
+def _iterated(
+    secrets: SecretChoices, chain_of: Callable[[Mapping[int, MixPair]], Chain], most_steps: int, work: Work
+) -> dict[int, MixPair]:
+    mixes = {s: ([1 / len(t)] * len(t), [1 / len(t[0])] * len(t[0])) for s, t in secrets.targets.items()}
+    for _ in range(most_steps):
+        with work.stage(0.02):
+            value = estimated_values(chain_of(mixes), secrets.maximiser, work)
+        better = {state: _improved(secrets, state, value, pair) for state, pair in mixes.items()}
+        if better == mixes:
+            break
+        mixes = better
     return mixes
 
 
@@ -53,7 +74,7 @@ def _improved(secrets: SecretChoices, state: int, value: list[float], pair: MixP
     )
 
 
-def proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair], work: Work) -> float:
+def _proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair], work: Work) -> float:
     """The most by which the value of the mixes, from any state, can differ from the game's."""
     states, found = list(mixes), []
     for side in 0, 1:

@@ -9,7 +9,8 @@ from ..model.model import adapt
 from ..model.notation import chance
 from ..model.steps import Playable
 from ..work import Progress, Work
-from .diagnosis.diagnose import Diagnosis, diagnose
+from .diagnosis.diagnose import Diagnosis
+from .diagnosis.diagnose import diagnose as find_causes
 from .evidence.base import Evidence, Terms
 from .evidence.games import GamesJudgement
 from .evidence.results import ResultEvidence
@@ -31,6 +32,7 @@ def check(
     max_rounds: int | None = None,
     ignore_rounds: bool = False,
     games: int | None = None,
+    diagnose: bool = True,
     progress: Progress | None = None,
     no_limit: bool = False,
 ) -> Report:
@@ -49,9 +51,9 @@ def check(
         log = as_log(results, vocabulary, ignore_rounds, games, work)
         terms = Terms(risk, max_rounds, vocabulary.outcomes)
         if log.trace:
-            return _report(TraceEvidence(log, model, terms), wanted, work)
+            return _report(TraceEvidence(log, model, terms), wanted, diagnose, work)
         judgement = TotalsJudgement if log.summaries else GamesJudgement
-        return _report(ResultEvidence(log, model, terms, judgement), wanted, work)
+        return _report(ResultEvidence(log, model, terms, judgement), wanted, diagnose, work)
 
 
 def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]:
@@ -65,7 +67,7 @@ def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]
     return risk, wanted
 
 
-def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
+def _report(evidence: Evidence, wanted: float | None, diagnose: bool, work: Work) -> Report:
     with work.stage(0.4):
         judgement = evidence.judge((), work)
     level = judgement.battery.level(evidence.terms.alpha)
@@ -83,9 +85,9 @@ def _report(evidence: Evidence, wanted: float | None, work: Work) -> Report:
     discrepancies, diagnosis = [], Diagnosis([], [], [])
     if not fits:
         discrepancies = [_repeated(repeat)] if repeat else judgement.discrepancies(level)
-    if not fits and judgement.is_complete:
+    if not fits and diagnose and judgement.is_complete:
         with work.stage():
-            diagnosis = diagnose(evidence, judgement, repeat, work)
+            diagnosis = find_causes(evidence, judgement, repeat, work)
     is_too_small = wanted is not None and measured.detectable > wanted
     return Report(
         verdict="inconsistent" if not fits else "inconclusive" if is_too_small else "consistent",

@@ -103,6 +103,13 @@ def _of_results(outcomes: list[Hashable], senses: set[str]) -> Field:
     return Field("rate" if "rate" in senses else "wins", outcomes[0] if outcomes else "b" if "loss" in senses else "a")
 
 
+def is_of_results(name: str, options: Options) -> bool:
+    """Whether a figure, understood or not, says who won. A length, or a margin of error, does not."""
+    outcomes, senses = _senses(name, options)
+    is_other = senses & {"length", "shortest", "longest", "spread", "aside"}
+    return bool(senses & {"win", "loss"} or (outcomes and not senses & {"mean", "median"})) and not is_other
+
+
 def names_no_result(name: str, options: Options) -> bool:
     """Whether a name, such as `wins`, leaves it to its surroundings to say whose they are."""
     return not _senses(name, options)[0]

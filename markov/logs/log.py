@@ -103,6 +103,7 @@ class Log:
     summaries: list[Summary] = field(default_factory=list, repr=False)  # `entries` then has what is sure in them
     trace: Trace | None = field(default=None, repr=False)
     untested: list[str] = field(default_factory=list)  # figures about results or lengths that were not understood
+    untested_results: bool = False  # whether any of them is about who won
     ties_at: int | None = None  # a count that was taken for draws, but may be of tied rolls
 
     def add(self, entry: Entry, games: int, place: int) -> Seen:
@@ -133,7 +134,8 @@ class Log:
     def where(self, place: int) -> str:
         return f"{self.unit.capitalize()} {place}"
 
-    def leave_untested(self, name: str, place: int) -> None:
+    def leave_untested(self, name: str, place: int, is_of_results: bool = False) -> None:
+        self.untested_results |= is_of_results
         name = re.sub(r"\.[0-9]+'$", "'", name) if " " not in name else name  # the entries of one mapping
         if len(self.untested) < _MOST_UNTESTED and not any(each.startswith(f"{name} (") for each in self.untested):
             self.untested.append(f"{name} ({self.where(place).lower()})")

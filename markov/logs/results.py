@@ -34,7 +34,7 @@ def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games:
     if not ignore_rounds:
         return replace(log, entries={entry: seen for entry, seen in log.entries.items() if seen.games})
     summaries = [replace(summary, figures=[]) for summary in log.summaries]
-    kept = Log(reading=log.reading, unit=log.unit, summaries=summaries, trace=log.trace, untested=log.untested)
+    kept = replace(log, entries={}, order=log.order[:0], summaries=summaries)
     numbers = {
         seen.number: kept.add(entry._replace(rounds=None), seen.games, seen.first_at).number
         for entry, seen in log.entries.items()

@@ -2,6 +2,7 @@
 
 from ...display import counted
 from ...errors import quoted
+from ..fields import is_of_results
 from ..log import Log
 from ..options import Options
 from ..table import Named, RecordTable
@@ -34,7 +35,7 @@ def log_of(table: RecordTable, options: Options) -> Log:
     scores = [Named(table.header_at or 1, name, None) for name in table.names] + table.asides.figures
     scores = [each for each in scores if options.vocabulary.has_scores and "score" in each.name.lower()]
     for place, name, _ in table.asides.remarks + scores:
-        log.leave_untested(quoted(name), place)
+        log.leave_untested(quoted(name), place, is_of_results(name, options))
     if table.asides.skipped:
         log.reading.append(f"Skipped {counted(table.asides.skipped, log.unit)} that held no game.")
     return log

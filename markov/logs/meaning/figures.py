@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted
 from ..cells import Rounded, cleaned, is_blank, rounded, unmarked, whole, words
-from ..fields import LENGTH_FIGURES, Field, field_of
+from ..fields import LENGTH_FIGURES, Field, field_of, is_of_results
 from ..log import NOT_A, NOT_B, Figure, Log, Span, Summary
 from ..options import Options
 from ..table import Named
@@ -58,7 +58,7 @@ def length_figures(figures: Sequence[Stated], options: Options, log: Log) -> lis
         elif kind in ("mean", "median") and number and not number.is_percentage:
             found.append(Figure(kind, number.value - number.reach, number.value + number.reach, text, place, given))
         elif not is_blank(value):
-            log.leave_untested(quoted(unmarked(name)), place)
+            log.leave_untested(quoted(unmarked(name)), place, is_of_results(name, options))
     return found
 
 
@@ -91,7 +91,7 @@ class _Summarizer:
             if span.meets(known):
                 counts[figure.field.outcome] = Span(max(span.low, known.low), min(span.high, known.high))
             else:
-                self._log.leave_untested(f"{quoted(figure.name)}, which is not the count's share", figure.place)
+                self._log.leave_untested(f"{quoted(figure.name)}, which is not the count's share", figure.place, True)
         self._require_sum(counts, games)
         counts = {outcome: span for outcome, span in counts.items() if outcome not in (NOT_A, NOT_B)}
         return Summary(self._place, games, counts, length_figures(self._figures, self._options, self._log))

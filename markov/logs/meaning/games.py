@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
-from ..fields import LENGTH_FIGURES, field_of, names_lengths, names_side
+from ..fields import LENGTH_FIGURES, field_of, is_of_results, names_lengths, names_side
 from ..lexicon import ALL_GAMES, DERIVED, TOTAL
 from ..log import UNSTATED, Entry, Log, Seen
 from ..table import Named, RecordTable
@@ -31,7 +31,8 @@ def count_games(table: RecordTable, columns: Columns, log: Log) -> None:
     if "count" in columns.roles and "rounds" not in columns.roles and not columns.options.ignore_rounds:
         for column in range(grid.width):
             if columns.kind(column) in (*LENGTH_FIGURES, "unread"):
-                log.leave_untested(quoted(grid.names[column]), table.header_at or 1)
+                name = grid.names[column]
+                log.leave_untested(quoted(name), table.header_at or 1, is_of_results(name, columns.options))
 
 
 def _drop_closing_totals(log: Log) -> None:

@@ -27,7 +27,7 @@ def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
     for each in of_results:
         is_unknown = (is_partial and each.field.outcome not in counts) or (log.summaries and len(counts) == 1)
         if not counts or is_unknown:
-            log.leave_untested(quoted(each.name), each.place)
+            log.leave_untested(quoted(each.name), each.place, is_of_results=True)
         elif not _is_true_of(each, counts[each.field.outcome], options, log):
             raise InputError(
                 f"{log.where(each.place)}: {quoted(each.name)} is {quoted(each.value)}, which is not the total of the "
@@ -35,7 +35,7 @@ def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
             )
     for each in stated:
         if each.field.kind == "stranger":
-            log.leave_untested(quoted(each.name), each.place)
+            log.leave_untested(quoted(each.name), each.place, is_of_results=True)
     unconfirmed = [each for each in length_figures(stated, options, log) if not _is_confirmed(each, log)]
     matchups = {(entry.sides, entry.settings) for entry in log.entries}
     if unconfirmed and len(matchups) == 1 and not (log.has_lengths or log.summaries or is_partial):

@@ -95,7 +95,7 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
     reader.read()
     for name in table.names[grid.width :]:  # a key that the first records lacked
         if names_winner(name, options):
-            log.leave_untested(quoted(name), table.header_at or 1)
+            log.leave_untested(quoted(name), table.header_at or 1, is_of_results=True)
     log.reading += ["It is a trace.", *grid.reading(roles, settings)]
 
 

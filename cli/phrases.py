@@ -22,7 +22,7 @@ def as_the_task_takes_them(task: str, arguments: list[str], options_with_values:
         else:
             words.append(argument)
     game, sides = game_first(words, is_optional=task == "reign")
-    has_log = task == "check" and not any(spelling(each).startswith("--counts") for each in options)
+    has_log = task == "check" and not any(spelling(each).startswith(("--counts", "--run")) for each in options)
     sides, log = (sides[:-1], sides[-1:]) if has_log else (sides, [])
     # Two words are the two sides already, whatever they say: a game of your own may have any text as a side.
     if task in ("need", "reign") or (len(sides) != 2 and task != "new"):

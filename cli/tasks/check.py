@@ -1,6 +1,7 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,17 +9,27 @@ import typer
 
 import markov
 from markov.errors import InputError, quoted
+from markov.model.loading import names_a_file
+from markov.model.model import Model, make
+from markov.model.settings import spelling
+from markov.work import Work
 
-from ..options import UNUSED, large_count
+from ..options import UNUSED, find_game_type, large_count, pairs
 from ..output.answer import Answer, about, title_of
 from ..output.page import Page
 from ..output.screen import BOLD, FAINT
 from ..question import Question, takes
+from ..simulator import GAMES, output_of
 
 if TYPE_CHECKING:
     from markov.logs.log import Log
 
-EXAMPLES = ("check war 4 6 log.csv", "check blood --counts a=4983,b=4980,draw=37", "check blood trace.csv")
+EXAMPLES = (
+    "check blood 6 6 mine.py",
+    'check war 4 6 --run "python3 war.py {games}"',
+    "check war 4 6 log.csv",
+    "check blood --counts a=4983,b=4980,draw=37",
+)
 DID_NOT_PASS = 1
 _READING = "Reading the log"
 
@@ -37,9 +48,15 @@ def _label(means: str) -> Any:
 def run(
     question: Question,
     arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and the log; - is standard input.")
+        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and a log, - or a game's file.")
     ] = None,
     counts: Annotated[str | None, typer.Option(metavar="a=N,b=N", help="Totals, in place of a log.")] = None,
+    command: Annotated[
+        str | None, typer.Option("--run", metavar="COMMAND", help="Run the simulator, for {games} games. It is strict.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Pass no log with other sides, unfinished games or untested figures.")
+    ] = False,
     alpha: Annotated[str, typer.Option(metavar="P", help="How often a right simulator may be failed.")] = "0.001",
     detect: Annotated[
         str | None, typer.Option(metavar="P", help="Pass only if an error this small, such as 1%, would show.")
@@ -63,16 +80,30 @@ def run(
 
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
-    from markov.checking.check import read_thresholds
+    from markov.checking.check import judged, read_thresholds
+    from markov.checking.coverage import USUAL_ERROR, Demands
+    from markov.checking.statistics.power import games_to_detect
 
     game_type = question.game_type
-    sides, file = _sides_and_file(arguments or [], counts)
+    sides, file = _sides_and_file(arguments or [], counts, command)
     played = question.matchup(*(sides or game_type.example_sides))
-    read_thresholds(alpha, detect)  # before a long log is read
+    risk, wanted = read_thresholds(alpha, detect)  # before a long log is read
+    if file is not None and names_a_file(file):
+        played = played if sides else question.matchup(None, None)
+        simulator = _simulator(question, file, played, sides)
+        return _answer(played, markov.check(played, simulator, ignore_rounds=ignore_rounds, **question.work), False, [])
+    rates_are_of = games
+    source: Any = sys.stdin.buffer if file == "-" else file
+    if command is not None:
+        if GAMES in command and games is None:
+            wanted = wanted or USUAL_ERROR
+        asked = games or games_to_detect(wanted or USUAL_ERROR, risk)
+        source = question.keep_open(output_of(command, asked, question.no_limit))
+        rates_are_of = asked if GAMES in command else games
     log = None
-    if file is not None:
+    if source is not None:
         log = markov.read_log(
-            sys.stdin.buffer if file == "-" else file,
+            source,
             winner_column=winner_column,
             rounds_column=rounds_column,
             count_column=count_column,
@@ -83,33 +114,44 @@ def run(
             draw_label=draw_label,
             unfinished_label=unfinished_label,
             ignore_rounds=ignore_rounds,
-            games=games,
+            games=rates_are_of,
             game=played,
             progress=question.progress,
         )
     has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
     if not (sides or has_sides):
         played = question.matchup(None, None)
-    report = markov.check(
-        played,
-        log or _totals(counts or ""),
-        alpha=alpha,
-        detect=detect,
-        max_rounds=max_rounds,
-        ignore_rounds=ignore_rounds and log is None,
-        games=games,
-        **question.work,
-    )
+    is_strict = strict or command is not None
+    demands = Demands(wanted, is_strict, has_sides=bool(sides) or not has_sides)
+    results, work = log or _totals(counts or ""), Work(question.progress, question.no_limit, "auto")
+    report = judged(played, results, risk, demands, max_rounds, ignore_rounds and log is None, games, True, work)
+    notes = ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)
+    return _answer(played, report, has_sides, notes)
+
+
+def _simulator(question: Question, file: str, rules: Model, sides: list[str]) -> Model:
+    """The game in a file, with the sides of the rules, and with those of the settings given that it has too."""
+    game_type = find_game_type(file)
+    known = game_type.rules_type.names()
+    given = pairs(question.rule, "--rule", "cap=2")
+    settings = game_type.rules_type.of([(name, value) for name, value in given if spelling(name) in known])
+    if not (game_type.has_sides and rules.game_type.has_sides):
+        return make(game_type, game_type.read_matchup(None, None), settings)
+    held = rules.holdings(rules.start())
+    counts = [side.left for side in held] if held and rules.game_type.counts_dice else None
+    typed: Sequence[object] = sides or counts or [rules.a, rules.b]
+    return make(game_type, game_type.read_matchup(*typed), settings)
+
+
+def _answer(played: Model, report: "markov.Report", has_sides: bool, notes: list[str]) -> Answer:
+    """`has_sides` says whether the log's own were used."""
     data = about(played) | ({"a": None, "b": None} if has_sides else {})
     data |= {name: value for name, value in vars(report).items() if name != "notes"}
     data["explanations"] = [each._asdict() | {"causes": each.causes} for each in report.explanations]
     data["mean_range"] = report.mean_range and dict(zip(("low", "high"), report.mean_range, strict=True))
-    notes = report.notes.copy()
-    if sides and has_sides:
-        notes.append("The log gives each game its own sides, so those were used.")
-    title = f"{game_type.title}, with the sides in the log" if has_sides else title_of(played)
+    title = f"{played.game_type.title}, with the sides in the log" if has_sides else title_of(played)
     status = 0 if report.verdict == "consistent" else DID_NOT_PASS
-    return Answer(partial(_text, report), data, title, played.rules, notes, status)
+    return Answer(partial(_text, report), data, title, played.rules, [*report.notes, *notes], status)
 
 
 def _starts_as_typed(log: "Log", sides: list[str]) -> bool:
@@ -118,10 +160,14 @@ def _starts_as_typed(log: "Log", sides: list[str]) -> bool:
     return starts == {tuple(side.lower() for side in sides)}
 
 
-def _sides_and_file(arguments: list[str], counts: str | None) -> tuple[list[str], str | None]:
+def _sides_and_file(arguments: list[str], counts: str | None, command: str | None) -> tuple[list[str], str | None]:
     if len(arguments) > 3:
         raise InputError('There are too many arguments. Give two sides and one log, with quotes as in "10 Q K".')
     sides, files = (arguments[:2], arguments[2:]) if len(arguments) > 1 else ([], arguments)
+    if command is not None:
+        if files or counts is not None:
+            raise InputError("--run reads what the command prints. Leave out the log, and --counts.")
+        return sides, None
     if files and counts is not None:
         raise InputError(
             f"Both a log, {quoted(files[0])}, and --counts are given. Keep one, with both sides or neither."
@@ -130,7 +176,8 @@ def _sides_and_file(arguments: list[str], counts: str | None) -> tuple[list[str]
         raise InputError(f"There is one side before the log {quoted(sides[1])}. Give both sides, or neither.")
     if not files and counts is None:
         raise InputError(
-            "There is nothing to check. After both sides or neither, give a log, - for standard input, or --counts."
+            "There is nothing to check. After both sides or neither, give a log, - for standard input, a game's "
+            "file, --run or --counts."
         )
     return sides, files[0] if files else None
 
@@ -150,12 +197,14 @@ def _text(report: "markov.Report", page: Page) -> None:
     page.say(report.headline(), BOLD, "  ")
     page.lines()
     if compared := report.comparison():
-        page.table([("", "Observed", "Expected"), *compared], "<>", header=True, wraps_names=True)
+        header = ("", "Observed", "Expected") if report.games else ("", "Simulator", "Rules")
+        page.table([header, *compared], "<>", header=True, wraps_names=True)
         page.lines()
     level = f"{report.level:.2g}"
     tests = [[name, p_value, level, "fails" if fails else ""] for name, p_value, fails in report.test_results()]
-    page.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True, wraps_names=True)
-    page.lines()
+    if tests:
+        page.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True, wraps_names=True)
+        page.lines()
     for finding in report.findings():
         listed = finding.startswith(" ")
         page.say(finding.strip(), indent="    " if listed else "  ", hang="  " if listed else "")

@@ -9,8 +9,9 @@ from ..errors import listed
 from ..logs.log import Span
 from .statistics.battery import IMPOSSIBLE, HypothesisTest
 
-_NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished"}
-_NAMES |= {player: f"{player.upper()} wins" for player in "cdefgh"}
+NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished"}
+NAMES["endless"] = "Never ends"
+NAMES |= {player: f"{player.upper()} wins" for player in "cdefgh"}
 
 
 class ImpossibleGame(NamedTuple):
@@ -64,6 +65,7 @@ class Report:
     discrepancies: list[Discrepancy]
     advice: list[str]
     untested: list[str]
+    reason: str = ""  # what the verdict rests on, where that is not just the tests
 
     @property
     def _has_sides(self) -> bool:
@@ -76,18 +78,24 @@ class Report:
         more = [f"{len(self.untested) - 6} more"] if len(self.untested) > 6 else []
         untested = f" Not tested: {listed([*self.untested[:6], *more], 'and')}." if self.untested else ""
         nothing = "nothing that was tested" if untested else "nothing"
+        but = f", but {self.reason}" * bool(self.reason)
+        faults = filter(None, [f"the log of {games} does not fit the rules" * self._has_failed, self.reason])
         return {
-            "consistent": f"Consistent: {nothing} in {games} contradicts the rules.",
-            "inconsistent": f"Inconsistent: the log of {games} does not fit the rules.",
-            "inconclusive": f"Inconclusive: the log fits, but {games} cannot reveal the error that you asked about.",
+            "consistent": f"Consistent: {nothing} in {games} contradicts the rules{but}.",
+            "inconsistent": f"Inconsistent: {', and '.join(faults)}.",
+            "inconclusive": f"Inconclusive: the log fits{but}.",
         }[self.verdict] + untested
+
+    @property
+    def _has_failed(self) -> bool:
+        return any(test.p_value <= self.level for test in self.tests)
 
     def comparison(self) -> list[tuple[str, str, str]]:
         """Rows of a name, what was observed and what was expected."""
         spans = {outcome: Span(count, count) for outcome, count in self.counts.items() if count is not None}
         spans |= {outcome: span for outcome, span in self.count_ranges.items() if span != (0, self.games)}
         rows = [
-            (_NAMES.get(outcome) or one_line(str(outcome)), _between(*spans[outcome]), _figure(expected))
+            (NAMES.get(outcome) or one_line(str(outcome)), _between(*spans[outcome]), _figure(expected))
             for outcome, expected in self.expected.items()
             if outcome in spans
             and not self.changes  # a trace is judged by its rounds
@@ -111,7 +119,7 @@ class Report:
 
     def findings(self) -> list[str]:
         if self.verdict != "inconsistent":
-            return [f"That is no proof. {self._power()}"]
+            return [*self.advice, f"That is no proof. {self._power()}"]
         lines = [each.text for each in (self.impossible, *self.discrepancies) if each]
         if self.explanations:
             is_one = len(self.explanations) == 1

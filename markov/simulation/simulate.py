@@ -63,7 +63,7 @@ def simulate(
     if max_rounds is not None:
         max_rounds = whole_number(max_rounds, "The most rounds", 1)
     model = adapt(game)
-    simulator = _simulator(model, random, work)
+    simulator = simulator_for(model, random, work)
     if trace and model.holdings(model.start()) is None:
         raise InputError(
             f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "
@@ -110,7 +110,7 @@ def simulate(
     return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
 
 
-def _simulator(model: Model, random: RandomSource, work: Work) -> Simulator:
+def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:
     """The simulator for a matchup. A built-in game's own simulator serves only its exact class."""
     own = model.game_type.part("simulator") if model.is_standard and not model.is_users else None
     simulator: Simulator = (own or AnyGameSimulator)(model, random, work)

@@ -1,7 +1,7 @@
 """What every kind of log offers: `Evidence` is the log, and a `Judgement` is its tests under one theory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -75,6 +75,7 @@ class Judgement(ABC):
     notes: Sequence[str] = ()
     untested: Sequence[str] = ()
     is_complete = True  # whether it was possible to run every test, and so to try other theories
+    tests_lengths = True  # if the log has any
 
     @abstractmethod
     def likelihood(self) -> Likelihood: ...
@@ -88,6 +89,10 @@ class Judgement(ABC):
 
     @abstractmethod
     def discrepancies(self, level: float) -> list[Discrepancy]: ...
+
+    def stopped_early(self) -> int:
+        """How many games the log leaves unfinished, where --max-rounds does not account for that."""
+        return 0
 
     def repeat(self) -> Repeat | None:
         return None
@@ -103,6 +108,9 @@ class Evidence(ABC):
 
     @abstractmethod
     def judge(self, theory: Theory, work: Work) -> Judgement: ...
+
+    @abstractmethod
+    def games_by_setup(self) -> Mapping[Setup, int]: ...
 
     @abstractmethod
     def screening(self) -> Self:

@@ -84,6 +84,9 @@ class ResultEvidence(Evidence):
             part.add(entries[number], times, self.log.entries[entries[number]].first_at)
         return type(self)(part, self.model, self.terms, self._judgement)
 
+    def games_by_setup(self) -> dict[Setup, int]:
+        return {setup: sum(seen.games for seen in entries.values()) for setup, entries in self.entries.items()}
+
     def longest(self) -> int | None:
         stated = [int(each.high) for row in self.log.summaries for each in row.figures if each.kind == "longest"]
         return max([*stated, *(entry.rounds or 0 for entry in self.log.entries)]) or None
@@ -112,6 +115,7 @@ class ResultEvidence(Evidence):
         untimed = copy(self)
         untimed.timed, untimed._laws = False, {}
         judgement = untimed.judge(theory, work)
+        judgement.tests_lengths = False
         judgement.notes = [f"{_NEARLY_BEST} So only the results are tested."]
         return judgement
 

@@ -113,6 +113,9 @@ class TraceEvidence(Evidence):
             rows += end - first
         return self
 
+    def games_by_setup(self) -> Counter[Setup]:
+        return Counter(self.openings[self.opening_of[game]][0] for game in self.selected)
+
     def longest(self) -> int | None:
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
@@ -191,6 +194,10 @@ class TraceJudgement(Judgement):
         where = f", all after round {min(self._stopped_after):,}" if len(self._stopped_after) == 1 else ""
         games = counted(self._stopped_after.total(), "game")
         return [f"The trace leaves {games} unfinished{where}. Their rounds were judged as far as they go."]
+
+    def stopped_early(self) -> int:
+        most = self._evidence.terms.max_rounds
+        return sum(games for rounds, games in self._stopped_after.items() if most is None or rounds < most - 1)
 
     def _log_chance(self, game: int) -> float:
         (first, end), (_, node) = self._trace.span(game), self._starts[self._evidence.opening_of[game]]

@@ -1,15 +1,16 @@
 """What a pass could hide: the smallest error that a test would reveal four times in five."""
 
 from bisect import bisect_left
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtri
 
 from .counts import Counts
 from .laws import A
 from .p_values import EXACT_UP_TO, ScoreSum, binomial_tail
 
+_MOST_SHARES = 24  # of alpha: among a log's tests, and then among the results
 POWER = 0.8
 POWER_QUANTILE = 0.8416  # of the normal distribution
 
@@ -44,6 +45,12 @@ def _detectable_rise(games: int, chance: float, level: float) -> float | None:
 
     critical = bisect_left(range(games + 1), True, lo=int(games * chance) + 1, key=fails)
     return None if critical > games else max(float(betaincinv(critical, games - critical + 1, POWER)) - chance, 0.0)
+
+
+def games_to_detect(error: float, alpha: float) -> int:
+    """Games that are enough to reveal the error, whatever the chance is and however the log is tested."""
+    z = -float(ndtri(alpha / _MOST_SHARES / 2)) + POWER_QUANTILE
+    return ceil((z / 2 / error) ** 2 + 2 / error)
 
 
 def detectable_shift(total: ScoreSum, level: float) -> float:

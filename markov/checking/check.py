@@ -13,8 +13,7 @@ from ..model.parameters import signature_of
 from ..model.steps import Playable
 from ..work import Progress, Work
 from .coverage import USUAL_ERROR, Demands, verdict_on
-from .diagnosis.diagnose import Diagnosis
-from .diagnosis.diagnose import diagnose as find_causes
+from .diagnosis.diagnose import Diagnosis, diagnose
 from .evidence.base import Evidence, Terms
 from .evidence.games import GamesJudgement
 from .evidence.results import ResultEvidence
@@ -82,7 +81,7 @@ def judged(
     max_rounds: int | None,
     ignore_rounds: bool,
     games: int | None,
-    diagnose: bool,
+    with_causes: bool,
     work: Work,
 ) -> Report:
     """The report on a log, or on results that are counted as one."""
@@ -93,9 +92,9 @@ def judged(
         log = as_log(results, vocabulary, ignore_rounds, games, work)
         terms = Terms(alpha, max_rounds, vocabulary.outcomes)
         if log.trace:
-            return _report(TraceEvidence(log, model, terms), demands, diagnose, work)
+            return _report(TraceEvidence(log, model, terms), demands, with_causes, work)
         judgement = TotalsJudgement if log.summaries else GamesJudgement
-        return _report(ResultEvidence(log, model, terms, judgement), demands, diagnose, work)
+        return _report(ResultEvidence(log, model, terms, judgement), demands, with_causes, work)
 
 
 def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]:
@@ -109,7 +108,7 @@ def read_thresholds(alpha: object, detect: object) -> tuple[float, float | None]
     return risk, wanted
 
 
-def _report(evidence: Evidence, demands: Demands, diagnose: bool, work: Work) -> Report:
+def _report(evidence: Evidence, demands: Demands, with_causes: bool, work: Work) -> Report:
     with work.stage(0.4):
         judgement = evidence.judge((), work)
     level = judgement.battery.level(evidence.terms.alpha)
@@ -127,9 +126,9 @@ def _report(evidence: Evidence, demands: Demands, diagnose: bool, work: Work) ->
     discrepancies, diagnosis = [], Diagnosis([], [], [])
     if not fits:
         discrepancies = [_repeated(repeat)] if repeat else judgement.discrepancies(level)
-    if not fits and diagnose and judgement.is_complete:
+    if not fits and with_causes and judgement.is_complete:
         with work.stage():
-            diagnosis = find_causes(evidence, judgement, repeat, work)
+            diagnosis = diagnose(evidence, judgement, repeat, work)
     verdict = verdict_on(evidence, judgement, measured, demands, fits)
     return Report(
         verdict=verdict.name,

@@ -50,7 +50,7 @@ def test_a_right_simulator_is_consistent(simulator):
 
 def test_rule_books_with_hidden_states_are_consistent():
     assert check(BloodDice(3, 2, turns="alternate"), blood.BloodDice(3, 2, turns="alternate")).verdict == "consistent"
-    assert check(DestinyBattle("10 7 K", "9 Q A"), destiny.DestinyBattle("10 7 K", "9 Q A")).verdict == "consistent"
+    assert check(DestinyBattle("10 7 K", "9 Q A"), destiny.DiceOfDestiny("10 7 K", "9 Q A")).verdict == "consistent"
 
 
 def test_a_bias_that_no_sample_would_show():

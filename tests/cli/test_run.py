@@ -1,0 +1,68 @@
+"""`check --run`, and the check of a game's file."""
+
+import os
+import shlex
+import sys
+import time
+
+import pytest
+
+PLAYS = """
+import random, sys
+random.seed(1)
+print("winner")
+for _ in range(int(sys.argv[1])):
+    print("a" if random.random() < 0.4 else "b")
+"""
+
+
+def python(code, arguments=""):
+    return f"{shlex.quote(sys.executable)} -c {shlex.quote(code)} {arguments}"
+
+
+def test_it_is_asked_for_enough_games(markov):
+    ran = markov("check", "war", 2, 3, "--run", python(PLAYS, "{games}"), "--detect", "3%", "--format", "json")
+    assert (ran.status, ran.json["verdict"]) == (0, "consistent")
+    assert 0.02 < ran.json["detectable"] < 0.03
+
+
+def test_one_that_stops_short_does_not_pass(markov):
+    ran = markov("check", "war", 2, 3, "--run", python(PLAYS, "300 {games}"), "--format", "json")
+    assert (ran.status, ran.json["verdict"]) == (1, "inconclusive")
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (python(PLAYS + "1 / 0", "5000"), "ZeroDivisionError"),
+        ("no-such-program", "Cannot run"),
+        ("python 'open", "Close each quote"),
+        (" ", "needs a command"),
+    ],
+)
+def test_a_command_that_fails_is_bad_input(markov, command, words):
+    ran = markov("check", "war", 2, 3, "--run", command)
+    assert (ran.status, words in ran.err) == (2, True)
+
+
+def test_a_flood_is_stopped(markov, monkeypatch):
+    monkeypatch.setattr("markov_cli.simulator.MOST_BYTES", 2**20)
+    ran = markov("check", "war", 2, 3, "--run", python("while True: print('a' * 999)"))
+    assert (ran.status, "has printed over" in ran.err) == (3, True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="process groups")
+def test_a_hang_is_stopped_with_all_that_it_started(markov, monkeypatch, tmp_path):
+    monkeypatch.setattr("markov_cli.simulator.MAX_SECONDS", 0.5)
+    late = tmp_path / "late"
+    ran = markov("check", "war", 2, 3, "--run", f"sh -c '(sleep 1; touch {late}) & sleep 60'")
+    time.sleep(1)
+    assert (ran.status, late.exists()) == (3, False)
+
+
+def test_a_file_is_solved_with_the_sides_and_settings_given(markov, tmp_path):
+    file = tmp_path / "mine.py"
+    markov("new", "blood", file)
+    assert markov("check", "blood", 2, 3, file, "--rule", "cap=1").status == 0
+    ran = markov("check", "blood", 2, 3, file, "--rule", "limit=2", "--format", "json")
+    assert (ran.status, ran.json["position"]) == (1, [1, 1])

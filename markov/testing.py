@@ -1,6 +1,8 @@
 """For users' own test suites."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 from .checking.check import check
 from .checking.report import Report
@@ -13,11 +15,12 @@ __all__ = ["assert_matches"]
 
 def assert_matches(
     game: Playable,
-    results: Results,
+    results: Results | Callable[[], Any] | Playable,
     *,
     alpha: float | Fraction | str = 0.001,
     detect: float | Fraction | str | None = None,
     max_rounds: int | None = None,
+    strict: bool = False,
     ignore_rounds: bool = False,
     games: int | None = None,
     progress: Progress | None = None,
@@ -30,6 +33,7 @@ def assert_matches(
         results,
         alpha=alpha,
         detect=detect,
+        strict=strict,
         max_rounds=max_rounds,
         ignore_rounds=ignore_rounds,
         games=games,

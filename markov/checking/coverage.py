@@ -44,6 +44,7 @@ def verdict_on(
     has_rounds = log.trace.rounds if log.trace else log.has_lengths and judgement.tests_lengths
     if not has_rounds and (is_certain or measured.detectable >= 1):
         way_on = "Log each game's length too." if is_certain else _more_games(evidence, demands.detect or USUAL_ERROR)
+        way_on = "Check games that last a round or more." if log.trace else way_on
         return Verdict("inconclusive", f"nothing that was tested in {games} could have failed", way_on)
     if demands.is_strict and (log.untested or judgement.untested):
         return Verdict("inconclusive", "some figures were not tested", untested)

@@ -74,7 +74,7 @@ def test_what_simulate_traces_fits_and_is_the_games_that_it_logs(game, max_round
     simulate(game, 150, seed=1, max_rounds=max_rounds, log=untraced)
     assert log.getvalue() == untraced.getvalue()
     report = check(game, from_text(rows.getvalue()))
-    assert (report.verdict, report.games) == ("consistent", 150), report
+    assert (report.verdict, report.games) == ("consistent" if report.total_rounds else "inconclusive", 150), report
     assert report.total_rounds == sum(int(line.rpartition(",")[2]) for line in log.getvalue().splitlines()[1:])
     assert all(count in (simulation.counts[outcome], None) for outcome, count in report.counts.items())
     if game in (DiceWar(3, 2), BloodDice(3, 2)):  # elsewhere a last row may not show how the game stood

@@ -23,10 +23,14 @@ def assert_matches(
     strict: bool = False,
     ignore_rounds: bool = False,
     games: int | None = None,
+    diagnose: bool = True,
     progress: Progress | None = None,
     no_limit: bool = False,
 ) -> Report:
-    """Like `check`, but fails the test, with the report's explanation, unless the verdict is `consistent`."""
+    """Like `check`, but fails the test, with the report's explanation, unless the verdict is `consistent`.
+
+    `diagnose=False` skips the search for causes, which takes most of a failure's time.
+    """
     __tracebackhide__ = True
     report = check(
         game,
@@ -37,6 +41,7 @@ def assert_matches(
         max_rounds=max_rounds,
         ignore_rounds=ignore_rounds,
         games=games,
+        diagnose=diagnose,
         progress=progress,
         no_limit=no_limit,
     )

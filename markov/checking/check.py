@@ -22,7 +22,6 @@ from .evidence.traces import TraceEvidence
 from .report import Discrepancy, Report
 from .statistics.battery import HypothesisTest
 from .statistics.power import games_to_detect
-from .statistics.repeats import Repeat
 
 _REPEATS_WEIGHT = 1000  # their test has a thousandth of a share of alpha, out of what is kept back
 
@@ -125,7 +124,7 @@ def _report(evidence: Evidence, demands: Demands, with_causes: bool, work: Work)
     fits = all(test.p_value > level for test in tests)
     discrepancies, diagnosis = [], Diagnosis([], [], [])
     if not fits:
-        discrepancies = [_repeated(repeat)] if repeat else judgement.discrepancies(level)
+        discrepancies = [Discrepancy(None, repeat.text)] if repeat else judgement.discrepancies(level)
     if not fits and with_causes and judgement.is_complete:
         with work.stage():
             diagnosis = diagnose(evidence, judgement, repeat, work)
@@ -147,10 +146,3 @@ def _report(evidence: Evidence, demands: Demands, with_causes: bool, work: Work)
         notes=[*judgement.notes, *diagnosis.notes],
         **vars(measured),
     )
-
-
-def _repeated(repeat: Repeat) -> Discrepancy:
-    if repeat.stride > 1:
-        return Discrepancy(None, f"Every game comes {repeat.stride} times in a row.")
-    first, last = repeat.first + 1, repeat.first + repeat.games
-    return Discrepancy(None, f"Games {first:,} to {last:,} come again, in order, from game {repeat.again + 1:,}.")

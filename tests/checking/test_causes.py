@@ -1,5 +1,6 @@
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, cycle, islice
+from random import Random
 from typing import Literal
 
 import pytest
@@ -8,6 +9,7 @@ from simulators import blood, destiny, played, results, trace, war
 from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, check, solve
 from markov.games.blood.settings import Faces
 from markov.games.settings import Variant
+from markov.testing import assert_matches
 from markov.work import LongFractionsError
 from support import Listed
 
@@ -51,6 +53,29 @@ def test_a_run_of_games_that_comes_again_is_named_and_a_sorted_log_is_not(form):
     assert causes_of(check(DiceWar(3, 3), form([game for game in games for _ in range(4)]))) == [{"repeated-games"}]
     for key in len, lambda game: (game[-1], len(game)), lambda game: game[-1], list:
         assert check(DiceWar(3, 3), form(sorted(games, key=key))).verdict == "consistent"
+
+
+@pytest.mark.parametrize(("different", "games"), [(1, 200), (10, 205), (250, 1000)])
+def test_copies_in_a_trace_are_named_in_any_order(different, games):
+    copies = list(islice(cycle(played(war, (6, 6), different)), games))
+    Random(1).shuffle(copies)
+    assert causes_of(check(DiceWar(6, 6), trace(copies))) == [{"repeated-games"}]
+
+
+def test_figures_about_a_trace_say_that_they_leave_out_its_impossible_rounds():
+    report = check(GAMES[destiny], trace(played(destiny, SQUADS, 300, kept="K")), diagnose=False)
+    first, *figures = (each.text for each in report.discrepancies)
+    assert "are impossible. The table of rounds leaves them out." in first
+    assert figures
+    assert all("possible round" in figure for figure in figures)
+
+
+def test_assert_matches_can_skip_the_search():
+    with pytest.raises(AssertionError, match="sides-swapped"):
+        assert_matches(DiceWar(4, 6), {"a": 600, "b": 400})
+    with pytest.raises(AssertionError, match="Inconsistent") as failure:
+        assert_matches(DiceWar(4, 6), {"a": 600, "b": 400}, diagnose=False)
+    assert "would fit" not in str(failure.value)
 
 
 def test_a_small_log_gets_no_confident_guess():

@@ -12,7 +12,7 @@ from ..evidence.base import Evidence
 from ..statistics.laws import DRAW, A, B, Law
 from ..theory import Cause
 
-_SETTING = "It plays by this setting. If you meant it to, check it under the same."
+_SETTING = "The log would fit this setting. If that is what you meant, check it under the same."
 _BOOKS, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
 
 _DRAWS_TO_A = "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first."
@@ -29,7 +29,9 @@ _LOGGED: list[tuple[str, str, str, Callable[[Law], Law]]] = [
     ("draws-to-a", _DRAWS_TO_A, "draws", lambda law: law.with_rows([[A, DRAW], [B], []])),
     ("draws-to-b", _DRAWS_TO_B, "draws", lambda law: law.with_rows([[A], [B, DRAW], []])),
 ]
-REPEATED = Cause("repeated-games", "The same run of games comes again, as when workers share a seed.", "repeats")
+REPEATED = Cause(
+    "repeated-games", "The same games come again, as when workers share a seed or it is set anew.", "repeats"
+)
 
 
 def causes(evidence: Evidence) -> Iterator[Cause]:

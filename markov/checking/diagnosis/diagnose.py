@@ -31,7 +31,7 @@ def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None, wo
     """Seek the causes under which a failed log would fit. If its games are repeated, one copy of them is examined."""
     known: Theory = ()
     if repeat:
-        evidence, known = evidence.only(repeat.once()), (REPEATED,)
+        evidence, known = evidence.only(repeat.once), (REPEATED,)
         judgement = evidence.judge((), work)
         if judgement.battery.passes(evidence.terms.alpha):
             return Diagnosis([_explanation(known)], [], [])

@@ -117,7 +117,7 @@ class Evidence(ABC):
         """A part that is quicker to judge, which a theory must fit before it is tried on the whole."""
 
     @abstractmethod
-    def only(self, games: slice) -> Self: ...
+    def only(self, games: Sequence[int]) -> Self: ...
 
     @abstractmethod
     def longest(self) -> int | None:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
@@ -78,9 +78,9 @@ class ResultEvidence(Evidence):
         part._laws = dict(self._laws)
         return part
 
-    def only(self, games: slice) -> Self:
+    def only(self, games: Sequence[int]) -> Self:
         part, entries = Log(unit=self.log.unit), list(self.log.entries)
-        for number, times in Counter(self.log.order[games]).items():
+        for number, times in Counter(self.log.order[game] for game in games).items():
             part.add(entries[number], times, self.log.entries[entries[number]].first_at)
         return type(self)(part, self.model, self.terms, self._judgement)
 

@@ -55,15 +55,20 @@ class TraceWording:
         is_plain = any(change.lost) or before == step.position
         return f"no round goes {what}" + (f", in which {self._change(change)}" if is_plain else "")
 
-    def oddities(self, rounds: RoundCounts, level: float) -> Iterator[str]:
+    def oddities(self, rounds: RoundCounts, impossible: int, level: float) -> Iterator[str]:
+        """`rounds` leaves out the `impossible` ones, so if there are any, each figure says so."""
+        if impossible:
+            are, them = ("are", "them") if impossible > 1 else ("is", "it")
+            share = f"{impossible:,} of the {impossible + int(rounds.visits.sum()):,} rounds"
+            yield f"{share} {are} impossible. The table of rounds leaves {them} out."
         if rounds.by_stops() <= level:
             few, stops = max(rounds.stops.items(), key=lambda item: item[1].log_ratio)
             left = self._amount(few) if few == 1 else f"{self._amount(few)} or fewer"
             yield f"Games stop with {left} left: {stops.observed:,} did, and none went on from there."
-        yield from self._odd_events(rounds, level)
-        yield from self._odd_positions(rounds, level)
+        yield from self._odd_events(rounds, "possible round" if impossible else "round", level)
+        yield from self._odd_positions(rounds, "In the possible rounds from" if impossible else "From", level)
 
-    def _odd_events(self, rounds: RoundCounts, level: float) -> Iterator[str]:
+    def _odd_events(self, rounds: RoundCounts, noun: str, level: float) -> Iterator[str]:
         played, told = float(rounds.visits.sum()), list[Pooled]()
         for name, event in sorted(rounds.events.items(), key=lambda item: -round(item[1].log_ratio, 6)):
             is_told = any(event.observed in (each.observed, played - each.observed) for each in told)
@@ -72,10 +77,10 @@ class TraceWording:
                 seen, due = 100 * event.observed / played, 100 * event.expected / played
                 places = 1 if abs(seen - due) > 0.3 else 3
                 what = self._event(name)
-                share = f"{seen:.{places}f}% of rounds" if event.observed else "no round"
+                share = f"{seen:.{places}f}% of {noun}s" if event.observed else f"no {noun}"
                 yield f"{what[0].upper()}{what[1:]} in {share}; the rules say {due:.{places}f}%."
 
-    def _odd_positions(self, rounds: RoundCounts, level: float) -> Iterator[str]:
+    def _odd_positions(self, rounds: RoundCounts, opening: str, level: float) -> Iterator[str]:
         """The positions from which some change is too common or too rare. What never happens is told first."""
         changes, visits = list(rounds.changes), defaultdict[Observation | None, int](int)
         cells = defaultdict[tuple[Observation | None, int], list[float]](lambda: [0, 0])
@@ -91,7 +96,7 @@ class TraceWording:
                 if (p := binomial_test(int(seen), visits[position], share, 1 - share)) * len(cells) <= level:
                     odd.append((seen > 0, p, position, kind, int(seen), due))
         for _, _, position, kind, seen, due in sorted(odd)[:_MOST_POSITIONS]:
-            start, what = f"From {self.position(position)}", self._change(changes[kind])
+            start, what = f"{opening} {self.position(position)}", self._change(changes[kind])
             if seen:
                 yield f"{start}, {what} {counted(seen, 'time')} in {visits[position]:,}; the rules say {about(due)}."
             else:

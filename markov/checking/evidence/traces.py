@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from copy import copy
 from math import log
 from typing import Self
@@ -23,7 +23,7 @@ from ...model.trace_notation import TraceNotation
 from ...work import Work
 from ..report import Discrepancy, ImpossibleGame
 from ..statistics.forward import BeliefNode, ForwardFilter, Observation, Transition
-from ..statistics.repeats import Repeat, find_repeat
+from ..statistics.repeats import Repeat, find_copies, find_repeat
 from ..statistics.rounds import RoundCounts, detectable_change, round_tests
 from ..theory import Setup, Theory, solvers
 from .base import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Measurements, Terms
@@ -62,7 +62,7 @@ class TraceEvidence(Evidence):
             self.opening_of.append(numbers[key])
         self._select(range(self.games))
 
-    def _select(self, games: range) -> None:
+    def _select(self, games: Sequence[int]) -> None:
         self.selected, self.games = games, len(games)
         used = sorted(set(map(self.opening_of.__getitem__, games)))
         self.setups = list(dict.fromkeys(self.openings[opening][0] for opening in used))
@@ -98,9 +98,9 @@ class TraceEvidence(Evidence):
             "neither its sides nor its states are those counts. Give the game with which the trace starts."
         )
 
-    def only(self, games: slice) -> Self:
+    def only(self, games: Sequence[int]) -> Self:
         part = copy(self)
-        part._select(self.selected[games])
+        part._select([self.selected[game] for game in games])
         return part
 
     def screening(self) -> Self:
@@ -109,7 +109,7 @@ class TraceEvidence(Evidence):
             first, end = self.trace.span(game)
             openings.add(self.opening_of[game])
             if rows > _SCREENING_ROWS or len(openings) > _SCREENING_SETUPS:
-                return self.only(slice(count))
+                return self.only(range(count))
             rows += end - first
         return self
 
@@ -216,7 +216,8 @@ class TraceJudgement(Judgement):
         """Games are compared by checksum. Two could be taken as alike by mistake, but not a whole run of them."""
         rows, games = self._trace.rows, self._evidence.selected
         order = array("I", (crc32(rows[first:end]) for first, end in map(self._trace.span, games)))
-        return find_repeat(order, lambda index: -self._log_chance(games[index]))
+        found = [find(order, lambda index: -self._log_chance(games[index])) for find in (find_repeat, find_copies)]
+        return min(filter(None, found), key=lambda repeat: max(repeat.p_value, 1e-40), default=None)
 
     def measure(self, level: float) -> Measurements:
         outcomes = (*self._evidence.terms.results, UNFINISHED)
@@ -264,5 +265,5 @@ class TraceJudgement(Judgement):
 
     def discrepancies(self, level: float) -> list[Discrepancy]:
         impossible = sum(step.times for step in self._steps if not step.chance)
-        more = [f"{impossible:,} of the {self._trace.rounds:,} rounds are impossible."] if impossible > 1 else []
-        return [Discrepancy(None, text) for text in (*more, *self._wording.oddities(self._rounds, level))]
+        texts = self._wording.oddities(self._rounds, impossible, level)
+        return [Discrepancy(None, text) for text in texts]

@@ -313,3 +313,23 @@ def test_a_cap_that_is_a_power_is_no_endless_growth():
         return "rose"
 
     assert chances(gains_a_level)["rose"] == Fraction(1, 2**23**3)
+
+
+def some_dice(dice, count):
+    return [dice.roll(3) for _ in range(count)]
+
+
+def test_a_helper_keeps_its_rolls_sorted_only_for_a_caller_that_ignores_their_order():
+    def counts(dice):
+        rolls = some_dice(dice, 30)
+        return rolls.count(3)
+
+    def sums(dice):
+        return sum(face == 3 for face in some_dice(dice, 30))
+
+    def looks(dice):
+        return max(some_dice(dice, 6)) * 10 + some_dice(dice, 6)[0]
+
+    assert chances(counts) == {hits: Fraction(comb(30, hits) * 2 ** (30 - hits), 3**30) for hits in range(31)}
+    assert chances(sums) == chances(counts)
+    assert chances(looks)[13] == Fraction(1, 3**7)

@@ -66,11 +66,17 @@ class BlockScript(Script):
         return getattr(function, "__func__", function) is self._block.program.function
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._called(function, arguments, keywords, False)
+
+    def call_for_a_bag(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """The same, where the order of what it returns is never looked at."""
+        return self._called(function, arguments, keywords, True)
+
+    def _called(self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool) -> Any:
         at, self.asked = self.asked, self.asked + 1
         if at == len(self.answers):
-            self.answers.append(
-                self._turn_to(self._new_request(at, self._runner.die_of, function, arguments, keywords))
-            )
+            die = self._new_request(at, self._runner.die_of, function, arguments, keywords, as_bag)
+            self.answers.append(self._turn_to(die))
         if self.answers[at] is None:
             return function(*arguments, **keywords)
         block, values, effect, pause = self.answers[at]
@@ -224,7 +230,9 @@ class BlockRunner(ABC):
 
     # Helpers
 
-    def entry(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> tuple[Block, Values, Values]:
+    def entry(
+        self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool = False
+    ) -> tuple[Block, Values, Values]:
         """The place at which a call begins, and the objects that it lends."""
         if type(function) is MethodType:
             function, arguments = function.__func__, (function.__self__, *arguments)
@@ -238,7 +246,7 @@ class BlockRunner(ABC):
         fixed = {
             name: GAME if v is self.game else DICE for name, v in named.items() if v is self.game or isinstance(v, Dice)
         }
-        program = program_of(function, fixed)
+        program = program_of(function, fixed, as_bag)
         live = program.entry.live
         values = (
             tuple([cells[name] for name in program.cells]) or None,
@@ -247,18 +255,18 @@ class BlockRunner(ABC):
         lent = self.freezer.mutable_objects(values)
         return program.entry, self.freezer.freeze((lent or None, *values)), lent
 
-    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
+    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool) -> Throw:
         """A helper as a die. Most calls have plain arguments, and are known by those alone."""
         key = function, *[DICE if type(each) is self.script else each for each in arguments]
         is_simple = not (keywords or getattr(function, "__closure__", True) or self.surroundings.compares_identity)
         if is_simple and getattr(function, "__self__", self.game) is self.game and is_plain(key[1:]):
-            known: dict[Any, Throw] = self._laws[None, "dice"]
-            return known.get(key) or known.setdefault(key, self._new_die(function, arguments, keywords))
-        return self._new_die(function, arguments, keywords)
+            known: dict[Any, Throw] = self._laws[None, "bags" if as_bag else "dice"]
+            return known.get(key) or known.setdefault(key, self._new_die(function, arguments, keywords, as_bag))
+        return self._new_die(function, arguments, keywords, as_bag)
 
-    def _new_die(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
+    def _new_die(self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool) -> Throw:
         try:
-            entry, values, _ = self.entry(function, arguments, keywords)
+            entry, values, _ = self.entry(function, arguments, keywords, as_bag)
         except OutsideChangedError:
             raise
         except (UnmergeableError, RecursionError, TypeError, ValueError) as error:

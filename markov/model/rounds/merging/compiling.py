@@ -25,10 +25,10 @@ _nested: WeakKeyDictionary[CodeType, ast.FunctionDef] = WeakKeyDictionary()  # t
 _programs: dict[tuple[Any, ...], Program | UnmergeableError] = {}
 
 
-def program_of(function: FunctionType, fixed: dict[str, str]) -> Program:
+def program_of(function: FunctionType, fixed: dict[str, str], as_bag: bool = False) -> Program:
     """The function as blocks, given which of its parameters and outer variables are the dice or the game."""
     code = function.__code__
-    key = code, code.co_filename, id(function.__globals__), *fixed.items()
+    key = code, code.co_filename, id(function.__globals__), as_bag, *fixed.items()
     if key not in _programs:
         try:
             tree = _nested.get(code) or source_file(code).functions.get(code)
@@ -36,7 +36,7 @@ def program_of(function: FunctionType, fixed: dict[str, str]) -> Program:
                 raise UnmergeableError(f"`{code.co_name}` is no `def` whose source can be read")
             if rebound := fixed.keys() & bindings(tree.body):
                 raise UnmergeableError(f"`{code.co_name}` gives `{min(rebound)}` another value")
-            _programs[key] = Program(function, tree, fixed)
+            _programs[key] = Program(function, tree, fixed, as_bag)
         except UnmergeableError as error:
             _programs[key] = error
     program = _programs[key]

@@ -87,5 +87,5 @@ class ToldWay(OneWay):
     def remembered(self, find: Callable[..., Any], node: Node, values: Values, *more: Any) -> Any:
         return find(node, values, *more)
 
-    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any]) -> Throw:
-        return self._new_die(function, arguments, keywords)
+    def die_of(self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool) -> Throw:
+        return self._new_die(function, arguments, keywords, as_bag)

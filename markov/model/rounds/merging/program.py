@@ -107,9 +107,12 @@ class _Exits(NamedTuple):
 
 
 class Program:
-    """One function as blocks. Its parameters that are the dice or the game itself are `fixed`, and no variables."""
+    """One function as blocks. Its parameters that are the dice or the game itself are `fixed`, and no variables.
 
-    def __init__(self, function: FunctionType, tree: ast.FunctionDef, fixed: dict[str, str]) -> None:
+    It is cut `as_bag` for a caller that never looks at the order of what it returns.
+    """
+
+    def __init__(self, function: FunctionType, tree: ast.FunctionDef, fixed: dict[str, str], as_bag: bool) -> None:
         self.function, self.file, self.fixed = function, function.__code__.co_filename, fixed
         tree = deepcopy(tree)
         self._require_understood(tree)
@@ -123,7 +126,8 @@ class Program:
         self.helpers = {n: each for n, each in _definitions(tree) if bound[n] == 1 and n not in with_attributes}
         self._lucky = self._lucky_names(tree, {name for name, role in fixed.items() if role == DICE})
         hidden = {*bound, *function.__code__.co_freevars}
-        rewriter = Rewriter(tree, self._lucky, {name for name in FOLD_NAMES - hidden if self._is_standard(name)})
+        standard = {name for name in FOLD_NAMES - hidden if self._is_standard(name)}
+        rewriter = Rewriter(tree, self._lucky, standard, as_bag)
         body = cast(ast.Module, rewriter.visit(ast.Module(list(tree.body), []))).body
         self.helpers |= {each.name: each for each in rewriter.folds}
         self.blocks: list[Block] = []

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from copy import deepcopy
 from typing import Any
 
-from .bags import is_a_bag, is_sorted_at_once, sorting
+from .bags import blind_uses, is_a_bag, is_sorted_at_once, sorting
 from .source import COMPREHENSIONS, SCOPES, bindings, is_reducing, parameters, parsed_at, reads
 
 DICE = "_mk_dice"  # the prefix keeps generated names apart from the game's own
@@ -38,23 +38,36 @@ class Rewriter(ast.NodeTransformer):
     Nothing is changed under `try` or `with`, where a helper's error must reach the handler in its own way alone.
     """
 
-    def __init__(self, function: ast.FunctionDef, lucky: set[str], standard: Collection[str]) -> None:
+    def __init__(self, function: ast.FunctionDef, lucky: set[str], standard: Collection[str], as_bag: bool) -> None:
         """`lucky` names the dice and the nested functions that use them; `standard` the folds that are Python's own."""
         self.folds: list[ast.FunctionDef] = []
         self._function, self._lucky, self._standard = function, lucky, standard
-        self._bags = {name for name in bindings(function.body) if is_a_bag(name, function, standard)}
+        self._blind = blind_uses(function, standard, as_bag)
+        self._bags = {name for name in bindings(function.body) if is_a_bag(name, function, self._blind)}
 
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, COMPREHENSIONS):  # only what it first goes through is worked out where it stands
+            node.generators[0].iter = self.visit(node.generators[0].iter)
         is_left_alone = isinstance(node, (*SCOPES, *COMPREHENSIONS, ast.Try, ast.TryStar, ast.With))
         return node if is_left_alone else super().visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        """Rolls whose order is never looked at are kept sorted."""
-        is_a_bag = ast.unparse(node.targets[0]) in self._bags or is_sorted_at_once(node, self._function)
-        if is_a_bag and isinstance(node.value, ast.ListComp) and self._is_worth_a_loop(node.value):
-            rolls, node.value = self._folded(_BAG, node.value), parsed_at("[*_]", node)[0].value
-            node.value.elts[0].value = rolls
+        if ast.unparse(node.targets[0]) in self._bags or is_sorted_at_once(node, self._function):
+            self._blind.append(node.value)
+        node.value = self._kept_sorted(node.value)
         return self.generic_visit(node)
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        node.value = node.value and self._kept_sorted(node.value)
+        return self.generic_visit(node)
+
+    def _kept_sorted(self, node: ast.expr) -> ast.expr:
+        """Rolls whose order is never looked at may as well be sorted as they come."""
+        if not (node in self._blind and isinstance(node, ast.ListComp) and self._is_worth_a_loop(node)):
+            return node
+        (listing,) = parsed_at("[*_]", node)
+        listing.value.elts[0].value = self._folded(_BAG, node)
+        return listing.value  # type: ignore[no-any-return]
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         name = ast.unparse(node).partition(".append(")[0]
@@ -68,7 +81,8 @@ class Rewriter(ast.NodeTransformer):
         given = [*node.args, *(keyword.value for keyword in node.keywords)]
         is_helper = name in self._lucky or any(isinstance(each, ast.Name) and each.id in self._lucky for each in given)
         if is_helper:
-            node.func, node.args = parsed_at(f"{DICE}.call", node)[0].value, [node.func, *node.args]
+            way = "call_for_a_bag" if node in self._blind else "call"
+            node.func, node.args = parsed_at(f"{DICE}.{way}", node)[0].value, [node.func, *node.args]
         return node
 
     def _is_worth_a_loop(self, node: Any) -> bool:

@@ -74,7 +74,7 @@ class Rewarded:
     def __init__(self, solver: Solver, rewards: Mapping[int, Ratio]) -> None:
         self._solver, self._chain, self._work = solver, solver.chain, solver.work
         whole, scale = over_one_denominator({state: mpq(each) for state, each in rewards.items() if each})
-        self._rewards, self._scale = {state: int(each) for state, each in whole.items()}, scale
+        self._rewards, self._scale = whole, scale  # in GMP's integers, to which infinity can be added at any length
         self._only_at_ends = self._rewards.keys() <= self._chain.ends.keys()
         self._least: dict[int, Any] = defaultdict(int)
         self._most: dict[int, Any] = defaultdict(int)

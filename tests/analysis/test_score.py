@@ -155,3 +155,8 @@ def test_a_heat_map_has_an_even_colour_only_where_half_is_even():
     pytest.importorskip("matplotlib")
     maps = (markov.plot(table(game, "1..6", "1..6")).axes[0].images[0].cmap.name for game in (DiceWar, BloodDice))
     assert list(maps) == ["RdBu", "Blues"]
+
+
+def test_scores_too_large_for_floats():
+    game = Steps({0: Chance({0: 1, 1: 1}, score=10**400), 1: End("a")})
+    assert score(game, 3 * 10**400).at_least == Fraction(1, 4)

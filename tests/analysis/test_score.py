@@ -136,7 +136,7 @@ def test_how_rarely_a_game_lasts_longer():
                 return total if total in (4, 5, 6, 8, 9, 10) else 0
             return End("out") if total == 7 else 0 if total == point else point
 
-    # Ethier and Hoppe, "A world record in Atlantic City and the length of the shooter's hand at craps" (2010).
+    # The record hand of 154 rolls has the well-known chance of 1 in 5.59 billion.
     assert round(1 / length(Craps(), 153).at.longer / 10**7) == 559
 
 

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,6 +12,8 @@ from typing import NamedTuple, TypeAlias
 NOT_A = "not a"
 NOT_B = "not b"
 UNSTATED = "not stated"
+
+GIVEN_START = "START", "START"  # stands for round 0 in a trace that has none; a cell is never in capitals
 
 _MOST_UNTESTED = 100  # that are named
 
@@ -81,11 +84,16 @@ class Trace:
     places: "array[int]" = field(default_factory=lambda: array("I"))
     firsts: "array[int]" = field(default_factory=lambda: array("I"))  # each game's row for round 0
     settings: dict[int, Settings] = field(default_factory=dict)  # by game, where they change
-    results: dict[tuple[int, Hashable], int] = field(default_factory=dict)  # a last position and its result: a line
+    winners: dict[int, Hashable] = field(default_factory=dict)  # by game, where the trace says
+    skips: Counter[int] = field(default_factory=Counter)  # how often so many rounds had no row; `rows` has them all
 
     @property
     def rounds(self) -> int:
         return len(self.rows) - len(self.firsts)
+
+    @property
+    def lacks_starts(self) -> bool:
+        return GIVEN_START in self.positions[:1]
 
     def span(self, game: int) -> tuple[int, int]:
         """The game's first row, and the row after its last."""

@@ -26,13 +26,11 @@ class TraceNotation:
         """What a cell of the trace stands for. `count` is the whole number in it, if it is one."""
         if count is None:
             raise InputError(f"{quoted(text)} is not a count. A trace of this game gives what `holdings` would.")
-        if count < 0 and self.model.game_type.unit == "dice":  # a side has lost more dice than it held
-            return NOTHING
-        return Holding(str(count), count)
+        return Holding(str(count), count) if count > 0 else NOTHING  # a side may lose more than it held
 
     def of(self, holding: Holding) -> Holding:
         """What the trace would show of one of the game's own holdings."""
-        return Holding(str(holding.left), holding.left)
+        return Holding(str(holding.left), holding.left) if holding.left > 0 else NOTHING
 
     def sides(self, typed: tuple[str, str], start: tuple[Holding, Holding]) -> tuple[str, str] | None:
         """The sides, as they would be typed, of a game that starts so. None stands for the model's own."""

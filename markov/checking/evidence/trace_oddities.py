@@ -40,7 +40,7 @@ class TraceWording:
             did = [f"spends {self._powers[power]}" for power in spent]
             did += [f"{'loses' if lost > 0 else 'gains'} {self._amount(abs(lost))}"] if lost else []
             parts += [f"{side} {' and '.join(did)}"] if did else []
-        return " while ".join(parts) or self._no_change
+        return " while ".join(parts) or change.ending or self._no_change
 
     def changes(self, rounds: RoundCounts) -> list[Compared]:
         events = {self._event(name): rounds.events[name] for name in _ALWAYS_SHOWN}
@@ -51,6 +51,8 @@ class TraceWording:
         if not step.source.chances:
             return f"the game goes on from {self.position(before)}, where it was over"
         change = Change.of(before, step.position, self._signs)
+        if change.ending:
+            return f"from {self.position(before)}, it cannot be that {change.ending}"
         what = f"from {self.position(before)} to {self.position(step.position)}"
         is_plain = any(change.lost) or before == step.position
         return f"no round goes {what}" + (f", in which {self._change(change)}" if is_plain else "")

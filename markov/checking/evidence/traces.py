@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from copy import copy
 from math import log
-from typing import Self
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
@@ -14,7 +14,7 @@ from ...bounds import NEARLY_BEST
 from ...display import counted
 from ...errors import InputError, LimitError, MarkovError
 from ...logs.cells import is_blank, whole
-from ...logs.log import Log, Settings, Trace
+from ...logs.log import GIVEN_START, NOT_A, NOT_B, UNSTATED, Log, Settings, Trace
 from ...model.declared import Holding
 from ...model.game_type import GameType
 from ...model.model import Model
@@ -32,6 +32,12 @@ from .trace_oddities import TraceWording
 
 _SCREENING_ROWS, _SCREENING_SETUPS = 30_000, 200
 _COMPARED_GAMES = 500
+_DENIED: dict[Hashable, str] = {NOT_A: "a", NOT_B: "b"}
+
+
+def _count(text: str) -> int | None:
+    count = whole(text.removeprefix("-"))
+    return count and (-count if text[0] == "-" else count)
 
 
 class TraceEvidence(Evidence):
@@ -68,12 +74,14 @@ class TraceEvidence(Evidence):
         self.setups = list(dict.fromkeys(self.openings[opening][0] for opening in used))
 
     def _holding(self, text: str) -> Holding:
-        count = whole(text.removeprefix("-"))
-        return self.notation.read("" if is_blank(text) else text, count and (-count if text[0] == "-" else count))
+        return self.notation.read("" if is_blank(text) else text, _count(text))
 
     def _position(self, number: int) -> Observation:
         a, b = self.trace.positions[number]
         try:
+            if (a, b) == GIVEN_START:
+                own_a, own_b = map(self.notation.of, self.model.holdings(self.model.start()) or ())
+                return own_a, own_b
             return self._holding(a), self._holding(b)
         except MarkovError:
             with self.reading(self.trace.places[self.trace.rows.index(number)]):  # which takes a search
@@ -82,9 +90,10 @@ class TraceEvidence(Evidence):
     def _setup(self, row: int, settings: Settings) -> Setup:
         """The game that starts as this row shows: by its sides or else, if states are counts, from that state."""
         model, place, position = self.model, self.trace.places[row], self.positions[self.trace.rows[row]]
-        rules, counts = self.read_settings(settings, place), (position[0].left, position[1].left)
+        rules, typed = self.read_settings(settings, place), self.trace.positions[self.trace.rows[row]]
+        counts = _count(typed[0]), _count(typed[1])
         with self.reading(place):
-            sides = self.notation.sides(self.trace.positions[self.trace.rows[row]], position)
+            sides = None if typed == GIVEN_START else self.notation.sides(typed, position)
         if sides is None or model.game_type.unit != GameType.unit:
             return Setup(self.read_sides(sides, place), rules)
         if model.game_type.has_sides and model.can_vary:
@@ -120,10 +129,29 @@ class TraceEvidence(Evidence):
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
     def judge(self, theory: Theory, work: Work) -> Judgement:
+        """A trace without winners does not say if a last row is a sudden end or a stop. It may fit in either way."""
+        judgement = self._judged(theory, bool(self.trace.winners), work)
+        if judgement.may_end_unseen and not judgement.battery.passes(self.terms.alpha):
+            ended = self._judged(theory, True, work)
+            fits = ended.battery.passes(self.terms.alpha)
+            judgement = ended if fits or ended.likelihood().total > judgement.likelihood().total else judgement
+        if not theory and not judgement.battery.passes(self.terms.alpha):
+            judgement.refuse_misprints()
+        return judgement
+
+    def _judged(self, theory: Theory, reads_ends: bool, work: Work) -> "TraceJudgement":
         filters: dict[Setup, tuple[ForwardFilter, int]] = {}
+        winners = set(self.trace.winners.values())
+        names_winners = winners and winners.isdisjoint(_DENIED)
+
+        def ending(outcome: Hashable) -> str:
+            return f" as {result_name(outcome)}" if names_winners else ""
+
         with work.stage(0.5):
             for group, solver in solvers(self.model, self.setups, theory, work):
-                shared = solver.answer(lambda each: ForwardFilter(each, self.notation.of))
+                shared = solver.answer(
+                    lambda each: ForwardFilter(each, self.notation.of, ending if reads_ends else None)
+                )
                 if solver.is_nearly_best:
                     raise LimitError(
                         f"A trace cannot be checked here, since what can be found is {NEARLY_BEST}. Check a log of "
@@ -131,20 +159,25 @@ class TraceEvidence(Evidence):
                     )
                 filters |= {setup: (shared, index) for index, setup in enumerate(group)}
         with work.stage(0.5):
-            judgement = TraceJudgement(self, filters, work)
-        if not theory and judgement.lacks_last_rows():
-            raise InputError(
-                "Every game of the trace stops just where the next round could end it, so the last rows seem to be "
-                "missing. Print a row after a game's last round too."
-            )
-        return judgement
+            return TraceJudgement(self, filters, reads_ends, work)
+
+
+def _allows(node: BeliefNode, winner: Hashable) -> bool:
+    """Whether a game that has come to this node may be said to have this winner."""
+    if winner in _DENIED:
+        return bool(node.outcomes - {_DENIED[winner], UNFINISHED})
+    return winner == UNFINISHED or winner in node.outcomes
 
 
 class TraceJudgement(Judgement):
-    def __init__(self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], work: Work) -> None:
+    def __init__(
+        self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], reads_ends: bool, work: Work
+    ) -> None:
         self._evidence, self._trace = traces, traces.trace
         self._wording = TraceWording(traces.notation)
-        self._filters = {shared for shared, _ in filters.values()}
+        is_sudden = any(shared.ends_suddenly for shared in {shared for shared, _ in filters.values()})
+        self._reads_ends, self.may_end_unseen = is_sudden and reads_ends, is_sudden and not reads_ends
+        self._longest = traces.longest() if self._reads_ends else None
         self._starts = {
             opening: (filters[setup][0], filters[setup][0].start(filters[setup][1], position))
             for opening, (setup, position) in enumerate(traces.openings)
@@ -154,21 +187,39 @@ class TraceJudgement(Judgement):
         self._lasts: Counter[BeliefNode] = Counter()
         self._stopped: dict[BeliefNode, ForwardFilter] = {}  # the last nodes at which play should go on
         self._stopped_after: Counter[int] = Counter()  # those games, by their rounds
+        self._wrong_winner: tuple[int, str] | None = None  # the first, with its place
         self._follow(work)
-        self._rounds = RoundCounts(list(dict.fromkeys(step.source for step in self._steps)), [*traces.notation.powers])
-        self.battery = round_tests(self._rounds, self.impossible() is not None)
+        # Games that were given up at one round seem to stop at many, if their last rounds changed nothing.
+        is_censored = bool(self._trace.skips) and len(self._stopped_after) > 1
+        sources = list(dict.fromkeys(step.source for step in self._steps))
+        self._rounds = RoundCounts(sources, [*traces.notation.powers], given_change=is_censored)
+        self.battery = round_tests(self._rounds, self.impossible() is not None, 2 if self._trace.skips else 1)
         self.notes = self._notes()
+        if is_censored:
+            self.untested = ["how often nothing changes, which needs a row for the last round of each unfinished game"]
+
+    def _keys(self, game: int) -> Sequence[Any]:
+        """The position after each round of a game, by number. That of a sudden end comes with the outcome."""
+        first, end = self._trace.span(game)
+        rows = self._trace.rows[first + 1 : end]
+        if not (self._reads_ends and rows):
+            return rows
+        if self._trace.winners:
+            return [*rows[:-1], (rows[-1], self._trace.winners.get(game, UNFINISHED))]
+        # The longest games may have been given up, so their last rows tell nothing.
+        return rows[:-1] if len(rows) == self._longest else [*rows[:-1], (rows[-1], UNSTATED)]
 
     def _follow(self, work: Work) -> None:
         """Run every game through the filter, counting each transition and where the games stop."""
-        rows, positions = self._trace.rows, self._evidence.positions
+        positions = self._evidence.positions
         for game in work.each(self._evidence.selected):
             (first, end), step = self._trace.span(game), None
             shared, node = self._starts[self._evidence.opening_of[game]]
-            for row, number in enumerate(rows[first + 1 : end], first + 1):
-                step = node.steps.get(number)
+            for row, key in enumerate(self._keys(game), first + 1):
+                step = node.steps.get(key)
                 if step is None:
-                    step = node.steps[number] = shared.step(node, positions[number], row)
+                    number, outcome = key if isinstance(key, tuple) else (key, UNFINISHED)
+                    step = node.steps[key] = shared.step(node, positions[number], row, outcome)
                     self._steps.append(step)
                 step.times += 1
                 node = step.target
@@ -178,15 +229,45 @@ class TraceJudgement(Judgement):
                 self._stopped_after[end - first - 1] += 1
             if step and node.outcomes <= {UNFINISHED}:
                 step.stops += 1
+            if not self._wrong_winner and not _allows(node, winner := self._trace.winners.get(game, UNFINISHED)):
+                position = self._wording.position(positions[self._trace.rows[end - 1]])
+                self._wrong_winner = self._trace.places[end - 1], f"no game ends as {result_name(winner)} at {position}"
 
-    def lacks_last_rows(self) -> bool:
-        """Whether the trace fails only because each game stops a row early. Such stops foresee the luck."""
+    def refuse_misprints(self) -> None:
+        """Refuse a trace that may fail only for which rows it has, and not for how its games were played."""
+        if self._lacks_last_rows():
+            raise InputError(
+                "Every game of the trace stops just where the next round could end it, so the last rows seem to be "
+                "missing. Print a row after a game's last round too."
+            )
+        if self._skips_changes():
+            raise InputError("The trace seems to skip rounds in which something changed. Print a row for every round.")
+        if self._starts_in_round_one():
+            raise InputError("Round 1 of every game shows its start. Print each row after its round, or count from 0.")
+
+    def _lacks_last_rows(self) -> bool:
+        """Whether each game stops a row early. Such stops foresee the luck."""
         games, alpha = self._evidence.games, self._evidence.terms.alpha
-        if self._stopped_after.total() < games or len(self._stopped_after) < 2 or self.battery.passes(alpha):
+        if self._stopped_after.total() < games or len(self._stopped_after) < 2:
             return False
         due = sum(step.times * sum(step.source.endings.values()) for step in self._steps)
         has_other_fault = self.impossible() or self._rounds.by_stops() <= alpha or due > 2 * games
         return not has_other_fault and all(shared.may_end_next(node) for node, shared in self._stopped.items())
+
+    def _skips_changes(self) -> bool:
+        """Whether rounds are skipped by another rule: so many at a time, or while others with no change have rows."""
+        skips, steps = self._trace.skips, self._steps
+        if not skips:
+            return False
+        skipped = sum(rounds * times for rounds, times in skips.items())
+        unchanged = sum(step.times for step in steps if step.target.position == step.source.position)
+        is_regular = 2 * max(skips.values()) > self._trace.rounds - skipped
+        return is_regular or unchanged - skipped > self._evidence.games
+
+    def _starts_in_round_one(self) -> bool:
+        trace, positions = self._trace, self._evidence.positions
+        starts = {(trace.rows[first], trace.rows[min(first + 1, len(trace.rows) - 1)]) for first in trace.firsts}
+        return trace.lacks_starts and all(positions[start] == positions[after] for start, after in starts)
 
     def _notes(self) -> list[str]:
         if not self._stopped_after:
@@ -200,10 +281,9 @@ class TraceJudgement(Judgement):
         return sum(games for rounds, games in self._stopped_after.items() if most is None or rounds < most - 1)
 
     def _log_chance(self, game: int) -> float:
-        (first, end), (_, node) = self._trace.span(game), self._starts[self._evidence.opening_of[game]]
-        total = 0.0
-        for number in self._trace.rows[first + 1 : end]:
-            step = node.steps[number]
+        total, (_, node) = 0.0, self._starts[self._evidence.opening_of[game]]
+        for key in self._keys(game):
+            step = node.steps[key]
             total, node = total + (log(step.chance) if step.chance else -np.inf), step.target
         return total
 
@@ -253,14 +333,10 @@ class TraceJudgement(Judgement):
         if steps := [step for step in self._steps if not step.chance]:
             first = min(steps, key=lambda step: places[step.first_row])
             found.append((places[first.first_row], self._wording.impossible(first)))
-        is_whole = self._evidence.games == len(self._trace.firsts)
-        for (number, outcome), place in self._trace.results.items():
-            position = self._evidence.positions[number]
-            if is_whole and outcome != UNFINISHED and not any(f.may_end(position, outcome) for f in self._filters):
-                found.append((place, f"no game ends as {result_name(outcome)} at {self._wording.position(position)}"))
+        found += [self._wrong_winner] if self._wrong_winner else []
         if not found:
             return None
-        place, reason = min(found)
+        place, reason = min(found, key=lambda each: each[0])
         return ImpossibleGame(place, f"{where(place)} is impossible: {reason}.")
 
     def discrepancies(self, level: float) -> list[Discrepancy]:

@@ -20,6 +20,8 @@ from ...work import Cost
 Observation: TypeAlias = tuple[Holding, Holding]
 Belief: TypeAlias = dict[int, float]  # by the state's number
 
+ENDS = "the game ends"  # what A is shown to hold after a round whose row says only that
+
 
 @dataclass(slots=True, eq=False)
 class BeliefNode:
@@ -30,7 +32,7 @@ class BeliefNode:
     outcomes: frozenset[Hashable]  # that the game may have had, with `UNFINISHED` if it may go on
     chances: dict[Observation, float] | None = None  # of the next row; empty if the game is sure to be over
     endings: dict[Hashable, float] = field(default_factory=dict)  # the chance that the next round ends in each
-    steps: dict[int, "Transition"] = field(default_factory=dict)  # by the trace's number for the next row's position
+    steps: dict[Hashable, "Transition"] = field(default_factory=dict)  # by the trace's number for the next position
 
 
 @dataclass(slots=True, eq=False)
@@ -47,9 +49,16 @@ class Transition:
 
 
 class ForwardFilter:
-    """The forward algorithm over one solver's chain. Games share their nodes, so each belief is worked out once."""
+    """The forward algorithm over one solver's chain. Games share their nodes, so each belief is worked out once.
 
-    def __init__(self, solver: Solver, view: Callable[[Holding], Holding]) -> None:
+    A round that returns an `End` leaves no holdings, so its row may show any, even those of another round. With
+    `ending`, which words an outcome as far as the trace tells it, such a row is known by being its game's last.
+    """
+
+    def __init__(
+        self, solver: Solver, view: Callable[[Holding], Holding], ending: Callable[[Hashable], str] | None = None
+    ) -> None:
+        self._ending = ending
         self._solver, self._view, self._timeline = solver, view, solver.backend.timeline
         self._states = solver.chain.states
         self._positions: dict[int, Observation | None] = {}
@@ -89,7 +98,23 @@ class ForwardFilter:
             total = int(sum(row.values()))
             for target, weight in row.items():
                 found[self._position(target)][target] += max(chance / going * (int(weight) / total), FLOOR)
-        return found
+        if self._ending and node.position and self._sudden(found.get(node.position, {})):
+            for belief in list(found.values()):
+                for state in belief.keys() & self._timeline.ends.keys():
+                    found[self._closed(node.position, self._timeline.ends[state])][state] = belief.pop(state)
+        return {position: belief for position, belief in found.items() if belief}
+
+    def _sudden(self, belief: Belief) -> Belief:
+        """The part of a belief in which a round has returned an `End`."""
+        ends = self._timeline.ends
+        return {s: chance for s, chance in belief.items() if s in ends and isinstance(self._states[s], Ended)}
+
+    def _closed(self, position: Observation, outcome: Hashable) -> Observation:
+        return Holding(ENDS + (self._ending(outcome) if self._ending else ""), position[0].left), position[1]
+
+    @property
+    def ends_suddenly(self) -> bool:
+        return any(isinstance(self._states[state], Ended) for state in self._timeline.ends)
 
     def endings(self, *beliefs: Belief) -> dict[Hashable, float]:
         found, ends = defaultdict[Hashable, float](float), self._timeline.ends
@@ -101,16 +126,23 @@ class ForwardFilter:
     def may_end_next(self, node: BeliefNode) -> bool:
         return bool(self.endings(*self._following(node).values()))
 
-    def step(self, node: BeliefNode, position: Observation, row: int) -> Transition:
-        following, ends = self._following(node), self._timeline.ends
+    def step(self, node: BeliefNode, position: Observation, row: int, outcome: Hashable = UNFINISHED) -> Transition:
+        """The round that leads to this row. `outcome` is how the game ends there, if it is said to."""
+        following = self._following(node)
         if node.chances is None:
             node.chances = {seen: sum(belief.values()) for seen, belief in following.items() if seen}
             node.endings = self.endings(*following.values())
+        if (
+            node.position
+            and outcome != UNFINISHED
+            and any(seen and seen[0].shown.startswith(ENDS) for seen in following)
+        ):
+            closed = self._closed(node.position, outcome)
+            target = self._node(position, following[closed]) if closed in following else self._anew(position)
+            return Transition(node, target, closed, node.chances.get(closed, 0.0), row)
         if position in following:
             return Transition(node, self._node(position, following[position]), position, node.chances[position], row)
-        # A round that returns an `End` leaves no holdings, so its row may show any.
-        same = following.get(node.position, {})
-        ended = {s: chance for s, chance in same.items() if s in ends and isinstance(self._states[s], Ended)}
+        ended = self._sudden(following.get(node.position, {}))
         if ended and node.position:
             return Transition(node, self._node(position, ended), node.position, node.chances[node.position], row)
         return Transition(node, self._anew(position), position, 0.0, row)
@@ -124,8 +156,3 @@ class ForwardFilter:
     def _anew(self, position: Observation) -> BeliefNode:
         """A node to go on from after an impossible round. The verdict is settled, so a few states will do."""
         return self._node(position, dict.fromkeys(self._looking_like(position)[:4], 1.0))
-
-    def may_end(self, position: Observation, outcome: Hashable) -> bool:
-        ends = self._timeline.ends
-        is_open = any(isinstance(self._states[state], Ended) for state in ends)
-        return is_open or any(ends.get(state, self) == outcome for state in self._looking_like(position))

@@ -3,10 +3,13 @@
 Let p be the rules' chance of each round given the game so far, and q any other. The product L of q / p over the rounds
 is a martingale with mean 1, and so is any mixture of such products. By Ville's inequality it ever reaches 1 / x with
 chance at most x. So 1 / L is a p-value, however long the trace is and whenever it stops.
+
+A trace that skips the rounds in which nothing changed, and gives games up, lacks just those at their ends. There p and
+q are conditioned on a change, so that such rounds have the factor 1, and it does not matter which of them are missing.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +17,7 @@ from scipy.special import gammaln
 
 from ...engine.lengths.curves import Floats
 from .battery import Battery
-from .forward import BeliefNode, Observation
+from .forward import ENDS, BeliefNode, Observation
 from .power import POWER_QUANTILE
 
 _TILTS: Floats = np.outer((1, -1), 2.0 ** np.arange(-9, 4.1, 0.5)).ravel().astype(np.float64)
@@ -29,11 +32,14 @@ class Change(NamedTuple):
     lost: tuple[int, int]  # by A and by B; a gain is below 0
     spent: tuple[tuple[int, ...], ...]  # by each side, the numbers of the powers that it spent
     leader: int | None  # the side that had more
+    ending: str = ""  # how the game ends, where that is all that the row tells
 
     @staticmethod
     def of(before: Observation, after: Observation, powers: Sequence[str]) -> "Change":
         """The change from one position to the next. `powers` are the signs by which a holding shows them."""
         (a, b), (next_a, next_b) = before, after
+        if next_a.shown.startswith(ENDS):
+            return Change((0, 0), ((), ()), None, next_a.shown)
         spent = tuple(
             tuple(i for i, sign in enumerate(powers) if now.left and now.shown.count(sign) < then.shown.count(sign))
             for then, now in zip(before, after, strict=True)
@@ -56,7 +62,7 @@ def _of_side(side: int) -> dict[str, Callable[[Change], bool]]:
 
 NO_CHANGE = "nothing changes"
 EVENTS: dict[str, Callable[[Change], bool]] = {
-    NO_CHANGE: lambda change: not any(change.lost) and not any(change.spent),
+    NO_CHANGE: lambda change: not (any(change.lost) or any(change.spent) or change.ending),
     **_of_side(0),
     **_of_side(1),
     "both sides lose {some}": lambda change: min(change.lost) > 0,
@@ -93,8 +99,9 @@ def p_value(log_ratios: Sequence[float]) -> float:
 class RoundCounts:
     """The possible rounds of a trace, with a cell for each node and each position that could come next."""
 
-    def __init__(self, nodes: Sequence[BeliefNode], powers: Sequence[str]) -> None:
-        self.nodes = [node for node in nodes if node.chances and node.position]
+    def __init__(self, nodes: Sequence[BeliefNode], powers: Sequence[str], given_change: bool = False) -> None:
+        self._given_change = given_change
+        self.nodes = [node for node in nodes if node.position and self._chances(node)]
         self.changes: dict[Change, int] = {}
         owners, kinds, chances, counts = [], [], [], []
         for owner, node in enumerate(self.nodes):
@@ -102,7 +109,7 @@ class RoundCounts:
             for step in node.steps.values():
                 if step.chance:
                     seen[step.position] += step.times
-            for position, chance in (node.chances or {}).items():
+            for position, chance in self._chances(node).items():
                 owners.append(owner)
                 change = Change.of(node.position or position, position, powers)
                 kinds.append(self.changes.setdefault(change, len(self.changes)))
@@ -112,13 +119,22 @@ class RoundCounts:
         self.chances, self.counts = np.array(chances, np.float64), np.array(counts, np.float64)
         self.visits = self._by_node(self.counts)
 
+    def _chances(self, node: BeliefNode) -> dict[Observation, float]:
+        if not self._given_change:
+            return node.chances or {}
+        changes = {position: chance for position, chance in (node.chances or {}).items() if position != node.position}
+        total = sum(changes.values())
+        return {position: chance / total for position, chance in changes.items()}
+
     def _by_node(self, values: Floats) -> Floats:
         return np.bincount(self.owners, values, len(self.nodes)).astype(np.float64)
 
     @cached_property
     def events(self) -> dict[str, Pooled]:
         found = {}
-        for name, happens in EVENTS.items():
+        endings: dict[str, Callable[[Change], bool]]
+        endings = {change.ending: partial(_ends_as, change.ending) for change in self.changes if change.ending}
+        for name, happens in {**EVENTS, **endings}.items():
             cells = np.array(list(map(happens, self.changes)), np.float64)[self.kinds]
             found[name] = pooled(float(cells @ self.counts), self.visits, self._by_node(cells * self.chances))
         return found
@@ -153,9 +169,12 @@ class RoundCounts:
         for few in (few for few in _FEW_LEFT if few < fewest and last):
             chances = []
             for step in last:
-                following = (step.source.chances or {}).items()
+                following = step.source.chances or {}
                 going = 1 - sum(step.source.endings.values())
-                chances.append(sum(chance for to, chance in following if 0 < _fewest(to) <= few) / max(going, 1e-9))
+                if self._given_change and step.source.position:
+                    going -= following.get(step.source.position, 0)
+                down = sum(chance for to, chance in following.items() if 0 < _fewest(to) <= few)
+                chances.append(down / max(going, 1e-9))
             observed = sum(step.stops for step in last if 0 < _fewest(step.position) <= few)
             times = np.array([step.stops for step in last], np.float64)
             found[few] = pooled(observed, times, np.array(chances), _TILTS[_TILTS >= 1])
@@ -165,15 +184,20 @@ class RoundCounts:
         return p_value([self.stops[few].log_ratio if few in self.stops else -1000 for few in _FEW_LEFT])
 
 
+def _ends_as(ending: str, change: Change) -> bool:
+    return change.ending == ending
+
+
 def _fewest(position: Observation) -> int:
     return min(position[0].left, position[1].left)
 
 
-def round_tests(rounds: RoundCounts, is_impossible: bool) -> Battery:
+def round_tests(rounds: RoundCounts, is_impossible: bool, ways: int = 1) -> Battery:
+    """`ways` is the number of ways to count the rounds from which the trace itself has picked one."""
     battery = Battery(is_impossible)
-    battery.add("rounds, by what changes", rounds.by_event)
-    battery.add("rounds, position by position", rounds.by_node)
-    battery.add("where games stop", rounds.by_stops)
+    battery.add("rounds, by what changes", lambda: min(ways * rounds.by_event(), 1))
+    battery.add("rounds, position by position", lambda: min(ways * rounds.by_node(), 1))
+    battery.add("where games stop", lambda: min(ways * rounds.by_stops(), 1))
     return battery
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ...errors import InputError, quoted
 from ...model.declared import Holding
@@ -27,8 +27,13 @@ class DestinyTrace(TraceNotation):
     def of(self, holding: Holding) -> Holding:
         return _squad(holding.shown.lower())
 
-    def sides(self, typed: tuple[str, str], start: tuple[Holding, Holding]) -> tuple[str, str]:
-        return typed
+    def sides(self, typed: tuple[str, str], start: tuple[Holding, Holding]) -> tuple[str, str] | None:
+        """A Queen is played before the first round, so the game's own squads may start without theirs."""
+        for text, own in zip(typed, self.model.sides, strict=True):
+            dealt: Any = own
+            if text in ("", "0") or read_squad(text) not in (dealt, tuple(card for card in dealt if card != QUEEN)):
+                return typed
+        return None
 
 
 @cache

@@ -8,7 +8,7 @@ from ..cells import is_number, names_no_side, whole
 from ..fields import FIGURES, field_of, names_lengths, names_no_result, names_winner
 from ..lexicon import GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES
 from ..options import Options
-from .doubts import are_endings, refuse_rounds_as_games, refuse_whose, require_both_sides
+from .doubts import are_endings, never_reset, refuse_rounds_as_games, refuse_whose, require_both_sides
 from .grid import Grid
 
 
@@ -122,11 +122,7 @@ class Columns:
         found = [column for column in found if not (grid.counts_up(column, 5) or grid.rises(column))] or found
         if len(found) == 1 and "count" not in self.roles and (grid.counts_up(found[0], 8) or grid.rises(found[0])):
             refuse_rounds_as_games(grid, self.roles)
-            if_sorted = f"; if they are lengths, sorted, --rounds-column {grid.option_value(found[0])}"
-            raise InputError(
-                f"{grid.where}: {grid.label(found[0])} counts up from row to row, as a running total would. If each "
-                f"row is a whole game, pass --rounds-column none{'' if grid.counts_up(found[0], 8) else if_sorted}."
-            )
+            raise never_reset(grid, found[0])
         return self._only("rounds", found)
 
     def _settle_sides(self) -> None:

@@ -45,6 +45,13 @@ def refuse_rounds_as_games(grid: Grid, roles: dict[str, int]) -> None:
         )
 
 
+def never_reset(grid: Grid, column: int) -> InputError:
+    return InputError(
+        f"{grid.where}: {grid.label(column)} counts up from game to game, as a counter that is never reset would. "
+        "Count each game's rounds from 0, and log the games unsorted."
+    )
+
+
 def are_endings(grid: Grid, roles: dict[str, int], options: Options) -> bool:
     """Whether the columns a and b say how the games ended. A game that starts with an empty side has no rounds."""
     unknown = [""] * len(grid.rows)

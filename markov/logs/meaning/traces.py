@@ -1,20 +1,27 @@
-"""Rows that are rounds: what each side holds after each round of each game, round 0 being the start."""
+"""Rows that are rounds: what each side holds after each round of each game, round 0 being the start.
+
+Round 0 may be left out, and so may the rounds in which nothing changed. Both are put back.
+"""
 
 import re
 from array import array
 from collections.abc import Callable, Hashable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise, repeat
+from math import inf
 from operator import itemgetter
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole
 from ..fields import field_of, names_lengths, names_winner
 from ..lexicon import GAME_NUMBER, HOLDINGS, INDEX, ROLES
-from ..log import Log, Settings, Sides, Trace
+from ..log import GIVEN_START, Log, Settings, Sides, Trace
 from ..options import Options
 from ..table import RecordTable
+from .doubts import never_reset
 from .grid import Grid
 from .labels import Labels
+
+_MOST_SKIPPED = 20_000_000  # rounds
 
 
 def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
@@ -36,7 +43,7 @@ def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
     for role, fits in finders.items():
         found = [i for i in range(len(grid.names)) if i not in roles.values() and fits(grid.name(i)[:40])]
         if role == "rounds":
-            found = [column for column in found if grid.numbers(column)[:1] in ([0], [1])]
+            found = [column for column in found if grid.numbers(column)[:1] in ([0], [1])] or found
         if found and role not in roles:
             roles[role] = found[0]
     run = roles.pop("run", None)
@@ -56,15 +63,17 @@ def _holdings(grid: Grid, role: str) -> list[int]:
 
 
 def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool:
-    """Whether most rows start a game or come one round after the last of theirs."""
+    """Whether most rows start a game or come after the last of theirs."""
     games = grid.cells[roles["game"]] if "game" in roles else [""] * len(grid.rows)
-    rounds, last = [whole(cell) for cell in grid.cells[roles["round"]]], dict[str, int | None]()
+    rounds, last = [whole(cell) for cell in grid.cells[roles["round"]]], dict[str, int]()
+    may_skip = bool(grid.names) and ("game" in roles or rounds[0] == 0)
     starts = steps = 0
     for game, number in zip(games, rounds, strict=True):
-        is_step = number is not None and last.get(game) == number - 1
-        steps, starts = steps + is_step, starts + (not is_step and number == rounds[0])
-        last[game] = number
-    if rounds[0] not in (0, 1) or 4 * (starts + steps) < 3 * len(rounds):
+        gap = number - last[game] if number and game in last else 0
+        is_step = gap == 1 or (gap > 1 and may_skip)
+        steps, starts = steps + is_step, starts + (not is_step and (number == rounds[0] or game not in last))
+        last[game] = number or 0
+    if 4 * (starts + steps) < 3 * len(rounds) or (rounds[0] not in (0, 1) and not (may_skip and 3 * steps > starts)):
         return False
     has_totals = any(field_of(name, options).kind in ("games", "rate") for name in grid.names)
     if "winner" in roles and not any(map(is_blank, grid.cells[roles["winner"]])):
@@ -84,10 +93,13 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
                 f"{grid.where}: {grid.label(roles[role])} and {grid.label(others[0])} could each be what side "
                 f"{role.upper()} holds after a round. Name the columns, with --a-column and --b-column."
             )
-    with_result = sum(not is_blank(cell) for cell in grid.cells[roles["winner"]]) if "winner" in roles else 0
-    if with_result > max(
-        grid.numbers(roles["round"]).count(0), 1
-    ):  # more than one to a game may be each round's winner
+    games = grid.cells[roles["game"]] if "game" in roles else []
+    if len(set(games)) > 3 and grid.rises(roles["round"]):
+        raise never_reset(grid, roles["round"])
+    results = [cell for cell in grid.cells[roles["winner"]] if not is_blank(cell)] if "winner" in roles else []
+    is_repeated = len(results) == len(games) and len(set(zip(games, results, strict=True))) == len(set(games))
+    begun = 1 + sum(later <= number for number, later in pairwise(grid.numbers(roles["round"])))
+    if len(results) > (len(set(games)) or begun) and not is_repeated:  # they are each round's winner
         log.leave_untested(quoted(grid.names[roles.pop("winner")]), table.header_at or 1)
     settings = [i for i in range(grid.width) if i not in roles.values() and grid.is_setting(i, options)]
     reader = _TraceReader(table, grid, roles, settings, options, log)
@@ -114,8 +126,12 @@ class _TraceReader:
         if "game" not in self._roles:
             return False
         games, rounds = self._grid.cells[self._roles["game"]], self._grid.cells[self._roles["round"]]
-        rows = list(zip(games[1:], games, rounds[1:], strict=False))
-        return set(rounds) == {"0"} or any(game != before and number != "0" for game, before, number in rows)
+        last: dict[str, int] = {}
+        for before, game, cell in zip(["", *games], games, rounds, strict=False):
+            if game != before and (whole(cell) or 0) > last.get(game, inf):
+                return True
+            last[game] = whole(cell) or 0
+        return len(set(rounds)) == 1
 
     def read(self) -> None:
         trace, roles = self.trace, self._roles
@@ -123,44 +139,57 @@ class _TraceReader:
         positions: dict[Hashable, int] = {}
         numbers: dict[Hashable, int | None] = {}
         is_mixed, open_games, owners = self._are_games_mixed(), dict[Hashable, int](), array("I")
-        played = array("I")  # by game, the rounds so far
-        game, name = -1, None
+        played, latest = array("I"), array("I")  # by game, the rounds so far and the position after them
+        start = None if whole(self._grid.rows[0][of_round]) == 0 else self._position(GIVEN_START)
+        game, name, skipped = -1, None, 0
         for place, cells in self._table.rows:
             try:
                 position, number = positions[held(cells)], numbers[cells[of_round]]
             except (LookupError, TypeError):
-                position, number = self._position(held(cells)), whole(cells[of_round])
+                position, number = (
+                    self._position((side(cells[roles["a"]]), side(cells[roles["b"]]))),
+                    whole(cells[of_round]),
+                )
                 if type(cells[roles["a"]]) is not list and type(cells[roles["b"]]) is not list:
                     positions[held(cells)] = position
                 if len(numbers) < 100_000 and is_number(cells[of_round]):
                     numbers[cells[of_round]] = number
-            if number == 0:
-                game, name = len(played), None if of_game is None else cells[of_game]
+            if of_game is not None and cells[of_game] != name:
+                is_same = number and not is_mixed and cleaned(cells[of_game]) == cleaned(name)
+                name = cells[of_game]
+                game = game if is_same else open_games.get(name, -1)
+            if number == 0 or (start is not None and (game < 0 or number == 1)):
+                game = len(played)
                 played.append(0)
+                latest.append(position if start is None else start)
                 trace.firsts.append(len(trace.rows))
                 if is_mixed:
                     open_games[name] = game
                 if self._settings:
                     self._note_settings(game, cells)
+                missing = number
+            elif game < 0 or number is None or number <= played[game]:
+                raise self._out_of_order(place, cells[of_round], played[game] if game >= 0 else None)
             else:
-                if of_game is not None and cells[of_game] != name:
-                    is_same = not is_mixed and cleaned(cells[of_game]) == cleaned(name)
-                    name = cells[of_game]
-                    game = game if is_same else open_games.get(name, -1)
-                if game < 0 or number != played[game] + 1:
-                    raise self._out_of_order(place, cells[of_round], played[game] if game >= 0 else None)
-                played[game] = number
+                missing = number - played[game] - 1
+            if missing != 0:
+                if missing is None or (skipped := skipped + missing) > _MOST_SKIPPED:
+                    raise self._out_of_order(place, cells[of_round], played[game])
+                trace.skips[(number or 0) - played[game] - 1] += 1
+                trace.rows.extend(repeat(latest[game], missing))
+                trace.places.extend(repeat(place, missing))
+            played[game], latest[game] = number or 0, position
             trace.rows.append(position)
             trace.places.append(place)
             if is_mixed:
-                owners.append(game)
+                owners.extend(repeat(game, missing + 1))
             if self._labels and len(cells) > roles["winner"] and not is_blank(cells[roles["winner"]]):
-                trace.results.setdefault((position, self._labels.result(cells[roles["winner"]], place)), place)
+                trace.winners[game] = self._labels.result(cells[roles["winner"]], place)
+        del trace.skips[0]
         if is_mixed:
             self._sort(owners, played)
 
-    def _position(self, cells: tuple[object, object]) -> int:
-        position = side(cells[0]), side(cells[1])
+    def _position(self, position: Sides) -> int:
         if position not in self._numbers:
             self._numbers[position] = len(self.trace.positions)
             self.trace.positions.append(position)
@@ -175,14 +204,9 @@ class _TraceReader:
         where = self._log.where(place)
         if whole(cell) is None:
             return InputError(f"{where}: {quoted(cleaned(cell))} is not the number of a round. Mend or remove the row.")
-        if played is None:
-            return InputError(
-                f"{where} has round {whole(cell)} of a game that has no round 0 before it. A trace gives each game's "
-                "start as round 0, and then what the sides hold after each round, in order."
-            )
+        after = "of a game that has no round 0, unlike the first" if played is None else f"after round {played}"
         return InputError(
-            f"{where} has round {whole(cell)} after round {played}. A trace has one row for each round. "
-            "If tied rolls are not counted, leave them out, and pass --rule ties=free."
+            f"{where} has round {whole(cell)} {after}. Number the games, and count each one's rounds anew."
         )
 
     def _sort(self, owners: "array[int]", played: "array[int]") -> None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from .lexicon import RESULT_WORDS, SIDE_WON, TRUTHS, UNITS
+from .lexicon import CALLED, RESULT_WORDS, SENSE, SIDE_WON, TRUTHS, UNITS
 
 _LARGEST = 10**15
 _NOISE = re.compile(r"\x1b\[[0-9;]*m|[\x00\ufeff\u200b]")
@@ -49,10 +49,20 @@ def side(cell: object) -> str:
     return text
 
 
+def is_out(cell: object) -> bool:
+    """Whether a side holds nothing."""
+    return bool(re.fullmatch("0|-[0-9]*|", side(cell)))
+
+
+def without_nouns(text: str) -> str:
+    """`warrior a wins` as `a wins`."""
+    return CALLED.sub(lambda match: match[0] if match[1] in SENSE or match[1] in RESULT_WORDS else "", text)
+
+
 def usual_result(cell: object) -> str | None:
     """The result that a cell names beyond doubt. Numbers and truth values depend on their column."""
     text = " ".join(re.split(r"[\s_-]+", cleaned(cell).rstrip("!."))).removesuffix(" games")
-    if match := SIDE_WON.fullmatch(text):
+    if match := SIDE_WON.fullmatch(without_nouns(text) if re.search(r"\bw[io]n|victor", text) else text):
         return "a" if (match["named"] or match["letter"] or match["place"]) in ("1", "a", "one", "first") else "b"
     return RESULT_WORDS.get(text)
 

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
-from .cells import usual_result, words
+from .cells import usual_result, without_nouns, words
 from .lexicon import ABOUT_LENGTHS, ABOUT_WINNERS, BOTH_SIDES, INDEX, MATCHUP, ROLES, RUN, SENSE
 from .options import Options
 
@@ -70,7 +70,7 @@ def _senses(name: str, options: Options) -> tuple[list[Hashable], set[str]]:
     outcomes += map(usual_result, _PLAYER.findall(text))
     text = re.sub(r"\b(?:timed? out|not finished|cut off)\b", "timeout", _PLAYER.sub(" ", text))
     senses, has_win = set(), bool(re.search(r"\bw[io]n", text))
-    for word in text.split():
+    for word in (without_nouns(text) if has_win else text).split():
         outcome = usual_result(f"p{word}" if word in ("1", "2") and has_win else word)
         if outcome and SENSE.get(word) not in ("win", "loss") and word not in ("second", "first"):
             outcomes.append(outcome)
@@ -98,9 +98,10 @@ def _of_results(outcomes: list[Hashable], senses: set[str]) -> Field:
         return Field("unread" if senses & {"mean", "median", "min", "most", "spread", "rate"} else "unknown")
     if not outcomes and rest == {"?"} and "win" in senses:
         return Field("stranger")
-    if rest or len(outcomes) > 1 or (outcomes and "loss" in senses):
+    whose = outcomes[0] if outcomes else "a"
+    if rest or len(outcomes) > 1 or ("loss" in senses and outcomes and (whose not in ("a", "b") or "win" in senses)):
         return Field("unread")
-    return Field("rate" if "rate" in senses else "wins", outcomes[0] if outcomes else "b" if "loss" in senses else "a")
+    return Field("rate" if "rate" in senses else "wins", "ab"[whose == "a"] if "loss" in senses else whose)
 
 
 def is_of_results(name: str, options: Options) -> bool:

@@ -11,12 +11,19 @@ from .log import NOT_A
 
 UNITS = "(?:rounds?|turns?|steps?|rolls?)"  # of a length
 TRUTHS = {"true": "a", "yes": "a", "false": NOT_A, "no": NOT_A}
+BY_WHO_IS_OUT = {(False, True): "a", (True, False): "b", (True, True): "draw"}
 OPPOSITES = {"true": "false", "yes": "no", "1": "0", "t": "f", "y": "n"}
 SIDE_WON = re.compile(
     r"(?:(?:winner|wins?|won|victory|victories)(?: is| for| by)? )?"
     r"(?:(?:player|side|team|p) ?(?P<named>[12ab]|one|two)|(?P<letter>[ab])|(?P<place>first|second)(?: player)?)"
     r"(?: ?(?:wins?|won|victory|victories))?"
 )
+# Any noun may stand before A or B, as in `Warrior A`. Words that could turn the meaning, or narrow it, may not.
+CALLED = re.compile(
+    r"(?<![^ ])(?!(?:not|no|vs?|versus|against|beats?|over|to|than|or|but|only|exact|true|first|last|sudden|los\w+"
+    r"|\w+(?:ed|ten|less|ous|ive|ly|est|ical)) )([a-z]{2,20}) (?=[ab]\b)"
+)
+BARE_SIDE = re.compile(r"(?:(?!wins? |won |winner )[a-z]+ ?)??(?:\b[ab]|[12]|one|two)|(?:first|second)(?: player)?")
 RESULT_WORDS = {
     **dict.fromkeys(("win", "wins", "won", "w"), "a"),
     **dict.fromkeys(("loss", "losses", "lose", "lost", "l"), "b"),
@@ -32,7 +39,7 @@ RESULT_WORDS = {
 
 _PLAYER = {"a": "(?:a|(?:p|player) ?(?:1|a|one))", "b": "(?:b|(?:p|player) ?(?:2|b|two))"}
 _HELD = "(?:side|hand|squad|dice|cards|army|size|start|starting|initial|count|n|num)"
-_LEFT = "(?:left|remaining|after|holds|has|coins|chips|hp)"
+_LEFT = "(?:left|remaining|final|end|survivors|after|holds|has|coins|chips|hp|health|lives|troops)"
 _RESULT = "(?:winner|victor|results?|outcome|winning|who won)"
 
 A_WON = re.compile(rf"(?:{_PLAYER['a']} ?)?(?:won|wins?)|won by {_PLAYER['a']}")
@@ -69,7 +76,8 @@ NOT_LENGTHS = re.compile(
     r"\b(?:seed|time|timestamp|date|year|ms|seconds|elapsed|score|left|remaining|survivors|final|dice|cards|ties"
     r"|thread|worker|batch|version|percent|pct|%|share|max|min|limit|cap|mean|avg|average)\b"
 )
-NOT_WINNERS = re.compile(r"los[est]|first|start|lead")
+WHO = re.compile(r"|unnamed.*|row labels|index|value|who|status|verdict|champion|survivor|res|w")  # may head winners
+NOT_WINNERS = re.compile(r"los[eist]|first|start|lead|\btoss|predict|expect")
 ALL_GAMES = re.compile(
     r"(?:(?:grand |n |num |number of )?(?:total|games|simulations|trials)(?: games)?(?: played)?|n|all)"
 )

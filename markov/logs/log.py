@@ -133,7 +133,7 @@ class Log:
 
     @property
     def has_sides(self) -> bool:
-        return self.trace is not None or any(entry.sides for entry in self.entries)
+        return not self.trace.lacks_starts if self.trace else any(entry.sides for entry in self.entries)
 
     @property
     def has_lengths(self) -> bool:

@@ -18,6 +18,7 @@ class Vocabulary(NamedTuple):
     takes: Callable[[str, str], bool]  # whether a setting has this value
     is_of_one_game: bool = True
     has_scores: bool = False
+    is_lost_by_running_out: bool = True
     names: frozenset[str] = frozenset()  # of games, which a column such as `NAME_result` may mention
 
 

@@ -21,6 +21,8 @@ from .table import RecordTable
 from .text import Text, text_of
 from .vocabulary import vocabulary_of
 
+_ALWAYS_WORKS = 'This line for each game always works, with a, b or draw: print(f"winner={winner} rounds={rounds}")'
+
 
 def read_log(
     file: str | os.PathLike[str] | BinaryIO,
@@ -51,8 +53,11 @@ def read_log(
 
 def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: Work) -> Log:
     with _opened(file) as stream, work.stage():
+        text = text_of(stream, work)
         try:
-            log = log_of(_table_of(text_of(stream, work), options), options)
+            log = log_of(_table_of(text, options), options)
+        except InputError as error:
+            raise InputError(f"{error} {_ALWAYS_WORKS}") from None
         except RecursionError:  # what the parser just manages may be too deep for any later stage
             raise InputError("The log's values are nested too deep. Write each game as one flat record.") from None
     if not log.games:

@@ -6,12 +6,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..engine.shortcuts import has_shortcuts, solver_for
+from ..engine.solver import Solver
 from ..errors import MarkovError
 from ..games import NAMES, all_games
 from ..model.model import Model, adapt
 from ..model.settings import Rules
 from ..model.steps import RESULTS
 from ..work import Work
+from .lexicon import BY_WHO_IS_OUT
 from .options import Vocabulary
 
 _KNOWN: WeakKeyDictionary[Model, Vocabulary] = WeakKeyDictionary()  # it is asked to read a log, and again to judge it
@@ -27,8 +29,15 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
     if model not in _KNOWN:
         with work.stage(0.1):
             solver = solver_for(model, work)
-            _KNOWN[model] = _vocabulary(solver.results, [type(model.settings)])._replace(has_scores=solver.has_scores)
+            _KNOWN[model] = _vocabulary(solver.results, [type(model.settings)])._replace(
+                has_scores=solver.has_scores, is_lost_by_running_out=_is_lost_by_running_out(solver)
+            )
     return _KNOWN[model]
+
+
+def _is_lost_by_running_out(solver: Solver) -> bool:
+    ends = ((solver.model.holdings(solver.chain.states[state]), end) for state, end in solver.chain.ends.items())
+    return all(held and BY_WHO_IS_OUT.get((held[0].left <= 0, held[1].left <= 0), end) == end for held, end in ends)
 
 
 def _vocabulary(outcomes: Sequence[Hashable], rules: list[type[Rules]]) -> Vocabulary:

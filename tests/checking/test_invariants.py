@@ -201,8 +201,6 @@ def table(header, row, a="a", b="b"):
         (table("winner,n", "{w},{n}"), "its length"),
         (table("winner,rounds,games", "{w},{n},40"), "if not"),
         (table("winner,dauer", "{w},{n}"), "Name the lengths"),
-        (table("winner,round", "{w},{i}"), "whole game"),
-        (table("winner,rounds_so_far", "{w},{i}00"), "whole game"),
         (table("winner,rounds,dice", "{w},{n},{i}"), "if not"),
         (table("winner,rounds,a_dice", "{w},{n},{i}"), "or pass"),
         (f"a,{A_WINS}\nb,{40 - A_WINS}", "Pass"),

@@ -207,8 +207,8 @@ def test_it_says_where_it_goes_wrong(game, games, words, verdicts_only):
 @pytest.mark.parametrize(
     ("game", "rows", "words"),
     [
-        (DiceWar(), "1,1,3,3\n1,2,4,2", "Line 2.*no round 0"),
-        (DiceWar(), "1,0,3,3\n1,1,4,2\n1,2,5,1\n1,4,6,0", "Line 5 has round 4 after round 2"),
+        (DiceWar(), "1,0,3,3\n1,1,4,2\n2,1,4,2", "Line 4.*no round 0"),
+        (DiceWar(), "1,0,3,3\n1,1,4,2\n1,2,5,1\n1,3,4,2\n1,2,6,0", "Line 6 has round 2 after round 3"),
         (BloodDice(), "1,0,3,3\n1,1,x,2", "Line 3.*not a count"),
         (Listed({0: End("a")}), "1,0,3,3\n1,1,4,2", "holdings"),
     ],

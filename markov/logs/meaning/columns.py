@@ -4,16 +4,24 @@ from collections import Counter
 from itertools import accumulate
 
 from ...errors import InputError, listed
-from ..cells import is_number, names_no_side, whole
+from ..cells import is_number, names_no_side, whole, words
 from ..fields import FIGURES, field_of, names_lengths, names_no_result, names_winner
-from ..lexicon import GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES
+from ..lexicon import BARE_SIDE, GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, WHO
 from ..options import Options
-from .doubts import are_endings, never_reset, refuse_rounds_as_games, refuse_whose, require_both_sides
+from .doubts import (
+    are_endings,
+    columns_left,
+    never_reset,
+    no_winner,
+    refuse_rounds_as_games,
+    refuse_whose,
+    require_both_sides,
+)
 from .grid import Grid
 
 
 class Columns:
-    """`roles` gives the column of the winner, count, rate, rounds, a and b, as far as the table has them."""
+    """`roles` gives the column of the winner, count, rate, rounds, sides and what they have left, if it has one."""
 
     def __init__(self, grid: Grid, options: Options) -> None:
         self.grid, self.options = grid, options
@@ -31,7 +39,7 @@ class Columns:
         self._settle_totals()
         if not ("rounds" in self.roles or "rounds" in options.columns or options.ignore_rounds):
             self._settle_likely_lengths()
-        if not {"winner", "rounds"} & self.roles.keys():
+        if not {"winner", "a left", "rounds"} & self.roles.keys():
             raise InputError(f"{grid.where}: with neither results nor lengths, there is nothing to check. Keep one.")
 
     @property
@@ -71,25 +79,32 @@ class Columns:
         grid, options = self.grid, self.options
         found = [column for column in self._free() if grid.names and names_winner(grid.names[column], options)]
         by_value = [column for column in self._free() if grid.mostly(column, options.looks_like_result)]
-        by_value = [column for column in by_value if not NOT_WINNERS.search(grid.name(column))]
         # Beside a column of results, numbers under `wins` count games.
         tallies = [column for column in found if self.kind(column) == "wins" and grid.mostly(column, is_number)]
-        found = [column for column in found if column not in tallies] or by_value or found
+        named = [column for column in found if column not in tallies and not self._may_name_loser(column)]
+        has_wins = any(self.kind(column) in ("wins", "rate") for column in self._free())
+        by_name = [column for column in by_value if not NOT_WINNERS.search(grid.name(column))]
+        found = named or [column for column in by_name if has_wins or self._says_won(column)] or tallies
         if len(found) == 1 and grid.mostly(found[0], names_no_side):
-            refuse_whose(grid, found[0], [each for each in by_value if not grid.mostly(each, names_no_side)], options)
+            refuse_whose(grid, found[0], [each for each in by_name if not grid.mostly(each, names_no_side)], options)
         if not found and not grid.names:
             found = [column for column in self._free() if not grid.counts_up(column, 3)]
             found = found if len(found) == 1 else []
-        if not found:
-            refuse_rounds_as_games(grid, self.roles)
-            has_lengths = any(map(names_lengths, grid.names))
-            raise InputError(
-                f"{grid.where}: no column is known to say who won. Name it with --winner-column, by name or by "
-                "number from 1, and its values with --a-label and --b-label if they are not A and B. Totals can "
-                "be given as --counts a=4983,b=4980. A trace has the columns game, round, a and b."
-                + (" To judge the lengths alone, pass --winner-column none." if has_lengths else "")
-            )
-        return self._only("winner", found)
+        if found:
+            return self._only("winner", found)
+        refuse_rounds_as_games(grid, self.roles)
+        if left := columns_left(grid, options):
+            self.roles |= left
+            return None
+        raise no_winner(grid, by_value, options)
+
+    def _may_name_loser(self, column: int) -> bool:
+        return bool(NOT_WINNERS.search(self.grid.name(column))) and not self._says_won(column)
+
+    def _says_won(self, column: int) -> bool:
+        """Whether a column of results is known for that of the winners. Under `knocked_out`, A and B are not."""
+        are_bare = self.grid.mostly(column, lambda value: BARE_SIDE.fullmatch(words(value)))
+        return bool(WHO.fullmatch(self.grid.name(column))) or not are_bare
 
     def _find_count(self) -> int | None:
         found = [column for column in self._named("count") if not self._is_running_tally(column)]

@@ -1,10 +1,11 @@
 """Tables whose columns could be read in a way that gives a false verdict. Each is refused, with the way on."""
 
 import re
+import shlex
 from itertools import pairwise
 
 from ...errors import InputError
-from ..cells import whole
+from ..cells import is_out, whole
 from ..fields import names_lengths
 from ..lexicon import BOTH_SIDES, GAME_NUMBER, HELD, TRUTHS
 from ..options import Options
@@ -45,6 +46,29 @@ def refuse_rounds_as_games(grid: Grid, roles: dict[str, int]) -> None:
         )
 
 
+def no_winner(grid: Grid, with_results: list[int], options: Options) -> InputError:
+    if not with_results:
+        fix = "Name it with --winner-column" if grid.width > 1 else "To judge lengths alone, pass --winner-column none"
+        return InputError(f"{grid.where}: no column is known to say who won. {fix}.")
+    column = with_results[0]
+    spelled = {options.result(each): shlex.quote(each) for each in grid.values(column)}
+    return InputError(
+        f"{grid.where}: {grid.label(column)} may name the winner, or not. If it does, pass --winner-column "
+        f"{grid.option_value(column)}; if the loser, add --a-label {spelled.get('b', 'b')} "
+        f"--b-label {spelled.get('a', 'a')}."
+    )
+
+
+def columns_left(grid: Grid, options: Options) -> dict[str, int]:
+    """The columns of what the sides hold at the end, if that says who won: a side that has run out has lost."""
+    found = {f"{side} left": grid.holdings(side)[-1:] for side in "ab"}
+    if not options.vocabulary.is_lost_by_running_out or not all(found.values()):
+        return {}
+    rows = list(zip(*(grid.cells[column] for (column,) in found.values()), strict=True))
+    are_over = 2 * sum(is_out(a) or is_out(b) for a, b in rows) > len(rows)
+    return {role: column for role, (column,) in found.items()} if are_over else {}
+
+
 def never_reset(grid: Grid, column: int) -> InputError:
     return InputError(
         f"{grid.where}: {grid.label(column)} counts up from game to game, as a counter that is never reset would. "
@@ -57,8 +81,8 @@ def are_endings(grid: Grid, roles: dict[str, int], options: Options) -> bool:
     unknown = [""] * len(grid.rows)
     rounds, results = (grid.cells[roles[role]] if role in roles else unknown for role in ("rounds", "winner"))
     held = list(zip(grid.cells[roles["a"]], grid.cells[roles["b"]], strict=True))
-    are_out = [any(re.fullmatch("0|-[0-9]*|", cell) for cell in pair) for pair in held]
-    if not any(is_out and length != "0" for is_out, length in zip(are_out, rounds, strict=True)):
+    are_out = [any(map(is_out, pair)) for pair in held]
+    if not any(ended and length != "0" for ended, length in zip(are_out, rounds, strict=True)):
         return False
     counts = [(whole(a) or 0, whole(b) or 0) for a, b in held]
     leaders = ["a" if a > b else "b" if b > a else "draw" for a, b in counts]

@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from ...errors import InputError, quoted
-from ..cells import cleaned, is_blank, is_number, side, whole, words
+from ..cells import cleaned, is_blank, is_number, is_out, side, whole, words
 from ..fields import LENGTH_FIGURES, field_of, is_of_results, names_lengths, names_side
-from ..lexicon import ALL_GAMES, DERIVED, TOTAL
+from ..lexicon import ALL_GAMES, BY_WHO_IS_OUT, DERIVED, TOTAL
 from ..log import UNSTATED, Entry, Log, Seen
 from ..table import Named, RecordTable
 from .columns import Columns
@@ -139,6 +139,10 @@ class _GameCounter:
     def _read(self, cells: Sequence[Any], place: int) -> tuple[Seen, int]:
         row = {role: cells[column] for role, column in self._roles.items()}
         outcome = self.labels.result(row["winner"], place) if self.labels else UNSTATED
+        if "a left" in row:
+            outcome = BY_WHO_IS_OUT.get((is_out(row["a left"]), is_out(row["b left"])))
+            if outcome is None:
+                raise InputError(f"{self._log.where(place)}: neither side has run out. Log the winner too.")
         games = self._number(row, "count", place) if "count" in row else 1
         blank_is_fine = outcome == "unfinished" and is_blank(row.get("rounds"))
         rounds = self._number(row, "rounds", place) if "rounds" in row and not blank_is_fine else None

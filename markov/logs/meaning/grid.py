@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ...errors import InputError, listed, quoted, suggestion
 from ..cells import cleaned, whole, words
+from ..lexicon import HOLDINGS, ROLES
 from ..options import Options
 
 _MEANINGS = {
@@ -18,6 +19,8 @@ _MEANINGS = {
     "round": "rounds",
     "a": "side A",
     "b": "side B",
+    "a left": "what A has left",
+    "b left": "what B has left",
 }
 
 
@@ -61,6 +64,12 @@ class Grid:
             f"--{role}-column {quoted(name)} is not one column of the log.{suggestion(name, known)} "
             f"It has {has}. Give a name, or a number from 1 to {self.width}."
         )
+
+    def holdings(self, side: str) -> list[int]:
+        """The columns that may say what a side holds. Beside another, one such as `start_a` does not."""
+        names = {i: self.name(i)[:40] for i in range(len(self.names))}
+        found = [i for i, name in names.items() if ROLES[side].fullmatch(name) or HOLDINGS[side].fullmatch(name)]
+        return [i for i in found if not re.search("start|initial|0", names[i])] or found
 
     def mostly(self, column: int, fits: Callable[[str], object]) -> bool:
         """Whether at least half of the column's values fit."""

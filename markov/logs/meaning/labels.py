@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 
 from ...errors import InputError, listed, quoted
-from ..cells import cleaned, names_no_side
+from ..cells import cleaned, names_no_side, without_nouns, words
 from ..fields import names_winner, spaced
-from ..lexicon import A_WON, B_WON, OF_A, OF_B, OF_NEITHER, OPPOSITES, TRUTHS
+from ..lexicon import A_WON, B_WON, CALLED, OF_A, OF_B, OF_NEITHER, OPPOSITES, TRUTHS
 from ..log import NOT_A, NOT_B, Log
 from ..options import Options
 from .grid import Grid
@@ -58,6 +58,8 @@ class Labels:
 
     def result(self, cell: object, place: int) -> Hashable:
         label, result = cleaned(cell), self._options.result(cell)
+        if result is None and CALLED.match(words(cell)):
+            result = self._options.result(without_nouns(words(cell)))
         if self._view != "a" and names_no_side(cell) and label not in self._options.labels:
             result = {"a": "b", "b": "a"}.get(str(result)) if self._view else None
         if result is None:

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from math import gcd
 from typing import Any
 
 from ...errors import InputError, listed, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
 from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, field_of, names_no_result, names_winner
 from ..lexicon import ALL_GAMES, DERIVED, RUN, TOTAL
-from ..log import Log, Sides
+from ..log import Entry, Log, Sides
 from ..options import Options
 from ..table import RecordTable, Row
 from .columns import Columns
@@ -63,6 +64,8 @@ def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Lo
     else:
         sides = {str(field.outcome): column for column, field in enumerate(fields) if field.kind == "side"}
         require_both_sides(grid, sides, [c for c, field in enumerate(fields) if field.kind in ("unknown", "aside")])
+    if _are_by_length(grid, fields):
+        return _add_by_length(rows, grid, fields, log)
     runs = []
     for place, cells in rows:
         stated = zip(grid.names, fields, cells, strict=False)
@@ -73,6 +76,27 @@ def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Lo
     if unused := [name for name, kind in kinds if kind in ("aside", "unknown")]:
         log.reading.append(f"Did not use {listed(unused[:12])}.")
     _add_runs(runs, table, options, log)
+
+
+def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
+    """Whether each row counts the games of one length by their results. Counts that only grow may be running ones."""
+    kinds = [field.kind for field in fields]
+    if sorted(kinds) != ["rounds", *["wins"] * (len(set(fields)) - 1)] or len(kinds) < 3:
+        return False
+    wins = [grid.numbers(column) for column, kind in enumerate(kinds) if kind == "wins"]
+    lengths = grid.numbers(kinds.index("rounds"))
+    are_whole = all(len(each) == len(grid.rows) for each in (set(lengths), *wins))
+    counts_games = lengths == list(map(sum, zip(*wins, strict=False)))
+    return are_whole and not counts_games and any(each != sorted(each) for each in wins) and gcd(*lengths) < 10
+
+
+def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field], log: Log) -> None:
+    length = fields.index(Field("rounds"))
+    for place, cells in rows:
+        for field, cell in zip(fields, cells, strict=True):
+            if field.kind == "wins":
+                log.add(Entry(None, field.outcome, whole(cells[length])), whole(cell) or 0, place)
+    log.reading.append(f"Took each row as the games of one length, from {grid.label(length)}.")
 
 
 def _fields(grid: Grid, options: Options) -> list[Field]:

@@ -3,7 +3,6 @@
 Round 0 may be left out, and so may the rounds in which nothing changed. Both are put back.
 """
 
-import re
 from array import array
 from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, pairwise, repeat
@@ -13,7 +12,7 @@ from operator import itemgetter
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole
 from ..fields import field_of, names_lengths, names_winner
-from ..lexicon import GAME_NUMBER, HOLDINGS, INDEX, ROLES
+from ..lexicon import GAME_NUMBER, INDEX
 from ..log import GIVEN_START, Log, Settings, Sides, Trace
 from ..options import Options
 from ..table import RecordTable
@@ -32,7 +31,7 @@ def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
         if options.has_result(grid.rows[0][-2:]):  # later, `A` may be a lone Ace
             return None
     for role in "ab":
-        if found := [i for i in _holdings(grid, role) if i not in roles.values()]:
+        if found := [i for i in grid.holdings(role) if i not in roles.values()]:
             roles.setdefault(role, found[0])
     finders: dict[str, Callable[[str], object]] = {
         "rounds": lambda name: names_lengths(name) or name in ("t", "r", "rnd"),
@@ -53,13 +52,6 @@ def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
     if "game" not in roles and run is not None and len(set(grid.cells[run])) < len(grid.rows):
         roles["game"] = run
     return roles if _follows_rounds(grid, roles, options) else None
-
-
-def _holdings(grid: Grid, role: str) -> list[int]:
-    """The columns that may say what a side holds. Beside another, one such as `start_a` does not."""
-    names = {i: grid.name(i)[:40] for i in range(len(grid.names))}
-    found = [i for i, name in names.items() if ROLES[role].fullmatch(name) or HOLDINGS[role].fullmatch(name)]
-    return [i for i in found if not re.search("start|initial|0", names[i])] or found
 
 
 def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool:
@@ -87,7 +79,7 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
     if options.ignore_rounds:
         raise InputError("The log is a trace, which is judged round by round. Leave out --ignore-rounds.")
     for role in "ab":
-        others = [i for i in _holdings(grid, role) if i not in roles.values()]
+        others = [i for i in grid.holdings(role) if i not in roles.values()]
         if others and role not in options.columns:
             raise InputError(
                 f"{grid.where}: {grid.label(roles[role])} and {grid.label(others[0])} could each be what side "

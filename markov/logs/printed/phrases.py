@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..cells import cleaned, unmarked, words
+from ..cells import cleaned, unmarked, without_nouns, words
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_no_result, names_winner
 from ..lexicon import INDEX, NOT_WINNERS, TRUTHS, UNITS
 from ..options import Options
@@ -137,6 +137,9 @@ class _SentenceParser:
         text = " ".join(name)
         free = following[:-1] if end.kind == "mark" else following
         if free and self._is_winner(text):
+            if without_nouns(words(" ".join(free[:2]))) in ("a", "b") and len(free) > 1:  # as in `Winner: Warrior A`
+                del following[0]
+                return self._introduction(name, following, end)
             size = next((n for n in range(min(len(free), 5), 0, -1) if self._result(free[:n])), 1)
             rest = " ".join(following[size:])
             if end.kind == "stop" or (rest and field_of(rest, self._options).kind not in RESULT_FIGURES):
@@ -156,7 +159,10 @@ class _SentenceParser:
         """Name a number by the words before it, and by as many of those after it as belong to it."""
         has_unit = bool(following and _UNIT.fullmatch(following[0]))
         follows_index = bool(before and INDEX.fullmatch(words(" ".join(before))))  # as in `Game 7`
-        if follows_index and not (has_unit and end.kind == "stop"):
+        clause = next((i for i, word in enumerate(following) if word in ("and", *_LINKS)), 0)
+        if before in ([], ["and"]) and field_of(" ".join(following[:clause]), self._options).kind == "wins":
+            taken = clause  # as in `7 games won and 5 games lost on roll 3`
+        elif follows_index and not (has_unit and end.kind == "stop"):
             taken = 0
         elif end.kind == "stop":
             taken = len(following) if not before or not self._result(following) else 0

@@ -37,6 +37,9 @@ class Cause:
     logged: Callable[[Law], Law] | None = None
     is_named: bool = True  # or else it is only a rival, that keeps others from being blamed
     turn: int = 0  # in the search, which may not get to the last
+    nearer: "Cause | None" = None  # the value of the same setting that is tried before this one
+    around: "Callable[[], list[Cause]] | None" = None  # the values next to this one, if it is fitted to the log
+    may_pair: bool = True
 
 
 Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis: the rules as they stand

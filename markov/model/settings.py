@@ -21,7 +21,8 @@ class Setting(NamedTuple):
     stands_for: tuple[str, Mapping[str, str]] | None = None  # another setting, and its value for each of ours
     house: bool = False  # a house rule, which is shown only when it is changed
     house_values: tuple[str, ...] = ()  # those of a reading's values that are house rules
-    likely: tuple[str, ...] = ()  # beyond `values`, what a simulator may have been playing by
+    likely: tuple[str, ...] = ()  # beyond `values`, what a simulator may have been playing by; the nearest first
+    near: Callable[[Any], Iterable[Any]] | None = None  # the values next to one, by which to fit it to a log
     show: Callable[[Any], str] = str
     in_words: Callable[[Any], str] | None = None  # for a value whose notation a reader of a picture may not know
     closed: bool = False  # whether `values` are all that there are, although there is a `read`

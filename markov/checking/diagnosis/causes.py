@@ -1,12 +1,13 @@
 """The bug hypotheses to try: other settings, a game's own bugs, and those that any simulator can make."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ...errors import MarkovError
 from ...model.declared import DiceGame
-from ...model.settings import Rules
+from ...model.settings import Rules, Setting
 from ...simulation.bugs import MISCOUNTED_DICE, miscounted_dice, stopping_early
 from ..evidence.base import Evidence
 from ..statistics.laws import DRAW, A, B, Law
@@ -55,27 +56,84 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
 
 
 def _settings(evidence: Evidence) -> Iterator[Cause]:
-    """Each other likely value of each setting, unless the log itself varies that setting."""
-    rules, longest = evidence.model.settings, evidence.longest()
-    tried, in_log = {rules}, {setup.settings for setup in evidence.setups}
-    for name, setting in rules.names().items():
-        values = setting.likely if setting.is_open else setting.values
-        if setting.is_open and longest and any(word in name.lower() for word in ("limit", "rounds", "turns")):
-            # No game outlasts a limit, and one that no game reached would explain nothing.
-            values = (*(value for value in values if not value.isdigit()), str(longest))
-        for value in values:
-            try:
-                change = partial(_changed, name, setting.parse(name, value))
-                changed = change(rules)
-                changed.validate()
-            except MarkovError:
-                continue
-            is_in_log = len({each.everything().get(name, each.everything().get(f"{name}-a")) for each in in_log}) > 1
-            if changed not in tried and not is_in_log:
-                tried.add(changed)
-                topic = setting.stands_for[0] if setting.stands_for else name.removesuffix("-a").removesuffix("-b")
-                turn = _LARGE if topic in ("limit", "match") else _ONE_SIDED if name[-2:] in ("-a", "-b") else 0
-                yield Cause(f"{name}={value}", _SETTING, topic, settings=change, turn=turn)
+    """Each other likely value of each setting. Numbers come in rows that lead away from the one that was given."""
+    rules = evidence.model.settings
+    tried = {rules}
+    for name, setting in _fixed_settings(evidence).items():
+        for row in _rows(_likely(name, setting, evidence), _given(rules, name)):
+            nearer = None
+            for value in row:
+                if (cause := _setting(rules, name, value, tried)) is not None:
+                    yield (nearer := replace(cause, nearer=nearer))
+
+
+def fitted_settings(evidence: Evidence) -> Iterator[list[Cause]]:
+    """For each setting that has too many values to list, those next to the one that was given."""
+    rules = evidence.model.settings
+    for name, setting in _fixed_settings(evidence).items() if evidence.model.can_vary else ():
+        if setting.near and not _is_one_sided(name):
+            yield _around(rules, name, _given(rules, name), {rules})
+
+
+def _around(rules: Rules, name: str, value: str, tried: set[Rules]) -> list[Cause]:
+    setting = rules.names()[name]
+    values = map(setting.show, setting.near(setting.parse(name, value)) if setting.near else ())
+    return [
+        replace(cause, around=partial(_around, rules, name, other, tried), may_pair=False)
+        for other in values
+        if (cause := _setting(rules, name, other, tried))
+    ]
+
+
+def _fixed_settings(evidence: Evidence) -> dict[str, Setting]:
+    """The settings that the log itself does not vary."""
+    in_log = {setup.settings for setup in evidence.setups}
+    names = evidence.model.settings.names()
+    return {name: each for name, each in names.items() if len({_given(rules, name) for rules in in_log}) < 2}
+
+
+def _given(rules: Rules, name: str) -> str:
+    values = rules.everything()
+    return str(values.get(name, values.get(f"{name}-a")))
+
+
+def _likely(name: str, setting: Setting, evidence: Evidence) -> Sequence[str]:
+    if not setting.is_open:
+        return setting.values
+    if not any(word in name.lower() for word in ("limit", "rounds", "turns")) or not (longest := evidence.longest()):
+        return setting.likely
+    # No game outlasts a limit, and one that no game reached would explain nothing.
+    return (*(value for value in setting.likely if not value.isdigit()), str(longest))
+
+
+def _rows(values: Sequence[str], given: str) -> list[list[str]]:
+    words, numbers = [[value] for value in values if not value.isdigit()], list(filter(str.isdigit, values))
+    if not given.isdigit():
+        return [*words, numbers]
+    numbers.sort(key=lambda value: abs(int(value) - int(given)))
+    return [*words, [n for n in numbers if int(n) < int(given)], [n for n in numbers if int(n) > int(given)]]
+
+
+def _setting(rules: Rules, name: str, value: str, tried: set[Rules]) -> Cause | None:
+    """The cause that is this value, if it is valid and not yet among those `tried`, to which it is added."""
+    setting = rules.names()[name]
+    try:
+        change = partial(_changed, name, setting.parse(name, value))
+        changed = change(rules)
+        changed.validate()
+    except MarkovError:
+        return None
+    if changed in tried:
+        return None
+    tried.add(changed)
+    topic = setting.stands_for[0] if setting.stands_for else name.removesuffix("-a").removesuffix("-b")
+    turn = _LARGE if topic in ("limit", "match") else _ONE_SIDED if _is_one_sided(name) else 0
+    may_pair = value != "optimal" and not _is_one_sided(name)  # nobody plays best by accident
+    return Cause(f"{name}={value}", _SETTING, topic, settings=change, turn=turn, may_pair=may_pair)
+
+
+def _is_one_sided(name: str) -> bool:
+    return name.endswith(("-a", "-b"))
 
 
 def _variant(cause: str, rules: Rules) -> Rules:

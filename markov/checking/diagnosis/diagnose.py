@@ -13,12 +13,13 @@ from ..report import Explanation
 from ..statistics.repeats import Repeat
 from ..theory import Theory
 from .causes import REPEATED
-from .search import DECISIVE, Search
+from .search import DECISIVE, Search, gain_where_possible
 
 _CLEAR = log(20)
 _MANY_IMPOSSIBLE = 10  # games, which then speak for a cause that allows them
 _MOST_NAMES = 12
 _TRACE = " A trace, with a row for each round, would show where it goes wrong."
+_PAIRS = "A pair is a weaker guess than one cause: a single bug that was not tried may give much the same games."
 
 
 class Diagnosis(NamedTuple):
@@ -39,11 +40,13 @@ def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None, wo
     level = judgement.battery.level(evidence.terms.alpha)
     only_the_impossible_fails = sum(test.p_value <= level for test in judgement.battery) == 1 and judgement.impossible()
     is_rare = bool(only_the_impossible_fails) and true.impossible < _MANY_IMPOSSIBLE
-    search = Search(evidence, work)
+    search = Search(evidence, true, work)
     search.run(with_pairs=not known and not is_rare)
     named, advice = _weighed(search.fitting, true, evidence)
     if not named and not advice:
         advice = [_way_on(evidence, is_rare, tried_each=all(len(theory) > 1 for theory in search.untried))]
+    if any(len(theory) > 1 for theory in named):
+        advice.append(_PAIRS)
     explanations = [_explanation((*theory, *known)) for theory in named] or [_explanation(known)][: len(known)]
     return Diagnosis(explanations, advice, _not_tried(search))
 
@@ -90,9 +93,7 @@ def _weighed(fitting: dict[Theory, Likelihood], true: Likelihood, evidence: Evid
 
 def _is_thin(cause: Likelihood, true: Likelihood) -> bool:
     """Whether only a few impossible games speak for a cause."""
-    possible = ~np.isinf(true.logs) & ~np.isinf(cause.logs)
-    gain = float(true.times[possible] @ (cause.logs[possible] - true.logs[possible]))
-    return 0 < true.impossible < _MANY_IMPOSSIBLE and gain < _CLEAR
+    return 0 < true.impossible < _MANY_IMPOSSIBLE and gain_where_possible(cause, true) < _CLEAR
 
 
 def _divergence(one: Likelihood, other: Likelihood) -> float:

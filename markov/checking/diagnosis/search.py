@@ -1,4 +1,7 @@
-"""The search for causes: each alone and then, if none fits, in pairs, for as long as there is time.
+"""The search for causes, which goes where the log points, for as long as there is time.
+
+Causes are tried alone, the near and cheap ones first, until one is beyond doubt. If none fits, a setting with many
+values is fitted by hill climbing. If that fails too, causes that each help alone are tried in pairs.
 
 A theory is screened on a part of a large log. Those that pass are tried on the whole, the likeliest first.
 """
@@ -9,18 +12,29 @@ from itertools import combinations, groupby
 from math import inf, log
 from time import process_time
 
+import numpy as np
+
 from ...engine.shortcuts import has_shortcuts
 from ...errors import InputError, LimitError
 from ...work import GIB, MAX_SECONDS, Cost, Work
 from ..evidence.base import Evidence, Likelihood
 from ..theory import Cause, Theory
-from .causes import causes
+from .causes import causes, fitted_settings
 
 DECISIVE = log(1000)  # the true cause is so much less likely than a given other at most once in 1,000 times
 
 _SECONDS = 20  # of the processor's, in all
 _SECONDS_EACH = 5
-_LEADS = 4  # the causes that help most, which are paired with every other
+_BEYOND_DOUBT = 100  # as the logarithm of a likelihood ratio
+_LEADS = 4  # the causes that help most
+_MOST_PAIRS = 8  # that have to be solved
+_MOST_STEPS = 6  # in fitting a setting
+
+
+def gain_where_possible(cause: Likelihood, true: Likelihood) -> float:
+    """The log-likelihood ratio of a cause to the rules, over the games that both allow."""
+    possible = ~np.isinf(true.logs) & ~np.isinf(cause.logs)
+    return float(true.times[possible] @ (cause.logs[possible] - true.logs[possible]))
 
 
 class _Rationed(Work):
@@ -43,25 +57,68 @@ class _Rationed(Work):
 class Search:
     """After `run`, `fitting` has the theories under which the log passes, and `untried` those that ran out of time."""
 
-    def __init__(self, evidence: Evidence, work: Work) -> None:
+    def __init__(self, evidence: Evidence, true: Likelihood, work: Work) -> None:
         self.fitting: dict[Theory, Likelihood] = {}
         self.untried: list[Theory] = []
         self._evidence, self._screening, self._work = evidence, evidence.screening(), work
-        self._deadline = process_time() + _SECONDS
+        self._true, self._deadline = true, process_time() + _SECONDS
         self._promise: dict[Theory, float] = {}  # the log-likelihood of the screening
-        self._seconds: dict[Theory, float] = {}
+        self._heights: dict[Theory, tuple[bool, float]] = {}  # the same, and whether all the tests were run for it
 
     def run(self, with_pairs: bool) -> None:
         singles = sorted(causes(self._evidence), key=lambda cause: cause.turn)
         self._screen(())
-        for _, group in groupby(singles, lambda cause: cause.turn):
+        for turn, group in groupby(singles, lambda cause: cause.turn):
             theories: list[Theory] = [(cause,) for cause in group]
-            self._try(theories, 0.6 * len(theories) / len(singles))
-        if with_pairs and not self.fitting:
-            likely, others = self._pairs(singles)
-            self._try(likely, 0.2)
-            self._deadline = min(self._deadline, process_time() + _SECONDS_EACH)
-            self._try([] if self.fitting else others, 0.2)
+            for batch in [[theory] for theory in theories] if turn else [theories]:  # the later ones are slow
+                if not self._is_settled():
+                    self._try(batch, 0.6 * len(batch) / len(singles))
+        for around in fitted_settings(self._evidence):
+            if not self.fitting:
+                self._climb(around)
+        if with_pairs and not self.fitting and not self.untried:  # a cause that was left out may fit alone
+            to_beat = max(self._promise.values(), default=-inf) + DECISIVE
+            self._try(self._pairs(singles), 0.2)
+            self.fitting = {pair: fit for pair, fit in self.fitting.items() if self._promise.get(pair, -inf) > to_beat}
+
+    def _is_settled(self) -> bool:
+        """Whether a cause explains so much that another would hardly do as well by chance.
+
+        Many causes allow the same impossible games, and many give the same share of wins, so neither counts.
+        """
+        fits = [fit for theory, fit in self.fitting.items() if all(cause.is_named for cause in theory)]
+        is_rich = self._evidence.is_trace or (self._evidence.log.has_lengths and not self._evidence.log.summaries)
+        return is_rich and any(gain_where_possible(fit, self._true) > _BEYOND_DOUBT for fit in fits)
+
+    def _gain(self, theory: Theory) -> float:
+        """How much likelier the screening is under a theory than under the rules, as a logarithm."""
+        return self._promise[theory] - self._promise.get((), 0)
+
+    def _is_in_vain(self, cause: Cause) -> bool:
+        """Whether the nearer values of a setting show that the way on leads nowhere."""
+        if cause.nearer is None or self._true.impossible:  # what is impossible may stay so up to the right value
+            return False
+        last = (cause.nearer,)
+        if last not in self._promise:
+            return self._is_in_vain(cause.nearer)
+        if cause.topic == "limit":  # these rise, and so only come closer to having none
+            return abs(self._gain(last)) < 1e-3
+        before = (cause.nearer.nearer,) if cause.nearer.nearer else ()
+        return self._promise[last] < self._promise.get(before, -inf) - DECISIVE
+
+    def _climb(self, around: list[Cause]) -> None:
+        """Fit a setting: move to the likeliest of the values around, for as long as that helps."""
+        height = self._heights.get((), (True, -inf))
+        for step in range(_MOST_STEPS):
+            self._try([(cause,) for cause in around], 0.2 / _MOST_STEPS)
+            heights = {cause: self._heights[cause,] for cause in around if (cause,) in self._heights}
+            best = max(heights, key=heights.__getitem__, default=None)
+            if best is None or best.around is None:
+                return
+            is_comparable = step or heights[best][0]
+            if is_comparable and heights[best] <= (height[0], height[1] + 1):
+                return
+            height, around = heights[best], best.around()
 
     def _try(self, theories: Sequence[Theory], share: float) -> None:
         with self._work.stage(share):
@@ -86,17 +143,20 @@ class Search:
 
     def _screen(self, theory: Theory) -> bool:
         """Try a theory on the screening, and say whether it is still to be tried on the whole log."""
-        began, passes = process_time(), False
+        if any(map(self._is_in_vain, theory)):
+            return False
+        passes = False
         is_last = [cause.topic for cause in theory] == ["limit"] and not self.fitting  # so it may have what is left
         with self._attempt(theory, _SECONDS if is_last else _SECONDS_EACH) as work:
             work.pulse()
             judgement = self._screening.judge(theory, work)
             passes = bool(theory) and judgement.battery.passes(self._evidence.terms.alpha)
-            if judgement.is_complete and (passes or len(theory) < 2):
-                self._promise[theory] = judgement.likelihood().total
+            likelihood = judgement.likelihood()
+            self._heights[theory] = judgement.is_complete, likelihood.total
+            if judgement.is_complete:
+                self._promise[theory] = likelihood.total
             if passes and self._screening is self._evidence:
-                self.fitting[theory] = judgement.likelihood()
-        self._seconds[theory] = process_time() - began
+                self.fitting[theory] = likelihood
         return passes and theory not in self.fitting and theory in self._promise
 
     def _confirm(self, theory: Theory) -> None:
@@ -109,23 +169,23 @@ class Search:
             if judgement.battery.passes(self._evidence.terms.alpha):
                 self.fitting[theory] = judgement.likelihood()
 
-    def _pairs(self, singles: list[Cause]) -> tuple[list[Theory], list[Theory]]:
-        """The likely pairs, and the rest. A likely pair has a cause that helps alone, or a cheap bug in the logging."""
-        gains = {
-            cause: self._promise.get((cause,), -inf) - self._promise.get((), 0)
-            for cause in singles
-            if cause.is_named and (cause,) not in self.untried
-        }
-        ranked = sorted(gains, key=lambda cause: -gains[cause])
-        logged, played = [cause for cause in ranked if cause.logged], [cause for cause in ranked if not cause.logged]
-        telling = [cause for cause in played if abs(gains[cause]) > 1e-6]
-        leads = [cause for cause in telling[:_LEADS] if gains[cause] > 0]
-        likely = [(one, other) for one in telling for other in logged] + list(combinations(logged, 2))
-        likely += [(lead, other) for i, other in enumerate(telling) for lead in leads[:i]]
-        others = [pair for pair in combinations(played, 2) if pair not in likely]
-        others.sort(key=lambda pair: sum(self._seconds[(cause,)] for cause in pair))
-        return _compatible(likely), _compatible(others)
+    def _pairs(self, singles: list[Cause]) -> list[Theory]:
+        """The pairs that the log points to: two causes that each help, or a lead with a bug in the logging."""
+        tried = [cause for cause in singles if cause.is_named and cause.may_pair and (cause,) in self._promise]
+        ranked = sorted(tried, key=lambda cause: -self._gain((cause,)))
+        helping = [cause for cause in ranked if self._gain((cause,)) > DECISIVE]
+        played = [pair for pair in combinations(helping, 2) if _are_compatible(pair) and not _has_logged(pair)]
+        played.sort(key=lambda pair: -sum(self._gain((cause,)) for cause in pair))
+        # These need nothing solved again.
+        leads = helping[:_LEADS]
+        logged = [pair for pair in combinations(ranked, 2) if pair[0] in leads and _has_logged(pair)]
+        pairs = [*filter(_are_compatible, logged), *played[:_MOST_PAIRS]]
+        return [tuple(sorted(pair, key=lambda cause: bool(cause.logged))) for pair in pairs]
 
 
-def _compatible(pairs: Sequence[tuple[Cause, Cause]]) -> list[Theory]:
-    return [pair for pair in pairs if pair[0].topic != pair[1].topic]
+def _has_logged(pair: Theory) -> bool:
+    return any(cause.logged for cause in pair)
+
+
+def _are_compatible(pair: Theory) -> bool:
+    return pair[0].topic != pair[1].topic

@@ -1,5 +1,7 @@
 """The settings of Blood Dice, which are read from its rule book."""
 
+from collections.abc import Iterator
+from itertools import permutations
 from math import gcd
 from typing import NamedTuple
 
@@ -28,6 +30,12 @@ class Faces(NamedTuple):
     def in_words(self) -> str:
         return ", ".join(counted(number, face) for face, number in self._asdict().items() if number)
 
+    def near(self) -> Iterator["Faces"]:
+        """The dice with one face painted anew or, if there is no rune to paint over, with one more."""
+        for old, new in permutations(range(4), 2):
+            if self[old] or old == self._fields.index("rune"):
+                yield Faces(*(max(number - (kind == old), 0) + (kind == new) for kind, number in enumerate(self)))
+
 
 def read_faces(text: str) -> Faces:
     counts = [count(part.strip()) for part in text.split(":")]
@@ -50,8 +58,8 @@ class BloodRules(BookRules, book=rulebook.BloodDice):
 
     @staticmethod
     def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
-        settings["faces"] = settings["faces"].read_by(read_faces)._replace(in_words=Faces.in_words)
-        settings["cap"] = count_or_off("cap", "", likely=(1, 2, 3, 4))
+        settings["faces"] = settings["faces"].read_by(read_faces)._replace(in_words=Faces.in_words, near=Faces.near)
+        settings["cap"] = count_or_off("cap", "", likely=(4, 3, 2, 1))
         return {"sixth": _SIXTH} | as_house_rules(settings, "runes", "turns") | HOUSE_RULES
 
     def validate(self) -> None:

@@ -31,6 +31,8 @@ def causes_of(report):
         (blood, {"own_blocks": True}, trace, 200, "own-blocks"),
         (blood, {"full_hand": True}, results, 500, "full-hand"),
         (blood, {"cap": 1}, trace, 200, "cap=1"),
+        (blood, {"die": "HHSSR-"}, results, 3000, "faces=2:2:1:1"),
+        (blood, {"die": "HHHS--"}, trace, 500, "faces=3:1:0:2"),
         (blood, {"a_first": True}, trace, 2000, "draws-to-a"),
         (blood, {"die": "HSSR--", "a_first": True}, results, 10_000, "sixth=blank draws-to-a"),
         (destiny, {"kept": "K"}, trace, 50, "king-reused"),
@@ -76,6 +78,15 @@ def test_assert_matches_can_skip_the_search():
     with pytest.raises(AssertionError, match="Inconsistent") as failure:
         assert_matches(DiceWar(4, 6), {"a": 600, "b": 400}, diagnose=False)
     assert "would fit" not in str(failure.value)
+
+
+@pytest.mark.parametrize("form", [results, trace])
+def test_no_pair_is_blamed_for_a_bug_that_is_not_known(form, monkeypatch):
+    monkeypatch.setattr("markov.games.destiny.bugs.BUGS", [])
+    sides = "10 7 K", "9 Q A"
+    for games in 100, 1000, 10_000:
+        report = check(DestinyBattle(*sides, play="simple"), form(played(destiny, sides, games, kept="K")))
+        assert all(len(causes) == 1 for causes in causes_of(report))
 
 
 def test_a_small_log_gets_no_confident_guess():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...engine.shortcuts import shortcuts_for
 from ...errors import MarkovError
 from ...model.declared import DiceGame
 from ...model.settings import Rules, Setting
@@ -14,7 +15,8 @@ from ..statistics.laws import DRAW, A, B, Law
 from ..theory import Cause
 
 _SETTING = "The log would fit this setting. If that is what you meant, check it under the same."
-_BOOKS, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
+_SLOW, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
+_SLOW_SECONDS, _SLOWER = 0.02, 10  # a setting is slow if it takes this long, and so many times as long as the rules
 
 _DRAWS_TO_A = "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first."
 _DRAWS_TO_B = "Draws are given to B. Perhaps it looks for A's defeat first, or lets B strike first."
@@ -44,7 +46,7 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
             yield cause
     for bug in (model.is_standard and model.game_type.part("bugs")) or ():
         if (evidence.is_trace or not bug.only_in_traces) and any(bug.applies(each.sides) for each in evidence.setups):
-            yield Cause(bug.name, bug.text, bug.topic, bug.settings, bug.book, turn=_BOOKS if bug.book else 0)
+            yield Cause(bug.name, bug.text, bug.topic, bug.settings, bug.book, turn=_SLOW if bug.book else 0)
     for variant in model.settings.slips():
         yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_variant, variant.cause))
     if model.rolls_dice and not isinstance(model.game, DiceGame):
@@ -52,7 +54,7 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
             yield Cause(name, text, "dice", steps=partial(miscounted_dice, more))
     if not evidence.is_trace and model.holdings(model.start()) is not None:
         text = f"games that stop when a side is down to one of its {model.game_type.unit}"
-        yield Cause("stopping early", text, "ending", steps=stopping_early, is_named=False, turn=_BOOKS)
+        yield Cause("stopping early", text, "ending", steps=stopping_early, is_named=False, turn=_SLOW)
 
 
 def _settings(evidence: Evidence) -> Iterator[Cause]:
@@ -64,7 +66,16 @@ def _settings(evidence: Evidence) -> Iterator[Cause]:
             nearer = None
             for value in row:
                 if (cause := _setting(rules, name, value, tried)) is not None:
-                    yield (nearer := replace(cause, nearer=nearer))
+                    turn = cause.turn or (_SLOW if _is_slow(cause, evidence) else 0)
+                    yield (nearer := replace(cause, nearer=nearer, turn=turn))
+
+
+def _is_slow(cause: Cause, evidence: Evidence) -> bool:
+    """Whether a setting takes the game off its shortcuts, by the forecast."""
+    shortcuts, sides, rules = shortcuts_for(evidence.model), [evidence.setups[0].sides], evidence.model.settings
+    changed = cause.settings(rules) if cause.settings else rules
+    usual, own = (shortcuts.cost_for(sides, each, 5, True).seconds for each in (rules, changed))
+    return own > max(_SLOW_SECONDS, _SLOWER * usual)
 
 
 def fitted_settings(evidence: Evidence) -> Iterator[list[Cause]]:

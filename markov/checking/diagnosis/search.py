@@ -1,7 +1,7 @@
 """The search for causes, which goes where the log points, for as long as there is time.
 
 Causes are tried alone, the near and cheap ones first, until one is beyond doubt. If none fits, a setting with many
-values is fitted by hill climbing. If that fails too, causes that each help alone are tried in pairs.
+values is fitted by a search from value to value. If that fails too, causes that each help alone are tried in pairs.
 
 A theory is screened on a part of a large log. Those that pass are tried on the whole, the likeliest first.
 """
@@ -29,6 +29,7 @@ _BEYOND_DOUBT = 100  # as the logarithm of a likelihood ratio
 _LEADS = 4  # the causes that help most
 _MOST_PAIRS = 8  # that have to be solved
 _MOST_STEPS = 6  # in fitting a setting
+_FREE_STEPS = 2  # that need not help, since the way to the best value may lead downhill
 
 
 def gain_where_possible(cause: Likelihood, true: Likelihood) -> float:
@@ -66,20 +67,25 @@ class Search:
         self._heights: dict[Theory, tuple[bool, float]] = {}  # the same, and whether all the tests were run for it
 
     def run(self, with_pairs: bool) -> None:
-        singles = sorted(causes(self._evidence), key=lambda cause: cause.turn)
+        singles = sorted(causes(self._evidence), key=lambda cause: (cause.turn, cause.turn and not cause.book))
         self._screen(())
-        for turn, group in groupby(singles, lambda cause: cause.turn):
+        for _, group in groupby(singles, lambda cause: cause.turn and cause.topic):  # after the first turn, by topic
             theories: list[Theory] = [(cause,) for cause in group]
-            for batch in [[theory] for theory in theories] if turn else [theories]:  # the later ones are slow
-                if not self._is_settled():
-                    self._try(batch, 0.6 * len(batch) / len(singles))
+            if not self._is_settled():
+                self._try(theories, 0.6 * len(theories) / len(singles))
         for around in fitted_settings(self._evidence):
             if not self.fitting:
                 self._climb(around)
         if with_pairs and not self.fitting and not self.untried:  # a cause that was left out may fit alone
             to_beat = max(self._promise.values(), default=-inf) + DECISIVE
             self._try(self._pairs(singles), 0.2)
-            self.fitting = {pair: fit for pair, fit in self.fitting.items() if self._promise.get(pair, -inf) > to_beat}
+            better = [pair for pair in self.fitting if self._promise.get(pair, -inf) > to_beat]
+            self.fitting = {pair: self.fitting[pair] for pair in better if _has_logged(pair) or self._adds_up(pair)}
+
+    def _adds_up(self, pair: Theory) -> bool:
+        """Whether each cause explains a part of its own. Two that only mimic a third explain much the same part."""
+        less, more = sorted(self._gain((cause,)) for cause in pair)
+        return self._gain(pair) > more + less / 2
 
     def _is_settled(self) -> bool:
         """Whether a cause explains so much that another would hardly do as well by chance.
@@ -95,9 +101,11 @@ class Search:
         return self._promise[theory] - self._promise.get((), 0)
 
     def _is_in_vain(self, cause: Cause) -> bool:
-        """Whether the nearer values of a setting show that the way on leads nowhere."""
-        if cause.nearer is None or self._true.impossible:  # what is impossible may stay so up to the right value
+        """Whether the log, or the nearer values of a setting, show that this value cannot be it."""
+        if self._true.impossible:  # what is impossible may stay so up to the right value
             return False
+        if cause.nearer is None:
+            return cause.name == f"limit={self._evidence.longest()}" and self._is_longest_alone()
         last = (cause.nearer,)
         if last not in self._promise:
             return self._is_in_vain(cause.nearer)
@@ -106,19 +114,27 @@ class Search:
         before = (cause.nearer.nearer,) if cause.nearer.nearer else ()
         return self._promise[last] < self._promise.get(before, -inf) - DECISIVE
 
+    def _is_longest_alone(self) -> bool:
+        """Whether only one game is as long as the longest. At a limit there would be a pile."""
+        longest, entries = self._evidence.longest(), self._evidence.log.entries
+        return bool(longest) and sum(seen.games for entry, seen in entries.items() if entry.rounds == longest) == 1
+
     def _climb(self, around: list[Cause]) -> None:
-        """Fit a setting: move to the likeliest of the values around, for as long as that helps."""
-        height = self._heights.get((), (True, -inf))
+        """Fit a setting, best first: try the values around the likeliest one whose neighbours are not yet tried."""
+        heights: dict[Cause, tuple[bool, float]] = {}
+        frontier: list[Cause] = []
         for step in range(_MOST_STEPS):
             self._try([(cause,) for cause in around], 0.2 / _MOST_STEPS)
-            heights = {cause: self._heights[cause,] for cause in around if (cause,) in self._heights}
-            best = max(heights, key=heights.__getitem__, default=None)
+            heights |= {cause: self._heights[cause,] for cause in around if (cause,) in self._heights}
+            frontier += [cause for cause in around if cause in heights]
+            best = max(frontier, key=heights.__getitem__, default=None)
             if best is None or best.around is None:
                 return
-            is_comparable = step or heights[best][0]
-            if is_comparable and heights[best] <= (height[0], height[1] + 1):
+            is_no_help = step >= _FREE_STEPS and (best,) in self._promise and self._gain((best,)) < 1
+            if is_no_help or (self.fitting and heights[best] < max(heights.values())):
                 return
-            height, around = heights[best], best.around()
+            frontier.remove(best)
+            around = best.around()
 
     def _try(self, theories: Sequence[Theory], share: float) -> None:
         with self._work.stage(share):

@@ -1,24 +1,48 @@
 """The rule book with the bugs that simulators often have."""
 
+from collections import Counter
+from functools import cache, cached_property
+from types import SimpleNamespace
 from typing import Any
 
+from ...model.model import Model
 from ...model.rounds.dice import Dice
 from ...simulation.bugs import Bug, BuggyBook
 from .settings import BloodRules
-from .tallied import TalliedBlood
+from .tallied import TalliedBlood, die
 
 
 class OwnBlocks(TalliedBlood):
     def toss(self, dice: Dice, held: int, faces: str, runes: str) -> tuple[int, int]:
-        hits, blocks = super().toss(dice, held, faces, runes)
-        return hits - blocks, 0
+        return max(dice.roll(_net_hits(held, faces, runes)), 0), 0
+
+
+@cache
+def _net_hits(held: int, faces: str, runes: str) -> dict[int, int]:
+    """The weight of each number of skulls less shields. That is far fewer ways than there are tallies."""
+    weights, totals = die(faces, runes), Counter({0: 1})
+    for _ in range(held):
+        before, totals = totals, Counter()
+        for total, ways in before.items():
+            for face, worth in ("skull", 1), ("shield", -1), ("blank", 0):
+                totals[total + worth] += ways * weights[face]
+    return dict(+totals)
 
 
 class FullHand(TalliedBlood):
+    @cached_property
+    def _first_round(self) -> Any:
+        """The step from the starting hands. Every round is like it, so it is worked out once."""
+        model = Model(SimpleNamespace(start=self.start, round=super().round))
+        model.follow_whole()
+        return cache(model.step)
+
     def round(self, state: tuple[int, ...], dice: Dice) -> Any:
         a, b = state[:2]
-        after: Any = super().round((self.a, self.b, *state[2:]) if a and b else state, dice)
-        return (max(a - self.a + after[0], 0), max(b - self.b + after[1], 0), *after[2:]) if a and b else after
+        if not (a and b):
+            return super().round(state, dice)
+        after = dice.roll(self._first_round((self.a, self.b, *state[2:])).weights)
+        return max(a - self.a + after[0], 0), max(b - self.b + after[1], 0), *after[2:]
 
 
 class AStrikesFirst(TalliedBlood):
@@ -38,7 +62,7 @@ class BStrikesFirst(AStrikesFirst):
 
 
 def _runes_kept(settings: BloodRules) -> BloodRules:
-    a, b = (die._replace(rune=0, blank=die.rune + die.blank) for die in settings.faces)
+    a, b = (each._replace(rune=0, blank=each.rune + each.blank) for each in settings.faces)
     return settings.with_values(faces=(a, b))
 
 

@@ -7,14 +7,12 @@ import random
 import sys
 from collections import Counter
 from pathlib import Path
-from unittest.mock import patch
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from simulators import blood, destiny, results, trace, war
 
 from markov import BloodDice, DestinyBattle, DiceWar, check
-from markov.checking.diagnosis.diagnose import Diagnosis
 
 SIZES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
 SEEDS, MOST_MISSES = 5, 1
@@ -60,8 +58,7 @@ class Bug:
             yield form(games[:size])
 
     def is_caught(self, log):
-        with patch("markov.checking.check.diagnose", lambda *_: Diagnosis([], [], [])):
-            return check(self.game, log).verdict == "inconsistent"
+        return check(self.game, log, diagnose=False).verdict == "inconsistent"
 
     def is_named(self, log):
         """With no rival that more games would rule out."""

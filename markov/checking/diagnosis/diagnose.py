@@ -116,7 +116,7 @@ def _games_to_tell(one: Likelihood, other: Likelihood, games: int) -> str:
 def _way_on(evidence: Evidence, is_rare: bool, tried_each: bool) -> str:
     if is_rare:
         return "The log fits in other respects, so look for a rare fault, or at how that game was logged."
-    none = "No other setting and no usual slip fits it." if tried_each else "No cause that was tried fits it."
+    none = "No likely setting and no usual slip fits it." if tried_each else "No cause that was tried fits it."
     return none + ("" if evidence.is_trace else _TRACE)
 
 

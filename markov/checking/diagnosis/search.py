@@ -71,7 +71,8 @@ class Search:
         self._screen(())
         for _, group in groupby(singles, lambda cause: cause.turn and cause.topic):  # after the first turn, by topic
             theories: list[Theory] = [(cause,) for cause in group]
-            if not self._is_settled():
+            is_akin = any(theory[0].topic == theories[0][0].topic for theory in self.fitting)  # as for one side only
+            if is_akin or not self._is_settled():
                 self._try(theories, 0.6 * len(theories) / len(singles))
         for around in fitted_settings(self._evidence):
             if not self.fitting:

@@ -122,6 +122,4 @@ def _entry(result: Any, outcomes: Collection[Hashable], options: Options, where:
 
 
 def _unreadable(result: object, where: str) -> InputError:
-    return InputError(
-        f"{where}: cannot read {quoted(result)}. Give a winner, (winner, rounds) or (a, b, winner, rounds)."
-    )
+    return InputError(f"{where}: cannot read {quoted(result)}. Give (winner, rounds) or (a, b, winner, rounds).")

@@ -23,12 +23,7 @@ _ENCODINGS = {
 }
 _NOT_TEXT = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is a workbook or a zip file. Open it and save it as CSV",
-    (
-        b"\x1f\x8b",
-        b"BZh9",
-        b"\xfd7zXZ",
-        b"(\xb5/\xfd",
-    ): "is compressed. Unpack it, or pipe it in and give - as the file",
+    (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"(\xb5/\xfd"): "is compressed. Unpack it, or pipe it in and give -",
     (b"PAR1", b"SQLite format", b"%PDF", b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95"): "is not text. Save it as CSV",
 }
 

@@ -3,15 +3,15 @@
 from collections import Counter
 from itertools import accumulate
 
-from ...errors import InputError, listed
+from ...errors import InputError
 from ..cells import is_number, names_no_side, whole, words
 from ..fields import FIGURES, field_of, names_lengths, names_no_result, names_winner
 from ..lexicon import BARE_SIDE, GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, WHO
 from ..options import Options
 from .doubts import (
+    NEVER_RESET,
     are_endings,
     columns_left,
-    never_reset,
     no_winner,
     refuse_rounds_as_games,
     refuse_whose,
@@ -67,12 +67,9 @@ class Columns:
         return [column for column in self._free() if ROLES[role].fullmatch(self.grid.name(column)[:60])]
 
     def _only(self, role: str, columns: list[int]) -> int | None:
-        grid = self.grid
         if len(columns) > 1:
-            raise InputError(
-                f"{grid.where}: {listed(map(grid.label, columns[:4]), 'and')} could each be the {role} column. "
-                f"Name one, as with --{role}-column {grid.option_value(columns[0])}."
-            )
+            other = self.grid.label(columns[1])
+            raise self.grid.doubt(columns[0], f"and {other} could each be meant. Name one: --{role}-column {{}}.")
         return columns[0] if columns else None
 
     def _find_winner(self) -> int | None:
@@ -137,7 +134,7 @@ class Columns:
         found = [column for column in found if not (grid.counts_up(column, 5) or grid.rises(column))] or found
         if len(found) == 1 and "count" not in self.roles and (grid.counts_up(found[0], 8) or grid.rises(found[0])):
             refuse_rounds_as_games(grid, self.roles)
-            raise never_reset(grid, found[0])
+            raise grid.doubt(found[0], NEVER_RESET)
         return self._only("rounds", found)
 
     def _settle_sides(self) -> None:
@@ -163,12 +160,11 @@ class Columns:
         is_vague = grid.name(count) in ("wins", "total", "times") and "rounds" in self.roles and len(grid.rows) < 20
         is_constant = len(counts) == 1 and len(grid.rows) > 3
         if counts != {"1"} and (is_vague or is_constant or not self._rows_differ(count)):
-            value = grid.option_value(count)
-            as_lengths = "" if "rounds" in self.roles else f"; if its length, --rounds-column {value}"
-            raise InputError(
-                f"{grid.where}: {grid.label(count)} is named like a count of games, but does not look like one. If it "
-                f"is a row's number of games, pass --count-column {value}{as_lengths}; if not, --count-column none."
+            as_lengths = "" if "rounds" in self.roles else "; if its length, --rounds-column {}"
+            fix = (
+                f"If it is a row's number of games, pass --count-column {{}}{as_lengths}; if not, --count-column none."
             )
+            raise grid.doubt(count, f"is named like a count of games, but does not look like one. {fix}")
 
     def _rows_differ(self, but: int) -> bool:
         grid, keys = self.grid, []
@@ -195,16 +191,9 @@ class Columns:
                 likely.append(column)
         if not likely:
             return
-        value, label = grid.option_value(likely[0]), grid.label(likely[0])
         results = grid.values(self.roles["winner"]) if "winner" in self.roles else ["", ""]
         if len(set(results)) == len(results) and not has_totals:
-            raise InputError(
-                f"{grid.where}: each result is on one row, so {label} may count games or rounds. "
-                f"Pass --count-column {value} or --rounds-column {value}."
-            )
+            raise grid.doubt(likely[0], "may count games or rounds. Pass --count-column {} or --rounds-column {}.")
         if grid.names or len(likely) > 1:
-            raise InputError(
-                f"{grid.where}: {label} holds whole numbers that may be the games' lengths. Name the lengths, as with "
-                f"--rounds-column {value}, or pass --ignore-rounds."
-            )
+            raise grid.doubt(likely[0], "may be the games' lengths. Name the lengths, as with --rounds-column {}.")
         self.roles["rounds"] = likely[0]

@@ -11,6 +11,8 @@ from ..lexicon import BOTH_SIDES, GAME_NUMBER, HELD, TRUTHS
 from ..options import Options
 from .grid import Grid
 
+NEVER_RESET = "counts up from game to game, as a counter that is never reset would. Count each game's rounds anew."
+
 
 def refuse_whose(grid: Grid, results: int, players: list[int], options: Options) -> None:
     """Refuse a column of `win` and `loss` beside one of players: `b,win` is hardly a win for A."""
@@ -40,23 +42,17 @@ def refuse_rounds_as_games(grid: Grid, roles: dict[str, int]) -> None:
     games = [grid.values(column) for column in range(grid.width) if GAME_NUMBER.fullmatch(grid.name(column))]
     has_games = any(len(set(numbers)) < len(numbers) for numbers in games) or (restarts and len(steps) >= 15)
     if has_games and rises + restarts == len(steps) and 3 * rises > len(steps):
-        raise InputError(
-            f"{grid.where}: {grid.label(named[0])} counts up within each game, so the rows are rounds. Log a "
-            "row for each game, or make it a trace: name what the sides hold, with --a-column and --b-column."
-        )
+        fix = "Name what the sides hold, with --a-column and --b-column."
+        raise grid.doubt(named[0], f"counts up within each game, so the rows are rounds. {fix}")
 
 
 def no_winner(grid: Grid, with_results: list[int], options: Options) -> InputError:
     if not with_results:
         fix = "Name it with --winner-column" if grid.width > 1 else "To judge lengths alone, pass --winner-column none"
         return InputError(f"{grid.where}: no column is known to say who won. {fix}.")
-    column = with_results[0]
-    spelled = {options.result(each): shlex.quote(each) for each in grid.values(column)}
-    return InputError(
-        f"{grid.where}: {grid.label(column)} may name the winner, or not. If it does, pass --winner-column "
-        f"{grid.option_value(column)}; if the loser, add --a-label {spelled.get('b', 'b')} "
-        f"--b-label {spelled.get('a', 'a')}."
-    )
+    spelled = {options.result(each): shlex.quote(each) for each in grid.values(with_results[0])}
+    swap = f"if the loser, add --a-label {spelled.get('b', 'b')} --b-label {spelled.get('a', 'a')}"
+    return grid.doubt(with_results[0], f"may name the winner, or not. If it does, pass --winner-column {{}}; {swap}.")
 
 
 def columns_left(grid: Grid, options: Options) -> dict[str, int]:
@@ -67,13 +63,6 @@ def columns_left(grid: Grid, options: Options) -> dict[str, int]:
     rows = list(zip(*(grid.cells[column] for (column,) in found.values()), strict=True))
     are_over = 2 * sum(is_out(a) or is_out(b) for a, b in rows) > len(rows)
     return {role: column for role, (column,) in found.items()} if are_over else {}
-
-
-def never_reset(grid: Grid, column: int) -> InputError:
-    return InputError(
-        f"{grid.where}: {grid.label(column)} counts up from game to game, as a counter that is never reset would. "
-        "Count each game's rounds from 0, and log the games unsorted."
-    )
 
 
 def are_endings(grid: Grid, roles: dict[str, int], options: Options) -> bool:
@@ -93,24 +82,16 @@ def are_endings(grid: Grid, roles: dict[str, int], options: Options) -> bool:
 def require_both_sides(grid: Grid, roles: dict[str, int], free: list[int]) -> None:
     if ("a" in roles) != ("b" in roles):
         have, lack = ("a", "b") if "a" in roles else ("b", "a")
-        raise InputError(
-            f"{grid.where}: {grid.label(roles[have])} gives side {have.upper()} for each row, but none gives "
-            f"side {lack.upper()}. Name it with --{lack}-column, or pass --{have}-column none."
-        )
+        raise grid.doubt(roles[have], f"is one side. Give --{lack}-column, or pass --{have}-column none.")
     varying = [] if "a" in roles else [column for column in free if len(set(grid.values(column))) > 1]
     held = [column for column in free if HELD.fullmatch(grid.name(column)[:60]) and _may_be_starts(grid, column)]
     if len(held) == 2 and set(held) & set(varying):
-        raise InputError(
-            f"{grid.where}: {grid.label(held[0])} and {grid.label(held[1])} may be the sides. If so, say which is "
-            "which, with --a-column and --b-column; if not, pass --a-column none."
-        )
+        fix = "If so, say which is which, with --a-column and --b-column; if not, pass --a-column none."
+        raise grid.doubt(held[0], f"and {grid.label(held[1])} may be the sides. {fix}")
     for column in varying:
         if BOTH_SIDES.fullmatch(grid.name(column)[:60]):
-            value = grid.option_value(column)
-            raise InputError(
-                f"{grid.where}: {grid.label(column)} varies, so the games may have different sides. "
-                f"If so, pass --a-column {value} --b-column {value}; if not, --a-column none."
-            )
+            fix = "If so, pass --a-column {} --b-column {}; if not, --a-column none."
+            raise grid.doubt(column, f"varies, so the games may have different sides. {fix}")
 
 
 def _may_be_starts(grid: Grid, column: int) -> bool:

@@ -13,8 +13,6 @@ from ..log import NOT_A, NOT_B, Figure, Log, Span, Summary
 from ..options import Options
 from ..table import Named
 
-_EXAMPLE = "as with --counts a=4983,b=4980,draw=37"
-
 
 class Stated(NamedTuple):
     """A figure of the log, with what its name says."""
@@ -70,14 +68,12 @@ class _Summarizer:
         return [each for each in self._figures if each.field.kind in kinds]
 
     def _error(self, figure: Stated, text: str) -> InputError:
-        return InputError(f"{self._log.where(figure.place)}: {text}")
+        shown = quoted(f"{unmarked(figure.name)}: {unmarked(figure.value)}", 80)
+        return InputError(f"{self._log.where(figure.place)}: {shown} {text}")
 
     def summary(self, usual_games: int | None) -> Summary:
         for stranger in self._of("stranger"):
-            raise self._error(
-                stranger,
-                f"{quoted(stranger.name)} names no known side. Say which is which, with --a-label and --b-label.",
-            )
+            raise self._error(stranger, "names no known side. Say which is which, with --a-label and --b-label.")
         games = self._stated_games() or self._options.games or usual_games
         wins, rates = self._of("wins"), self._of("rate")
         if _are_rates(wins, games):
@@ -110,11 +106,7 @@ class _Summarizer:
     def _whole(self, figure: Stated) -> int:
         number = whole(figure.value)
         if number is None:
-            raise self._error(
-                figure,
-                f"{quoted(cleaned(figure.value))} is not plainly a whole number of games. "
-                "Write counts in plain digits, as in 'A wins: 4983'.",
-            )
+            raise self._error(figure, "is not plainly a whole number of games. Write counts in plain digits.")
         return number
 
     def _stated_games(self) -> int | None:
@@ -123,10 +115,7 @@ class _Summarizer:
         figures = [each for each in figures if "games" in words(each.name)] or figures
         numbers = {*map(self._whole, figures), *filter(None, [self._options.games])}
         if len(numbers) > 1:
-            raise self._error(
-                figures[0],
-                f"the number of games is given as {min(numbers):,} and as {max(numbers):,}. Keep the right one.",
-            )
+            raise self._error(figures[0], f"leaves {min(numbers):,} games or {max(numbers):,}. Keep the right number.")
         return numbers.pop() if numbers else None
 
     def _counts(self, wins: list[Stated]) -> dict[Hashable, Span]:
@@ -134,11 +123,7 @@ class _Summarizer:
         for figure in wins:
             span = Span(self._whole(figure), self._whole(figure))
             if counts.setdefault(figure.field.outcome, span) != span:
-                raise self._error(
-                    figure,
-                    f"{quoted(figure.name)} is a second total, which may be a running one or another run's. "
-                    "Keep one set of totals, or add them up in --counts.",
-                )
+                raise self._error(figure, "is a second total, perhaps a running one. Keep one set of totals.")
         return counts
 
     def _games_by_adding(self, counts: dict[Hashable, Span], rates: list[Stated]) -> int:
@@ -146,18 +131,12 @@ class _Summarizer:
         if rates and not {each.field.outcome for each in rates} <= counts.keys():
             raise InputError(f"{where}: these are rates, not counts. Say how many games they are of, with --games N.")
         if len(counts) < 2:
-            raise InputError(
-                f"{where} gives the total of {'only one' if counts else 'no'} result. Say how many games there were, "
-                f"with --games N, or give every total, {_EXAMPLE}."
-            )
+            raise InputError(f"{where} gives too few totals. Say how many games there were, with --games N.")
         first = self._figures.index(self._of("wins")[0])
         for figure in self._figures[first:]:
             if figure.field.kind == "unknown" and whole(figure.value):
-                raise self._error(
-                    figure,
-                    f"{quoted(figure.name)} may be the total of a result. If so, name it with --draw-label or "
-                    "--unfinished-label; if not, say how many games there were, with --games N.",
-                )
+                fix = "If so, name it with --draw-label or --unfinished-label; if not, pass --games N."
+                raise self._error(figure, f"may be the total of a result. {fix}")
         return sum(span.low for span in counts.values())
 
     def _rated(self, rates: list[Stated], games: int) -> list[tuple[Stated, Span]]:
@@ -168,20 +147,14 @@ class _Summarizer:
         found = []
         for figure, number in zip(rates, numbers, strict=True):
             if number is None or number.value > 100:
-                raise self._error(
-                    figure, f"{quoted(cleaned(figure.value))} is not a rate. Write one as 40.6% or 0.406."
-                )
+                raise self._error(figure, "is not a rate. Write one as 40.6% or 0.406.")
             says_percent = re.search(r"%|p(?:er)?c", figure.name.lower())
             if says_percent and not (is_percent or number.is_percentage or total == 0 or total > 0.5):
-                raise self._error(figure, f"{quoted(figure.value)} may be a fraction or a percentage. Write it with %.")
+                raise self._error(figure, "may be a fraction or a percentage. Write it with %.")
             whole_share = 100 if number.is_percentage or is_percent else 1
             low, high = (games * (number.value + side * number.reach) / whole_share for side in (-1, 1))
             if ceil(low) > floor(high):
-                raise self._error(
-                    figure,
-                    f"no count out of {games:,} games rounds to {quoted(unmarked(figure.value))}. "
-                    "Give the number of games that it is a share of, with --games N.",
-                )
+                raise self._error(figure, f"is no share of {games:,} games. Give their number, with --games N.")
             found.append((figure, Span(max(ceil(low), 0), min(floor(high), games))))
         return found
 
@@ -194,10 +167,7 @@ class _Summarizer:
 
 
 def not_adding_up(where: str, games: int, total: int) -> InputError:
-    return InputError(
-        f"{where}: the log speaks of {games:,} games, but its results add up to {total:,}. "
-        f"Give every result, {_EXAMPLE}."
-    )
+    return InputError(f"{where}: the log has {games:,} games, but its results add up to {total:,}. Give them all.")
 
 
 def _are_rates(wins: list[Stated], games: int | None) -> bool:

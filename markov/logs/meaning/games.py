@@ -107,10 +107,7 @@ class _GameCounter:
         for name, cell in zip(names[width:], cells[width:], strict=False):
             has_length = names_lengths(name) and "rounds" not in self._roles and not options.ignore_rounds
             if cell is not None and (has_length or names_side(name) or options.setting(name)):
-                raise InputError(
-                    f"{self._log.where(place)} has {quoted(name)}, unlike earlier games. Mend them"
-                    + (", or pass --ignore-rounds." if has_length else ".")
-                )
+                raise InputError(f"{self._log.where(place)} has {quoted(name)}, unlike earlier games. Mend them.")
         if len(cells) > width and not names:
             raise InputError(f"{self._log.where(place)} has more values than the other games. Mend or remove it.")
         return [*cells, *[None] * width][:width]
@@ -153,9 +150,6 @@ class _GameCounter:
     def _number(self, row: dict[str, object], role: str, place: int) -> int:
         number = whole(row[role])
         if number is None:
-            raise InputError(
-                f"{self._log.where(place)}, {self._columns.grid.label(self._roles[role])}: "
-                f"{quoted(cleaned(row[role]))} is not plainly a whole number. "
-                + ("Mend it, or pass --ignore-rounds." if role == "rounds" else "Mend it.")
-            )
+            where = f"{self._log.where(place)}, {self._columns.grid.label(self._roles[role])}"
+            raise InputError(f"{where}: {quoted(cleaned(row[role]))} is not plainly a whole number. Mend it.")
         return number

@@ -44,6 +44,10 @@ class Grid:
     def label(self, column: int) -> str:
         return f"column {quoted(self.names[column]) if self.name(column) else column + 1}"
 
+    def doubt(self, column: int, text: str) -> InputError:
+        """A refusal that begins with the column's name. `{}` stands for that name as an option takes it."""
+        return InputError(f"{self.where}: {self.label(column)} {text.replace('{}', self.option_value(column))}")
+
     def option_value(self, column: int) -> str:
         name = self.names[column] if self.names else ""
         is_plain = re.fullmatch(r"[^\W\d]\w*", name) and list(map(words, self.names)).count(words(name)) == 1
@@ -59,10 +63,13 @@ class Grid:
             return (whole(name) or 0) - 1
         if known.count(words(name)) == 1:
             return known.index(words(name))
-        has = f"the columns {listed(map(quoted, self.names[:12]), 'and')}" if self.names else "no header"
+        has = (
+            f"the columns {listed(map(quoted, self.names[:12]), 'and')}"
+            if self.names
+            else "no header, so give a number"
+        )
         raise InputError(
-            f"--{role}-column {quoted(name)} is not one column of the log.{suggestion(name, known)} "
-            f"It has {has}. Give a name, or a number from 1 to {self.width}."
+            f"--{role}-column {quoted(name)} is not one column.{suggestion(name, known)} The log has {has}."
         )
 
     def holdings(self, side: str) -> list[int]:

@@ -81,13 +81,9 @@ class Labels:
                 f"--b-label {loss}; if about B, --a-label {loss} --b-label {win}."
             )
         if label in TRUTHS or label.lstrip("-").isdigit():
-            return InputError(
-                f"{where}: the result {quoted(label)} could mean either side, or a draw. {self._way_on()}"
-            )
-        return InputError(
-            f"{where}: {f'{quoted(label)} is not a known result' if label else 'the result is empty'}. Mend or remove "
-            "the row, or say what it means with --a-label, --b-label, --draw-label or --unfinished-label."
-        )
+            return InputError(f"{where}: the result {quoted(label)} could mean either side or a draw. {self._way_on()}")
+        what = f"{quoted(label)} is not a known result" if label else "the result is empty"
+        return InputError(f"{where}: {what}. Name it with --a-label, --b-label, --draw-label or --unfinished-label.")
 
     def _way_on(self) -> str:
         seen = {*self._grid.values(self._column), *self._met}
@@ -112,10 +108,8 @@ class Labels:
         sided = [label for label, (result, _) in self._met.items() if result in ("a", "b")]
         sided = [label for label in sided if label not in self._options.labels]
         if (vague := list(filter(names_no_side, sided))) and len(vague) < len(sided):  # `win` among `a` and `b`
-            raise InputError(
-                f"{self._log.where(self._met[vague[0]][1])}: {quoted(vague[0])} does not say for which side, as other "
-                "results do. Mend it, or say what it means with --a-label or --b-label."
-            )
+            where = self._log.where(self._met[vague[0]][1])
+            raise InputError(f"{where}: {quoted(vague[0])} does not say for which side, as other results do. Mend it.")
         renamed = [
             f"{quoted(label)} as {_MEANINGS[result]}"
             for label, (result, _) in self._met.items()

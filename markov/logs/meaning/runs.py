@@ -11,6 +11,7 @@ from ..log import Log, Span, Summary
 
 _TOO_FEW_TO_TELL = 20  # games, in a row that happens to be the sum of those before it
 _ENOUGH_TO_VARY = 100  # games with a result, and games without it
+_MAY_BE_RUNNING = "may be a running total. If so, keep only the last; if not, give each run a 'seed'."
 
 
 @dataclass
@@ -153,9 +154,7 @@ def _without_sums(runs: list[Run], log: Log) -> list[Run]:
             _pass_on_figures(run.summary, [each.summary for each in kept], log)
             log.reading.append(f"{log.where(place)} adds up other rows.")
         else:
-            raise InputError(
-                f"{log.where(place)} may be the total of the rows before it. If so, remove it; if not, move it up."
-            )
+            raise InputError(f"{log.where(place)} may be the total of the rows before it. If not, move it up.")
     return kept
 
 
@@ -172,21 +171,16 @@ def _refuse_doubt(runs: list[Run], log: Log) -> None:
         top, rest = runs[0].summary, _Sum([run.summary for run in runs[1:]])
         is_sum = top.games >= _TOO_FEW_TO_TELL and rest.equals(top)
         if is_sum or len(_without_running_totals(runs[::-1], Log())) < len(runs):
-            raise InputError(
-                f"{log.where(top.place)} may take in the games of the rows after it. If so, keep it alone; "
-                "if not, give the runs their seeds, in a column 'seed' or with 'Seed 1:' before each."
-            )
+            raise InputError(f"{log.where(top.place)} may take in the rows after it. If not, give each run a 'seed'.")
     if len(runs) > 2 and _are_copies([run.summary for run in runs]):
-        raise InputError(
-            f"{log.where(runs[1].summary.place)}: {len(runs)} runs have the very same counts, as when workers share a "
-            "seed. Give each its own seed and run them again, or keep one."
-        )
+        where = log.where(runs[1].summary.place)
+        raise InputError(f"{where}: {len(runs)} runs have the same counts, as if they share a seed. Give each its own.")
     within = [(each.summary, later.summary) for each, later in pairwise(runs) if _contains(later, each)]
     doubled = [later for each, later in within if later.games == 2 * each.games]
     if doubled and not _have_own("seed", runs):
-        raise _may_be_running(log.where(doubled[0].place))
+        raise InputError(f"{log.where(doubled[0].place)} {_MAY_BE_RUNNING}")
     if len(within) == len(runs) - 1 > 0 and not _have_own("seed|run|worker|thread|experiment|repeat", runs):
-        raise _may_be_running(log.where(runs[-1].summary.place))
+        raise InputError(f"{log.where(runs[-1].summary.place)} {_MAY_BE_RUNNING}")
     by_name = defaultdict(list)
     for run in runs:
         by_name[tuple(run.names.values())].append(run)
@@ -194,17 +188,10 @@ def _refuse_doubt(runs: list[Run], log: Log) -> None:
         where = log.where(same[-1].summary.place)
         for name in same[0].unknown:
             if len({run.unknown.get(name) for run in same}) > 1:
+                fix = "If it changes the game, check each row on its own. If not, add a column 'run'."
                 raise InputError(
-                    f"{where}: only {quoted(name)} tells this row from another, and it is not a side or a setting of "
-                    "the game. If it changes the game, check each row on its own. If not, add a column 'run'."
+                    f"{where}: only {quoted(name)}, which is no side or setting, tells this row apart. {fix}"
                 )
         is_repeated = len(same) == 2 and _Sum([same[0].summary]).equals(same[1].summary)
         if len(same) > 1 and (is_repeated or all(_contains(later, each) for each, later in pairwise(same))):
-            raise _may_be_running(where)
-
-
-def _may_be_running(where: str) -> InputError:
-    return InputError(
-        f"{where} may be a running total, or another run. Keep only the last running total; "
-        "or give separate runs their seeds, in a column 'seed' or with 'Seed 1:' before each."
-    )
+            raise InputError(f"{where} {_MAY_BE_RUNNING}")

@@ -29,10 +29,8 @@ def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
         if not counts or is_unknown:
             log.leave_untested(quoted(each.name), each.place, is_of_results=True)
         elif not _is_true_of(each, counts[each.field.outcome], options, log):
-            raise InputError(
-                f"{log.where(each.place)}: {quoted(each.name)} is {quoted(each.value)}, which is not the total of the "
-                f"log's {log.games:,} games. Keep either the games or their totals."
-            )
+            said = f"{log.where(each.place)}: {quoted(each.name)} is {quoted(each.value)}"
+            raise InputError(f"{said}, which is not the total of the log's {log.games:,} games. Mend the tally.")
     for each in stated:
         if each.field.kind == "stranger":
             log.leave_untested(quoted(each.name), each.place, is_of_results=True)

@@ -5,8 +5,7 @@ Round 0 may be left out, and so may the rounds in which nothing changed. Both ar
 
 from array import array
 from collections.abc import Callable, Hashable, Sequence
-from itertools import accumulate, pairwise, repeat
-from math import inf
+from itertools import accumulate, groupby, pairwise, repeat
 from operator import itemgetter
 
 from ...errors import InputError, quoted
@@ -16,7 +15,7 @@ from ..lexicon import GAME_NUMBER, INDEX
 from ..log import GIVEN_START, Log, Settings, Sides, Trace
 from ..options import Options
 from ..table import RecordTable
-from .doubts import never_reset
+from .doubts import NEVER_RESET
 from .grid import Grid
 from .labels import Labels
 
@@ -81,13 +80,11 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
     for role in "ab":
         others = [i for i in grid.holdings(role) if i not in roles.values()]
         if others and role not in options.columns:
-            raise InputError(
-                f"{grid.where}: {grid.label(roles[role])} and {grid.label(others[0])} could each be what side "
-                f"{role.upper()} holds after a round. Name the columns, with --a-column and --b-column."
-            )
+            fix = "Name the columns, with --a-column and --b-column."
+            raise grid.doubt(roles[role], f"and {grid.label(others[0])} could each be what {role.upper()} holds. {fix}")
     games = grid.cells[roles["game"]] if "game" in roles else []
     if len(set(games)) > 3 and grid.rises(roles["round"]):
-        raise never_reset(grid, roles["round"])
+        raise grid.doubt(roles["round"], NEVER_RESET)
     results = [cell for cell in grid.cells[roles["winner"]] if not is_blank(cell)] if "winner" in roles else []
     is_repeated = len(results) == len(games) and len(set(zip(games, results, strict=True))) == len(set(games))
     begun = 1 + sum(later <= number for number, later in pairwise(grid.numbers(roles["round"])))
@@ -118,12 +115,8 @@ class _TraceReader:
         if "game" not in self._roles:
             return False
         games, rounds = self._grid.cells[self._roles["game"]], self._grid.cells[self._roles["round"]]
-        last: dict[str, int] = {}
-        for before, game, cell in zip(["", *games], games, rounds, strict=False):
-            if game != before and (whole(cell) or 0) > last.get(game, inf):
-                return True
-            last[game] = whole(cell) or 0
-        return len(set(rounds)) == 1
+        turns = [next(rows) for _, rows in groupby(zip(games, rounds, strict=True), itemgetter(0))]
+        return len(set(rounds)) == 1 or len(dict(turns)) < len(set(turns))  # a game is taken up at a later round
 
     def read(self) -> None:
         trace, roles = self.trace, self._roles
@@ -150,7 +143,9 @@ class _TraceReader:
                 is_same = number and not is_mixed and cleaned(cells[of_game]) == cleaned(name)
                 name = cells[of_game]
                 game = game if is_same else open_games.get(name, -1)
-            if number == 0 or (start is not None and (game < 0 or number == 1)):
+            if number is None:
+                raise InputError(f"{self._log.where(place)}: {quoted(cleaned(cells[of_round]))} is no round. Mend it.")
+            if begins := number == 0 or (start is not None and (game < 0 or number == 1)):
                 game = len(played)
                 played.append(0)
                 latest.append(position if start is None else start)
@@ -159,18 +154,15 @@ class _TraceReader:
                     open_games[name] = game
                 if self._settings:
                     self._note_settings(game, cells)
-                missing = number
-            elif game < 0 or number is None or number <= played[game]:
-                raise self._out_of_order(place, cells[of_round], played[game] if game >= 0 else None)
-            else:
-                missing = number - played[game] - 1
-            if missing != 0:
-                if missing is None or (skipped := skipped + missing) > _MOST_SKIPPED:
-                    raise self._out_of_order(place, cells[of_round], played[game])
-                trace.skips[(number or 0) - played[game] - 1] += 1
+            elif game < 0 or number <= played[game]:
+                raise self._out_of_order(place, number, played[game] if game >= 0 else None)
+            if missing := number - played[game] - (not begins):
+                if (skipped := skipped + missing) > _MOST_SKIPPED:
+                    raise self._out_of_order(place, number, played[game])
+                trace.skips[number - played[game] - 1] += 1
                 trace.rows.extend(repeat(latest[game], missing))
                 trace.places.extend(repeat(place, missing))
-            played[game], latest[game] = number or 0, position
+            played[game], latest[game] = number, position
             trace.rows.append(position)
             trace.places.append(place)
             if is_mixed:
@@ -192,14 +184,9 @@ class _TraceReader:
         if settings != self._in_force:
             self.trace.settings[game] = self._in_force = settings
 
-    def _out_of_order(self, place: int, cell: object, played: int | None) -> InputError:
-        where = self._log.where(place)
-        if whole(cell) is None:
-            return InputError(f"{where}: {quoted(cleaned(cell))} is not the number of a round. Mend or remove the row.")
+    def _out_of_order(self, place: int, number: int, played: int | None) -> InputError:
         after = "of a game that has no round 0, unlike the first" if played is None else f"after round {played}"
-        return InputError(
-            f"{where} has round {whole(cell)} {after}. Number the games, and count each one's rounds anew."
-        )
+        return InputError(f"{self._log.where(place)} has round {number} {after}. Number each game's rounds from 0.")
 
     def _sort(self, owners: "array[int]", played: "array[int]") -> None:
         """Put each game's rows together."""

@@ -118,7 +118,4 @@ def unreadable(place: int, line: str) -> InputError:
     """The refusal of a line that could be a game."""
     if _LEFT_OUT.search(line):
         return InputError(f"Line {place}: the games were cut short as they were printed. Write them as CSV or JSON.")
-    return InputError(
-        f"Line {place}: {quoted(cleaned(line))} could be a game, but is not written as the others are. "
-        "Mend or remove it."
-    )
+    return InputError(f"Line {place}: {quoted(cleaned(line))} could be a game, but is unlike the others. Mend it.")

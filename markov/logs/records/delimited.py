@@ -111,8 +111,7 @@ class _RowReader:
             return None
         if filled(cells[width:]):
             raise InputError(
-                f"Line {place} has {len(cells)} cells, where the table has {width}. "
-                "Put quotes around any value that holds the separator, or remove the line."
+                f"Line {place} has {len(cells)} cells, not {width}. Quote any value that holds the separator."
             )
         return (cells + [""] * width)[:width]
 
@@ -129,8 +128,5 @@ class _RowReader:
         for later_place, later in () if is_own_row else within:
             cells = split(later.replace('"', ""), separator)
             if len(cells) >= self._layout.width and could_be_game(cells, self._options):
-                raise InputError(
-                    f"Line {place} opens a quote that takes in line {later_place}, which could be a game. "
-                    "Close the quote, or remove it."
-                )
+                raise InputError(f"Line {place} opens a quote that takes in line {later_place}, a game. Close it.")
         return split(" ".join(text.rstrip("\n") for _, text in [(place, line), *within]), separator)

@@ -85,9 +85,7 @@ class _Scanner:
         """Each value with its line, up to the end of the list or of the file."""
         while (character := self.peek()) != closing:
             if not character:
-                raise InputError(
-                    f"Line {self.line}: the JSON list is never closed, so the log may be cut short. Close it with ]."
-                )
+                raise InputError(f"Line {self.line}: the JSON list is never closed, and may be cut short. Add the ].")
             yield self.line, self._value()
             while records := self._plain_lines():
                 yield from enumerate(records, start=self.line - len(records) + 1)
@@ -171,7 +169,5 @@ def _within(document: dict[str, Any], options: Options, asides: Asides) -> list[
     if nested:
         return lists[nested[0]]
     if len(set(map(len, lists.values()))) > 1:
-        raise InputError(
-            f"The JSON lists {listed(map(quoted, lists), 'and')} differ in length. Give each a value for every game."
-        )
+        raise InputError(f"The JSON lists {listed(map(quoted, lists), 'and')} differ in length. Give each every game.")
     return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]

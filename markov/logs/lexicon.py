@@ -23,7 +23,6 @@ CALLED = re.compile(
     r"(?<![^ ])(?!(?:not|no|vs?|versus|against|beats?|over|to|than|or|but|only|exact|true|first|last|sudden|los\w+"
     r"|\w+(?:ed|ten|less|ous|ive|ly|est|ical)) )([a-z]{2,20}) (?=[ab]\b)"
 )
-BARE_SIDE = re.compile(r"(?:(?!wins? |won |winner )[a-z]+ ?)??(?:\b[ab]|[12]|one|two)|(?:first|second)(?: player)?")
 RESULT_WORDS = {
     **dict.fromkeys(("win", "wins", "won", "w"), "a"),
     **dict.fromkeys(("loss", "losses", "lose", "lost", "l"), "b"),
@@ -77,7 +76,8 @@ NOT_LENGTHS = re.compile(
     r"|thread|worker|batch|version|percent|pct|%|share|max|min|limit|cap|mean|avg|average)\b"
 )
 WHO = re.compile(r"|unnamed.*|row labels|index|value|who|status|verdict|champion|survivor|res|w")  # may head winners
-NOT_WINNERS = re.compile(r"los[eist]|first|start|lead|\btoss|predict|expect")
+LOSER = re.compile(r"\blos[eist]|elimin|knock|\b(?:dead|died|defeated|beaten|bust|broke|ruined)\b|(?:^|is |ran )out$")
+NOT_WINNERS = re.compile(rf"{LOSER.pattern}|first|start|lead|\btoss|predict|expect")
 ALL_GAMES = re.compile(
     r"(?:(?:grand |n |num |number of )?(?:total|games|simulations|trials)(?: games)?(?: played)?|n|all)"
 )

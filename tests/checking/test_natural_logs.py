@@ -178,3 +178,20 @@ def test_no_option_is_offered_for_a_counter_that_is_never_reset():
     with pytest.raises(InputError, match="never reset") as refusal:
         judge(DiceWar(2, 4), csv("winner,rounds", [(end[0], 9 * i + i % 4) for i, end in enumerate(ENDS)]))
     assert "--" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Loser: A, turns: 9\nLoser: B, turns: 12\nLoser: A, turns: 4\n",
+        "Eliminated: Player A after 9 turns\nEliminated: Player B after 4 turns\n",
+        "eliminated A 9\neliminated B 12\neliminated A 4\n",
+        "knocked_out,count,percent\nA,59,59.0\nB,41,41.0\n",
+        "Knocked out:\nA: 59\nB: 41\n",
+        "knocked_out\nA    59\nB    41\nName: count, dtype: int64\n",
+        "".join(f"{a} games succeeded and {b} games lost on roll {n}\n" for n, a, b in TABLE),
+    ],
+)
+def test_words_that_are_not_understood_name_no_winner(text):
+    with pytest.raises(InputError):
+        judge(DiceWar(2, 4), text)

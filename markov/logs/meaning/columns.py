@@ -1,12 +1,13 @@
 """Which column holds what, in a table that has a result to a row."""
 
+import re
 from collections import Counter
 from itertools import accumulate
 
 from ...errors import InputError
-from ..cells import is_number, names_no_side, whole, words
+from ..cells import is_number, names_no_side, whole
 from ..fields import FIGURES, field_of, names_lengths, names_no_result, names_winner
-from ..lexicon import BARE_SIDE, GAME_NUMBER, INDEX, NOT_LENGTHS, NOT_WINNERS, ROLES, WHO
+from ..lexicon import GAME_NUMBER, INDEX, LOSER, NOT_LENGTHS, NOT_WINNERS, ROLES, WHO
 from ..options import Options
 from .doubts import (
     NEVER_RESET,
@@ -75,11 +76,11 @@ class Columns:
     def _find_winner(self) -> int | None:
         grid, options = self.grid, self.options
         found = [column for column in self._free() if grid.names and names_winner(grid.names[column], options)]
-        by_value = [column for column in self._free() if grid.mostly(column, options.looks_like_result)]
+        by_value = [column for column in self._free() if grid.has_results(column, options)]
         # Beside a column of results, numbers under `wins` count games.
         tallies = [column for column in found if self.kind(column) == "wins" and grid.mostly(column, is_number)]
         named = [column for column in found if column not in tallies and not self._may_name_loser(column)]
-        has_wins = any(self.kind(column) in ("wins", "rate") for column in self._free())
+        has_wins = any(re.search(r"\bw[io]n", grid.name(c)) for c in self._free() if self.kind(c) in ("wins", "rate"))
         by_name = [column for column in by_value if not NOT_WINNERS.search(grid.name(column))]
         found = named or [column for column in by_name if has_wins or self._says_won(column)] or tallies
         if len(found) == 1 and grid.mostly(found[0], names_no_side):
@@ -100,8 +101,11 @@ class Columns:
 
     def _says_won(self, column: int) -> bool:
         """Whether a column of results is known for that of the winners. Under `knocked_out`, A and B are not."""
-        are_bare = self.grid.mostly(column, lambda value: BARE_SIDE.fullmatch(words(value)))
-        return bool(WHO.fullmatch(self.grid.name(column))) or not are_bare
+        grid = self.grid
+        if not grid.names:  # the words beside it are all the name that it has
+            return not any(LOSER.search(cells[0]) for cells in grid.cells[:column])
+        are_bare = grid.mostly(column, lambda value: not (names_no_side(value) or re.search("w[io]n|victor", value)))
+        return bool(WHO.fullmatch(grid.name(column))) or not are_bare
 
     def _find_count(self) -> int | None:
         found = [column for column in self._named("count") if not self._is_running_tally(column)]
@@ -154,6 +158,10 @@ class Columns:
         rates = [c for c in self._free() if self.kind(c) == "rate" and names_no_result(grid.names[c], self.options)]
         if count is None and rates and "rounds" not in self.roles and self._rows_differ(rates[0]):
             self.roles["rate"] = rates[0]
+        results = set(grid.cells[self.roles["winner"]]) if "winner" in self.roles else ()
+        for column in self._free() if count is not None and len(results) == 1 else ():
+            if "games" in grid.name(column):
+                raise grid.doubt(column, "may count the games that had another result. Give each result its own rows.")
         if count is None or "count" in self.options.columns:
             return
         counts = set(grid.values(count))

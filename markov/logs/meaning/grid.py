@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from ...errors import InputError, listed, quoted, suggestion
-from ..cells import cleaned, whole, words
+from ..cells import cleaned, whole, without_nouns, words
 from ..lexicon import HOLDINGS, ROLES
 from ..options import Options
 
@@ -83,6 +83,9 @@ class Grid:
         values = self.values(column)
         fitting = set(filter(fits, set(values)))
         return bool(values) and 2 * sum(value in fitting for value in values) >= len(values)
+
+    def has_results(self, column: int, options: Options) -> bool:
+        return self.mostly(column, lambda value: options.looks_like_result(without_nouns(value)))
 
     def numbers(self, column: int) -> list[int]:
         return [number for number in map(whole, self.values(column)) if number is not None]

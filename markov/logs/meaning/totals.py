@@ -45,7 +45,7 @@ def _says_who_won(grid: Grid, column: int, kinds: dict[int, str], options: Optio
         return is_flag and names_winner(grid.names[column], options)
     is_named = names_winner(grid.names[column], options) and kinds[column] not in ("rate", "unread", "stranger")
     is_named |= grid.name(column) == "winning player"
-    return (is_named and bool(values)) or (kinds[column] != "bare" and grid.mostly(column, options.looks_like_result))
+    return (is_named and bool(values)) or (kinds[column] != "bare" and grid.has_results(column, options))
 
 
 def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Log) -> None:
@@ -81,13 +81,15 @@ def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Lo
 def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
     """Whether each row counts the games of one length by their results. Counts that only grow may be running ones."""
     kinds = [field.kind for field in fields]
-    if sorted(kinds) != ["rounds", *["wins"] * (len(set(fields)) - 1)] or len(kinds) < 3:
+    if kinds.count("rounds") != 1 or kinds.count("wins") < 2 or not {*kinds} <= {"rounds", "wins", "games"}:
         return False
     wins = [grid.numbers(column) for column, kind in enumerate(kinds) if kind == "wins"]
     lengths = grid.numbers(kinds.index("rounds"))
     are_whole = all(len(each) == len(grid.rows) for each in (set(lengths), *wins))
-    counts_games = lengths == list(map(sum, zip(*wins, strict=False)))
-    return are_whole and not counts_games and any(each != sorted(each) for each in wins) and gcd(*lengths) < 10
+    games = list(map(sum, zip(*wins, strict=False)))
+    adds_up = all(grid.numbers(column) == games for column, kind in enumerate(kinds) if kind == "games")
+    are_lengths = lengths != games and gcd(*lengths) < 10  # and not the sizes of runs
+    return are_whole and adds_up and are_lengths and any(each != sorted(each) for each in wins)
 
 
 def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field], log: Log) -> None:

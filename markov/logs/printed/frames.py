@@ -75,6 +75,7 @@ def series_layout(head: list[Line], options: Options) -> Layout | None:
         return None
     name, kind = SERIES_END.findall(head[last][1])[0]
     above = head[first - 1][1].strip() if first else ""
-    has_name = names_winner(above, options) or (names_lengths(above) and name == "count")
+    is_identifier = above.isidentifier() and above.islower() and above != "results"
+    has_name = names_winner(above, options) or (name == "count" and (names_lengths(above) or is_identifier))
     counts = name if names_lengths(name) else "count" if kind.lower().startswith("int") else "proportion"
     return Layout(ALIGNED, [above if has_name else "winner", counts], head[first][0] - 1, 2)

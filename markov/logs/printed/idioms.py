@@ -18,6 +18,7 @@ def _each_named(match: re.Match[str]) -> str:
 _IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(player|side|team) ([0-9])\b(?![.,][0-9])", r"\1\2"),
     (r"\b(avg|ave|max|min|no|num|approx|std|dev|est|prob)\.(?= )", r"\1"),  # not the end of a sentence
+    (r"^[a-z]{2,20} ([ab]: ?[0-9,]{1,20} (?:wins|\([0-9.]{1,9} ?%\)))", r"\1"),  # a noun before A or B
     (r"\bdefaultdict\(<class '\w+'>,", ""),
     (r"\b(?:tied|drawn) (rounds|rolls|turns)(?= ?:)", r"level \1"),  # not a draw, with its length
     (r"\b(?:test|runn|simulat|play|start|try)ing (?=[ab] ?[:=])", ""),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..cells import cleaned, unmarked, without_nouns, words
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_no_result, names_winner
-from ..lexicon import INDEX, NOT_WINNERS, TRUTHS, UNITS
+from ..lexicon import INDEX, LOSER, NOT_WINNERS, TRUTHS, UNITS
 from ..options import Options
 from .idioms import written_out
 
@@ -149,7 +149,10 @@ class _SentenceParser:
         kind = field_of(text, self._options).kind
         is_hand = kind in ("side", "bare") and free and re.match(r"[0-9]*d[0-9]", free[0])
         is_truth = free and cleaned(free[0]) in (TRUTHS if names_winner(text, self._options) else ("true", "false"))
-        if free and (is_hand or is_truth or self._options.setting(text)):
+        if free and LOSER.search(words(text)) and (who := self._result(free[:2]) or self._result(free[:1])):
+            self.pairs.append((text, who))  # and not the winner
+            del following[: 1 + bool(self._result(free[:2]))]
+        elif free and (is_hand or is_truth or self._options.setting(text)):
             self.pairs.append((text, following.pop(0)))
         else:
             self.heading = text
@@ -223,5 +226,5 @@ class _SentenceParser:
                 fuller = f"{context} {name}"
                 if context and field_of(fuller, options).kind in ("wins", "rate", "side", *LENGTH_FIGURES):
                     return fuller
-        is_aside = self.heading and field_of(self.heading, options).kind in ("aside", "unread")
+        is_aside = field_of(self.heading, options).kind in ("aside", "unread") or LOSER.search(words(self.heading))
         return f"{self.heading} {name}" if is_aside and field.kind in RESULT_FIGURES else name

@@ -5,7 +5,7 @@ Round 0 may be left out, and so may the rounds in which nothing changed. Both ar
 
 from array import array
 from collections.abc import Callable, Hashable, Sequence
-from itertools import accumulate, groupby, pairwise, repeat
+from itertools import accumulate, filterfalse, groupby, pairwise, repeat
 from operator import itemgetter
 
 from ...errors import InputError, quoted
@@ -126,7 +126,7 @@ class _TraceReader:
         is_mixed, open_games, owners = self._are_games_mixed(), dict[Hashable, int](), array("I")
         played, latest = array("I"), array("I")  # by game, the rounds so far and the position after them
         start = None if whole(self._grid.rows[0][of_round]) == 0 else self._position(GIVEN_START)
-        game, name, skipped = -1, None, 0
+        game, name, last_said, skipped = -1, None, None, 0
         for place, cells in self._table.rows:
             try:
                 position, number = positions[held(cells)], numbers[cells[of_round]]
@@ -167,8 +167,10 @@ class _TraceReader:
             trace.places.append(place)
             if is_mixed:
                 owners.extend(repeat(game, missing + 1))
-            if self._labels and len(cells) > roles["winner"] and not is_blank(cells[roles["winner"]]):
-                trace.winners[game] = self._labels.result(cells[roles["winner"]], place)
+            if self._labels and (said := (game, cells[roles["winner"] :][:1])) != last_said:  # read once for a game
+                last_said = said
+                for cell in filterfalse(is_blank, said[1]):
+                    trace.winners[game] = self._labels.result(cell, place)
         del trace.skips[0]
         if is_mixed:
             self._sort(owners, played)

@@ -134,6 +134,7 @@ SAME_GAMES = {
     "what is left": csv("turns,a_left,b_left", [(n, a or -1, b) for _, n, a, b in ENDS]),
     "what is left, by game": csv("game,rounds,a,b", [(i, *end[1:]) for i, end in enumerate(ENDS)]),
     "by length": csv("length,a_wins,b_wins", TABLE),
+    "by length, with more": csv("length,a_wins,b_wins,total,note,", [(*row, sum(row[1:]), "ok", "") for row in TABLE]),
     "by length, in words": "".join(f"{a} games won and {b} games lost on roll {n}\n" for n, a, b in TABLE),
     "nouns in totals": f"Knight A wins: {WINS['a']}\nKnight B wins: {WINS['b']}\n",
     "nouns in a header": f"knight_a_wins,knight_b_wins\n{WINS['a']},{WINS['b']}\n",

@@ -57,7 +57,7 @@ def no_winner(grid: Grid, with_results: list[int], options: Options) -> InputErr
 
 def columns_left(grid: Grid, options: Options) -> dict[str, int]:
     """The columns of what the sides hold at the end, if that says who won: a side that has run out has lost."""
-    found = {f"{side} left": grid.holdings(side)[-1:] for side in "ab"}
+    found = {f"{side} left": list(filter(grid.values, grid.holdings(side)))[-1:] for side in "ab"}
     if not options.vocabulary.is_lost_by_running_out or not all(found.values()):
         return {}
     rows = list(zip(*(grid.cells[column] for (column,) in found.values()), strict=True))

@@ -81,7 +81,8 @@ def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Lo
 def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
     """Whether each row counts the games of one length by their results. Counts that only grow may be running ones."""
     kinds = [field.kind for field in fields]
-    if kinds.count("rounds") != 1 or kinds.count("wins") < 2 or not {*kinds} <= {"rounds", "wins", "games"}:
+    others = {kind for column, kind in enumerate(kinds) if grid.numbers(column) or kind not in ("unknown", "run")}
+    if kinds.count("rounds") != 1 or kinds.count("wins") < 2 or not others <= {"rounds", "wins", "games"}:
         return False
     wins = [grid.numbers(column) for column, kind in enumerate(kinds) if kind == "wins"]
     lengths = grid.numbers(kinds.index("rounds"))
@@ -95,7 +96,7 @@ def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
 def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field], log: Log) -> None:
     length = fields.index(Field("rounds"))
     for place, cells in rows:
-        for field, cell in zip(fields, cells, strict=True):
+        for field, cell in zip(fields, cells, strict=False):
             if field.kind == "wins":
                 log.add(Entry(None, field.outcome, whole(cells[length])), whole(cell) or 0, place)
     log.reading.append(f"Took each row as the games of one length, from {grid.label(length)}.")

@@ -40,6 +40,7 @@ class Cause:
     nearer: "Cause | None" = None  # the value of the same setting that is tried before this one
     around: "Callable[[], list[Cause]] | None" = None  # the values next to this one, if it is fitted to the log
     may_pair: bool = True
+    is_number: bool = False  # one of many values, so that some value may well make up for another bug
 
 
 Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis: the rules as they stand

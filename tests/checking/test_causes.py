@@ -39,6 +39,7 @@ def causes_of(report):
         (destiny, {"kept": "A"}, results, 300, "ace-reused"),
         (destiny, {"ties_to": -1}, trace, 300, "ties-to-b"),
         (destiny, {"front": min}, trace, 20, "troop=lowest"),
+        (destiny, {"ignored": "KA"}, results, 3000, "king=off ace=off"),
         (destiny, {"ignored": "KA"}, trace, 100, "king=off ace=off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

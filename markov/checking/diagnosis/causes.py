@@ -140,7 +140,8 @@ def _setting(rules: Rules, name: str, value: str, tried: set[Rules]) -> Cause | 
     topic = setting.stands_for[0] if setting.stands_for else name.removesuffix("-a").removesuffix("-b")
     turn = _LARGE if topic in ("limit", "match") else _ONE_SIDED if _is_one_sided(name) else 0
     may_pair = value != "optimal" and not _is_one_sided(name)  # nobody plays best by accident
-    return Cause(f"{name}={value}", _SETTING, topic, settings=change, turn=turn, may_pair=may_pair)
+    is_number = value.lstrip("+-").isdigit()
+    return Cause(f"{name}={value}", _SETTING, topic, change, turn=turn, may_pair=may_pair, is_number=is_number)
 
 
 def _is_one_sided(name: str) -> bool:

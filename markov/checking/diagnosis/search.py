@@ -81,12 +81,14 @@ class Search:
             to_beat = max(self._promise.values(), default=-inf) + DECISIVE
             self._try(self._pairs(singles), 0.2)
             better = [pair for pair in self.fitting if self._promise.get(pair, -inf) > to_beat]
-            self.fitting = {pair: self.fitting[pair] for pair in better if _has_logged(pair) or self._adds_up(pair)}
+            self.fitting = {pair: self.fitting[pair] for pair in better if not self._is_made_up(pair)}
 
-    def _adds_up(self, pair: Theory) -> bool:
-        """Whether each cause explains a part of its own. Two that only mimic a third explain much the same part."""
+    def _is_made_up(self, pair: Theory) -> bool:
+        """Whether a number only makes up for what the other cause gets wrong: the two explain much the same part."""
+        if _has_logged(pair) or not any(cause.is_number for cause in pair):
+            return False
         less, more = sorted(self._gain((cause,)) for cause in pair)
-        return self._gain(pair) > more + less / 2
+        return self._gain(pair) < more + less / 2
 
     def _is_settled(self) -> bool:
         """Whether a cause explains so much that another would hardly do as well by chance.

@@ -125,6 +125,8 @@ def run(
     demands = Demands(wanted, is_strict, has_sides=bool(sides) or not has_sides)
     results, work = log or _totals(counts or ""), Work(question.progress, question.no_limit, "auto")
     report = judged(played, results, risk, demands, max_rounds, ignore_rounds and log is None, games, True, work)
+    if report.impossible and log and log.trace and log.trace.lacks_starts and game_type.has_sides and not sides:
+        raise InputError("The trace has no round 0, and does not fit the normal game. Give the two sides before it.")
     notes = ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)
     return _answer(played, report, has_sides, notes)
 

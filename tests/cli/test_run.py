@@ -66,3 +66,12 @@ def test_a_file_is_solved_with_the_sides_and_settings_given(markov, tmp_path):
     assert markov("check", "blood", 2, 3, file, "--rule", "cap=1").status == 0
     ran = markov("check", "blood", 2, 3, file, "--rule", "limit=2", "--format", "json")
     assert (ran.status, ran.json["position"]) == (1, [1, 1])
+
+
+def test_a_trace_with_no_start_needs_its_sides(markov, tmp_path):
+    file = tmp_path / "trace.csv"
+    rows = (f"{game},1,1,1\n{game},2,{game % 2 * 2},{2 - game % 2 * 2}\n" for game in range(4))
+    file.write_text("game,round,a,b\n" + "".join(rows) + "4,1,2,0\n5,1,0,2\n")
+    assert markov("check", "war", 1, 1, file).status == 0
+    ran = markov("check", "war", file)
+    assert (ran.status, "Give the two sides" in ran.err) == (2, True)

@@ -147,7 +147,7 @@ def test_a_changed_rule_is_judged_by_its_own_steps():
         def step(self, state):
             return End("abc"[state - 1]) if state else Chance({1: 1, 2: 1, 3: 1})
 
-    assert check(Peace("10", "2"), {"draw": 50}).verdict != "inconsistent"
+    assert check(Peace("10", "2"), {"draw": 50}).expected["draw"] == 50
     assert check(ThreeWays(), {"a": 100, "b": 100}).verdict == "inconsistent"
 
 

@@ -106,8 +106,8 @@ class Surroundings:
         """A dictionary may gain keys, as a cache does."""
         if self._unwatchable:
             raise OutsideChangedError(self._unwatchable)
-        now = gc.get_referents(*self._watched), list(map(_bytes, self._buffers))
-        if _is_same(now[0], self._before[0]) and now[1] == self._before[1]:
+        buffers = self._buffers and list(map(_bytes, self._buffers))
+        if _is_same(gc.get_referents(*self._watched), self._before[0]) and buffers == self._before[1]:
             return
         for value, before in zip(self._watched, self._copies, strict=True):
             if isinstance(before, dict):
@@ -115,7 +115,7 @@ class Surroundings:
                     raise OutsideChangedError(f"it changes `{key}`, which lies outside its state")
             elif not _is_same(gc.get_referents(value), before):
                 raise OutsideChangedError(f"it changes a {type(value).__name__} that lies outside its state")
-        if now[1] != self._before[1]:
+        if buffers != self._before[1]:
             raise OutsideChangedError("it changes an array that lies outside its state")
         self._scan()
         if self._unwatchable:

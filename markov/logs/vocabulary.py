@@ -36,7 +36,8 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
 
 
 def _is_lost_by_running_out(solver: Solver) -> bool:
-    ends = ((solver.model.holdings(solver.open_chain.states[state]), end) for state, end in solver.open_chain.ends.items())
+    chain = solver.open_chain
+    ends = ((solver.model.holdings(chain.states[state]), end) for state, end in chain.ends.items())
     return all(held and BY_WHO_IS_OUT.get((held[0].left <= 0, held[1].left <= 0), end) == end for held, end in ends)
 
 

@@ -1,7 +1,7 @@
 """Exact numbers: GMP's inside the library, `fractions.Fraction` at its edge."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeAlias, TypeVar
@@ -48,6 +48,13 @@ def exact_sum(terms: list[Ratio]) -> Ratio:
     while len(terms) > 1:
         terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
     return terms[0]
+
+
+def sums_by_key(amounts: Iterable[tuple[Key, Ratio]]) -> dict[Key, Ratio]:
+    terms: dict[Key, list[Ratio]] = {}
+    for key, amount in amounts:
+        terms.setdefault(key, []).append(amount)
+    return {key: exact_sum(each) for key, each in terms.items()}
 
 
 def digits(number: int) -> str:

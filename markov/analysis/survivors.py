@@ -1,10 +1,9 @@
 """What the sides have left, at the end or after some rounds."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -12,14 +11,12 @@ from ..bounds import Bounds, for_sorting, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import whole_number
-from ..exact import Ratio, exact_sum
+from ..exact import Ratio, exact_sum, sums_by_key
 from ..model.inner import origin
 from ..model.rounds.midround import Ended
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
 from ..work import Bounded, Progress, Work
-
-Key = TypeVar("Key")
 
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
 _ENDS_MIDWAY = (
@@ -85,28 +82,28 @@ def _survivors(solver: Solver, after: int | None) -> Survivors:
     notes = solver.notes + (_ENDS_MIDWAY,) * any(isinstance(states[number], Ended) for number in found)
     held = {number: holdings for number in found if (holdings := model.holdings(states[number]))}
     if len(held) < len(found):
-        by_state = _totals(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
+        by_state = sums_by_key(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
         named = [
             NamedPosition(None, None, outcome, _chance(solver, chance), model.describe(state))
             for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
         ]
         return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes)
 
-    totals = _totals(((*held[number], ends.get(number)), chance) for number, chance in found.items())
+    totals = sums_by_key(((*held[number], ends.get(number)), chance) for number, chance in found.items())
     rows = [(a, b, outcome, chance) for (a, b, outcome), chance in totals.items()]
     likeliest = sorted(rows, key=lambda row: (-for_sorting(row[3]), -row[0].left, row[1].left, row[:2], str(row[2])))
     positions = [Position(a.shown, b.shown, outcome, _chance(solver, chance)) for a, b, outcome, chance in likeliest]
     at_least, left_given_win, mean_left = {}, {}, {}
     for side in SIDES:
         own = [((a if side == "a" else b).left, outcome, chance) for a, b, outcome, chance in rows]
-        counts = _totals((left, chance) for left, _, chance in own)
+        counts = sums_by_key((left, chance) for left, _, chance in own)
         at_least[side] = _at_least(solver, counts)
         mean_left[side] = None if endless else solver.public(exact_sum([left * p for left, p in counts.items()]))
-        won = _totals((left, chance) for left, outcome, chance in own if outcome == side)
+        won = sums_by_key((left, chance) for left, outcome, chance in own if outcome == side)
         left_given_win[side] = _mean(solver, won) if won else None
     standing = None
     if after is not None:
-        leads = _totals(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
+        leads = sums_by_key(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
         standing = {name: _chance(solver, leads.get(lead, mpq())) for lead, name in _STANDINGS.items()}
     return Survivors(positions, endless, at_least, left_given_win, standing, notes, mean_left)
 
@@ -119,13 +116,6 @@ def _mean(solver: Solver, chances: dict[int, Ratio]) -> Any:
     """The mean count, given that it is one of these."""
     total = exact_sum([count * chance for count, chance in chances.items()])
     return solver.given(total, exact_sum(list(chances.values())))
-
-
-def _totals(chances: Iterable[tuple[Key, Ratio]]) -> dict[Key, Ratio]:
-    terms = defaultdict(list)
-    for key, chance in chances:
-        terms[key].append(chance)
-    return {key: exact_sum(each) for key, each in terms.items()}
 
 
 def _at_least(solver: Solver, chances: dict[int, Ratio]) -> dict[int, Fraction]:

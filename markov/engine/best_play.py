@@ -17,7 +17,7 @@ from collections.abc import Mapping
 from gmpy2 import mpq
 
 from ..errors import InputError, quoted
-from ..graphs import attractor, components
+from ..graphs import components
 from ..work import Work
 from .chain import Chain
 from .strategy_iteration import Moves, ZeroSumGame
@@ -38,7 +38,7 @@ def prizes(chain: Chain, side: str) -> tuple[dict[int, mpq], dict[int, mpq] | No
 def require_an_end(chain: Chain) -> None:
     """Refuse a game with scores that can be played for ever, since its total would have no mean."""
     states = range(len(chain.states))
-    ending = attractor(states, chain.successors, chain.ends, chain.choosers)
+    ending = chain.able_to_end()
     if len(ending) < len(states):
         state, seen = next(state for state in states if state not in ending), set()
         while state not in seen:

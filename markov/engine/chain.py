@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import MarkovError
 from ..exact import Ratio
+from ..graphs import attractor
 from ..model.faults import located
 from ..model.inner import StartAgainError, origin
 from ..model.model import Model
@@ -123,6 +124,10 @@ class Chain:
     def has_more_choosers(self) -> bool:
         """Whether any side chooses but A and B."""
         return not {"a", "b", BOTH}.issuperset(self.choosers.values())
+
+    def able_to_end(self) -> Collection[int]:
+        """The states from which play may end, however the sides choose."""
+        return attractor(range(len(self.states)), self.successors, self.ends, self.choosers)
 
     def options(self, state: int, side: Hashable) -> dict[Hashable, dict[int, Ratio]]:
         """The chance of each next state after each move. At a secret choice they are the side's, against a mix."""

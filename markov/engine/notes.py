@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from ..bounds import UnprovenError
-from ..graphs import attractor
 from ..model.inner import Inner
 from ..model.rounds.midround import Leaving
 from ..model.settings import SIDES
@@ -49,13 +48,9 @@ def notes_on_choices(chain: Chain, backend: Backend) -> tuple[str, ...]:
 
 def _may_have_no_winner(chain: Chain) -> bool:
     outcomes = set(chain.ends.values())
-    return "a" in outcomes and not chain.scores and bool(outcomes - set(SIDES) or _can_stall(chain))
-
-
-def _can_stall(chain: Chain) -> bool:
-    """Whether the sides together could keep play from ever ending."""
-    states = range(len(chain.states))
-    return len(attractor(states, chain.successors, chain.ends, chain.choosers)) < len(states)
+    if "a" not in outcomes or chain.scores:
+        return False
+    return bool(outcomes - set(SIDES)) or len(chain.able_to_end()) < len(chain.states)
 
 
 def _sees_a_move(chain: Chain) -> bool:

@@ -8,7 +8,7 @@ irrational, and what was stopped is added to their upper bounds.
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -17,11 +17,11 @@ from typing import Any
 from gmpy2 import mpq
 
 from ..bounds import Bounds, UnprovenError, within
-from ..exact import Ratio, exact_sum, over_one_denominator, whole_weights
+from ..exact import Ratio, exact_sum, over_one_denominator, sums_by_key, whole_weights
 from ..graphs import components
 from ..model.steps import Chance, End, Step
 from ..work import LongFractionsError, Work
-from .backend import Backend, ExactBackend
+from .backend import Backend
 from .chain import Chain, Row
 from .exact.visits import ABSORBING, Node, absorbed, without_loop
 from .problem import Problem
@@ -88,8 +88,7 @@ class Rewarded:
 
     def _like_ours(self, problem: Problem) -> Backend:
         """The same kind of back end, for another chain."""
-        is_exact = self._solver.backend is self._solver.exact
-        return ExactBackend(problem) if is_exact else type(self._solver.backend)(problem)
+        return type(self._solver.backend)(problem)
 
     def mean_square(self) -> Ratio:
         """That of the length, in the chain whose steps take their rewards for their time."""
@@ -120,13 +119,10 @@ class Rewarded:
                 return found
             reach *= 2
 
-    def _gathered(self, endings: Any) -> Totals:
-        terms: dict[Any, list[Ratio]] = defaultdict(list)
-        for total, chance in endings:
-            terms[total].append(chance)
-        below, above, in_doubt = (exact_sum(terms.pop(each, [mpq()])) for each in Stopped)
-        chances = {mpq(total, self._scale): exact_sum(terms[total]) for total in sorted(terms)}
-        return Totals(chances, below, above, in_doubt)
+    def _gathered(self, endings: Iterable[tuple[Any, Ratio]]) -> Totals:
+        sums = sums_by_key(endings)
+        below, above, in_doubt = (sums.pop(each, mpq()) for each in Stopped)
+        return Totals({mpq(total, self._scale): sums[total] for total in sorted(sums)}, below, above, in_doubt)
 
 
 def _least_to_come(chain: Chain, rewards: Mapping[int, int], parts: list[list[int]], work: Work) -> dict[int, Any]:

@@ -78,14 +78,21 @@ def counted_up(text: str) -> list[str]:
     return [f"{match[1]}{number}{match[4]}" for number in range(first, last + 1)]
 
 
+def rational(text: str) -> Fraction:
+    """A decimal, a fraction or a percentage. One that would take long to work out is a `ValueError` too."""
+    if len(text) > MAX_DIGITS or re.search(r"e[-+]?[0-9]{4}", text):
+        raise ValueError
+    return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+
+
 def exact_number(value: object, name: str) -> Fraction:
     """A number as people write it: `12`, `-1.5` or `25/2`. A float is taken as it prints."""
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     text = plain(value).replace(" ", "")
     with suppress(ValueError, ZeroDivisionError):
-        if len(text) <= MAX_DIGITS and not re.search(r"e[-+]?[0-9]{4}", text):
-            return Fraction(count(text) or text)
+        if len(text) <= MAX_DIGITS and not text.endswith("%"):
+            return Fraction(count(text) or rational(text))
     raise InputError(f"Cannot read {quoted(value)} as {name}. Write a number such as 12, -1.5 or 25/2.")
 
 
@@ -94,9 +101,7 @@ def chance(value: object, name: str) -> Fraction:
     text = plain(value).replace(" ", "")
     number = text.removesuffix("%")
     try:
-        if len(text) > MAX_DIGITS or re.search(r"e[-+]?[0-9]{4}", text):
-            raise ValueError
-        found = Fraction(number) / (1 if number == text else 100)
+        found = rational(text)
     except (ValueError, ZeroDivisionError):
         raise InputError(f"Cannot read {quoted(value)} as {name}. Write a chance as 80%, 0.8 or 4/5.") from None
     if not 0 <= found <= 1:

@@ -12,7 +12,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
-from .notation import MAX_DIGITS, count, plain
+from .notation import count, plain, rational
 from .settings import Setting, spelling
 
 _WORDS = {True: ("true", "yes", "on", "1"), False: ("false", "no", "off", "0"), None: ("off", "none")}
@@ -43,10 +43,7 @@ def _whole(value: Any) -> int:
 
 
 def _fraction(value: Any) -> Fraction:
-    text = plain(value).replace(" ", "")
-    if len(text) > MAX_DIGITS or re.search(r"e[-+]?[0-9]{4}", text):
-        raise ValueError
-    return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    return rational(plain(value).replace(" ", ""))
 
 
 def _one_of(values: tuple[Any, ...]) -> _Type:

@@ -51,12 +51,15 @@ def picture(name: str | None, panels: int = 1) -> Iterator[Callable[..., None] |
 
 
 @contextmanager
-def drawing(name: str | None, model: Model, heading: str, title: str | None) -> Iterator[Callable[[Any], None]]:
+def drawing(
+    name: str | None, model: Model, heading: str, title: str | None, side_names: list[str] | None = None
+) -> Iterator[Callable[[Any], None]]:
     """The same for a result about one matchup, under its usual title. With no file, the function does nothing."""
     with picture(name) as draw:
 
         def draw_result(result: Any) -> None:
             if draw:
-                draw(result, picture_title(heading, model.rules, model.game_type) if title is None else title)
+                usual_title = picture_title(heading, model.rules, model.game_type, side_names)
+                draw(result, usual_title if title is None else title, side_names=side_names)
 
         yield draw_result

@@ -11,7 +11,7 @@ from markov.analysis.wording import Wording
 from ..output.answer import Answer, matchup_answer
 from ..output.minutes import Minutes
 from ..output.page import Page
-from ..output.pictures import picture, picture_title
+from ..output.pictures import drawing
 from ..question import Question, takes
 
 EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --rule cap=1 --plot games.png")
@@ -27,12 +27,9 @@ def run(
     wording, heading = Wording(question.side_names), played.game_type.title
     if played.a is not None:
         heading += f": {wording.against(played.a, str(played.b))}"
-    with picture(question.plot) as draw:
+    with drawing(question.plot, played, heading, question.title, list(wording.sides.values())) as draw:
         result = markov.drama(played, seed=seed, **question.work)
-        if draw:
-            names = list(wording.sides.values())
-            usual_title = picture_title(heading, played.rules, played.game_type, names)
-            draw(result, usual_title if question.title is None else question.title, side_names=names)
+        draw(result)
     data = {"drama": {name: getattr(result, name) for name in DRAMA}, "rounds": {"mean": result.mean}}
     data |= minutes.json(mean=result.mean)
     return matchup_answer(played, partial(_text, result, minutes), data, result.notes, question.title or heading)

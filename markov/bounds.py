@@ -7,9 +7,8 @@ from numbers import Rational
 from operator import add, mul, truediv
 from typing import Any
 
-from gmpy2 import mpq
-
 from .exact import Ratio
+from .ground import mpq
 
 WIDTH = 1e-9  # the most by which bounds that are given out may differ, relative to the value where that is over 1
 NEARLY_BEST = "a play that is only nearly the best"  # in each note that says so

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import inf, nextafter, sqrt
-
-from gmpy2 import isqrt, mpq, mpz
+from math import floor, inf, log10, nextafter, sqrt
 
 from .bounds import Bounds
 from .exact import Exact, Ratio, digits
+from .ground import isqrt, mpq, mpz
 
 MORE_PLAYERS = tuple("cdefgh")  # outcomes that read as the wins of further sides
 _LARGE = 10**15
@@ -23,7 +22,7 @@ def _fixed(value: Ratio, places: int) -> str:
 
 
 def _scientific(value: Ratio, places: int = 1) -> str:
-    exponent = value.numerator.num_digits() - value.denominator.num_digits() - 2
+    exponent = floor((value.numerator.bit_length() - value.denominator.bit_length()) * log10(2)) - 2
     while value >= mpq(10) ** (exponent + 1):
         exponent += 1
     mantissa = _fixed(value / mpq(10) ** exponent, places)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeAlias, TypeVar
 
-from gmpy2 import lcm, mpz
+from .ground import lcm, mpz
 
-Ratio: TypeAlias = Any  # a gmpy2.mpq, which has no type stubs
+Ratio: TypeAlias = Any  # an mpq, which has no type stubs
 Exact: TypeAlias = Fraction | float  # the float is only ever math.inf
 Key = TypeVar("Key")
 

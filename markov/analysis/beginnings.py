@@ -11,12 +11,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from gmpy2 import mpq
-
 from ..engine.chain import Chain, explore
 from ..engine.exact.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
 from ..exact import Ratio
+from ..ground import mpq
 from ..model.inner import Inner
 from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step

@@ -12,12 +12,11 @@ Each measure is then the value v of some rewards c, from (I - Q) v = c, for all 
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cache, cached_property
 
-from gmpy2 import mpq
-
 from ..engine import absorption
 from ..engine.chain import Size
 from ..engine.solver import Solver
 from ..exact import Ratio, over_one_denominator
+from ..ground import mpq
 from ..model.steps import RESULTS
 from ..work import Cost, only_fractions
 from .beginnings import Beginnings

@@ -8,8 +8,6 @@ from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from gmpy2 import mpq
-
 from .. import display
 from ..display import csv_text, one_line
 from ..engine.shortcuts import solver_for
@@ -17,6 +15,7 @@ from ..engine.solver import Solver
 from ..engine.structure import graph_of
 from ..errors import one_of
 from ..exact import digits, fraction, written
+from ..ground import mpq
 from ..model.steps import RESULTS, Playable
 from ..work import Cost, Progress, Work, only_fractions
 

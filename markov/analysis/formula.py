@@ -13,13 +13,13 @@ from typing import Any
 
 import sympy
 from flint import fmpz_mpoly_ctx
-from gmpy2 import mpz, unpack
 
 from ..engine.chain import Chain, explore
 from ..engine.exact.elimination import Equations
 from ..engine.exact.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
+from ..ground import mpz, unpack
 from ..model.game_type import GameType
 from ..model.model import adapt, adapt_class
 from ..model.steps import RESULTS, Playable

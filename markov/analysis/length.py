@@ -55,12 +55,13 @@ def length(
     no_limit: bool = False,
 ) -> Length:
     """The spread of a game's length; with `at`, the chances in exactly and within that many rounds."""
-    work = Work(progress, no_limit, bounds)
-    solver = solver_for(game, work)
-    if at is not None:
-        at = whole_number(at, "The round")
+    solver = solver_for(game, Work(progress, no_limit, bounds))
+    return length_of(solver, None if at is None else whole_number(at, "The round"))
+
+
+def length_of(solver: Solver, at: int | None = None) -> Length:
     solver.answer(lambda each: _admit(each, at))
-    solution = Solution(solver)
+    solution, work = Solution(solver), solver.work
     with work.stage():
         with work.stage(0.1):
             mean = solution.mean
@@ -96,4 +97,4 @@ def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | No
         return found, notes, []
     with solver.work.limits(apply=False):  # a little further than the percentiles went, to fill the last bar
         going = solver.answer(lambda each: each.backend.percentiles.still_going(max(known) * 9 // 8))
-    return found, notes, going[:, 0].tolist()
+    return found, notes, going

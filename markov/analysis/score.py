@@ -5,14 +5,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
 from ..bounds import within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..engine.totals import Rewarded, Totals
 from ..errors import InputError, whole_number
 from ..exact import Ratio, exact_sum, fraction
+from ..ground import mpq
 from ..model.notation import exact_number
 from ..model.steps import ENDLESS, Playable, is_a_number
 from ..work import Bounded, MaybeIrrationalError, Progress, Work
@@ -71,10 +70,10 @@ def score(
     least = None if at_least is None else exact_number(at_least, "a score")
     work = Work(progress, no_limit, bounds)
     with work.stage():
-        return solver_for(game, work).answer(lambda solver: _score(solver, least))
+        return solver_for(game, work).answer(lambda solver: score_of(solver, least))
 
 
-def _score(solver: Solver, least: Fraction | None) -> Score:
+def score_of(solver: Solver, least: Fraction | None = None) -> Score:
     rewards = rewards_of(solver)
     if rewards is None:
         raise InputError(

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
 from ..bounds import Bounds, for_sorting, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import whole_number
 from ..exact import Ratio, exact_sum, sums_by_key
+from ..ground import mpq
 from ..model.inner import origin
 from ..model.rounds.midround import Ended
 from ..model.settings import SIDES
@@ -70,10 +69,10 @@ def survivors(
     rounds = None if after is None else whole_number(after, "The number of rounds")
     work = Work(progress, no_limit, bounds)
     with work.stage():
-        return solver_for(game, work).answer(lambda solver: _survivors(solver, rounds))
+        return solver_for(game, work).answer(lambda solver: survivors_of(solver, rounds))
 
 
-def _survivors(solver: Solver, after: int | None) -> Survivors:
+def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     with solver.work.stage(0.8):
         found = solver.backend.endings() if after is None else solver.backend.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends

@@ -10,11 +10,10 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice, zip_longest
 from typing import NamedTuple, TypeAlias
 
-from gmpy2 import mpq
-
 from ..engine.chain import Row
 from ..engine.solver import Solver
 from ..exact import Ratio
+from ..ground import mpq
 from ..model.rounds.midround import Ended
 from ..work import Work, only_fractions
 

@@ -13,10 +13,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
 from ..exact import Ratio, over_one_denominator
 from ..graphs import attractor
+from ..ground import mpq
 from ..model.steps import ENDLESS, OUTCOMES
 from ..work import Cost, Work
 from .chain import Chain

@@ -7,21 +7,17 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
-
-from gmpy2 import mpq
 
 from ..bounds import UnprovenError
 from ..exact import Ratio, rough
 from ..graphs import components
+from ..ground import mpq
 from ..model.steps import ENDLESS
 from . import absorption
 from .chain import Chain
+from .lengths.percentiles import Percentiles
 from .lengths.timeline import FEWER_ROUNDS, Timeline, rounds_cost
 from .problem import Problem
-
-if TYPE_CHECKING:
-    from .lengths.percentiles import Percentiles
 
 _FEW_STARTS = 2  # up to here a forward solve from each is cheaper, and answers every column at once
 _FEW_ON_CYCLES = 4_000
@@ -126,10 +122,12 @@ class Backend(ABC):
 
     @cached_property
     def percentiles(self) -> Percentiles:
-        from .lengths.percentiles import Percentiles
-
         endless, size = self.chances(ENDLESS), self.problem.size
-        return Percentiles(lambda: self.timeline, endless, self.longest_mean(), size, self.work)
+        try:
+            from .lengths.float_percentiles import FloatPercentiles
+        except ModuleNotFoundError:  # a browser has no NumPy
+            return Percentiles(lambda: self.timeline, endless, self.work)
+        return FloatPercentiles(lambda: self.timeline, endless, self.longest_mean(), size, self.work)
 
 
 class ExactBackend(Backend):

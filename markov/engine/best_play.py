@@ -14,10 +14,9 @@ needed only beyond the decisions that are still open, and often there are none.
 
 from collections.abc import Mapping
 
-from gmpy2 import mpq
-
 from ..errors import InputError, quoted
 from ..graphs import components
+from ..ground import mpq
 from ..work import Work
 from .chain import Chain
 from .strategy_iteration import Moves, ZeroSumGame

@@ -5,11 +5,10 @@ from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
 from ..bounds import for_sorting, within
 from ..errors import InputError, quoted
 from ..exact import Exact, Key, Ratio
+from ..ground import mpq
 from ..model.inner import origin
 from ..model.steps import ENDLESS
 from .solver import Solver

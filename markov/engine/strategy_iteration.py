@@ -12,10 +12,9 @@ ends is worth 0; so either no reward is negative and all come at the end, or the
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from gmpy2 import mpq
-
 from ..exact import Ratio, over_one_denominator
 from ..graphs import attractor, components
+from ..ground import mpq
 from ..work import Cost, Pace, Work
 from .chain import Chain
 from .exact.cycles import solve_cycle

@@ -14,11 +14,10 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
-from gmpy2 import mpq
-
 from ..bounds import Bounds, UnprovenError, within
 from ..exact import Ratio, exact_sum, over_one_denominator, sums_by_key, whole_weights
 from ..graphs import components
+from ..ground import mpq
 from ..model.steps import Chance, End, Step
 from ..work import LongFractionsError, Work
 from .backend import Backend

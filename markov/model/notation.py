@@ -7,9 +7,8 @@ from fractions import Fraction
 from numbers import Rational
 from typing import NamedTuple
 
-from gmpy2 import mpz
-
 from ..errors import InputError, LimitError, quoted
+from ..ground import mpz
 
 MAX_DIGITS = 4_000  # Python itself will not print much longer numbers
 MAX_RANGE = 100_000

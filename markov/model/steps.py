@@ -7,10 +7,9 @@ from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
-from gmpy2 import mpq, mpz
-
 from ..errors import InputError, quoted, whole_number
 from ..exact import fraction, whole_weights, written
+from ..ground import mpq, mpz
 
 if TYPE_CHECKING:
     from .random_source import RandomSource

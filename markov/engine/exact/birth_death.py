@@ -24,8 +24,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import TypeAlias
 
-from gmpy2 import gcd
-
+from ...ground import gcd
 from ...work import Work
 from ..chain import Chain, Row
 

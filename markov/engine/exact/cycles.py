@@ -12,9 +12,8 @@ from itertools import chain
 from operator import mul
 from typing import Any, TypeAlias
 
-from gmpy2 import gcd, mpq
-
 from ...exact import over_one_denominator
+from ...ground import gcd, mpq
 from ...work import Work
 from .dense import dense_seconds, solve_dense
 from .elimination import Equations

@@ -9,11 +9,11 @@ and y is the next digit of x in base p. Fractions that agree with those digits a
 returned only if they fit exactly.
 """
 
+from contextlib import suppress
 from itertools import count, pairwise
 from typing import Any
 
-from gmpy2 import isqrt, mpz, next_prime
-
+from ...ground import isqrt, mpz
 from ...work import Cost, Work
 from .system import Solved, System, first_convergent
 
@@ -82,13 +82,12 @@ class _BlockFactors:
 
 
 def _factorised(system: System, work: Work) -> _BlockFactors:
-    prime = 1 << 61
+    from flint import fmpz
+
+    primes = (number for number in count(1 << 61) if fmpz(number).is_prime())
     while True:
-        prime = int(next_prime(prime))
-        try:
-            return _BlockFactors(system, prime, work)
-        except ZeroDivisionError:  # the prime divides a leading minor, none of which is 0
-            continue
+        with suppress(ZeroDivisionError):  # the prime divides a leading minor, none of which is 0
+            return _BlockFactors(system, next(primes), work)
 
 
 def _by_digits(system: System, work: Work) -> Solved:

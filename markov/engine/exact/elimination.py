@@ -8,8 +8,7 @@ per row to keep the numbers short. So the same code runs on whole numbers and on
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from gmpy2 import gcd
-
+from ...ground import gcd
 from ...work import Cost, Pace, Work
 from .dense import dense_seconds
 

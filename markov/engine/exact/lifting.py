@@ -14,10 +14,10 @@ from itertools import chain, repeat
 from typing import TypeAlias
 
 import numpy as np
-from gmpy2 import mpz
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ...ground import mpz
 from ...work import Cost, Pace, Work
 from .factors import Factors, SingularError
 from .system import Solved, System, first_convergent

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from gmpy2 import lcm
-
+from ...ground import lcm
 from ...work import Work
 from ..chain import Chain, Row
 from .birth_death import skips

@@ -5,8 +5,7 @@ from itertools import accumulate, chain, pairwise
 from operator import mul
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from gmpy2 import mpz
-
+from ...ground import mpz
 from ...work import Work
 
 Solved: TypeAlias = tuple[list[int], int]  # numerators, and their one denominator

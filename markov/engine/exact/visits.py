@@ -14,10 +14,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from gmpy2 import gcd, lcm, mpq, mpz
-
 from ...exact import Ratio, gcd_seconds
 from ...graphs import components
+from ...ground import gcd, lcm, mpq, mpz
 from ...work import Cost, Pace, Work
 from .cycles import outflow
 

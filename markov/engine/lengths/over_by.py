@@ -3,10 +3,9 @@
 The chance g[t] that play from each state is still going after t rounds is g[t] = Q g[t-1], with g[0] = 1.
 """
 
-from gmpy2 import lcm, mpq, mpz
-
 from ...bounds import Bounds
 from ...exact import Ratio, rough
+from ...ground import lcm, mpq, mpz
 from ...work import Cost, Work
 from .timeline import FEWER_ROUNDS, Timeline
 

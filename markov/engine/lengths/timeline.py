@@ -9,9 +9,8 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from gmpy2 import gcd, lcm, mpq, mpz
-
 from ...exact import Ratio, rough, whole_weights
+from ...ground import gcd, lcm, mpq, mpz
 from ...model.steps import RESULTS
 from ...work import Cost, Pace, Work
 from ..chain import Chain, Row

@@ -9,10 +9,9 @@ equations, of which the game's value is the least solution. Then the two are equ
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from gmpy2 import mpq
-
 from ...exact import Ratio
 from ...graphs import components
+from ...ground import mpq
 from ...model.steps import BOTH
 from ...work import LongFractionsError, MaybeIrrationalError, Work
 from ..best_play import prizes

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq
-
 from ...exact import whole_weights
+from ...ground import mpq
 from ...model.steps import BOTH
 from ..chain import Chain, Row, SecretPlay
 from .matrix_game import Mix, Payoffs

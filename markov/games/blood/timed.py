@@ -6,13 +6,12 @@ from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice
 
-from gmpy2 import mpq
-
 from ...engine.absorption import OddsAndMean
 from ...engine.backend import ExactBackend
 from ...engine.lengths.timeline import FEWER_ROUNDS
 from ...engine.problem import Problem
 from ...exact import Ratio
+from ...ground import mpq
 from ...model.around import by_dice
 from ...model.steps import OUTCOMES
 

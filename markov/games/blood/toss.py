@@ -9,7 +9,7 @@ integer, where a hit or a block is a shift. Net hits too low or too high to matt
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-from gmpy2 import mpz, unpack
+from ...ground import mpz, unpack
 
 Table: TypeAlias = list[Any]  # a packed row for each count of the larger side's net hits, from 0 up
 Losses: TypeAlias = list[list[int]]  # the weights by the smaller side's loss, then the larger's

@@ -14,9 +14,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from gmpy2 import mpq
-
 from ...exact import Ratio
+from ...ground import mpq
 from ...model.notation import Dice
 from ...work import GIB, Work
 from .cost import FIGHT_BYTES, NUMBER_BYTES, Watch

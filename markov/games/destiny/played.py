@@ -6,9 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from gmpy2 import mpq
-
 from ...exact import Ratio, exact_sum, whole_weights
+from ...ground import mpq
 from ...model.steps import ENDLESS, Chance, End, Step
 from ...work import Work
 from .arena import DRAWN, HALF, Arena, Fight, order_matters

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from gmpy2 import mpq
-
 from ...errors import one_of
 from ...exact import Ratio, exact_sum, fraction, rough
+from ...ground import mpq
 from ...model.lists import Values
 from ...model.variants import Variants, read_vary
 from ...work import Cost, Progress, Work

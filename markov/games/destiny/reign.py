@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
-from gmpy2 import mpq
-
 from ...errors import InputError
 from ...exact import Ratio, exact_sum, fraction
+from ...ground import mpq
 from ...model.notation import plain
 from ...work import Progress, Work
 from .arena import Arena

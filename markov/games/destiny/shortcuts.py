@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from gmpy2 import mpq
-
 from ...bounds import around
 from ...engine.backend import ExactBackend
 from ...engine.chain import Chain, Size
@@ -15,6 +13,7 @@ from ...engine.shortcuts import Shortcuts, Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError
 from ...exact import Ratio
+from ...ground import mpq
 from ...model.model import Model
 from ...model.steps import ENDLESS, RESULTS
 from ...work import Cost, Work

@@ -8,9 +8,8 @@ from contextlib import suppress
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, TypeAlias
 
-from gmpy2 import mpq
-
 from ....exact import Ratio, over_one_denominator
+from ....ground import mpq
 from ....work import PULSE
 from ..dice import Dice, Halt
 from ..script import FIRST_LOOK, Script

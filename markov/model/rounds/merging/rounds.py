@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from gmpy2 import lcm
-
+from ....ground import lcm
 from ...inner import FORGOTTEN, Score
 from ...steps import Choice, End, Step, choice_of
 from ..midround import Ended, Leaving, Ways, is_a_state, step_of

@@ -14,7 +14,7 @@ from .phrases import as_the_task_takes_them
 from .question import Question
 
 TASKS = {
-    "For players": ("odds", "length", "score", "survivors", "advise", "strategy", "reign", "rules"),
+    "For players": ("odds", "length", "score", "survivors", "advise", "strategy", "reign", "rules", "page"),
     "For designers": ("new", "table", "drama", "need", "rank", "formula", "campaign"),
     "For programmers": ("simulate", "check", "export"),
 }

@@ -41,14 +41,24 @@ def ignore_the_terminal() -> None:
 @contextmanager
 def held() -> Iterator[None]:
     """Signals wait until the end. A process that is started meanwhile is deaf to the terminal from its birth."""
+    with noted():
+        can_block = hasattr(signal, "pthread_sigmask")
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_THE_TERMINAL) if can_block else None
+        try:
+            yield
+        finally:
+            if mask is not None:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
+def noted() -> Iterator[None]:
+    """Signals only show in `received` until the end, since an event loop would swallow the exception."""
     global _is_held
     _is_held, before = True, len(received)
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_THE_TERMINAL) if hasattr(signal, "pthread_sigmask") else None
     try:
         yield
     finally:
-        if mask is not None:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         _is_held = False
         if len(received) > before:
             raise Stopped

@@ -30,6 +30,7 @@ class Parts(NamedTuple):
     simulator: str | None = None  # a `Simulator` class, for a second opinion
     bugs: str | None = None  # a list of `Bug`s that simulators of the game often have
     trace: str | None = None  # a `TraceNotation` class, for what its traces show
+    guide: str | None = None  # a `Guide` class, by which the page follows a game at the table
 
 
 class GameType:

@@ -23,17 +23,40 @@ def names_a_file(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
-def load_game_type(name: str) -> GameType:
+def games_in(name: str) -> list[str]:
+    """The names that `load_game_type` takes for each game that this name may mean."""
+    path, wanted = _parts_of(name)
+    found = [] if wanted else _own_games(_run(path)).values()
+    return [f"{path}:{each}" for each in found] if len(found) > 1 else [name]
+
+
+def file_of(name: str) -> str:
+    return _parts_of(name)[0]
+
+
+def _parts_of(name: str) -> tuple[str, str | None]:
     match = _NAME.fullmatch(name)
     assert match
-    path, wanted = match["path"], match["cls"]
+    return match["path"], match["cls"]
+
+
+def _games(module: ModuleType) -> dict[str, type]:
+    classes = {key: each for key, each in vars(module).items() if isinstance(each, type)}
+    return {key: cls for key, cls in classes.items() if is_game(cls) and not inspect.isabstract(cls)}
+
+
+def _own_games(module: ModuleType) -> dict[type, str]:
+    """Those that the file defines, and the private ones only if there are no others."""
+    own = {cls: key for key, cls in _games(module).items() if cls.__module__ == module.__name__}
+    return {cls: key for cls, key in own.items() if not key.startswith("_")} or own
+
+
+def load_game_type(name: str) -> GameType:
+    path, wanted = _parts_of(name)
     module = _run(path)
-    games = {key: each for key, each in vars(module).items() if isinstance(each, type) and is_game(each)}
-    games = {key: cls for key, cls in games.items() if not inspect.isabstract(cls)}
+    games, found = _games(module), _own_games(module)
     if wanted in games:
         return _type_in(module, games[wanted], name)
-    own = {cls: key for key, cls in games.items() if cls.__module__ == module.__name__}
-    found = {cls: key for cls, key in own.items() if not key.startswith("_")} or own
     if not found:
         raise InputError(
             f"{quoted(path, 200)} holds no game: a class with start(), and round(state, dice) or step(state). "

@@ -136,3 +136,15 @@ LIMITS = [
     ("formula blood 4 4",),
     ("odds pig_steps.py",),
 ]
+
+# What is changed, the page's address, and the buttons that are clicked in turn.
+PAGE = [
+    ("Dice War: add a die", "game=war&a=5&b=10", ["Side A, d6: one more"] * 10),
+    ("Blood Dice: add a die", "game=blood&a=0&b=6", ["Side A: one more"] * 10),
+    (
+        "Dice of Destiny: change a card",
+        "game=destiny&a=10+K&b=9+Q+A",
+        [f"Side A: {action} {card}" for card in "J8QA5" for action in ("add", "remove")],
+    ),
+    ("At the table: enter a roll", "view=table&game=destiny&a=8+5+4&b=8+5+4&moves=", [*"3344556677"]),
+]

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cases
 from measure import Clock
+from page_latency import page_latency
 from tables import HERE, PEERS, Bench
 
 ROOT = HERE.parent.parent
@@ -26,11 +27,12 @@ TABLES = {
     "tangles": ("benchmarks", ["case", "markov", "1.0.0", "Storm", "speed-up", "target"], Bench.tangle, cases.TANGLES),
     "rounds": ("benchmarks", ["case", "markov", "against", "speed-up", "target"], Bench.rounds, cases.ROUNDS),
     "budgets": ("benchmarks", ["command", "markov", "budget", "within it"], Bench.budget, cases.BUDGETS),
+    "page": ("benchmarks", ["change", "median", "worst", "budget"], page_latency, cases.PAGE),
     "release": ("benchmarks", ["command", "markov", "1.0.0", "speed-up", "target"], Bench.released, cases.RELEASED),
     "estimates": ("benchmarks", ["command", "beforehand", "by its pace", "measured"], Bench.estimate, cases.ESTIMATES),
     "limits": ("limits", ["large case", "beforehand", "by its pace", "measured"], Bench.estimate, cases.LIMITS),
 }
-USUAL = ["peers", "tangles", "rounds", "budgets", "release", "estimates"]
+USUAL = ["peers", "tangles", "rounds", "budgets", "page", "release", "estimates"]
 
 
 def options():

@@ -11,5 +11,6 @@ GAME = DeclaredType(DestinyBattle).register(
         simulator=f"{__name__}.simulator:DestinySimulator",
         bugs=f"{__name__}.bugs:BUGS",
         trace=f"{__name__}.trace:DestinyTrace",
+        guide=f"{__name__}.guide:BattleGuide",
     ),
 )

@@ -26,7 +26,7 @@ def advise(
     squads: Matchup, rules: DestinyRules, side: str, passed: bool, scores: tuple[int, int] | None, work: Work
 ) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves and the tips, under rules in which this side is optimal and the first option is known."""
-    adviser = _Adviser(Arena(rules, work), squads, side)
+    adviser = Adviser(Arena(rules, work), squads, side)
     if scores:
         return adviser.round(scores if rules.first == "a" else (scores[1], scores[0])), tuple(adviser.king_tips())
     moves = adviser.jacks(passed)
@@ -35,7 +35,7 @@ def advise(
     return moves, (*adviser.king_tips(), *adviser.later_question())
 
 
-class _Adviser:
+class Adviser:
     """Advises one side. Among equally good moves the first listed is best."""
 
     def __init__(self, arena: Arena, squads: Matchup, side: str) -> None:
@@ -60,6 +60,11 @@ class _Adviser:
                 text = f"play the Jack: give {_WORDS[give]}, take {_WORDS[take]}"
                 moves.append((fight.value, Move("swap", text, _UNKNOWN, give=NAMES[give], take=NAMES[take])))
         return self._judged(moves)
+
+    def before_a_round(self) -> Fraction:
+        """The side's chance once the Jacks are over and before anyone rolls, in a battle that has a winner."""
+        leaders = fraction(self._arena.fight(*self._forces).value)
+        return leaders if self._side == LEADER else 1 - leaders
 
     def round(self, scores: tuple[int, int]) -> tuple[Move, ...]:
         """The scores are the leader's and the follower's."""

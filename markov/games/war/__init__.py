@@ -11,5 +11,6 @@ GAME = DeclaredType(DiceWar).register(
         simulator=f"{__name__}.simulator:WarSimulator",
         bugs=f"{__name__}.bugs:BUGS",
         trace=f"{__name__}.trace:WarTrace",
+        guide=f"{__name__}.guide:WarGuide",
     ),
 )

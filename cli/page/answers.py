@@ -1,0 +1,236 @@
+"""The one function that a page calls, whether in a server's process or in the browser.
+
+A question is the names and values of the page's address. Its answer comes as several messages, the quickest first.
+Each number is as `--format json` prints it, with the text to show beside it, so that the page does no mathematics.
+"""
+
+import io
+import json
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from time import monotonic
+from typing import Any, TypeAlias
+
+from markov.analysis.length import length_of
+from markov.analysis.query import Query
+from markov.analysis.score import score_of
+from markov.analysis.sheet import Sheet
+from markov.analysis.survivors import survivors_of
+from markov.analysis.table import BalanceTable
+from markov.display import number, percentage, square_root
+from markov.engine.shortcuts import solver_for
+from markov.engine.solution import Solution
+from markov.engine.solver import Solver
+from markov.errors import InputError, LimitError, MarkovError
+from markov.exact import written
+from markov.model.game_type import GameType
+from markov.model.model import Model, make
+from markov.model.notation import chance, count, exact_number
+from markov.model.settings import SIDES, spelling
+from markov.model.steps import is_a_number
+from markov.model.variants import Variants
+from markov.work import Work
+
+from ..output.answer import title_of
+from ..output.as_json import nearest_double, plain
+from ..output.page import Page, outcome_name, rules_line, shown_outcomes
+from ..output.records import write_csv
+from .catalogue import Files, catalogue, find
+
+Question: TypeAlias = Mapping[str, str]
+Message: TypeAlias = dict[str, Any]
+
+_MOST_ROWS, _MOST_POSITIONS, _LONGEST_FRACTION = 2_500, 8, 20_000
+_ABOUT = Fraction(5, 100)  # by how much a chance that is sought may be missed
+_NEVER, _ALWAYS = Fraction(0), Fraction(1)
+_THESE_FIT = "With these, A wins from {} to {} of games, and they end in time."
+_NONE_FITS = "None of these sides does that. The nearest are below; or try wider lists, or more time."
+_NEEDS_THE_COMMAND = "This case needs the installed markov command, whose libraries a browser lacks. Try a simpler one."
+
+
+def answer(question: str, files: Files, send: Callable[[str], object]) -> None:
+    """Answer a question in JSON with lines of JSON, the last of which says `done`."""
+    asked, due = json.loads(question), monotonic() + 0.3
+
+    def progress(done: int, total: int) -> None:
+        nonlocal due
+        if monotonic() > due:
+            due = monotonic() + 0.1
+            send(json.dumps({"progress": done / total}))
+
+    for message in _or_refusal("error", _messages(asked, files, Work(progress, bounds="auto"))):
+        send(json.dumps(message))
+    send(json.dumps({"done": True}))
+
+
+def _or_refusal(key: str, messages: Iterator[Message]) -> Iterator[Message]:
+    try:
+        yield from messages
+    except MarkovError as error:
+        yield {key: str(error).replace("anyway, pass --no-limit (no_limit=True in Python)", "anyway, use the command")}
+    except (ModuleNotFoundError, MemoryError):
+        yield {key: _NEEDS_THE_COMMAND}
+    except Exception as error:
+        yield {key: f"This is a fault in markov, not in your question: {error!r}."}
+
+
+def _messages(question: Question, files: Files, work: Work) -> Iterator[Message]:
+    view = question.get("view", "odds")
+    if view == "games":
+        yield catalogue(files)
+    elif view in _VIEWS:
+        yield from _VIEWS[view](find(question.get("game", ""), files), question, work)
+    else:
+        raise InputError("The page has no such view. Pick one at the top.")
+
+
+def _settings(question: Question) -> dict[str, str]:
+    return {name.removeprefix("rule."): value for name, value in question.items() if name.startswith("rule.")}
+
+
+def _matchup(game: GameType, question: Question, settings: dict[str, str]) -> Model:
+    rules = game.rules_type.of(settings.items())
+    return make(game, game.read_matchup(question.get("a"), question.get("b")), rules)
+
+
+def _shown(value: Any, show: Callable[[Any], str] = number) -> Message | None:
+    if value is None:
+        return None
+    data = plain(value)
+    if len(data["exact"] or "") > _LONGEST_FRACTION:
+        data["exact"] = f"A fraction of {len(data['exact']) - 1:,} digits, which the command's --exact prints."
+    return {**data, "text": show(value)}
+
+
+def _chances(odds: Mapping[Any, Any]) -> list[Message]:
+    rows = ((end, odds[end]) for end in shown_outcomes(odds) if end in odds)
+    return [{"side": str(end), "name": outcome_name(end), "chance": _shown(each, percentage)} for end, each in rows]
+
+
+def _odds(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+    model = _matchup(game, question, _settings(question))
+    solver = solver_for(model, work)
+    solution = Solution(solver)
+    with work.stage():
+        odds, mean, score = solution.odds, solution.mean, solution.score
+    yield {
+        "title": title_of(model),
+        "rules": rules_line(model.rules),
+        "odds": _chances(odds),
+        "mean": _shown(mean),
+        "notes": [*model.notes(), *solution.notes],
+    }
+    has_score = score is not None or all(is_a_number(end) for end in odds if odds[end])
+    for name, part in [*[("score", _score)] * has_score, ("length", _length), ("left", _left)]:
+        with work.stage():
+            yield from _or_refusal(f"{name}Error", part(solver))
+
+
+def _bars(bars: list[Any], show: Callable[[Any], str]) -> list[Message]:
+    return [{"first": show(bar.first), "last": show(bar.last), "share": bar.chance} for bar in bars]
+
+
+def _length(solver: Solver) -> Iterator[Message]:
+    found = length_of(solver)
+    spread = None if found.variance is None else number(square_root(found.variance, 2))
+    percentiles = {percent: f"{each:,}" for percent, each in found.percentiles.items() if each is not None}
+    bars = _bars(found.histogram(24), "{:,}".format)
+    yield {"length": {"spread": spread, "percentiles": percentiles, "bars": bars, "notes": found.notes}}
+
+
+def _score(solver: Solver) -> Iterator[Message]:
+    found = solver.answer(score_of)
+    percentiles = {percent: written(each) for percent, each in found.percentiles.items() if each is not None}
+    spread, bars = number(square_root(found.variance, 2)), _bars(found.histogram(24), written)
+    figures = {"mean": _shown(found.mean), "spread": spread, "percentiles": percentiles}
+    yield {"score": {**figures, "bars": bars, "notes": found.notes}}
+
+
+def _left(solver: Solver) -> Iterator[Message]:
+    found = solver.answer(survivors_of)
+    positions = [
+        {"a": a, "b": b, "name": outcome_name(outcome), "chance": _shown(each, percentage)}
+        for a, b, outcome, each, *_ in found.positions[:_MOST_POSITIONS]
+        if a is not None
+    ]
+    means = {side: _shown(mean) for side, mean in found.left_given_win.items()}
+    more = len(found.positions) - len(positions)
+    yield {"left": {"positions": positions, "more": more, "means": means, "notes": found.notes}}
+
+
+def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+    varied = {question["vary"]: question.get("values", "")} if "vary" in question else {}
+    names = {spelling(name) for name in varied}
+    fixed = {name: value for name, value in _settings(question).items() if spelling(name) not in names}
+    variants, conditions, chances = Variants(game.rules_type, varied, fixed), [], []
+    if "chance" in question:
+        wanted = chance(question["chance"], "the chance to win")
+        chances = [f"{number(100 * each)}%" for each in (max(wanted - _ABOUT, _NEVER), min(wanted + _ABOUT, _ALWAYS))]
+        minutes = exact_number(question.get("minutes", ""), "minutes")
+        conditions = ["<=win_a<=".join(chances), f"p95_minutes<={minutes}"]
+    pace = exact_number(question["pace"], "the seconds that a round takes") if "pace" in question else None
+    query = Query([*SIDES, *variants.varied], question.get("show"), conditions, None, False, pace)
+    table = BalanceTable(game, question.get("a"), question.get("b"), variants, query, work)
+    if table.length > _MOST_ROWS:
+        raise LimitError(f"The page shows up to {_MOST_ROWS:,} matchups, not {table.length:,}. Narrow the lists.")
+    found = table.found()
+    sheet = Sheet.of(table, found)
+    write_csv(Page(2, False, csv := io.StringIO()), found.rows, sheet.rows[0])
+    yield {
+        "title": f"{game.title}: {sheet.matchup}" if sheet.matchup else game.title,
+        "rules": rules_line(table.rules),
+        "remark": "" if not conditions else _NONE_FITS if found.nearest else _THESE_FIT.format(*chances),
+        "layout": "grid" if sheet.is_a_against_b else "list" if sheet.is_list or not sheet.axis else "along",
+        "axis": sheet.axis and {"key": sheet.axis, "name": sheet.key_name(sheet.axis), "at": sheet.places(sheet.axis)},
+        "keys": {key: sheet.key_name(key) for key in [*SIDES * game.has_sides, *sheet.settings]},
+        "columns": [
+            {
+                "name": column,
+                "caption": sheet.wording.caption(column),
+                "heading": sheet.wording.heading(column),
+                "isChance": column in sheet.percentages,
+                "isEvenAtHalf": sheet.is_even_at_half(column),
+            }
+            for column in sheet.columns
+        ],
+        "series": [{"name": name, "rows": [_row(sheet, row) for row in rows]} for name, rows in sheet.series.items()],
+        "csv": csv.getvalue(),
+        "hasBounds": not work.has_patience,
+        "notes": table.notes,
+    }
+
+
+def _row(sheet: Sheet, row: dict[str, Any]) -> Message:
+    cells = {}
+    for column in sheet.columns:
+        value = Fraction(row[column]) if isinstance(row[column], int) else row[column]
+        drawn = nearest_double(value) if isinstance(value, Fraction | float) else value and float(value)
+        cells[column] = {"decimal": drawn, "text": sheet.text(row[column] and value, column, 1)}
+    return {"keys": {key: row[key] for key in (*SIDES, *sheet.settings) if row[key] is not None}, "cells": cells}
+
+
+def _at_the_table(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+    guide_type = game.is_standard and game.part("guide")
+    if not guide_type:
+        raise InputError(f"The page cannot follow {game.title} at the table. Pick another game.")
+    settings = _settings(question)
+    used = {name: settings[name] for name in settings if spelling(name).split("-")[0] not in guide_type.ignores}
+    guide = guide_type(_matchup(game, question, used), work)
+    numbers = [count(each) for each in question.get("moves", "").split(".") if each]
+    with work.stage():
+        state, history = guide.follow(-1 if each is None else each for each in numbers)
+        (text, answers, is_roll), (odds, moves, best, chooser, shares) = guide.prompt(state), guide.judge(state)
+    options = [
+        {
+            "text": each,
+            "chance": _shown(moves.get(each), percentage),
+            "share": _shown((shares or {}).get(each), percentage),
+            "isBest": each in shares if shares else each == best,
+        }
+        for each in answers
+    ]
+    prompt = {"text": text, "isRoll": is_roll, "chooser": chooser, "options": options}
+    yield {"held": guide.held(state), "odds": _chances(odds), "prompt": prompt, "history": history}
+
+
+_VIEWS = {"odds": _odds, "balance": _balance, "table": _at_the_table}

@@ -1,0 +1,177 @@
+"""Serves the page to its owner's browser, and hands its questions to worker processes."""
+
+import asyncio
+import ipaddress
+import json
+import logging
+import os
+import socket
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.iostream import StreamClosedError
+from tornado.web import Application, HTTPError, RequestHandler
+
+from markov.model.loading import file_of
+
+from .. import signals
+from .catalogue import Files, catalogue
+from .document import document, script_hash
+
+MOST_AT_ONCE, MOST_BYTES = 4, 2**14  # questions being worked on, and the size of one
+_LONGEST_LINE = 2**28
+_DONE = b'{"done": true}\n'
+_DIED = "The process that worked on this ended without an answer, as happens when memory runs out. Try a smaller case."
+
+
+class Workers:
+    """Keeps a process ready, since starting one takes longer than an everyday answer. To cancel is to kill it."""
+
+    def __init__(self, files: Files) -> None:
+        self._files, self._stamp = files, self.stamp(files)
+        self._idle: list[Process] = []
+        self.busy = 0
+
+    @staticmethod
+    def stamp(files: Files) -> list[str]:
+        """Changes whenever one of the games' files is saved."""
+        stamps = []
+        for name in files.values():
+            with suppress(OSError):
+                found = os.stat(os.path.expanduser(file_of(name)))
+                stamps.append(f"{found.st_mtime_ns}:{found.st_size}")
+        return stamps
+
+    async def prepare(self) -> None:
+        """See that an idle process knows the files as they are now."""
+        if (stamp := self.stamp(self._files)) != self._stamp:
+            self._stamp = stamp
+            await self.close()
+        self._idle = [process for process in self._idle if process.returncode is None]
+        while not self._idle:
+            command = sys.executable, "-P", "-m", f"{__package__}.worker", json.dumps(self._files)
+            process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_LINE)
+            self._idle.append(process)
+
+    async def ask(self, question: dict[str, str], send: Callable[[bytes], Awaitable[None]]) -> None:
+        await self.prepare()
+        process, stamp, line = self._idle.pop(), self._stamp, b""
+        assert process.stdin
+        assert process.stdout
+        try:
+            process.stdin.write(json.dumps(question).encode() + b"\n")
+            await self.prepare()
+            while (line := await process.stdout.readline()).endswith(b"\n") and line != _DONE:
+                await send(line)
+            await send(_DONE if line == _DONE else json.dumps({"error": _DIED, "done": True}).encode() + b"\n")
+        finally:
+            if line == _DONE and stamp == self._stamp:
+                self._idle.append(process)
+            else:
+                await _end(process)
+
+    async def close(self) -> None:
+        idle, self._idle = self._idle, []
+        for process in idle:
+            await _end(process)
+
+
+async def _end(process: Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
+    await process.communicate()
+
+
+class _Guarded(RequestHandler):
+    """Refuses a request that another site has made a browser send, under its own name or from its own page."""
+
+    def prepare(self) -> None:
+        name = self.request.host_name.strip("[]")
+        is_ours = name in ("localhost", self.settings["host"].lower())
+        with suppress(ValueError):
+            is_ours = ipaddress.ip_address(name).is_loopback or not self.settings["is_loopback"] or is_ours
+        own_origin = f"http://{self.request.host}"
+        if not is_ours or self.request.headers.get("Origin", own_origin) != own_origin:
+            raise HTTPError(403)
+
+    def set_default_headers(self) -> None:
+        self.set_header("Content-Security-Policy", self.settings["policy"])
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Cache-Control", "no-store")
+
+
+class _Document(_Guarded):
+    def get(self) -> None:
+        self.write(self.settings["document"])
+
+
+class _Stamp(_Guarded):
+    def get(self) -> None:
+        self.write({"stamp": Workers.stamp(self.settings["files"])})
+
+
+class _Ask(_Guarded):
+    _task: "asyncio.Task[Any] | None" = None
+
+    async def post(self) -> None:
+        workers: Workers = self.settings["workers"]
+        try:
+            question = json.loads(self.request.body)
+        except (ValueError, RecursionError):
+            raise HTTPError(400) from None
+        if not (isinstance(question, dict) and all(isinstance(value, str) for value in question.values())):
+            raise HTTPError(400)
+        if self.request.headers.get("Content-Type") != "application/json":  # a plain form can send no such type
+            raise HTTPError(415)
+        if workers.busy >= MOST_AT_ONCE:
+            raise HTTPError(429)
+        self.set_header("Content-Type", "application/x-ndjson")
+        self._task = asyncio.current_task()
+        workers.busy += 1
+        try:
+            with suppress(asyncio.CancelledError, StreamClosedError):
+                await workers.ask(question, self._send)
+        finally:
+            self._task = None
+            workers.busy -= 1
+
+    async def _send(self, line: bytes) -> None:
+        self.write(line)
+        await self.flush()
+
+    def on_connection_close(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+
+async def serve(files: Files, sockets: list[socket.socket], host: str, when_ready: Callable[[], object]) -> None:
+    """Serve until a signal ends the command."""
+    logging.getLogger("tornado").setLevel(logging.CRITICAL)
+    workers = Workers(files)
+    allowed = f"script-src '{script_hash()}'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'"
+    application = Application(
+        [("/", _Document), ("/stamp", _Stamp), ("/ask", _Ask)],
+        files=files,
+        workers=workers,
+        host=host,
+        is_loopback=all(ipaddress.ip_address(each.getsockname()[0]).is_loopback for each in sockets),
+        policy=f"default-src 'none'; {allowed}; frame-ancestors 'none'",
+        document=document({"catalogue": catalogue({}), "files": list(files)}),
+    )
+    server = HTTPServer(
+        application, max_body_size=MOST_BYTES, max_header_size=MOST_BYTES, idle_connection_timeout=30, body_timeout=10
+    )
+    server.add_sockets(sockets)
+    try:
+        await workers.prepare()
+        when_ready()
+        with signals.noted():
+            while not signals.received:
+                await asyncio.sleep(0.1)
+    finally:
+        server.stop()
+        await workers.close()

@@ -1,0 +1,164 @@
+// The controls. Which ones a game gets is read from what it declares.
+
+import { address, change } from "./address.js";
+import { aside, h } from "./dom.js";
+
+const MOST_CARDS = 6;
+const SLIDER_END = 20;
+
+export function button(text, onclick, attributes = {}) {
+  return h("button", { type: "button", onclick, ...attributes }, text);
+}
+
+export function field(id, label, control, meaning) {
+  return h("div", { class: "field" }, h("label", { for: id }, label), control, aside(meaning));
+}
+
+/** A list of [value, text] to pick from. */
+export function list(id, value, options, set) {
+  const known = options.some(([each]) => each === value) ? options : [...options, [value, value]];
+  const items = known.map(([each, text]) => h("option", { value: each, selected: each === value }, text));
+  return h("select", { id, onchange: (event) => set(event.target.value) }, items);
+}
+
+export function textBox(id, value, set, attributes = {}) {
+  const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 500 };
+  return h("input", { id, type: "text", value, oninput: (event) => set(event.target.value), ...typing, ...attributes });
+}
+
+/** A whole number, to type, step or slide. Below 1 it may have a word, such as `off`. */
+export function stepper(id, label, value, set, { word, least = 0, most = SLIDER_END } = {}) {
+  const number = /^-?\d{1,15}$/.test(value) ? Number(value) : 0;
+  const setNumber = (to) => set(word && to < 1 ? word : String(Math.max(to, Math.min(least, number))));
+  const slider = { type: "range", min: least, max: Math.max(most, number), value: number, "aria-label": label };
+  return h(
+    "div",
+    { class: "stepper" },
+    button("−", () => setNumber(number - 1), { "aria-label": `${label}: one less` }),
+    textBox(id, value, set, { inputmode: word ? null : "numeric" }),
+    button("+", () => setNumber(number + 1), { "aria-label": `${label}: one more` }),
+    h("input", { ...slider, oninput: (event) => setNumber(Number(event.target.value)) }),
+  );
+}
+
+/** A slider should reach well past the usual value. */
+function reachOf(usual) {
+  return Math.max(SLIDER_END, 2 * Number(usual) || 0);
+}
+
+export function sidesOf(game) {
+  return game.sides ? { a: address().a ?? game.sides[0], b: address().b ?? game.sides[1] } : {};
+}
+
+export function rulesInForce() {
+  return Object.fromEntries(Object.entries(address()).filter(([name]) => name.startsWith("rule.")));
+}
+
+export function sideControls(game) {
+  return Object.entries(sidesOf(game)).map(([side, value], i) => {
+    const label = `Side ${side.toUpperCase()}`;
+    const set = (text) => change({ [side]: text, moves: null });
+    let control = textBox(side, value, set);
+    if (game.cards.length) control = [control, squad(label, value, game.cards, set)];
+    else if (game.dice.length) control = [control, hand(side, label, value, game.dice, set)];
+    else if (game.counts) control = stepper(side, label, value, set, { most: reachOf(game.sides[i]) });
+    return h("div", { class: `field side ${side}` }, h("label", { for: side }, label), control);
+  });
+}
+
+function squad(label, value, cards, set) {
+  const signs = value.match(/10|[^\s,]/g) ?? [];
+  const held = signs.every((sign) => cards.join().toUpperCase().includes(sign.toUpperCase())) ? signs : [];
+  const face = (text, cardsThen, action, disabled) =>
+    button(text, () => set(cardsThen.join(" ")), { "aria-label": `${label}: ${action} ${text}`, disabled });
+  const taken = held.map((text, i) =>
+    face(text === "x" ? text : text.toUpperCase(), held.toSpliced(i, 1), "remove", false),
+  );
+  const pack = cards.map((text) => face(text, [...held, text], "add", held.length >= MOST_CARDS));
+  return [
+    h("div", { class: "held" }, taken, aside(held.length ? "Tap a card to put it back." : "Tap cards below.")),
+    h("div", { class: "pack" }, pack),
+  ];
+}
+
+/** The dice of a hand such as `6d6+d12`, by kind. A plain number counts d6. */
+function diceIn(value) {
+  const held = new Map();
+  for (const term of value.toLowerCase().split(/[+,\s]+/)) {
+    const [, number, kind = "d6"] = term.match(/^(\d*)(d\d[\d:]*)?$/) ?? [];
+    if (term && number !== undefined) held.set(kind, (held.get(kind) ?? 0) + Number(number || 1));
+  }
+  return held;
+}
+
+function hand(side, label, value, kinds, set) {
+  const held = diceIn(value);
+  const setCount = (kind, number) => {
+    // The kind that is being changed stays even at 0, or its slider would vanish under the finger.
+    const terms = [...new Map(held).set(kind, number || 0)].filter(([die, count]) => count > 0 || die === kind);
+    set(terms.map(([die, count]) => `${count === 1 ? "" : count}${die}`).join("+"));
+  };
+  const counts = [...held].map(([kind, count]) => {
+    const id = `${side}-${kind}`;
+    const control = stepper(id, `${label}, ${kind}`, String(count), (text) => setCount(kind, Number(text)));
+    return h("div", { class: "kind" }, h("label", { for: id }, kind), control);
+  });
+  const more = kinds.map((kind) =>
+    button(`+${kind}`, () => setCount(kind, (held.get(kind) ?? 0) + 1), { "aria-label": `${label}: add a ${kind}` }),
+  );
+  return [h("div", { class: "pack dice" }, more), h("div", {}, counts)];
+}
+
+function settingControl(setting, name) {
+  const id = `rule.${name}`;
+  const usual = setting.values[0];
+  const value = address()[id] ?? usual;
+  const set = (text) => change({ [id]: text === usual && name === setting.name ? null : text, moves: null });
+  if (setting.kind === "list") {
+    const options = setting.values.map((each) => [each, each]);
+    return list(id, value, options, set);
+  }
+  if (setting.kind === "count") {
+    return stepper(id, name, value, set, { word: /^-?\d*$/.test(usual) ? null : usual, most: reachOf(usual) });
+  }
+  const examples = setting.values.map((each) => h("option", { value: each }));
+  return [textBox(id, value, set, { list: `${id}.list` }), h("datalist", { id: `${id}.list` }, examples)];
+}
+
+function settingField(setting) {
+  const { name, meaning } = setting;
+  const [both, a, b] = [`rule.${name}`, `rule.${name}-a`, `rule.${name}-b`];
+  const isSplit = a in address() || b in address();
+  const usual = setting.values[0];
+  const split = () => {
+    const value = address()[isSplit ? a : both] ?? usual;
+    const shared = isSplit && value !== usual ? value : null;
+    change({ [both]: shared, [a]: isSplit ? null : value, [b]: isSplit ? null : value, moves: null });
+  };
+  const toggle = h("input", { type: "checkbox", checked: isSplit, onchange: split, "aria-label": `${name}: by side` });
+  const fields = (isSplit ? [`${name}-a`, `${name}-b`] : [name]).map((each) =>
+    field(`rule.${each}`, each, settingControl(setting, each)),
+  );
+  return h(
+    "div",
+    { class: "setting" },
+    setting.perSide && h("label", { class: "toggle" }, toggle, "by side"),
+    h("div", {}, fields),
+    aside(meaning),
+  );
+}
+
+export function ruleControls(game, leftOut = []) {
+  const settings = game.settings.filter(({ name }) => !leftOut.includes(name));
+  const changed = Object.keys(rulesInForce());
+  const reset = () => change({ ...Object.fromEntries(changed.map((name) => [name, null])), moves: null });
+  // A designer came to change the rules; a player seldom does.
+  const open = game.name.includes(".") || changed.length > 0;
+  return h(
+    "details",
+    { id: `rules-of-${game.name}`, open, hidden: !settings.length && !changed.length },
+    h("summary", {}, changed.length ? `Rules (${changed.length} changed)` : "Rules"),
+    settings.map(settingField),
+    button("Back to the usual rules", reset, { disabled: !changed.length }),
+  );
+}

@@ -1,0 +1,55 @@
+// The view for a game in progress. The address holds the answers so far, and the solver says what to ask next.
+
+import { address, change } from "./address.js";
+import { chancesInBrief } from "./charts.js";
+import { button, ruleControls, rulesInForce, sideControls, sidesOf } from "./controls.js";
+import { aside, card, h } from "./dom.js";
+
+function movesSoFar() {
+  return (address().moves ?? "").split(".").filter(Boolean);
+}
+
+function setMoves(moves) {
+  change({ moves: moves.join(".") });
+}
+
+function answerButtons({ isRoll, chooser, options }, isCurrent) {
+  const buttons = options.map(({ text, chance, share, isBest }, i) => {
+    const mark = isBest && h("b", { class: "mark" }, share ? `★ ${share.text} of the time` : "★ Best");
+    const worth = chance && h("span", { class: "worth" }, `${chooser.toUpperCase()} wins `, h("b", {}, chance.text));
+    // Until the next prompt has come, a second tap would answer a question that nobody has seen.
+    const play = () => isCurrent && setMoves([...movesSoFar(), i]);
+    return button([h("span", { class: "move" }, text), mark, worth], play, { class: isBest && "best" });
+  });
+  return h("div", { id: "answers", class: isRoll ? "pack totals" : "moves" }, buttons);
+}
+
+function tableControls(game) {
+  const begun = "moves" in address();
+  if (!game.table) return [];
+  if (begun) return button("Change the sides or the rules", () => change({ moves: null }));
+  const start = button("Start", () => setMoves([]), { class: "primary" });
+  return [sideControls(game), ruleControls(game, game.table.ignores), start];
+}
+
+export const tableView = {
+  title: "At the table",
+  question: (game) => ({ ...sidesOf(game), ...rulesInForce(), moves: address().moves ?? "" }),
+  controls: tableControls,
+  isAnswered: (answer) => "prompt" in answer,
+  notes: () => [],
+  show({ held, odds, prompt, history }, game, isCurrent) {
+    const sides = held.map((text, i) =>
+      h("div", { class: `side ${"ab"[i]}` }, h("span", {}, "AB"[i]), h("b", {}, text)),
+    );
+    const undo = button("Undo", () => setMoves(movesSoFar().slice(0, -1)), { disabled: !history.length });
+    const restart = button("Start again", () => setMoves([]), { disabled: !history.length });
+    const past = history.map(([asked, answer]) => h("li", {}, `${asked} `, h("b", {}, answer))).reverse();
+    return [
+      card("standing", null, h("div", { class: "holdings" }, sides), chancesInBrief(odds)),
+      card("prompt", prompt.text, answerButtons(prompt, isCurrent), h("div", { class: "actions" }, undo, restart)),
+      past.length > 0 && card("history", "So far", h("ol", { reversed: true }, past)),
+      aside(game.table?.assumes),
+    ];
+  },
+};

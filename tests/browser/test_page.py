@@ -1,0 +1,222 @@
+"""Drives both forms of the page in Chromium. The single file loads a copy of Pyodide from loopback."""
+
+import json
+import re
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from markov_cli.page.single_file import RUNTIME
+from serving import GAME, chromium, served
+
+PYODIDE = Path(__file__).parent / "node_modules" / "pyodide"
+LOCAL = r"http://127\.0\.0\.1:|file:|data:|blob:"
+expect.set_options(timeout=60_000)
+
+
+class Host(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        if self.path.startswith("/open/"):  # to pages of any origin, as Pyodide's own distribution is
+            self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    assert json.loads((PYODIDE / "package.json").read_text())["version"] in RUNTIME
+    folder = tmp_path_factory.mktemp("page")
+    (folder / "race.py").write_text(GAME)
+    for name in "open", "pyodide":
+        (folder / name).symlink_to(PYODIDE)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def host(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def written(folder, name, runtime):
+    command = [sys.executable, "-m", "markov_cli", "page", "race.py", "--output", name, "--runtime", runtime]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return (folder / name).as_uri()
+
+
+@pytest.fixture(scope="module", params=["served", "from a disk"])
+def url(request, folder, host):
+    if request.param == "served":
+        with served("race.py", folder=folder) as server:
+            yield server.url
+    else:
+        yield written(folder, "odds.html", f"{host}open/")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(viewport={"width": 360, "height": 740}), []
+    page.on("pageerror", lambda error: "request failed" in error.message or errors.append(error))
+    page.on("request", lambda sent: re.match(LOCAL, sent.url) or errors.append(sent))
+    yield page
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.close()
+    assert errors == []
+
+
+def settled(page):
+    expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
+    return page
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settled(page)
+
+
+def fractions(page, card):
+    return re.findall(r"\d+/\d+", " ".join(page.locator(f"#{card} .exact").all_text_contents()))
+
+
+def test_the_controls_give_the_commands_odds(page, url, markov):
+    def is_like(*arguments):
+        odds, length = (markov(task, *arguments, "--format", "json").json for task in ("odds", "length"))
+        assert fractions(settled(page), "chances") == [n["exact"] for n in odds["odds"].values() if n["decimal"]]
+        assert fractions(page, "length") == [odds["rounds"]["mean"]["exact"]]
+        percentiles = page.locator("#length td").all_text_contents()
+        assert percentiles == [str(rounds) for rounds in length["rounds"]["percentiles"].values()]
+        assert page.locator("#length .bar").count() > 2
+        assert page.locator("#left tbody tr").count() > 1
+
+    page.goto(f"{url}#game=war&a=6&b=6")
+    tap(page, "Side B: add a d12")
+    is_like("war", "6", "6d6+d12")
+    page.select_option("#game", "blood")
+    page.get_by_role("slider", name="Side A").fill("4")
+    page.get_by_text("Rules", exact=True).click()
+    tap(page, "cap: one more")
+    is_like("blood", "4", "6", "--rule", "cap=1")
+    page.select_option("#game", "destiny")
+    tap(page, "Side A: remove Q")
+    tap(page, "Side A: add J")
+    is_like("destiny", "10 K J", "9 8 A")
+    page.go_back()
+    page.go_back()
+    is_like("blood", "4", "6", "--rule", "cap=1")
+    page.reload()
+    is_like("blood", "4", "6", "--rule", "cap=1")
+
+
+def test_a_balance_table_downloads_and_opens_its_cells_by_keyboard(page, url, markov):
+    page.goto(f"{url}#view=balance&game=blood&as=1..3&bs=1..4")
+    page.select_option("#show", "mean")
+    with settled(page).expect_download() as download:
+        tap(page, "Download as CSV")
+    command = ["table", "blood", "1..3", "1..4", "--show", "mean"]
+    assert download.value.path().read_text() == markov(*command, "--format", "csv").out
+    assert page.locator(".heat td").all_text_contents() == re.findall(r"\d+\.\d+", markov(*command, "--digits", 1).out)
+    page.locator(".heat a").first.focus()
+    for key in "ArrowDown", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("#chances")).to_contain_text("419/935")
+    page.go_back()
+    tap(page, "Vary a rule")
+    page.select_option("#vary", "cap")
+    page.fill("#values", "1..4")
+    expect(page.locator(".chart circle")).to_have_count(4)
+
+
+def test_a_parent_finds_a_handicap(page, url):
+    page.goto(f"{url}#view=balance&game=war&as=1..5&bs=1..5")
+    tap(page, "Find a fair game")
+    # A's chance is its share of the dice.
+    assert page.locator("#rows a").all_text_contents() == ["3d6 v 2d6", "4d6 v 3d6", "5d6 v 3d6"]
+
+
+def test_a_battle_is_followed_and_undone(page, url, markov):
+    page.goto(f"{url}#view=table&game=destiny&a=8+5+K&b=9+Q+A")
+    for name in "Start", "A", "7", "9", "Undo", "8":
+        tap(settled(page), name)
+    advice = markov("advise", "destiny", "8 5 K", "9 Q A", "--scores", "15:17").out
+    assert sorted(page.locator(".worth b").all_text_contents()) == sorted(re.findall(r"[\d.]+%", advice))
+    page.locator(".best", has_text="spend the King").press("Enter")
+    expect(page.locator("#prompt h3")).to_have_text("A rolls 2d6")
+    settled(page).keyboard.press("Enter")  # the focus has stayed among the answers
+    expect(page.locator("#history li")).to_have_count(5)
+    for name in "2", "18":
+        tap(settled(page), name)
+    expect(page.locator("#prompt h3")).to_have_text("B has won.")
+    page.goto(f"{url}#view=table&game=war&a=2d4%2B2d6%2Bd12&b=2d4%2Bd6%2Bd12&moves=")
+    best = re.search(r"Best for A: (.*)\.", markov("advise", "war", "2d4+2d6+d12", "2d4+d6+d12").out)[1]
+    expect(page.locator(".best .move")).to_have_text(best)
+
+
+def test_a_games_words_stay_text_and_trouble_passes(page, url):
+    page.goto(url)
+    expect(page.locator("#chances")).to_contain_text("<i>lost</i>")
+    expect(page.locator("#controls")).to_contain_text("Roll <b>high</b> to win.</script>")
+    assert page.evaluate("window.broken") is None
+    page.fill("[id='rule.needed']", "many")
+    expect(page.locator("#message")).to_contain_text("Cannot read 'many' as needed")
+    page.fill("[id='rule.needed']", "6")
+    for trouble, sign, words in ("slow", "#status", "Working"), ("dies", "#message", "Try a smaller case"):
+        page.select_option("[id='rule.trouble']", trouble)
+        expect(page.locator(sign)).to_contain_text(words)
+        page.select_option("[id='rule.trouble']", "none")
+        assert fractions(settled(page), "chances") == ["1/6", "5/6"]
+        expect(page.locator("#message")).to_be_empty()
+
+
+def test_saving_a_file_updates_the_page(page, tmp_path):
+    (file := tmp_path / "race.py").write_text(GAME)
+    with served("race.py", folder=tmp_path) as server:
+        page.goto(server.url)
+        expect(page.locator("#chances")).to_contain_text("1/3")
+        file.write_text(GAME.replace("return 0", "return 0 +"))
+        expect(page.locator("#message")).to_contain_text("race.py, line 17: SyntaxError")
+        file.write_text(GAME.replace("roll(6)", "roll(six)"))
+        expect(page.locator("#message")).to_contain_text("race.py, line 25, in state '0': NameError")
+        file.write_text(GAME.replace("roll(6)", "roll(7)"))
+        expect(page.locator("#chances")).to_contain_text("3/7")
+    server.process.wait()
+    tap(page, "needed: one more")
+    expect(page.locator("#message")).to_contain_text("has stopped")
+
+
+def test_the_single_file_works_from_a_static_host(page, folder, host):
+    written(folder, "hosted.html", "pyodide/pyodide.js")
+    page.goto(f"{host}hosted.html#game=war&a=4d4%2B4d6%2B4d8&b=4d4%2B4d6%2B4d8&rule.pick=random")
+    expect(page.locator("#message")).to_contain_text("needs the installed markov command")
+    page.select_option("#game", "blood")
+    expect(page.locator("#chances")).to_contain_text("49.82%")
+
+
+@pytest.mark.parametrize("missing", ["pyodide.mjs", "pyodide.asm.wasm", "python_stdlib.zip"])
+def test_with_no_runtime_the_first_answer_stands_and_the_page_says_so(page, folder, host, missing):
+    (copy := folder / f"without-{missing}").mkdir()
+    for file in PYODIDE.iterdir():
+        if file.name != missing:
+            (copy / file.name).symlink_to(file)
+    written(folder, f"{missing}.html", copy.name)
+    page.goto(f"{host}{missing}.html")
+    expect(page.locator("#message")).to_contain_text("Python could not be loaded from")
+    assert fractions(page, "chances") == ["1/3", "2/3"]
+    tap(page, "needed: one more")
+    expect(page.locator("#message")).to_contain_text("Python could not be loaded from")
+    expect(page.locator("#chances")).to_have_count(0)

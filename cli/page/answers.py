@@ -6,6 +6,7 @@ Each number is as `--format json` prints it, with the text to show beside it, so
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from time import monotonic
@@ -67,7 +68,7 @@ def _or_refusal(key: str, messages: Iterator[Message]) -> Iterator[Message]:
     try:
         yield from messages
     except MarkovError as error:
-        yield {key: str(error).replace("anyway, pass --no-limit (no_limit=True in Python)", "anyway, use the command")}
+        yield {key: re.sub(r"pass (--[a-z-]+)( \(\S+ in Python\))?", r"use the markov command with \1", str(error))}
     except (ModuleNotFoundError, MemoryError):
         yield {key: _NEEDS_THE_COMMAND}
     except Exception as error:
@@ -118,6 +119,7 @@ def _odds(game: GameType, question: Question, work: Work) -> Iterator[Message]:
         "rules": rules_line(model.rules),
         "odds": _chances(odds),
         "mean": _shown(mean),
+        "unit": "" if game.unit == GameType.unit else game.unit,
         "notes": [*model.notes(), *solution.notes],
     }
     has_score = score is not None or all(is_a_number(end) for end in odds if odds[end])
@@ -155,7 +157,7 @@ def _left(solver: Solver) -> Iterator[Message]:
     ]
     means = {side: _shown(mean) for side, mean in found.left_given_win.items()}
     more = len(found.positions) - len(positions)
-    yield {"left": {"positions": positions, "more": more, "means": means, "notes": found.notes}}
+    yield {"left": {"positions": positions, "more": more, "means": means, "notes": found.notes if positions else ()}}
 
 
 def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message]:
@@ -182,7 +184,7 @@ def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message
         "remark": "" if not conditions else _NONE_FITS if found.nearest else _THESE_FIT.format(*chances),
         "layout": "grid" if sheet.is_a_against_b else "list" if sheet.is_list or not sheet.axis else "along",
         "axis": sheet.axis and {"key": sheet.axis, "name": sheet.key_name(sheet.axis), "at": sheet.places(sheet.axis)},
-        "keys": {key: sheet.key_name(key) for key in [*SIDES * game.has_sides, *sheet.settings]},
+        "keys": {**(sheet.wording.sides if game.has_sides else {}), **{key: key for key in sheet.settings}},
         "columns": [
             {
                 "name": column,

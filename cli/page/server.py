@@ -4,12 +4,12 @@ import asyncio
 import ipaddress
 import json
 import logging
-import os
 import socket
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -37,14 +37,15 @@ class Workers:
         self.busy = 0
 
     @staticmethod
-    def stamp(files: Files) -> list[str]:
-        """Changes whenever one of the games' files is saved."""
+    def stamp(files: Files) -> int:
+        """Changes whenever a game's file is saved, or a module beside it."""
         stamps = []
         for name in files.values():
-            with suppress(OSError):
-                found = os.stat(os.path.expanduser(file_of(name)))
-                stamps.append(f"{found.st_mtime_ns}:{found.st_size}")
-        return stamps
+            file = Path(file_of(name)).expanduser()
+            for path in sorted({file, *file.parent.glob("*.py")}):
+                with suppress(OSError):
+                    stamps.append((path.stat().st_mtime_ns, path.stat().st_size))
+        return hash(tuple(stamps))
 
     async def prepare(self) -> None:
         """See that an idle process knows the files as they are now."""

@@ -58,7 +58,7 @@ class Guide(ABC):
         for number in given:
             text, answers, _ = self.prompt(state)
             if not 0 <= number < len(answers):
-                raise InputError("Those moves do not fit this game. Start again.")
+                raise InputError("The moves in the address do not fit this game. Change the sides to begin anew.")
             answer, state = list(answers.items())[number]
             history.append((text, answer))
         return state, history

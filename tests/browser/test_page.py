@@ -142,6 +142,16 @@ def test_a_balance_table_downloads_and_opens_its_cells_by_keyboard(page, url, ma
     expect(page.locator(".chart circle")).to_have_count(4)
 
 
+def test_a_slider_stays_under_the_finger(page, url):
+    page.goto(f"{url}#game=war&a=0d4%2B100d6&b=1")
+    box = page.get_by_role("slider", name="Side A, d6").bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 5, middle := box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2, middle, steps=10)
+    page.mouse.up()
+    assert 45 <= int(page.input_value("#a-d6")) <= 55
+
+
 def test_a_parent_finds_a_handicap(page, url):
     page.goto(f"{url}#view=balance&game=war&as=1..5&bs=1..5")
     tap(page, "Find a fair game")
@@ -192,8 +202,13 @@ def test_saving_a_file_updates_the_page(page, tmp_path):
         expect(page.locator("#message")).to_contain_text("race.py, line 17: SyntaxError")
         file.write_text(GAME.replace("roll(6)", "roll(six)"))
         expect(page.locator("#message")).to_contain_text("race.py, line 25, in state '0': NameError")
-        file.write_text(GAME.replace("roll(6)", "roll(7)"))
+        (helper := tmp_path / "helper.py").write_text("six = 7")
+        file.write_text("from helper import six\n" + GAME.replace("roll(6)", "roll(six)"))
         expect(page.locator("#chances")).to_contain_text("3/7")
+        helper.write_text("import time; time.sleep(600)")
+        expect(page.locator("#status")).to_contain_text("Working")
+        helper.write_text("six = 11")
+        expect(page.locator("#chances")).to_contain_text("7/11")
     server.process.wait()
     tap(page, "needed: one more")
     expect(page.locator("#message")).to_contain_text("has stopped")

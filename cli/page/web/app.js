@@ -2,7 +2,6 @@
 
 import { address, change, linkTo, whenChanged } from "./address.js";
 import { balanceView } from "./balance.js";
-import { chancesInBrief } from "./charts.js";
 import { field, list } from "./controls.js";
 import { aside, h, redraw } from "./dom.js";
 import { oddsView } from "./odds.js";
@@ -125,7 +124,7 @@ function answerSection() {
     h(
       "div",
       { id: "gist", class: state.class, "aria-live": "polite" },
-      isShown && view === oddsView && !asked.answer.error && chancesInBrief(answer.odds),
+      isShown && !asked.answer.error && !solver.failure && view.gist?.(answer),
     ),
   ];
 }
@@ -137,26 +136,26 @@ function draw() {
   redraw(h("div", { id: "app" }, header(game), status(), main));
 }
 
-/** Asks for the games anew whenever one of their files has been saved. */
-async function watchTheFiles(known) {
+/** Asks for the games, and for the answer, anew whenever a file has been saved. */
+async function watchTheFiles(known, lister) {
   const response = await fetch("stamp").catch(() => null);
   const stamp = response?.ok ? await response.text() : known;
   if (stamp !== known) {
-    const answer = await new Promise((resolve) => {
-      const parts = {};
-      new Server().ask({ view: "games" }, (message) => Object.assign(parts, message).done && resolve(parts));
+    if (known) ask(true);
+    lister.ask({ view: "games" }, (message) => {
+      if (!message.games && !message.error) return;
+      const failed = data.files.map((name) => ({ name, title: name, fault: message.error }));
+      catalogue = message.games ? message : { ...data.catalogue, games: [...failed, ...data.catalogue.games] };
+      whenChanged(ask);
+      ask();
     });
-    const failed = data.files.map((name) => ({ name, title: name, fault: answer.error }));
-    catalogue = answer.games ? answer : { ...data.catalogue, games: [...failed, ...data.catalogue.games] };
-    whenChanged(ask);
-    ask(true);
   }
-  setTimeout(() => watchTheFiles(stamp), 500);
+  setTimeout(() => watchTheFiles(stamp, lister), 500);
 }
 
 if (!data.browser && data.files.length) {
   redraw(h("div", { id: "app" }, status()));
-  watchTheFiles();
+  watchTheFiles(null, new Asker(new Server()));
 } else {
   whenChanged(ask);
   ask();

@@ -48,12 +48,16 @@ function choicesFor(game) {
   };
 }
 
+function columnOf({ show, column }) {
+  return show === "other" ? column : show;
+}
+
 function balanceQuestion(game) {
   const { mode, as, bs, vary, values, chance, minutes, pace, ...choices } = choicesFor(game);
-  const show = choices.show === "other" ? choices.column : choices.show;
+  const show = columnOf(choices);
   if (mode === "find") return { a: as, b: bs, chance: `${chance}%`, minutes, pace, ...rulesInForce() };
   const across = mode === "sides" ? { a: as, b: bs } : { ...sidesOf(game), ...(vary && { vary, values }) };
-  return { ...across, ...(show && { show }), ...(show.endsWith("minutes") && { pace }), ...rulesInForce() };
+  return { ...across, ...(show && { show }), ...(show.includes("minutes") && { pace }), ...rulesInForce() };
 }
 
 function setter(name) {
@@ -79,7 +83,11 @@ function columnFields(choices, columns) {
   return [
     field("show", "Show", list("show", choices.show, options, setter("show"))),
     h("div", { hidden: choices.show !== "other" }, column),
-    h("div", { hidden: !choices.show.endsWith("minutes") }, numberField("pace", "Seconds for a round", choices, 60)),
+    h(
+      "div",
+      { hidden: !columnOf(choices).includes("minutes") },
+      numberField("pace", "Seconds for a round", choices, 60),
+    ),
   ];
 }
 

@@ -6,6 +6,8 @@ import { aside, h } from "./dom.js";
 const MOST_CARDS = 6;
 const SLIDER_END = 20;
 
+let slid = {}; // the slider that was last moved, whose end must not move under the finger
+
 export function button(text, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, text);
 }
@@ -30,14 +32,18 @@ export function textBox(id, value, set, attributes = {}) {
 export function stepper(id, label, value, set, { word, least = 0, most = SLIDER_END } = {}) {
   const number = /^-?\d{1,15}$/.test(value) ? Number(value) : 0;
   const setNumber = (to) => set(word && to < 1 ? word : String(Math.max(to, Math.min(least, number))));
-  const slider = { type: "range", min: least, max: Math.max(most, number), value: number, "aria-label": label };
+  const max = Math.max(most, number, slid.id === id ? slid.max : 0);
+  const slide = (event) => {
+    slid = { id, max };
+    setNumber(Number(event.target.value));
+  };
   return h(
     "div",
     { class: "stepper" },
     button("−", () => setNumber(number - 1), { "aria-label": `${label}: one less` }),
-    textBox(id, value, set, { inputmode: word ? null : "numeric" }),
+    textBox(id, value, set, { inputmode: word || least < 0 ? null : "numeric" }),
     button("+", () => setNumber(number + 1), { "aria-label": `${label}: one more` }),
-    h("input", { ...slider, oninput: (event) => setNumber(Number(event.target.value)) }),
+    h("input", { type: "range", min: least, max, value: number, "aria-label": label, oninput: slide }),
   );
 }
 
@@ -93,19 +99,19 @@ function diceIn(value) {
 
 function hand(side, label, value, kinds, set) {
   const held = diceIn(value);
-  const setCount = (kind, number) => {
-    // The kind that is being changed stays even at 0, or its slider would vanish under the finger.
-    const terms = [...new Map(held).set(kind, number || 0)].filter(([die, count]) => count > 0 || die === kind);
+  const setCount = (kind, number, dice = held) => {
+    const terms = [...new Map(dice).set(kind, number || 0)];
     set(terms.map(([die, count]) => `${count === 1 ? "" : count}${die}`).join("+"));
   };
+  // A kind stays at 0 until a die is added, or the sliders would shift under the finger.
+  const stillHeld = [...held].filter(([, count]) => count > 0);
+  const add = (kind) => setCount(kind, (held.get(kind) ?? 0) + 1, stillHeld);
   const counts = [...held].map(([kind, count]) => {
     const id = `${side}-${kind}`;
     const control = stepper(id, `${label}, ${kind}`, String(count), (text) => setCount(kind, Number(text)));
     return h("div", { class: "kind" }, h("label", { for: id }, kind), control);
   });
-  const more = kinds.map((kind) =>
-    button(`+${kind}`, () => setCount(kind, (held.get(kind) ?? 0) + 1), { "aria-label": `${label}: add a ${kind}` }),
-  );
+  const more = kinds.map((kind) => button(`+${kind}`, () => add(kind), { "aria-label": `${label}: add a ${kind}` }));
   return [h("div", { class: "pack dice" }, more), h("div", {}, counts)];
 }
 
@@ -119,7 +125,9 @@ function settingControl(setting, name) {
     return list(id, value, options, set);
   }
   if (setting.kind === "count") {
-    return stepper(id, name, value, set, { word: /^-?\d*$/.test(usual) ? null : usual, most: reachOf(usual) });
+    const word = /^-?\d*$/.test(usual) ? null : usual;
+    const least = Number(usual) <= 0 ? -reachOf(-usual) : 0; // such as a bonus
+    return stepper(id, name, value, set, { word, least, most: reachOf(usual) });
   }
   const examples = setting.values.map((each) => h("option", { value: each }));
   return [textBox(id, value, set, { list: `${id}.list` }), h("datalist", { id: `${id}.list` }, examples)];
@@ -150,7 +158,7 @@ function settingField(setting) {
 
 export function ruleControls(game, leftOut = []) {
   const settings = game.settings.filter(({ name }) => !leftOut.includes(name));
-  const changed = Object.keys(rulesInForce());
+  const changed = Object.keys(rulesInForce()).filter((name) => !leftOut.includes(name.split(/[.-]/)[1]));
   const reset = () => change({ ...Object.fromEntries(changed.map((name) => [name, null])), moves: null });
   // A designer came to change the rules; a player seldom does.
   const open = game.name.includes(".") || changed.length > 0;

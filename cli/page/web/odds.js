@@ -1,6 +1,6 @@
 // The view of one matchup: who wins, how long it takes, any score, and what is left.
 
-import { chancesInFull, exactly, histogram } from "./charts.js";
+import { chancesInBrief, chancesInFull, exactly, histogram } from "./charts.js";
 import { ruleControls, rulesInForce, sideControls, sidesOf } from "./controls.js";
 import { aside, card, h, listing } from "./dom.js";
 
@@ -19,14 +19,16 @@ function spread({ bars, percentiles, spread: deviation }, unit, words) {
   ];
 }
 
-function whatIsLeft({ positions, more, means }) {
+function whatIsLeft({ positions, more, means }, unit) {
   const rows = positions.map(({ name, a, b, chance }) => [name, a || "–", b || "–", chance.text]);
   const winners = Object.entries(means).filter(([, mean]) => mean);
   return [
     listing(["Result", "A has", "B has", "Chance"], rows),
     more > 0 && aside(`And ${more.toLocaleString("en")} less likely.`),
     aside(
-      winners.map(([side, { text }]) => `When ${side.toUpperCase()} wins, it has ${text} left on average.`).join(" "),
+      winners
+        .map(([side, { text }]) => `When ${side.toUpperCase()} wins, it has ${text} ${unit} left on average.`)
+        .join(" "),
     ),
   ];
 }
@@ -37,14 +39,16 @@ export const oddsView = {
   controls: (game) => [sideControls(game), ruleControls(game)],
   isAnswered: (answer) => "odds" in answer,
   notes: (answer) => [answer, answer.score, answer.length, answer.left].flatMap((part) => part?.notes ?? []),
-  show({ odds, mean, score, scoreError, length, lengthError, left, leftError }) {
+  gist: ({ odds, score }) =>
+    score ? h("div", { class: "brief" }, "Mean score", h("b", {}, score.mean.text)) : chancesInBrief(odds),
+  show({ odds, mean, unit, score, scoreError, length, lengthError, left, leftError }) {
     const scored = score && [figure("Mean score", score.mean), spread(score, "Score", "score at most")];
     const lasting = length && spread(length, "Rounds", "over by round");
     return [
       card("chances", "Chances", chancesInFull(odds)),
       (score || scoreError) && card("score", "Score", scored, aside(scoreError)),
       card("length", "Length", figure("Mean length", mean, "round"), lasting, aside(lengthError)),
-      left?.positions.length > 0 && card("left", "What is left", whatIsLeft(left)),
+      left?.positions.length > 0 && card("left", "What is left", whatIsLeft(left, unit)),
       leftError && card("left", "What is left", aside(leftError)),
     ];
   },

@@ -21,6 +21,8 @@ function answerButtons({ isRoll, chooser, options }, isCurrent) {
     const play = () => isCurrent && setMoves([...movesSoFar(), i]);
     return button([h("span", { class: "move" }, text), mark, worth], play, { class: isBest && "best" });
   });
+  const isBest = (each) => each.classList.contains("best");
+  buttons.sort((one, other) => isBest(other) - isBest(one));
   return h("div", { id: "answers", class: isRoll ? "pack totals" : "moves" }, buttons);
 }
 
@@ -44,7 +46,9 @@ export const tableView = {
     );
     const undo = button("Undo", () => setMoves(movesSoFar().slice(0, -1)), { disabled: !history.length });
     const restart = button("Start again", () => setMoves([]), { disabled: !history.length });
-    const past = history.map(([asked, answer]) => h("li", {}, `${asked} `, h("b", {}, answer))).reverse();
+    const past = history
+      .map(([asked, answer]) => h("li", {}, asked.endsWith("?") ? `${asked} ` : `${asked}: `, h("b", {}, answer)))
+      .reverse();
     return [
       card("standing", null, h("div", { class: "holdings" }, sides), chancesInBrief(odds)),
       card("prompt", prompt.text, answerButtons(prompt, isCurrent), h("div", { class: "actions" }, undo, restart)),

@@ -20,7 +20,10 @@ class WarGuide(Guide):
 
     dice = ("d4", "d6", "d8", "d10", "d12", "d20")
     sweeps = ("1..8", "1..8d6+d12", "1..8d4")
-    assumes = "A is advised, and B picks its dice as the setting says. A tie that is rolled again needs no entry."
+    assumes = (
+        "This is one game, with no time limit. A is advised, and B picks its dice as the setting says. "
+        "A tie that is rolled again needs no entry."
+    )
     ignores = ("limit", "match")
 
     def start(self) -> Hands:

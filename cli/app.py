@@ -9,6 +9,7 @@ import typer
 import markov
 from markov.model.notation import count
 
+from .completion import spare_powershell
 from .output.screen import Screen
 from .phrases import as_the_task_takes_them
 from .question import Question
@@ -58,7 +59,11 @@ def command_line(arguments: list[str]) -> Any:
     for task in chosen or panels:
         module = import_module(f".destiny.{task}" if task in _ONLY_DESTINY else f".tasks.{task}", __package__)
         app.command(task, rich_help_panel=panels[task], epilog=_epilog(module.EXAMPLES))(module.run)
-    return typer.main.get_command(app)
+    command = typer.main.get_command(app)
+    for option in command.params:
+        if option.name == "install_completion":
+            spare_powershell(option)
+    return command
 
 
 def read_question(arguments: list[str]) -> Question | int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from markov.errors import MarkovError
+from markov.errors import InputError, MarkovError
 from markov.games import NAMES, find_game
 
 from .phrases import game_first
@@ -73,3 +73,21 @@ def answer_bash(command: Any) -> None:
 
 def _is_a_break(piece: str) -> bool:
     return bool(piece) and not piece.strip(_BREAKS)
+
+
+def spare_powershell(option: Any) -> None:
+    """Guard Typer's --install-completion, which would set PowerShell's execution policy to Unrestricted."""
+    install = option.callback
+
+    def guarded(context: typer.Context, parameter: Any, value: Any) -> Any:
+        from shellingham import ShellDetectionFailure, detect_shell
+
+        with suppress(ShellDetectionFailure):
+            if value and (value if isinstance(value, str) else detect_shell()[0]) in ("powershell", "pwsh"):
+                raise InputError(
+                    "That would let PowerShell run any script, so nothing was changed. "
+                    "Add the completion yourself, with: markov --show-completion | Add-Content $PROFILE"
+                )
+        return install(context, parameter, value)
+
+    option.callback = guarded

@@ -64,9 +64,7 @@ def _run(arguments: list[str]) -> int:
         return PAST_A_LIMIT
     except MemoryError:
         del reserve
-        complain(
-            "The machine ran out of memory, a limit that --no-limit cannot lift. Try a smaller case, or `simulate`."
-        )
+        complain("The machine ran out of memory, a limit that --no-limit cannot lift. Try a smaller case.")
         return PAST_A_LIMIT
     except MarkovError as error:
         complain(str(error))

@@ -10,12 +10,13 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
-from markov.errors import InputError, listed, one_of
+from markov.errors import InputError, LimitError, MarkovError, listed, one_of
 from markov.games import NAMES
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
+from markov.model.notation import count
 from markov.model.settings import Rules
-from markov.work import Bounded, Progress
+from markov.work import OR_SIMULATE, Bounded, Progress
 
 from .completion import complete_game, complete_setting
 from .options import OUTPUT, Games, find_game_type, format_option, output_option, pairs
@@ -149,9 +150,25 @@ class Question:
         with redirect_stdout(sys.stderr), self._resources:
             lift_if(self.no_limit)
             self._resources.callback(stop_watching)
-            with progress_bar() as self.progress:
-                answer = self._task(self)
+            try:
+                with progress_bar() as self.progress:
+                    answer = self._task(self)
+            except MarkovError as error:
+                raise self._tailored(error) from None
             yield answer
+
+    def _tailored(self, error: MarkovError) -> MarkovError:
+        """A refusal whose ways on fit the matchup that was asked about, if there was just one."""
+        from markov.simulation.simulate import can_simulate
+
+        message, played = str(error), vars(self).get("played")
+        if played and OR_SIMULATE in message and not can_simulate(played):
+            message = message.replace(OR_SIMULATE, "")
+        if not isinstance(error, LimitError):
+            return InputError(message)
+        given = vars(self).get("settings", {})
+        numbers = [f"`{name}`" for name, value in given.items() if count(value) and f"`{name}`" not in message]
+        return LimitError(f"{message} A lower {listed(numbers)} may help too." if numbers else message)
 
 
 def takes(

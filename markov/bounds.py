@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from numbers import Rational
+from numbers import Rational, Real
 from operator import add, mul, truediv
 from typing import Any
 
@@ -60,6 +60,17 @@ class Bounds:
         return _quotient(other, self)
 
     __radd__, __rmul__ = __add__, __mul__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Bounds):
+            return (self.low, self.high) == (other.low, other.high)
+        return isinstance(other, Real) and self.low == self.high == other
+
+    def __ne__(self, other: object) -> bool:
+        return other not in self if isinstance(other, Real) else not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.low if self.low == self.high else (self.low, self.high))
 
     def __lt__(self, other: Any) -> bool:
         return bool(_ends(self)[1] < _ends(other)[0])

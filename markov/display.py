@@ -1,8 +1,10 @@
 """Values made fit to show: exact numbers rounded with no float on the way, and text that stays text."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
-from math import floor, inf, log10, nextafter, sqrt
+from math import ceil, floor, inf, log10, nextafter, sqrt
+from unicodedata import normalize
 
 from .bounds import Bounds
 from .exact import Exact, Ratio, digits
@@ -55,18 +57,20 @@ def _proven(low: Ratio, high: Ratio, shown: Callable[[Ratio, int], str], places:
     return None
 
 
-def _bounded(low: Ratio, high: Ratio, places: int, unit: str = "") -> str:
-    """The text that two bounds prove, where neither is negative. Rounding never goes down as a number goes up."""
+def _bounded(low: Ratio, high: Ratio, places: int, unit: str = "", sign: str = "") -> str:
+    """The text that two bounds on a number's size prove. Rounding never goes down as a number goes up."""
     if _vanishes(low, places) or low >= _LARGE:
         scale, by_size, figures = (100, _one_in, 1) if unit else (1, _scientific, max(places, 1))
         if low and (size := _proven(low / scale, high / scale, by_size, figures)):
-            return size
+            return sign + size
         if high < 1:
             places = next(fewer for fewer in range(min(places, _FLOAT_PLACES), -1, -1) if high * 10**fewer < 1)
-            return f"<{_fixed(mpq(1, 10**places), places)}{unit}"
+            least = _fixed(mpq(1, 10**places), places)
+            return f"-{least} to 0" if sign else f"<{least}{unit}"
     if digits := _proven(low, high, _fixed, places):
-        return digits + unit
-    return f"{_fixed(low, 0)}{unit} to {_fixed(high, 0)}{unit}" if high < _LARGE else f"{float(low):.0e} or more"
+        return sign + digits + unit
+    ends = [f"{sign}{_fixed(mpq(end), 0)}{unit}" for end in (floor(low), ceil(high))]
+    return " to ".join(reversed(ends) if sign else ends)
 
 
 def number(value: Exact | Bounds, places: int = 2) -> str:
@@ -78,7 +82,7 @@ def number(value: Exact | Bounds, places: int = 2) -> str:
         if low < 0 < high:
             return _proven(mpq(), max(-low, high), _fixed, places) or "0"
         if low != high:
-            return f"-{_bounded(-high, -low, places)}" if low < 0 else _bounded(low, high, places)
+            return _bounded(-high, -low, places, sign="-") if low < 0 else _bounded(low, high, places)
     ratio = mpq(value.low if isinstance(value, Bounds) else value)
     if ratio < 0:
         return f"-{number(-ratio, places)}"
@@ -116,6 +120,11 @@ def counted(count: int | str, noun: str) -> str:
     return f"{shown} {noun}{'' if shown == '1' else 's'}"
 
 
+def with_article(word: object) -> str:
+    """Such as `a 7`, `an 8` or `an int`."""
+    return f"{'an' if re.match(r'[aeiou8]|1[18]$', str(word).lower()) else 'a'} {word}"
+
+
 def one_line(text: str) -> str:
     """The text with line breaks and control characters spelled out."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
@@ -123,4 +132,4 @@ def one_line(text: str) -> str:
 
 def csv_text(text: str) -> str:
     """The text as a CSV cell that stays text: a spreadsheet would run one that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text

@@ -46,6 +46,16 @@ def matchup_answer(
     return Answer(text, data, title or title_of(model), data["rules"], [*model.notes(), *notes])
 
 
+def file_answer(text: str, notes: Sequence[str] = ()) -> Answer:
+    """An answer that is the contents of a file."""
+
+    def write(page: Page) -> None:
+        page.use_utf8()
+        page.write(text)
+
+    return Answer(write, notes=notes)
+
+
 def json_data(answer: Answer) -> Any:
     """What `--format json` prints, as dictionaries, lists, numbers and text."""
     from .as_json import plain
@@ -59,6 +69,7 @@ def render(answer: Answer, form: str, page: Page) -> None:
         return _write_text(answer, page)
     from .records import write_csv, write_json  # late, to keep an everyday answer quick
 
+    page.use_utf8()
     if form == "json":
         write_json(page, answer.data or {}, answer.rows)
     elif form == "csv":

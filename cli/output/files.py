@@ -25,6 +25,7 @@ _NOT_FOR_TEXT = {
     "a Python file": ("py",),
 }
 _OTHER_TEXT = ("csv", "tsv", "json", "jsonl", "html", "tex", "yaml", "yml")
+_AS_TEXT = {"mode": "w", "encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 
 _being_written: set[Path] = set()
 
@@ -35,7 +36,7 @@ def whole_file(name: str | None, form: str = "csv", replace: bool = True) -> Ite
     if name is None or name == "-":
         yield None
         return
-    options: dict[str, Any] = {"mode": "wb"} if form in PICTURES else {"mode": "w", "encoding": "utf-8", "newline": ""}
+    options: dict[str, Any] = {"mode": "wb"} if form in PICTURES else _AS_TEXT
     try:
         path = Path(os.path.expanduser(name))
         if name.endswith(("/", os.sep)) or path.is_dir():
@@ -103,6 +104,8 @@ def _draft(path: Path, options: dict[str, Any], replace: bool) -> Iterator[IO[An
     part = path.with_name(f".markov-{os.urandom(6).hex()}.part")
     _being_written.add(path)
     try:
+        part.touch(exist_ok=False)  # on Windows, `tempfile` would try a forbidden folder two billion times
+        part.unlink()
         with TemporaryFile(dir=path.parent) as draft:
             with open(draft.fileno(), closefd=False, **options) as file:
                 yield file

@@ -1,8 +1,10 @@
 """The file of `--plot`."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,11 @@ def picture(name: str | None, panels: int = 1) -> Iterator[Callable[..., None] |
     if kind not in PICTURES:
         raise InputError(f"Cannot tell what kind of picture {quoted(name, 200)} is. End it in .png, .svg or .pdf.")
     require_plotting(panels)
+    os.environ["MPLBACKEND"] = "agg"  # a notebook names its own, which Matplotlib refuses where that is not installed
+    try:
+        import_module("matplotlib")
+    except (ValueError, OSError) as error:
+        raise InputError(f"Matplotlib cannot start: {error}. Mend or remove your matplotlibrc file.") from None
 
     def draw(*arguments: Any, **keywords: Any) -> None:
         with warnings.catch_warnings(record=True) as caught:

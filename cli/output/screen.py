@@ -76,6 +76,11 @@ class Screen:
         self._stream.write(text)
         self._stream.flush()
 
+    def use_utf8(self) -> None:
+        """For a format that other programs read. A pipe would otherwise get the locale's code page, on Windows."""
+        if not self.is_terminal and hasattr(self._stream, "reconfigure"):
+            self._stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
     def lines(self, lines: Iterable[str] = ("",), indent: str = "") -> None:
         self.write("".join(f"{indent}{line}\n" if line else "\n" for line in lines))
 

@@ -8,7 +8,7 @@ from markov.analysis.export import FORMATS
 from markov.errors import InputError, one_of
 
 from ..completion import offering
-from ..output.answer import Answer
+from ..output.answer import Answer, file_answer
 from ..question import Question, takes
 
 EXAMPLES = ("export blood 2 2 --to dot", "export war 4 6 --to prism --output war.pm")
@@ -34,4 +34,4 @@ def run(
         raise InputError("Say which format to write: --to prism, dot, graphml or csv.")
     question.open_output(one_of(to, FORMATS, "format"))
     text = markov.export(played, to, **question.work)
-    return Answer(lambda page: page.write(text), notes=played.notes())
+    return file_answer(text, played.notes())

@@ -7,7 +7,7 @@ from markov.errors import InputError, listed, quoted
 from markov.examples import RULE_BOOKS, find_rule_book
 
 from ..completion import offering
-from ..output.answer import Answer
+from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
 from ..output.page import Page
 from ..question import Question, takes
@@ -31,7 +31,7 @@ def run(
         raise InputError(f"Name the game to start from: {listed(RULE_BOOKS)}. For example: markov new blood mine.py")
     name, source = find_rule_book(game)
     if file == "-":
-        return Answer(lambda page: page.write(source))
+        return file_answer(source)
     file = file or f"{name.replace('-', '_')}.py"
     if not file.lower().endswith(".py"):
         raise InputError(f"A game's file must end in .py. Try {quoted(f'{file}.py', 200)}.")

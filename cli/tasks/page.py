@@ -8,7 +8,7 @@ import typer
 
 from markov.errors import InputError, listed, quoted
 
-from ..output.answer import Answer
+from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
 from ..output.page import Page
 from ..output.screen import note
@@ -74,7 +74,7 @@ def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
         sources = game_sources(files)
         page, refusals = single_file(list(files), sources, folder)
         if file is None:
-            return Answer(lambda screen: screen.write(page), notes=refusals)
+            return file_answer(page, refusals)
         file.write(page)
     holds = f", with the code of {listed(sources, 'and')}" if sources else ""
     wrote = f"Wrote {output}{holds}. Any browser opens it, and loads Python from {folder}"

@@ -63,15 +63,10 @@ def _tell(page: Page, game_type: GameType) -> None:
     if game_type.readings:
         page.lines(["", "  Where the rules leave a gap, we read it so:"])
     page.sentences(f"- {reading}" for reading in game_type.readings)
-    usual, house = {}, {}
+    usual, house = dict[str, list[str]](), dict[str, list[str]]()
     for name, setting in game_type.rules_type.declared().items():
-        values = [*setting.values, "..."] if setting.is_open else setting.values
-        if setting.house:
-            house[name] = list(values)
-        else:
-            usual[name] = [value for value in values if value not in setting.house_values]
-            if setting.house_values:
-                house[name] = [values[0], *setting.house_values]
+        values = [f"{value} (a house rule)" if value in setting.house_values else value for value in setting.values]
+        (house if setting.house else usual)[name] = values + ["..."] * setting.is_open
     _list(page, game_type, "Settings for --rule, the default first:", usual)
     _list(page, game_type, "House rules, also for --rule:", house)
 

@@ -40,11 +40,11 @@ def need(
 def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, work: Work) -> list[Record]:
     """What `need` answers, for a game and rules that are already read."""
     if not game_type.has_sides:
-        raise InputError(f"{game_type.title} has no sides a and b to count. Use `table --vary` to search its settings.")
-    if not game_type.counts_dice:
         raise InputError(
-            f"A side of {game_type.title} is not a number of dice. Use `rank` or `table` to compare sides."
+            f"{game_type.title} has no sides a and b to count. Use `odds`, or `table` to vary any settings."
         )
+    if not game_type.counts_dice:
+        raise InputError(f"A side of {game_type.title} is not a number of dice. Use `table` to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
     records = []
     with work.stage():
@@ -133,6 +133,5 @@ class _Search:
     def _refusal(self, part: Part) -> LimitError:
         short = max((dice for dice, chance in self._chances.items() if chance < self._target), default=0)
         reason = f"No number of dice up to {short:,} reaches that chance" if short else "The opponent is too large"
-        other_way = OR_BOUNDS if part.gains_by_bounds(self._work) else "or `simulate` with more dice"
-        way_on = f"Try a lower chance or a smaller opponent, {other_way}"
+        way_on = "Try a lower chance or a smaller opponent" + f", {OR_BOUNDS}" * part.gains_by_bounds(self._work)
         return past_limit(f"{reason}, and the search has met its limit", way_on)

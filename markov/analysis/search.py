@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..bounds import Bounds
 from ..display import counted
 from ..errors import InputError, LimitError, quoted
-from ..model.notation import MAX_DIGITS, chance, count, plain
+from ..model.notation import chance, count, plain, rational
 from .columns import Record, is_chance, usual
 
 Exactly: TypeAlias = Callable[[str, list[int], bool], list[Any]]  # a column's exact cells by row; and whether to wait
@@ -103,8 +103,8 @@ def _read_limit(typed: str, column: str) -> Fraction:
         return chance(typed, f"a limit for {column}")
     text = plain(typed).replace("−", "-")  # noqa: RUF001
     with suppress(ValueError, ZeroDivisionError):
-        if len(text) <= MAX_DIGITS and not re.search(r"e[-+]?[0-9_]{4}", text):
-            return Fraction(count(text) or text)
+        if not text.endswith("%"):
+            return Fraction(count(text) or rational(text))
     in_minutes = text.endswith(("m", "min", "mins", "minutes"))
     hint = " For minutes, give --pace and use mean_minutes, median_minutes or p95_minutes." if in_minutes else ""
     raise InputError(f"Cannot read {quoted(typed)} as a limit for {quoted(column)}. Give a number, such as 12.5.{hint}")

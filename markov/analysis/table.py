@@ -26,7 +26,7 @@ from .search import Found, search
 from .sweep import Cells, Costed, Part, solve_part, solve_parts
 from .wording import read_names
 
-_WAY_ON = "Try fewer or smaller matchups, or `simulate` for the large ones"
+_WAY_ON = "Try fewer or smaller matchups"
 _SAMPLE = 150  # sides of each kind that are looked at first, to refuse a vast table quickly
 
 

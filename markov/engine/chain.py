@@ -23,7 +23,7 @@ from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import BOTH, Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
-from ..work import GIB, MAX_MEMORY, Cost, Work, past_limit, pulsing
+from ..work import GIB, MAX_MEMORY, OR_SIMULATE, Cost, Work, past_limit, pulsing
 
 if TYPE_CHECKING:
     from ..model.replay import Replay
@@ -326,7 +326,7 @@ class _Meter:
         self.last_reading = here
         self.work.report(here / (self.expected_states or here + 100_000))
         if not self.work.no_limit and self.expected_states is None:
-            way_on = "Try a smaller case, cap whatever keeps growing, or estimate it with `simulate`"
+            way_on = f"Try a smaller case or a cap on whatever keeps growing{OR_SIMULATE}"
             if _longest_number(self.chain.states[here]) > _longest_number(self.chain.states[0]) + _MOST_BITS:
                 raise past_limit(f"A number in the game's state has grown by {MAX_DIGITS:,} digits, the limit", way_on)
             if len(self.chain.states) > MAX_STATES:

@@ -97,7 +97,7 @@ class Shortcuts:
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError(
             f"{model.game_type.title} has no formula: nothing in its rules says which chances the symbols would "
-            "stand for. Use `odds` for its exact fractions, or `table --vary` to see how they change."
+            "stand for. Use `odds` for its exact fractions."
         )
 
     def walk(self, game_type: GameType, settings: Rules) -> Walk:

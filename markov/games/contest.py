@@ -17,7 +17,7 @@ from ..model.model import Model
 from ..model.notation import count
 from ..model.settings import Rules, Setting
 from ..model.steps import Step
-from ..work import Work, past_limit
+from ..work import OR_SIMULATE, Work, past_limit
 
 
 def count_or_off(name: str, meaning: str, likely: tuple[int, ...]) -> Setting:
@@ -129,8 +129,8 @@ class ContestShortcuts(Shortcuts):
         model = model.varied(self.covering(family))
         if not work.no_limit and (settings.limit or 1) * (settings.match or 1) ** 2 > MAX_STATES:
             raise past_limit(
-                f"With so high a limit or so long a match, the game has more than {MAX_STATES:,} states, the limit",
-                "Try a lower one, or `simulate`",
+                f"With so high a `limit` or so long a `match`, the game has more than {MAX_STATES:,} states, the limit",
+                f"Try a lower one{OR_SIMULATE}",
             )
         starts = [model.game.state_of(*sides) for sides in family]
         if settings.match:

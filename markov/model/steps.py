@@ -77,7 +77,9 @@ def numbers_in_order(outcomes: Iterable[Any]) -> list[Any]:
 
 def checked_score(points: object) -> int | Fraction:
     if not isinstance(points, Rational):
-        raise InputError(f"The score {quoted(points)} is a {type(points).__name__}. Give a whole number or a Fraction.")
+        raise InputError(
+            f"The score {quoted(points)} is of the type {type(points).__name__}. Give a whole number or a Fraction."
+        )
     top, bottom = int(points.numerator), int(points.denominator)
     return top if bottom == 1 else Fraction(top, bottom)
 
@@ -89,7 +91,7 @@ def _checked(weights: Mapping[Any, Any]) -> dict[Any, int]:
     for state, weight in weights.items():
         if not isinstance(weight, Rational):
             raise InputError(
-                f"The weight of {quoted(state)} is {quoted(weight)}, a {type(weight).__name__}. "
+                f"The weight of {quoted(state)} is {quoted(weight)}, of the type {type(weight).__name__}. "
                 "Give a whole number or a Fraction: a float is not exact."
             )
         if int(weight.numerator) < 0:

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, inf, log10
@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from ..display import csv_text
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
-from ..errors import InputError, LimitError, whole_number
+from ..errors import InputError, LimitError, MarkovError, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, unbounded_mean
 from ..exact import rough
 from ..model.interrupts import interruptible
@@ -20,10 +20,12 @@ from ..model.model import Model, adapt
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
-from ..work import Bounded, Cost, LongFractionsError, Progress, Work
+from ..work import Bounded, Cost, LongFractionsError, Pace, Progress, Work
 from .any_game import AnyGameSimulator
 from .base import Simulator
 
+_GAMES = 10_000
+_FEWER = "Try fewer --games, or a lower --max-rounds"
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known beforehand
 
 
@@ -44,7 +46,7 @@ class Simulation:
 
 def simulate(
     game: Playable,
-    games: int = 10_000,
+    games: int = _GAMES,
     *,
     seed: int | None = None,
     max_rounds: int | None = None,
@@ -69,20 +71,13 @@ def simulate(
             f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "
             "holdings(state) that returns two counts, or write a --log of results."
         )
-    work.require(simulator.lookup_cost(games), "Finding the optimal moves", "Try a setting other than optimal")
-
-    def require(usual_rounds: float) -> None:
-        rounds = min(usual_rounds, rough(max_rounds or 10**30))
-        cost = Cost(rough(games) * (rounds + 2 * bool(rounds)) * simulator.round_seconds + rough(games) * 2e-6)
-        work.require(cost, "This simulation", "Try fewer --games, or a lower --max-rounds")
-
-    require(simulator.usual_rounds / 10)  # only a guess, but finding the exact mean may take a while
+    _admit(simulator, games, max_rounds, simulator.usual_rounds / 10)  # only a guess, but the exact mean takes a while
     with work.stage():
         with work.stage(0.3):
             exact, notes = _exact(model, work, bounds)
         simulator.solution = exact
         usual = rough(exact.mean) if exact and not exact.odds[ENDLESS] else simulator.usual_rounds
-        require(usual)
+        _admit(simulator, games, max_rounds, usual)
         cap = max_rounds or 10 ** ceil(log10(max(100 * usual, simulator.long_rounds, 1000)))
         sides_header = ["a", "b"] if simulator.deals_sides else []
         writer, tracer = _writer(log, *sides_header, "winner", "rounds"), _writer(trace, "game", "round", "a", "b")
@@ -92,7 +87,7 @@ def simulate(
         scores: Counter[int | Fraction] = Counter()
         has_scores = bool(exact and exact.score is not None)
         with work.stage(0.7), interruptible():
-            for number in work.each(range(1, games + 1)):
+            for number in _paced(games, work):
                 simulator.trace = [] if tracer else None
                 outcome, rounds, sides, _, score = simulator.play(cap)
                 counts[outcome] += 1
@@ -106,8 +101,47 @@ def simulate(
     if not simulator.is_independent:
         notes.append("These games were drawn from the game's own steps, so they are no test of those steps.")
     odds = {outcome: estimated_chance(times, games) for outcome, times in counts.items()}
-    mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
+    try:
+        mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
+    except OverflowError:
+        raise InputError("The scores or lengths are too large for an estimate, which is a float. Use `odds`.") from None
     return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
+
+
+def _admit(simulator: Simulator, games: int, max_rounds: int | None, usual_rounds: float) -> None:
+    """Refuse at once what is known to be past the limits."""
+    simulator.work.require(
+        simulator.lookup_cost(games), "Finding the optimal moves", "Try a setting other than optimal"
+    )
+    rounds = min(usual_rounds, rough(max_rounds or 10**30))
+    seconds = rough(games) * ((rounds + 2 * bool(rounds)) * simulator.round_seconds + 2e-6)
+    simulator.work.require(Cost(seconds), "This simulation", _FEWER)
+
+
+def _paced(games: int, work: Work) -> Iterator[int]:
+    """The games' numbers, for as long as their pace is within the limits."""
+    began = last = process_time()
+    longest = 0.0  # is left out, since it may have been a rare game or the wait for best play
+    pace = Pace()
+    for number in work.each(range(1, games + 1)):
+        yield number
+        if pace.measure(number) is not None:
+            now = process_time()
+            longest, last = max(longest, now - last), now
+            work.require(Cost((now - began - longest) / number * rough(games)), "This simulation", _FEWER)
+
+
+def can_simulate(model: Model) -> bool:
+    """Whether `simulate` would take on a game that is too large to solve."""
+    try:
+        simulator = simulator_for(model, RandomSource(0), Work())
+        _admit(simulator, _GAMES, None, simulator.usual_rounds)
+        if isinstance(simulator, AnyGameSimulator):
+            simulator.strategy = {}  # a choice would need best play, and so is an error
+            simulator.play(1000)
+    except MarkovError:
+        return False
+    return True
 
 
 def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -14,6 +15,8 @@ from ..sheet import Sheet
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")  # Okabe and Ito's
 EVEN_LINE: dict[str, Any] = {"color": "grey", "linestyle": ":", "linewidth": 1}  # at a chance of 50%
+# Whatever a matplotlibrc says, text is set as it is: a name may hold a $, and LaTeX may be missing.
+PLAIN_TEXT = {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False}
 _MOST_TICKS = 26
 _MOST_LETTERS = 45  # in all the labels that lie flat along the bottom
 _LETTERS_PER_INCH = 10.5
@@ -21,6 +24,10 @@ _LETTERS_PER_INCH = 10.5
 
 class Picture(Figure):
     """A figure that grows to make room for its title and legend."""
+
+    def draw(self, renderer: Any) -> None:
+        with rc_context(PLAIN_TEXT):  # ticks are made only now
+            super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         """The image for a notebook, which shows a plain figure only once pyplot has drawn one."""

@@ -28,13 +28,13 @@ def plot(
     from matplotlib import rc_context
 
     from .distributions import draw_length, draw_score, draw_survivors
-    from .figure import Picture
+    from .figure import PLAIN_TEXT, Picture
     from .ranking import draw_ranking, is_ranking
     from .samples import draw_samples
     from .tables import draw_table
 
     wording = Wording(side_names)
-    with rc_context({"text.parse_math": False}):  # a name may hold a $
+    with rc_context(PLAIN_TEXT):
         figure = Picture(figsize=(7.5, 4.5), dpi=130, layout="constrained")
         if isinstance(result, Length):
             draw_length(figure, result)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from operator import gt, itemgetter, lt
 
+from ...display import with_article
 from ...engine.advice import Move
 from ...errors import InputError
 from ...exact import Ratio, fraction
@@ -75,8 +76,8 @@ class Adviser:
             if score not in possible:
                 bonus = f"+{force.style.bonus}" if force.style.bonus else ""
                 raise InputError(
-                    f"A score of {score} is impossible with a {force.front} and {force.style.dice}{bonus}: it is from "
-                    f"{possible[0]} to {possible[-1]}. Give troop plus dice, A's score first."
+                    f"A score of {score} is impossible with {with_article(force.front)} and {force.style.dice}{bonus}: "
+                    f"it is from {possible[0]} to {possible[-1]}. Give troop plus dice, A's score first."
                 )
         side, other, force = self._side, 1 - self._side, self._forces[self._side]
         places = [self._arena.place(*self._forces, each, scores[each]) for each in (LEADER, FOLLOWER)]

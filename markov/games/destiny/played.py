@@ -32,6 +32,20 @@ class Lineup(NamedTuple):
     b: Squad
     first: int
 
+    # Each solver has its own `Squad` objects, and so those of two are equal only by value.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lineup) and self._value() == other._value()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.a.cards, self.b.cards, self.first))
+
+    def _value(self) -> tuple[object, ...]:
+        return self.a.cards, self.a.style, self.b.cards, self.b.style, self.first
+
     @staticmethod
     def of(leader: Squad, follower: Squad, first: int) -> "Lineup":
         a, b = (follower, leader) if first else (leader, follower)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...errors import InputError, MarkovError, quoted
+from ...work import OR_SIMULATE
 from ..inner import FORGOTTEN, Inner, Score, StartAgainError, Way
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, Step
@@ -122,7 +123,7 @@ class Rounds:
         obstacle = self._obstacle or (self._merged and self._merged.surroundings.obstacle)
         if not vars(error).get("is_located"):
             why = f"since {obstacle}" if obstacle else "inside one statement, or under `try` or `with`"
-            error.args = (f"{error} Ways cannot be merged {why}. Write that more plainly, or use `simulate`.",)
+            error.args = (f"{error} Ways cannot be merged {why}. Write that more plainly{OR_SIMULATE}.",)
         return error
 
     def _require_one_class(self, state: Any) -> None:

@@ -14,6 +14,7 @@ from numbers import Integral, Rational
 from typing import Any, NamedTuple, TypeAlias
 
 from ...errors import InputError, LimitError, quoted, whole_number
+from ...work import OR_SIMULATE
 from ..steps import Chance
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
@@ -50,7 +51,7 @@ class Throw(NamedTuple):
 def _too_many(what: str) -> LimitError:
     return LimitError(
         f"{what} too many results to follow: the limit is {MOST_RESULTS:,}, and --no-limit does not lift it. "
-        "Use fewer dice, give faces that do the same the same name, or use `simulate`."
+        f"Use fewer dice or give faces that do the same the same name{OR_SIMULATE}."
     )
 
 

@@ -118,7 +118,7 @@ def _not_a_state(result: object) -> InputError:
     if result is None:
         return InputError("The round returned None. Every way through it must return the next state or an End.")
     if isinstance(result, Chance | Choice):
-        return InputError(f"The round returned a {type(result).__name__}, which is for `step`. Ask `dice` instead.")
+        return InputError(f"The round returned {type(result).__name__}(...), which is for `step`. Ask `dice` instead.")
     return InputError(
         f"The round returned {quoted(result)}, which cannot be a state: it is not hashable. "
         "Use tuples in place of lists, and frozensets in place of sets."

@@ -14,6 +14,7 @@ from time import process_time
 from typing import Any
 
 from ....errors import MarkovError
+from ....work import OR_SIMULATE
 from ...faults import located, place
 from ...inner import Inner
 from ..script import RollsOnAndOn
@@ -141,6 +142,6 @@ def grows_without_end(name: str, function: Any, tree: ast.FunctionDef | None = N
     return located(
         RollsOnAndOn(
             f"{where}`{name}` grows without end, so there is no end of positions to solve. Cap it, {cap}where more "
-            "would make no difference; or leave it out if it makes none. `simulate` estimates the game as it is."
+            f"would make no difference; or leave it out if it makes none{OR_SIMULATE}."
         )
     )

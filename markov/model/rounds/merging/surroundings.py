@@ -8,6 +8,7 @@ from random import Random
 from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, TypeVar
 
+from ....display import with_article
 from ...faults import is_users
 from ..dice import Dice
 from .source import OutsideChangedError, codes_in, source_file
@@ -114,7 +115,9 @@ class Surroundings:
                 for key in (key for key, old in before.items() if key not in value or value[key] is not old):
                     raise OutsideChangedError(f"it changes `{key}`, which lies outside its state")
             elif not _is_same(gc.get_referents(value), before):
-                raise OutsideChangedError(f"it changes a {type(value).__name__} that lies outside its state")
+                raise OutsideChangedError(
+                    f"it changes {with_article(type(value).__name__)} that lies outside its state"
+                )
         if buffers != self._before[1]:
             raise OutsideChangedError("it changes an array that lies outside its state")
         self._scan()

@@ -14,6 +14,7 @@ from numbers import Number
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType, NoneType
 from typing import Any, NamedTuple, TypeAlias
 
+from ....display import with_article
 from ...steps import End
 from ..dice import Dice
 from .source import UnmergeableError, source_file
@@ -269,7 +270,7 @@ class Freezer:
         if cls is FunctionType:
             return Frozen((cls, *self._each(self._closure_parts(value))))
         if shape is None or (cls is set and "pop" in self._outside.names):  # a set remembers where it last popped
-            raise UnmergeableError(f"it keeps a {cls.__name__} from one statement to another")
+            raise UnmergeableError(f"it keeps {with_article(cls.__name__)} from one statement to another")
         if not is_tracked:
             return Frozen((cls, *self._each(shape.parts(value))))
         if id(value) in self._met:

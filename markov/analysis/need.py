@@ -40,9 +40,7 @@ def need(
 def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, work: Work) -> list[Record]:
     """What `need` answers, for a game and rules that are already read."""
     if not game_type.has_sides:
-        raise InputError(
-            f"{game_type.title} has no sides a and b to count. Use `odds`, or `table` to vary any settings."
-        )
+        raise InputError(f"{game_type.title} has no sides a and b to count. Use `odds` or `table`.")
     if not game_type.counts_dice:
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use `table` to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)

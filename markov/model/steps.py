@@ -77,9 +77,7 @@ def numbers_in_order(outcomes: Iterable[Any]) -> list[Any]:
 
 def checked_score(points: object) -> int | Fraction:
     if not isinstance(points, Rational):
-        raise InputError(
-            f"The score {quoted(points)} is of the type {type(points).__name__}. Give a whole number or a Fraction."
-        )
+        raise InputError(f"The score {quoted(points)} is not exact. Give a whole number or a Fraction.")
     top, bottom = int(points.numerator), int(points.denominator)
     return top if bottom == 1 else Fraction(top, bottom)
 

@@ -110,9 +110,7 @@ def simulate(
 
 def _admit(simulator: Simulator, games: int, max_rounds: int | None, usual_rounds: float) -> None:
     """Refuse at once what is known to be past the limits."""
-    simulator.work.require(
-        simulator.lookup_cost(games), "Finding the optimal moves", "Try a setting other than optimal"
-    )
+    simulator.work.require(simulator.lookup_cost(games), "Finding the optimal moves", "Try another way to play")
     rounds = min(usual_rounds, rough(max_rounds or 10**30))
     seconds = rough(games) * ((rounds + 2 * bool(rounds)) * simulator.round_seconds + 2e-6)
     simulator.work.require(Cost(seconds), "This simulation", _FEWER)
@@ -125,9 +123,9 @@ def _paced(games: int, work: Work) -> Iterator[int]:
     pace = Pace()
     for number in work.each(range(1, games + 1)):
         yield number
-        if pace.measure(number) is not None:
+        if pace.is_due():
             now = process_time()
-            longest, last = max(longest, now - last), now
+            longest, last, pace = max(longest, now - last), now, Pace()
             work.require(Cost((now - began - longest) / number * rough(games)), "This simulation", _FEWER)
 
 

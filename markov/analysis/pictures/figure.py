@@ -16,7 +16,7 @@ from ..sheet import Sheet
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")  # Okabe and Ito's
 EVEN_LINE: dict[str, Any] = {"color": "grey", "linestyle": ":", "linewidth": 1}  # at a chance of 50%
 # Whatever a matplotlibrc says, text is set as it is: a name may hold a $, and LaTeX may be missing.
-PLAIN_TEXT = {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False}
+PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False}
 _MOST_TICKS = 26
 _MOST_LETTERS = 45  # in all the labels that lie flat along the bottom
 _LETTERS_PER_INCH = 10.5

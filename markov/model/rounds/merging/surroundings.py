@@ -115,9 +115,7 @@ class Surroundings:
                 for key in (key for key, old in before.items() if key not in value or value[key] is not old):
                     raise OutsideChangedError(f"it changes `{key}`, which lies outside its state")
             elif not _is_same(gc.get_referents(value), before):
-                raise OutsideChangedError(
-                    f"it changes {with_article(type(value).__name__)} that lies outside its state"
-                )
+                raise OutsideChangedError(f"it changes {with_article(type(value).__name__)} outside its state")
         if buffers != self._before[1]:
             raise OutsideChangedError("it changes an array that lies outside its state")
         self._scan()

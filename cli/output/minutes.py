@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from markov.display import counted, number
-from markov.model.pace import in_minutes, read_pace
+from markov.model.notation import in_minutes, read_pace
 
 
 class Minutes:

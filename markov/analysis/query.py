@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..display import MORE_PLAYERS
 from ..errors import InputError, quoted
 from ..model.lists import Values, entries
-from ..model.pace import read_pace
+from ..model.notation import read_pace
 from ..model.settings import spelling
 from .columns import CHANCES, DRAMA, MINUTES, read_column, read_columns, usual
 from .search import read_conditions

@@ -15,8 +15,7 @@ from ..errors import InputError, LimitError, quoted
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
 from ..model.model import adapt_class
-from ..model.notation import plain
-from ..model.pace import in_minutes
+from ..model.notation import in_minutes, plain
 from ..model.settings import SIDES, Rules
 from ..model.variants import Variants, read_vary
 from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work

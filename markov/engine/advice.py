@@ -6,9 +6,8 @@ from types import NoneType
 from typing import Any
 
 from ..errors import InputError, one_of
-from ..model.inner import FORGOTTEN, Inner, Way
+from ..model.inner import FORGOTTEN, REFUSED, Inner, Way
 from ..model.model import Model
-from ..model.rounds.dice import REFUSED
 from ..model.rounds.throws import Tally
 from ..model.settings import SIDES
 from .chain import Chain

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
 from .around import Around, Match
-from .declared import DiceGame, Holding, is_ours
-from .declared_type import DeclaredType
+from .declared import DeclaredType, DiceGame, Holding, is_ours
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, built_in
 from .inner import Inner, Score, Way, origin

@@ -1,17 +1,18 @@
-"""The notation that games share: counts, dice, and ranges of counts."""
+"""The notation that games share: counts, dice, ranges of counts, chances, and the pace of play."""
 
 import re
 import unicodedata
 from contextlib import suppress
 from fractions import Fraction
-from numbers import Rational
-from typing import NamedTuple
+from numbers import Rational, Real
+from typing import Any, NamedTuple
 
 from ..errors import InputError, LimitError, quoted
 from ..ground import mpz
 
 MAX_DIGITS = 4_000  # Python itself will not print much longer numbers
 MAX_RANGE = 100_000
+_SLOWEST = 86_400  # seconds for a round
 
 
 def plain(value: object) -> str:
@@ -107,3 +108,15 @@ def chance(value: object, name: str) -> Fraction:
         hint = f" Did you mean '{number}%'?" if number == text and 1 < found <= 100 else ""
         raise InputError(f"{quoted(value)} cannot be {name}: a chance is from 0 to 1, or 0% to 100%.{hint}")
     return found
+
+
+def read_pace(pace: object) -> Fraction:
+    """The seconds that a round takes. A float stands for the decimal that was typed, so 7.1 is 71/10."""
+    with suppress(ValueError):
+        if isinstance(pace, Real) and 0 < (seconds := Fraction(str(pace))) <= _SLOWEST:
+            return seconds
+    raise InputError(f"The pace is the seconds that a round takes, such as 10: above 0, and {_SLOWEST:,} at most.")
+
+
+def in_minutes(rounds: Any, pace: Fraction) -> Any:
+    return rounds if rounds is None or isinstance(rounds, float) else rounds * pace / 60

@@ -1,6 +1,6 @@
 """Dice of Destiny: its rule book, which defines it, and the parts that stand beside that."""
 
-from ...model.declared_type import DeclaredType
+from ...model.declared import DeclaredType
 from ...model.game_type import Parts
 from .game import DestinyBattle as DestinyBattle
 

@@ -9,7 +9,7 @@ from ...errors import InputError, quoted, whole_number
 from ...estimates import Estimate, estimated_chance, estimated_mean
 from ...exact import rough
 from ...model.lists import Values
-from ...model.pace import read_pace
+from ...model.notation import read_pace
 from ...model.random_source import RandomSource
 from ...model.variants import Variants, read_vary
 from ...work import Cost, Progress, Work

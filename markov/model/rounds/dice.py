@@ -8,6 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ...errors import InputError, MarkovError, quoted, whole_number
+from ..inner import REFUSED
 from ..steps import BOTH, checked_score, require_a_side
 from .throws import Die, Tally, cards_of, faces_of, highest_first, require_cards, require_numbers, sides_of
 
@@ -19,7 +20,6 @@ OtherMove = TypeVar("OtherMove", bound=Hashable)
 Face = TypeVar("Face")
 
 _MOST_REAL_DICE = 2_000_000  # in one round
-REFUSED = ...  # stands among a round's answers for a bad request, whose error the round has caught
 
 
 class Halt(BaseException):

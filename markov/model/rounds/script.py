@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 from ...errors import InputError, LimitError, whole_number
 from ...work import PULSE
 from ..faults import USUAL_CAUSES
+from ..inner import REFUSED
 from ..random_source import RandomSource
 from . import throws
-from .dice import REFUSED, AnyMove, Dice, Halt, moves_of
+from .dice import AnyMove, Dice, Halt, moves_of
 from .throws import Die, FaceWeights, Throw, cards_of, faces_of
 
 Request: TypeAlias = Callable[[int, FaceWeights], Throw]

@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 
 from ...errors import InputError, quoted
 from ..faults import located, returning_line
+from ..inner import Midround, Ways, step_of
 from ..steps import Chance, Choice, Step, choice_of
 from .dice import Dice, Halt
-from .midround import Midround, Ways, step_of
 from .script import FIRST_LOOK, Script
 
 _MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside rounds, so many are searched in depth

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from ..dice import REFUSED, AnyMove
+from ...inner import REFUSED
+from ..dice import AnyMove
 from ..script import Request
 from ..throws import Throw
 from .blocks import ONE, BlockRunner, BlockScript, Law, Outcome, Pause, waiting_for

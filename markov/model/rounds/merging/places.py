@@ -4,8 +4,7 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from ...inner import Inner
-from ..dice import REFUSED
+from ...inner import REFUSED, Inner
 from .blocks import Pause
 from .program import REST_OF_LOOP, Block
 from .rewriting import HIDDEN

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ....ground import lcm
-from ...inner import FORGOTTEN, Score
+from ...inner import FORGOTTEN, Ended, Leaving, Score, Ways, is_a_state, step_of
 from ...steps import Choice, End, Step, choice_of
-from ..midround import Ended, Leaving, Ways, is_a_state, step_of
 from ..script import Script
 from .blocks import Outcome
 from .effects import ROLLED, UNTIMED, Effect, flags_and_score

@@ -80,14 +80,14 @@ def run(
 
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
-    from markov.checking.check import judged, read_thresholds
-    from markov.checking.coverage import USUAL_ERROR, Demands
+    from markov.checking.check import judged
+    from markov.checking.evidence import USUAL_ERROR, Terms
     from markov.checking.statistics.power import games_to_detect
 
     game_type = question.game_type
     sides, file = _sides_and_file(arguments or [], counts, command)
     played = question.matchup(*(sides or game_type.example_sides))
-    risk, wanted = read_thresholds(alpha, detect)  # before a long log is read
+    terms = Terms.read(alpha, detect, max_rounds, strict or command is not None)  # before a long log is read
     if file is not None and names_a_file(file):
         played = played if sides else question.matchup(None, None)
         simulator = _simulator(question, file, played, sides)
@@ -96,8 +96,8 @@ def run(
     source: Any = sys.stdin.buffer if file == "-" else file
     if command is not None:
         if GAMES in command and games is None:
-            wanted = wanted or USUAL_ERROR
-        asked = games or games_to_detect(wanted or USUAL_ERROR, risk)
+            terms = terms._replace(detect=terms.detect or USUAL_ERROR)
+        asked = games or games_to_detect(terms.detect or USUAL_ERROR, terms.alpha)
         source = question.keep_open(output_of(command, asked, question.no_limit))
         rates_are_of = asked if GAMES in command else games
     log = None
@@ -121,10 +121,9 @@ def run(
     has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
     if not (sides or has_sides):
         played = question.matchup(None, None)
-    is_strict = strict or command is not None
-    demands = Demands(wanted, is_strict, has_sides=bool(sides) or not has_sides)
+    terms = terms._replace(has_sides=bool(sides) or not has_sides)
     results, work = log or _totals(counts or ""), Work(question.progress, question.no_limit, "auto")
-    report = judged(played, results, risk, demands, max_rounds, ignore_rounds and log is None, games, True, work)
+    report = judged(played, results, terms, ignore_rounds and log is None, games, True, work)
     if report.impossible and log and log.trace and log.trace.lacks_starts and game_type.has_sides and not sides:
         raise InputError("The trace has no round 0, and does not fit the normal game. Give the two sides before it.")
     notes = ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)

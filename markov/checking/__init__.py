@@ -1,1 +1,1 @@
-"""A second opinion: simulators that roll real dice, and the judgement of other simulators."""
+"""The judgement of other simulators: by the games that they log, or exactly."""

@@ -1,6 +1,5 @@
 """The check of a simulator that is written as a game: it is solved, and held equal to the rules."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
@@ -14,7 +13,7 @@ from ..exact import Exact, fraction, written
 from ..model.model import Model
 from ..work import Work, only_fractions
 from .equivalence import GOES_ON, Difference, Watched, difference_in_lengths, differences_by_position, start_alike
-from .report import NAMES, Discrepancy, Report
+from .report import Discrepancy, Report, heading
 
 _MOST_PLACES = 12
 _SHORT_FRACTION = 10**9
@@ -71,26 +70,8 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Wor
         texts.append(f"That is the smallest of {len(positions):,} positions in which they differ.")
     return ExactReport(
         verdict="inconsistent" if found or any(ours != theirs for _, ours, theirs in figures) else "consistent",
-        games=0,
-        matchups=1,
-        counts={},
-        expected={},
-        total_rounds=None,
-        expected_rounds=None,
-        alpha=0.0,
-        level=0.0,
-        detectable=0.0,
-        tests=[],
-        impossible=None,
-        explanations=[],
-        reading=[],
         notes=list(dict.fromkeys(note for solver in solvers for note in solver.notes)),
-        detectable_length=None,
-        count_ranges={},
-        mean_range=None,
-        changes=[],
         discrepancies=[Discrepancy(None, text) for text in texts],
-        advice=[],
         untested=untested,
         reason=compared,
         figures=figures,
@@ -100,16 +81,12 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Wor
 
 def _figures(ours: Solution, theirs: Solution, ignore_rounds: bool) -> list[ExactFigure]:
     chances = {end: [each.odds.get(end, Fraction()) for each in (ours, theirs)] for end in (*theirs.odds, *ours.odds)}
-    figures = [ExactFigure(_name(outcome), *pair) for outcome, pair in chances.items() if any(pair)]
+    figures = [ExactFigure(heading(outcome), *pair) for outcome, pair in chances.items() if any(pair)]
     if not ignore_rounds:
         figures.append(ExactFigure("Mean length", ours.mean, theirs.mean))
     if theirs.score is not None:
         figures.append(ExactFigure("Mean score", ours.score or Fraction(), theirs.score))
     return figures
-
-
-def _name(outcome: Hashable) -> str:
-    return NAMES.get(outcome) or one_line(str(outcome))
 
 
 def _apart(first: Exact, second: Exact, is_a_chance: bool) -> tuple[str, str]:

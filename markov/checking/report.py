@@ -1,17 +1,32 @@
 """The verdict on a simulator, and the sentences that explain it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..display import counted, one_line
 from ..errors import listed
-from ..logs.log import Span
-from .statistics.battery import IMPOSSIBLE, HypothesisTest
+from ..logs.log import NOT_A, NOT_B, UNSTATED, Span
+from ..model.steps import ENDLESS, UNFINISHED
 
-NAMES: dict[Hashable, str] = {"a": "A wins", "b": "B wins", "draw": "Draws", "unfinished": "Unfinished"}
-NAMES["endless"] = "Never ends"
-NAMES |= {player: f"{player.upper()} wins" for player in "cdefgh"}
+IMPOSSIBLE = "impossible game"
+
+_HEADINGS: dict[Hashable, str] = {"draw": "Draws", UNFINISHED: "Unfinished", ENDLESS: "Never ends"}
+_HEADINGS |= {player: f"{player.upper()} wins" for player in "abcdefgh"}
+_RESULTS: dict[Hashable, tuple[str, str]] = {
+    "a": ("a win for A", "wins for A"),
+    "b": ("a win for B", "wins for B"),
+    "draw": ("a draw", "draws"),
+    UNFINISHED: ("an unfinished game", "unfinished games"),
+    NOT_A: ("a game not won", "games that A did not win"),
+    NOT_B: ("a game that B did not win", "games that B did not win"),
+    UNSTATED: ("a game over", "games"),
+}
+
+
+class HypothesisTest(NamedTuple):
+    name: str
+    p_value: float
 
 
 class ImpossibleGame(NamedTuple):
@@ -43,28 +58,28 @@ class Explanation(NamedTuple):
 class Report:
     """What `check` returns: the verdict, the figures behind it and, for a log that fails, the likely causes."""
 
-    verdict: str  # consistent, inconsistent or inconclusive
-    games: int
-    matchups: int
-    counts: dict[Hashable, int | None]  # None where the log does not say exactly
-    expected: dict[Hashable, float]
-    total_rounds: int | None
-    expected_rounds: float | None  # in all
-    alpha: float
-    level: float  # the p-value at or below which a test fails
-    detectable: float
-    tests: list[HypothesisTest]
-    impossible: ImpossibleGame | None  # the first
-    explanations: list[Explanation]
-    reading: list[str]
-    notes: list[str]
-    detectable_length: float | None  # in rounds
-    count_ranges: dict[Hashable, Span]  # where rounded rates stand for the counts
-    mean_range: tuple[float, float] | None  # what a summary's mean length stands for
-    changes: list[Compared]  # in the rounds of a trace
-    discrepancies: list[Discrepancy]
-    advice: list[str]
-    untested: list[str]
+    verdict: str = "inconclusive"  # or consistent, or inconsistent
+    games: int = 0
+    matchups: int = 1
+    counts: dict[Hashable, int | None] = field(default_factory=dict)  # None where the log does not say exactly
+    expected: dict[Hashable, float] = field(default_factory=dict)
+    total_rounds: int | None = None
+    expected_rounds: float | None = None  # in all
+    alpha: float = 0.0
+    level: float = 0.0  # the p-value at or below which a test fails
+    detectable: float = 0.0
+    tests: list[HypothesisTest] = field(default_factory=list)
+    impossible: ImpossibleGame | None = None  # the first
+    explanations: list[Explanation] = field(default_factory=list)
+    reading: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    detectable_length: float | None = None  # in rounds
+    count_ranges: dict[Hashable, Span] = field(default_factory=dict)  # where rounded rates stand for the counts
+    mean_range: tuple[float, float] | None = None  # what a summary's mean length stands for
+    changes: list[Compared] = field(default_factory=list)  # in the rounds of a trace
+    discrepancies: list[Discrepancy] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    untested: list[str] = field(default_factory=list)
     reason: str = ""  # what the verdict rests on, where that is not just the tests
 
     @property
@@ -79,23 +94,20 @@ class Report:
         untested = f" Not tested: {listed([*self.untested[:6], *more], 'and')}." if self.untested else ""
         nothing = "nothing that was tested" if untested else "nothing"
         but = f", but {self.reason}" * bool(self.reason)
-        faults = filter(None, [f"the log of {games} does not fit the rules" * self._has_failed, self.reason])
+        has_failed = any(test.p_value <= self.level for test in self.tests)
+        faults = filter(None, [f"the log of {games} does not fit the rules" * has_failed, self.reason])
         return {
             "consistent": f"Consistent: {nothing} in {games} contradicts the rules{but}.",
             "inconsistent": f"Inconsistent: {', and '.join(faults)}.",
             "inconclusive": f"Inconclusive: the log fits{but}.",
         }[self.verdict] + untested
 
-    @property
-    def _has_failed(self) -> bool:
-        return any(test.p_value <= self.level for test in self.tests)
-
     def comparison(self) -> list[tuple[str, str, str]]:
         """Rows of a name, what was observed and what was expected."""
         spans = {outcome: Span(count, count) for outcome, count in self.counts.items() if count is not None}
         spans |= {outcome: span for outcome, span in self.count_ranges.items() if span != (0, self.games)}
         rows = [
-            (NAMES.get(outcome) or one_line(str(outcome)), _between(*spans[outcome]), _figure(expected))
+            (heading(outcome), between(*spans[outcome]), _figure(expected))
             for outcome, expected in self.expected.items()
             if outcome in spans
             and not self.changes  # a trace is judged by its rounds
@@ -147,7 +159,20 @@ class Report:
         return "\n".join([self.headline(), *compared, *failed, *self.findings(), *self.notes])
 
 
-def _between(low: int, high: int) -> str:
+def heading(outcome: Hashable) -> str:
+    return _HEADINGS.get(outcome) or one_line(str(outcome))
+
+
+def result_name(outcome: Hashable, plural: bool = False) -> str:
+    own = one_line(repr(outcome))
+    return _RESULTS.get(outcome, (f"the outcome {own}", f"games that end in {own}"))[plural]
+
+
+def about(expected: float) -> str:
+    return "none" if not expected else f"about {expected:,.0f}" if expected >= 10 else f"about {expected:.2g}"
+
+
+def between(low: int, high: int) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 

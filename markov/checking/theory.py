@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from ..engine.problem import Problem
@@ -48,19 +49,12 @@ Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis
 
 def solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
     """The setups that share their work, each group with a solver that has a start for each."""
-    for group, solver in _solvers(model, setups, theory, work):
-        for cause in theory:
-            solver = cause.steps(solver) if cause.steps else solver
-        yield group, solver
-
-
-def _solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
     shortcuts, books = shortcuts_for(model), [cause.book for cause in theory if cause.book]
     shares_steps = all(book.shares_steps for book in books)
     families: dict[tuple[Rules, Hashable], list[Setup]] = defaultdict(list)
-    changed: dict[Rules, Rules] = {}
+    changed = cache(partial(_settings, theory))
     for setup in setups:
-        settings = changed.get(setup.settings) or changed.setdefault(setup.settings, _settings(setup.settings, theory))
+        settings = changed(setup.settings)
         family = shortcuts.family(setup.sides, settings) if shares_steps else setup.sides
         families[settings, (family, setup.start is None)].append(setup)
     costs = [shortcuts.cost_for(_sides(group), settings, 5, work.bounds) for (settings, _), group in families.items()]
@@ -69,21 +63,24 @@ def _solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) 
     for (settings, _), group in families.items():
         with work.stage(1 / len(families)):
             if books:
-                yield group, buggy_solver(books, _sides(group), settings, work)
+                solver = buggy_solver(books, _sides(group), settings, work)
             elif group[0].start is not None:
                 starts = [setup.start for setup in group]
-                yield group, Solver(Problem(model.varied(settings=settings), work, starts=starts))
+                solver = Solver(Problem(model.varied(settings=settings), work, starts=starts))
             elif model.can_vary:
-                yield group, shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
+                solver = shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
             else:
-                yield group, solver_for(model, work)
+                solver = solver_for(model, work)
+            for cause in theory:
+                solver = cause.steps(solver) if cause.steps else solver
+            yield group, solver
 
 
 def _sides(group: Sequence[Setup]) -> list[Matchup]:
     return [setup.sides for setup in group]
 
 
-def _settings(settings: Rules, theory: Theory) -> Rules:
+def _settings(theory: Theory, settings: Rules) -> Rules:
     for cause in theory:
         settings = cause.settings(settings) if cause.settings else settings
     settings.validate()

@@ -1,36 +1,33 @@
 """The bug hypotheses to try: other settings, a game's own bugs, and those that any simulator can make."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from operator import methodcaller
 
 from ...engine.shortcuts import shortcuts_for
 from ...errors import MarkovError
 from ...model.declared import DiceGame
 from ...model.settings import Rules, Setting
 from ...simulation.bugs import MISCOUNTED_DICE, miscounted_dice, stopping_early
-from ..evidence.base import Evidence
-from ..statistics.laws import DRAW, A, B, Law
+from ..evidence import Evidence
+from ..statistics.laws import DRAW, A, B
 from ..theory import Cause
 
 _SETTING = "The log would fit this setting. If that is what you meant, check it under the same."
 _SLOW, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
 _SLOW_SECONDS, _SLOWER = 0.02, 10  # a setting is slow if it takes this long, and so many times as long as the rules
 
-_DRAWS_TO_A = "Draws are given to A. Perhaps it looks for B's defeat first, or lets A strike first."
-_DRAWS_TO_B = "Draws are given to B. Perhaps it looks for A's defeat first, or lets B strike first."
-_LOGGED: list[tuple[str, str, str, Callable[[Law], Law]]] = [
-    ("sides-swapped", "The sides are swapped: its A is B here.", "sides", lambda law: law.with_rows([[B], [A]])),
-    ("one-round-more", "Every game is logged as one round too long.", "count", lambda law: law.shifted(1)),
-    (
-        "one-round-fewer",
-        "Every game is logged as one round too short, as if counted from 0.",
-        "count",
-        lambda law: law.shifted(-1),
-    ),
-    ("draws-to-a", _DRAWS_TO_A, "draws", lambda law: law.with_rows([[A, DRAW], [B], []])),
-    ("draws-to-b", _DRAWS_TO_B, "draws", lambda law: law.with_rows([[A], [B, DRAW], []])),
+_SWAPPED = "The sides are swapped: its A is B here."
+_ONE_MORE = "Every game is logged as one round too long."
+_ONE_FEWER = "Every game is logged as one round too short, as if counted from 0."
+_DRAWS_TO = "Draws are given to {0}. Perhaps it looks for {1}'s defeat first, or lets {0} strike first."
+_LOGGED = [
+    Cause("sides-swapped", _SWAPPED, "sides", logged=lambda law: law.with_rows([[B], [A]])),
+    Cause("one-round-more", _ONE_MORE, "count", logged=lambda law: law.shifted(1)),
+    Cause("one-round-fewer", _ONE_FEWER, "count", logged=lambda law: law.shifted(-1)),
+    Cause("draws-to-a", _DRAWS_TO.format("A", "B"), "draws", logged=lambda law: law.with_rows([[A, DRAW], [B], []])),
+    Cause("draws-to-b", _DRAWS_TO.format("B", "A"), "draws", logged=lambda law: law.with_rows([[A], [B, DRAW], []])),
 ]
 REPEATED = Cause(
     "repeated-games", "The same games come again, as when workers share a seed or it is set anew.", "repeats"
@@ -40,7 +37,7 @@ REPEATED = Cause(
 def causes(evidence: Evidence) -> Iterator[Cause]:
     model = evidence.model
     if not evidence.is_trace:
-        yield from (Cause(name, text, topic, logged=change) for name, text, topic, change in _LOGGED)
+        yield from _LOGGED
     for cause in _settings(evidence) if model.can_vary else ():
         if not (cause.topic == "limit" and evidence.is_trace):  # which may stop anywhere as it is
             yield cause
@@ -72,9 +69,9 @@ def _settings(evidence: Evidence) -> Iterator[Cause]:
 
 def _is_slow(cause: Cause, evidence: Evidence) -> bool:
     """Whether a setting takes the game off its shortcuts, by the forecast."""
-    shortcuts, sides, rules = shortcuts_for(evidence.model), [evidence.setups[0].sides], evidence.model.settings
+    shortcuts, rules, first = shortcuts_for(evidence.model), evidence.model.settings, next(iter(evidence.setups))
     changed = cause.settings(rules) if cause.settings else rules
-    usual, own = (shortcuts.cost_for(sides, each, 5, True).seconds for each in (rules, changed))
+    usual, own = (shortcuts.cost_for([first.sides], each, 5, True).seconds for each in (rules, changed))
     return own > max(_SLOW_SECONDS, _SLOWER * usual)
 
 
@@ -129,7 +126,7 @@ def _setting(rules: Rules, name: str, value: str, tried: set[Rules]) -> Cause | 
     """The cause that is this value, if it is valid and not yet among those `tried`, to which it is added."""
     setting = rules.names()[name]
     try:
-        change = partial(_changed, name, setting.parse(name, value))
+        change = methodcaller("changed", name, setting.parse(name, value))
         changed = change(rules)
         changed.validate()
     except MarkovError:
@@ -150,7 +147,3 @@ def _is_one_sided(name: str) -> bool:
 
 def _variant(cause: str, rules: Rules) -> Rules:
     return next((variant.rules for variant in rules.slips() if variant.cause == cause), rules)
-
-
-def _changed(name: str, value: Any, rules: Rules) -> Rules:
-    return rules.changed(name, value)

@@ -8,8 +8,8 @@ import numpy as np
 from ...display import counted
 from ...errors import listed
 from ...work import Work
-from ..evidence.base import Evidence, Judgement, Likelihood
-from ..report import Explanation
+from ..evidence import Evidence, Judgement, Likelihood
+from ..report import IMPOSSIBLE, Explanation
 from ..statistics.repeats import Repeat
 from ..theory import Theory
 from .causes import REPEATED
@@ -34,12 +34,11 @@ def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None, wo
     if repeat:
         evidence, known = evidence.only(repeat.once), (REPEATED,)
         judgement = evidence.judge((), work)
-        if judgement.battery.passes(evidence.terms.alpha):
+        if judgement.passes():
             return Diagnosis([_explanation(known)], [], [])
     true = judgement.likelihood()
-    level = judgement.battery.level(evidence.terms.alpha)
-    only_the_impossible_fails = sum(test.p_value <= level for test in judgement.battery) == 1 and judgement.impossible()
-    is_rare = bool(only_the_impossible_fails) and true.impossible < _MANY_IMPOSSIBLE
+    failures = [test.name for test in judgement.run() if test.p_value <= judgement.level]
+    is_rare = failures == [IMPOSSIBLE] and true.impossible < _MANY_IMPOSSIBLE
     search = Search(evidence, true, work)
     search.run(with_pairs=not known and not is_rare)
     named, advice = _weighed(search.fitting, true, evidence)

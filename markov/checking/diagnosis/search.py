@@ -17,7 +17,7 @@ import numpy as np
 from ...engine.shortcuts import has_shortcuts
 from ...errors import InputError, LimitError
 from ...work import GIB, MAX_SECONDS, Cost, Work
-from ..evidence.base import Evidence, Likelihood
+from ..evidence import Evidence, Likelihood
 from ..theory import Cause, Theory
 from .causes import causes, fitted_settings
 
@@ -169,7 +169,7 @@ class Search:
         with self._attempt(theory, _SECONDS if is_last else _SECONDS_EACH) as work:
             work.pulse()
             judgement = self._screening.judge(theory, work)
-            passes = bool(theory) and judgement.battery.passes(self._evidence.terms.alpha)
+            passes = bool(theory) and judgement.passes()
             likelihood = judgement.likelihood()
             self._heights[theory] = judgement.is_complete, likelihood.total
             if judgement.is_complete:
@@ -185,7 +185,7 @@ class Search:
         with self._attempt(theory, _SECONDS / 2) as work:
             work.pulse()
             judgement = self._evidence.judge(theory, work)
-            if judgement.battery.passes(self._evidence.terms.alpha):
+            if judgement.passes():
                 self.fitting[theory] = judgement.likelihood()
 
     def _pairs(self, singles: list[Cause]) -> list[Theory]:
@@ -193,18 +193,13 @@ class Search:
         tried = [cause for cause in singles if cause.is_named and cause.may_pair and (cause,) in self._promise]
         ranked = sorted(tried, key=lambda cause: -self._gain((cause,)))
         helping = [cause for cause in ranked if self._gain((cause,)) > DECISIVE]
-        played = [pair for pair in combinations(helping, 2) if _are_compatible(pair) and not _has_logged(pair)]
+        compatible = [pair for pair in combinations(ranked, 2) if pair[0].topic != pair[1].topic]
+        played = [pair for pair in compatible if pair[1] in helping and not _has_logged(pair)]
         played.sort(key=lambda pair: -sum(self._gain((cause,)) for cause in pair))
-        # These need nothing solved again.
-        leads = helping[:_LEADS]
-        logged = [pair for pair in combinations(ranked, 2) if pair[0] in leads and _has_logged(pair)]
-        pairs = [*filter(_are_compatible, logged), *played[:_MOST_PAIRS]]
+        logged = [pair for pair in compatible if pair[0] in helping[:_LEADS] and _has_logged(pair)]  # need no solving
+        pairs = [*logged, *played[:_MOST_PAIRS]]
         return [tuple(sorted(pair, key=lambda cause: bool(cause.logged))) for pair in pairs]
 
 
 def _has_logged(pair: Theory) -> bool:
     return any(cause.logged for cause in pair)
-
-
-def _are_compatible(pair: Theory) -> bool:
-    return pair[0].topic != pair[1].topic

@@ -6,9 +6,8 @@ from math import ceil, sqrt
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
-from .counts import Counts
 from .laws import A
-from .p_values import EXACT_UP_TO, ScoreSum, binomial_tail
+from .p_values import EXACT_UP_TO, Counts, ScoreSum, binomial_tail
 
 _MOST_SHARES = 24  # of alpha: among a log's tests, and then among the results
 POWER = 0.8
@@ -28,7 +27,7 @@ def detectable_result(counts: Counts, level: float, shares_level: bool) -> float
 
 
 def detectable_error(games: int, chance: float, level: float) -> float:
-    """The error in a chance, up or down, that `binomial_test` would reveal. It is 1 if none would show."""
+    """The error in a chance, up or down, that `binomial_test` would reveal, by its exact power; 1 if none would."""
     if games > EXACT_UP_TO:  # an error shrinks at least as the root of the games grows
         return detectable_error(EXACT_UP_TO, chance, level) * sqrt(EXACT_UP_TO / games)
     errors = {each: _detectable_rise(games, each, level) for each in (chance, 1 - chance)}

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from ...display import counted
 from ...model.trace_notation import MOST_POWERS, TraceNotation
-from ..report import Compared
-from ..statistics.forward import Observation, Transition
+from ..report import Compared, about
 from ..statistics.p_values import binomial_test
-from ..statistics.rounds import NO_CHANGE, Change, Pooled, RoundCounts, p_value
-from .oddities import about
+from .forward import Observation, Transition
+from .rounds import NO_CHANGE, Change, Pooled, RoundCounts, p_value
 
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six"), start=1))
 _ALWAYS_SHOWN = (NO_CHANGE, "A loses {some}", "B loses {some}")

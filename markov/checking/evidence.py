@@ -1,49 +1,49 @@
 """What every kind of log offers: `Evidence` is the log, and a `Judgement` is its tests under one theory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...engine.lengths.curves import Floats
-from ...errors import InputError, MarkovError
-from ...logs.log import Log, Settings, Sides, Span
-from ...model.game_type import Matchup
-from ...model.model import Model
-from ...model.settings import Rules
-from ...work import Work
-from ..report import Compared, Discrepancy, ImpossibleGame
-from ..statistics.battery import Battery
-from ..statistics.repeats import Repeat
-from ..theory import Setup, Theory
+from ..engine.lengths.curves import Floats
+from ..errors import InputError, MarkovError, whole_number
+from ..logs.log import Log, Settings, Sides
+from ..model.game_type import Matchup
+from ..model.model import Model
+from ..model.notation import chance
+from ..model.settings import Rules
+from ..work import Work
+from .report import IMPOSSIBLE, Discrepancy, HypothesisTest, ImpossibleGame, Report
+from .statistics.repeats import Repeat
+from .theory import Setup, Theory
 
 IMPOSSIBLE_LOG = -30.0  # stands for the logarithm of 0, so that theories that do not fit can still be ranked
+USUAL_ERROR = 0.01  # to detect
 
 
 class Terms(NamedTuple):
-    """What a log is judged by: the chance of a false alarm, where the simulator gave up, and the game's outcomes."""
+    """What a log is judged by, and what a pass must cover."""
 
-    alpha: float
-    max_rounds: int | None
-    results: Sequence[Hashable]
+    alpha: float  # the chance of a false alarm
+    detect: float | None
+    max_rounds: int | None  # where the simulator gave up
+    is_strict: bool
+    has_sides: bool = True  # whether the game's sides were given, and are not just an example
 
-
-@dataclass
-class Measurements:
-    """What was logged, beside what was to be expected. The fields are the report's."""
-
-    counts: dict[Hashable, int | None]
-    expected: dict[Hashable, float]
-    total_rounds: int | None
-    expected_rounds: float | None
-    detectable: float
-    detectable_length: float | None = None
-    count_ranges: dict[Hashable, Span] = field(default_factory=dict)
-    mean_range: tuple[float, float] | None = None
-    changes: list[Compared] = field(default_factory=list)
+    @classmethod
+    def read(cls, alpha: object, detect: object, max_rounds: int | None, is_strict: bool) -> Self:
+        """The terms as the user gave them."""
+        risk = float(chance(alpha, "alpha"))
+        if not 1e-30 <= risk < 1:
+            raise InputError("Alpha, the chance of a false alarm, must be below 1 and at least 1e-30. Try 0.001.")
+        error = None if detect is None else float(chance(detect, "the error to detect"))
+        if error in (0, 1):
+            raise InputError("The error to detect must be above 0 and below 100%. Try 1%.")
+        most = None if max_rounds is None else whole_number(max_rounds, "The most rounds", 1)
+        return cls(risk, error, most, is_strict)
 
 
 class Likelihood(NamedTuple):
@@ -69,26 +69,47 @@ class Likelihood(NamedTuple):
 
 
 class Judgement(ABC):
-    """One log under one theory."""
+    """One log under one theory.
 
-    battery: Battery
+    A right simulator fails at most alpha of the time, however many games it plays: each p-value is exact or an upper
+    bound, and the tests share alpha equally, by Bonferroni's bound. One game or round that has chance 0 fails the log
+    too. That takes no share, since a right simulator never logs one.
+    """
+
+    terms: Terms
+    tests: dict[str, Callable[[], float]]  # each is run only when it is asked for, so the cheapest come first
     notes: Sequence[str] = ()
     untested: Sequence[str] = ()
     is_complete = True  # whether it was possible to run every test, and so to try other theories
     tests_lengths = True  # if the log has any
 
+    @property
+    def level(self) -> float:
+        """Each test's share of alpha. A hundredth is kept back for rounding, unfollowed lengths and repeated games."""
+        return 0.99 * self.terms.alpha / max(len(self.tests), 1)
+
+    def run(self) -> Iterator[HypothesisTest]:
+        if self.impossible():
+            yield HypothesisTest(IMPOSSIBLE, 0.0)
+        for name, test in self.tests.items():
+            yield HypothesisTest(name, test())
+
+    def passes(self) -> bool:
+        return all(test.p_value > self.level for test in self.run())
+
     @abstractmethod
     def likelihood(self) -> Likelihood: ...
 
     @abstractmethod
-    def measure(self, level: float) -> Measurements: ...
+    def measure(self) -> Report:
+        """A report with only the figures: what was logged, what was to be expected, and what could hide."""
 
     @abstractmethod
     def impossible(self) -> ImpossibleGame | None:
         """The first game or round that has chance 0."""
 
     @abstractmethod
-    def discrepancies(self, level: float) -> list[Discrepancy]: ...
+    def discrepancies(self) -> list[Discrepancy]: ...
 
     def stopped_early(self) -> int:
         """How many games the log leaves unfinished, where --max-rounds does not account for that."""
@@ -99,18 +120,15 @@ class Judgement(ABC):
 
 
 class Evidence(ABC):
-    setups: list[Setup]
-    is_trace = False
+    """A log of a game that has these `results`."""
 
-    def __init__(self, log: Log, model: Model, terms: Terms) -> None:
-        self.log, self.model, self.terms = log, model, terms
-        self.games = log.games
+    def __init__(self, log: Log, model: Model, results: Sequence[Hashable], terms: Terms) -> None:
+        self.log, self.model, self.results, self.terms = log, model, results, terms
+        self.games, self.is_trace = log.games, bool(log.trace)
+        self.setups = Counter[Setup]()  # with the number of games that have each
 
     @abstractmethod
     def judge(self, theory: Theory, work: Work) -> Judgement: ...
-
-    @abstractmethod
-    def games_by_setup(self) -> Mapping[Setup, int]: ...
 
     @abstractmethod
     def screening(self) -> Self:

@@ -2,11 +2,13 @@
 
 from abc import abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
 from typing import Self
+
+import numpy as np
 
 from ...bounds import NEARLY_BEST
 from ...engine.solution import Solution
@@ -17,9 +19,11 @@ from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
 from ...model.steps import ENDLESS, UNFINISHED
 from ...work import Work
+from ..evidence import Evidence, Judgement, Terms
+from ..report import about, between, result_name
 from ..statistics.laws import Law, followed_laws, following_cost, joint_laws, odds_laws
+from ..statistics.p_values import Counts
 from ..theory import Setup, Theory, solvers
-from .base import Evidence, Judgement, Terms
 
 _FOLLOWING_SECONDS = 120  # beyond this, one matchup's lengths are judged by their mean alone
 _SLOW_SECONDS = 0.2  # beyond this, a theory must fit the results before its lengths are followed
@@ -31,8 +35,10 @@ _BY_MEAN = "The lengths are too long to follow, so only their mean was tested, a
 class ResultEvidence(Evidence):
     """A log that tells how games ended, one by one or in totals. `judgement` is the class that tests its form."""
 
-    def __init__(self, log: Log, model: Model, terms: Terms, judgement: type["ResultJudgement"]) -> None:
-        super().__init__(log, model, terms)
+    def __init__(
+        self, log: Log, model: Model, results: Sequence[Hashable], terms: Terms, judgement: type["ResultJudgement"]
+    ) -> None:
+        super().__init__(log, model, results, terms)
         self.timed, self._judgement = log.has_lengths, judgement
         self._negligible = terms.alpha / 1000 / self.games  # a chance too small for any of the games to have met it
         self._setups: dict[tuple[Sides | None, Settings], Setup] = {}
@@ -40,7 +46,7 @@ class ResultEvidence(Evidence):
         for entry, seen in log.entries.items():
             self._require_length(entry, log.where(seen.first_at))
             self.entries[self.setup(entry.sides, entry.settings, seen.first_at)][entry] = seen
-        self.setups = list(self.entries)
+        self.setups.update({setup: sum(seen.games for seen in own.values()) for setup, own in self.entries.items()})
         self._laws: dict[Theory, dict[Setup, Law]] = {}
         self._true_answers: object = None
 
@@ -73,19 +79,15 @@ class ResultEvidence(Evidence):
     def screening(self) -> Self:
         if len(self.setups) <= _SCREENING:
             return self
-        part, games = copy(self), {key: sum(seen.games for seen in own.values()) for key, own in self.entries.items()}
-        part.setups = sorted(self.setups, key=lambda setup: -games[setup])[:_SCREENING]
-        part._laws = dict(self._laws)
+        part = copy(self)
+        part.setups, part._laws = Counter(dict(self.setups.most_common(_SCREENING))), dict(self._laws)
         return part
 
     def only(self, games: Sequence[int]) -> Self:
         part, entries = Log(unit=self.log.unit), list(self.log.entries)
         for number, times in Counter(self.log.order[game] for game in games).items():
             part.add(entries[number], times, self.log.entries[entries[number]].first_at)
-        return type(self)(part, self.model, self.terms, self._judgement)
-
-    def games_by_setup(self) -> dict[Setup, int]:
-        return {setup: sum(seen.games for seen in entries.values()) for setup, entries in self.entries.items()}
+        return type(self)(part, self.model, self.results, self.terms, self._judgement)
 
     def longest(self) -> int | None:
         stated = [int(each.high) for row in self.log.summaries for each in row.figures if each.kind == "longest"]
@@ -127,7 +129,7 @@ class ResultEvidence(Evidence):
 
     def _solved(self, played: Theory, solver: Solver) -> Iterable[Law]:
         """A law for each start. Only the verdict needs the exact odds: for a cause, those that are followed will do."""
-        results, max_rounds = self.terms.results, self.terms.max_rounds
+        results, max_rounds = self.results, self.terms.max_rounds
         if not self.timed and max_rounds is None:
             return odds_laws(solver, results)
         return (followed_laws if played else joint_laws)(solver, results, self._negligible, max_rounds)
@@ -139,29 +141,29 @@ class ResultEvidence(Evidence):
         cost = following_cost(solver, self._negligible, None)
         if cost.seconds < _SLOW_SECONDS:
             return None
-        (law,), answers = odds_laws(solver, self.terms.results), solver.means()
+        (setup,), (law,), answers = self.setups, odds_laws(solver, self.results), solver.means()
         if not theory:
             self._true_answers = law.odds.tolist(), answers
             if solver.chances(ENDLESS)[0] or solver.work.allows(cost, _FOLLOWING_SECONDS):
                 return None
-            return self._under({self.setups[0]: law}, (), False).with_mean(Solution(solver))
+            return self._under({setup: law}, (), False).with_mean(Solution(solver))
         if (law.odds.tolist(), answers) == self._true_answers:  # the cause does not touch this matchup
             return self._under(self._laws[()], theory, self.timed)
-        by_results = self._under({self.setups[0]: law}, theory, False)
+        by_results = self._under({setup: law}, theory, False)
         by_results.is_complete = False
-        return None if by_results.battery.passes(self.terms.alpha) else by_results
+        return None if by_results.passes() else by_results
 
 
 class ResultJudgement(Judgement):
     """A log of results, held to one law for each setup. Its lengths are tested only if it is `timed`."""
 
     def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
-        self._evidence, self._log, self._timed = evidence, evidence.log, timed
-        self._outcomes = [*evidence.terms.results, UNFINISHED]
+        self._evidence, self._log, self.terms, self._timed = evidence, evidence.log, evidence.terms, timed
+        self._outcomes = [*evidence.results, UNFINISHED]
         self._expected_rounds: float | None = None
 
     def with_mean(self, solution: Solution) -> Self:
-        """Add tests of the lengths that need only their mean and variance."""
+        """Add tests of the lengths that need only their mean and variance, for when they are too long to follow."""
         self.notes, self.is_complete = [_BY_MEAN], False
         self._expected_rounds = self._evidence.games * rough(solution.mean)
         self._test_mean(solution)
@@ -169,6 +171,19 @@ class ResultJudgement(Judgement):
 
     @abstractmethod
     def _test_mean(self, solution: Solution) -> None: ...
+
+
+def odd_counts(outcomes: Sequence[Hashable], counts: Counts, level: float) -> list[str]:
+    """The two results that are furthest out. If there are only two, each is the other's rest, so one is enough."""
+    odd, games = [], counts.games
+    for i, (outcome, (low, high)) in enumerate(zip(outcomes, counts.spans, strict=True)):
+        expected = games * float(counts.chances[i])
+        if (p_value := counts.binomial(i)) <= level:
+            amount, seen = "many" if low > expected else "few", between(low, high)
+            text = f"Too {amount} {result_name(outcome, True)}: {seen} in {games:,}; the rules say {about(expected)}."
+            odd.append((p_value, text))
+    is_pair = np.count_nonzero(counts.chances) == 2 and len(odd) == 2
+    return [text for _, text in (odd[:1] if is_pair else sorted(odd)[:2])]
 
 
 def chebyshev(solution: Solution, games: int, low: Fraction, high: Fraction) -> float:

@@ -9,16 +9,15 @@ q are conditioned on a change, so that such rounds have the factor 1, and it doe
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
 from ...engine.lengths.curves import Floats
-from .battery import Battery
+from ..statistics.power import POWER_QUANTILE
 from .forward import ENDS, BeliefNode, Observation
-from .power import POWER_QUANTILE
 
 _TILTS: Floats = np.outer((1, -1), 2.0 ** np.arange(-9, 4.1, 0.5)).ravel().astype(np.float64)
 _STRENGTHS = 4.0 ** np.arange(7)  # of the Dirichlet priors around the rules' chances
@@ -131,19 +130,22 @@ class RoundCounts:
 
     @cached_property
     def events(self) -> dict[str, Pooled]:
+        """Each of `EVENTS`, and each way for the game to end where that is all that a row tells."""
+        kinds = {name: list(map(happens, self.changes)) for name, happens in EVENTS.items()}
+        for ending in filter(None, dict.fromkeys(change.ending for change in self.changes)):
+            kinds[ending] = [change.ending == ending for change in self.changes]
         found = {}
-        endings: dict[str, Callable[[Change], bool]]
-        endings = {change.ending: partial(_ends_as, change.ending) for change in self.changes if change.ending}
-        for name, happens in {**EVENTS, **endings}.items():
-            cells = np.array(list(map(happens, self.changes)), np.float64)[self.kinds]
+        for name, flags in kinds.items():
+            cells = np.array(flags, np.float64)[self.kinds]
             found[name] = pooled(float(cells @ self.counts), self.visits, self._by_node(cells * self.chances))
         return found
 
     def by_event(self) -> float:
+        """Test events such as "B loses two", each pooled over all the positions, so that a small bias adds up."""
         return p_value([event.log_ratio for event in self.events.values()])
 
     def by_node(self) -> float:
-        """Test what follows each node. Here q is the rules' own or, at a share of the nodes, has a Dirichlet prior."""
+        """Test what follows each node. Here q is p or, at a share of the nodes, has a Dirichlet prior around it."""
         seen = self.counts > 0
         counts, chances = self.counts[seen], self.chances[seen]
         ratios = []
@@ -181,24 +183,12 @@ class RoundCounts:
         return found
 
     def by_stops(self) -> float:
+        """Test whether unfinished games stop just as a side comes down to one, two or three."""
         return p_value([self.stops[few].log_ratio if few in self.stops else -1000 for few in _FEW_LEFT])
-
-
-def _ends_as(ending: str, change: Change) -> bool:
-    return change.ending == ending
 
 
 def _fewest(position: Observation) -> int:
     return min(position[0].left, position[1].left)
-
-
-def round_tests(rounds: RoundCounts, is_impossible: bool, ways: int = 1) -> Battery:
-    """`ways` is the number of ways to count the rounds from which the trace itself has picked one."""
-    battery = Battery(is_impossible)
-    battery.add("rounds, by what changes", lambda: min(ways * rounds.by_event(), 1))
-    battery.add("rounds, position by position", lambda: min(ways * rounds.by_node(), 1))
-    battery.add("where games stop", lambda: min(ways * rounds.by_stops(), 1))
-    return battery
 
 
 def detectable_change(rounds: RoundCounts, level: float) -> float:

@@ -21,14 +21,13 @@ from ...model.model import Model
 from ...model.steps import UNFINISHED
 from ...model.trace_notation import TraceNotation
 from ...work import Work
-from ..report import Discrepancy, ImpossibleGame
-from ..statistics.forward import BeliefNode, ForwardFilter, Observation, Transition
+from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms
+from ..report import Discrepancy, ImpossibleGame, Report, result_name
 from ..statistics.repeats import Repeat, find_copies, find_repeat
-from ..statistics.rounds import RoundCounts, detectable_change, round_tests
 from ..theory import Setup, Theory, solvers
-from .base import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Measurements, Terms
-from .oddities import result_name
-from .trace_oddities import TraceWording
+from .forward import BeliefNode, ForwardFilter, Observation, Transition
+from .rounds import RoundCounts, detectable_change
+from .wording import TraceWording
 
 _SCREENING_ROWS, _SCREENING_SETUPS = 30_000, 200
 _COMPARED_GAMES = 500
@@ -43,10 +42,8 @@ def _count(text: str) -> int | None:
 class TraceEvidence(Evidence):
     """A log with a row for each round. `selected` are the games that are judged, which may be only some of it."""
 
-    is_trace = True
-
-    def __init__(self, log: Log, model: Model, terms: Terms) -> None:
-        super().__init__(log, model, terms)
+    def __init__(self, log: Log, model: Model, results: Sequence[Hashable], terms: Terms) -> None:
+        super().__init__(log, model, results, terms)
         self.trace = trace = log.trace or Trace()
         if model.holdings(model.start()) is None:
             raise InputError(
@@ -69,9 +66,9 @@ class TraceEvidence(Evidence):
         self._select(range(self.games))
 
     def _select(self, games: Sequence[int]) -> None:
-        self.selected, self.games = games, len(games)
-        used = sorted(set(map(self.opening_of.__getitem__, games)))
-        self.setups = list(dict.fromkeys(self.openings[opening][0] for opening in used))
+        self.selected, self.games, self.setups = games, len(games), Counter()
+        for opening, times in sorted(Counter(map(self.opening_of.__getitem__, games)).items()):
+            self.setups[self.openings[opening][0]] += times
 
     def _holding(self, text: str) -> Holding:
         return self.notation.read("" if is_blank(text) else text, _count(text))
@@ -122,20 +119,17 @@ class TraceEvidence(Evidence):
             rows += end - first
         return self
 
-    def games_by_setup(self) -> Counter[Setup]:
-        return Counter(self.openings[self.opening_of[game]][0] for game in self.selected)
-
     def longest(self) -> int | None:
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
     def judge(self, theory: Theory, work: Work) -> Judgement:
         """A trace without winners does not say if a last row is a sudden end or a stop. It may fit in either way."""
         judgement = self._judged(theory, bool(self.trace.winners), work)
-        if judgement.may_end_unseen and not judgement.battery.passes(self.terms.alpha):
+        if judgement.may_end_unseen and not judgement.passes():
             ended = self._judged(theory, True, work)
-            fits = ended.battery.passes(self.terms.alpha)
-            judgement = ended if fits or ended.likelihood().total > judgement.likelihood().total else judgement
-        if not theory and not judgement.battery.passes(self.terms.alpha):
+            if ended.passes() or ended.likelihood().total > judgement.likelihood().total:
+                judgement = ended
+        if not theory and not judgement.passes():
             judgement.refuse_misprints()
         return judgement
 
@@ -173,7 +167,7 @@ class TraceJudgement(Judgement):
     def __init__(
         self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], reads_ends: bool, work: Work
     ) -> None:
-        self._evidence, self._trace = traces, traces.trace
+        self._evidence, self._trace, self.terms = traces, traces.trace, traces.terms
         self._wording = TraceWording(traces.notation)
         is_sudden = any(shared.ends_suddenly for shared in {shared for shared, _ in filters.values()})
         self._reads_ends, self.may_end_unseen = is_sudden and reads_ends, is_sudden and not reads_ends
@@ -192,8 +186,13 @@ class TraceJudgement(Judgement):
         # Games that were given up at one round seem to stop at many, if their last rounds changed nothing.
         is_censored = bool(self._trace.skips) and len(self._stopped_after) > 1
         sources = list(dict.fromkeys(step.source for step in self._steps))
-        self._rounds = RoundCounts(sources, [*traces.notation.powers], given_change=is_censored)
-        self.battery = round_tests(self._rounds, self.impossible() is not None, 2 if self._trace.skips else 1)
+        self._rounds = rounds = RoundCounts(sources, [*traces.notation.powers], given_change=is_censored)
+        ways = 2 if self._trace.skips else 1  # to count the rounds, from which the trace itself has picked one
+        self.tests = {
+            "rounds, by what changes": lambda: min(ways * rounds.by_event(), 1),
+            "rounds, position by position": lambda: min(ways * rounds.by_node(), 1),
+            "where games stop": lambda: min(ways * rounds.by_stops(), 1),
+        }
         self.notes = self._notes()
         if is_censored:
             self.untested = ["how often nothing changes, which needs a row for the last round of each unfinished game"]
@@ -247,7 +246,7 @@ class TraceJudgement(Judgement):
 
     def _lacks_last_rows(self) -> bool:
         """Whether each game stops a row early. Such stops foresee the luck."""
-        games, alpha = self._evidence.games, self._evidence.terms.alpha
+        games, alpha = self._evidence.games, self.terms.alpha
         if self._stopped_after.total() < games or len(self._stopped_after) < 2:
             return False
         due = sum(step.times * sum(step.source.endings.values()) for step in self._steps)
@@ -277,7 +276,7 @@ class TraceJudgement(Judgement):
         return [f"The trace leaves {games} unfinished{where}. Their rounds were judged as far as they go."]
 
     def stopped_early(self) -> int:
-        most = self._evidence.terms.max_rounds
+        most = self.terms.max_rounds
         return sum(games for rounds, games in self._stopped_after.items() if most is None or rounds < most - 1)
 
     def _log_chance(self, game: int) -> float:
@@ -299,8 +298,8 @@ class TraceJudgement(Judgement):
         found = [find(order, lambda index: -self._log_chance(games[index])) for find in (find_repeat, find_copies)]
         return min(filter(None, found), key=lambda repeat: max(repeat.p_value, 1e-40), default=None)
 
-    def measure(self, level: float) -> Measurements:
-        outcomes = (*self._evidence.terms.results, UNFINISHED)
+    def measure(self) -> Report:
+        outcomes = (*self._evidence.results, UNFINISHED)
         counts: Counter[Hashable] = Counter(dict.fromkeys(outcomes, 0))
         unknown: set[Hashable] = set()  # where a last row does not show how the game stood
         expected = dict.fromkeys(outcomes, 0.0)
@@ -318,12 +317,11 @@ class TraceJudgement(Judgement):
             for outcome, chance in shared.endings(node.belief).items() if end == first + 1 else ():
                 expected[outcome] = expected.get(outcome, 0) + chance
         expected[UNFINISHED] = float(counts[UNFINISHED])
-        return Measurements(
+        return Report(
             counts={outcome: None if outcome in unknown else games for outcome, games in counts.items()},
             expected=expected,
             total_rounds=self._trace.rounds,
-            expected_rounds=None,
-            detectable=detectable_change(self._rounds, level),
+            detectable=detectable_change(self._rounds, self.level),
             changes=self._wording.changes(self._rounds),
         )
 
@@ -339,7 +337,7 @@ class TraceJudgement(Judgement):
         place, reason = min(found, key=lambda each: each[0])
         return ImpossibleGame(place, f"{where(place)} is impossible: {reason}.")
 
-    def discrepancies(self, level: float) -> list[Discrepancy]:
+    def discrepancies(self) -> list[Discrepancy]:
         impossible = sum(step.times for step in self._steps if not step.chance)
-        texts = self._wording.oddities(self._rounds, impossible, level)
+        texts = self._wording.oddities(self._rounds, impossible, self.level)
         return [Discrepancy(None, text) for text in texts]

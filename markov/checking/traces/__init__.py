@@ -1,0 +1,1 @@
+"""Logs with a row for each round."""

@@ -13,8 +13,8 @@ from time import monotonic
 from typing import Any, TypeAlias
 
 from markov.analysis.length import length_of
-from markov.analysis.query import Query
 from markov.analysis.score import score_of
+from markov.analysis.search import Query
 from markov.analysis.sheet import Sheet
 from markov.analysis.survivors import survivors_of
 from markov.analysis.table import BalanceTable

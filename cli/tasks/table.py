@@ -3,8 +3,7 @@ from typing import Annotated
 import typer
 
 from markov.analysis.columns import COLUMNS
-from markov.analysis.query import Query
-from markov.analysis.search import Found
+from markov.analysis.search import Found, Query
 from markov.analysis.sheet import Sheet
 from markov.analysis.table import BalanceTable
 from markov.analysis.wording import read_names

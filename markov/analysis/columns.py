@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from ..errors import InputError, one_of, quoted
+from ..errors import InputError, one_of
 from ..model.notation import count, plain
 
 Record: TypeAlias = dict[str, Any]
@@ -66,12 +66,6 @@ def read_column(name: str, outcomes: Sequence[str]) -> str:
     for outcome in outcomes:
         if plain(name) in (plain(outcome), f"win_{plain(outcome)}"):
             return outcome
-    if plain(name).startswith("over"):
-        raise InputError(f"Cannot read the column {quoted(name)}. Give a whole number of rounds, as in over_by_60.")
-    if plain(name).startswith("score_at"):
-        raise InputError(f"Cannot read the column {quoted(name)}. Give a number, as in score_at_least_60.")
-    if plain(name) == "drama":
-        raise InputError(f"Drama is four columns. Name those that you want: {','.join(DRAMA)}.")
     return one_of(name, [*COLUMNS, f"{_OVER_BY}R", f"{_AT_LEAST}X", *outcomes, "all"], "column")
 
 
@@ -81,11 +75,15 @@ def read_columns(names: Iterable[str], found: Sequence[str], has_pace: bool) -> 
     for name in names:
         column = read_column(name, found)
         columns += [*CHANCES, *found, "mean"] if column == "all" else [column]
-    if not has_pace:
-        for column in MINUTES.keys() & columns:
-            raise InputError(f"The column {column} needs the seconds that a round takes, as in --pace 10.")
-        return list(dict.fromkeys(columns))
-    if not any(column in MINUTES or column in MINUTES.values() for column in columns):
-        columns.append("mean")
-    beside = {length: [length, minutes] for minutes, length in MINUTES.items()}
-    return list(dict.fromkeys(each for column in columns for each in beside.get(column, [column])))
+    if has_pace:
+        beside = {length: [length, minutes] for minutes, length in MINUTES.items()}
+        columns += [] if beside.keys() & in_rounds(columns) else ["mean"]
+        columns = [each for column in columns for each in beside.get(column, [column])]
+    elif timed := MINUTES.keys() & columns:
+        raise InputError(f"The column {min(timed)} needs the seconds that a round takes, as in --pace 10.")
+    return list(dict.fromkeys(columns))
+
+
+def in_rounds(columns: Iterable[str]) -> list[str]:
+    """The columns that must be solved for: one in minutes needs its length in rounds."""
+    return list(dict.fromkeys(MINUTES.get(column, column) for column in columns))

@@ -11,8 +11,7 @@ from ..errors import LimitError, whole_number
 from ..exact import Exact
 from ..model.steps import ENDLESS, Playable
 from ..work import Bounded, Progress, Work
-from .histogram import Bar as Bar
-from .histogram import bar_width
+from .histogram import Bar, spans
 
 PERCENTS = (5, 25, 50, 75, 95, 99)
 
@@ -40,10 +39,9 @@ class Length:
         if first is None or first >= len(self._still_going):
             return []
         last = max(rounds for rounds in self.percentiles.values() if rounds is not None)
-        width = bar_width(last - first, whole_number(most_bars, "most_bars", 1))
-        ends = range(first + -first % width, last + width, width)  # round numbers
-        spans = ((max(end - width + 1, first), min(end, len(going) - 2)) for end in ends)
-        return [Bar(low, high, max(going[low] - going[high + 1], 0.0)) for low, high in spans]
+        bars = spans(first, last, 1, whole_number(most_bars, "most_bars", 1), origin=1)  # 1-10, 11-20 and so on
+        bars = [(low, min(high, len(going) - 2)) for low, high in bars]
+        return [Bar(low, high, max(going[low] - going[high + 1], 0.0)) for low, high in bars]
 
 
 def length(

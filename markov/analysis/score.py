@@ -15,7 +15,7 @@ from ..ground import mpq
 from ..model.notation import exact_number
 from ..model.steps import ENDLESS, Playable, is_a_number
 from ..work import Bounded, MaybeIrrationalError, Progress, Work
-from .histogram import Bar, spans
+from .histogram import Bar, spans, step_of
 from .length import PERCENTS
 
 _IRRATIONAL = "Play can raise the score without end and lower it too, so the chance of a score may be irrational"
@@ -46,7 +46,8 @@ class Score:
             shown = _without_tail(_without_tail(shown)[::-1])[::-1]
         if not shown:
             return []
-        edges = spans([score for score, _ in shown], most_bars)
+        scores = [score for score, _ in shown]
+        edges = [(low, min(high, scores[-1])) for low, high in spans(scores[0], scores[-1], step_of(scores), most_bars)]
         return [Bar(low, high, sum(float(p) for x, p in self.chances if low <= x <= high)) for low, high in edges]
 
 

@@ -1,4 +1,4 @@
-"""Searching a table: the rows that meet some conditions, in order, or else those that come nearest.
+"""What is asked of a table, and the search for the rows that meet it, in order, or else for those that come nearest.
 
 Every comparison is exact. Where bounds cannot decide one, the cell is worked out again in fractions.
 """
@@ -10,14 +10,15 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from ..bounds import Bounds
-from ..display import counted
+from ..display import MORE_PLAYERS, counted
 from ..errors import InputError, LimitError, quoted
-from ..model.notation import chance, count, plain, rational
-from .columns import Record, is_chance, usual
+from ..model.lists import Values, entries
+from ..model.notation import chance, count, plain, rational, read_pace
+from ..model.settings import spelling
+from .columns import CHANCES, DRAMA, Record, is_chance, read_column, read_columns, usual
 
 Exactly: TypeAlias = Callable[[str, list[int], bool], list[Any]]  # a column's exact cells by row; and whether to wait
 
@@ -67,6 +68,50 @@ class Found(NamedTuple):
     notes: list[str]
 
 
+class Query:
+    """The options `--show`, `--where`, `--sort` and `--pace`, read and checked.
+
+    `labels` are the sides and the varied settings. A column that is searched is also shown.
+    """
+
+    def __init__(
+        self, labels: Sequence[str], show: Values | None, where: object, sort: object, reverse: bool, pace: object
+    ) -> None:
+        self.pace = None if pace is None else read_pace(pace)
+        self.conditions, self.reverse = read_conditions(where, labels), reverse
+        if sort is None and reverse:
+            raise InputError("--reverse turns round the order of --sort. Give a column too, as in --sort mean.")
+        self.sort = None if sort is None else str(sort).strip()
+        self.sort = next((each for each in labels if spelling(each) == spelling(self.sort or "")), self.sort)
+        self._searched = [each.column for each in self.conditions]
+        if self.sort is not None and self.sort not in labels:
+            self._searched.append(self.sort)
+        if "all" in map(usual, self._searched):
+            raise InputError("--where and --sort take one column, and 'all' is several. Name one.")
+        self._shown = [] if show is None else [str(name).strip() for name in entries(show) or [""]]
+        self.named = {usual(name) for name in self._shown + self._searched}  # None stands for any of a game's own
+        self.may_want_own_outcomes = show is None or bool(self.named & {None, "all"})
+        self.is_search = bool(self.conditions) or sort is not None
+
+    def searched_lengths(self) -> list[str]:
+        """The columns of the conditions and of the order that depend on which of nearly equal moves is played."""
+        return [name for name in map(usual, self._searched) if name and name not in (*CHANCES, *DRAMA, "score")]
+
+    def usual_columns(self) -> list[str]:
+        """The columns that may be wanted, as far as is known before the game is solved."""
+        return read_columns(filter(usual, (self._shown or [*CHANCES]) + self._searched), [], self.pace is not None)
+
+    def resolve(self, found: Sequence[str]) -> list[str]:
+        """The table's columns, once solving has `found` the game's own, which are also shown by default."""
+        players = [name for name in MORE_PLAYERS if name in found]
+        found = sorted(dict.fromkeys([*players, *found]), key="score".__eq__)
+        self.conditions = [each.on(read_column(each.column, found)) for each in self.conditions]
+        if self.sort is not None and self.sort in self._searched:
+            self.sort = read_column(self.sort, found)
+        default = ["win_a", *found] if set(found) <= {"score"} else [*CHANCES, *found]
+        return read_columns((self._shown or default) + self._searched, found, self.pace is not None)
+
+
 def read_conditions(where: object, labels: Iterable[str]) -> list[Condition]:
     """The conditions that `--where` gives. `labels` are the sides and varied settings, which cannot be compared."""
     texts = [where] if isinstance(where, str) else [] if where is None else where
@@ -84,16 +129,14 @@ def read_conditions(where: object, labels: Iterable[str]) -> list[Condition]:
 def _comparisons(text: object) -> list[tuple[str, str, str]]:
     parts = [part.strip() for part in re.split(r"([<>=≤≥!]+)", text)] if isinstance(text, str) else []
     signs = [_SPELLINGS.get(sign, sign) for sign in parts[1::2]]
-    if len(signs) not in (1, 2) or not all(parts) or not _SIGNS.keys() >= set(signs):
+    is_between = len(signs) == 2 and not usual(parts[0])
+    if not (len(signs) == 1 or is_between) or not all(parts) or not _SIGNS.keys() >= set(signs):
         raise InputError(
-            f"Cannot read the condition {quoted(text)}. Give a column, one of < <= > >= =, and a number. "
+            f"Cannot read the condition {quoted(text)}. Give each --where a column, one of < <= > >= =, and a number. "
             "Put it in quotes, or the shell takes < and > for itself: --where 'win_a>=55%'."
         )
-    column_comes_first = usual(parts[0]) or not usual(parts[2])
-    if len(signs) == 1 and column_comes_first:
+    if not is_between and (usual(parts[0]) or not usual(parts[2])):
         return [(parts[0], signs[0], parts[2])]
-    if usual(parts[0]):
-        raise InputError(f"{quoted(text)} is more than one condition. Give --where once for each.")
     turned = parts[2], signs[0].translate(_TURNED), parts[0]  # as in 55% <= win_a <= 65%
     return [turned, *((parts[2], sign, parts[4]) for sign in signs[1:])]
 
@@ -129,9 +172,8 @@ def search(
 ) -> Found:
     """The rows that meet every condition, sorted. `exactly` gives the fractions that bounds leave in doubt."""
     kept, notes = list(range(len(rows))), list[str]()
-    cells = {
-        column: [row[column] for row in rows] for column in (*(each.column for each in conditions), sort) if column
-    }
+    columns = filter(None, [*(each.column for each in conditions), sort])
+    cells = {column: [row[column] for row in rows] for column in columns}
 
     def settle(column: str, places: list[int], wait: bool) -> None:
         for place, value in zip(places, exactly(column, places, wait) if places else [], strict=True):
@@ -173,17 +215,16 @@ def _nearest(cells: dict[str, list[Any]], conditions: Sequence[Condition], rows:
 
 def _overlapping(values: list[Any], places: list[int]) -> list[int]:
     """The places of the bounds that may hold another row's number."""
-    if not any(isinstance(values[i], Bounds) for i in places):
-        return []
-    spans = [
-        (v.low, v.high, i) if isinstance(v := values[i], Bounds) else (v, v, i) for i in places if values[i] is not None
-    ]
-    doubtful, widest = set(), None
-    for before, (low, _, place) in pairwise(sorted(spans)):
-        widest = max(widest or before, before, key=operator.itemgetter(1))
-        if low <= widest[1]:
-            doubtful |= {widest[2], place}
-    return sorted(i for i in doubtful if isinstance(values[i], Bounds) and values[i].low < values[i].high)
+    wide = {i for i in places if isinstance(values[i], Bounds) and values[i].low < values[i].high}
+    spans = [(values[i].low, values[i].high, i) for i in wide]
+    spans += [(_point(values[i]), _point(values[i]), i) for i in places if i not in wide and values[i] is not None]
+    doubtful, reach, widest = set(), -math.inf, -1
+    for low, high, place in sorted(spans) if wide else ():
+        if low <= reach:
+            doubtful |= {widest, place}
+        if high > reach:
+            reach, widest = high, place
+    return sorted(doubtful & wide)
 
 
 def _ordered(values: list[Any], places: list[int], reverse: bool) -> list[int]:

@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from ..display import one_line
+from ..display import number, one_line, percentage
 from ..model.settings import SIDES
 from .columns import CHANCES, VARIANT_NAME, Record, is_chance, outcome_number, usual
 from .search import Found
 from .table import BalanceTable
-from .wording import Wording, cell_text
+from .wording import Wording
 
 Cell: TypeAlias = str | tuple[Any, str]  # a label, or a number and the column that it is from
 
@@ -37,7 +37,7 @@ class Sheet:
         """What a table found. Settings are in words for a picture or a rule book, and as typed for the terminal."""
         rows, columns = found.rows or found.nearest, table.columns
         if any(column.startswith("score") or not usual(column) for column in columns):  # then a win may mean nothing
-            unused = {c for c in CHANCES.keys() & columns if not (table.query.is_named(c) or any(r[c] for r in rows))}
+            unused = {c for c in CHANCES.keys() - table.query.named if not any(row.get(c) for row in rows)}
             columns = [column for column in columns if column not in unused]
         settings = [VARIANT_NAME] if table.variant_names else list(table.varied)
         wording = Wording(side_names, [table.game_type.rules_type] * in_words)
@@ -45,7 +45,7 @@ class Sheet:
         return cls(rows, settings, columns, chances, wording, table.query.is_search, has_cards)
 
     def __post_init__(self) -> None:
-        numbers = {column: number for column in self.columns if (number := outcome_number(column)) is not None}
+        numbers = {column: value for column in self.columns if (value := outcome_number(column)) is not None}
         in_order = iter(sorted(numbers, key=numbers.__getitem__))
         self.columns = [next(in_order) if column in numbers else column for column in self.columns]
 
@@ -114,7 +114,17 @@ class Sheet:
         return self.wording.sides.get(key) or ("Variant" if key == VARIANT_NAME else one_line(key))
 
     def text(self, value: Any, column: str, places: int) -> str:
-        text = cell_text(value, column in self.percentages, places)
+        """A number for a grid. A tiny chance is such as <0.1%, since among percentages its size would be misread."""
+        if value is None:
+            return "-"
+        least = f"0.{'1'.zfill(places)}" if places else "1"
+        if column in self.percentages:
+            if value and places <= 2 and 1000 * value < 1:
+                return "<0.1%"
+            return text if (text := percentage(value, places)).endswith("%") else f"<{least}%"
+        text = number(value, places)
+        if "e-" in text and not text.startswith("-") and places <= 2:
+            return f"<{least}"
         is_whole = column in self._fractional and text.replace(",", "").lstrip("-").isdigit()
         return f"{text}.{'0' * places}" if is_whole and places and isinstance(value, Fraction) else text
 

@@ -14,12 +14,10 @@ from ..model.settings import Rules
 from ..model.steps import RESULTS
 from ..work import GIVE_UP_SECONDS, Bounded, Cost, Pace, Work
 from .columns import CHANCES, DRAMA, PERCENTILES, SCORE_MEDIAN, at_least, outcome_column, over_by
-from .course import Course, drama_cost
+from .drama import Course, drama_cost
 from .score import Spread, rewards_of
 
-_SHIPMENT_SECONDS = 0.2  # smaller parts travel together, or sending them would cost more than solving them
-_LEAST_SHIPMENTS = 32
-_MOST_PARTS = 500  # in a shipment
+_MOST_SHIPMENTS = 256  # many parts travel together, or sending them would cost more than solving them
 _OVERHEAD = 1e-4  # seconds for each part
 
 
@@ -56,6 +54,7 @@ class Cells(NamedTuple):
 
     columns: dict[str, list[Any]]  # each with a value for each matchup
     notes: list[str]
+    is_nearly_best: bool  # whether the lengths belong to a play that may not be the best
 
 
 Costed: TypeAlias = tuple[Part, float]  # with its estimated seconds
@@ -83,7 +82,7 @@ def solve_part(part: Part, work: Work) -> Cells:
                 columns[outcome_column(outcome)] = solver.answer(partial(_chances, outcome))
         if solver.has_scores and "score" not in columns:
             columns["score"] = solver.answer(partial(_column, "score"))
-    return Cells(columns, [*notes, *solver.notes, *(course.notes if course else ())])
+    return Cells(columns, [*notes, *solver.notes, *(course.notes if course else ())], solver.is_nearly_best)
 
 
 def _column(name: str, solver: Solver) -> list[Any]:
@@ -94,7 +93,7 @@ def _column(name: str, solver: Solver) -> list[Any]:
     if (rounds := over_by(name)) is not None:
         return _public(solver, solver.backend.over_by(rounds))
     if name == SCORE_MEDIAN or at_least(name) is not None:
-        return _of_the_score(at_least(name), solver)
+        return _public(solver, _of_the_score(at_least(name), solver))
     return _public(solver, solver.means() if name == "mean" else solver.scores() or [None] * len(solver.starts))
 
 
@@ -104,7 +103,7 @@ def _of_the_score(least: Fraction | None, solver: Solver) -> list[Any]:
     if rewards is None:
         return [None] * len(solver.starts)
     totals = Spread(solver, rewards, least).totals
-    return _public(solver, [totals.percentile(50) if least is None else totals.at_least(least)])
+    return [totals.percentile(50) if least is None else totals.at_least(least)]
 
 
 def _chances(outcome: Hashable, solver: Solver) -> list[Any]:
@@ -118,14 +117,9 @@ def _public(solver: Solver, values: list[Any]) -> list[Any]:
     return list(map(converted.__getitem__, map(id, values)))
 
 
-def solve_parts(parts: Sequence[Costed], work: Work, executor: Executor | None) -> Iterator[Cells]:
+def solve_here(parts: Sequence[Costed], work: Work) -> Iterator[Cells]:
     """The cells of each part, in order. Progress goes by the estimated seconds."""
-    total = sum(seconds for _, seconds in parts)
-    return _solve_here(parts, total, work) if executor is None else _solve_on(executor, parts, total, work)
-
-
-def _solve_here(parts: Sequence[Costed], total: float, work: Work) -> Iterator[Cells]:
-    done, pace = 0.0, Pace()
+    total, done, pace = _seconds(parts), 0.0, Pace()
     for part, seconds in parts:
         with work.stage(seconds / total):
             cells = solve_part(part, work)
@@ -138,14 +132,14 @@ def _solve_here(parts: Sequence[Costed], total: float, work: Work) -> Iterator[C
         yield cells
 
 
-def _solve_on(executor: Executor, parts: Sequence[Costed], total: float, work: Work) -> Iterator[Cells]:
-    futures = {
-        executor.submit(_solve_shipment, shipment, work.no_limit, work.bounds): seconds
-        for shipment, seconds in _shipments(parts, min(_SHIPMENT_SECONDS, total / _LEAST_SHIPMENTS))
-    }
+def solve_on(executor: Executor, parts: Sequence[Costed], work: Work) -> Iterator[Cells]:
+    """The same, with the work sent to the executor."""
+    total, size = _seconds(parts), len(parts) // _MOST_SHIPMENTS + 1
+    shipments = [parts[first : first + size] for first in range(0, len(parts), size)]
+    futures = [executor.submit(_solve_shipment, each, work.no_limit, work.bounds) for each in shipments]
     try:
-        for future, seconds in futures.items():
-            with work.stage(seconds / total):
+        for future, shipment in zip(futures, shipments, strict=True):
+            with work.stage(_seconds(shipment) / total):
                 while not wait([future], timeout=0.1).done:
                     work.pulse()
             yield from future.result()
@@ -154,16 +148,9 @@ def _solve_on(executor: Executor, parts: Sequence[Costed], total: float, work: W
             future.cancel()
 
 
-def _shipments(parts: Sequence[Costed], enough: float) -> Iterator[tuple[list[Part], float]]:
-    """Runs of parts that take over `enough` seconds together, each with its seconds."""
-    shipment, load = [], 0.0
-    for count, (part, seconds) in enumerate(parts, start=1):
-        shipment.append(part)
-        load += seconds
-        if load > enough or len(shipment) > _MOST_PARTS or count == len(parts):
-            yield shipment, load
-            shipment, load = [], 0.0
+def _seconds(parts: Sequence[Costed]) -> float:
+    return sum(seconds for _, seconds in parts)
 
 
-def _solve_shipment(parts: list[Part], no_limit: bool, bounds: Bounded) -> list[Cells]:
-    return [solve_part(part, Work(None, no_limit, bounds)) for part in parts]
+def _solve_shipment(parts: Sequence[Costed], no_limit: bool, bounds: Bounded) -> list[Cells]:
+    return [solve_part(part, Work(None, no_limit, bounds)) for part, _ in parts]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from fractions import Fraction
-from itertools import chain, product, repeat
-from operator import add
+from itertools import chain, groupby, product, repeat
+from operator import add, itemgetter
 from typing import Any
 
-from ..bounds import NEARLY_BEST, around, is_nearly_best
+from ..bounds import NEARLY_BEST, around
 from ..engine.shortcuts import has_shortcuts, shortcuts_for
 from ..errors import InputError, LimitError, quoted
 from ..model.game_type import GameType, Matchup
@@ -19,10 +19,9 @@ from ..model.notation import in_minutes, plain
 from ..model.settings import SIDES, Rules
 from ..model.variants import Variants, read_vary
 from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work
-from .columns import MINUTES, VARIANT_NAME, Record, usual
-from .query import Query, in_rounds
-from .search import Found, search
-from .sweep import Cells, Costed, Part, solve_part, solve_parts
+from .columns import MINUTES, VARIANT_NAME, Record, in_rounds, usual
+from .search import Found, Query, search
+from .sweep import Cells, Costed, Part, solve_here, solve_on, solve_part
 from .wording import read_names
 
 _WAY_ON = "Try fewer or smaller matchups"
@@ -76,8 +75,7 @@ class BalanceTable:
         self._require(Cost(0, 0))
         self.varied, self.variants, self.rules = variants.varied, variants.each, variants.fixed
         self.variant_names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
-        self._rules = variants.rules
-        self.notes: list[str] = []
+        self._rules, self.notes, self._is_nearly_best = variants.rules, list[str](), False
         if self.length > _SAMPLE**2:
             self._plan(self._matchups(len(self.a) // _SAMPLE + 1, len(self.b or []) // _SAMPLE + 1))
         self._all_matchups = self._matchups(1, 1)
@@ -126,7 +124,7 @@ class BalanceTable:
         """The rows in their fixed order, each as soon as its part is solved."""
         names = [[name] for name in self.variant_names] if self.variant_names else [[]] * len(self.variants)
         with self._work.stage():
-            solved = solve_parts(self._parts, self._work, executor)
+            solved = solve_on(executor, self._parts, self._work) if executor else solve_here(self._parts, self._work)
             if self._own_outcomes:
                 parts = list(solved)
                 names_found = (name for cells in parts for name in cells.columns if usual(name) in (None, "score"))
@@ -156,7 +154,7 @@ class BalanceTable:
     def found(self, executor: Executor | None = None) -> Found:
         """The rows that the query keeps, in its order."""
         rows, query = list(self.rows(executor)), self.query
-        if is_nearly_best(self.notes) and (lengths := query.searched_lengths()):
+        if self._is_nearly_best and (lengths := query.searched_lengths()):
             raise LimitError(
                 f"The table cannot be searched by {lengths[0]}, since its lengths belong to {NEARLY_BEST}. "
                 "Search by a chance, or try smaller matchups."
@@ -167,14 +165,13 @@ class BalanceTable:
 
     def _exactly(self, column: str, places: list[int], wait: bool) -> list[Any]:
         """The column's cells in these rows, in fractions. Unless it is to wait, it gives up after a few seconds."""
-        rows = [(place % len(self._rules), self._all_matchups[place // len(self._rules)]) for place in places]
+        count, cells = len(self._rules), dict[tuple[int, Matchup], Any]()
+        rows = [(place % count, self._all_matchups[place // count]) for place in places]
         columns, work = [name for name in in_rounds([column]) if usual(name)], Work(no_limit=self._work.no_limit)
-        matchups, cells = defaultdict(list), dict[tuple[int, Matchup], Any]()
-        for variant, sides in rows:
-            matchups[variant].append(sides)
         with nullcontext() if wait else work.impatient():
-            for variant, wanted in matchups.items():
-                for part in Part(self.game_type, self._rules[variant], wanted, columns, not columns).split():
+            for variant, some in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
+                matchups = [sides for _, sides in some]
+                for part in Part(self.game_type, self._rules[variant], matchups, columns, not columns).split():
                     values = self._column(solve_part(part, work), column, False)
                     cells |= zip(product([variant], part.matchups), values, strict=False)
         return [cells[row] for row in rows]
@@ -187,6 +184,7 @@ class BalanceTable:
 
     def _by_matchup(self, cells: Cells) -> Iterator[tuple[Any, ...]]:
         self.notes += [note for note in dict.fromkeys(cells.notes) if note not in self.notes]
+        self._is_nearly_best |= cells.is_nearly_best
         return zip(*(self._column(cells, name, self._work.bounds is True) for name in self.columns), strict=False)
 
     def _column(self, cells: Cells, name: str, as_bounds: bool) -> Iterable[Any]:

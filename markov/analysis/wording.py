@@ -1,10 +1,10 @@
 """What a table's sides, variants and columns are called where people read them."""
 
+import csv
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
 
-from ..display import MORE_PLAYERS, counted, number, one_line, percentage
+from ..display import MORE_PLAYERS, counted, one_line
 from ..errors import InputError, MarkovError, quoted
 from ..games import all_games
 from ..model.settings import Rules
@@ -40,19 +40,18 @@ class Wording:
         self.sides = dict(zip("ab", names, strict=True))
         self._rules_types = [game.rules_type for game in all_games()] if rules_types is None else list(rules_types)
 
-    def caption(self, column: str) -> str:
+    def _names(self, column: str) -> list[str]:
         if (rounds := over_by(column)) is not None:
-            return f"Chance that the game is over within {counted(rounds, 'round')}"
+            return [f"Chance that the game is over within {counted(rounds, 'round')}", f"Over by {rounds:,}"]
         if (least := at_least(column)) is not None:
-            return f"Chance of a score of at least {least}"
-        return _COLUMNS[column][0].format_map(self.sides) if column in _COLUMNS else one_line(column)
+            return [f"Chance of a score of at least {least}", f"At least {least}"]
+        return [each.format_map(self.sides) for each in _COLUMNS.get(column, ())] or [one_line(column)]
+
+    def caption(self, column: str) -> str:
+        return self._names(column)[0]
 
     def heading(self, column: str) -> str:
-        if (rounds := over_by(column)) is not None:
-            return f"Over by {rounds:,}"
-        if (least := at_least(column)) is not None:
-            return f"At least {least}"
-        return _COLUMNS[column][1].format_map(self.sides) if column in _COLUMNS else one_line(column)
+        return self._names(column)[-1]
 
     def against(self, a: str, b: str) -> str:
         return f"{a} ({self.sides['a']}) against {b} ({self.sides['b']})"
@@ -81,8 +80,6 @@ class Wording:
 def read_names(names: object, wanted: int, what: str) -> list[str]:
     """Distinct names, from a list or from text that is split at its commas, except within double quotes."""
     if isinstance(names, str):
-        import csv
-
         names = next(csv.reader([one_line(names)[:100_000]], skipinitialspace=True), [])
     found = [one_line(str(name).strip()) for name in names] if isinstance(names, Iterable) else []
     if len(found) != wanted:
@@ -93,19 +90,3 @@ def read_names(names: object, wanted: int, what: str) -> list[str]:
     if not all(found) or len(set(found)) < wanted:
         raise InputError(f"Each {what} needs a name of its own, which {quoted(','.join(found))} does not give.")
     return found
-
-
-def cell_text(value: Any, in_percent: bool, places: int) -> str:
-    """A number for a grid. A tiny chance is such as <0.1%, since among percentages its size would be misread."""
-    if value is None:
-        return "-"
-    if not in_percent:
-        text = number(value, places)
-        is_tiny = "e-" in text and not text.startswith("-")
-        return f"<{10**-places:.{places}f}" if is_tiny and places <= 2 else text
-    text = percentage(value, places)
-    if value and places <= 2 and 1000 * value < 1:
-        return "<0.1%"
-    if not text.endswith("%"):
-        return f"<0.{'1'.zfill(places)}%" if places else "<1%"
-    return text

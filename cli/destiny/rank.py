@@ -9,7 +9,7 @@ import typer
 
 import markov
 from markov.analysis.columns import VARIANT_NAME
-from markov.analysis.pictures.limits import require_few_rankings
+from markov.analysis.pictures import require_plotting
 from markov.analysis.wording import read_names
 from markov.errors import one_of
 from markov.exact import written
@@ -47,7 +47,7 @@ def run(
     title, variant_names = question.title, question.variant_names
     names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
     if question.plot:
-        require_few_rankings(variants.count)
+        require_plotting(rankings=variants.count)
     with picture(question.plot) as draw:
         rows = markov.rank(by, vary=variants.varied, **question.work, **question.settings)
         if names:

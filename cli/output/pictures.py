@@ -31,7 +31,7 @@ def picture(name: str | None, panels: int = 1) -> Iterator[Callable[..., None] |
     if name is None:
         yield None
         return
-    from markov.analysis.pictures.limits import require_plotting
+    from markov.analysis.pictures import require_plotting
     from markov.analysis.pictures.plot import plot
 
     kind = Path(name).suffix.lower().removeprefix(".")

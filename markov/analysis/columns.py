@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from ..errors import InputError, one_of
+from ..errors import InputError, one_of, quoted
 from ..model.notation import count, plain
 
 Record: TypeAlias = dict[str, Any]
@@ -66,6 +66,11 @@ def read_column(name: str, outcomes: Sequence[str]) -> str:
     for outcome in outcomes:
         if plain(name) in (plain(outcome), f"win_{plain(outcome)}"):
             return outcome
+    if plain(name).startswith(("over", "score_at", "drama")):
+        raise InputError(
+            f"Cannot read the column {quoted(name)}. Give a whole number of rounds, as in over_by_60; a score, as in "
+            f"score_at_least_60; or for drama, any of {','.join(DRAMA)}."
+        )
     return one_of(name, [*COLUMNS, f"{_OVER_BY}R", f"{_AT_LEAST}X", *outcomes, "all"], "column")
 
 

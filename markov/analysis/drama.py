@@ -108,9 +108,8 @@ class Course:
             self._require(drama_cost(solver.size))
 
     def _require(self, cost: Cost) -> None:
-        self._work.require(
-            cost, f"The drama of {self._solver.problem.title.removeprefix('Following ')}", "Try a smaller case"
-        )
+        what = self._solver.problem.title.removeprefix("Following ")
+        self._work.require(cost, f"The drama of {what}", "Try a smaller case")
 
     def measure(self, name: str) -> list[Ratio | None]:
         """One of the four, by its name: a value for each start, or `None` where it does not exist."""

@@ -132,8 +132,8 @@ def _comparisons(text: object) -> list[tuple[str, str, str]]:
     is_between = len(signs) == 2 and not usual(parts[0])
     if not (len(signs) == 1 or is_between) or not all(parts) or not _SIGNS.keys() >= set(signs):
         raise InputError(
-            f"Cannot read the condition {quoted(text)}. Give each --where a column, one of < <= > >= =, and a number. "
-            "Put it in quotes, or the shell takes < and > for itself: --where 'win_a>=55%'."
+            f"Cannot read the condition {quoted(text)}. Give a column, one of < <= > >= =, and a number; for several, "
+            "--where once for each. Put it in quotes, or the shell takes < and > for itself: --where 'win_a>=55%'."
         )
     if not is_between and (usual(parts[0]) or not usual(parts[2])):
         return [(parts[0], signs[0], parts[2])]

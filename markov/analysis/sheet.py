@@ -113,6 +113,14 @@ class Sheet:
             return " = ".join(self.wording.sides.values())
         return self.wording.sides.get(key) or ("Variant" if key == VARIANT_NAME else one_line(key))
 
+    @property
+    def sides_name(self) -> str:
+        """The sides that vary, with the opponent of one that varies alone."""
+        name = " v ".join(map(self.key_name, self.varied_sides))
+        if len(self.varied_sides) != 1 or self.is_mirror:
+            return name
+        return f"{name}, against {self.rows[0]['b' if self.axis == 'a' else 'a']}"
+
     def text(self, value: Any, column: str, places: int) -> str:
         """A number for a grid. A tiny chance is such as <0.1%, since among percentages its size would be misread."""
         if value is None:

@@ -1,25 +1,37 @@
-"""Bars, for what is not a number: cards, variants, and rows that were picked. Each column has a panel."""
+"""Bars, for what is not a number: cards, variants, rankings, and rows that were picked. Each column has a panel."""
 
 import math
+from collections.abc import Sequence
+from typing import TypeAlias
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
-from ..columns import CHANCES, Record, outcome_number, usual
+from ..columns import CHANCES, VARIANT_NAME, Record, outcome_number, usual
 from ..sheet import Sheet
-from .distributions import draw_spreads
-from .figure import COLOURS, EVEN_LINE, Picture, height, ink_on, label_ticks, open_frame, scale_name, wrapped
-from .limits import require_plotting
+from ..wording import Wording
+from . import require_plotting
+from .figure import COLOURS, EVEN_LINE, Picture, height, ink_on, label_ticks, scale_name, wrapped
+from .matchups import draw_spreads
+from .records import read_number
 
-_MOST_LABELLED = 60  # bars in a panel
+Series: TypeAlias = dict[str, dict[int, Record]]  # each variant's rows, by their place down the side
+
+_MOST_LABELLED = 60  # places in a panel
+_MOST_RANKED = 36
+
+
+def own_outcomes(sheet: Sheet) -> list[str]:
+    return [column for column in sheet.columns if column in sheet.percentages and not usual(column)]
 
 
 def outcomes_of(sheet: Sheet) -> list[str]:
     """The columns that share out every game between them, if a game's own outcomes are among them."""
-    columns = [each for each in sheet.columns if each in CHANCES or (each in sheet.percentages and not usual(each))]
-    if len(columns) < 2 or CHANCES.keys() >= set(columns) or len(sheet.rows) > _MOST_LABELLED:
+    own = own_outcomes(sheet)
+    columns = [each for each in sheet.columns if each in CHANCES or each in own]
+    if not own or len(columns) < 2 or len(sheet.rows) > _MOST_LABELLED:
         return []
     totals = (sum(height(sheet, row[column], column) for column in columns) for row in sheet.rows)
     if not all(math.isclose(total, 100, rel_tol=1e-6) for total in totals):
@@ -27,72 +39,80 @@ def outcomes_of(sheet: Sheet) -> list[str]:
     return [column for column in columns if any(row[column] for row in sheet.rows)]
 
 
-def has_a_spread(sheet: Sheet) -> bool:
-    """Whether the game's own outcomes are numbers, or too many for a colour each."""
-    own = _own_outcomes(sheet)
-    return len(own) > len(COLOURS) or (len(own) > 1 and all(outcome_number(each) is not None for each in own))
-
-
-def _own_outcomes(sheet: Sheet) -> list[str]:
-    return [column for column in sheet.columns if column in sheet.percentages and not usual(column)]
-
-
 def draw_spread(figure: Picture, sheet: Sheet) -> None:
     """A histogram of the outcomes for each row, above a panel of bars for each other column."""
-    own, (names, series) = _own_outcomes(sheet), _one_by_one(sheet)
+    own, (names, series) = own_outcomes(sheet), _one_by_one(sheet)
     unused = {column for column in CHANCES if not any(row.get(column) for row in sheet.rows)}
     others = [column for column in sheet.columns if column not in own and column not in unused]
-    require_plotting(1 + len(others))
     tall = min(0.7 + 0.25 * len(names), 5)
     figure.set_size_inches(8.5, 4.2 + tall * len(others))
-    top, *panels = figure.subplots(1 + len(others), squeeze=False, height_ratios=[4, *[tall] * len(others)]).flat
+    top, *panels = figure.panels(1 + len(others), 1, height_ratios=[4, *[tall] * len(others)])
     numbers = list(map(outcome_number, own))
     values = list(map(sheet.wording.heading, own)) if None in numbers else numbers
     heights = ([height(sheet, row[column], column) for column in own] for row in sheet.rows)
-    if all(number is not None and number.denominator == 1 for number in numbers):
-        top.xaxis.get_major_locator().set_params(integer=True)
+    top.locator_params(axis="x", integer=all(number is not None and number.denominator == 1 for number in numbers))
     draw_spreads(figure, top, {n: dict(zip(values, row, strict=True)) for n, row in zip(names, heights, strict=True)})
     top.set_xlabel("Outcome")
     for axes, column in zip(panels, others, strict=True):
-        open_frame(axes)
-        label_ticks(axes.yaxis, names)
-        axes.set_ylim(len(names) - 0.4, -0.6)
+        _name_places(axes, names)
         _draw_column(axes, sheet, column, series, 64)
 
 
 def draw_bars(figure: Picture, sheet: Sheet) -> None:
     """A panel of bars for each column, but one for all the outcomes if they share out every game."""
     outcomes = outcomes_of(sheet)
-    columns = [each for each in sheet.columns if each not in outcomes and not (outcomes and each in CHANCES)]
-    count = len(columns) + bool(outcomes)
-    require_plotting(count)
     can_group = len(sheet.varied_sides) < 2 and not sheet.is_searched and 1 < len(sheet.series) <= len(COLOURS)
     names, series = _grouped(sheet) if can_group and not outcomes else _one_by_one(sheet)
+    _draw_panels(figure, sheet, names, series, outcomes)[0].set_ylabel(sheet.sides_name)
+
+
+def draw_ranking(figure: Picture, rows: Sequence[Record], wording: Wording) -> None:
+    """Draws the bars in the order of the records. Of a long ranking, only the two ends are drawn."""
+    names = list(dict.fromkeys(str(row["name"]) for row in rows))
+    if len(names) > _MOST_RANKED:
+        end = _MOST_RANKED // 3
+        names[end:-end] = [f"{len(names) - 2 * end} more"]
+    series: Series = {}
+    for number, row in enumerate(rows, start=1):
+        settings = {key: text for key, text in row.items() if key not in ("name", "dealt", "win") and type(text) is str}
+        bars = series.setdefault(settings.get(VARIANT_NAME) or wording.settings(settings), {})
+        name, win = str(row["name"]), read_number(row["win"], "win", number, is_a_chance=True)
+        if name in names:
+            bars[names.index(name)] = {"win_a": win}
+    require_plotting(rankings=len(series))
+    sheet = Sheet([row for bars in series.values() for row in bars.values()], [], ["win_a"], ["win_a"], wording)
+    (axes,) = _draw_panels(figure, sheet, [name or "none" for name in names], series, [])
+    axes.set_xlabel("Chance to beat a dealt squad (%)")
+
+
+def _draw_panels(figure: Picture, sheet: Sheet, names: list[str], series: Series, outcomes: list[str]) -> list[Axes]:
+    columns = [each for each in sheet.columns if each not in outcomes and not (outcomes and each in CHANCES)]
+    count = len(columns) + bool(outcomes)
     down = math.ceil(count / 3)
     across = math.ceil(count / down)
     lines = max(wrapped(name, 40).count("\n") for name in names)
-    tall = min(len(names) * (0.14 + 0.16 * max(len(series), lines + 1)), 14)
+    tall = min(len(names) * (0.14 + 0.16 * max(len(series), lines + 1)), 14 if len(names) > _MOST_RANKED else 30)
     wide = 0.075 * min(max(map(len, names)), 40) + 2.5 * across + 2.5 * bool(outcomes) + 0.4
     figure.set_size_inches(max(7.5, wide), down * (0.9 + max(tall, 0.6)))
-    ratios = [2 if outcomes else 1, *[1] * (across - 1)]
-    panels = list(figure.subplots(down, across, squeeze=False, sharey=True, width_ratios=ratios).flat)
+    panels = figure.panels(count, across, sharey=True, width_ratios=[2 if outcomes else 1, *[1] * (across - 1)])
     for axes in panels:
-        axes.tick_params(axis="y", length=0)
-        open_frame(axes)
-    for unused in panels[count:]:
-        unused.set_visible(False)
-    for first in panels[::across]:
-        label_ticks(first.yaxis, names, _MOST_LABELLED)
-        first.set(ylim=(len(names) - 0.4, -0.6), ylabel=_names_title(sheet))
-    for axes, column in zip(panels[bool(outcomes) :], columns, strict=False):
+        _name_places(axes, names)
+    for axes, column in zip(panels[bool(outcomes) :], columns, strict=True):
         _draw_column(axes, sheet, column, series, 64 if across == 1 else 33)
     if outcomes:
         figure.add_legend(_draw_outcomes(panels[0], sheet, outcomes))
-    elif len(series) > 1:
+    elif any(series):
         figure.add_legend({variant: Patch(color=colour) for variant, colour in zip(series, COLOURS, strict=False)})
+    return panels
 
 
-def _grouped(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
+def _name_places(axes: Axes, names: list[str]) -> None:
+    label_ticks(axes.yaxis, names, _MOST_LABELLED)
+    axes.tick_params(axis="y", length=0)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+
+
+def _grouped(sheet: Sheet) -> tuple[list[str], Series]:
     """The name of each place down the side, and each variant's rows by their place."""
     axis = sheet.axis or ""
     place = {value: i for i, value in enumerate(sheet.values(axis))}
@@ -100,7 +120,7 @@ def _grouped(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
     return names, {variant: {place[row[axis]]: row for row in rows} for variant, rows in sheet.series.items()}
 
 
-def _one_by_one(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
+def _one_by_one(sheet: Sheet) -> tuple[list[str], Series]:
     """The same, where each row has a place of its own."""
 
     def name(row: Record) -> str:
@@ -110,24 +130,17 @@ def _one_by_one(sheet: Sheet) -> tuple[list[str], dict[str, dict[int, Record]]]:
     return list(map(name, sheet.rows)), {"": dict(enumerate(sheet.rows))}
 
 
-def _names_title(sheet: Sheet) -> str:
-    sides = sheet.varied_sides
-    if len(sides) == 1 and not sheet.is_mirror:
-        return f"{sheet.key_name(sides[0])}, against {sheet.rows[0]['b' if sides == ['a'] else 'a']}"
-    return " v ".join(map(sheet.key_name, sides))
-
-
-def _draw_column(axes: Axes, sheet: Sheet, column: str, series: dict[str, dict[int, Record]], room: int) -> None:
+def _draw_column(axes: Axes, sheet: Sheet, column: str, series: Series, room: int) -> None:
     thickness, longest = 0.8 / len(series), 0.0
     for i, rows in enumerate(series.values()):
         places = [place - 0.4 + (i + 0.5) * thickness for place in rows]
         lengths = [0.0 if math.isnan(each := height(sheet, row[column], column)) else each for row in rows.values()]
-        longest = max(longest, *lengths)
+        longest = max([longest, *lengths])
         if len(sheet.rows) > 1000:  # so many rectangles would be slow
             axes.hlines(places, 0, lengths, color=COLOURS[i], linewidth=0.6)
             continue
         bars = axes.barh(places, lengths, thickness, color=COLOURS[i])
-        if len(sheet.rows) <= _MOST_LABELLED:
+        if len(sheet.rows) <= _MOST_LABELLED or len(rows) <= _MOST_RANKED:
             digits = 1 if column in sheet.percentages or max(lengths) >= 10 else 2
             texts = [sheet.text(row[column], column, digits) for row in rows.values()]
             axes.bar_label(bars, texts, padding=3, fontsize=8, bbox={"facecolor": "white", "linewidth": 0, "pad": 0.3})

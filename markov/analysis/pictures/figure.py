@@ -12,11 +12,13 @@ from matplotlib.figure import Figure
 
 from ...display import one_line
 from ..sheet import Sheet
+from . import require_plotting
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")  # Okabe and Ito's
 EVEN_LINE: dict[str, Any] = {"color": "grey", "linestyle": ":", "linewidth": 1}  # at a chance of 50%
 # Whatever a matplotlibrc says, text is set as it is: a name may hold a $, and LaTeX may be missing.
 PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False, "axes.formatter.use_mathtext": False}
+OPEN_FRAME: Any = {"axes.spines.top": False, "axes.spines.right": False}
 _MOST_TICKS = 26
 _MOST_LETTERS = 45  # in all the labels that lie flat along the bottom
 _LETTERS_PER_INCH = 10.5
@@ -33,6 +35,14 @@ class Picture(Figure):
         """The image for a notebook, which shows a plain figure only once pyplot has drawn one."""
         self.savefig(image := io.BytesIO(), format="png", dpi=100)
         return image.getvalue()
+
+    def panels(self, count: int, across: int, **options: Any) -> list[Axes]:
+        """So many panels, in rows."""
+        require_plotting(count)
+        every = list(self.subplots(math.ceil(count / across), across, squeeze=False, **options).flat)
+        for unused in every[count:]:
+            unused.remove()
+        return every[:count]
 
     def grow(self, inches: float) -> None:
         self.set_figheight(self.get_figheight() + inches)
@@ -80,16 +90,10 @@ def label_ticks(axis: Any, names: Sequence[str], most: int = _MOST_TICKS) -> Non
     axis.set_ticks(places, [wrapped(names[place], 40) for place in places], rotation=90 * crowded, fontsize=9)
 
 
-def open_frame(axes: Axes) -> None:
-    """Leaves only the left and bottom of the frame."""
-    axes.spines[["top", "right"]].set_visible(False)
-
-
 def whole_axes(figure: Picture, is_whole: bool = True) -> Axes:
     """One panel, with ticks along the bottom only at whole numbers."""
     axes = figure.subplots()
-    axes.xaxis.get_major_locator().set_params(integer=is_whole)  # type: ignore[call-arg]
-    open_frame(axes)
+    axes.locator_params(axis="x", integer=is_whole)
     return axes
 
 

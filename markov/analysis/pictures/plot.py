@@ -1,4 +1,4 @@
-"""Pictures of results. Matplotlib is an extra, so it is imported only when one is drawn."""
+"""Which picture a result gets."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from ..score import Score
 from ..sheet import Sheet
 from ..survivors import Survivors
 from ..wording import Wording
-from .limits import require_plotting
+from . import require_plotting
 from .records import read_records, read_sheet
 
 if TYPE_CHECKING:
@@ -27,14 +27,13 @@ def plot(
     require_plotting()
     from matplotlib import rc_context
 
-    from .distributions import draw_length, draw_score, draw_survivors
-    from .figure import PLAIN_TEXT, Picture
-    from .ranking import draw_ranking, is_ranking
-    from .samples import draw_samples
+    from .bars import draw_ranking
+    from .figure import OPEN_FRAME, PLAIN_TEXT, Picture
+    from .matchups import draw_length, draw_samples, draw_score, draw_survivors
     from .tables import draw_table
 
     wording = Wording(side_names)
-    with rc_context(PLAIN_TEXT):
+    with rc_context(PLAIN_TEXT | OPEN_FRAME):
         figure = Picture(figsize=(7.5, 4.5), dpi=130, layout="constrained")
         if isinstance(result, Length):
             draw_length(figure, result)
@@ -46,7 +45,7 @@ def plot(
             draw_samples(figure, result, wording)
         elif isinstance(result, Sheet):
             draw_table(figure, result)
-        elif is_ranking(rows := read_records(result)):
+        elif {"name", "win"} <= (rows := read_records(result))[0].keys():
             draw_ranking(figure, rows, wording)
         else:
             draw_table(figure, read_sheet(rows, wording))

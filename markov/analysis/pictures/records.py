@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
@@ -49,26 +48,25 @@ def read_sheet(rows: list[Record], wording: Wording) -> Sheet:
         if key not in settings and _repeat(rows, settings) and all(isinstance(row[key], Real) for row in rows):
             is_last_number = not rows[0].keys() - {*SIDES, *settings, key}
             settings += [key] * (not is_last_number and (key == others[0] or isinstance(rows[0][key], Integral)))
-    if place := _repeat(rows, settings):
+    labels = [VARIANT_NAME] if VARIANT_NAME in settings else settings
+    if place := _repeat(rows, labels):
         raise InputError(
-            f"Record {place:,} has the same sides and settings as an earlier one. "
-            f"Tell them apart by a key with text, such as {VARIANT_NAME!r}."
+            f"Record {place:,} has the same sides and variant as an earlier one. "
+            f"Give each variant a {VARIANT_NAME!r} of its own."
         )
     columns = [key for key in rows[0] if key not in (*SIDES, *settings)]
     if not columns:
         raise InputError("The records have no numbers to draw. Give each a key such as 'win_a' or 'mean'.")
+    chances = {column for column in columns if usual(column) == column and is_chance(column)}
     has_sides = any(row.get(side) is not None for row in rows for side in SIDES)
     rows = [
         {side: one_line(str(row.get(side, "-"))) if has_sides else None for side in SIDES}
         | {key: str(row[key]) for key in settings}
-        | {column: _read_number(row[column], column, place) for column in columns}
+        | {column: read_number(row[column], column, place, column in chances) for column in columns}
         for place, row in enumerate(rows, start=1)
     ]
-    percentages = [column for column in columns if _holds_chances(rows, column)]
-    is_named = VARIANT_NAME in settings and not _repeat(rows, [VARIANT_NAME])
-    if VARIANT_NAME in settings and not is_named:
-        raise InputError(f"Two variants of one matchup have the same {VARIANT_NAME}. Give each a name of its own.")
-    return Sheet(rows, [VARIANT_NAME] if is_named else settings, columns, percentages, wording)
+    chances |= {column for column in columns if usual(column) != column and all(_is_share(r[column]) for r in rows)}
+    return Sheet(rows, labels, columns, chances, wording)
 
 
 def _repeat(rows: Sequence[Record], settings: Sequence[str]) -> int:
@@ -81,31 +79,26 @@ def _repeat(rows: Sequence[Record], settings: Sequence[str]) -> int:
     return 0
 
 
-def _read_number(value: Any, column: str, place: int) -> Any:
+def read_number(value: Any, key: str, place: int, is_a_chance: bool) -> Any:
+    with suppress(ValueError, TypeError, ZeroDivisionError, OverflowError):
+        found = _as_number(value)
+        if found is None or not is_a_chance or _is_share(found):
+            return found
+    wanted = "a chance from 0 to 1" if is_a_chance else "a number"
+    raise InputError(f"The {quoted(key)} of record {place:,} is {quoted(value)}. Give {wanted}, or None.")
+
+
+def _as_number(value: Any) -> Any:
     """Text is taken too, as a CSV file gives it."""
     if value is None or isinstance(value, Bounds | Fraction):
-        found = value
-    elif isinstance(value, Rational):
-        found = Fraction(int(value.numerator), int(value.denominator))
-    else:
-        found = _from_decimal(value, f"The {quoted(column)} of record {place:,}")
-    if usual(column) == column and is_chance(column) and found is not None and (found < 0 or found > 1):
-        raise InputError(f"The {quoted(column)} of record {place:,} is {quoted(value)}. Give a chance from 0 to 1.")
-    return found
+        return value
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str) and "/" in value:
+        return Fraction(value)
+    near = math.nan if value == "" else float(value)
+    return None if math.isnan(near) else near if near == math.inf else Fraction(repr(near))
 
 
-def _from_decimal(value: Any, what: str) -> Any:
-    with suppress(ValueError, ZeroDivisionError, OverflowError):
-        if isinstance(value, str) and "/" in value:
-            return Fraction(value)
-        if isinstance(value, Real | Decimal | str):
-            near = math.nan if value == "" else float(value)
-            return None if math.isnan(near) else near if near == math.inf else Fraction(repr(near))
-    raise InputError(f"{what} is {quoted(value)}. Give a number, or None.")
-
-
-def _holds_chances(rows: Sequence[Record], column: str) -> bool:
-    if usual(column) == column:
-        return is_chance(column)
-    cells = [row[column] for row in rows]
-    return all(cell is not None and not (cell < 0 or cell > 1) for cell in cells)
+def _is_share(value: Any) -> bool:
+    return value is not None and not (value < 0 or value > 1)

@@ -1,4 +1,4 @@
-"""Pictures of how something is spread: a length, a score, what is left, or a game's many outcomes."""
+"""Pictures of one matchup: how its length, its score and what is left are spread, and some sample games."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -7,14 +7,16 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from ...display import number
+from ...display import number, one_line
 from ...errors import InputError
+from ...model.steps import UNFINISHED
+from ..drama import Drama
 from ..histogram import Bar, step_of
 from ..length import Length
 from ..score import Score
 from ..survivors import Survivors
 from ..wording import Wording
-from .figure import COLOURS, Picture, label_ticks, open_frame, whole_axes
+from .figure import COLOURS, EVEN_LINE, Picture, label_ticks, whole_axes
 
 _MOST_BARS = 150
 
@@ -82,7 +84,6 @@ def draw_spreads(figure: Picture, axes: Axes, series: Mapping[str, Mapping[Any, 
         label_ticks(axes.yaxis, list(series))
         figure.colorbar(image, ax=axes, label="Chance (%)")
         return
-    open_frame(axes)
     axes.set_ylabel("Chance (%)")
     places = list(map(float, values if are_numbers else range(len(values))))
     if not are_numbers:
@@ -98,3 +99,26 @@ def draw_spreads(figure: Picture, axes: Axes, series: Mapping[str, Mapping[Any, 
     axes.set_ylim(bottom=0)
     if any(marks):
         figure.add_legend(marks)
+
+
+def draw_samples(figure: Picture, result: Drama, wording: Wording) -> None:
+    """A line for each sample game: A's chance to win after each round."""
+    endings = {side: f"{name} wins" for side, name in wording.sides.items()} | {UNFINISHED: "goes on"}
+    axes = whole_axes(figure)
+    axes.axhline(50, **EVEN_LINE)
+    for i, (chances, outcome) in enumerate(result._samples):
+        axes.plot(
+            [100 * chance for chance in chances],
+            color=COLOURS[i],
+            linewidth=2.6 - 0.3 * i,  # so that one game does not hide another that goes the same way
+            markersize=10 - i,
+            alpha=0.9,
+            marker="" if outcome == UNFINISHED else "o",
+            markevery=[-1],
+            clip_on=False,
+            label=f"Game {i + 1}: {endings.get(str(outcome)) or one_line(str(outcome))}",
+        )
+    axes.set_title(f"{len(result._samples)} sample games, played by luck (seed {result._seed})", fontsize=10)
+    axes.set(xlabel="Rounds played", ylabel=f"{wording.caption('win_a')} (%)", ylim=(-2, 102), yticks=range(0, 101, 25))
+    axes.set_xlim(0, max(1, *(len(chances) - 1 for chances, _ in result._samples)) * 1.02)
+    figure.add_legend({str(line.get_label()): line for line in axes.lines[1:]})

@@ -159,11 +159,11 @@ class Question:
 
     def _tailored(self, error: MarkovError) -> MarkovError:
         """A refusal whose ways on fit the matchup that was asked about, if there was just one."""
-        from markov.simulation.simulate import can_simulate
+        from markov.simulation.simulate import way_to_simulate
 
         message, played = str(error), vars(self).get("played")
-        if played and OR_SIMULATE in message and not can_simulate(played):
-            message = message.replace(OR_SIMULATE, "")
+        if played and OR_SIMULATE in message:
+            message = message.replace(OR_SIMULATE, way_to_simulate(played))
         if not isinstance(error, LimitError):
             return InputError(message)
         given = vars(self).get("settings", {})

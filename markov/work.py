@@ -21,7 +21,7 @@ MAX_MEMORY = 3 * GIB  # leaves room under 4 GiB for an estimate that is low
 GIVE_UP_SECONDS = 900  # for work whose cost could not be judged beforehand
 PATIENCE = 10  # seconds of fractions, after which bounds="auto" turns to bounds
 OR_BOUNDS = "or pass --bounds (bounds=True in Python) for proven bounds"
-OR_SIMULATE = ", or estimate it with `simulate`"  # the command drops this where `simulate` would refuse in turn
+OR_SIMULATE = ", or estimate it with `simulate`"  # the command fits this to the game, which may be too large
 _SPELL = 0.5
 _SMALLER = "Try a smaller case"
 _PROGRESS_TOTAL = 10_000

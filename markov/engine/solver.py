@@ -51,12 +51,15 @@ class Solver:
 
         return BoundedBackend(self.problem)
 
-    def _ask(self, backend: Backend, question: Callable[["Solver"], Answer]) -> Answer:
-        before, self.backend = self.backend, backend
+    def _in_bounds(self, question: Callable[["Solver"], Answer]) -> Answer:
+        import numpy as np
+
+        self.backend = self.bounded
         try:
-            return question(self)
+            with np.errstate(all="ignore"):  # what overflows fails its proof
+                return question(self)
         finally:
-            self.backend = before
+            self.backend = self.exact
 
     def answer(self, question: Callable[["Solver"], Answer]) -> Answer:
         """Put a question to the back end that suits the work. Its numbers must go through `public`."""
@@ -71,7 +74,7 @@ class Solver:
                 except LongFractionsError:
                     work.has_patience = False
             try:
-                return self._ask(self.bounded, question)
+                return self._in_bounds(question)
             except UnprovenError as error:
                 has_met_a_rare_outcome = isinstance(error, _RareOutcomeError)
             except LongFractionsError as error:
@@ -82,7 +85,7 @@ class Solver:
             if has_met_a_rare_outcome:
                 self._omits_rare_outcomes = True
                 with suppress(UnprovenError):
-                    return self._ask(self.bounded, question)
+                    return self._in_bounds(question)
             reason = f"{error.reason}; and floats cannot prove narrow bounds here"
             if isinstance(error, MaybeIrrationalError):
                 raise LimitError(

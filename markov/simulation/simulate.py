@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, inf, log10
@@ -20,7 +21,7 @@ from ..model.model import Model, adapt
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
-from ..work import Bounded, Cost, LongFractionsError, Pace, Progress, Work
+from ..work import OR_SIMULATE, Bounded, Cost, LongFractionsError, Pace, Progress, Work
 from .any_game import AnyGameSimulator
 from .base import Simulator
 
@@ -129,17 +130,17 @@ def _paced(games: int, work: Work) -> Iterator[int]:
             work.require(Cost((now - began - longest) / number * rough(games)), "This simulation", _FEWER)
 
 
-def can_simulate(model: Model) -> bool:
-    """Whether `simulate` would take on a game that is too large to solve."""
-    try:
-        simulator = simulator_for(model, RandomSource(0), Work())
-        _admit(simulator, _GAMES, None, simulator.usual_rounds)
-        if isinstance(simulator, AnyGameSimulator):
-            simulator.strategy = {}  # a choice would need best play, and so is an error
-            simulator.play(1000)
-    except MarkovError:
-        return False
-    return True
+def way_to_simulate(model: Model) -> str:
+    """What a refusal to solve the game should say in place of `OR_SIMULATE`, so as not to lead to another."""
+    for games in _GAMES, 1000, 100:
+        with suppress(MarkovError):
+            simulator = simulator_for(model, RandomSource(0), Work())
+            _admit(simulator, games, None, simulator.usual_rounds)
+            if isinstance(simulator, AnyGameSimulator):
+                simulator.strategy = {}  # a choice would need best play, and so is an error
+                simulator.play(1000)
+            return OR_SIMULATE if games == _GAMES else f"{OR_SIMULATE} and --games {games}"
+    return ""
 
 
 def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:

@@ -303,3 +303,9 @@ def test_play_that_may_never_end_has_an_infinite_mean():
     bounded = solve(game, bounds=True)
     assert bounded.mean == math.inf
     assert_holds(bounded.odds["endless"], Fraction(1, 4))
+
+
+def test_floats_that_overflow_give_way_to_fractions_without_a_warning():
+    game = Listed({0: Chance({0: 10**100, 1: 1}, score=10**300), 1: End("a")})
+    with pytest.raises(LimitError, match="too large for bounds"):
+        _ = solve(game, bounds=True).score

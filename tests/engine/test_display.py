@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from markov import Bounds
 from markov.bounds import Bounds
 from markov.display import csv_text, number, one_line, percentage, square_root
 
@@ -57,3 +58,27 @@ def test_square_roots_round_as_the_true_root_does():
 def test_text_stays_text():
     assert one_line("a\x1b[31m\nb") == "a\\x1b[31m\\nb"
     assert csv_text("=1+1") == "'=1+1"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "shown"),
+    [
+        (1e15 - 1, 1e15 + 1, "999,999,999,999,999 to 1000000000000001"),
+        (-1e15 - 1, -1e15 + 1, "-1000000000000001 to -999,999,999,999,999"),
+        (-3.6, -2.4, "-4 to -2"),
+        (-1e-12, 0.0, "-0.01 to 0"),
+    ],
+)
+def test_bounds_that_prove_no_digit_are_shown_as_a_range_that_holds_them(low, high, shown):
+    assert number(Bounds(low, high)) == shown
+
+
+def test_bounds_equal_a_number_or_differ_from_it_only_where_that_is_proven():
+    point, wide = Bounds(0.5, 0.5), Bounds(0.0, 1.0)
+    assert (point == Fraction(1, 2), point != Fraction(1, 2), hash(point)) == (True, False, hash(Fraction(1, 2)))
+    assert (wide == 0, wide != 0, wide != 2, wide != point) == (False, False, True, True)
+
+
+@pytest.mark.parametrize("text", ["=1", " @a", "\uff1d1", "\uff0b1", "\uff0d1", "\uff20a", "\ufe661"])
+def test_text_that_starts_like_a_formula_is_guarded(text):
+    assert csv_text(text) == f"'{text}"

@@ -143,3 +143,8 @@ def test_challengers_that_are_not_named_are_dealt_from_the_rest_of_the_pack():
 def test_a_bad_reign_is_refused(squads, words):
     with pytest.raises(InputError, match=words):
         reign(*squads)
+
+
+def test_two_solves_of_one_battle_have_equal_endings():
+    one, other = (solve(DestinyBattle("10 Q K", "9 8 A")) for _ in range(2))
+    assert (one.endings, one.after(1)) == (other.endings, other.after(1))

@@ -88,3 +88,7 @@ def test_any_text_is_read_or_refused(game, text):
 @pytest.mark.parametrize("game", [each.cls for each in all_games()])
 def test_a_game_is_found_by_its_name_and_by_its_title(game):
     assert find_game(game.name) is find_game(game.title) is built_in(game)
+
+
+def test_a_long_exponent_is_refused_however_it_is_grouped(markov):
+    assert markov("need", "war", 6, "--chance", "1e-99_999_999").status == 2

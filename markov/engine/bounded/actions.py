@@ -94,7 +94,8 @@ class Actions:
         if any(0 < abs(reward) < 1e-100 for reward in set(each_step.values())):
             raise UnprovenError("A number is too small for floats.")
         found[np.fromiter(each_step, np.intp)] = as_floats(list(each_step.values()))
-        return found * self.stays
+        with np.errstate(over="ignore"):
+            return found * self.stays
 
 
 def _reached(graph: Any, roots: Mask) -> Mask:

@@ -1,0 +1,66 @@
+"""A refusal names what to change, and recommends no task that would refuse in turn."""
+
+import re
+
+import pytest
+
+GROWING = """
+from markov import End
+
+class Growing:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        total = {first}
+        while dice.roll(6) == 6:
+            total += 1
+        return End(total)
+"""
+ENDLESS = """
+class Endless:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        return dice.roll(2)
+"""
+
+
+def test_simulate_is_recommended_only_where_it_is_admitted(markov, tmp_path):
+    assert "simulate" not in markov("odds", "war", 10**7, 10**7).err
+    games = re.search(r"`simulate` and --games (\d+)", markov("odds", "blood", 500, 500).err)[1]
+    assert int(games) < 10_000
+    for first, is_recommended in ("0", True), ("dice.choose('a', [0, 1])", False):
+        (file := tmp_path / "growing.py").write_text(GROWING.format(first=first))
+        assert ("`simulate`" in markov("odds", file).err) == is_recommended
+        assert (markov("simulate", file, "--games", 5).status == 0) == is_recommended
+
+
+def test_need_does_not_send_a_file_to_rank(markov, tmp_path):
+    markov("new", "destiny", tmp_path / "mine.py")
+    assert re.findall(r"`(\w+)`", markov("need", tmp_path / "mine.py", "7").err) == ["table"]
+
+
+@pytest.mark.parametrize("limit", [1_000_000, 10_000_000])
+def test_a_refusal_names_the_setting(markov, monkeypatch, limit):
+    monkeypatch.setattr("markov.engine.chain.MAX_STATES", 1000)
+    ran = markov("odds", "war", "--rule", f"limit={limit}")
+    assert (ran.status, ran.err.count("`limit`")) == (3, 1)
+
+
+def test_a_simulation_is_judged_by_its_pace(markov, tmp_path):
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    ran = markov("simulate", tmp_path / "endless.py", "--games", 100_000, "--max-rounds", 50_000)
+    assert (ran.status, "--max-rounds" in ran.err) == (3, True)
+
+
+def test_a_score_too_large_for_an_estimate(markov, tmp_path):
+    (tmp_path / "large.py").write_text(GROWING.format(first="dice.score(10**400) or 0").replace("End(total)", "End(0)"))
+    ran = markov("simulate", tmp_path / "large.py", "--games", 5)
+    assert (ran.status, "too large for an estimate" in ran.err) == (2, True)
+
+
+def test_rules_explains_each_setting_once(markov):
+    assert markov("rules", "war").out.count("ties=") == 1
+    assert "with an 8 and" in markov("advise", "destiny", "8", "9", "--scores", "1:15").err

@@ -66,6 +66,7 @@ BOTH_SIDES = re.compile(
     r"(?:(?:start|starting|initial|n|num|number of) ?)*(?:dice|hand|hand size|squad)(?: each| per \w+)?"
 )
 HELD = re.compile(r"\w+ (?:dice|hand|squad|cards|army)|(?:dice|hand|squad|cards|army) \w+")  # by someone
+OF_THE_PLAY = re.compile(r"left|remain|final|end|roll|lost|los[ei]|w[io]n|total|avg|mean|m(?:ax|in)")  # not the start
 ABOUT_LENGTHS = re.compile(r"\b(?:max|min|limit|cap|mean|avg|average|median|sd|std|tied|per(?! game)|id|a|b|p1|p2)\b")
 INDEX = re.compile(
     r"|#|i|unnamed 0|(?:.* )?(?:id|index|idx|no|nr|row)"

@@ -1,58 +1,40 @@
 """What is known of a log before it is read: what the user has said, and the words of its game."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from collections.abc import Hashable, Iterable, Mapping
 
 from ..errors import InputError, quoted, whole_number
 from ..model.steps import RESULTS
 from .cells import cleaned, is_number, usual_result
 from .lexicon import TRUTHS
+from .vocabulary import Vocabulary
 
 
-class Vocabulary(NamedTuple):
-    """The words that a game adds to the lexicon."""
-
-    outcomes: tuple[Hashable, ...]
-    settings: frozenset[str]
-    takes: Callable[[str, str], bool]  # whether a setting has this value
-    is_of_one_game: bool = True
-    has_scores: bool = False
-    is_lost_by_running_out: bool = True
-    names: frozenset[str] = frozenset()  # of games, which a column such as `NAME_result` may mention
-
-
-@dataclass(frozen=True, eq=False)
 class Options:
-    vocabulary: Vocabulary
-    columns: dict[str, str] = field(default_factory=dict)  # by role; `none` says that the log has no such column
-    labels: dict[str, Hashable] = field(default_factory=dict)  # the result that each stands for
-    ignore_rounds: bool = False
-    games: int | None = None  # in each row of totals
+    """`columns` are by role, `labels` give the result that each stands for, and `games` is for each row of totals."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         vocabulary: Vocabulary,
         columns: Mapping[str, object],
-        labels: Mapping[Any, object],
+        labels: Mapping[str, object],
         ignore_rounds: bool,
         games: int | None,
-    ) -> Self:
-        meanings: dict[str, Hashable] = {}
+    ) -> None:
+        self.vocabulary, self.ignore_rounds = vocabulary, ignore_rounds
+        self._settings = {name.lower().replace("_", "-") for each in vocabulary.rules for name in each.names()}
+        self.labels: dict[str, Hashable] = {}
         for result, label in labels.items():
-            if label is not None and meanings.setdefault(cleaned(label), result) != result:
+            if label is not None and self.labels.setdefault(cleaned(label), result) != result:
                 raise InputError(f"The label {quoted(label)} is given for two results. Give each its own.")
             if label is not None and cleaned(label) in ("null", "none"):  # a JSON null reads as an empty cell
-                meanings.setdefault("", result)
+                self.labels.setdefault("", result)
         for outcome in vocabulary.outcomes:
             if outcome not in RESULTS:
-                meanings.setdefault(cleaned(str(outcome)), outcome)
-        named = {role: str(name) for role, name in columns.items() if name is not None}
-        if ignore_rounds and cleaned(named.get("rounds", "none")) != "none":
+                self.labels.setdefault(cleaned(str(outcome)), outcome)
+        self.columns = {role: str(name) for role, name in columns.items() if name is not None}
+        if ignore_rounds and "rounds" in self.columns and not self.lacks("rounds"):
             raise InputError("--rounds-column and --ignore-rounds contradict each other. Keep one.")
-        games = None if games is None else whole_number(games, "The number of games", 1)
-        return cls(vocabulary, named, meanings, ignore_rounds, games)
+        self.games = None if games is None else whole_number(games, "The number of games", 1)
 
     def result(self, cell: object) -> Hashable | None:
         return self.labels.get(cleaned(cell), usual_result(cell))
@@ -73,4 +55,4 @@ class Options:
     def setting(self, name: object) -> str | None:
         """The game's setting that goes by this name."""
         spelled = cleaned(name).replace("_", "-").replace(" ", "-")
-        return spelled if spelled in self.vocabulary.settings else None
+        return spelled if spelled in self._settings else None

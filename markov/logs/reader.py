@@ -47,7 +47,7 @@ def read_log(
     """
     columns = {"winner": winner_column, "rounds": rounds_column, "count": count_column, "a": a_column, "b": b_column}
     labels = {"a": a_label, "b": b_label, "draw": draw_label, "unfinished": unfinished_label}
-    options = Options.of(vocabulary_of(game, Work(progress, bounds="auto")), columns, labels, ignore_rounds, games)
+    options = Options(vocabulary_of(game, Work(progress, bounds="auto")), columns, labels, ignore_rounds, games)
     return read_file(file, options, Work(progress, no_limit=True))
 
 
@@ -55,7 +55,7 @@ def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: W
     with _opened(file) as stream, work.stage():
         text = text_of(stream, work)
         try:
-            log = log_of(_table_of(text, options), options)
+            log = log_of(_table_of(text, options))
         except InputError as error:
             raise InputError(f"{error} {_ALWAYS_WORKS}") from None
         except RecursionError:  # what the parser just manages may be too deep for any later stage

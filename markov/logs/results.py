@@ -1,7 +1,7 @@
 """Results that are handed over in Python, counted as a log."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, TypeAlias
@@ -13,16 +13,17 @@ from .fields import LENGTH_FIGURES, field_of
 from .lexicon import TRUTHS
 from .log import Entry, Log, Seen
 from .meaning import log_of
-from .options import Options, Vocabulary
+from .options import Options
 from .reader import read_file
-from .table import Asides, mappings_table
+from .table import RecordTable
+from .vocabulary import Vocabulary
 
 Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 
 
 def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None, work: Work) -> Log:
     """The `Log` of whatever `check` was given: a path, a log, a DataFrame, counts, or a list of results."""
-    options = Options.of(vocabulary, {}, {}, ignore_rounds, games)
+    options = Options(vocabulary, {}, {}, ignore_rounds, games)
     with work.stage(0.2):
         if isinstance(results, str | os.PathLike):
             results = read_file(results, options, work)
@@ -70,8 +71,7 @@ def _counted(results: Iterable[Any], options: Options) -> Log:
                 raise _unreadable(result, log.where(place)) from None
             seen = known.get(result := (side(result[0]), side(result[1]), *map(cleaned, result[2:])))
         if seen is None:
-            entry = _entry(result, options.vocabulary.outcomes, options, log.where(place))
-            seen = known[result] = log.add(entry, 0, place)
+            seen = known[result] = log.add(_entry(result, options, log.where(place)), 0, place)
         seen.games += games
         if log.unit == "game":
             log.order.append(seen.number)
@@ -96,14 +96,14 @@ def _is_round(result: Any, options: Options) -> bool:
 
 
 def _tabled(records: Iterable[tuple[int, Any]], options: Options, unit: str) -> Log:
-    rows = ((place, list(record) if getattr(record, "ndim", None) else record) for place, record in records)
-    table = mappings_table("", rows, options, Asides(), unit)
+    table = RecordTable(options, unit=unit)
+    table.fill((place, list(record) if getattr(record, "ndim", None) else record) for place, record in records)
     table.names = table.names or ["game", "round", "a", "b"]
-    log = log_of(table, options)
-    return replace(log, reading=log.reading[1:])
+    return log_of(table)
 
 
-def _entry(result: Any, outcomes: Collection[Hashable], options: Options, where: str) -> Entry:
+def _entry(result: Any, options: Options, where: str) -> Entry:
+    outcomes = options.vocabulary.outcomes
     parts = list(result) if isinstance(result, tuple) and result not in outcomes else [result]
     if not 1 <= len(parts) <= 4:
         raise _unreadable(result, where)
@@ -111,9 +111,8 @@ def _entry(result: Any, outcomes: Collection[Hashable], options: Options, where:
     winner, rounds = (*parts, None)[:2]
     outcome = winner if winner in outcomes else usual_result(winner) or TRUTHS.get(cleaned(winner))
     if outcome is None and winner not in outcomes:
-        raise InputError(
-            f"{where}: {quoted(winner)} is not a result. Give {listed([*map(quoted, outcomes), quoted('unfinished')])}."
-        )
+        known = listed(map(quoted, [*outcomes, "unfinished"]))
+        raise InputError(f"{where}: {quoted(winner)} is not a result. Give {known}.")
     if options.ignore_rounds or cleaned(rounds) == "nan":
         rounds = None
     if rounds is not None and (isinstance(rounds, bool) or whole(rounds) is None):

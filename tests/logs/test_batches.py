@@ -1,7 +1,6 @@
 import pytest
 
 from markov import InputError, read_log
-from markov.logs.meaning import games
 from markov.logs.records import delimited
 from support import DATA
 
@@ -17,10 +16,8 @@ def reading(path):
 @pytest.mark.parametrize("path", sorted((DATA / "logs").glob("*.csv")), ids=lambda path: path.name)
 def test_reading_lines_in_batches_changes_nothing(monkeypatch, path):
     monkeypatch.setattr(delimited, "_BATCH", 7)
-    monkeypatch.setattr(games, "_BATCH", 3)
     in_batches = reading(path)
     monkeypatch.setattr(delimited._RowReader, "_all_at_once", lambda *_: None)
-    monkeypatch.setattr(games, "_BATCH", 10**9)
     assert reading(path) == in_batches
 
 

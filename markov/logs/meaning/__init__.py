@@ -4,8 +4,7 @@ from ...display import counted
 from ...errors import quoted
 from ..fields import is_of_results
 from ..log import Log
-from ..options import Options
-from ..table import Named, RecordTable
+from ..table import RecordTable
 from .columns import Columns
 from .games import count_games
 from .grid import Grid
@@ -14,28 +13,25 @@ from .totals import has_totals_across, read_totals_across, read_totals_down
 from .traces import read_trace, trace_roles
 
 
-def log_of(table: RecordTable, options: Options) -> Log:
-    log = Log(reading=[f"Read as {table.form}."], unit=table.unit)
-    sample = table.peek()
-    if titles := table.asides.titles:
-        log.reading.append(
-            f"Skipped line{'s' * (len(titles) > 1)} {', '.join(map(str, titles[:12]))}, above the table."
-        )
+def log_of(table: RecordTable) -> Log:
+    log, sample = Log(reading=[f"Read as {table.form}."] if table.form else [], unit=table.unit), table.peek()
+    if titles := [str(place) for place in table.titles[:12]]:
+        log.reading.append(f"Skipped line{'s' * (len(titles) > 1)} {', '.join(titles)}, above the table.")
     if sample:
-        grid = Grid(table.names.copy(), [cells for _, cells in sample], log.where(table.header_at or sample[0][0]))
-        if roles := trace_roles(grid, options):
-            read_trace(table, grid, roles, options, log)
-        elif has_totals_across(grid, options):
-            read_totals_across(table, grid, options, log)
-        elif (columns := Columns(grid, options)).are_totals:
-            read_totals_down(table, columns, log)
+        grid = Grid(table, sample, log)
+        if roles := trace_roles(grid):
+            read_trace(grid, roles)
+        elif has_totals_across(grid):
+            read_totals_across(grid)
+        elif (columns := Columns(grid)).are_totals:
+            read_totals_down(grid, columns.roles)
         else:
-            count_games(table, columns, log)
-    settle_statements(table.asides.figures, options, log)
-    scores = [Named(table.header_at or 1, name, None) for name in table.names] + table.asides.figures
-    scores = [each for each in scores if options.vocabulary.has_scores and "score" in each.name.lower()]
-    for place, name, _ in table.asides.remarks + scores:
-        log.leave_untested(quoted(name), place, is_of_results(name, options))
-    if table.asides.skipped:
-        log.reading.append(f"Skipped {counted(table.asides.skipped, log.unit)} that held no game.")
+            count_games(columns)
+    settle_statements(table.figures, table.options, log)
+    named = table.stated(table.header_at or 1, dict.fromkeys(table.names).items()) + table.figures
+    scores = [each for each in named if table.options.vocabulary.has_scores and "score" in each.name.lower()]
+    for each in table.remarks + scores:
+        log.leave_untested(quoted(each.name), each.place, is_of_results(each.name, table.options))
+    if table.skipped:
+        log.reading.append(f"Skipped {counted(table.skipped, log.unit)} that held no game.")
     return log

@@ -4,44 +4,30 @@ import re
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted
-from ..cells import Rounded, cleaned, is_blank, rounded, unmarked, whole, words
-from ..fields import LENGTH_FIGURES, Field, field_of, is_of_results
+from ..cells import cleaned, is_blank, rounded, unmarked, whole, words
+from ..fields import LENGTH_FIGURES, is_of_results
 from ..log import NOT_A, NOT_B, Figure, Log, Span, Summary
 from ..options import Options
-from ..table import Named
-
-
-class Stated(NamedTuple):
-    """A figure of the log, with what its name says."""
-
-    place: int
-    name: str
-    field: Field
-    value: Any
-
-
-def stated_of(figures: Sequence[Named], usual_place: int, options: Options) -> list[Stated]:
-    return [Stated(place or usual_place, name, field_of(name, options), value) for place, name, value in figures]
+from ..table import Stated
 
 
 def summary_of(figures: Sequence[Stated], place: int, usual_games: int | None, options: Options, log: Log) -> Summary:
     """The totals of one run. `usual_games` is the number of games that the log gives, elsewhere, for every run."""
     for each in figures:
-        if cleaned(each.value) == "nan" and each.field.kind in LENGTH_FIGURES:
+        if cleaned(each.value) == "nan" and each.kind in LENGTH_FIGURES:
             log.leave_untested(quoted(each.name), each.place)
     return _Summarizer([each for each in figures if not is_blank(each.value)], place, options, log).summary(usual_games)
 
 
 def length_figures(figures: Sequence[Stated], options: Options, log: Log) -> list[Figure]:
     """The figures about lengths that can be tested. The log is told of the others."""
-    kinds, found = {each.field.kind for each in figures}, []
-    in_rounds = {each.field for each in figures if "round" in each.name.lower()}
-    for place, name, field, value in figures:
-        is_other_unit = field in in_rounds and re.search("roll|toss|throw|move|step|turn", name.lower())
-        kind, given = Field("unread") if is_other_unit and "round" not in name.lower() else field
+    kinds, found = {each.kind for each in figures}, []
+    in_rounds = {(each.kind, each.outcome) for each in figures if "round" in each.name.lower()}
+    for place, name, value, kind, given in figures:
+        is_other_unit = re.search("roll|toss|throw|move|step|turn", name.lower()) and "round" not in name.lower()
+        kind = "unread" if is_other_unit and (kind, given) in in_rounds else kind
         if kind not in (*LENGTH_FIGURES, "rounds", "unread") or (options.ignore_rounds and kind != "unread"):
             continue
         number, exact = rounded(value), whole(value)
@@ -65,7 +51,7 @@ class _Summarizer:
         self._figures, self._place, self._options, self._log = figures, place, options, log
 
     def _of(self, *kinds: str) -> list[Stated]:
-        return [each for each in self._figures if each.field.kind in kinds]
+        return [each for each in self._figures if each.kind in kinds]
 
     def _error(self, figure: Stated, text: str) -> InputError:
         shown = quoted(f"{unmarked(figure.name)}: {unmarked(figure.value)}", 80)
@@ -83,9 +69,9 @@ class _Summarizer:
         if games is None:
             games = self._games_by_adding(counts, rates)
         for figure, span in self._rated(rates, games):
-            known = counts.get(figure.field.outcome, span)
+            known = counts.get(figure.outcome, span)
             if span.meets(known):
-                counts[figure.field.outcome] = Span(max(span.low, known.low), min(span.high, known.high))
+                counts[figure.outcome] = Span(max(span.low, known.low), min(span.high, known.high))
             else:
                 self._log.leave_untested(f"{quoted(figure.name)}, which is not the count's share", figure.place, True)
         self._require_sum(counts, games)
@@ -95,7 +81,7 @@ class _Summarizer:
     def _weigh_ties(self, wins: list[Stated], counts: dict[Hashable, Span], games: int | None) -> None:
         """A count of ties may be of drawn games, or of tied rolls. Only the number of games tells which."""
         for figure in wins:
-            names_ties = figure.field.outcome == "draw" and re.search(r"\btie[sd]?\b", words(figure.name))
+            names_ties = figure.outcome == "draw" and re.search(r"\btie[sd]?\b", words(figure.name))
             if names_ties and whole(figure.value):
                 if games is None:
                     self._log.ties_at = self._log.ties_at or figure.place
@@ -122,19 +108,19 @@ class _Summarizer:
         counts: dict[Hashable, Span] = {}
         for figure in wins:
             span = Span(self._whole(figure), self._whole(figure))
-            if counts.setdefault(figure.field.outcome, span) != span:
+            if counts.setdefault(figure.outcome, span) != span:
                 raise self._error(figure, "is a second total, perhaps a running one. Keep one set of totals.")
         return counts
 
     def _games_by_adding(self, counts: dict[Hashable, Span], rates: list[Stated]) -> int:
         where = self._log.where(rates[0].place if rates else self._place)
-        if rates and not {each.field.outcome for each in rates} <= counts.keys():
+        if rates and not {each.outcome for each in rates} <= counts.keys():
             raise InputError(f"{where}: these are rates, not counts. Say how many games they are of, with --games N.")
         if len(counts) < 2:
             raise InputError(f"{where} gives too few totals. Say how many games there were, with --games N.")
         first = self._figures.index(self._of("wins")[0])
         for figure in self._figures[first:]:
-            if figure.field.kind == "unknown" and whole(figure.value):
+            if figure.kind == "unknown" and whole(figure.value):
                 fix = "If so, name it with --draw-label or --unfinished-label; if not, pass --games N."
                 raise self._error(figure, f"may be the total of a result. {fix}")
         return sum(span.low for span in counts.values())
@@ -161,7 +147,7 @@ class _Summarizer:
     def _require_sum(self, counts: dict[Hashable, Span], games: int) -> None:
         """Refuse counts that miss the number of games. Only the game knows if other results take up the rest."""
         low, high = sum(span.low for span in counts.values()), sum(span.high for span in counts.values())
-        is_whole = {"a", "b"} <= counts.keys() and ("draw" in counts or not self._options.vocabulary.is_of_one_game)
+        is_whole = {"a", "b"} <= counts.keys() and ("draw" in counts or len(self._options.vocabulary.rules) != 1)
         if low > games or (high < games and is_whole and low == high):
             raise not_adding_up(self._log.where(self._place), games, min(max(games, low), high))
 
@@ -172,7 +158,7 @@ def not_adding_up(where: str, games: int, total: int) -> InputError:
 
 def _are_rates(wins: list[Stated], games: int | None) -> bool:
     """Whether figures that are named like counts are shares after all."""
-    numbers: list[Rounded] = [number for each in wins if (number := rounded(each.value))]
+    numbers = [number for each in wins if (number := rounded(each.value))]
     if not numbers or len(numbers) < len(wins) or any(number.value > 100 for number in numbers):
         return False
     total = sum((number.value for number in numbers), Fraction())

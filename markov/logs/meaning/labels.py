@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 
 from ...errors import InputError, listed, quoted
+from ...games import NAMES
 from ..cells import cleaned, names_no_side, without_nouns, words
 from ..fields import names_winner, spaced
 from ..lexicon import A_WON, B_WON, CALLED, OF_A, OF_B, OF_NEITHER, OPPOSITES, TRUTHS
-from ..log import NOT_A, NOT_B, Log
-from ..options import Options
+from ..log import NOT_A, NOT_B
 from .grid import Grid
 
 _MEANINGS: dict[Hashable, str] = {
@@ -20,7 +20,7 @@ _MEANINGS: dict[Hashable, str] = {
 }
 
 
-def _view(name: str, options: Options) -> str | None:
+def _view(name: str) -> str | None:
     """Whose `win` or `true` a column holds. It is A's unless the name says otherwise, or may do so."""
     parts = spaced(name).split()
     sides = ["a" if part in OF_A else "b" for part in parts if part in OF_A | OF_B]
@@ -28,18 +28,18 @@ def _view(name: str, options: Options) -> str | None:
         return sides[0]
     if len(set(sides)) > 1 or {"lost", "loser", "loses"} & set(parts):
         return None
-    is_neutral = len(parts) < 2 or all(OF_NEITHER.fullmatch(part) or part in options.vocabulary.names for part in parts)
+    is_neutral = len(parts) < 2 or all(OF_NEITHER.fullmatch(part) or part in NAMES for part in parts)
     return sides[0] if sides else "a" if is_neutral else None
 
 
 class Labels:
     """Reads the cells of one column of results, and remembers which labels it has met."""
 
-    def __init__(self, grid: Grid, column: int, options: Options, log: Log) -> None:
-        self._grid, self._column, self._options, self._log = grid, column, options, log
+    def __init__(self, grid: Grid, column: int) -> None:
+        self._grid, self._column, self._options, self._log = grid, column, grid.options, grid.log
         self._met: dict[str, tuple[Hashable, int]] = {}  # each label: its result, and where it first was
-        name, given = grid.name(column), options.labels
-        self._view = _view(name, options)
+        name, given = grid.name(column), grid.options.labels
+        self._view = _view(name)
         self._by_convention: dict[str, Hashable] = {}
         if B_WON.fullmatch(name):
             self._by_convention = dict.fromkeys(OPPOSITES, "b") | dict.fromkeys(OPPOSITES.values(), NOT_B)
@@ -49,7 +49,7 @@ class Labels:
         elif A_WON.fullmatch(name):
             self._by_convention = dict.fromkeys(OPPOSITES, "a") | dict.fromkeys(OPPOSITES.values(), NOT_A)
         else:
-            if not grid.names or names_winner(name, options):
+            if not grid.names or names_winner(name, grid.options):
                 self._by_convention |= TRUTHS
             if given.get("1") == "a" and "2" not in grid.values(column):
                 self._by_convention["0"] = NOT_A
@@ -70,23 +70,18 @@ class Labels:
         return result
 
     def _unknown(self, label: str, place: int) -> InputError:
-        where = f"{self._log.where(place)}, {self._grid.label(self._column)}"
-        if names_no_side(label) and label not in TRUTHS:
-            spelled = {
-                self._options.result(each): each for each in self._grid.values(self._column) if names_no_side(each)
-            }
-            win, loss = spelled.get("a", "win"), spelled.get("b", "loss")
-            return InputError(
-                f"{where}: {quoted(label)} does not say for which side. If the column is about A, pass --a-label {win} "
-                f"--b-label {loss}; if about B, --a-label {loss} --b-label {win}."
-            )
-        if label in TRUTHS or label.lstrip("-").isdigit():
-            return InputError(f"{where}: the result {quoted(label)} could mean either side or a draw. {self._way_on()}")
-        what = f"{quoted(label)} is not a known result" if label else "the result is empty"
-        return InputError(f"{where}: {what}. Name it with --a-label, --b-label, --draw-label or --unfinished-label.")
+        where = f"{self._log.where(place)}, {self._grid.label(self._column)}: the result {quoted(label)}"
+        if names_no_side(label) or label.lstrip("-").isdigit():
+            return InputError(f"{where} could mean either side or a draw. {self._way_on(label)}")
+        return InputError(f"{where} is unknown. Name it with --a-label, --b-label, --draw-label or --unfinished-label.")
 
-    def _way_on(self) -> str:
+    def _way_on(self, label: str) -> str:
+        """The options that are likeliest to say what the label means."""
         seen = {*self._grid.values(self._column), *self._met}
+        if names_no_side(label) and label not in TRUTHS:
+            spelled = {self._options.result(each): each for each in sorted(seen) if names_no_side(each)}
+            win, loss = spelled.get("a", "win"), spelled.get("b", "loss")
+            return f"If about A, pass --a-label {win} --b-label {loss}; if about B, --a-label {loss} --b-label {win}."
         yes = next((yes for yes, no in OPPOSITES.items() if seen & {yes, no}), "1")
         if self._view == "b" or (self._view is None and seen & TRUTHS.keys()):
             return f"If it says whether B won, pass --b-label {yes}; if whether A won, --a-label {yes}."
@@ -110,10 +105,6 @@ class Labels:
         if (vague := list(filter(names_no_side, sided))) and len(vague) < len(sided):  # `win` among `a` and `b`
             where = self._log.where(self._met[vague[0]][1])
             raise InputError(f"{where}: {quoted(vague[0])} does not say for which side, as other results do. Mend it.")
-        renamed = [
-            f"{quoted(label)} as {_MEANINGS[result]}"
-            for label, (result, _) in self._met.items()
-            if label != result and result in _MEANINGS
-        ]
-        if renamed:
+        read = [(label, result) for label, (result, _) in self._met.items() if label != result]
+        if renamed := [f"{quoted(label)} as {_MEANINGS[result]}" for label, result in read if result in _MEANINGS]:
             self._log.reading.append(f"Read {listed(sorted(renamed)[:12], 'and')}.")

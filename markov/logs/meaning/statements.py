@@ -6,33 +6,31 @@ from fractions import Fraction
 
 from ...errors import InputError, quoted
 from ..cells import is_number, whole
-from ..fields import FIGURES, RESULT_FIGURES, Field
+from ..fields import FIGURES, RESULT_FIGURES
 from ..log import NOT_A, NOT_B, UNSTATED, Figure, Log, Span, Summary
 from ..options import Options
-from ..table import Named
-from .figures import Stated, length_figures, stated_of, summary_of
+from ..table import Stated
+from .figures import length_figures, summary_of
 
 
-def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
+def settle_statements(figures: list[Stated], options: Options, log: Log) -> None:
     """Hold each figure against the games, which count once. One that they cannot confirm is tested or named."""
-    stated = [each for each in stated_of(figures, 1, options) if each.field.kind in FIGURES and is_number(each.value)]
-    if not stated:
-        return
+    stated = [each for each in figures if each.kind in FIGURES and is_number(each.value)]
     counts = games_by_result(log)
-    of_results = [each for each in stated if each.field.kind in RESULT_FIGURES and each.field.outcome is not None]
+    of_results = [each for each in stated if each.kind in RESULT_FIGURES and each.outcome is not None]
     # Above the rows, a title such as `A = 4, B = 6` gives the sides.
     first_row = min((seen.first_at for seen in log.entries.values()), default=0)
-    of_results = [each for each in of_results if each.field.kind != "bare" or each.place > first_row]
+    of_results = [each for each in of_results if each.kind != "bare" or each.place > first_row]
     is_partial = bool({NOT_A, NOT_B, UNSTATED} & counts.keys())
     for each in of_results:
-        is_unknown = (is_partial and each.field.outcome not in counts) or (log.summaries and len(counts) == 1)
+        is_unknown = (is_partial and each.outcome not in counts) or (log.summaries and len(counts) == 1)
         if not counts or is_unknown:
             log.leave_untested(quoted(each.name), each.place, is_of_results=True)
-        elif not _is_true_of(each, counts[each.field.outcome], options, log):
+        elif not _is_true_of(each, counts[each.outcome], options, log):
             said = f"{log.where(each.place)}: {quoted(each.name)} is {quoted(each.value)}"
             raise InputError(f"{said}, which is not the total of the log's {log.games:,} games. Mend the tally.")
     for each in stated:
-        if each.field.kind == "stranger":
+        if each.kind == "stranger":
             log.leave_untested(quoted(each.name), each.place, is_of_results=True)
     unconfirmed = [each for each in length_figures(stated, options, log) if not _is_confirmed(each, log)]
     matchups = {(entry.sides, entry.settings) for entry in log.entries}
@@ -45,14 +43,13 @@ def settle_statements(figures: list[Named], options: Options, log: Log) -> None:
 
 
 def _is_true_of(figure: Stated, count: int, options: Options, log: Log) -> bool:
-    if figure.field.kind != "rate" and whole(figure.value) == count:
+    if figure.kind != "rate" and whole(figure.value) == count:
         return True
-    outcome = figure.field.outcome
     try:
-        rate = summary_of([figure._replace(field=Field("rate", outcome))], figure.place, log.games, options, log)
+        rate = summary_of([figure._replace(kind="rate")], figure.place, log.games, options, log)
     except InputError:
         return False
-    return rate.counts[outcome].meets(Span(count, count))
+    return rate.counts[figure.outcome].meets(Span(count, count))
 
 
 def _is_confirmed(figure: Figure, log: Log) -> bool:

@@ -8,14 +8,11 @@ from typing import Any
 
 from ...errors import InputError, listed, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
-from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, field_of, names_no_result, names_winner
+from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, names_no_result, names_winner
 from ..lexicon import ALL_GAMES, DERIVED, RUN, TOTAL
 from ..log import Entry, Log, Sides
-from ..options import Options
-from ..table import RecordTable, Row
-from .columns import Columns
-from .doubts import require_both_sides
-from .figures import Stated, stated_of, summary_of
+from ..table import Row, Stated
+from .figures import summary_of
 from .grid import Grid
 from .labels import Labels
 from .runs import Run, separate_runs
@@ -25,57 +22,59 @@ _LABELLING = ("run", "side", "matchup", "unknown", "setting")  # the kinds of ce
 _VERSUS = re.compile(r"\s*(?:vs?\.?|versus|[-,x_/])\s*")
 
 
-def has_totals_across(grid: Grid, options: Options) -> bool:
-    kinds = {column: field_of(name, options).kind for column, name in enumerate(grid.names)}
-    if {"winner", "rounds"} & grid.given(options).keys() or any(_says_who_won(grid, c, kinds, options) for c in kinds):
+def has_totals_across(grid: Grid) -> bool:
+    columns = range(len(grid.names))
+    if {"winner", "rounds"} & grid.given.keys() or any(_says_who_won(grid, column) for column in columns):
         return False
-    found = {kind for column, kind in kinds.items() if grid.mostly(column, is_number)}
+    found = {grid.kinds[column] for column in columns if grid.mostly(column, is_number)}
     if found & {"wins", "rate", "stranger", "mean", "median", "shortest", "longest"}:
         return True
-    bare = [column for column, kind in kinds.items() if kind == "bare"]
-    has_runs = any(RUN.fullmatch(grid.name(c)) for c in kinds) and all(0 not in grid.numbers(c) for c in bare)
-    has_runs |= bool(found & {"games", "side"}) or "matchup" in kinds.values()
-    return "bare" in found and "rounds" not in found and (len(grid.rows) == 1 or has_runs)
+    has_zeros = any(0 in grid.numbers(column) for column in columns if grid.kinds[column] == "bare")
+    has_runs = (grid.named(RUN.fullmatch) and not has_zeros) or found & {"games", "side"} or "matchup" in grid.kinds
+    return "bare" in found and "rounds" not in found and bool(len(grid.rows) == 1 or has_runs)
 
 
-def _says_who_won(grid: Grid, column: int, kinds: dict[int, str], options: Options) -> bool:
-    values = set(grid.values(column))
-    if kinds[column] in RESULT_FIGURES and all(map(is_number, values)):
-        is_flag = values <= {"0", "1"} and len(grid.rows) > 1 and "games" not in kinds.values() and not options.games
-        return is_flag and names_winner(grid.names[column], options)
-    is_named = names_winner(grid.names[column], options) and kinds[column] not in ("rate", "unread", "stranger")
-    is_named |= grid.name(column) == "winning player"
-    return (is_named and bool(values)) or (kinds[column] != "bare" and grid.has_results(column, options))
+def _says_who_won(grid: Grid, column: int) -> bool:
+    values, kind = set(grid.values(column)), grid.kinds[column]
+    is_named = names_winner(grid.names[column], grid.options)
+    if kind in RESULT_FIGURES and all(map(is_number, values)):
+        is_flag = values <= {"0", "1"} and len(grid.rows) > 1 and "games" not in grid.kinds and not grid.options.games
+        return is_flag and is_named
+    is_named = (is_named and kind not in ("rate", "unread", "stranger")) or grid.name(column) == "winning player"
+    return (is_named and bool(values)) or (kind != "bare" and grid.has_results(column))
 
 
-def read_totals_across(table: RecordTable, grid: Grid, options: Options, log: Log) -> None:
-    rows = list(table.rows)
-    grid = Grid(table.names, [cells for _, cells in rows], grid.where)
-    fields = _fields(grid, options)
+def read_totals_across(sample: Grid) -> None:
+    table, log, rows = sample.table, sample.log, list(sample.table.rows)
+    grid = Grid(table, rows, log)
+    fields = _fields(grid)
     for column, field in enumerate(fields):  # `p_a` beside `a`
         if field.kind == "bare" and fields.count(field) > 1 and any(v.startswith("0.") for v in grid.values(column)):
             fields[column] = Field("rate", field.outcome)
-    bare = [column for column, field in enumerate(fields) if field.kind == "bare"]
-    kind = "side" if _are_sides(grid, bare, fields, options) else "wins"
-    fields = [Field(kind, field.outcome) if field.kind == "bare" else field for field in fields]
+    bare = "side" if _are_sides(grid, fields) else "wins"
+    fields = [Field(bare, field.outcome) if field.kind == "bare" else field for field in fields]
     fields = [Field("unread") if field == Field("rate") else field for field in fields]
-    if options.lacks("a") or options.lacks("b"):
+    if grid.options.lacks("a") or grid.options.lacks("b"):
         fields = [Field("aside") if field.kind in ("side", "matchup") else field for field in fields]
     else:
-        sides = {str(field.outcome): column for column, field in enumerate(fields) if field.kind == "side"}
-        require_both_sides(grid, sides, [c for c, field in enumerate(fields) if field.kind in ("unknown", "aside")])
+        sides = {str(fields[column].outcome): column for column in _of(fields, "side")}
+        grid.require_both_sides(sides, _of(fields, "unknown", "aside"))
     if _are_by_length(grid, fields):
-        return _add_by_length(rows, grid, fields, log)
+        return _add_by_length(rows, grid, fields)
     runs = []
     for place, cells in rows:
-        stated = zip(grid.names, fields, cells, strict=False)
-        runs.append((place, [Stated(table.places.get((place, n), place), n, field, cell) for n, field, cell in stated]))
-    kinds = [(quoted(name), field.kind) for name, field in zip(grid.names, fields, strict=True)]
-    used = [name for name, kind in kinds if kind not in ("aside", "unknown", "unread", "run")]
-    log.reading.append(f"Took totals from {listed(used[:12], 'and')}.")
-    if unused := [name for name, kind in kinds if kind in ("aside", "unknown")]:
-        log.reading.append(f"Did not use {listed(unused[:12])}.")
-    _add_runs(runs, table, options, log)
+        row = zip(grid.names, cells, fields, strict=False)
+        runs.append((place, [Stated(table.places.get((place, n), place), n, cell, *field) for n, cell, field in row]))
+    if used := [c for c, field in enumerate(fields) if field.kind not in ("aside", "unknown", "unread", "run")]:
+        log.reading.append(f"Took totals from {listed([quoted(grid.names[column]) for column in used[:12]], 'and')}.")
+    if unused := _of(fields, "aside", "unknown"):
+        log.reading.append(f"Did not use {listed(quoted(grid.names[column]) for column in unused[:12])}.")
+    _add_runs(runs, grid)
+
+
+def _of(fields: list[Field], *kinds: str) -> list[int]:
+    """The columns of these kinds."""
+    return [column for column, field in enumerate(fields) if field.kind in kinds]
 
 
 def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
@@ -84,17 +83,17 @@ def _are_by_length(grid: Grid, fields: list[Field]) -> bool:
     others = {kind for column, kind in enumerate(kinds) if grid.numbers(column) or kind not in ("unknown", "run")}
     if kinds.count("rounds") != 1 or kinds.count("wins") < 2 or not others <= {"rounds", "wins", "games"}:
         return False
-    wins = [grid.numbers(column) for column, kind in enumerate(kinds) if kind == "wins"]
+    wins = [grid.numbers(column) for column in _of(fields, "wins")]
     lengths = grid.numbers(kinds.index("rounds"))
     are_whole = all(len(each) == len(grid.rows) for each in (set(lengths), *wins))
     games = list(map(sum, zip(*wins, strict=False)))
-    adds_up = all(grid.numbers(column) == games for column, kind in enumerate(kinds) if kind == "games")
+    adds_up = all(grid.numbers(column) == games for column in _of(fields, "games"))
     are_lengths = lengths != games and gcd(*lengths) < 10  # and not the sizes of runs
     return are_whole and adds_up and are_lengths and any(each != sorted(each) for each in wins)
 
 
-def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field], log: Log) -> None:
-    length = fields.index(Field("rounds"))
+def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field]) -> None:
+    log, length = grid.log, fields.index(Field("rounds"))
     for place, cells in rows:
         for field, cell in zip(fields, cells, strict=False):
             if field.kind == "wins":
@@ -102,17 +101,17 @@ def _add_by_length(rows: list[Row], grid: Grid, fields: list[Field], log: Log) -
     log.reading.append(f"Took each row as the games of one length, from {grid.label(length)}.")
 
 
-def _fields(grid: Grid, options: Options) -> list[Field]:
-    fields = [field_of(name, options) for name in grid.names] or [Field("unknown")] * grid.width
+def _fields(grid: Grid) -> list[Field]:
+    """What each column stands for, by its name, its values and what the user has said."""
+    fields, given = grid.fields.copy(), grid.given
     for column, field in enumerate(fields):
         has_words = not grid.mostly(column, is_number)
-        if grid.is_setting(column, options) or (options.setting(grid.name(column)) and has_words):
+        if grid.is_setting(column) or (grid.options.setting(grid.name(column)) and has_words):
             fields[column] = Field("setting")
         elif field.kind == "setting":
             fields[column] = Field("unknown")
-    given = grid.given(options)
-    if "a" in given:
-        fields = [Field("aside") if field.kind == "side" else field for field in fields]
+        elif field.kind == "side" and "a" in given:
+            fields[column] = Field("aside")
     for role, column in given.items():
         if role in ("a", "b"):
             fields[column] = Field("matchup", "both") if given.get("a") == given.get("b") else Field("side", role)
@@ -121,30 +120,28 @@ def _fields(grid: Grid, options: Options) -> list[Field]:
     return fields
 
 
-def _are_sides(grid: Grid, bare: list[int], fields: list[Field], options: Options) -> bool:
+def _are_sides(grid: Grid, fields: list[Field]) -> bool:
     """Whether the columns `a` and `b` hold the sides, and not their wins."""
-    of_sides = {field.kind for field in fields if field.outcome in ("a", "b")}
-    has_sides = "side" in of_sides or any(field.kind == "matchup" for field in fields)
+    bare, of_sides = _of(fields, "bare"), {field.kind for field in fields if field.outcome in ("a", "b")}
+    has_sides = "side" in of_sides or _of(fields, "matchup")
     if not bare or has_sides or any(f"{grid.name(each)} %" in map(words, grid.names) for each in bare):
         return False
     if not all(grid.mostly(column, is_number) for column in bare):
         return True
-    stated = [grid.numbers(column) for column, field in enumerate(fields) if field.kind == "games"]
-    games = stated[0][-1] if stated and stated[0] else options.games or 0
+    stated = [grid.numbers(column) for column in _of(fields, "games")]
+    games = stated[0][-1] if stated and stated[0] else grid.options.games or 0
     together = sum(sum(grid.numbers(column)[-1:]) for column in bare)
     if "wins" in of_sides:
         return not together == games > 50
     if games / 2 < together <= games:
         return False
-    kinds = {field.kind for field in fields}
-    has_only_lengths = "wins" not in kinds and not kinds.isdisjoint(LENGTH_FIGURES)
+    has_only_lengths = bool(_of(fields, *LENGTH_FIGURES)) and not _of(fields, "wins")
     are_whole = all(value.isdigit() for column in bare for value in grid.values(column))
     return "rate" in of_sides or (has_only_lengths and are_whole and len(grid.rows) > 1)
 
 
-def read_totals_down(table: RecordTable, columns: Columns, log: Log) -> None:
-    grid, options, roles = columns.grid, columns.options, columns.roles
-    labels, fields = Labels(grid, roles["winner"], options, log), _fields(grid, options)
+def read_totals_down(grid: Grid, roles: dict[str, int]) -> None:
+    labels, fields = Labels(grid, roles["winner"]), _fields(grid)
     for column, field in enumerate(fields):
         if field.kind in ("side", "bare") or not grid.name(column):
             fields[column] = Field("aside")
@@ -152,77 +149,74 @@ def read_totals_down(table: RecordTable, columns: Columns, log: Log) -> None:
         fields[column] = _FIELD_OF_ROLE.get(role, Field("side", role))
     if "a" in roles and roles["a"] == roles["b"]:
         fields[roles["a"]] = Field("matchup", "both")
-    keys = [column for column, field in enumerate(fields) if field.kind in ("side", "matchup", "setting", "run")]
+    keys = _of(fields, "side", "matchup", "setting", "run")
     keys = [column for column in keys if fields[column].kind != "run" or len(set(grid.cells[column])) < len(grid.rows)]
     runs: dict[Hashable, tuple[int, list[Stated]]] = {}
     times: dict[Hashable, int] = defaultdict(int)
-    for row in table.rows:
-        key = tuple(cleaned(row[1][column]) for column in keys)
-        outcome, stated = _of_one_result(row, columns, fields, labels)
+    for place, cells in grid.table.rows:
+        key, label = tuple(cleaned(cells[column]) for column in keys), cells[roles["winner"]]
+        outcome = None if ALL_GAMES.fullmatch(words(label)) else labels.result(label, place)
         times[key, outcome] += 1  # a result that comes again begins another run
-        runs.setdefault((key, times[key, outcome]), (row[0], []))[1].extend(stated)
-    log.reading += grid.reading(roles, [c for c, field in enumerate(fields) if field.kind == "setting"])[:1]
+        _, stated = runs.setdefault((key, times[key, outcome]), (place, []))
+        for column, (field, cell) in enumerate(zip(fields, cells, strict=False)):
+            name = grid.names[column] if grid.names else str(label)
+            is_anyones = column in roles.values() or names_no_result(name, grid.options)
+            if field.kind in ("wins", "rate") and is_anyones:
+                field = _of_result(field.kind, name, outcome, is_alone=len(grid.rows) == 1)
+            elif field.kind in (*LENGTH_FIGURES, "rounds"):
+                field = Field(field.kind, outcome)
+            stated.append(Stated(place, name, cell, *field))
+    grid.log.reading += grid.reading(roles, _of(fields, "setting"))[:1]
     labels.finish()
-    _add_runs(list(runs.values()), table, options, log, are_complete="count" in roles)
+    _add_runs(list(runs.values()), grid, are_complete="count" in roles)
 
 
-def _of_one_result(row: Row, columns: Columns, fields: list[Field], labels: Labels) -> tuple[Hashable, list[Stated]]:
-    (place, cells), grid, found = row, columns.grid, []
-    label = cells[columns.roles["winner"]]
-    is_total = bool(ALL_GAMES.fullmatch(words(label)))
-    outcome = None if is_total else labels.result(label, place)
-    for column, (field, cell) in enumerate(zip(fields, cells, strict=False)):
-        name = grid.names[column] if grid.names else str(label)
-        is_anyones = column in columns.roles.values() or names_no_result(name, columns.options)
-        is_its_own = field.kind in ("wins", "rate") and is_anyones
-        if is_its_own and re.search("los[st]", name.lower()):
-            if len(grid.rows) > 1 or outcome not in ("a", "b"):
-                continue  # the other side's wins again
-            field = Field(field.kind, "a" if outcome == "b" else "b")
-        elif is_its_own:
-            field = Field(field.kind, outcome) if not is_total else Field("games" if field.kind == "wins" else "aside")
-        elif field.kind in (*LENGTH_FIGURES, "rounds"):
-            field = Field(field.kind, outcome)
-        found.append(Stated(place, name, field, cell))
-    return outcome, found
+def _of_result(kind: str, name: str, outcome: Hashable | None, is_alone: bool) -> Field:
+    """What a count or a rate stands for in the row of one result, or with none in the row of all games."""
+    if re.search("los[st]", name.lower()):  # beside other rows, they are the other side's wins again
+        return Field(kind, "a" if outcome == "b" else "b") if is_alone and outcome in ("a", "b") else Field("aside")
+    if outcome is None:
+        return Field("games" if kind == "wins" else "aside")
+    return Field(kind, outcome)
 
 
-def _add_runs(
-    rows: list[tuple[int, list[Stated]]], table: RecordTable, options: Options, log: Log, are_complete: bool = False
-) -> None:
+def _add_runs(rows: list[tuple[int, list[Stated]]], grid: Grid, are_complete: bool = False) -> None:
     """Add each run's summary to the log. Figures beside the table may give its games, or finish its only row."""
-    beside = stated_of(table.asides.figures, rows[0][0], options)
-    games = {whole(each.value) for each in beside if each.field.kind == "games"}
+    beside, log = grid.table.figures, grid.log
+    games = {whole(each.value) for each in beside if each.kind == "games"}
     if len(rows) == 1:
-        rows[0][1].extend(each for each in beside if each.field.kind in FIGURES and each.field.kind != "bare")
-        table.asides.figures.clear()
+        rows[0][1].extend(each for each in beside if each.kind in FIGURES and each.kind != "bare")
+        beside.clear()
     usual_games, runs = games.pop() if len(games) == 1 else None, []
     for place, stated in rows:
-        labels = [words(each.value) for each in stated if each.field.kind in _LABELLING]
+        labels = [words(each.value) for each in stated if each.kind in _LABELLING]
         if len(rows) > 1 and any(map(DERIVED.fullmatch, labels)):
             log.leave_untested("a row that is worked out from the others", place)
             continue
-        wins = {each.field.outcome: whole(each.value) or 0 for each in stated if each.field.kind == "wins"}.values()
+        wins = {each.outcome: whole(each.value) or 0 for each in stated if each.kind == "wins"}.values()
         # A result that never came has no row, and a number beside the table may be that of all its rows.
         has_all = len(rows) > 1 and len(wins) > 1 and not sum(wins) <= (usual_games or 0) < 2 * sum(wins)
         own_games = usual_games if usual_games and not has_all else sum(wins) if are_complete else None
-        summary = summary_of(stated, place, own_games, options, log)
+        summary = summary_of(stated, place, own_games, grid.options, log)
         is_called_total = any(map(TOTAL.fullmatch, labels))
         if not is_called_total:
-            summary.sides = _sides(stated, log)
-            summary.settings = tuple({s.name: cleaned(s.value) for s in stated if s.field.kind == "setting"}.items())
-        names = {words(each.name): cleaned(each.value) for each in stated if each.field.kind == "run"}
+            summary.sides, summary.settings = _sides(stated, log), tuple(_by_name(stated, "setting").items())
+        names = {words(name): value for name, value in _by_name(stated, "run").items()}
         names = {name: value for name, value in names.items() if name not in ("", "unnamed 0")}
-        unknown = {each.name: cleaned(each.value) for each in stated if each.field.kind in ("unknown", "rounds")}
-        runs.append(Run(summary, names, unknown, is_called_total))
-    for summary in separate_runs(runs, log):
-        if summary.games:
-            log.add_summary(summary)
+        unknown = _by_name(stated, "unknown", "rounds")
+        runs.append(Run(**vars(summary), names=names, unknown=unknown, is_called_total=is_called_total))
+    for run in separate_runs(runs, log):
+        if run.games:
+            log.add_summary(run)
+
+
+def _by_name(stated: Sequence[Stated], *kinds: str) -> dict[str, str]:
+    return {each.name: cleaned(each.value) for each in stated if each.kind in kinds}
 
 
 def _sides(stated: Sequence[Stated], log: Log) -> Sides | None:
     held: dict[Any, str] = {}
-    for place, _, (kind, whose), value in stated:
+    for place, _, value, kind, whose in stated:
         if kind == "side" and not is_blank(value):
             held[whose] = side(value)
         elif kind == "matchup" and not is_blank(value):

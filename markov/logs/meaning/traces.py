@@ -5,26 +5,24 @@ Round 0 may be left out, and so may the rounds in which nothing changed. Both ar
 
 from array import array
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from itertools import accumulate, filterfalse, groupby, pairwise, repeat
 from operator import itemgetter
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole
-from ..fields import field_of, names_lengths, names_winner
+from ..fields import names_lengths, names_winner
 from ..lexicon import GAME_NUMBER, INDEX
-from ..log import GIVEN_START, Log, Settings, Sides, Trace
-from ..options import Options
-from ..table import RecordTable
-from .doubts import NEVER_RESET
-from .grid import Grid
+from ..log import GIVEN_START, Settings, Sides, Trace
+from .grid import NEVER_RESET, Grid
 from .labels import Labels
 
 _MOST_SKIPPED = 20_000_000  # rounds
 
 
-def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
+def trace_roles(grid: Grid) -> dict[str, int] | None:
     """The columns of a trace, if the table is one."""
-    roles = grid.given(options)
+    options, roles = grid.options, grid.given.copy()
     if not grid.names and grid.width in (3, 4) and not roles:  # game, round, a, b
         roles = dict(zip(("game", "rounds", "a", "b")[-grid.width :], range(grid.width), strict=True))
         if options.has_result(grid.rows[0][-2:]):  # later, `A` may be a lone Ace
@@ -50,10 +48,10 @@ def trace_roles(grid: Grid, options: Options) -> dict[str, int] | None:
     roles["round"] = roles.pop("rounds")
     if "game" not in roles and run is not None and len(set(grid.cells[run])) < len(grid.rows):
         roles["game"] = run
-    return roles if _follows_rounds(grid, roles, options) else None
+    return roles if _follows_rounds(grid, roles) else None
 
 
-def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool:
+def _follows_rounds(grid: Grid, roles: dict[str, int]) -> bool:
     """Whether most rows start a game or come after the last of theirs."""
     games = grid.cells[roles["game"]] if "game" in roles else [""] * len(grid.rows)
     rounds, last = [whole(cell) for cell in grid.cells[roles["round"]]], dict[str, int]()
@@ -66,7 +64,7 @@ def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool
         last[game] = number or 0
     if 4 * (starts + steps) < 3 * len(rounds) or (rounds[0] not in (0, 1) and not (may_skip and 3 * steps > starts)):
         return False
-    has_totals = any(field_of(name, options).kind in ("games", "rate") for name in grid.names)
+    has_totals = "games" in grid.kinds or "rate" in grid.kinds
     if "winner" in roles and not any(map(is_blank, grid.cells[roles["winner"]])):
         return steps > 0 and ("game" in roles or (rounds[0] == 0 and starts + steps == len(rounds) > 8))
     if not grid.names:
@@ -74,7 +72,8 @@ def _follows_rounds(grid: Grid, roles: dict[str, int], options: Options) -> bool
     return not has_totals and (steps > 0 or rounds[0] == 0)
 
 
-def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: Options, log: Log) -> None:
+def read_trace(grid: Grid, roles: dict[str, int]) -> None:
+    table, options, log = grid.table, grid.options, grid.log
     if options.ignore_rounds:
         raise InputError("The log is a trace, which is judged round by round. Leave out --ignore-rounds.")
     for role in "ab":
@@ -90,10 +89,8 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
     begun = 1 + sum(later <= number for number, later in pairwise(grid.numbers(roles["round"])))
     if len(results) > (len(set(games)) or begun) and not is_repeated:  # they are each round's winner
         log.leave_untested(quoted(grid.names[roles.pop("winner")]), table.header_at or 1)
-    settings = [i for i in range(grid.width) if i not in roles.values() and grid.is_setting(i, options)]
-    reader = _TraceReader(table, grid, roles, settings, options, log)
-    log.trace = reader.trace
-    reader.read()
+    settings = [i for i in range(grid.width) if i not in roles.values() and grid.is_setting(i)]
+    log.trace = _TraceReader(grid, roles, settings).read()
     for name in table.names[grid.width :]:  # a key that the first records lacked
         if names_winner(name, options):
             log.leave_untested(quoted(name), table.header_at or 1, is_of_results=True)
@@ -101,13 +98,8 @@ def read_trace(table: RecordTable, grid: Grid, roles: dict[str, int], options: O
 
 
 class _TraceReader:
-    def __init__(
-        self, table: RecordTable, grid: Grid, roles: dict[str, int], settings: list[int], options: Options, log: Log
-    ) -> None:
-        self._table, self._grid, self._roles, self._settings, self._log = table, grid, roles, settings, log
-        self._labels = Labels(grid, roles["winner"], options, log) if "winner" in roles else None
-        self.trace = Trace()
-        self._numbers: dict[Sides, int] = {}
+    def __init__(self, grid: Grid, roles: dict[str, int], settings: list[int]) -> None:
+        self._grid, self._roles, self._settings, self._log, self._trace = grid, roles, settings, grid.log, Trace()
         self._in_force: Settings = ()
 
     def _are_games_mixed(self) -> bool:
@@ -118,25 +110,24 @@ class _TraceReader:
         turns = [next(rows) for _, rows in groupby(zip(games, rounds, strict=True), itemgetter(0))]
         return len(set(rounds)) == 1 or len(dict(turns)) < len(set(turns))  # a game is taken up at a later round
 
-    def read(self) -> None:
-        trace, roles = self.trace, self._roles
+    def read(self) -> Trace:
+        trace, roles = self._trace, self._roles
+        labels = Labels(self._grid, roles["winner"]) if "winner" in roles else None
         held, of_round, of_game = itemgetter(roles["a"], roles["b"]), roles["round"], roles.get("game")
-        positions: dict[Hashable, int] = {}
-        numbers: dict[Hashable, int | None] = {}
+        positions, numbers = dict[Hashable, int](), dict[Hashable, int | None]()  # by their cells, as they stand
         is_mixed, open_games, owners = self._are_games_mixed(), dict[Hashable, int](), array("I")
         played, latest = array("I"), array("I")  # by game, the rounds so far and the position after them
-        start = None if whole(self._grid.rows[0][of_round]) == 0 else self._position(GIVEN_START)
+        known: dict[Sides, int] = {}  # each position, with its number
+        start = None if whole(self._grid.rows[0][of_round]) == 0 else known.setdefault(GIVEN_START, 0)
         game, name, last_said, skipped = -1, None, None, 0
-        for place, cells in self._table.rows:
+        for place, cells in self._grid.table.rows:
             try:
                 position, number = positions[held(cells)], numbers[cells[of_round]]
             except (LookupError, TypeError):
-                position, number = (
-                    self._position((side(cells[roles["a"]]), side(cells[roles["b"]]))),
-                    whole(cells[of_round]),
-                )
-                if type(cells[roles["a"]]) is not list and type(cells[roles["b"]]) is not list:
-                    positions[held(cells)] = position
+                a, b = held(cells)
+                position, number = known.setdefault((side(a), side(b)), len(known)), whole(cells[of_round])
+                with suppress(TypeError):  # a squad as a list
+                    positions[a, b] = position
                 if len(numbers) < 100_000 and is_number(cells[of_round]):
                     numbers[cells[of_round]] = number
             if of_game is not None and cells[of_game] != name:
@@ -167,24 +158,20 @@ class _TraceReader:
             trace.places.append(place)
             if is_mixed:
                 owners.extend(repeat(game, missing + 1))
-            if self._labels and (said := (game, cells[roles["winner"] :][:1])) != last_said:  # read once for a game
+            if labels and (said := (game, cells[roles["winner"] :][:1])) != last_said:  # read once for a game
                 last_said = said
                 for cell in filterfalse(is_blank, said[1]):
-                    trace.winners[game] = self._labels.result(cell, place)
+                    trace.winners[game] = labels.result(cell, place)
         del trace.skips[0]
         if is_mixed:
             self._sort(owners, played)
-
-    def _position(self, position: Sides) -> int:
-        if position not in self._numbers:
-            self._numbers[position] = len(self.trace.positions)
-            self.trace.positions.append(position)
-        return self._numbers[position]
+        trace.positions = list(known)
+        return trace
 
     def _note_settings(self, game: int, cells: Sequence[object]) -> None:
         settings = tuple((self._grid.names[column], cleaned(cells[column])) for column in self._settings)
         if settings != self._in_force:
-            self.trace.settings[game] = self._in_force = settings
+            self._trace.settings[game] = self._in_force = settings
 
     def _out_of_order(self, place: int, number: int, played: int | None) -> InputError:
         after = "of a game that has no round 0, unlike the first" if played is None else f"after round {played}"
@@ -192,7 +179,7 @@ class _TraceReader:
 
     def _sort(self, owners: "array[int]", played: "array[int]") -> None:
         """Put each game's rows together."""
-        trace, free = self.trace, array("I", accumulate((rounds + 1 for rounds in played[:-1]), initial=0))
+        trace, free = self._trace, array("I", accumulate((rounds + 1 for rounds in played[:-1]), initial=0))
         rows, places, trace.firsts = trace.rows[:], trace.places[:], free[:]
         for game, position, place in zip(owners, rows, places, strict=True):
             trace.rows[free[game]], trace.places[free[game]] = position, place

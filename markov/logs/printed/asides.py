@@ -11,7 +11,7 @@ from ..cells import cleaned, is_number, names_no_side
 from ..fields import FIGURES, field_of, names_winner
 from ..lines import Layout, filled, is_comment, is_decoration, split
 from ..options import Options
-from ..table import Asides, Named
+from ..table import RecordTable
 from .phrases import WINNER, parse
 from .wrappers import is_progress
 
@@ -21,25 +21,22 @@ NAMED_NUMBER = re.compile(r"[^\W\d][\"')]? ?[:=] ?[0-9]")
 _LEFT_OUT = re.compile(r"\.\.\. [0-9]+ more items?|\[[0-9]+ rows x |Length: [0-9]+, dtype")
 
 
-def set_aside(
-    asides: Asides, place: int, line: str, options: Options, is_title: bool = False, layout: Layout | None = None
-) -> None:
+def set_aside(table: RecordTable, place: int, line: str, is_title: bool = False, layout: Layout | None = None) -> None:
     """Pass over a line, but keep its figures. `layout` is that of the table, if the line is in one or above it."""
-    text = line.rstrip(f"{layout.separator}\n") if layout and is_title else line
+    options, text = table.options, line.rstrip(f"{layout.separator}\n") if layout and is_title else line
     if is_decoration(text) or is_progress(text):
         return
     if (layout and _has_game_cells(line, layout, options, is_title)) or _tells_of_game(text, options, is_title):
         raise unreadable(place, line)
     if not is_comment(text):
-        asides.figures += [Named(place, name, value) for name, value in parse(text, "", options).pairs]
-    elif re.search("[0-9]", text):  # it is not read, so what it says of the games is named as not tested
-        for name, value in parse(text.lstrip(_COMMENT_MARKS), "", options).pairs:
-            if field_of(name, options).kind in _OF_GAMES and len(asides.remarks) < 100:
-                asides.remarks.append(Named(place, name, value))
+        table.figures += table.stated(place, parse(text, "", options).pairs)
+    elif re.search("[0-9]", text) and len(table.remarks) < 100:  # what it says of the games is named as not tested
+        remarks = table.stated(place, parse(text.lstrip(_COMMENT_MARKS), "", options).pairs)
+        table.remarks += [each for each in remarks if each.kind in _OF_GAMES]
     if is_title:
-        asides.titles.append(place)
+        table.titles.append(place)
     else:
-        asides.skipped += 1
+        table.skipped += 1
 
 
 def is_aside(place: int, line: str, cells: list[str], layout: Layout, options: Options) -> bool:

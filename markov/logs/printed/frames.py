@@ -23,9 +23,8 @@ def plain_frames(head: list[Line]) -> list[Line]:
         if end := SERIES_END.fullmatch(line):
             plain |= _description(lines, i, end[1]) or _series(lines, i, end[1], end[2])
         elif i and _names_the_index(lines[i - 1], line):
-            plain |= {i - 1: "", i: f"{line.strip()}  {'  '.join(lines[i - 1].split())}"} | dict(
-                _rows_in_full(lines, i)
-            )
+            plain |= {i - 1: "", i: "  ".join([line.strip(), *lines[i - 1].split()])}
+            plain.update(_rows_in_full(lines, i))
     return [(place, plain.get(i, line)) for i, (place, line) in enumerate(head)]
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 _FIGURE = r"[0-9][0-9,]{0,20}+(?:\.[0-9]{1,20}+)?(?:e-?[0-9]{1,3})?(?: ?%)?"
 _LENGTHS = r"\b((?:rounds|turns|steps|rolls|lengths?)(?: range)?)"
 _SUMMARY = r"(?:min|max|avg|mean|median|std|sd)"
+_RANGE = r"([0-9]{1,15}) ?(?:[-\u2013]|to|\.\.) ?([0-9]{1,15})\b"
+_SLASHED = r"([0-9.]{1,30}(?:/[0-9.]{1,30}){1,4})"
 
 
 def _each_named(match: re.Match[str]) -> str:
@@ -27,14 +29,8 @@ _IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(?:±|\+/?-) ?{_FIGURE}", ""),  # a margin of error says nothing that the count does not
     (rf"\b9[059] ?% ?(?:CI|confidence interval)[ :=\[(]{{0,4}}{_FIGURE} ?(?:[-\u2013,]|to|\.\.) ?{_FIGURE}", ""),
     (r"\b(\w{1,30}) (?:beats?|defeat(?:s|ed)) \w+", r"\1 wins"),
-    (
-        rf"{_LENGTHS} ?[:=] ?([0-9]{{1,15}}) ?(?:[-\u2013]|to|\.\.) ?([0-9]{{1,15}})\b",
-        r"min rounds: \2, max rounds: \3",
-    ),
-    (
-        rf"{_LENGTHS} \(?({_SUMMARY}(?:/{_SUMMARY}){{1,4}})\)? ?[:=] ?([0-9.]{{1,30}}(?:/[0-9.]{{1,30}}){{1,4}})",
-        _each_named,
-    ),
+    (rf"{_LENGTHS} ?[:=] ?{_RANGE}", r"min rounds: \2, max rounds: \3"),
+    (rf"{_LENGTHS} \(?({_SUMMARY}(?:/{_SUMMARY}){{1,4}})\)? ?[:=] ?{_SLASHED}", _each_named),
 ]
 _COMPILED = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _IDIOMS]
 

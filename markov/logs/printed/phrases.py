@@ -7,6 +7,7 @@ Words that say who won, and name no number, give `winner`.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..cells import cleaned, unmarked, without_nouns, words
@@ -63,23 +64,25 @@ def parse(line: str, heading: str, options: Options) -> Sentence:
     return Sentence(tuple(parser.pairs), parser.heading, parser.is_doubtful)
 
 
-class _Token(NamedTuple):
-    kind: str  # number, value, mark or stop
-    text: str
+class _Run(NamedTuple):
+    """Words, perhaps none, and the token that ends them."""
+
+    words: list[str]
+    end: str  # number, value, mark or stop
+    token: str = ""
 
 
-def _runs(text: str) -> Iterator[tuple[list[str], _Token]]:
-    """Each run of words, which may be empty, with the token that ends it."""
+def _runs(text: str) -> Iterator[_Run]:
     run: list[str] = []
     for match in _TOKEN.finditer(text):
         if match["word"] or match["of"]:
             run.append(match["word"] or "of")
             continue
-        yield run, _Token("mark", "") if match["mark"] else _Token(match.lastgroup or "", match[0])
+        yield _Run(run, "mark" if match["mark"] else match.lastgroup or "", match[0])
         run = []
         if match["quote"] or match["list"]:
-            yield [], _Token("value", match["list"] or match["text"])
-    yield run, _Token("stop", "")
+            yield _Run([], "value", match["list"] or match["text"])
+    yield _Run(run, "stop")
 
 
 class _SentenceParser:
@@ -90,21 +93,20 @@ class _SentenceParser:
 
     def read(self, text: str) -> None:
         """Take the runs of words in turn. What came before a run may take its first words."""
-        runs = list(_runs(text))
-        name: list[str] = []
-        for i, (run, token) in enumerate(runs):
-            name, (following, end) = name + run, runs[min(i + 1, len(runs) - 1)]
-            if token.kind == "mark" and not following and end.kind in ("number", "value"):
+        runs, name = list(_runs(text)), list[str]()
+        for (run, kind, token), (following, end, _) in pairwise([*runs, runs[-1]]):
+            name = name + run
+            if kind == "mark" and not following and end in ("number", "value"):
                 continue
-            if token.kind == "number":
-                self._number(name, token.text, following, end)
-            elif token.kind == "value":
-                self._add(" ".join(name), token.text)
-            elif token.kind == "mark":
+            if kind == "number":
+                self._number(name, token, following, end)
+            elif kind == "value":
+                self._add(" ".join(name), token)
+            elif kind == "mark":
                 self._introduction(name, following, end)
             else:
                 self._statement(name)
-                self.heading = "" if token.text == "}" else self.heading
+                self.heading = "" if token == "}" else self.heading
             name = []
 
     def _is_winner(self, name: str) -> bool:
@@ -132,17 +134,17 @@ class _SentenceParser:
         if (field.kind == "rate" or field == ("wins", "b")) and not self.pairs:
             self.heading = text  # a title, such as `Win percentage` or `Results for player 2`
 
-    def _introduction(self, name: list[str], following: list[str], end: _Token) -> None:
+    def _introduction(self, name: list[str], following: list[str], end: str) -> None:
         """Words before a colon name the words after it, or else head them."""
         text = " ".join(name)
-        free = following[:-1] if end.kind == "mark" else following
+        free = following[:-1] if end == "mark" else following
         if free and self._is_winner(text):
             if without_nouns(words(" ".join(free[:2]))) in ("a", "b") and len(free) > 1:  # as in `Winner: Warrior A`
                 del following[0]
                 return self._introduction(name, following, end)
             size = next((n for n in range(min(len(free), 5), 0, -1) if self._result(free[:n])), 1)
             rest = " ".join(following[size:])
-            if end.kind == "stop" or (rest and field_of(rest, self._options).kind not in RESULT_FIGURES):
+            if end == "stop" or (rest and field_of(rest, self._options).kind not in RESULT_FIGURES):
                 self.pairs.append((WINNER if self._result(free[:size]) else text, self._result(free[:size]) or free[0]))
                 del following[:size]
                 return
@@ -156,23 +158,23 @@ class _SentenceParser:
             self.pairs.append((text, following.pop(0)))
         else:
             self.heading = text
-            self.is_doubtful |= not following and end.kind == "stop" and words(text) == WINNER
+            self.is_doubtful |= not following and end == "stop" and words(text) == WINNER
 
-    def _number(self, before: list[str], number: str, following: list[str], end: _Token) -> None:
+    def _number(self, before: list[str], number: str, following: list[str], end: str) -> None:
         """Name a number by the words before it, and by as many of those after it as belong to it."""
         has_unit = bool(following and _UNIT.fullmatch(following[0]))
         follows_index = bool(before and INDEX.fullmatch(words(" ".join(before))))  # as in `Game 7`
         clause = next((i for i, word in enumerate(following) if word in ("and", *_LINKS)), 0)
         if before in ([], ["and"]) and field_of(" ".join(following[:clause]), self._options).kind == "wins":
             taken = clause  # as in `7 games won and 5 games lost on roll 3`
-        elif follows_index and not (has_unit and end.kind == "stop"):
+        elif follows_index and not (has_unit and end == "stop"):
             taken = 0
-        elif end.kind == "stop":
+        elif end == "stop":
             taken = len(following) if not before or not self._result(following) else 0
         else:
             is_bound = bool(before) and before[-1].lower() in ("after", "for", "over", "of", "from")
             can_spare_unit = has_unit and (is_bound or len(following) > 1)  # or else it names the next number
-            comes_first = not before and end.kind == "number"  # as in `3 wins 4 losses`
+            comes_first = not before and end == "number"  # as in `3 wins 4 losses`
             taken = 1 if can_spare_unit or comes_first else 0
         after, following[:taken] = following[:taken], []
         if number.endswith("%"):

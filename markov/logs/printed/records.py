@@ -3,16 +3,16 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..cells import cleaned, is_number
 from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, field_of
 from ..lexicon import ALL_GAMES, UNITS
 from ..lines import Line, is_comment, is_decoration
 from ..options import Options
-from ..table import Asides, Named, RecordTable, mappings_table
+from ..table import RecordTable
 from .asides import set_aside, unreadable
-from .phrases import WINNER, Sentence, parse
+from .phrases import WINNER, parse
 from .wrappers import is_progress
 
 _ENOUGH_TO_TELL = 60  # lines, which show the form of a log
@@ -24,26 +24,39 @@ _NAMES_A_NUMBER = re.compile(
 )
 _SPACED_FIGURE = re.compile(r" *+([^\W\d][\w ]{0,40}?) ++[0-9][0-9.,]*+%?(?: ++[0-9.]++%)?\s*+")
 _PARTS_OF_GAME = {"run", "side", "setting", "rounds", "total"}  # what a game's other lines may say
+_NEWS = {WINNER, *FIGURES}  # what a record says only once
 _LASTING = ("side", "setting", "games", "run")  # what a heading says of all the records under it
 
 
-def _parse(line: str, heading: str, options: Options) -> Sentence:
-    """What a line says. A game's number is taken off first, so that the rest is found in the cache."""
+class _Pair(NamedTuple):
+    """A name and its value. `key` is what the name has in common with any other that says the same."""
+
+    place: int
+    name: str
+    value: str
+    kind: str
+    key: Hashable
+
+
+def _read(place: int, line: str, heading: str, options: Options) -> tuple[list[_Pair], str, bool]:
+    """A line's `Sentence`. A game's number is taken off first, so that the rest is found in the cache."""
     match = _NUMBERED.match(line)
-    if not match:
-        return parse(line, heading, options)
-    pairs, heading, is_doubtful = parse(line[match.end() :], "", options)
-    return Sentence(((match[1], match[2]), *pairs), heading, is_doubtful)
+    pairs, heading, is_doubtful = parse(line[match.end() :], "", options) if match else parse(line, heading, options)
+    pairs = ((match[1], match[2]), *pairs) if match else pairs
+    return [_Pair(place, name, value, *_meaning(name, options)) for name, value in pairs], heading, is_doubtful
 
 
 @lru_cache(4096)
 def _meaning(name: str, options: Options) -> tuple[str, Hashable]:
-    """The kind of a name, and what it has in common with any other that says the same."""
     field = field_of(name, options)
     if name == WINNER:
         return WINNER, WINNER
     is_one = field.outcome or field.kind in ("games", "rounds")
     return field.kind, field if is_one else name.lower()
+
+
+def _kinds(line: str, options: Options) -> set[str]:
+    return {each.kind for each in _read(0, line, "", options)[0]}
 
 
 def lists_figures(head: list[Line], options: Options) -> bool:
@@ -59,12 +72,9 @@ def lists_figures(head: list[Line], options: Options) -> bool:
 
 def is_printed(head: list[Line], options: Options) -> bool:
     """Whether the lines name what they say, where a table without a header would leave it to their order."""
-    lines = [line for _, line in head if not is_decoration(line) and not is_comment(line)]
-    bare = [line for line in lines[-_ENOUGH_TO_TELL:] if _is_bare(line, options)]
-    kinds = {
-        _meaning(name, options)[0] for line in lines[-_ENOUGH_TO_TELL:] for name, _ in _parse(line, "", options).pairs
-    }
-    return 2 * len(bare) < len(lines[-_ENOUGH_TO_TELL:]) and bool(kinds & {WINNER, *FIGURES, "games", "run"})
+    lines = [line for _, line in head if not is_decoration(line) and not is_comment(line)][-_ENOUGH_TO_TELL:]
+    are_bare = 2 * sum(_is_bare(line, options) for line in lines) >= len(lines)
+    return not are_bare and any(_kinds(line, options) & {*_NEWS, "games", "run"} for line in lines)
 
 
 def _is_bare(line: str, options: Options) -> bool:
@@ -81,76 +91,70 @@ def _is_bare(line: str, options: Options) -> bool:
 
 
 def printed_table(head: list[Line], lines: Iterable[Line], options: Options) -> RecordTable:
-    asides, places = Asides(), dict[tuple[int, str], int]()
-    in_head = [_parse(line, "", options).pairs for _, line in head if not is_comment(line)]
-    kinds = [{_meaning(name, options)[0] for name, _ in pairs} for pairs in in_head]
+    table = RecordTable(options, "printed text")
+    kinds = [_kinds(line, options) for _, line in head if not is_comment(line)]
     rounds = sum("rounds" in each and bool(each & {"bare", "side"}) and WINNER not in each for each in kinds)
     has_games = sum(WINNER in each for each in kinds) > rounds  # in a trace, a winner only closes the last round
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for record in _assembled(_lines(lines, has_games, asides, options), options):
-            place = next((each.place for each in record if _meaning(each.name, options)[0] in (WINNER, *FIGURES)), 0)
+        for record in _assembled(_lines(lines, has_games, table)):
+            place = next(each.place for each in record if each.kind in _NEWS)
             if not has_games:
-                places.update({(place, each.name): each.place for each in record if each.place != place})
+                table.places |= {(place, each.name): each.place for each in record if each.place != place}
             yield place, {each.name: each.value for each in record}
 
-    table = mappings_table("printed text", records(), options, asides)
-    table.places = places
+    table.fill(records())
     return table
 
 
-def _lines(lines: Iterable[Line], has_games: bool, asides: Asides, options: Options) -> Iterator[list[Named]]:
+def _lines(lines: Iterable[Line], has_games: bool, table: RecordTable) -> Iterator[list[_Pair]]:
     """The pairs of each line that belongs to a record. The other lines are set aside."""
     heading, begun, announced = "", False, (0, "")
     for place, line in lines:
-        pairs, heading, is_doubtful = _parse(line.lstrip("/ "), heading, options)
-        kinds = {_meaning(name, options)[0] for name, _ in pairs}
+        pairs, heading, is_doubtful = _read(place, line.lstrip("/ "), heading, table.options)
+        kinds = {each.kind for each in pairs}
         if WINNER in kinds and not is_doubtful and not is_comment(line):
             heading, begun, announced = "", True, (0, "")
         elif is_comment(line) or is_progress(line) or is_decoration(line):
             if WINNER in kinds and has_games:
                 raise unreadable(place, line)
-            set_aside(asides, place, line, options)
+            set_aside(table, place, line)
             continue
         elif has_games and (is_doubtful or not kinds or not kinds <= _PARTS_OF_GAME):
-            set_aside(asides, place, line, options, is_title=not begun)
+            set_aside(table, place, line, is_title=not begun)
             continue
         elif has_games and _NUMBERED.match(line):  # a game is announced, so its result must follow
-            if announced[0] and pairs[0] != _parse(announced[1], "", options).pairs[0]:
+            if announced[0] and pairs[0] != _read(place, announced[1], "", table.options)[0][0]:
                 raise unreadable(*announced)
             announced = place, line
-        yield [Named(place, name, value) for name, value in pairs]
+        yield pairs
     if announced[0]:
         raise unreadable(*announced)
 
 
-def _assembled(lines: Iterable[list[Named]], options: Options) -> Iterator[list[Named]]:
+def _assembled(lines: Iterable[list[_Pair]]) -> Iterator[list[_Pair]]:
     """The records that the lines make. A line with no figure waits to see whether it ends one or heads the next."""
-    lasting: dict[Hashable, Named] = {}
-    waiting: dict[Hashable, Named] = {}
-    record: dict[Hashable, Named] = {}
+    lasting, waiting, record = (dict[Hashable, _Pair]() for _ in range(3))
     for line in lines:
-        meanings = [_meaning(each.name, options) for each in line]
-        news = [key for kind, key in meanings if kind == WINNER or kind in FIGURES]
+        news = [each.key for each in line if each.kind in _NEWS]
         if not news:
-            for each, (kind, key) in zip(line, meanings, strict=True):
-                is_new = key not in record and key not in lasting
-                closes = record and kind == "games" and is_new and not waiting
-                (record if closes else waiting)[key] = each
+            for each in line:
+                is_new = each.key not in record and each.key not in lasting
+                closes = record and each.kind == "games" and is_new and not waiting
+                (record if closes else waiting)[each.key] = each
             continue
         moved_on = any(key in lasting and lasting[key].value != each.value for key, each in waiting.items())
         if record and (moved_on or any(key in record for key in news)):
             yield list((lasting | record).values())
             record = {}
         for key, each in waiting.items():
-            (lasting if _meaning(each.name, options)[0] in _LASTING else record)[key] = each
+            (lasting if each.kind in _LASTING else record)[key] = each
         waiting = {}
-        for each, (kind, key) in zip(line, meanings, strict=True):
-            if key in record and (kind == WINNER or kind in FIGURES):  # several records on one line
+        for each in line:
+            if each.key in record and each.kind in _NEWS:  # several records on one line
                 yield list((lasting | record).values())
                 record = {}
-            record[key] = each
+            record[each.key] = each
     if record:
-        last = {key: each for key, each in waiting.items() if _meaning(each.name, options)[0] != "side"}
-        closing = {key: each for key, each in last.items() if key not in lasting and key not in record}
-        yield list((lasting | record | closing).values())
+        record = lasting | record
+        yield [*record.values(), *(each for key, each in waiting.items() if key not in record and each.kind != "side")]

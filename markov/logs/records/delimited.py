@@ -13,7 +13,7 @@ from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, filled, is_co
 from ..options import Options
 from ..printed.asides import NAMED_NUMBER, could_be_game, is_aside, set_aside
 from ..printed.wrappers import is_progress
-from ..table import Asides, RecordTable, Row
+from ..table import RecordTable, Row
 
 _LONGEST_CELL = 50  # lines
 _BATCH = 500  # lines
@@ -23,10 +23,10 @@ _OPENS_WITH_MARK = re.compile(r"[\s\"|]*+(?:[^\w\s]|_|$)")
 
 def delimited_table(layout: Layout, lines: Iterator[Line], options: Options, encoding: str) -> RecordTable:
     header = "with a header" if layout.names else "without a header"
-    reader = _RowReader(layout, lines, options)
-    form = f"a table {SEPARATORS[layout.separator]}, {header}, in {encoding}"
-    rows = chain.from_iterable(reader.batches())
-    return RecordTable(form, list(layout.names), rows, reader.asides, layout.top if layout.names else None)
+    table = RecordTable(options, f"a table {SEPARATORS[layout.separator]}, {header}, in {encoding}", names=layout.names)
+    table.header_at = layout.top if layout.names else None
+    table.rows = chain.from_iterable(_RowReader(layout, lines, table).batches())
+    return table
 
 
 def _opening(cells: list[str]) -> str:
@@ -37,9 +37,8 @@ def _opening(cells: list[str]) -> str:
 class _RowReader:
     """Tells a table's rows from the lines above and among them, which it sets aside."""
 
-    def __init__(self, layout: Layout, lines: Iterator[Line], options: Options) -> None:
-        self._layout, self._lines, self._options = layout, lines, options
-        self.asides = Asides()
+    def __init__(self, layout: Layout, lines: Iterator[Line], table: RecordTable) -> None:
+        self._layout, self._lines, self._table, self._options = layout, lines, table, table.options
         self._waiting: deque[Line] = deque()
         self._repeats: set[tuple[str, ...]] = set()  # the header and the titles, which joined runs have again
         self._openings: set[str] = set()  # their first cells
@@ -92,7 +91,7 @@ class _RowReader:
         self._openings.update(filter(None, [cells[0], _opening(cells)]))
         has_names = texts == filled(layout.names)[: len(texts)] if layout.names else all(map(is_number, texts))
         if not (place == layout.top and has_names) and not is_empty(cells):
-            set_aside(self.asides, place, line, self._options, is_title=True, layout=layout)
+            set_aside(self._table, place, line, is_title=True, layout=layout)
 
     def _row_after_all(self, place: int, line: str, cells: list[str]) -> list[str] | None:
         """The cells of an odd line, unless it is shown to be no row."""
@@ -102,17 +101,15 @@ class _RowReader:
         if is_empty(cells) or is_progress(line):
             return None
         if filled(cells) in self._repeats:
-            self.asides.skipped += 1
+            self._table.skipped += 1
             return None
         if line.count('"') % 2 and not is_comment(line):
             cells = self._to_closing_quote(place, line)
         if is_aside(place, line, cells, self._layout, options):
-            set_aside(self.asides, place, line, options, layout=self._layout)
+            set_aside(self._table, place, line, layout=self._layout)
             return None
         if filled(cells[width:]):
-            raise InputError(
-                f"Line {place} has {len(cells)} cells, not {width}. Quote any value that holds the separator."
-            )
+            raise InputError(f"Line {place} has {len(cells)} cells, not {width}. Quote any that holds the separator.")
         return (cells + [""] * width)[:width]
 
     def _to_closing_quote(self, place: int, line: str) -> list[str]:

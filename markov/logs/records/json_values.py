@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -11,7 +12,7 @@ from ..cells import is_number
 from ..fields import FIGURES, field_of, names_winner
 from ..lines import is_comment, is_decoration
 from ..options import Options
-from ..table import Asides, Named, RecordTable, flat, mappings_table
+from ..table import RecordTable, flat
 from ..text import Text
 
 _CHUNK = 1 << 20
@@ -37,38 +38,48 @@ class _Scanner:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream, self._decode = stream, json.JSONDecoder(parse_float=str).raw_decode
-        self._text, self._at, self._counted, self._has_more = "", 0, 0, True
-        self.line = 1
+        self._text, self._at, self._line, self._has_more = "", 0, 1, True
+        self.is_list = self._peek() == "[" and not _ROWS.match(self._text, self._at)
+
+    def values(self) -> Iterator[tuple[int, Any]]:
+        """Each value with its line. In place of a list, its items: the lists of two runs may be joined."""
+        while self.is_list and self._peek() == "[":
+            self._at += 1
+            yield from self._up_to("]")
+        yield from self._up_to("")
+
+    def _up_to(self, closing: str) -> Iterator[tuple[int, Any]]:
+        while (character := self._peek()) != closing:
+            if not character:
+                raise InputError(f"Line {self._line}: the JSON list is never closed, and may be cut short. Add the ].")
+            yield self._line, self._value()
+            while records := self._plain_lines():
+                yield from enumerate(records, start=self._line - len(records) + 1)
+        self._at += len(closing)
+
+    def _move(self, to: int) -> None:
+        self._line += self._text.count("\n", self._at, to)
+        self._at = to
 
     def _extend(self, size: int) -> None:
         more = self._stream.read(size)
-        self.line += self._text.count("\n", self._counted, self._at)
-        self._text, self._at, self._counted, self._has_more = self._text[self._at :] + more, 0, 0, bool(more)
+        self._text, self._at, self._has_more = self._text[self._at :] + more, 0, bool(more)
 
-    def peek(self) -> str:
+    def _peek(self) -> str:
         """The next character that matters, or none at the end."""
         while True:
             if self._has_more and len(self._text) - self._at < _CHUNK // 2:
                 self._extend(_CHUNK)
-            at = self._at = _BETWEEN.match(self._text, self._at).end()  # type: ignore[union-attr]
-            if at < len(self._text) or not self._has_more:
-                self.line += self._text.count("\n", self._counted, at)
-                self._counted = at
-                return self._text[at : at + 1]
-
-    def sees(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.match(self._text, self._at))
-
-    def take(self, character: str) -> bool:
-        found = self.peek() == character
-        self._at += found
-        return found
+            self._move(_BETWEEN.match(self._text, self._at).end())  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._has_more:
+                return self._text[self._at : self._at + 1]
 
     def _value(self) -> Any:
         """The next value. The window grows until all of it is there."""
         while True:
             try:
-                value, self._at = self._decode(self._text, self._at)
+                value, end = self._decode(self._text, self._at)
+                self._move(end)
                 return value
             except (ValueError, RecursionError) as error:
                 at, cause = getattr(error, "pos", self._at), getattr(error, "msg", "a value is too long or too deep")
@@ -78,54 +89,34 @@ class _Scanner:
             elif may_be_cut and _TYPED_BY_HAND.search(tail := self._text[-_TAIL:]):
                 self._text = self._text[:-_TAIL] + _TYPED_BY_HAND.sub(" ", tail)
             else:
-                line = self.line + self._text.count("\n", self._counted, at)
+                line = self._line + self._text.count("\n", self._at, at)
                 raise InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.")
-
-    def values(self, closing: str = "") -> Iterator[tuple[int, Any]]:
-        """Each value with its line, up to the end of the list or of the file."""
-        while (character := self.peek()) != closing:
-            if not character:
-                raise InputError(f"Line {self.line}: the JSON list is never closed, and may be cut short. Add the ].")
-            yield self.line, self._value()
-            while records := self._plain_lines():
-                yield from enumerate(records, start=self.line - len(records) + 1)
-        self._at += len(closing)
 
     def _plain_lines(self) -> list[Any]:
         """Flat objects, one to a line, are decoded many at once. Any doubt leaves them to `_value`."""
-        match = _PLAIN_LINES.match(self._text, self._at)
-        try:
-            records: list[Any] = self._decode(f"[{match[0][1:].replace(chr(10), ',')}]")[0] if match else []
-        except ValueError:
-            return []
-        if not match or len(records) != match[0].count("\n"):
-            return []
-        self.line += self._text.count("\n", self._counted, match.end())
-        self._at = self._counted = match.end()
-        return records
+        if match := _PLAIN_LINES.match(self._text, self._at):
+            with suppress(ValueError):
+                records: list[Any] = self._decode("[" + match[0][1:].replace("\n", ",") + "]")[0]
+                if len(records) == match[0].count("\n"):
+                    self._at, self._line = match.end(), self._line + len(records)
+                    return records
+        return []
 
 
 def json_table(text: Text, options: Options) -> RecordTable:
     """JSON Lines and a list are read as they come. An object that holds the games is decoded whole."""
-    scanner, asides, form = _Scanner(text.stream), Asides(), f"JSON, in {text.encoding}"
-    is_list = scanner.peek() == "[" and not scanner.sees(_ROWS)
-    rest = _items(scanner) if is_list else scanner.values()
+    scanner, table = _Scanner(text.stream), RecordTable(options, f"JSON, in {text.encoding}")
+    rest = scanner.values()
     first = list(islice(rest, 2))
-    records: Iterable[tuple[int, Any]] = chain(first, rest)
+    records: Iterator[tuple[int, Any]] = chain(first, rest)
     games: Iterable[Any] | None = None  # if they have no line each, and so are known by number
-    if is_list and len(first) == 2 and first[0][0] == first[1][0]:
+    if scanner.is_list and len(first) == 2 and first[0][0] == first[1][0]:
         games = (value for _, value in records)
-    elif not is_list and len(first) == 1 and isinstance(first[0][1], dict):
-        games = _within(first[0][1], options, asides)
-    if games is None:
-        return mappings_table(form, records, options, asides)
-    return mappings_table(form, enumerate(games, start=1), options, asides, "record")
-
-
-def _items(scanner: _Scanner) -> Iterator[tuple[int, Any]]:
-    while scanner.take("["):  # the lists of two runs may be joined
-        yield from scanner.values("]")
-    yield from scanner.values()
+    elif not scanner.is_list and len(first) == 1 and isinstance(first[0][1], dict):
+        games = _within(first[0][1], table)
+    table.unit = "line" if games is None else "record"
+    table.fill(records if games is None else enumerate(games, start=1))
+    return table
 
 
 def _holds_records(value: Any, options: Options) -> bool:
@@ -141,8 +132,9 @@ def _is_series(value: object) -> bool:
     return isinstance(value, dict) and "0" in value and all(map(str.isdigit, value))
 
 
-def _within(document: dict[str, Any], options: Options, asides: Asides) -> list[Any] | None:
+def _within(document: dict[str, Any], table: RecordTable) -> list[Any] | None:
     """The records of a document that holds them in a list, under keys of their own, or as a list for each column."""
+    options = table.options
     if len(document) and all(isinstance(value, dict) for value in document.values()):
         if _is_series(document):
             return list(document.values())
@@ -163,7 +155,7 @@ def _within(document: dict[str, Any], options: Options, asides: Asides) -> list[
     has_totals = any(field_of(key, options).kind in ("wins", "rate") for key in lists)
     if not (nested or has_results or has_totals):
         return None
-    asides.figures += [Named(0, key, value) for key, value in parts.items() if key not in lists and is_number(value)]
+    table.figures += table.stated(1, [item for item in parts.items() if item[0] not in lists and is_number(item[1])])
     if nested == ["data"] and "columns" in lists and all(isinstance(row, list) for row in lists["data"]):
         return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
     if nested:

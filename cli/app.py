@@ -76,12 +76,6 @@ def read_question(arguments: list[str]) -> Question | int:
     return command.main([name, *rest], "markov", standalone_mode=False, windows_expand_args=False) or 0
 
 
-def answer_data(task: str, *arguments: str) -> Any:
-    """The data that `markov TASK ARGUMENTS --format json` prints, without printing it."""
-    question = read_question([task, "--format", "json", *arguments])
-    return question.data() if isinstance(question, Question) else None
-
-
 def _normalized(name: str) -> str:
     return name.lower().replace("_", "-")
 

@@ -1,10 +1,11 @@
 """Options that several tasks declare, and the finding of a game by its name."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
 
-from markov.errors import InputError, listed, quoted
+from markov.errors import InputError, quoted
 from markov.games import find_game
 from markov.model.game_type import GameType
 from markov.model.notation import count, plain
@@ -13,16 +14,18 @@ from markov.model.settings import spelling
 from .completion import offering
 from .watchdog import watch_for_endless_loops
 
-OUTPUT = "Output"
+
+def option(metavar: str, help_text: str, offers: Iterable[str] = (), **more: Any) -> Any:
+    """An option that takes a value. Tab `offers` these."""
+    return typer.Option(metavar=metavar, help=help_text, autocompletion=offering(offers) if offers else None, **more)
 
 
-def output_option(metavar: str, help_text: str, *names: str, **more: Any) -> Any:
-    """An option in the help's panel on output."""
-    return typer.Option(*names, metavar=metavar, help=help_text, rich_help_panel=OUTPUT, **more)
+def argument(metavar: str, help_text: str, offers: Iterable[str] = ()) -> Any:
+    return typer.Argument(metavar=metavar, help=help_text, autocompletion=offering(offers) if offers else None)
 
 
-def format_option(*formats: str) -> Any:
-    return output_option("FORMAT", f"{listed(formats)}.", "--format", autocompletion=offering(formats))
+def flag(name: str, help_text: str, **more: Any) -> Any:
+    return typer.Option(name, help=help_text, **more)
 
 
 def large_count(value: object) -> int:
@@ -41,7 +44,7 @@ UNUSED: dict[str, Any] = {
     "digits": Annotated[int, typer.Option(hidden=True)],
     "exact": Annotated[bool, typer.Option("--exact", hidden=True)],
 }
-Games = Annotated[int, typer.Option(metavar="N", parser=large_count, help="How many games to play.")]
+Games = Annotated[int, option("N", "How many games to play.", parser=large_count)]
 
 
 def pairs(texts: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:

@@ -1,8 +1,8 @@
 """A command that has been parsed and not yet answered, with the options that tasks share."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, redirect_stdout
 from functools import cached_property, partial
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -18,68 +18,59 @@ from markov.model.notation import count
 from markov.model.settings import Rules
 from markov.work import OR_SIMULATE, Bounded, Progress
 
-from .completion import complete_game, complete_setting
-from .options import OUTPUT, Games, find_game_type, format_option, output_option, pairs
-from .output.answer import Answer, json_data, render
-from .output.page import Page
+from .completion import complete_game, complete_setting, offering
+from .options import Games, argument, find_game_type, flag, option, pairs
+from .output.answer import Answer, Writer, about, render, title_of
+from .output.page import Page, shared_rules
 from .output.progress import progress_bar
 from .output.screen import note
 from .watchdog import lift_if, stop_watching
 
 _Resource = TypeVar("_Resource")
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
+_OUTPUT: Any = {"rich_help_panel": "Output"}
+_GAME = Argument(metavar="GAME", help=f"{listed([*NAMES, 'a file.py'])}.", autocompletion=complete_game)
+_SIDE_A = argument("[A]", 'Side A, such as 6, 6d6+d12 or "10 Q K". Give both sides or neither.')
+
+
+def _setting(metavar: str, help_text: str) -> Any:
+    return Option(metavar=metavar, help=help_text, autocompletion=complete_setting)
 
 
 class Question:
     """The attributes that are declared here are the shared options. A task names those that it `takes`."""
 
-    game: Annotated[
-        str, Argument(metavar="GAME", help=f"{listed([*NAMES, 'a file.py'])}.", autocompletion=complete_game)
-    ]
-    a: Annotated[
-        str | None, Argument(metavar="[A]", help='Side A, such as 6, 6d6+d12 or "10 Q K". Give both sides or neither.')
-    ] = None
-    b: Annotated[str | None, Argument(metavar="[B]", help="Side B.")] = None
+    game: Annotated[str, _GAME]
+    a: Annotated[str | None, _SIDE_A] = None
+    b: Annotated[str | None, argument("[B]", "Side B.")] = None
     rule: Annotated[
-        list[str] | None,
-        Option(
-            "--rule",
-            metavar="NAME=VALUE",
-            help="Change a rule; may be repeated. `markov rules` lists them.",
-            autocompletion=complete_setting,
-        ),
+        list[str] | None, _setting("NAME=VALUE", "Change a rule; may be repeated. `markov rules` lists them.")
     ] = None
-    vary: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME=V1,V2", help="Compare values of a setting; may be repeated.", autocompletion=complete_setting
-        ),
-    ] = None
-    pace: Annotated[
-        float | None, Option(metavar="SECONDS", help="The time that a round takes, to show minutes too.")
-    ] = None
+    vary: Annotated[list[str] | None, _setting("NAME=V1,V2", "Compare values of a setting; may be repeated.")] = None
+    pace: Annotated[float | None, option("SECONDS", "The time that a round takes, to show minutes too.")] = None
     games: Games = 10_000
-    seed: Annotated[int | None, Option(metavar="S", help="The same seed gives the same games.")] = None
-    jobs: Annotated[int | None, Option(metavar="N", help="Processes. By default every core, where that pays.")] = None
-    plot: Annotated[str | None, output_option("FILE", "Also draw a picture: .png, .svg or .pdf.")] = None
-    output: Annotated[str | None, output_option("FILE", "Write to this file.")] = None
-    title: Annotated[str | None, output_option("TEXT", "A title of your own.")] = None
-    side_names: Annotated[str | None, output_option("A,B", "Names for the sides, such as Child,Parent.")] = None
-    variant_names: Annotated[str | None, output_option("N1,N2", "A name for each variant, in order.")] = None
+    seed: Annotated[int | None, option("S", "The same seed gives the same games.")] = None
+    jobs: Annotated[int | None, option("N", "Processes. By default every core, where that pays.")] = None
+    plot: Annotated[str | None, option("FILE", "Also draw a picture: .png, .svg or .pdf.", **_OUTPUT)] = None
+    output: Annotated[str | None, option("FILE", "Write to this file.", **_OUTPUT)] = None
+    title: Annotated[str | None, option("TEXT", "A title of your own.", **_OUTPUT)] = None
+    side_names: Annotated[str | None, option("A,B", "Names for the sides, such as Child,Parent.", **_OUTPUT)] = None
+    variant_names: Annotated[str | None, option("N1,N2", "A name for each variant, in order.", **_OUTPUT)] = None
     form: str = "text"  # `takes` declares it, with the task's own formats
-    digits: Annotated[int, output_option("N", "Decimal places in text.")] = 2
-    exact: Annotated[bool, Option("--exact", help="Show fractions, however long.", rich_help_panel=OUTPUT)] = False
-    bounds: Annotated[
-        bool, Option("--bounds", help="Proven bounds in place of fractions: far quicker for large games.")
-    ] = False
-    no_limit: Annotated[bool, Option("--no-limit", help="Go ahead even past the limits on time and memory.")] = False
+    digits: Annotated[int, option("N", "Decimal places in text.", **_OUTPUT)] = 2
+    exact: Annotated[bool, flag("--exact", "Show fractions, however long.", **_OUTPUT)] = False
+    bounds: Annotated[bool, flag("--bounds", "Proven bounds in place of fractions: far quicker for large games.")] = (
+        False
+    )
+    no_limit: Annotated[bool, flag("--no-limit", "Go ahead even past the limits on time and memory.")] = False
 
     def __init__(self, task: Callable[["Question"], Answer], shared: dict[str, Any], formats: Sequence[str]) -> None:
         vars(self).update(shared)
         by_extension = _EXTENSIONS.get(Path(self.output or "").suffix.lower(), "text")
         self.form = one_of(self.form or by_extension, formats, "format")
-        self.page = Page(self.digits, self.exact)  # made now, while sys.stdout is still standard output
+        self.page = Page(self.digits, self.exact, pace=self.pace)  # made now, while sys.stdout is standard output
         self.progress: Progress | None = None
+        self.draw: Callable[..., None] | None = None  # into the file of --plot; it takes what `plot` does
         self._task, self._resources = task, ExitStack()
 
     @cached_property
@@ -129,33 +120,46 @@ class Question:
         from .output.files import whole_file
 
         if file := self.keep_open(whole_file(self.output, form)):
-            self.page = Page(self.digits, self.exact, file)
+            self.page = Page(self.digits, self.exact, file, self.pace)
+
+    def picture_title(self, heading: str, rules: Mapping[str, str]) -> str:
+        from markov.analysis.wording import Wording
+
+        return f"{heading}\n{Wording(self.side_names, [self.game_type.rules_type]).settings(shared_rules(rules))}"
+
+    def answer(self, result: Any, text: Writer, data: Mapping[str, Any], title: str = "") -> Answer:
+        """The answer about the matchup that is `played`, with its title, rules and minutes. The result gives its notes,
+        and is what --plot draws."""
+        title, data = title or title_of(self.played), {**about(self.played), **data}
+        notes = list(getattr(result, "notes", ()))
+        if self.draw:
+            usual_title = self.picture_title(title, data["rules"])
+            self.draw(result, usual_title if self.title is None else self.title, side_names=self.side_names)
+        if self.pace:
+            lengths = {name: data["rounds"][name] for name in ("mean", "percentiles") if name in data["rounds"]}
+            data["minutes"] = self.page.minutes(lengths)
+        if notes:
+            data["notes"] = notes
+        return Answer(text, data, self.title or title, data["rules"], [*self.played.notes(), *notes])
 
     def write_answer(self) -> int:
         """Run the task and write what it finds. Returns the exit status."""
-        with self._answered() as answer:
-            render(answer, self.form, self.page)
-        for text in answer.notes:
-            note(text)
-        return answer.status
-
-    def data(self) -> Any:
-        """Run the task, and give its answer's JSON data."""
-        with self._answered() as answer:
-            return json_data(answer)
-
-    @contextmanager
-    def _answered(self) -> Iterator[Answer]:
-        """Meanwhile only the page has standard output. Whatever a user's game prints goes to standard error."""
-        with redirect_stdout(sys.stderr), self._resources:
+        with redirect_stdout(sys.stderr), self._resources:  # only the page has standard output, whatever a game prints
             lift_if(self.no_limit)
             self._resources.callback(stop_watching)
+            if self.plot is not None:
+                from .output.files import picture
+
+                self.draw = self.keep_open(picture(self.plot))
             try:
                 with progress_bar() as self.progress:
                     answer = self._task(self)
             except MarkovError as error:
                 raise self._tailored(error) from None
-            yield answer
+            render(answer, self.form, self.page)
+        for text in answer.notes:
+            note(text)
+        return answer.status
 
     def _tailored(self, error: MarkovError) -> MarkovError:
         """A refusal whose ways on fit the matchup that was asked about, if there was just one."""
@@ -180,7 +184,8 @@ def takes(
     A keyword gives one of them another annotation.
     """
     names = shared.replace("*", "").split()
-    annotations = Question.__annotations__ | {"form": Annotated[str, format_option(*formats)]} | redeclared
+    form = Option("--format", metavar="FORMAT", help=f"{listed(formats)}.", autocompletion=offering(formats), **_OUTPUT)
+    annotations = Question.__annotations__ | {"form": Annotated[str, form]} | redeclared
 
     def parameters(some: str) -> Iterator[Parameter]:
         for name in some.split():

@@ -1,18 +1,15 @@
 import re
 from typing import Annotated, Any
 
-import typer
-
 import markov
 from markov.display import counted
 from markov.errors import InputError, listed, quoted
 from markov.games.destiny.campaign import Campaign
 from markov.games.destiny.whole_game import SQUAD, even_shares
 
-from ..options import Games
+from ..options import Games, option
 from ..output.answer import Answer
-from ..output.minutes import pace_remark
-from ..output.page import Page
+from ..output.page import Page, pace_remark
 from ..question import Question, takes
 from .variants import OnlyDestiny, destiny_variants, require_destiny, side_by_side
 
@@ -29,13 +26,11 @@ _SHARED = ("players", "games", "seed", "squad", "cards")
 def run(
     question: Question,
     game: OnlyDestiny = None,
-    players: Annotated[int, typer.Option(metavar="N", help="How many play. --cards may name more than 2.")] = 2,
+    players: Annotated[int, option("N", "How many play. --cards may name more than 2.")] = 2,
     games: Games = 1_000,
-    battles: Annotated[int, typer.Option(metavar="N", help="When time runs out, and most cards wins.")] = 10_000,
-    squad: Annotated[int, typer.Option(metavar="N", help="The cards in a squad.")] = SQUAD,
-    cards: Annotated[
-        str | None, typer.Option(metavar="N1,N2", help="The cards that each player starts with, 52 in all.")
-    ] = None,
+    battles: Annotated[int, option("N", "When time runs out, and most cards wins.")] = 10_000,
+    squad: Annotated[int, option("N", "The cards in a squad.")] = SQUAD,
+    cards: Annotated[str | None, option("N1,N2", "The cards that each player starts with, 52 in all.")] = None,
 ) -> Answer:
     """Dice of Destiny: the whole game, estimated by simulation."""
     require_destiny(question, "campaign", game)

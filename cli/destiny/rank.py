@@ -5,8 +5,6 @@ from itertools import cycle
 from operator import itemgetter
 from typing import Annotated, Any
 
-import typer
-
 import markov
 from markov.analysis.columns import VARIANT_NAME
 from markov.analysis.pictures import require_plotting
@@ -15,11 +13,9 @@ from markov.errors import one_of
 from markov.exact import written
 from markov.games.destiny.rank import GROUPINGS
 
-from ..completion import offering
-from ..options import TABLE_FORMATS
+from ..options import TABLE_FORMATS, option
 from ..output.answer import Answer
 from ..output.page import Page, rules_line
-from ..output.pictures import picture
 from ..output.records import write_markdown
 from ..output.screen import COLOURS
 from ..question import Question, takes
@@ -37,9 +33,7 @@ _TITLES = {"squad": "with this squad", "card": "with at least one such card", "p
 def run(
     question: Question,
     game: OnlyDestiny = None,
-    by: Annotated[
-        str, typer.Option("--by", metavar="WHAT", help="squad, card or powers.", autocompletion=offering(GROUPINGS))
-    ] = "squad",
+    by: Annotated[str, option("WHAT", "squad, card or powers.", GROUPINGS)] = "squad",
 ) -> Answer:
     """Dice of Destiny: squads, cards or powers, strongest first."""
     require_destiny(question, "rank", game)
@@ -48,12 +42,12 @@ def run(
     names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
     if question.plot:
         require_plotting(rankings=variants.count)
-    with picture(question.plot) as draw:
-        rows = markov.rank(by, vary=variants.varied, **question.work, **question.settings)
-        if names:
-            rows = [{"name": row["name"], VARIANT_NAME: name} | row for row, name in zip(rows, cycle(names))]
-        if draw:
-            draw(rows, f"Dice of Destiny: wins {_TITLES[by]}\n{rules_line(variants.fixed)}" if title is None else title)
+    rows = markov.rank(by, vary=variants.varied, **question.work, **question.settings)
+    if names:
+        rows = [{"name": row["name"], VARIANT_NAME: name} | row for row, name in zip(rows, cycle(names))]
+    if question.draw:
+        usual_title = f"Dice of Destiny: wins {_TITLES[by]}\n{rules_line(variants.fixed)}"
+        question.draw(rows, usual_title if title is None else title)
     heading = title or f"Dice of Destiny: the chance to beat a dealt squad, {_TITLES[by]}"
     groups = [rows[first : first + variants.count] for first in range(0, len(rows), variants.count)]
 

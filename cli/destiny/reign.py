@@ -1,12 +1,11 @@
 from typing import Annotated
 
-import typer
-
 import markov
 from markov import DestinyBattle
 from markov.errors import InputError
 from markov.games import game_names
 
+from ..options import argument
 from ..output.answer import Answer
 from ..question import Question, takes
 from .variants import require_destiny
@@ -19,10 +18,7 @@ _STREAKS = "At least 1 win", "At least 2 in a row", "All 3, and retires"
 def run(
     question: Question,
     squads: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="SQUAD [CHALLENGER]...", help="The champion, then up to three challengers. The rest are dealt."
-        ),
+        list[str], argument("SQUAD [CHALLENGER]...", "The champion, then up to three challengers. The rest are dealt.")
     ],
 ) -> Answer:
     """Dice of Destiny: a champion's chances of winning again and again."""

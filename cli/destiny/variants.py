@@ -3,34 +3,26 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-import typer
-
 from markov.errors import InputError
 from markov.games import find_game
 from markov.games.destiny.settings import DestinyRules
 from markov.model.variants import Variants
 
-from ..completion import offering
-from ..options import pairs
+from ..options import argument, pairs
 from ..output.page import Page
 from ..output.screen import BOLD, aligned, spans
 from ..question import Question
 
-OnlyDestiny = Annotated[
-    str | None,
-    typer.Argument(metavar="[GAME]", help="destiny, which may be left out.", autocompletion=offering(["destiny"])),
-]
+OnlyDestiny = Annotated[str | None, argument("[GAME]", "destiny, which may be left out.", ["destiny"])]
 
 
 def require_destiny(question: Question, task: str, name: str | None) -> None:
     """Refuses any other game, and makes Dice of Destiny the question's."""
-    if name is not None and ".py" in name.lower():
+    if name is not None and (".py" in name.lower() or find_game(name) is not find_game("destiny")):
         raise InputError(
-            f"`{task}` cannot take a file: it deals squads from a pack to Dice of Destiny's own fast solver, which "
-            "knows only the settings of --rule. For a file, see `table` and `simulate`."
+            f"`{task}` is only for Dice of Destiny with the settings of --rule, and cannot take a file. "
+            "For other games, see `table` and `simulate`."
         )
-    if name is not None and find_game(name) is not find_game("destiny"):
-        raise InputError(f"`{task}` is only for Dice of Destiny. For other games, see `table` and `simulate`.")
     question.game = "destiny"
 
 

@@ -4,11 +4,16 @@ import errno
 import os
 import shutil
 import stat
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
+import markov
+from markov.analysis.pictures import require_plotting
 from markov.errors import InputError, quoted
 
 from .screen import note
@@ -57,6 +62,30 @@ def whole_file(name: str | None, form: str = "csv", replace: bool = True) -> Ite
         raise InputError(f"Cannot write {quoted(name, 200)}: {error.strerror}. Choose another path.") from None
 
 
+@contextmanager
+def picture(name: str) -> Iterator[Callable[..., None]]:
+    """For `--plot`. Checks all that it can before any work, and gives a function that takes what `plot` does."""
+    kind = Path(name).suffix.lower().removeprefix(".")
+    if kind not in PICTURES:
+        raise InputError(f"Cannot tell what kind of picture {quoted(name, 200)} is. End it in .png, .svg or .pdf.")
+    require_plotting()
+    os.environ["MPLBACKEND"] = "agg"  # a notebook names its own, which Matplotlib refuses where that is not installed
+    try:
+        import_module("matplotlib")
+    except (ValueError, OSError) as error:
+        raise InputError(f"Matplotlib cannot start: {error}. Mend or remove your matplotlibrc file.") from None
+
+    def draw(*arguments: Any, **keywords: Any) -> None:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            markov.plot(*arguments, **keywords).savefig(file, format=kind)
+        if any("missing from" in str(each.message) for each in caught):
+            note("Matplotlib's font lacks some of the letters. Set font.family in a matplotlibrc file.")
+
+    with whole_file(name, kind) as file:
+        yield draw
+
+
 def _check_extension(path: Path, form: str) -> None:
     """Refuses a name that other programs would take for something else, and notes one that only misleads."""
     extension = path.suffix.lower().removeprefix(".")
@@ -95,8 +124,6 @@ def _descriptor_named(path: Path) -> Iterator[int]:
 @contextmanager
 def _draft(path: Path, options: dict[str, Any], replace: bool) -> Iterator[IO[Any]]:
     """A temporary file that replaces the path at the end. Until then it has no name, so a kill leaves nothing."""
-    from tempfile import TemporaryFile
-
     if path in _being_written:
         raise InputError(f"Two options name the same file, {quoted(path.name, 200)}. Give each its own.")
     if path.exists() and not os.access(path, os.W_OK):

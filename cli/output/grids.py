@@ -10,7 +10,6 @@ from markov.exact import rough, written
 from .page import Page
 from .screen import BOLD, spans, visible_length
 
-OTHER_FORMATS = "Use --format csv, markdown or json, --output FILE, or --plot FILE."
 _GAP = "  "
 _FEW_COLUMNS = 3  # which can afford more space between them
 # Pale backgrounds of the 256-colour palette, under black text: orange through white to blue, and ever more purple.

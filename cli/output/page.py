@@ -1,6 +1,6 @@
 """An answer's frame and its numbers, alike in every task."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
 from typing import IO, Any
@@ -10,6 +10,7 @@ from markov.bounds import NEARLY_BEST, Bounds, is_nearly_best
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError
 from markov.exact import Exact, written
+from markov.model.notation import in_minutes, read_pace
 from markov.model.steps import numbers_in_order
 
 from .screen import BOLD, COLOURS, FAINT, Screen
@@ -58,14 +59,24 @@ def rules_line(rules: Mapping[str, str]) -> str:
     return ", ".join(f"{name}={value}" for name, value in shared_rules(rules).items())
 
 
-class Page(Screen):
-    """A screen that writes numbers as --digits and --exact ask, and remembers what its footer must explain."""
+def pace_remark(pace: Fraction | float) -> str:
+    return f"Minutes are at {counted(f'{float(pace):g}', 'second')} a round."
 
-    def __init__(self, digits: int, exact: bool, file: IO[Any] | None = None) -> None:
+
+def _rough_share(chance: float, is_certain: bool) -> str:
+    if chance > 0.9994:
+        return "100%" if is_certain else ">99.9%"
+    return "0%" if not chance else "<0.1%" if chance < 0.0005 else f"{chance:.1%}"
+
+
+class Page(Screen):
+    """A screen that writes numbers as --digits, --exact and --pace ask, and remembers what its footer must explain."""
+
+    def __init__(self, digits: int, exact: bool, file: IO[Any] | None = None, pace: float | None = None) -> None:
         super().__init__(file)
         if not 0 <= digits <= _MOST_DIGITS:
             raise InputError(f"--digits must be from 0 to {_MOST_DIGITS:,}. For every digit, use --exact.")
-        self.digits, self.exact = digits, exact
+        self.digits, self.exact, self.pace = digits, exact, None if pace is None else read_pace(pace)
         self._long_fractions: list[str] = []
         self._has_bounds = False
 
@@ -101,6 +112,18 @@ class Page(Screen):
     def rounds(self, value: Exact | Bounds) -> str:
         return "infinite" if isinstance(value, float) else counted(self.number(value), "round")
 
+    def minutes(self, rounds: Any) -> Any:
+        """A length in minutes, or a dictionary of them. With no pace, it is None."""
+        if isinstance(rounds, dict):
+            return {name: self.minutes(each) for name, each in rounds.items()}
+        return self.pace and in_minutes(rounds, self.pace)
+
+    def length(self, rounds: Exact | Bounds) -> str:
+        """Such as `18.66 rounds (3.11 minutes)`."""
+        if self.pace is None or isinstance(rounds, float):
+            return self.rounds(rounds)
+        return f"{self.rounds(rounds)} ({counted(self.number(self.minutes(rounds)), 'minute')})"
+
     def fraction(self, value: Exact | Bounds) -> str:
         """What goes beside a rounded figure. A long fraction that was asked for goes below, under a number."""
         if isinstance(value, float | Bounds) or (value.denominator == 1 and value < 10**15):
@@ -124,16 +147,32 @@ class Page(Screen):
         cells = [
             [name, *self.chance_cells(c), self.bar(float(c), 20, COLOURS.get(str(side)))] for name, c, side in rows
         ]
-        self.table(cells, "<><<", needed=3 if self.exact else 2)
+        self.figures(cells, "<><<")
+
+    def figures(self, rows: Sequence[Sequence[str]], alignment: str = "<") -> None:
+        """Rows of a name, a figure and its fraction, which gives way on a narrow screen unless it was asked for."""
+        self.table(rows, alignment, needed=3 if self.exact else 2)
+
+    def histogram(self, heading: str, bars: Sequence[Any], shown: Callable[[Any], str], is_certain: bool) -> None:
+        """The bars are the first and last value of each, and about its chance."""
+        if not bars:
+            return
+        dash = " to " if bars[0].first < 0 else "-"
+        spans = [shown(first) if first == last else f"{shown(first)}{dash}{shown(last)}" for first, last, _ in bars]
+        tallest, width = max(bar.chance for bar in bars) or 1, min(self.width - 15 - max(map(len, spans)), 40)
+        rows = [[heading, "About"]]
+        for span, (_, _, chance) in zip(spans, bars, strict=True):
+            rows.append([span, _rough_share(chance, is_certain), self.bar(chance / tallest, width, COLOURS["a"])])
+        self.lines()
+        self.table(rows, ">><", header=True, needed=2)
 
     def estimated_mean(self, mean: "markov.Estimate") -> list[str]:
         return [f"~{self.number(Fraction(mean.estimate))}", self._interval(mean, 1)]
 
     def estimated_chance(self, chance: "markov.Estimate") -> list[str]:
         """An estimate and its interval. What was never seen may still be possible, so it is not shown as 0%."""
-        seen = {0.0: "never seen", 1.0: "every time"}.get(
-            chance.estimate
-        ) or f"~{self.percent(Fraction(chance.estimate))}"
+        extremes = {0.0: "never seen", 1.0: "every time"}
+        seen = extremes.get(chance.estimate) or f"~{self.percent(Fraction(chance.estimate))}"
         return [seen, f"{self._interval(chance, 100)}%"]
 
     def _interval(self, estimate: "markov.Estimate", scale: int) -> str:

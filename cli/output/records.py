@@ -2,23 +2,63 @@
 
 import csv
 import io
+import json
+import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from markov.bounds import Bounds
 from markov.display import csv_text, number, one_line
-from markov.exact import written
+from markov.errors import InputError, quoted
+from markov.exact import Exact, written
 
-from .as_json import nearest_double, plain, to_json
 from .page import Page
 from .screen import note
 
 _FIRST_AT_ONCE, _MOST_AT_ONCE = 50, 500  # rows
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")  # such as a bonus of +2, which is no formula
 _DATES = "A spreadsheet reads a fraction such as 1/2 as a date. Import those columns as text, or leave out --exact."
+
+
+def nearest_double(value: Exact) -> float | None:
+    try:
+        return None if isinstance(value, float) else value.numerator / value.denominator
+    except OverflowError:
+        return None
+
+
+def _end(bound: float, outwards: int) -> float:
+    """One end of bounds, moved outwards if the short decimal that JSON writes for it would lie inside them."""
+    is_inside = outwards * (Fraction(repr(bound)) - Fraction(bound)) < 0
+    return math.nextafter(bound, outwards * math.inf) if is_inside else bound
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's own types. Exact numbers and named tuples become objects, and what JSON lacks is text."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, Fraction) or (isinstance(value, float) and value == math.inf):
+        return {"exact": written(value), "decimal": nearest_double(value)}
+    if isinstance(value, Bounds):
+        return {"exact": None, "decimal": float(value), "low": _end(value.low, -1), "high": _end(value.high, 1)}
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
+    if isinstance(value, dict):
+        written_as = {str(key): key for key in value}
+        for key in value:
+            if (other := written_as[str(key)]) is not key:
+                raise InputError(f"JSON would write {quoted([key, other])} alike. Give them different names.")
+        return {name: plain(value[key]) for name, key in written_as.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value if isinstance(value, float) else str(value)
+
+
+def to_json(value: Any, indent: int | None = 2) -> str:
+    return json.dumps(plain(value), indent=indent, allow_nan=False)
 
 
 def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]] | None) -> None:
@@ -38,15 +78,15 @@ def _decimal(value: Fraction) -> float | str:
     return nearest_double(value) or (number(value, 16) if value else 0.0)
 
 
-def _with_ends(row: Mapping[str, Any], is_bounded: Callable[[str], bool]) -> dict[str, Any]:
+def with_ends(row: Mapping[str, Any], unbounded: Collection[str]) -> dict[str, Any]:
     """The row with each number that is given as bounds followed by their two ends."""
     wider: dict[str, Any] = {}
     for name, value in row.items():
-        if is_bounded(name):
+        if name in unbounded:
+            wider[name] = value
+        else:
             ends = plain(value) if isinstance(value, Bounds) else dict.fromkeys(("decimal", "low", "high"), value)
             wider |= {name: ends["decimal"], f"{name}_low": ends["low"], f"{name}_high": ends["high"]}
-        else:
-            wider[name] = value
     return wider
 
 
@@ -56,12 +96,7 @@ def _quoted(text: str) -> str:
     return line.getvalue().removesuffix(",\n")
 
 
-def write_csv(
-    page: Page,
-    rows: Iterable[dict[str, Any]],
-    header: Iterable[str] = (),
-    is_bounded: Callable[[str], bool] | None = None,
-) -> None:
+def write_csv(page: Page, rows: Iterable[dict[str, Any]], header: Iterable[str] = ()) -> None:
     """Writes the rows as they come, a batch at a time. The header is for when there are no rows."""
     texts: dict[int, str] = {}  # many cells of a large table are one object
     kept = []  # so that no other object takes its id
@@ -81,17 +116,13 @@ def write_csv(
         known = list(map(texts.get, map(id, values)))
         return known if all(known) else [texts.get(id(value)) or shown(value) for value in values]
 
-    rows, at_once = iter(rows), _FIRST_AT_ONCE
-    some_rows = list(islice(rows, 1))
-    first = some_rows[0] if some_rows else dict.fromkeys(header)
-    rows = chain(some_rows, rows)
-    if is_bounded:
-        first, rows = _with_ends(first, is_bounded), (_with_ends(row, is_bounded) for row in rows)
-    page.write(",".join(map(shown, first)) + "\n")
-    while not page.is_closed and (some := list(islice(rows, at_once))):
+    rows = iter(rows)
+    some = list(islice(rows, _FIRST_AT_ONCE))
+    page.write(",".join(map(shown, some[0] if some else header)) + "\n")
+    while some:
         columns = zip(*map(dict.values, some), strict=True)
         page.write("\n".join(map(",".join, zip(*map(column_shown, columns), strict=True))) + "\n")
-        at_once = min(at_once + 1, _MOST_AT_ONCE)
+        some = [] if page.is_closed else list(islice(rows, min(len(some) + 1, _MOST_AT_ONCE)))
     if page.exact:
         note(_DATES)
 

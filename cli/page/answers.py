@@ -33,9 +33,8 @@ from markov.model.variants import Variants
 from markov.work import Work
 
 from ..output.answer import title_of
-from ..output.as_json import nearest_double, plain
 from ..output.page import Page, outcome_name, rules_line, shown_outcomes
-from ..output.records import write_csv
+from ..output.records import nearest_double, plain, write_csv
 from .catalogue import Files, catalogue, find
 
 Question: TypeAlias = Mapping[str, str]

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Annotated
-
-import typer
+from typing import Annotated, Any
 
 import markov
 from markov import Advice, Move
@@ -14,8 +12,8 @@ from markov.bounds import for_sorting
 from markov.display import counted, one_line
 from markov.errors import InputError, quoted
 
-from ..completion import offering
-from ..output.answer import Answer, matchup_answer
+from ..options import flag, option
+from ..output.answer import Answer
 from ..output.page import Page
 from ..output.screen import BOLD
 from ..question import Question, takes
@@ -32,30 +30,18 @@ _MOST_DECISIONS, _MOST_MOVES = 20, 4  # that are shown, where there are many
 @takes("game a b * rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    side: Annotated[str, typer.Option(metavar="NAME", help="Whom to advise.", autocompletion=offering("ab"))] = "a",
-    passed: Annotated[bool, typer.Option("--passed", help="The other side has just passed on its Jacks.")] = False,
-    scores: Annotated[
-        str | None, typer.Option(metavar="X:Y", help="A's and B's troop plus dice, in the middle of a round.")
-    ] = None,
-    state: Annotated[
-        str | None, typer.Option(metavar="LITERAL", help="In a game of your own, the state, as Python writes it.")
-    ] = None,
+    side: Annotated[str, option("NAME", "Whom to advise.", "ab")] = "a",
+    passed: Annotated[bool, flag("--passed", "The other side has just passed on its Jacks.")] = False,
+    scores: Annotated[str | None, option("X:Y", "A's and B's troop plus dice, in the middle of a round.")] = None,
+    state: Annotated[str | None, option("LITERAL", "In a game of your own, the state, as Python writes it.")] = None,
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
-    played = question.played
-    advice = markov.advise(
-        played,
-        side,
-        passed=passed,
-        scores=_scores(scores),
-        state=_state(state),
-        bounds=question.bounded,
-        **question.work,
-    )
+    moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _state(state)}
+    advice = markov.advise(question.played, side, bounds=question.bounded, **moment, **question.work)
     moves = [{key: value for key, value in vars(move).items() if value is not None} for move in advice.moves]
-    rules = played.settings.advising(advice.side).resolved()
+    rules = question.played.settings.advising(advice.side).resolved()
     data = {"rules": rules, "side": advice.side, "moves": moves, "tips": advice.tips}
-    return matchup_answer(played, partial(_text, advice, state), data)
+    return question.answer(advice, partial(_text, advice, state), data)
 
 
 def _text(advice: Advice, state: str | None, page: Page) -> None:
@@ -71,11 +57,8 @@ def _text(advice: Advice, state: str | None, page: Page) -> None:
 
 
 def _one_decision(page: Page, advice: Advice, moves: list[Move]) -> None:
-    after = (
-        f" after {', '.join(map(_roll, advice.best.rolled))}"
-        if advice.best.rolled and len(moves) == len(advice.moves)
-        else ""
-    )
+    has_rolled = advice.best.rolled and len(moves) == len(advice.moves)
+    after = f" after {_rolls(advice.best)}" if has_rolled else ""
     is_mixed = sum(bool(move.share) for move in moves) > 1
     best = "mix your moves at random, and in secret" if is_mixed else advice.best.text
     page.say(one_line(f"Best for {advice.side.upper()}{after}: {best}."), BOLD, "  ", "  ")
@@ -138,7 +121,7 @@ def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
     candidates = [
         ("State", [str(move.state) for move in firsts]),
         *sorted(variables.items(), key=lambda column: max(map(len, column[1]))),
-        ("Rolled", [", ".join(map(_roll, move.rolled or ())) for move in firsts]),
+        ("Rolled", list(map(_rolls, firsts))),
     ]
     columns: dict[str, list[str]] = {}
     for name, cells in candidates:
@@ -157,18 +140,17 @@ def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
         for move in _ranked(moves)[: _MOST_MOVES if is_long else None]:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
             moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
-            rows.append(
-                [
-                    *moment,
-                    page.styled(one_line(chooser) + _move(page, move), BOLD if move.best else None),
-                    *_worth(page, move),
-                ]
-            )
+            text = page.styled(one_line(chooser) + _move(page, move), BOLD if move.best else None)
+            rows.append([*moment, text, *_worth(page, move)])
     page.say("The decisions that matter most come first, and the best move of each.", indent="  ")
     page.lines()
     page.table(rows, "<" * len(labels) + "<><", header=True, needed=len(labels) + (3 if page.exact else 2))
     if is_long:
         page.say(f"This is a part of {counted(len(decisions), 'decision')}; --format json has all.", indent="  ")
+
+
+def _rolls(move: Move) -> str:
+    return ", ".join(map(_roll, move.rolled or ()))
 
 
 def _roll(shown: object) -> str:

@@ -2,16 +2,13 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated
 
-import typer
-
 import markov
 from markov.analysis.columns import DRAMA
 from markov.analysis.wording import Wording
 
-from ..output.answer import Answer, matchup_answer
-from ..output.minutes import Minutes
+from ..options import option
+from ..output.answer import Answer
 from ..output.page import Page
-from ..output.pictures import drawing
 from ..question import Question, takes
 
 EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --rule cap=1 --plot games.png")
@@ -20,22 +17,18 @@ EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --ru
 @takes("game a b pace * plot title side_names rule form digits exact no_limit")
 def run(
     question: Question,
-    seed: Annotated[int, typer.Option(metavar="S", help="Picks the sample games that --plot draws.")] = 1,
+    seed: Annotated[int, option("S", "Picks the sample games that --plot draws.")] = 1,
 ) -> Answer:
     """Is it a good game? Comebacks, changes of lead and dull rounds."""
-    played, minutes = question.played, Minutes(question.pace, question.digits)
-    wording, heading = Wording(question.side_names), played.game_type.title
+    played, wording, heading = question.played, Wording(question.side_names), question.game_type.title
     if played.a is not None:
         heading += f": {wording.against(played.a, str(played.b))}"
-    with drawing(question.plot, played, heading, question.title, list(wording.sides.values())) as draw:
-        result = markov.drama(played, seed=seed, **question.work)
-        draw(result)
+    result = markov.drama(played, seed=seed, **question.work)
     data = {"drama": {name: getattr(result, name) for name in DRAMA}, "rounds": {"mean": result.mean}}
-    data |= minutes.json(mean=result.mean)
-    return matchup_answer(played, partial(_text, result, minutes), data, result.notes, question.title or heading)
+    return question.answer(result, partial(_text, result), data, heading)
 
 
-def _text(result: "markov.Drama", minutes: Minutes, page: Page) -> None:
+def _text(result: "markov.Drama", page: Page) -> None:
     def figure(text: str, value: Fraction) -> str:
         exact = page.fraction(value)
         return f"{text} {exact}" if exact.startswith("[") else f"{text} ({exact})" if exact else text
@@ -45,7 +38,7 @@ def _text(result: "markov.Drama", minutes: Minutes, page: Page) -> None:
 
     changes = figure(page.number(result.lead_changes), result.lead_changes)
     no_share = f"No share of rounds exists, as play {'may never end' if result.mean else 'takes no rounds'}."
-    length = f"A game lasts {page.rounds(result.mean)}{minutes.beside(result.mean)}."
+    length = f"A game lasts {page.length(result.mean)}."
     sentences = {
         "Comeback": share(
             result.comeback, "of winners beat a side that was once the favourite.", "Neither side ever wins."

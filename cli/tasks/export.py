@@ -1,13 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import markov
 from markov.analysis.export import FORMATS
 from markov.errors import InputError, one_of
 
-from ..completion import offering
+from ..options import option
 from ..output.answer import Answer, file_answer
 from ..question import Question, takes
 
@@ -20,10 +18,10 @@ def run(
     question: Question,
     to: Annotated[
         str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help="prism, dot, graphml or csv.",
-            autocompletion=offering(dict.fromkeys(_EXTENSIONS.values())),
+        option(
+            "FORMAT",
+            "prism, dot, graphml or csv.",
+            FORMATS,
         ),
     ] = None,
 ) -> Answer:

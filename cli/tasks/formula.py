@@ -1,10 +1,8 @@
 from typing import Annotated, Any
 
-import typer
-
 import markov
 
-from ..options import UNUSED
+from ..options import UNUSED, flag
 from ..output.answer import Answer, about
 from ..output.page import Page, outcome_name
 from ..output.screen import BOLD
@@ -14,9 +12,7 @@ EXAMPLES = ("formula blood 1 1", "formula war 3 5 --latex", "formula war a b")
 
 
 @takes("game a b * rule form digits exact no_limit", **UNUSED)
-def run(
-    question: Question, latex: Annotated[bool, typer.Option("--latex", help="Write the formulas in LaTeX.")] = False
-) -> Answer:
+def run(question: Question, latex: Annotated[bool, flag("--latex", "Write the formulas in LaTeX.")] = False) -> Answer:
     """The odds and the mean length as formulas.
 
     With the letters a and b as the sides, Dice War's formulas hold for any numbers of dice.

@@ -1,19 +1,13 @@
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import Annotated
 
 import markov
 from markov.display import counted, square_root
+from markov.engine.solution import AtRound
 
-from ..output.answer import Answer, matchup_answer, title_of
-from ..output.histogram import write_histogram
-from ..output.minutes import Minutes
+from ..options import option
+from ..output.answer import Answer
 from ..output.page import Page, outcome_name, shown_outcomes
-from ..output.pictures import drawing
 from ..question import Question, takes
-
-if TYPE_CHECKING:
-    from markov.engine.solution import AtRound
 
 EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 
@@ -21,44 +15,38 @@ EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 @takes("game a b * pace plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    at: Annotated[int | None, typer.Option(metavar="R", help="The chances in, within and past R rounds.")] = None,
+    at: Annotated[int | None, option("R", "The chances in, within and past R rounds.")] = None,
 ) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
-    played, minutes = question.played, Minutes(question.pace, question.digits)
-    with drawing(question.plot, played, title_of(played), question.title) as draw:
-        result = markov.length(played, at, bounds=question.bounded, **question.work)
-        draw(result)
+    result = markov.length(question.played, at, bounds=question.bounded, **question.work)
 
     def text(page: Page) -> None:
         if result.at:
             _at(page, result.at)
-        _figures(page, result, minutes)
-        write_histogram(page, "Rounds", result.histogram(16), "{:,}".format, result.variance == 0)
+        _figures(page, result)
+        page.histogram("Rounds", result.histogram(16), "{:,}".format, result.variance == 0)
 
     rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
     at_round = result.at and {**result.at._asdict(), "longer": result.at.longer}
-    data = {"rounds": rounds, "at": at_round} | minutes.json(mean=result.mean, percentiles=result.percentiles)
-    return matchup_answer(played, text, data, result.notes, question.title)
+    return question.answer(result, text, {"rounds": rounds, "at": at_round})
 
 
-def _at(page: Page, at: "AtRound") -> None:
+def _at(page: Page, at: AtRound) -> None:
     for word, chances in ("In exactly", at.exactly), ("Within", at.within):
-        if not shown_outcomes(chances):
+        if not (ends := shown_outcomes(chances)):
             continue
         page.say(f"{word} {counted(at.round, 'round')}", indent="  ")
-        page.table(
-            [[f"  {outcome_name(end)}", *page.chance_cells(chances[end])] for end in shown_outcomes(chances)], "<><"
-        )
+        page.table([[f"  {outcome_name(end)}", *page.chance_cells(chances[end])] for end in ends], "<><")
         page.lines()
     page.table([[f"Longer than {counted(at.round, 'round')}", *page.chance_cells(at.longer)]], "<><")
     page.lines()
 
 
-def _figures(page: Page, result: "markov.Length", minutes: Minutes) -> None:
-    rows = [["Mean length", page.rounds(result.mean) + minutes.beside(result.mean), page.fraction(result.mean)]]
+def _figures(page: Page, result: "markov.Length") -> None:
+    rows = [["Mean length", page.length(result.mean), page.fraction(result.mean)]]
     given: dict[object, str] = {"a": "  if A wins", "b": "  if B wins", "draw": "  if drawn"}
     rows += [
-        [given.get(end) or f"  if {outcome_name(end)}", page.rounds(mean) + minutes.beside(mean), page.fraction(mean)]
+        [given.get(end) or f"  if {outcome_name(end)}", page.length(mean), page.fraction(mean)]
         for end, mean in result.mean_given.items()
         if mean is not None
     ]
@@ -68,13 +56,13 @@ def _figures(page: Page, result: "markov.Length", minutes: Minutes) -> None:
     rows.append(["Shortest game", "none ends" if result.shortest is None else counted(result.shortest, "round")])
     if result.endless:
         rows.append([outcome_name("endless"), *page.chance_cells(result.endless)])
-    page.table(rows, "<", needed=3 if page.exact else 2)
+    page.figures(rows)
     if any(rounds is not None for rounds in result.percentiles.values()):
         page.lines()
         missing = "?" if any("percentiles" in note for note in result.notes) else "never"
         reached = (missing if rounds is None else f"{rounds:,}" for rounds in result.percentiles.values())
         rows = [["Over", *(f"{percent}%" for percent in result.percentiles)], ["by round", *reached]]
-        if minutes:
-            times = minutes.of(result.percentiles).values()
+        if page.pace:
+            times = page.minutes(result.percentiles).values()
             rows.append(["by minute", *(missing if each is None else page.number(each) for each in times)])
         page.table(rows, "<>")

@@ -1,12 +1,11 @@
 from typing import Annotated
 
-import typer
-
 from markov.analysis.need import fewest_dice
 from markov.errors import InputError
 from markov.model import notation
 from markov.work import Work
 
+from ..options import argument, option
 from ..output.answer import Answer, about
 from ..output.page import Page
 from ..question import Question, takes
@@ -17,8 +16,8 @@ EXAMPLES = ("need war 6d6+d12", "need blood 6 --chance 80%")
 @takes("game * rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    b: Annotated[str, typer.Argument(metavar="B", help="The side to beat.")],
-    chance: Annotated[str, typer.Option(metavar="P", help="The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
+    b: Annotated[str, argument("B", "The side to beat.")],
+    chance: Annotated[str, option("P", "The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
 ) -> Answer:
     """The fewest ordinary dice that give A a chance."""
     game_type = question.game_type

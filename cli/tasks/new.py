@@ -1,12 +1,10 @@
 import shlex
 from typing import Annotated
 
-import typer
-
 from markov.errors import InputError, listed, quoted
 from markov.examples import RULE_BOOKS, find_rule_book
 
-from ..completion import offering
+from ..options import argument
 from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
 from ..output.page import Page
@@ -19,12 +17,8 @@ _TO_ASK = {"destiny": '"10 Q K" "9 8 A"', "pig": "--rule goal=20", "lcr": "--rul
 @takes("*")
 def run(
     question: Question,
-    game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help=f"{listed(RULE_BOOKS)}.", autocompletion=offering(RULE_BOOKS))
-    ] = None,
-    file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="Where to write it; - is standard output.")
-    ] = None,
+    game: Annotated[str | None, argument("GAME", f"{listed(RULE_BOOKS)}.", RULE_BOOKS)] = None,
+    file: Annotated[str | None, argument("[FILE]", "Where to write it; - is standard output.")] = None,
 ) -> Answer:
     """Write a game's rules as a Python file, for you to change."""
     if game is None:

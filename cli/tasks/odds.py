@@ -1,7 +1,6 @@
 import markov
 
-from ..output.answer import Answer, matchup_answer
-from ..output.minutes import Minutes
+from ..output.answer import Answer
 from ..output.page import Page, outcome_name, shown_outcomes
 from ..question import Question, takes
 
@@ -11,18 +10,16 @@ EXAMPLES = ("odds blood", "odds war 6 6d6+d12 --rule ties=free", 'odds destiny "
 @takes("game a b * pace rule form digits exact bounds no_limit")
 def run(question: Question) -> Answer:
     """Who wins, and how long it takes on average."""
-    played, minutes = question.played, Minutes(question.pace, question.digits)
-    solution = markov.solve(played, bounds=question.bounded, **question.work)
+    solution = markov.solve(question.played, bounds=question.bounded, **question.work)
     odds, mean, score = solution.odds, solution.mean, solution.score
 
     def text(page: Page) -> None:
         page.chances((outcome_name(end), odds[end], end) for end in shown_outcomes(odds))
         page.lines()
-        rows = [["Mean length", page.rounds(mean) + minutes.beside(mean), page.fraction(mean)]]
+        rows = [["Mean length", page.length(mean), page.fraction(mean)]]
         if score is not None:
             rows.append(["Mean score", *page.number_cells(score)])
-        page.table(rows, "<", needed=3 if page.exact else 2)
+        page.figures(rows)
 
     scored = {} if score is None else {"score": {"mean": score}}
-    data = {"odds": odds, "rounds": {"mean": mean}} | scored | minutes.json(mean=mean)
-    return matchup_answer(played, text, data, solution.notes)
+    return question.answer(solution, text, {"odds": odds, "rounds": {"mean": mean}} | scored)

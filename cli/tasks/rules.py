@@ -1,12 +1,9 @@
 from typing import Annotated, Any
 
-import typer
-
 from markov.games import NAMES, all_games
 from markov.model.game_type import GameType
 
-from ..completion import offering
-from ..options import find_game_type
+from ..options import argument, find_game_type
 from ..output.answer import Answer
 from ..output.page import Page
 from ..question import Question, takes
@@ -17,10 +14,7 @@ EXAMPLES = ("rules", "rules blood", "rules mine.py")
 @takes("* form")
 def run(
     question: Question,
-    game: Annotated[
-        str | None,
-        typer.Argument(metavar="[GAME]", help="Just this game.", autocompletion=offering(NAMES)),
-    ] = None,
+    game: Annotated[str | None, argument("[GAME]", "Just this game.", NAMES)] = None,
 ) -> Answer:
     """The rules in brief, how their gaps are read, and the settings."""
     game_types = all_games() if game is None else [find_game_type(game)]

@@ -1,16 +1,13 @@
 from fractions import Fraction
 from typing import Annotated
 
-import typer
-
 import markov
 from markov.display import one_line, square_root
 from markov.exact import written
 
-from ..output.answer import Answer, matchup_answer, title_of
-from ..output.histogram import write_histogram
+from ..options import option
+from ..output.answer import Answer
 from ..output.page import Page
-from ..output.pictures import drawing
 from ..question import Question, takes
 
 EXAMPLES = ("score threes.py --at-least 10", "score threes.py --plot score.png")
@@ -19,13 +16,10 @@ EXAMPLES = ("score threes.py --at-least 10", "score threes.py --plot score.png")
 @takes("game a b * plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    at_least: Annotated[str | None, typer.Option(metavar="X", help="The chance of a score of X or more.")] = None,
+    at_least: Annotated[str | None, option("X", "The chance of a score of X or more.")] = None,
 ) -> Answer:
     """What a game scores: the spread, and the percentiles."""
-    played = question.played
-    with drawing(question.plot, played, title_of(played), question.title) as draw:
-        result = markov.score(played, at_least, bounds=question.bounded, **question.work)
-        draw(result)
+    result = markov.score(question.played, at_least, bounds=question.bounded, **question.work)
 
     def text(page: Page) -> None:
         rows = [
@@ -35,14 +29,14 @@ def run(
         ]
         if result.at_least is not None:
             rows.insert(0, [one_line(f"At least {at_least}"), *page.chance_cells(result.at_least)])
-        page.table(rows, "<", needed=3 if page.exact else 2)
+        page.figures(rows)
         if known := {percent: each for percent, each in result.percentiles.items() if each is not None}:
             page.lines()
             page.table([["Of games", *(f"{n}%" for n in known)], ["score at most", *map(_score, known.values())]], "<>")
-        write_histogram(page, "Score", result.histogram(20), _score, not result.variance)
+        page.histogram("Score", result.histogram(20), _score, not result.variance)
 
     data = {"score": {name: value for name, value in vars(result).items() if name != "notes"}}
-    return matchup_answer(played, text, data, result.notes, question.title)
+    return question.answer(result, text, data)
 
 
 def _score(score: Fraction) -> str:

@@ -1,13 +1,13 @@
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
-
-import typer
 
 import markov
 from markov.display import counted
 from markov.errors import InputError
 
-from ..output.answer import Answer, matchup_answer
+from ..options import option
+from ..output.answer import Answer
 from ..output.files import whole_file
 from ..output.page import Page, outcome_name, shown_outcomes
 from ..question import Question, takes
@@ -18,28 +18,20 @@ EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log game
 @takes("game a b games seed * rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    max_rounds: Annotated[int | None, typer.Option(metavar="R", help="Give up on a game after R rounds.")] = None,
-    log: Annotated[str | None, typer.Option(metavar="FILE", help="Write every game to this file, as CSV.")] = None,
-    trace: Annotated[str | None, typer.Option(metavar="FILE", help="Write every round to this file, as CSV.")] = None,
+    max_rounds: Annotated[int | None, option("R", "Give up on a game after R rounds.")] = None,
+    log: Annotated[str | None, option("FILE", "Write every game to this file, as CSV.")] = None,
+    trace: Annotated[str | None, option("FILE", "Write every round to this file, as CSV.")] = None,
 ) -> Answer:
     """Play real games, and set the estimates beside the exact odds."""
     played = question.played
-    for option, name in ("--log", log), ("--trace", trace):
-        if name == "-":
-            raise InputError(
-                f"{option} takes the name of a file, since the answer goes to standard output. Try {option} games.csv."
-            )
+    if "-" in (log, trace):
+        raise InputError("--log and --trace take the name of a file, since the answer goes to standard output.")
+    options = question.work | {"seed": question.seed, "max_rounds": max_rounds, "bounds": question.bounded}
     with whole_file(log) as log_file, whole_file(trace) as trace_file:
-        options = {
-            "seed": question.seed,
-            "max_rounds": max_rounds,
-            "log": log_file,
-            "trace": trace_file,
-        } | question.work
-        result = markov.simulate(played, question.games, bounds=question.bounded, **options)
-    notes = [*result.notes]
+        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options)
     if unfinished := result.counts["unfinished"]:
-        notes.append(f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}.")
+        gave_up = f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}."
+        result = replace(result, notes=(*result.notes, gave_up))
     data = {name: getattr(result, name) for name in ("games", "seed", "max_rounds", "counts", "odds")}
     data["rounds"], solved = {"mean": result.mean}, None
     if result.exact:
@@ -47,7 +39,7 @@ def run(
         solved = {"odds": result.exact.odds, "rounds": {"mean": result.exact.mean}} | scored
     if result.score or "score" in (solved or ()):
         data["score"] = {"mean": result.score}
-    return matchup_answer(played, partial(_text, result), data | {"exact": solved}, notes)
+    return question.answer(result, partial(_text, result), data | {"exact": solved})
 
 
 def _text(result: "markov.Simulation", page: Page) -> None:

@@ -2,16 +2,13 @@ from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 import markov
 from markov.bounds import Bounds
 from markov.display import counted, one_line
 from markov.exact import written
 
-from ..completion import offering
-from ..options import TABLE_FORMATS
-from ..output.answer import Answer, matchup_answer, title_of
+from ..options import TABLE_FORMATS, option
+from ..output.answer import Answer, title_of
 from ..output.page import Page, from_bounds, rules_line
 from ..output.records import write_markdown
 from ..question import Question, takes
@@ -30,12 +27,8 @@ _MOST_DECISIONS, _MOST_LINES, _MOST_MOVES = 25, 100, 4  # that are shown: withou
 @takes("game a b * rule output form digits exact bounds no_limit", TABLE_FORMATS)
 def run(
     question: Question,
-    side: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whose card; A's by default.", autocompletion=offering("ab"))
-    ] = None,
-    by: Annotated[
-        str | None, typer.Option(metavar="NAME,NAME", help="One move for all the decisions that agree in these.")
-    ] = None,
+    side: Annotated[str | None, option("NAME", "Whose card; A's by default.", "ab")] = None,
+    by: Annotated[str | None, option("NAME,NAME", "One move for all the decisions that agree in these.")] = None,
 ) -> Answer:
     """A card to play by, and what it costs against best play."""
     question.open_output(question.form)
@@ -64,17 +57,13 @@ def run(
 
     data = {"rules": rules, "side": card.side, "value": {"best": card.best, "card": card.card}}
     rows = (_flat(question.page, row) if question.form == "csv" else _nested(row) for row in card.rows)
-    return matchup_answer(question.played, text, data, card.notes, title)._replace(rows=rows, markdown=markdown)
+    return question.answer(card, text, data, title)._replace(rows=rows, markdown=markdown)
 
 
 def _nested(row: "CardRow") -> dict[str, Any]:
     otherwise = {"otherwise": row.otherwise} if row.otherwise else {}
-    return {
-        "where": row.where,
-        **({"mix": row.mix} if row.mix else {"move": row.move}),
-        **otherwise,
-        "visits": row.visits,
-    }
+    play = {"mix": row.mix} if row.mix else {"move": row.move}
+    return {"where": row.where, **play, **otherwise, "visits": row.visits}
 
 
 def _flat(page: Page, row: "CardRow") -> dict[str, Any]:

@@ -1,14 +1,12 @@
 from fractions import Fraction
 from typing import Annotated
 
-import typer
-
 import markov
 from markov.display import counted, one_line
 
-from ..output.answer import Answer, matchup_answer, title_of
+from ..options import option
+from ..output.answer import Answer, title_of
 from ..output.page import Page, outcome_name
-from ..output.pictures import drawing
 from ..question import Question, takes
 
 EXAMPLES = ("survivors blood 6 6", "survivors war 10 10 --after 20", 'survivors destiny "10 Q K" "9 8 A"')
@@ -18,14 +16,12 @@ _MOST_ROWS = 25
 @takes("game a b * plot title rule form digits exact bounds no_limit")
 def run(
     question: Question,
-    after: Annotated[int | None, typer.Option(metavar="R", help="Where the game stands after R rounds.")] = None,
+    after: Annotated[int | None, option("R", "Where the game stands after R rounds.")] = None,
 ) -> Answer:
     """What the winner has left, or where the game stands."""
     played, unit = question.played, question.played.game_type.unit
     heading = title_of(played) + ("" if after is None else f", after {counted(after, 'round')}")
-    with drawing(question.plot, played, heading, question.title) as draw:
-        result = markov.survivors(played, after, bounds=question.bounded, **question.work)
-        draw(result)
+    result = markov.survivors(played, after, bounds=question.bounded, **question.work)
 
     def text(page: Page) -> None:
         if not result.positions:
@@ -38,7 +34,7 @@ def run(
         _counts(page, result, unit, after is None)
 
     data = {"after": after} | {name: value for name, value in vars(result).items() if name != "notes"}
-    return matchup_answer(played, text, data, result.notes, question.title or heading)
+    return question.answer(result, text, data, heading)
 
 
 def _positions(page: Page, result: "markov.Survivors") -> None:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from gmpy2 import mpq
 
-from markov_cli.app import TASKS, answer_data
+from markov_cli.app import TASKS
 from support import DATA
 
 
@@ -137,19 +137,3 @@ def test_on_a_narrow_screen_a_check_keeps_its_figures_in_their_columns(markov, m
     header = next(line for line in lines if "Observed" in line)
     assert header.endswith("Expected")
     assert len(next(line for line in lines if "B loses dice" in line)) == len(header) <= 50
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "odds blood 2 2 --bounds",
-        "formula blood 1 1",
-        "advise destiny J2 7K",
-        "table war 1..2 2 --vary ties=count,free",
-        "check war 1 1 --counts a=90,b=10",
-    ],
-)
-def test_an_answers_data_can_be_had_without_printing_it(markov, capsys, command):
-    data = answer_data(*command.split())
-    assert capsys.readouterr().out == ""
-    assert data == markov(*command.split(), "--format", "json").json

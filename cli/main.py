@@ -59,16 +59,13 @@ def _run(arguments: list[str]) -> int:
         return question if isinstance(question, int) else question.write_answer()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except LimitError as error:
-        complain(str(error))
-        return PAST_A_LIMIT
     except MemoryError:
         del reserve
         complain("The machine ran out of memory, a limit that --no-limit cannot lift. Try a smaller case.")
         return PAST_A_LIMIT
     except MarkovError as error:
         complain(str(error))
-        return BAD_INPUT
+        return PAST_A_LIMIT if isinstance(error, LimitError) else BAD_INPUT
     except typer.TyperException as error:
         complain(usage_message(error))
         return BAD_INPUT

@@ -18,7 +18,7 @@ from markov.exact import Exact, written
 from .page import Page
 from .screen import note
 
-_FIRST_AT_ONCE, _MOST_AT_ONCE = 50, 500  # rows
+_AT_ONCE = 100  # rows
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")  # such as a bonus of +2, which is no formula
 _DATES = "A spreadsheet reads a fraction such as 1/2 as a date. Import those columns as text, or leave out --exact."
 
@@ -90,39 +90,32 @@ def with_ends(row: Mapping[str, Any], unbounded: Collection[str]) -> dict[str, A
     return wider
 
 
-def _quoted(text: str) -> str:
-    """One cell of CSV. Quoting each distinct cell once takes far less time than passing every row to the writer."""
-    csv.writer(line := io.StringIO(), lineterminator="\n").writerow([text, ""])
-    return line.getvalue().removesuffix(",\n")
-
-
 def write_csv(page: Page, rows: Iterable[dict[str, Any]], header: Iterable[str] = ()) -> None:
     """Writes the rows as they come, a batch at a time. The header is for when there are no rows."""
     texts: dict[int, str] = {}  # many cells of a large table are one object
     kept = []  # so that no other object takes its id
 
-    def shown(value: Any) -> str:
+    def shown(value: Any) -> Any:
         if isinstance(value, Fraction):
             text = written(value) if page.exact else str(_decimal(value))
         elif isinstance(value, str) and not _SIGNED_NUMBER.fullmatch(value):
-            text = _quoted(csv_text(one_line(value) if page.is_terminal else value))
+            text = csv_text(one_line(value) if page.is_terminal else value)
         else:
-            return "" if value is None else str(value)
+            return value
         kept.append(value)
         texts[id(value)] = text
         return text
 
-    def column_shown(values: Sequence[Any]) -> list[Any]:
-        known = list(map(texts.get, map(id, values)))
-        return known if all(known) else [texts.get(id(value)) or shown(value) for value in values]
+    def write(lines: Iterable[Iterable[Any]]) -> None:
+        cells = ([texts.get(id(value)) or shown(value) for value in line] for line in lines)
+        csv.writer(batch := io.StringIO(), lineterminator="\n").writerows(cells)
+        page.write(batch.getvalue())
 
     rows = iter(rows)
-    some = list(islice(rows, _FIRST_AT_ONCE))
-    page.write(",".join(map(shown, some[0] if some else header)) + "\n")
-    while some:
-        columns = zip(*map(dict.values, some), strict=True)
-        page.write("\n".join(map(",".join, zip(*map(column_shown, columns), strict=True))) + "\n")
-        some = [] if page.is_closed else list(islice(rows, min(len(some) + 1, _MOST_AT_ONCE)))
+    first = list(islice(rows, 1))
+    write([first[0], first[0].values()] if first else [header])
+    while not page.is_closed and (some := list(islice(rows, _AT_ONCE))):
+        write(map(dict.values, some))
     if page.exact:
         note(_DATES)
 

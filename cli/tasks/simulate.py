@@ -1,6 +1,6 @@
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import markov
 from markov.display import counted
@@ -26,9 +26,9 @@ def run(
     played = question.played
     if "-" in (log, trace):
         raise InputError("--log and --trace take the name of a file, since the answer goes to standard output.")
-    options = question.work | {"seed": question.seed, "max_rounds": max_rounds, "bounds": question.bounded}
+    options: dict[str, Any] = {"seed": question.seed, "max_rounds": max_rounds, "bounds": question.bounded}
     with whole_file(log) as log_file, whole_file(trace) as trace_file:
-        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options)
+        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options, **question.work)
     if unfinished := result.counts["unfinished"]:
         gave_up = f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}."
         result = replace(result, notes=(*result.notes, gave_up))

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import InputError, whole_number
+from ..logs.options import vocabulary_of
 from ..logs.results import Results, as_log
-from ..logs.vocabulary import vocabulary_of
 from ..model.model import Model, adapt, is_game
 from ..model.parameters import signature_of
 from ..model.steps import Playable

@@ -11,7 +11,7 @@ from ..errors import InputError, quoted
 from ..work import Progress, Work
 from .log import Log
 from .meaning import log_of
-from .options import Options
+from .options import Options, vocabulary_of
 from .printed.records import is_printed, lists_figures, printed_table
 from .printed.wrappers import plain_lines
 from .records.delimited import delimited_table
@@ -19,7 +19,6 @@ from .records.json_values import json_table, looks_like_json
 from .records.layout import by_header, by_rows
 from .table import RecordTable
 from .text import Text, text_of
-from .vocabulary import vocabulary_of
 
 _ALWAYS_WORKS = 'This line for each game always works, with a, b or draw: print(f"winner={winner} rounds={rounds}")'
 

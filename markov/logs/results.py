@@ -13,10 +13,9 @@ from .fields import LENGTH_FIGURES, field_of
 from .lexicon import TRUTHS
 from .log import Entry, Log, Seen
 from .meaning import log_of
-from .options import Options
+from .options import Options, Vocabulary
 from .reader import read_file
 from .table import RecordTable
-from .vocabulary import Vocabulary
 
 Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 

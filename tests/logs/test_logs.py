@@ -188,7 +188,7 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(text, word
         ("winner_is_b\nTRUE\nFALSE\n", "--b-label"),
         ("[\n" + rows("  {{ winner: '{w}', rounds: {n} }},") + "  ... 98 more items\n]", "Line 7.*cut short"),
         ("Win percentage\nA: 38\nB: 62\n", "--games"),
-        ("rate\n42.0%\n", "--games"),
+        ("Games: 100\nworker rate\n1 37.0%\n", "Line 2.*whose rates"),
         ("winner,percent\nA,38\nB,62\n", "--games"),
         ("batch,games,a_wins\n1,500,195\n2,1000,377\n", "Line 3 may be a running total"),
         ("run,a_wins,b_wins\n1,20,30\n2,21,29\nTotal,41,60\n", "Line 4 is not the total"),

@@ -65,8 +65,10 @@ def read_totals_across(sample: Grid) -> None:
     for place, cells in rows:
         row = zip(grid.names, cells, fields, strict=False)
         runs.append((place, [Stated(table.places.get((place, n), place), n, cell, *field) for n, cell, field in row]))
-    if used := [c for c, field in enumerate(fields) if field.kind not in ("aside", "unknown", "unread", "run")]:
-        log.reading.append(f"Took totals from {listed([quoted(grid.names[column]) for column in used[:12]], 'and')}.")
+    used = [c for c, field in enumerate(fields) if field.kind not in ("aside", "unknown", "unread", "run")]
+    if not used:
+        raise InputError(f"{grid.where} does not say whose rates these are. Name them as in 'a_win_rate'.")
+    log.reading.append(f"Took totals from {listed([quoted(grid.names[column]) for column in used[:12]], 'and')}.")
     if unused := _of(fields, "aside", "unknown"):
         log.reading.append(f"Did not use {listed(quoted(grid.names[column]) for column in unused[:12])}.")
     _add_runs(runs, grid)

@@ -95,12 +95,12 @@ def _tells_of_game(line: str, options: Options, is_title: bool) -> bool:
         return True
     if is_comment(line):
         return False
-    pairs, _, is_doubtful = parse(line, "", options)
-    names = [name for name, _ in pairs]
+    sentence = parse(line, "", options)
+    names = [name for name, _ in sentence.pairs]
     kinds = {field_of(name, options).kind for name in names}
     has_totals = bool(kinds & {*FIGURES, "games"} - {"rounds"})
     has_loose_number = bool(kinds & {"rounds", "unknown"} or {"", "game", "trial", "match"} & set(map(cleaned, names)))
-    return WINNER in names or ((is_doubtful or has_loose_number) and not has_totals and not is_title)
+    return WINNER in names or ((sentence.is_doubtful or has_loose_number) and not has_totals and not is_title)
 
 
 def _has_only_values(line: str, options: Options) -> bool:

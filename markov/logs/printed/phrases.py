@@ -5,7 +5,7 @@ Words that say who won, and name no number, give `winner`.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from ..cells import cleaned, unmarked, without_nouns, words
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_no_result, names_winner
 from ..lexicon import INDEX, LOSER, NOT_WINNERS, TRUTHS, UNITS
 from ..options import Options
-from .idioms import written_out
 
 WINNER = "winner"
 
@@ -42,26 +41,37 @@ _LINKS = ("after", "in", "with", "on", "at")
 _UNIT = re.compile(rf"{UNITS}|games?|times|dice|simulations|trials|seconds|s|ms", re.IGNORECASE)
 _SPEAKS_OF_RESULTS = re.compile(r"\b(?:wins?|won|winner|victory|los[et]s?|draw|tied?|beats?|defeats?|timeout)\b")
 
-
-class Sentence(NamedTuple):
-    """What one line says, as pairs of a name and a value."""
-
-    pairs: tuple[tuple[str, str], ...]
-    heading: str  # words that introduce what follows, as in `Wins:`
-    is_doubtful: bool  # other words in it speak of a result
+_FIGURE = r"[0-9][0-9,]{0,20}+(?:\.[0-9]{1,20}+)?(?:e-?[0-9]{1,3})?(?: ?%)?"
+_LENGTHS = r"\b((?:rounds|turns|steps|rolls|lengths?)(?: range)?)"
+_SUMMARY = r"(?:min|max|avg|mean|median|std|sd)"
+_RANGE = r"([0-9]{1,15}) ?(?:[-\u2013]|to|\.\.) ?([0-9]{1,15})\b"
+_SLASHED = r"([0-9.]{1,30}(?:/[0-9.]{1,30}){1,4})"
 
 
-@lru_cache(1 << 14)
-def parse(line: str, heading: str, options: Options) -> Sentence:
-    """What a line says, under the heading that earlier lines left in force."""
-    text = _CELLS.sub(r"\1: ", written_out(unmarked(line)))
-    text = _REMARK.sub(lambda match: " " if re.search(r"\b[0-9]", match[1]) else f" {match[1]} ", text)
-    parser = _SentenceParser(heading, options)
-    if match := _MATCHUP.search(text):
-        parser.pairs += [("A side", match[1]), ("B side", match[2])]
-        text = f"{text[: match.start()]} ; {text[match.end() :]}"
-    parser.read(text)
-    return Sentence(tuple(parser.pairs), parser.heading, parser.is_doubtful)
+def _each_named(match: re.Match[str]) -> str:
+    names, numbers = match[2].split("/"), match[3].split("/")
+    if len(names) != len(numbers):
+        return match[0]
+    return " ; ".join(f"{name} {match[1]}: {number}" for name, number in zip(names, numbers, strict=True))
+
+
+# Shorthand that people print, written out so that each number has its own name.
+_IDIOMS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\b(player|side|team) ([0-9])\b(?![.,][0-9])", r"\1\2"),
+    (r"\b(avg|ave|max|min|no|num|approx|std|dev|est|prob)\.(?= )", r"\1"),  # not the end of a sentence
+    (r"^[a-z]{2,20} ([ab]: ?[0-9,]{1,20} (?:wins|\([0-9.]{1,9} ?%\)))", r"\1"),  # a noun before A or B
+    (r"\bdefaultdict\(<class '\w+'>,", ""),
+    (r"\b(?:tied|drawn) (rounds|rolls|turns)(?= ?:)", r"level \1"),  # not a draw, with its length
+    (r"\b(?:test|runn|simulat|play|start|try)ing (?=[ab] ?[:=])", ""),
+    (r"\{([12]): ([0-9]++), ([12]): ([0-9]++)\}", r"{player\1: \2, player\3: \4}"),
+    (r"\bE[\[(]([a-z_ ]{1,30})[\])]", r"mean \1"),
+    (rf"(?:±|\+/?-) ?{_FIGURE}", ""),  # a margin of error says nothing that the count does not
+    (rf"\b9[059] ?% ?(?:CI|confidence interval)[ :=\[(]{{0,4}}{_FIGURE} ?(?:[-\u2013,]|to|\.\.) ?{_FIGURE}", ""),
+    (r"\b(\w{1,30}) (?:beats?|defeat(?:s|ed)) \w+", r"\1 wins"),
+    (rf"{_LENGTHS} ?[:=] ?{_RANGE}", r"min rounds: \2, max rounds: \3"),
+    (rf"{_LENGTHS} \(?({_SUMMARY}(?:/{_SUMMARY}){{1,4}})\)? ?[:=] ?{_SLASHED}", _each_named),
+]
+_SHORTHAND = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _IDIOMS]
 
 
 class _Run(NamedTuple):
@@ -85,13 +95,31 @@ def _runs(text: str) -> Iterator[_Run]:
     yield _Run(run, "stop")
 
 
-class _SentenceParser:
-    def __init__(self, heading: str, options: Options) -> None:
-        self.pairs: list[tuple[str, str]] = []
-        self.heading, self.is_doubtful, self._options = heading, False, options
-        self._subject = ""  # of the last number, for a next one that has none
+@lru_cache(1 << 14)
+def parse(line: str, heading: str, options: Options) -> "Sentence":
+    """What a line says, under the heading that earlier lines left in force."""
+    text = unmarked(line)
+    for pattern, plain in _SHORTHAND:
+        text = pattern.sub(plain, text)
+    text = _CELLS.sub(r"\1: ", text)
+    text = _REMARK.sub(lambda match: " " if re.search(r"\b[0-9]", match[1]) else f" {match[1]} ", text)
+    return Sentence(text, heading, options)
 
-    def read(self, text: str) -> None:
+
+class Sentence:
+    """What one line says, as pairs of a name and a value."""
+
+    def __init__(self, text: str, heading: str, options: Options) -> None:
+        self.pairs: list[tuple[str, str]] = []
+        self.heading = heading  # words that introduce what follows, as in `Wins:`
+        self.is_doubtful = False  # whether other words in it speak of a result
+        self._subject, self._options = "", options  # the subject is the last number's, for a next one that has none
+        if match := _MATCHUP.search(text):
+            self.pairs += [("A side", match[1]), ("B side", match[2])]
+            text = f"{text[: match.start()]} ; {text[match.end() :]}"
+        self._read(text)
+
+    def _read(self, text: str) -> None:
         """Take the runs of words in turn. What came before a run may take its first words."""
         runs, name = list(_runs(text)), list[str]()
         for (run, kind, token), (following, end, _) in pairwise([*runs, runs[-1]]):

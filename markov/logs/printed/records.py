@@ -39,11 +39,11 @@ class _Pair(NamedTuple):
 
 
 def _read(place: int, line: str, heading: str, options: Options) -> tuple[list[_Pair], str, bool]:
-    """A line's `Sentence`. A game's number is taken off first, so that the rest is found in the cache."""
+    """A line's pairs, heading and doubt. A game's number is taken off first, so that the rest is found in the cache."""
     match = _NUMBERED.match(line)
-    pairs, heading, is_doubtful = parse(line[match.end() :], "", options) if match else parse(line, heading, options)
-    pairs = ((match[1], match[2]), *pairs) if match else pairs
-    return [_Pair(place, name, value, *_meaning(name, options)) for name, value in pairs], heading, is_doubtful
+    said = parse(line[match.end() :], "", options) if match else parse(line, heading, options)
+    pairs = [(match[1], match[2]), *said.pairs] if match else said.pairs
+    return [_Pair(place, *pair, *_meaning(pair[0], options)) for pair in pairs], said.heading, said.is_doubtful
 
 
 @lru_cache(4096)

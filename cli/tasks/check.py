@@ -32,6 +32,9 @@ EXAMPLES = (
 )
 DID_NOT_PASS = 1
 _READING = "Reading the log"
+_LACKS_SIDES = (
+    "The simulator has no parameters `a` and `b`, so it was not given the sides. See that it starts from them."
+)
 
 
 def _column(holds: str) -> Any:
@@ -91,7 +94,9 @@ def run(
     if file is not None and names_a_file(file):
         played = played if sides else question.matchup(None, None)
         simulator = _simulator(question, file, played, sides)
-        return _answer(played, markov.check(played, simulator, ignore_rounds=ignore_rounds, **question.work), False, [])
+        report = markov.check(played, simulator, ignore_rounds=ignore_rounds, **question.work)
+        lacks_sides = report.verdict != "consistent" and game_type.has_sides and not simulator.game_type.has_sides
+        return _answer(played, report, False, [_LACKS_SIDES] * lacks_sides)
     rates_are_of = games
     source: Any = sys.stdin.buffer if file == "-" else file
     if command is not None:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ..display import counted, number, one_line, percentage
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
-from ..errors import listed
 from ..exact import Exact, fraction, written
 from ..model.model import Model
 from ..work import Work, only_fractions
 from .equivalence import GOES_ON, Difference, Watched, difference_in_lengths, differences_by_position, start_alike
 from .report import Discrepancy, Report, heading
 
+_LENGTH, _SCORE = "Mean length", "Mean score"
 _MOST_PLACES = 12
 _SHORT_FRACTION = 10**9
 
@@ -38,21 +38,18 @@ class ExactReport(Report):
         return "Inconsistent: solved exactly, the simulator differs from the rules."
 
     def comparison(self) -> list[tuple[str, str, str]]:
-        return [(name, *_apart(ours, theirs, not name.startswith("Mean"))) for name, ours, theirs in self.figures]
+        return [(name, *_apart(ours, theirs, name not in (_LENGTH, _SCORE))) for name, ours, theirs in self.figures]
 
     def findings(self) -> list[str]:
-        untested = [f"Not compared: {listed(self.untested, 'and')}."] if self.untested else []
+        untested = [f"Not compared: {'; '.join(self.untested)}."] if self.untested else []
         sure = ["No games were sampled: each figure is equal as a fraction."] * (self.verdict == "consistent")
         return [*(each.text for each in self.discrepancies), *untested, *sure]
 
 
 def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Work) -> Report:
-    """Compare the outcomes, the lengths and, where both have holdings, every round's chances."""
+    """Compare the outcomes, the lengths, any mean score and, where both have holdings, every round's chances."""
     with only_fractions("Try smaller sides"), work.stage():
-        solvers = []
-        for model in simulator, rules:
-            model.keep_ways_in_order()  # so that more states inside rounds know what the sides hold
-            solvers.append(solver_for(model, work))
+        solvers = solver_for(simulator, work), solver_for(rules, work)
         with work.stage(0.6):
             figures = _figures(Solution(solvers[0]), Solution(solvers[1]), ignore_rounds)
         compared, untested, found = "the outcomes", ["the lengths"], list[Difference]()
@@ -64,6 +61,8 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Wor
             else:
                 compared, untested = "the outcomes and the lengths", ["the rounds, for want of the same `holdings`"]
                 found = list(filter(None, [difference_in_lengths(games, work)]))
+    if solvers[1].has_scores:
+        untested.append("the scores, but for their mean")
     smallest = min(found, key=lambda each: (sum(each.before or ()), each.before or ()), default=None)
     texts = [_told(smallest)] if smallest else []
     if len(positions := {each.before for each in found}) > 1:
@@ -83,9 +82,9 @@ def _figures(ours: Solution, theirs: Solution, ignore_rounds: bool) -> list[Exac
     chances = {end: [each.odds.get(end, Fraction()) for each in (ours, theirs)] for end in (*theirs.odds, *ours.odds)}
     figures = [ExactFigure(heading(outcome), *pair) for outcome, pair in chances.items() if any(pair)]
     if not ignore_rounds:
-        figures.append(ExactFigure("Mean length", ours.mean, theirs.mean))
+        figures.append(ExactFigure(_LENGTH, ours.mean, theirs.mean))
     if theirs.score is not None:
-        figures.append(ExactFigure("Mean score", ours.score or Fraction(), theirs.score))
+        figures.append(ExactFigure(_SCORE, ours.score or Fraction(), theirs.score))
     return figures
 
 

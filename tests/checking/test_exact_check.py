@@ -9,6 +9,7 @@ import pytest
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, InputError, check
 from markov.games.blood import rulebook as blood
 from markov.games.destiny import rulebook as destiny
+from markov.games.war import rulebook as war
 
 
 @dataclass
@@ -38,6 +39,45 @@ class EndsAtOnce(War):
     def round(self, state, dice):
         a, b = after = super().round(state, dice)
         return after if a and b else End("a" if a else "b")
+
+
+class RollsAgain(War):
+    def round(self, state, dice):
+        a, b = state
+        if not (a and b):
+            return End("a" if a else "b")
+        mine = theirs = 0
+        while mine == theirs:
+            mine, theirs = dice.roll(6), dice.roll(6)
+        return (a + 1, b - 1) if mine > theirs else (a - 1, b + 1)
+
+
+def test_a_simulator_may_roll_again_in_a_loop():
+    report = check(DiceWar(2, 3, ties="free"), RollsAgain())
+    assert (report.verdict, report.untested) == ("consistent", [])
+    assert check(DiceWar(2, 3), RollsAgain()).position == (1, 4)
+
+
+def test_choices_inside_a_round_do_not_hide_what_the_sides_hold():
+    sides = "d4+d12", "2d6"
+    report = check(DiceWar(*sides, pick_a="optimal"), war.DiceWar(*sides, pick_a="optimal"))
+    assert (report.verdict, report.untested) == ("consistent", [])
+
+
+def test_a_pass_says_that_scores_were_compared_only_by_their_mean():
+    @dataclass
+    class Throw:
+        die: tuple
+
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            dice.score(dice.roll(self.die))
+            return End("done")
+
+    assert "the scores, but for their mean" in check(Throw((1, 3)), Throw((0, 4))).untested
+    assert check(Throw((1, 3)), Throw((1, 4))).verdict == "inconsistent"
 
 
 @pytest.mark.parametrize("simulator", [War(), Hidden(), EndsAtOnce()], ids=repr)

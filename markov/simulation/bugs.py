@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from ..engine.problem import Problem
@@ -79,30 +80,23 @@ class _MiscountedDice:
         return miscounted
 
 
-class _Miscounted:
-    def __init__(self, model: Model, more: int) -> None:
-        self._game, self._more = model.game, more
-        self.start, self.holdings = model.start, model.holdings
-
-    def round(self, state: Any, dice: Any) -> Any:
-        return self._game.round(state, _MiscountedDice(dice, self._more))
+def _solver_like(solver: Solver, **method: Callable[..., Any]) -> Solver:
+    """The solver of a game that starts and is seen like this one, but has another `round` or `step`."""
+    game = SimpleNamespace(start=solver.model.start, holdings=solver.model.holdings, **method)
+    return Solver(Problem(Model(game), solver.work, starts=solver.starts))
 
 
 def miscounted_dice(more: int, solver: Solver) -> Solver:
     """The solver of the game with `more` sides on each die that it asks for by its number of sides."""
-    return Solver(Problem(Model(_Miscounted(solver.model, more)), solver.work, starts=solver.starts))
-
-
-class _StoppingEarly:
-    def __init__(self, solver: Solver) -> None:
-        self.start, self._step = solver.model.start, solver.problem.steps.step
-        self.holdings: Callable[[Any], tuple[Holding, Holding] | None] = solver.model.holdings
-
-    def step(self, state: Any) -> Step:
-        a, b = (side.left for side in self.holdings(state) or (Holding("", 2),) * 2)
-        return End("a" if a > b else "b" if b > a else "draw") if min(a, b) == 1 else self._step(state)
+    game = solver.model.game
+    return _solver_like(solver, round=lambda state, dice: game.round(state, _MiscountedDice(dice, more)))
 
 
 def stopping_early(solver: Solver) -> Solver:
     """The solver of the game that is over when a side is down to one, for any game with holdings."""
-    return Solver(Problem(Model(_StoppingEarly(solver)), solver.work, starts=solver.starts))
+
+    def step(state: Any) -> Step:
+        a, b = (side.left for side in solver.model.holdings(state) or (Holding("", 2),) * 2)
+        return End("a" if a > b else "b" if b > a else "draw") if min(a, b) == 1 else solver.problem.steps.step(state)
+
+    return _solver_like(solver, step=step)

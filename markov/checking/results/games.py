@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from math import log
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,24 +21,13 @@ from ...model.steps import UNFINISHED
 from ..evidence import Likelihood
 from ..report import Discrepancy, ImpossibleGame, Report, about, result_name
 from ..statistics.laws import DRAW, A, B, Law
-from ..statistics.p_values import (
-    Counts,
-    Scored,
-    binomial_test,
-    bonferroni,
-    distribution_test,
-    fisher,
-    shares_test,
-    total_of,
-    total_test,
-)
+from ..statistics.p_values import Counts, Scored, binomial_test, bonferroni, combined, dkw_test, total_of, total_test
 from ..statistics.power import detectable_result, detectable_shift
 from ..statistics.repeats import Repeat, find_repeat
 from ..theory import Setup
 from .evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
 from .histogram import FOLDS, Histogram
 
-_Test: TypeAlias = Callable[[Histogram], float]
 _ENOUGH_GAMES = 10  # for a matchup to be tested on its own as well
 _BAND_EDGES = np.array([0.001, 0.01, *np.arange(0.05, 0.96, 0.05), 0.99, 0.999])
 _MOST_MATCHUPS = 3  # that are named
@@ -155,9 +143,14 @@ def _length_tests(samples: Sequence[Histogram]) -> dict[str, Callable[[], float]
     }
 
 
+def _shares(counts: Floats, weights: Floats) -> float:
+    """Whether exact counts are in proportion to the weights."""
+    return 0.0 if counts[weights == 0].any() else Counts.exact(counts, weights).test_all()
+
+
 def _results(sample: Histogram) -> float:
     """An exact binomial test of each result."""
-    return shares_test(sample.counts, sample.chances)
+    return _shares(sample.counts, sample.chances)
 
 
 def _pooled(samples: Sequence[Histogram]) -> Counts:
@@ -179,31 +172,29 @@ def _bands(counts: Floats, chances: Floats) -> float:
     """Binomial tests of the lengths in up to 24 bands of about equal chance, finer in the tails."""
     lasts = np.searchsorted(np.cumsum(chances) / chances.sum(), _BAND_EDGES)
     firsts = np.unique(np.append(lasts[lasts < len(chances) - 1] + 1, 0))
-    return shares_test(np.add.reduceat(counts, firsts), np.add.reduceat(chances, firsts))
+    return _shares(np.add.reduceat(counts, firsts), np.add.reduceat(chances, firsts))
 
 
 def _distribution(sample: Histogram) -> float:
     """The Dvoretzky-Kiefer-Wolfowitz bound, for all games and for each result; the bands; and the longest game."""
     counts, chances = sample.length_counts, sample.length_chances
     by_result = [
-        distribution_test(own, given)
+        dkw_test(own, given)
         for own, given in zip(sample.cell_counts[:-1, :-1], sample.cells[:-1, :-1], strict=True)
         if given.any()
     ]
-    return bonferroni(
-        [distribution_test(counts, chances), _bands(counts, chances), bonferroni(by_result), _longest(sample)]
-    )
+    return bonferroni([dkw_test(counts, chances), _bands(counts, chances), bonferroni(by_result), _longest(sample)])
 
 
 def _lengths(sample: Histogram) -> float:
     return bonferroni([_mean([sample]), _distribution(sample)])
 
 
-def _each(samples: Sequence[Histogram], test: _Test, if_few: _Test) -> float:
-    """The tests of each matchup, combined by Bonferroni's bound for one far out and by Fisher's for many a little."""
+def _each(samples: Sequence[Histogram], test: Callable[[Histogram], float], if_few: Callable[..., float]) -> float:
+    """The tests of one matchup, run on each and combined by Bonferroni's and by Fisher's method."""
     enough = [test(sample) for sample in samples if sample.games >= _ENOUGH_GAMES]
     few = [if_few(sample) for sample in samples if sample.games < _ENOUGH_GAMES]
-    return bonferroni([bonferroni(enough + few), fisher(enough)])
+    return combined(enough, few)
 
 
 def _surprise(counts: Floats, chances: Floats) -> Scored:

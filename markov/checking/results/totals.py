@@ -23,7 +23,7 @@ from ...logs.meaning.figures import not_adding_up
 from ..evidence import Likelihood
 from ..report import Discrepancy, ImpossibleGame, Report, about, result_name
 from ..statistics.laws import Law
-from ..statistics.p_values import Counts, ScoreSum, binomial_tail, bonferroni, fisher
+from ..statistics.p_values import Counts, ScoreSum, binomial_tail, bonferroni, combined
 from ..statistics.power import detectable_result, detectable_shift
 from ..theory import Setup
 from .evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
@@ -201,9 +201,7 @@ def _tests(rows: Sequence[SummaryRow]) -> Iterator[tuple[str, Callable[[], float
 
 
 def _row_by_row(rows: Sequence[SummaryRow], test: str) -> float:
-    """The tests of each row, combined by Bonferroni's bound for one far out and by Fisher's for many a little."""
-    p_values = [row.p_value(test) for row in rows]
-    return bonferroni([bonferroni(p_values), fisher(p_values)])
+    return combined([row.p_value(test) for row in rows])
 
 
 def _results_overall(rows: Sequence[SummaryRow]) -> float:

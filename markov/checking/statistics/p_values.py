@@ -45,6 +45,14 @@ def fisher(p_values: Sequence[float]) -> float:
     return float(gammaincc(len(p_values), -sum(map(log, p_values)))) if p_values else 1.0
 
 
+def combined(p_values: Sequence[float], weak: Sequence[float] = ()) -> float:
+    """Independent tests as one: by Bonferroni's bound for one far out, and by Fisher's method for many a little.
+
+    The `weak` ones, of very few games, would only dilute Fisher's.
+    """
+    return bonferroni([bonferroni([*p_values, *weak]), fisher(p_values)])
+
+
 class Counts(NamedTuple):
     """A multinomial sample beside its chances. Each count is a span, since a log may give it rounded."""
 
@@ -84,12 +92,7 @@ class Counts(NamedTuple):
         return bonferroni(list(map(self.test_one, possible if len(possible) > 2 else possible[1:])))
 
 
-def shares_test(counts: Floats, weights: Floats) -> float:
-    """Whether exact counts are in proportion to the weights."""
-    return 0.0 if counts[weights == 0].any() else Counts.exact(counts, weights).test_all()
-
-
-def distribution_test(counts: Floats, chances: Floats) -> float:
+def dkw_test(counts: Floats, chances: Floats) -> float:
     """The largest gap between the two cumulative distributions, bounded by Dvoretzky, Kiefer and Wolfowitz."""
     games = float(counts.sum())
     if not games:

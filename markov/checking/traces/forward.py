@@ -8,6 +8,7 @@ chance sum of b(s) P(s, t) over all s and the t that look like y; and b becomes 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 from ...engine.lengths.curves import FLOOR
@@ -62,7 +63,6 @@ class ForwardFilter:
         self._solver, self._view, self._timeline = solver, view, solver.backend.timeline
         self._states = solver.chain.states
         self._positions: dict[int, Observation | None] = {}
-        self._by_position: dict[Observation | None, list[int]] = {}
         self._nodes: dict[Hashable, BeliefNode] = {}
         self._size = 0
 
@@ -81,10 +81,8 @@ class ForwardFilter:
         # Beliefs that differ only by rounding are one.
         key = position, *((state, float(f"{chance:.11e}")) for state, chance in sorted(belief.items()))
         if key not in self._nodes:
-            self._size += 600 + 200 * len(belief)
-            self._solver.work.require(
-                Cost(0, 3 * self._size), "Following the trace's hidden states", "Try a shorter trace"
-            )
+            self._size += 1800 + 600 * len(belief)  # bytes
+            self._solver.work.require(Cost(0, self._size), "Following the trace's hidden states", "Try a shorter trace")
             self._nodes[key] = BeliefNode(position, belief, frozenset(ends.get(state, UNFINISHED) for state in belief))
         return self._nodes[key]
 
@@ -132,11 +130,8 @@ class ForwardFilter:
         if node.chances is None:
             node.chances = {seen: sum(belief.values()) for seen, belief in following.items() if seen}
             node.endings = self.endings(*following.values())
-        if (
-            node.position
-            and outcome != UNFINISHED
-            and any(seen and seen[0].shown.startswith(ENDS) for seen in following)
-        ):
+        may_be_closed = outcome != UNFINISHED and any(seen and seen[0].shown.startswith(ENDS) for seen in following)
+        if node.position and may_be_closed:
             closed = self._closed(node.position, outcome)
             target = self._node(position, following[closed]) if closed in following else self._anew(position)
             return Transition(node, target, closed, node.chances.get(closed, 0.0), row)
@@ -147,12 +142,13 @@ class ForwardFilter:
             return Transition(node, self._node(position, ended), node.position, node.chances[node.position], row)
         return Transition(node, self._anew(position), position, 0.0, row)
 
-    def _looking_like(self, position: Observation) -> list[int]:
-        if not self._by_position:
-            for state in self._timeline.rows:
-                self._by_position.setdefault(self._position(state), []).append(state)
-        return self._by_position.get(position, [])
+    @cached_property
+    def _by_position(self) -> dict[Observation | None, list[int]]:
+        found = defaultdict(list)
+        for state in self._timeline.rows:
+            found[self._position(state)].append(state)
+        return found
 
     def _anew(self, position: Observation) -> BeliefNode:
         """A node to go on from after an impossible round. The verdict is settled, so a few states will do."""
-        return self._node(position, dict.fromkeys(self._looking_like(position)[:4], 1.0))
+        return self._node(position, dict.fromkeys(self._by_position[position][:4], 1.0))

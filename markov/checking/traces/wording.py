@@ -8,7 +8,7 @@ from ...model.trace_notation import MOST_POWERS, TraceNotation
 from ..report import Compared, about
 from ..statistics.p_values import binomial_test
 from .forward import Observation, Transition
-from .rounds import NO_CHANGE, Change, Pooled, RoundCounts, p_value
+from .rounds import EVENTS, NO_CHANGE, Change, Pooled, RoundCounts, p_value
 
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six"), start=1))
 _ALWAYS_SHOWN = (NO_CHANGE, "A loses {some}", "B loses {some}")
@@ -26,9 +26,9 @@ class TraceWording:
         return " v ".join(side.shown for side in position)
 
     def _event(self, name: str) -> str:
-        return (
-            self._no_change if name == NO_CHANGE else name.format(one=self._one, some=self._some, powers=self._powers)
-        )
+        if name == NO_CHANGE:
+            return self._no_change
+        return name.format(one=self._one, some=self._some, powers=self._powers) if name in EVENTS else name
 
     def _amount(self, count: int) -> str:
         return f"{_NUMBERS.get(count, count)} {self._one if count == 1 else self._some}"

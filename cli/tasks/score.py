@@ -2,7 +2,7 @@ from fractions import Fraction
 from typing import Annotated
 
 import markov
-from markov.display import one_line, square_root
+from markov.display import number, one_line, square_root
 from markov.exact import written
 
 from ..options import option
@@ -40,4 +40,5 @@ def run(
 
 
 def _score(score: Fraction) -> str:
-    return f"{score.numerator:,}" if score.denominator == 1 and abs(score) < 10**15 else written(score)
+    """A short fraction as it is. A long one, as from an outcome that is a float, is rounded."""
+    return written(score) if 1 < score.denominator <= 1000 and abs(score) < 10**15 else number(score, 4)

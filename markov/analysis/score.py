@@ -75,13 +75,11 @@ def score(
 
 
 def score_of(solver: Solver, least: Fraction | None = None) -> Score:
-    rewards = rewards_of(solver)
-    if rewards is None:
+    if (spread := spread_of(solver, least)) is None:
         raise InputError(
             f"{solver.model.game_type.title} has no score, and its outcomes are not all numbers. Use `odds`, `length` "
             "or `survivors`; or, in a game of your own, call dice.score(points)."
         )
-    spread = Spread(solver, rewards, least)
     moments = solver.public(spread.mean), solver.public(spread.variance)
     try:
         totals = spread.totals
@@ -98,15 +96,16 @@ def score_of(solver: Solver, least: Fraction | None = None) -> Score:
     )
 
 
-def rewards_of(solver: Solver) -> dict[int, Any] | None:
-    """What each visit to a state scores. It is None in a game with no score."""
+def spread_of(solver: Solver, including: Fraction | None) -> "Spread | None":
+    """It is None in a game with no score."""
     if solver.has_scores:
-        return solver.open_chain.scores
+        return Spread(solver, solver.open_chain.scores, including)
     if solver.is_plain or not solver.open_chain.ends or not all(map(is_a_number, solver.open_chain.ends.values())):
         return None
     if solver.chances(ENDLESS)[0]:
         raise InputError("This game may never end, and then has no score. Use `odds` for the chance of each outcome.")
-    return {state: exact_number(outcome, "a score") for state, outcome in solver.open_chain.ends.items()}
+    rewards = {state: exact_number(outcome, "a score") for state, outcome in solver.open_chain.ends.items()}
+    return Spread(solver, rewards, including)
 
 
 class Spread:

@@ -96,9 +96,9 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
         own = [((a if side == "a" else b).left, outcome, chance) for a, b, outcome, chance in rows]
         counts = sums_by_key((left, chance) for left, _, chance in own)
         at_least[side] = _at_least(solver, counts)
-        mean_left[side] = None if endless else solver.public(exact_sum([left * p for left, p in counts.items()]))
+        mean_left[side] = None if endless else solver.public(_total(counts))
         won = sums_by_key((left, chance) for left, outcome, chance in own if outcome == side)
-        left_given_win[side] = _mean(solver, won) if won else None
+        left_given_win[side] = solver.given(_total(won), exact_sum(list(won.values()))) if won else None
     standing = None
     if after is not None:
         leads = sums_by_key(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
@@ -110,10 +110,9 @@ def _chance(solver: Solver, chance: Ratio) -> Any:
     return solver.public(within(chance, 0.0, 1.0))
 
 
-def _mean(solver: Solver, chances: dict[int, Ratio]) -> Any:
-    """The mean count, given that it is one of these."""
-    total = exact_sum([count * chance for count, chance in chances.items()])
-    return solver.given(total, exact_sum(list(chances.values())))
+def _total(chances: dict[int, Ratio]) -> Ratio:
+    """The sum of the counts, each weighed by its chance."""
+    return exact_sum([count * chance for count, chance in chances.items()])
 
 
 def _at_least(solver: Solver, chances: dict[int, Ratio]) -> dict[int, Fraction]:

@@ -15,7 +15,7 @@ from ..model.steps import RESULTS
 from ..work import GIVE_UP_SECONDS, Bounded, Cost, Pace, Work
 from .columns import CHANCES, DRAMA, PERCENTILES, SCORE_MEDIAN, at_least, outcome_column, over_by
 from .drama import Course, drama_cost
-from .score import Spread, rewards_of
+from .score import spread_of
 
 _MOST_SHIPMENTS = 256  # many parts travel together, or sending them would cost more than solving them
 _OVERHEAD = 1e-4  # seconds for each part
@@ -99,11 +99,9 @@ def _column(name: str, solver: Solver) -> list[Any]:
 
 def _of_the_score(least: Fraction | None, solver: Solver) -> list[Any]:
     """The chance of at least that score, or else the median. Only games that have one start have scores."""
-    rewards = rewards_of(solver)
-    if rewards is None:
+    if (spread := spread_of(solver, least)) is None:
         return [None] * len(solver.starts)
-    totals = Spread(solver, rewards, least).totals
-    return [totals.percentile(50) if least is None else totals.at_least(least)]
+    return [spread.totals.percentile(50) if least is None else spread.totals.at_least(least)]
 
 
 def _chances(outcome: Hashable, solver: Solver) -> list[Any]:

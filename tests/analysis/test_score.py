@@ -160,3 +160,13 @@ def test_a_heat_map_has_an_even_colour_only_where_half_is_even():
 def test_scores_too_large_for_floats():
     game = Steps({0: Chance({0: 1, 1: 1}, score=10**400), 1: End("a")})
     assert score(game, 3 * 10**400).at_least == Fraction(1, 4)
+
+
+def test_scores_that_are_floats_are_shown_rounded(markov, tmp_path):
+    (tmp_path / "thirds.py").write_text(
+        "from markov import End\n"
+        "class Thirds:\n"
+        "    def start(self): return 0\n"
+        "    def round(self, state, dice): return End(dice.roll(2) / 3)\n"
+    )
+    assert "0.3333  0.3333  0.3333  0.6667" in markov("score", tmp_path / "thirds.py").out

@@ -31,6 +31,7 @@ _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
 _OUTPUT: Any = {"rich_help_panel": "Output"}
 _GAME = Argument(metavar="GAME", help=f"{listed([*NAMES, 'a file.py'])}.", autocompletion=complete_game)
 _SIDE_A = argument("[A]", 'Side A, such as 6, 6d6+d12 or "10 Q K". Give both sides or neither.')
+_BOUNDS = flag("--bounds", "Proven bounds in place of fractions: far quicker for large games.")
 
 
 def _setting(metavar: str, help_text: str) -> Any:
@@ -59,9 +60,7 @@ class Question:
     form: str = "text"  # `takes` declares it, with the task's own formats
     digits: Annotated[int, option("N", "Decimal places in text.", **_OUTPUT)] = 2
     exact: Annotated[bool, flag("--exact", "Show fractions, however long.", **_OUTPUT)] = False
-    bounds: Annotated[bool, flag("--bounds", "Proven bounds in place of fractions: far quicker for large games.")] = (
-        False
-    )
+    bounds: Annotated[bool, _BOUNDS] = False
     no_limit: Annotated[bool, flag("--no-limit", "Go ahead even past the limits on time and memory.")] = False
 
     def __init__(self, task: Callable[["Question"], Answer], shared: dict[str, Any], formats: Sequence[str]) -> None:
@@ -128,8 +127,7 @@ class Question:
         return f"{heading}\n{Wording(self.side_names, [self.game_type.rules_type]).settings(shared_rules(rules))}"
 
     def answer(self, result: Any, text: Writer, data: Mapping[str, Any], title: str = "") -> Answer:
-        """The answer about the matchup that is `played`, with its title, rules and minutes. The result gives its notes,
-        and is what --plot draws."""
+        """The answer about the matchup that is `played`. The result gives the notes, and is what --plot draws."""
         title, data = title or title_of(self.played), {**about(self.played), **data}
         notes = list(getattr(result, "notes", ()))
         if self.draw:

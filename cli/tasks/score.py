@@ -40,5 +40,7 @@ def run(
 
 
 def _score(score: Fraction) -> str:
-    """A short fraction as it is. A long one, as from an outcome that is a float, is rounded."""
-    return written(score) if 1 < score.denominator <= 1000 and abs(score) < 10**15 else number(score, 4)
+    """A long fraction, as from an outcome that is a float, is rounded."""
+    if score.denominator > 1000:
+        return number(score, 4)
+    return f"{score.numerator:,}" if score.denominator == 1 and abs(score) < 10**15 else written(score)

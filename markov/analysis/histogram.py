@@ -22,8 +22,10 @@ def step_of(values: Sequence[Fraction]) -> Fraction:
 
 
 def spans(low: Any, high: Any, step: Any, most_bars: int, origin: int = 0) -> list[tuple[Any, Any]]:
-    """The first and last value of each bar. Bars are a round number of steps wide, and begin at the origin or a whole
-    number of bars from it, where they can. The first is cut short at `low`, but the last may go past `high`."""
+    """The first and last value of each bar, of which the last may go past `high`.
+
+    Bars are a round number of steps wide, and are counted off from the origin.
+    """
     sizes = (base * 10**power for power in count() for base in (1, 2, 4, 5))
     width = step * next(size for size in sizes if size * most_bars > (high - low) // step)
     first = low - (low - origin) // step * step % width

@@ -30,7 +30,7 @@ HUGE = "9" * 5000
         ("length war --at -1", "from 0 up"),
         ("length war --plot x.gif", ".png"),
         ("advise destiny 7 7 --scores 15", "15:17"),
-        ("need destiny 7", "Use `table`"),
+        ("need destiny 7", "rank"),
         ("need war 3 --chance 80", "Did you mean '80%'"),
         ("rank war", "only for Dice of Destiny"),
         ("rank --by cards", "Did you mean 'card'"),

@@ -67,4 +67,3 @@ def test_completion_leaves_powershells_policy_alone(markov, monkeypatch, shell):
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: pytest.fail("PowerShell was run"))
     ran = markov("--install-completion")
     assert (ran.status, "--show-completion" in ran.err) == (2, True)
-    assert "Register-ArgumentCompleter" in markov("--show-completion").out

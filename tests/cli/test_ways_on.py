@@ -29,7 +29,7 @@ class Endless:
 
 def test_simulate_is_recommended_only_where_it_is_admitted(markov, tmp_path):
     assert "simulate" not in markov("odds", "war", 10**7, 10**7).err
-    games = re.search(r"`simulate` and --games (\d+)", markov("odds", "blood", 500, 500).err)[1]
+    games = re.search(r"`simulate` and --games (\d+)", markov("odds", "blood", 120, 120).err)[1]
     assert int(games) < 10_000
     for first, is_recommended in ("0", True), ("dice.choose('a', [0, 1])", False):
         (file := tmp_path / "growing.py").write_text(GROWING.format(first=first))

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import markov
-from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, solve, work
+from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, LimitError, solve, work
 from markov.bounds import UnprovenError, around
 from markov.display import number, percentage
 from markov.engine.bounded import float_chain, guesses, proofs

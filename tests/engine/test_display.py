@@ -3,7 +3,6 @@ from fractions import Fraction
 
 import pytest
 
-from markov import Bounds
 from markov.bounds import Bounds
 from markov.display import csv_text, number, one_line, percentage, square_root
 

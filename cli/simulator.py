@@ -21,16 +21,18 @@ _LOOK = 0.02  # seconds
 @contextmanager
 def output_of(command: str, games: int, no_limit: bool) -> Iterator[BinaryIO]:
     """What the command prints, once it has ended well. It gets no shell, and nothing to read."""
+    line, is_posix = command.replace(GAMES, str(games)), os.name == "posix"
     try:
-        words = shlex.split(command.replace(GAMES, str(games)), posix=os.name == "posix")
+        words = shlex.split(line, posix=is_posix)
     except ValueError as error:
         raise InputError(f"Cannot read --run {quoted(command, 80)}: {error}. Close each quote.") from None
     if not words:
         raise InputError('--run needs a command, such as "python3 simulator.py {games}".')
+    program = words if is_posix else line  # Windows reads the quotes itself, and there `shlex` leaves them in
     with TemporaryFile() as output, TemporaryFile() as errors:
         try:
             process = subprocess.Popen(
-                words, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
+                program, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)

@@ -218,6 +218,19 @@ def test_a_faulty_trace_is_refused(game, rows, words):
         check(game, from_text(f"game,round,a,b\n{rows}"))
 
 
+def test_an_outcome_is_named_as_it_stands_where_games_end_too_often(verdicts_only):
+    class Braces:
+        def start(self):
+            return 1, 1
+
+        def round(self, state, dice):
+            return End("{x}") if dice.roll(6) == 1 else state
+
+    rows = "".join(f"{game},0,1,1,\n{game},1,1,1,{{x}}\n" for game in range(50))
+    log = read_log(io.BytesIO(f"game,round,a,b,winner\n{rows}".encode()), game=Braces())
+    assert "the outcome '{x}'" in str(check(Braces(), log))
+
+
 def test_a_game_without_holdings_has_no_trace():
     with pytest.raises(InputError, match="holdings"):
         simulate(Listed({0: End("a")}), trace=io.StringIO())

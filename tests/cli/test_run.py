@@ -68,6 +68,15 @@ def test_a_file_is_solved_with_the_sides_and_settings_given(markov, tmp_path):
     assert (ran.status, ran.json["position"]) == (1, [1, 1])
 
 
+def test_a_file_that_fails_is_said_to_have_had_no_sides(markov, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        "from markov import End\nclass Won:\n    def start(self): return 0\n    def step(self, _): return End('a')\n"
+    )
+    ran = markov("check", "war", 2, 3, file)
+    assert (ran.status, "not given the sides" in ran.err) == (1, True)
+
+
 def test_a_trace_with_no_start_needs_its_sides(markov, tmp_path):
     file = tmp_path / "trace.csv"
     rows = (f"{game},1,1,1\n{game},2,{game % 2 * 2},{2 - game % 2 * 2}\n" for game in range(4))

@@ -163,7 +163,7 @@ class ResultJudgement(Judgement):
         self._expected_rounds: float | None = None
 
     def with_mean(self, solution: Solution) -> Self:
-        """Add tests of the lengths that need only their mean and variance, for when they are too long to follow."""
+        """Test the lengths by Chebyshev's bound on their mean, where they would take over two minutes to follow."""
         self.notes, self.is_complete = [_BY_MEAN], False
         self._expected_rounds = self._evidence.games * rough(solution.mean)
         self._test_mean(solution)

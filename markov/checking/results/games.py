@@ -124,6 +124,7 @@ class GamesJudgement(ResultJudgement):
 
 
 def _result_tests(samples: Sequence[Histogram]) -> dict[str, Callable[[], float]]:
+    """Over many matchups, A's wins are held to the binomial distribution of their mean chance, which is a bound."""
     if len(samples) == 1:
         return {"results": partial(_results, samples[0])}
     return {

@@ -1,4 +1,8 @@
-"""What a pass could hide: the smallest error that a test would reveal four times in five."""
+"""What a pass could hide: the smallest error that a test would reveal four times in five.
+
+That in a chance is a report's `detectable`, which `detect` is held against. That in the mean length, where bugs show
+between equal sides, is its `detectable_length`.
+"""
 
 from bisect import bisect_left
 from math import ceil, sqrt

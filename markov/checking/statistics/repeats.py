@@ -1,4 +1,4 @@
-"""Do the same games come again?
+"""The test of whether the same games come again, in results or in a trace. It is shown only if it fails.
 
 Bet, from some game on, that each game is the one d games before it. Under the rules the winnings are a martingale,
 so by Ville's inequality they reach W with chance at most 1/W. A run of games x that does come again wins

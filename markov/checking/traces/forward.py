@@ -3,6 +3,9 @@
 A trace may hide part of the state, such as who has the first option. So a game is followed by the forward algorithm:
 with b the distribution of the state given the rows so far, and P the chances of a round, the next row is y with
 chance sum of b(s) P(s, t) over all s and the t that look like y; and b becomes that sum's terms, by t, over the sum.
+
+Where moves are equally good, `optimal` means the one that `advise` marks as best. A simulator that picks another may
+fail.
 """
 
 from collections import defaultdict

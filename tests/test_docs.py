@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 from contextlib import chdir, redirect_stdout
-from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,7 +25,7 @@ from markov_cli.app import command_line
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^(?:<!-- (file|patch|needs): (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(?:<!-- (file|patch): (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def read(page):
@@ -73,10 +72,6 @@ def with_real_output(page, folder):
             Path(name).write_text(text, encoding="utf-8")
         elif mark == "patch":
             patch_file(Path(name), text)
-        elif mark == "needs":
-            if find_spec(name):
-                Path("example.py").write_text(text, encoding="utf-8")
-                subprocess.run([sys.executable, "example.py"], check=True)
         elif language in ("console", "pycon"):
             return f"```{language}\n{console(text) if language == 'console' else session(text, names)}```"
         else:  # the two commands that set everything up: CI runs one, and the ecosystem tests run both
@@ -94,7 +89,7 @@ def test_the_examples_print_what_the_page_shows(page, tmp_path):
 
 
 def test_every_task_and_option_is_documented():
-    text = "".join(read(ROOT / "docs" / name) for name in ("commands.md", "logs.md"))
+    text = "".join(read(ROOT / "docs" / name) for name in ("commands.md", "checking.md"))
     for name, task in command_line([]).commands.items():
         options = [option for parameter in task.params for option in parameter.opts if option.startswith("--")]
         assert [word for word in (name, *options) if not re.search(rf"`{word}[ `]", text)] == []

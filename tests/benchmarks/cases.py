@@ -49,6 +49,8 @@ TANGLES = [
     Tangle("odds lcr.py --rule players=5 --bounds", "Storm", 0.67),
 ]
 
+OLD_TANGLES = [case for case in TANGLES if case.against != "Storm"]
+
 # Games that are written as simulators, in plain/: the least speed-up over simulating each, and over them all.
 SIMULATED_GAMES, LEAST_FOR_ONE, LEAST_FOR_ALL = 100_000, 0.25, 2.5
 PLAIN = [
@@ -57,10 +59,10 @@ PLAIN = [
 ]
 ALL_PLAIN = "geometric mean of the plain games"
 
-# Then the files of `markov new`, each against release 1.1.0 on the file that it wrote.
-ROUNDS = [
-    *((command, LEAST_FOR_ONE) for command in PLAIN),
-    (ALL_PLAIN, LEAST_FOR_ALL),
+ROUNDS = [*((command, LEAST_FOR_ONE) for command in PLAIN), (ALL_PLAIN, LEAST_FOR_ALL)]
+
+# The files of `markov new`, each against release 1.1.0 on the file that it wrote.
+RULE_BOOKS = [
     ("odds risk.py 40 40", 5),
     ("odds blood.py 16 16", 1.3),
     ("odds pig.py --bounds", 1.3),

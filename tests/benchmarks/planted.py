@@ -1,6 +1,6 @@
 """How many games `check` needs to catch, and to name, bugs that are planted in simulators.
 
-Run it from the project's root: python tests/benchmarks/planted.py. It prints the table of docs/checking.md.
+Run it from the project's root: python tests/benchmarks/planted.py. It prints a table.
 """
 
 import random

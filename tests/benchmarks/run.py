@@ -21,18 +21,24 @@ from tables import HERE, PEERS, Bench
 ROOT = HERE.parent.parent
 RELEASES = {"1.0.0": "c5159bf", "1.1.0": "8117f60"}
 
-# By name: the page, the header, what makes a row, and the cases.
-TABLES = {
-    "peers": ("benchmarks", ["case", "markov", *PEERS, "speed-up", "target"], Bench.race, cases.RACES),
-    "tangles": ("benchmarks", ["case", "markov", "1.0.0", "Storm", "speed-up", "target"], Bench.tangle, cases.TANGLES),
-    "rounds": ("benchmarks", ["case", "markov", "against", "speed-up", "target"], Bench.rounds, cases.ROUNDS),
-    "budgets": ("benchmarks", ["command", "markov", "budget", "within it"], Bench.budget, cases.BUDGETS),
-    "page": ("benchmarks", ["change", "median", "worst", "budget"], page_latency, cases.PAGE),
-    "release": ("benchmarks", ["command", "markov", "1.0.0", "speed-up", "target"], Bench.released, cases.RELEASED),
-    "estimates": ("benchmarks", ["command", "beforehand", "by its pace", "measured"], Bench.estimate, cases.ESTIMATES),
-    "limits": ("limits", ["large case", "beforehand", "by its pace", "measured"], Bench.estimate, cases.LIMITS),
+RATIO, FORECASTS = ["speed-up", "target"], ["beforehand", "by its pace", "measured"]
+
+# By name: the header, what makes a row, and the cases.
+PUBLISHED = {
+    "peers": (["case", "markov", *PEERS, *RATIO], Bench.race, cases.RACES),
+    "tangles": (["case", "markov", "Storm", "speed-up; target"], Bench.tangle, cases.TANGLES),
+    "rounds": (["case", "markov", "simulation", *RATIO], Bench.rounds, cases.ROUNDS),
+    "budgets": (["command", "markov", "budget", "within it"], Bench.budget, cases.BUDGETS),
+    "page": (["change", "median", "worst", "budget"], page_latency, cases.PAGE),
 }
-USUAL = ["peers", "tangles", "rounds", "budgets", "page", "release", "estimates"]
+TABLES = PUBLISHED | {
+    "release": (["command", "markov", "1.0.0", *RATIO], Bench.released, cases.RELEASED),
+    "old-tangles": (["case", "markov", "1.0.0", *RATIO], Bench.old_tangle, cases.OLD_TANGLES),
+    "rule-books": (["case", "markov", "1.1.0", *RATIO], Bench.rounds, cases.RULE_BOOKS),
+    "estimates": (["command", *FORECASTS], Bench.estimate, cases.ESTIMATES),
+    "limits": (["large case", *FORECASTS], Bench.estimate, cases.LIMITS),
+}
+USUAL = list(TABLES)[:-1]
 
 
 def options():
@@ -43,7 +49,7 @@ def options():
     parser.add_argument("--release", type=Path, metavar="ENV", help="an environment with 1.0.0; else one is built")
     parser.add_argument("--release-1.1", dest="later", type=Path, metavar="ENV", help="the same for 1.1.0")
     parser.add_argument("--cpu", action="store_true", help="take processor time, for a machine that is busy")
-    parser.add_argument("--write", action="store_true", help="put each whole table into its page under docs/")
+    parser.add_argument("--write", action="store_true", help="put each published table into docs/benchmarks.md")
     return parser.parse_args()
 
 
@@ -70,9 +76,9 @@ def row(cells):
     return line
 
 
-def write(page, lines):
+def write(lines):
     """Replace the table that has the same header."""
-    path = ROOT / "docs" / f"{page}.md"
+    path = ROOT / "docs" / "benchmarks.md"
     before, header, rest = path.read_text().partition(lines[0])
     assert header, f"{path} has no table with the header {lines[0]}"
     _, gap, after = rest.partition("\n\n")
@@ -93,12 +99,12 @@ def main():
         release = cache(lambda version: (installed[version] or build_release(Path(folder), version)).absolute())
         bench = Bench(Clock(folder, given.cpu), release)
         for table in [word for word in given.words if word in TABLES] or USUAL:
-            page, header, measure, listed = TABLES[table]
+            header, measure, listed = TABLES[table]
             if chosen := [case for case in listed if not words or any(word in str(case[:2]) for word in words)]:
                 print()
                 lines = [row(header), row(["---"] * len(header)), *(row(measure(bench, *case)) for case in chosen)]
-                if given.write and not words:
-                    write(page, lines)
+                if given.write and not words and table in PUBLISHED:
+                    write(lines)
 
 
 if __name__ == "__main__":

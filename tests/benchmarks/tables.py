@@ -93,15 +93,21 @@ class Bench:
     def tangle(self, *fields):
         case = Tangle(*fields)
         (us,) = self.clock.best(self.markov(case.command))
-        old = self.old_run(case.command) if case.against == "release" else None
-        if old:
-            require(answers(old.output) == answers(us.output), "the release", case.command)
         storm = self._storm(case, json.loads(us.output)["odds"]["a"])
-        yardstick = self.old_run("odds ruin.py") if case.against == "ruin.py" else old or storm
-        ratio = yardstick.seconds / us.seconds
-        against = {"ruin.py": "the release on `ruin.py`", "release": "the release"}.get(case.against, case.against)
+        if case.against != "Storm":
+            return [name(case.command), us, storm or "", ""]
+        ratio = storm.seconds / us.seconds
+        return [name(case.command), us, storm, f"{ratio:.1f}x; {target(case.least, ratio)}"]
+
+    def old_tangle(self, *fields):
+        case = Tangle(*fields)
+        (us,) = self.clock.best(self.markov(case.command))
+        old = self.old_run(case.command if case.against == "release" else f"odds {case.against}")
+        if case.against == "release":
+            require(answers(old.output) == answers(us.output), "the release", case.command)
+        ratio = old.seconds / us.seconds
         verdict = target(case.least, ratio, us.mebibytes <= case.most_mebibytes)
-        return [name(case.command), us, old or "", storm or "", f"{ratio:.1f}x {against}", verdict]
+        return [name(case.command), us, f"{case.against}: {old}", f"{ratio:.1f}x", verdict]
 
     def _storm(self, case, ours):
         if "pig" in case.command:  # two sides choose
@@ -126,20 +132,18 @@ class Bench:
         if command in PLAIN:
             simulation = [sys.executable, HERE / "peers" / "monte_carlo.py", file, str(SIMULATED_GAMES)]
             us, other = self.clock.best(self.markov(command), simulation)
-            against = f"{SIMULATED_GAMES:,} games"
             self._plain_ratios.append(other.seconds / us.seconds)
         else:
             python, old_file = self._release("1.1.0") / "bin" / "python", f"old_{file}"
             self.clock.once(self.markov(f"new {Path(file).stem} {old_file}", python))
             us, other = self.clock.best(self.markov(command), self.markov(command.replace(file, old_file), python))
-            against = "1.1.0"
             if us.output:
                 ours, theirs = (json.loads(run.output)["odds"]["a"] for run in (us, other))
                 is_same = ours["exact"] == theirs["exact"] and abs(ours["decimal"] - theirs["decimal"]) < 1e-8
                 require(is_same, "the release", command)
         ratio = other.seconds / us.seconds
         verdict = target(least, ratio, bool(us.output) and us.mebibytes <= ROUNDS_MEBIBYTES)
-        return [name(command), us, f"{against}: {other}", f"{ratio:.2f}x", verdict]
+        return [name(command), us, other, f"{ratio:.2f}x", verdict]
 
     def budget(self, command, most, other=None):
         """The most is in seconds, or else so many times what the other command takes."""

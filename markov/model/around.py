@@ -1,31 +1,15 @@
 """Games around a game: a time limit, and a match."""
 
-from abc import ABC, abstractmethod
-from typing import Any, Protocol
+from typing import Any
 
 from ..errors import InputError, quoted
 from .declared import Holding
 from .inner import Inner, StartAgainError
+from .model import Model, adapt
 from .steps import Chance, Choice, End, Step
 
 
-class Steps(Protocol):
-    """What a game must have, for another to go around it."""
-
-    def start(self) -> Any: ...
-
-    def step(self, state: Any, /) -> Step: ...
-
-    def holdings(self, state: Any, /) -> tuple[Holding, Holding] | None: ...
-
-    def begins_round(self, state: Any, /) -> bool: ...
-
-    def describe(self, state: Any, /) -> str: ...
-
-    def words(self, decision: Any, /) -> dict[str, Any]: ...
-
-
-def under_house_rules(game: Steps, settings: object) -> Steps:
+def under_house_rules(game: Any, settings: object) -> Any:
     """One game with the time limit and the match of these settings around it, where they have any."""
     for around, most in (TimeLimit, getattr(settings, "limit", None)), (Match, getattr(settings, "match", None)):
         game = around(game, most) if most else game
@@ -39,7 +23,7 @@ def _carried(step: Chance | Choice, *beside: int) -> Step:
     return Chance({(target, *beside): weight for target, weight in step.weights.items()}, step.rounds, step.score)
 
 
-def by_dice(game: Steps, state: Any) -> End:
+def by_dice(game: Model, state: Any) -> End:
     """The result when time runs out."""
     holdings = game.holdings(state)
     if holdings is None:
@@ -48,14 +32,17 @@ def by_dice(game: Steps, state: Any) -> End:
     return End("a" if a > b else "b" if b > a else "draw")
 
 
-class Around(ABC):
+class Around:
     """A game around another. A state is the inner game's, followed by counts."""
 
     counts: tuple[str, ...]  # their names
 
-    def __init__(self, game: Steps, most: int) -> None:
-        self._game, self._most = game, most
+    def __init__(self, game: object, most: int) -> None:
+        self._game, self._most = adapt(game), most
         self._steps: dict[Any, Step] = {}
+
+    def start(self) -> tuple[Any, ...]:
+        return self._game.start(), *[0] * len(self.counts)
 
     def _inner_step(self, state: Any) -> Step:
         if state not in self._steps:  # each is met again at every count
@@ -72,26 +59,14 @@ class Around(ABC):
     def begins_round(self, state: tuple[Any, ...]) -> bool:
         return self._game.begins_round(state[0])
 
-    def words(self, decision: tuple[Any, ...]) -> dict[str, Any]:
+    def decision_words(self, decision: tuple[Any, ...]) -> dict[str, Any]:
         return self._game.words(decision[0]) | dict(zip(self.counts, decision[1:], strict=True))
-
-    @abstractmethod
-    def start(self) -> Any: ...
-
-    @abstractmethod
-    def step(self, state: Any) -> Step: ...
-
-    @abstractmethod
-    def describe(self, state: Any) -> str: ...
 
 
 class TimeLimit(Around):
     """The game is stopped after so many rounds."""
 
     counts = ("rounds",)
-
-    def start(self) -> tuple[Any, int]:
-        return self._game.start(), 0
 
     def step(self, state: tuple[Any, int]) -> Step:
         position, played = state
@@ -113,9 +88,6 @@ class Match(Around):
     """Games are played until a side has won so many."""
 
     counts = ("wins_a", "wins_b")
-
-    def start(self) -> tuple[Any, int, int]:
-        return self._game.start(), 0, 0
 
     def ends_a_game(self, state: tuple[Any, int, int]) -> bool:
         return isinstance(self._inner_step(state[0]), End)

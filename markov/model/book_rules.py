@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from inspect import Parameter
 from typing import Any, ClassVar, Self
 
-from ..errors import InputError, quoted
 from .parameters import parameters_of, setting_of
-from .settings import SIDES, Rules, Setting, spelling
+from .settings import SIDES, Rules, Setting
 
 
 def _settings_in(parameters: dict[str, Parameter]) -> dict[str, Setting]:
@@ -120,22 +119,10 @@ class FileRules(BookRules, book=object):
     """The settings of a user's own game, whose constructor is theirs to change."""
 
     game_type: ClassVar[Any]
-
-    @classmethod
-    def canonical_name(cls, name: str) -> str:
-        if spelling(name) not in map(spelling, cls.names()):
-            if spelling(name) in SIDES and cls.game_type.has_sides:
-                raise InputError(f"{name} is a side, not a setting. Give both sides after the game.")
-            if spelling(name) in map(spelling, cls.parameters):
-                raise InputError(
-                    f"The parameter {quoted(name)} cannot be set from outside. To make it a setting, "
-                    "give it the type int, bool, str, Fraction, Literal or Enum."
-                )
-        return super().canonical_name(name)
-
-    @staticmethod
-    def _way_to_a_new_rule() -> str:
-        return "To add one, give the class's constructor another parameter."
+    _way_to_a_new_rule = (
+        "To add one, give the class's constructor another parameter. It cannot be set unless its type is int, bool, "
+        "str, Fraction, Literal or Enum. The sides a and b come after the game."
+    )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rules_of, (self.game_type, self.changes, self.given)

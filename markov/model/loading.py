@@ -55,22 +55,16 @@ def load_game_type(name: str) -> GameType:
     path, wanted = _parts_of(name)
     module = _run(path)
     games, found = _games(module), _own_games(module)
-    if wanted in games:
-        return _type_in(module, games[wanted], name)
-    if not found:
+    if wanted not in games and not found:
         raise InputError(
             f"{quoted(path, 200)} holds no game: a class with start(), and round(state, dice) or step(state). "
             "`markov new blood mine.py` writes one to start from."
         )
-    if wanted or len(found) > 1:
+    if wanted not in games and (wanted or len(found) > 1):
         names = list(found.values())
         cause = f"has no game {quoted(wanted)}.{suggestion(wanted, names)}" if wanted else "holds several games."
         raise InputError(f"{quoted(path, 200)} {cause} Name {listed(f'{path}:{each}' for each in names)}.")
-    return _type_in(module, next(iter(found)), name)
-
-
-def _type_in(module: ModuleType, cls: type, name: str) -> GameType:
-    game_type = type_of(cls, name)
+    game_type = type_of(games[wanted] if wanted else next(iter(found)), name)
     game_type.recipe, game_type.file_variables = (load_game_type, (name,)), module.__variables__
     return game_type
 

@@ -7,7 +7,6 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
-from .around import Around, Match
 from .declared import DeclaredType, DiceGame, Holding, is_ours
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, built_in
@@ -18,6 +17,8 @@ from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
 
 if TYPE_CHECKING:
     from .random_source import RandomSource
+    from .rounds.follow import Rounds
+    from .rounds.sideless import SidelessRounds
 
 _STEPS = End, Chance, Choice
 
@@ -31,26 +32,18 @@ class Model:
     def __init__(
         self, game: Any, game_type: GameType | None = None, made_from: tuple[Matchup, Rules] | None = None
     ) -> None:
-        self.game, self._in_file = game, bool(game_type and game_type.file)
-        self._shared: Any = None  # rounds that other matchups follow too
-        self._was_made_here = made_from is not None
-        if game_type:
-            self.game_type = game_type
-        if made_from:
-            self._made_from = made_from
+        self.game, self.game_type = game, game_type or type_of(type(game))
+        self._given = made_from
+        self._shared: SidelessRounds | None = None  # rounds that other matchups follow too
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (make, (self.game_type, self.sides, self.settings)) if self._in_file else (Model, (self.game,))
+        return (make, (self.game_type, self.sides, self.settings)) if self.game_type.file else (Model, (self.game,))
 
     # What it is made from
 
     @cached_property
-    def game_type(self) -> GameType:
-        return type_of(type(self.game))
-
-    @cached_property
     def _made_from(self) -> tuple[Matchup, Rules] | None:
-        return self.game_type.read_back(self.game)
+        return self._given or self.game_type.read_back(self.game)
 
     @property
     def _is_patched(self) -> bool:
@@ -94,7 +87,7 @@ class Model:
 
     def can_be_rebuilt(self) -> bool:
         """Whether `afresh` gives this very game: not if its owner has set an attribute since it was built."""
-        if self._was_made_here or isinstance(self.game, DiceGame):
+        if self._given or isinstance(self.game, DiceGame):
             return True
         with suppress(Exception):  # the user's own `==`
             return self.can_vary and object.__getstate__(self.afresh().game) == object.__getstate__(self.game)
@@ -106,8 +99,8 @@ class Model:
 
     def follow_like(self, other: "Model") -> None:
         """Follow rounds by the method that another model has come to, with nothing remembered of them."""
-        if self._rounds:
-            self._followed.follow_like(other._followed)
+        if self._rounds and other._rounds:
+            self._rounds.follow_like(other._rounds)
 
     def keep_ways_in_order(self) -> None:
         """Follow more games whole, for a task that shows each way or draws from them by a seed."""
@@ -157,17 +150,16 @@ class Model:
         return self.game.whole() if isinstance(self.game, DiceGame) else self.game
 
     @cached_property
-    def _rounds(self) -> Any:
-        if not is_played_in_rounds(self._whole):
+    def _own_rounds(self) -> "Rounds | None":
+        if not _is_played_in_rounds(self._whole):
             return None
         from .rounds.follow import Rounds
 
         return Rounds(self._whole)
 
     @property
-    def _followed(self) -> Any:
-        """The rounds that give the steps."""
-        return (self._shared and self._shared.rounds) or self._rounds
+    def _rounds(self) -> "Rounds | None":
+        return self._shared if self._shared and not self._shared.has_failed else self._own_rounds
 
     @property
     def rolls_dice(self) -> bool:
@@ -177,16 +169,13 @@ class Model:
     def blame(self, error: BaseException, method: str, *state: Any) -> NoReturn:
         """Raise the error as a fault in that method of the game, with its line. `step` stands for `round` too."""
         own = getattr(self._whole, "round" if method == "step" and self._rounds else method)
+        in_file, cls = bool(self.game_type.file), type(self.game)
         if not state or isinstance(origin(state[0]), Inner):
-            blame(error, own, self._in_file)
-        blame(error, own, self._in_file, origin(state[0]), otherwise=self._inherited_fault)
-
-    @property
-    def _inherited_fault(self) -> str | None:
-        """What to say when the library's own step fails in a subclass, where no line of the user's is running."""
-        if not isinstance(self.game, DiceGame) or is_ours(type(self.game)):
-            return None
-        return f"{type(self.game).__name__} has a state that its parent's rules cannot take under these settings"
+            blame(error, own, in_file)
+        # The library's own step may fail in a subclass, where no line of the user's is running.
+        inherited = f"{cls.__name__} has a state that its parent's rules cannot take under these settings"
+        is_a_subclass = issubclass(cls, DiceGame) and not is_ours(cls)
+        blame(error, own, in_file, origin(state[0]), otherwise=inherited if is_a_subclass else None)
 
     def _call(self, method: str, *state: Any) -> Any:
         try:
@@ -202,41 +191,27 @@ class Model:
             self.blame(fault, "start")
         return state
 
-    @cached_property
-    def step(self) -> Callable[[Any], Step]:
-        return self._own_step
-
-    @cached_property
-    def _own_step(self) -> Callable[[Any], Step]:
-        own_step = (self._rounds or self._whole).step
-
-        def step(state: Any) -> Step:
-            try:
-                found: Step = own_step(state)
-                if isinstance(found, _STEPS):
-                    return found
-                raise not_a_step(state, found)
-            except (Exception, SystemExit) as error:
-                self.blame(error, "step", state)
-
-        return step
+    def step(self, state: Any) -> Step:
+        try:
+            found = (self._rounds or self._whole).step(state)
+            if isinstance(found, _STEPS):
+                return found
+            raise not_a_step(state, found)
+        except (Exception, SystemExit) as error:
+            self.blame(error, "step", state)
 
     def step_anew(self, state: Any) -> Step:
         """The step, with nothing taken from earlier calls."""
         if self._rounds:
-            self._followed.stir(state)
-        if self._shared:
-            self._shared.forget(state)
+            self._rounds.stir(state)
         return self.step(state)
 
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
         if self._rounds and self.game_type.has_sides and not isinstance(self.game, DiceGame):
-            from .rounds.sideless import SidelessRounds
+            from .rounds.sideless import shared_rounds
 
-            shared = self.game_type.shared_rounds.setdefault(self.settings, SidelessRounds())
-            if shared.serves(self.game, self.game_type.file_variables):
-                self.step, self._shared = partial(shared.step, self.step), shared
+            self._shared = shared_rounds(self.game, self.game_type, self.settings)
 
     def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
         """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there.
@@ -245,10 +220,9 @@ class Model:
         """
         if self._rounds:
             try:
-                played: tuple[Any, int, Score] = self._rounds.play(state, random, strategy)
+                return self._rounds.play(state, random, strategy)
             except (Exception, SystemExit) as error:
                 self.blame(error, "step", state)
-            return played
         step = self.step(state)
         if isinstance(step, Chance):
             return random.weighted(step.weights), step.rounds, step.score
@@ -256,8 +230,7 @@ class Model:
 
     def ways_to_decisions(self, state: Any) -> list[Way] | None:
         """Every way to the first decision of a round. It is None in a game of steps, and where they are too many."""
-        found: list[Way] | None = self._rounds and self._rounds.ways_to_decisions(state)
-        return found
+        return self._rounds.ways_to_decisions(state) if self._rounds else None
 
     def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
         """Refuse a game in which something grows without end, given the states so far and those after each."""
@@ -270,7 +243,7 @@ class Model:
     @cached_property
     def _optional(self) -> set[str]:
         """Those of the optional methods that the game has, with a state for their parameter."""
-        names = ("holdings", "describe") if self._rounds else ("holdings", "describe", "begins_round")
+        names = "holdings", "describe", *(() if self._rounds else ("begins_round", "ends_a_game", "decision_words"))
         return {name for name in names if _takes_a_state(getattr(self._whole, name, None))}
 
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
@@ -292,12 +265,10 @@ class Model:
         """What the chooser knows at a decision, by the game's own names."""
         from .rounds.merging.names import parts_of, spread
 
-        if isinstance(self._whole, Around):
-            return self._whole.words(decision)
         if self._rounds:
             return spread(self._rounds.variables_at(decision), self._whole.round)
-        if isinstance(self.game, DiceGame) and (own := self.game.decision_words(decision)):
-            return own
+        if "decision_words" in self._optional and (own := self._call("decision_words", decision)):
+            return dict(own)
         return parts_of(decision, self._whole.step)
 
     def begins_round(self, state: Any) -> bool:
@@ -306,7 +277,7 @@ class Model:
 
     def is_between_games(self, state: Any) -> bool:
         """Whether one game of a match has just ended here."""
-        return isinstance(self._whole, Match) and self._whole.ends_a_game(state)
+        return "ends_a_game" in self._optional and bool(self._call("ends_a_game", state))
 
     def describe(self, state: Any) -> str:
         if isinstance(origin(state), Inner):
@@ -327,7 +298,7 @@ def _is_count(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def is_played_in_rounds(game: object) -> bool:
+def _is_played_in_rounds(game: object) -> bool:
     """Whether `round` counts: where there is no `step`, or only one inherited from the library."""
     step = getattr(game, "step", None)
     is_inherited = is_ours(step) and isinstance(game, DiceGame)

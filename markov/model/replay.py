@@ -117,7 +117,7 @@ class Replay:
             raise
         except MarkovError as error:
             later = error
-        if later == first or _has_the_same_chances(first, later):
+        if later == first or _meaning(later) == _meaning(first):
             return
         if again is not self._model and not _outlives_its_game((state, first)):  # the same game alone can judge it
             return
@@ -156,11 +156,9 @@ def _chances(step: Step) -> dict[Any, Fraction]:
     return {target: Fraction(int(weight), total) for target, weight in weights.items()}
 
 
-def _has_the_same_chances(one: Step, other: object) -> bool:
-    """Merging may scale the weights, and list them in another order."""
-    if not (isinstance(one, Chance) and isinstance(other, Chance)):
-        return False
-    return (_chances(one), one.rounds, one.score) == (_chances(other), other.rounds, other.score)
+def _meaning(step: object) -> object:
+    """What matters of a step. Merging may scale the weights, and list them in another order."""
+    return (_chances(step), step.rounds, step.score) if isinstance(step, Chance) else step
 
 
 def _contents(state: Any) -> bytes | None:
@@ -178,10 +176,5 @@ def _outlives_its_game(value: Any) -> bool:
 
 def _are_alike(one: Any, other: Any) -> bool:
     """Equal, or different only in the identity of the objects in them."""
-    return bool(one == other) or _without_addresses(one) == _without_addresses(other)
-
-
-def _without_addresses(value: Any) -> str:
-    if isinstance(value, Chance):  # the kinds of mapping and of whole number do not matter
-        value = _chances(value), value.rounds, value.score
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+    shown = {re.sub(r" at 0x[0-9a-fA-F]+", "", repr(_meaning(each))) for each in (one, other)}
+    return len(shown) == 1 or bool(one == other)

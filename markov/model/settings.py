@@ -72,6 +72,7 @@ class Rules:
     """The value of each setting. A subclass has a field for each, from `Setting.declare`, or is a `BookRules`."""
 
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False, kw_only=True)
+    _way_to_a_new_rule = "For any other rule, `markov new GAME mine.py` writes the game as a file to change."
 
     @classmethod
     def declared(cls) -> dict[str, Setting]:
@@ -108,12 +109,8 @@ class Rules:
         owners = [other for other, setting in known.items() if meant in setting.values]
         hint = f" Did you mean '{owners[0]}={meant}'?" if owners else suggestion(meant, known, _TYPO)
         has = f"It has {listed(cls.declared(), 'and')}." if known else "It has none."
-        way_on = "" if hint else f" {cls._way_to_a_new_rule()}"
+        way_on = "" if hint else f" {cls._way_to_a_new_rule}"
         raise InputError(f"This game has no setting {quoted(name)}.{hint} {has}{way_on}")
-
-    @staticmethod
-    def _way_to_a_new_rule() -> str:
-        return "For any other rule, `markov new GAME mine.py` writes the game as a file to change."
 
     @classmethod
     def of(cls, settings: Iterable[tuple[str, object]]) -> Self:

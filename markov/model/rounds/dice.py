@@ -1,16 +1,17 @@
 """The `dice` that a game's `round` is given, and the kind that really rolls."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
 
 from ...errors import InputError, MarkovError, quoted, whole_number
+from ..faults import USUAL_CAUSES
 from ..inner import REFUSED
 from ..steps import BOTH, checked_score, require_a_side
-from .throws import Die, Tally, cards_of, faces_of, highest_first, require_cards, require_numbers, sides_of
+from . import throws
+from .throws import Die, Request
 
 if TYPE_CHECKING:
     from ..random_source import RandomSource
@@ -18,8 +19,11 @@ if TYPE_CHECKING:
 AnyMove = TypeVar("AnyMove", bound=Hashable)
 OtherMove = TypeVar("OtherMove", bound=Hashable)
 Face = TypeVar("Face")
+Play: TypeAlias = Callable[[Any, "Dice"], Any]  # a round, given its state; or a part of one, given its variables
 
+ROLLED, UNTIMED = 1, 2  # the flags of what a round has done; it takes time if they are just ROLLED
 _MOST_REAL_DICE = 2_000_000  # in one round
+_new, _fill = Counter.__new__, dict.update  # five times as fast as calling Counter
 
 
 class Halt(BaseException):
@@ -30,13 +34,35 @@ class _NothingToChooseError(InputError, IndexError):
     """A game may catch it as it would that of `random.choice`."""
 
 
-class Dice(ABC):
+class Dice:
     """A round's luck and decisions. A die is a number of sides, a sequence of faces, or a mapping of weights."""
 
     def __init__(self) -> None:
-        self._rolled = self._untimed = False
+        self._answers: list[Any] = []  # to the requests so far, and to any that are to be answered as before
+        self._asked = self._flags = 0
         self._points: int | Fraction | None = None
         self._halt: Halt | None = None  # it is kept, since a bare `except` may catch it
+
+    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
+        """Answer a request for luck that has no answer yet, and add that to the answers."""
+        raise NotImplementedError
+
+    def _first_move(self, at: int, side: Hashable, moves: Iterable[AnyMove], in_turn: bool) -> AnyMove:
+        """The same for a decision."""
+        raise NotImplementedError
+
+    def _run(self, play: Play, state: Any) -> Any:
+        """What it returns with these dice, or None if it is halted."""
+        try:
+            result = play(state, self)
+        except (Halt, Exception):
+            if not self._halt:
+                raise
+        if self._halt:
+            return None
+        if self._asked < len(self._answers):
+            raise InputError(f"The same state gave other requests to the same dice. {USUAL_CAUSES}")
+        return result
 
     def _leave(self, *reason: object) -> NoReturn:
         self._halt = self._halt or Halt(*reason)
@@ -47,32 +73,57 @@ class Dice(ABC):
         if self._halt and isinstance(error := self._halt.args[0], Exception):
             raise error.with_traceback(self._halt.__traceback__) from None
 
-    @abstractmethod
+    # These are the hot path of following a round, which is why each repeats three lines.
+
     def roll(self, die: Die) -> Any:
         """One face."""
+        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
+        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.rolls, 1, die)
+        return answer
 
-    @abstractmethod
     def total(self, n: int, die: Die) -> Any:
         """The sum of n dice."""
+        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
+        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.totals, n, die)
+        return answer
 
-    @abstractmethod
     def pool(self, n: int, die: Die) -> tuple[Any, ...]:
         """The faces of n dice, highest first."""
+        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
+        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.pools, n, die)
+        return answer  # type: ignore[no-any-return]
 
-    @abstractmethod
     def tally(self, n: int, die: Die) -> Counter[Any]:
         """How many of n dice show each face."""
+        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
+        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.tallies, n, die)
+        counter: Counter[Any] = _new(Counter)
+        _fill(counter, answer)
+        return counter
 
-    @abstractmethod
     def draw(self, n: int, cards: Iterable[Any]) -> tuple[Any, ...]:
         """n of the cards, drawn without putting back, highest first."""
+        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
+        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
+            answer = self._first_answer(at, throws.draws, n, cards)
+        return answer  # type: ignore[no-any-return]
 
-    @abstractmethod
     def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
         """The move that a side picks, knowing all that has been rolled and chosen.
 
         `in_turn` says that it is meant to know the move that the other side has just made.
         """
+        at, self._asked = self._asked, self._asked + 1
+        if at >= len(self._answers) or self._answers[at] is REFUSED:
+            return self._first_move(at, side, moves, bool(in_turn))
+        if isinstance(moves, Iterator):  # used up, as it is when the move is first chosen
+            list(moves)
+        move: AnyMove = self._answers[at]
+        return move
 
     def choose_both(self, moves_a: Iterable[AnyMove], moves_b: Iterable[OtherMove]) -> tuple[AnyMove, OtherMove]:
         """A's move and B's, where neither side knows the other's."""
@@ -101,7 +152,7 @@ class Dice(ABC):
 
     def untimed(self) -> None:
         """This call of `round` takes no time."""
-        self._untimed = True
+        self._flags |= UNTIMED
 
     def score(self, points: int | Fraction) -> None:
         """Add to the game's score, which A wants high and B low."""
@@ -129,68 +180,24 @@ class RealDice(Dice):
 
     def __init__(self, random: "RandomSource", decide: Callable[[tuple[Any, ...]], Any]) -> None:
         super().__init__()
-        self._random, self._decide = random, decide
-        self.seen: list[Any] = []  # every answer so far
-        self._thrown = 0
+        self._random, self._decide, self._thrown = random, decide, 0
 
-    def _count(self, n: int) -> int:
-        self._rolled = True
-        self.seen.append(REFUSED)
+    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
+        self._answers.append(REFUSED)
         number = whole_number(n, "The number of dice or cards")
         self._thrown += number or 1
         if self._thrown > _MOST_REAL_DICE:
             limit = f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit."
             self._leave(InputError(f"{limit} If a loop rolls again, see that it can end."))
-        return number
-
-    def _faces(self, number: int, die: Die) -> list[Any]:
-        if sides := sides_of(die):
-            return [self._random.below(sides) + 1 for _ in range(number)]
-        weights = dict(faces_of(die))
-        return [self._random.weighted(weights) for _ in range(number)]
-
-    def _told(self, answer: Any) -> Any:
-        self.seen[-1] = answer
+        answer = self._answers[-1] = throws.at_random(request, number, die, self._random)
         return answer
 
-    def roll(self, die: Die) -> Any:
-        return self._told(self._faces(self._count(1), die)[0])
-
-    def total(self, n: int, die: Die) -> Any:
-        n = self._count(n)
-        if not sides_of(die):
-            die = dict(faces := faces_of(die))
-            require_numbers(faces)
-        return self._told(sum(self._faces(n, die)))
-
-    def pool(self, n: int, die: Die) -> tuple[Any, ...]:
-        self._told(faces := highest_first(self._faces(self._count(n), die)))
-        return faces
-
-    def tally(self, n: int, die: Die) -> Counter[Any]:
-        n = self._count(n)
-        weights = None if sides_of(die) else dict(faces_of(die))
-        shown = Counter(self._faces(n, weights or die))
-        # In the die's own order, as when the round is followed.
-        counts = {face: shown[face] for face in weights or sorted(shown) if face in shown}
-        self._told(Tally(counts.items()))
-        return Counter(counts)
-
-    def draw(self, n: int, cards: Iterable[Any]) -> tuple[Any, ...]:
-        number, copies = self._count(n), cards_of(cards)
-        require_cards(number, copies)
-        left, drawn = dict(copies), []
-        for _ in range(number):
-            drawn.append(self._random.weighted(left))
-            left[drawn[-1]] -= 1
-        self._told(hand := highest_first(drawn))
-        return hand
-
-    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
-        self.seen.append(REFUSED)
+    def _first_move(self, at: int, side: Hashable, moves: Iterable[AnyMove], in_turn: bool) -> AnyMove:
+        self._answers.append(REFUSED)
         offered = moves_of(side, moves)
         try:
-            move: AnyMove = self._told(self._decide(tuple(self.seen[:-1])) if len(offered) > 1 else offered[0])
+            move: AnyMove = self._decide(tuple(self._answers[:-1])) if len(offered) > 1 else offered[0]
         except MarkovError as error:
             self._leave(error)
+        self._answers[-1] = move
         return move

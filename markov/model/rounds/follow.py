@@ -12,7 +12,7 @@ from ...work import OR_SIMULATE
 from ..inner import FORGOTTEN, Ended, Inner, Leaving, Midround, Score, StartAgainError, Way, is_a_state
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, Step
-from .dice import RealDice
+from .dice import ROLLED, RealDice
 from .merging.source import ChangedPlanError, UnmergeableError
 from .script import RollsOnAndOn, Script, TooManyWaysError
 from .whole import WholeRounds
@@ -189,5 +189,5 @@ class Rounds:
         dice = RealDice(random, decide)
         result = self._whole.run(state, dice)
         if not is_a_state(result):
-            self._whole.refuse_result(state, tuple(dice.seen), result)
-        return result, int(dice._rolled and not dice._untimed), dice._points
+            self._whole.refuse_result(state, tuple(dice._answers), result)
+        return result, int(dice._flags == ROLLED), dice._points

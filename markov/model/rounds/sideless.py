@@ -5,62 +5,54 @@ fails in any other way, each matchup goes back to following its own.
 """
 
 import sys
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from ..game_type import GameType
 from ..inner import StartAgainError
-from ..outside import FileVariables
-from ..settings import SIDES
+from ..settings import SIDES, Rules
 from ..steps import Step
 from .follow import Rounds
 
 
-def _all_but_sides(game: object) -> dict[str, Any]:
-    return {name: value for name, value in vars(game).items() if name not in SIDES}
+class SidelessRounds(Rounds):
+    """The rounds of all games of a class that have these attributes, and the same `outside` them."""
 
-
-class SidelessRounds:
-    """For the games of one class under one set of rules."""
-
-    def __init__(self) -> None:
-        self._rounds: Rounds | None = None
-        self._rest: object = None
+    def __init__(self, cls: type, attributes: dict[str, Any], outside: object) -> None:
+        traps = dict.fromkeys(SIDES, property(lambda _: self._fail()))
+        game: object = object.__new__(type(cls.__name__, (cls,), {**traps, "__module__": cls.__module__}))
+        vars(game).update(attributes)
+        super().__init__(game)
+        self.serves, self.has_failed = (attributes, outside), False
         self._steps: dict[Any, Step] = {}
-        self._has_failed = False
-
-    @property
-    def rounds(self) -> Rounds | None:
-        """Those that the matchups share, for as long as they do."""
-        return None if self._has_failed else self._rounds
-
-    def forget(self, state: Any) -> None:
-        self._steps.pop(state, None)
 
     def _fail(self) -> None:
-        self._has_failed = True  # in case the game catches the error
+        self.has_failed = True  # in case the game catches the error
         raise LookupError
 
-    def serves(self, game: object, variables: FileVariables | None) -> bool:
-        """Whether the game differs in nothing but its sides from those before it."""
-        try:
-            # Its constructor or its start may have put a side in a global.
-            outside = variables.pickled() if variables else dict(vars(sys.modules[type(game).__module__]))
-            rest = _all_but_sides(game), outside, dict(vars(type(game)))
-            if self._rounds is None and not self._has_failed:
-                cls, traps = type(game), dict.fromkeys(SIDES, property(lambda _: self._fail()))
-                copy: object = object.__new__(type(cls.__name__, (cls,), {**traps, "__module__": cls.__module__}))
-                vars(copy).update(rest[0])
-                self._rounds, self._rest = Rounds(copy), rest
-            return not self._has_failed and rest == self._rest
-        except Exception:
-            self._has_failed = True
-            return False
+    def stir(self, state: Any) -> None:
+        self._steps.pop(state, None)
+        super().stir(state)
 
-    def step(self, own_step: Callable[[Any], Step], state: Any) -> Step:
-        if self._rounds and not self._has_failed and state not in self._steps:
+    def step(self, state: Any) -> Step:
+        if state not in self._steps:
             try:
-                self._steps[state] = self._rounds.step(state)
+                self._steps[state] = super().step(state)
             except Exception:
-                self._has_failed = True
-                raise StartAgainError from None  # the states inside rounds may be others for the game's own steps
-        return own_step(state) if self._has_failed else self._steps[state]
+                self.has_failed = True
+        if self.has_failed:
+            raise StartAgainError  # the states inside rounds may be others for the game's own steps
+        return self._steps[state]
+
+
+def shared_rounds(game: object, game_type: GameType, settings: Rules) -> SidelessRounds | None:
+    """Those of the games before it under these settings, if it differs from them in nothing but its sides."""
+    cls, known, variables = type(game), game_type.shared_rounds, game_type.file_variables
+    with suppress(Exception):
+        attributes = {name: value for name, value in vars(game).items() if name not in SIDES}
+        # Its constructor or its start may have put a side in a global.
+        outside = variables.pickled() if variables else dict(vars(sys.modules[cls.__module__])), dict(vars(cls))
+        shared = known[settings] = known.get(settings) or SidelessRounds(cls, attributes, outside)
+        if shared.serves == (attributes, outside):
+            return shared
+    return None

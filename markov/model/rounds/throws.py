@@ -6,7 +6,7 @@ ways. n cards drawn from m[i] copies of each card hold c[i] of it in C(m[1], c[1
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
@@ -15,14 +15,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...errors import InputError, LimitError, quoted, whole_number
 from ...work import OR_SIMULATE
+from ..random_source import RandomSource
 from ..steps import Chance
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
-Counts: TypeAlias = tuple[tuple[Any, int], ...]
+Hand: TypeAlias = tuple[Any, ...]
+Request: TypeAlias = Callable[[int, "FaceWeights"], "Throw"]  # such as `totals`, of so many dice with these faces
 
 MOST_RESULTS = 1_000_000  # of one request to the dice
-
-
 _PLAIN = frozenset({int, str, Fraction})
 _NOTATION = re.compile(r"\s*([0-9]*[dD][0-9]+([-+:][0-9dD]+)*|[468]|1[02]|20|100)\s*")
 
@@ -55,7 +55,7 @@ def _too_many(what: str) -> LimitError:
     )
 
 
-def sides_of(die: Die) -> int | None:
+def _sides_of(die: Die) -> int | None:
     """The number of sides, if that is how the die is given."""
     if type(die) is int and die > 0:
         return die
@@ -63,7 +63,7 @@ def sides_of(die: Die) -> int | None:
 
 
 def faces_of(die: Die) -> FaceWeights:
-    if sides := sides_of(die):
+    if sides := _sides_of(die):
         if sides > MOST_RESULTS:
             raise _too_many("A die with so many sides has")
         return _numbered(sides)
@@ -104,7 +104,7 @@ def _numbered(sides: int) -> FaceWeights:
 
 
 @lru_cache(1024)
-def _counted(copies: Counts, _kinds: Hashable) -> FaceWeights:
+def _counted(copies: tuple[tuple[Hashable, Any], ...], _kinds: Hashable) -> FaceWeights:
     return FaceWeights((card, whole_number(n, "The number of copies of a card")) for card, n in copies if n != 0)
 
 
@@ -129,7 +129,7 @@ def _weighted(weights: tuple[tuple[Hashable, Any], ...], _kinds: Hashable) -> Fa
     return FaceWeights((face, int(weight)) for face, weight in Chance(dict(weights)).weights.items())
 
 
-def highest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
+def _highest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
     try:
         return tuple(sorted(faces, reverse=True))
     except TypeError:
@@ -139,7 +139,7 @@ def highest_first(faces: Iterable[Any]) -> tuple[Any, ...]:
         ) from None
 
 
-def require_numbers(faces: FaceWeights) -> None:
+def _require_numbers(faces: Iterable[tuple[Any, int]]) -> None:
     for face, _ in faces:
         if not isinstance(face, Rational):
             raise InputError(
@@ -148,7 +148,7 @@ def require_numbers(faces: FaceWeights) -> None:
             )
 
 
-def require_cards(number: int, cards: FaceWeights) -> None:
+def _require_cards(number: int, cards: FaceWeights) -> None:
     if number > (held := sum(copies for _, copies in cards)):
         raise InputError(f"Cannot draw {number:,} of {held:,} cards. Draw min(n, len(cards)), or end the game first.")
 
@@ -163,7 +163,7 @@ def rolls(_number: int, faces: FaceWeights) -> Throw:
 
 
 def totals(number: int, faces: FaceWeights) -> Throw:
-    require_numbers(faces)
+    _require_numbers(faces)
     ways: dict[Any, int] = {0: 1}
     for done in range(number):
         if (number - done) * len(ways) * len(faces) > 20 * MOST_RESULTS:
@@ -176,61 +176,71 @@ def totals(number: int, faces: FaceWeights) -> Throw:
     return _throw(ways.items())
 
 
-def _splits(
-    number: int, faces: FaceWeights, room: Callable[[int], int], ways: Callable[[int, int, int], int]
-) -> Iterator[tuple[Tally, int]]:
-    """Each way to share out a number. A face of weight w takes at most room(w), and c of n in ways(n, c, w)."""
-    room_from = [0]
-    for _, weight in reversed(faces):
-        room_from.append(room_from[-1] + room(weight))
-    room_from.reverse()
-    waiting: list[tuple[int, int, Counts, int]] = [(0, number, (), 1)]
-    found = 0
-    while waiting:
-        first, left, counts, weight = waiting.pop()
-        if not left:
-            if (found := found + 1) > MOST_RESULTS:
-                raise _too_many("So many dice or cards have")
-            yield Tally(counts), weight
-            continue
-        for place in reversed(range(first, len(faces))):
-            face, share = faces[place]
-            for count in range(max(left - room_from[place + 1], 1), min(left, room(share)) + 1):
-                waiting.append((place + 1, left - count, (*counts, (face, count)), weight * ways(left, count, share)))
+def _hands(
+    number: int, faces: FaceWeights, run: Callable[[Any, int], Hand], are_cards: bool = False
+) -> list[tuple[Hand, int]]:
+    """Each way to share out a number among the faces, with its weight. `run` writes so many of one face."""
+    rooms = [weight if are_cards else number for _, weight in faces]
+    room_left = sum(rooms)
+    # By their size, the hands of the faces that have been taken so far. Both faces and hands go from the last.
+    hands: dict[int, list[tuple[Hand, int]]] = defaultdict(list, {0: [((), 1)]})
+    for (face, share), room in zip(reversed(faces), reversed(rooms), strict=True):
+        room_left, found = room_left - room, 0
+        for size, rests in sorted(hands.items(), reverse=True):
+            for count in range(max(number - size - room_left, 0), min(number - size, room) + 1):
+                if (found := found + len(rests)) > MOST_RESULTS:
+                    raise _too_many("So many dice or cards have")
+                if count:
+                    ways = comb(share, count) if are_cards else comb(size + count, count) * share**count
+                    part = run(face, count)
+                    hands[size + count] += [(part + rest, ways * more) for rest, more in rests]
+    return hands[number][::-1]
 
 
-def _require_few_tallies(number: int, faces: FaceWeights) -> None:
-    if min(number, len(faces) - 1) > 30 or comb(number + len(faces) - 1, number) > MOST_RESULTS:
+def _require_few_hands(number: int, faces: FaceWeights, most: int) -> None:
+    if min(number, len(faces) - 1) > 30 or comb(number + len(faces) - 1, number) > most:
         raise _too_many("So many dice have")
+
+
+def _in_order(number: int, faces: FaceWeights, are_cards: bool) -> Throw:
+    hands = _hands(number, faces, lambda face, count: (face,) * count, are_cards)
+    return _throw((_highest_first(hand), weight) for hand, weight in hands)
 
 
 def tallies(number: int, faces: FaceWeights) -> Throw:
-    _require_few_tallies(number, faces)
-    return _throw(_splits(number, faces, lambda _: number, lambda n, count, weight: comb(n, count) * weight**count))
-
-
-def _in_order(counted: Iterable[tuple[Tally, int]]) -> Throw:
-    return _throw(
-        (highest_first(face for face, count in tally for _ in range(count)), weight) for tally, weight in counted
-    )
+    _require_few_hands(number, faces, MOST_RESULTS)
+    return _throw((Tally(hand), weight) for hand, weight in _hands(number, faces, lambda *counted: (counted,)))
 
 
 def pools(number: int, faces: FaceWeights) -> Throw:
-    """In the order of `tallies`, but several times as fast."""
-    _require_few_tallies(number, faces)
-    if number * comb(number + len(faces) - 1, number) > 30 * MOST_RESULTS:
-        raise _too_many("So many dice have")
-    # By their number, the hands of the faces that have been taken so far, which is from the last.
-    hands: list[list[tuple[tuple[Any, ...], int]]] = [[((), 1)], *([] for _ in range(number))]
-    for face, share in reversed(faces):
-        for size in range(number, 0, -1):
-            runs = [((face,) * count, comb(size, count) * share**count) for count in range(size, 0, -1)]
-            hands[size][:0] = [(run + rest, ways * more) for run, ways in runs for rest, more in hands[size - len(run)]]
-    return _throw((highest_first(hand), weight) for hand, weight in hands[number])
+    _require_few_hands(number, faces, 30 * MOST_RESULTS // max(number, 30))  # a long hand counts as several
+    return _in_order(number, faces, are_cards=False)
 
 
 def draws(number: int, cards: FaceWeights) -> Throw:
-    require_cards(number, cards)
+    _require_cards(number, cards)
     if comb(len(cards), min(number, len(cards))) > MOST_RESULTS:
         raise _too_many("So many cards have")
-    return _in_order(_splits(number, cards, lambda copies: copies, lambda _, count, copies: comb(copies, count)))
+    return _in_order(number, cards, are_cards=True)
+
+
+def at_random(request: Request, number: int, die: Any, random: RandomSource) -> Any:
+    """One result of a request. It is really rolled or drawn, one at a time, and so is a test of the formulas above."""
+    if request is draws:
+        _require_cards(number, cards := cards_of(die))
+        left, drawn = dict(cards), []
+        for _ in range(number):
+            drawn.append(random.weighted(left))
+            left[drawn[-1]] -= 1
+        return _highest_first(drawn)
+    sides = _sides_of(die)
+    weights = {} if sides else dict(faces_of(die))
+    if request is totals:
+        _require_numbers(weights.items())
+    faces = [random.below(sides) + 1 if sides else random.weighted(weights) for _ in range(number)]
+    if request is tallies:  # in the die's own order, as when the round is followed
+        shown = Counter(faces)
+        return Tally((face, shown[face]) for face in weights or sorted(shown) if face in shown)
+    if request is pools:
+        return _highest_first(faces)
+    return sum(faces) if request is totals else faces[0]

@@ -1,17 +1,16 @@
 """Follows a round as a whole, by running it once for every way that it can go. It needs no more than to call it."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
+from math import inf
 from traceback import walk_tb
 from typing import Any, NoReturn
 
 from ...errors import InputError, quoted
 from ..faults import located, returning_line
 from ..inner import Midround, Ways, step_of
-from ..steps import Chance, Choice, Step, choice_of
-from .dice import Dice, Halt
-from .script import FIRST_LOOK, Script
+from ..steps import Choice, Step, choice_of
+from .dice import ROLLED, Dice, Play
+from .script import Script
 
 _MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside rounds, so many are searched in depth
 
@@ -19,7 +18,7 @@ _MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside round
 class WholeRounds:
     """A decision ends a run, and the answers so far become a state. Time and score are counted at the round's end."""
 
-    def __init__(self, play_round: Callable[[Any, Dice], Any]) -> None:
+    def __init__(self, play_round: Play) -> None:
         self._round, self._midrounds = play_round, 0
 
     def step(self, state: Any) -> Step:
@@ -42,12 +41,7 @@ class WholeRounds:
 
     def run(self, state: Any, dice: Dice) -> Any:
         """What one call returns: None if it stops at a decision."""
-        try:
-            result = self._round(state, dice)
-        except (Halt, Exception):
-            if not dice._halt:
-                raise
-            result = None
+        result = dice._run(self._round, state)
         dice._require_no_limit_met()
         return result
 
@@ -71,55 +65,41 @@ class WholeRounds:
 
         With `few`, it is None past so many requests in all; and, unless it is `deciding`, at a decision.
         """
-        script, play_round = Script(given), self._round
+        script, play = Script(given), self._round
+        if few:
+            script.next_look = inf
         ways: Ways = defaultdict(lambda: defaultdict(int))
-        requests, next_look = 0, few or FIRST_LOOK
         while True:
-            try:  # as in `run`, but a call less
-                result = play_round(state, script)
-            except (Halt, Exception):
-                if not script._halt:
-                    raise
+            result = script._run(play, state)
             if script._halt is None:
-                if script.asked < len(script.answers):
-                    raise script.not_repeatable()
-                targets = ways[script._rolled and not script._untimed, script._points, script.out_of]
+                targets = ways[script._flags == ROLLED, script._points, script.out_of]
             elif few and not deciding:
                 return None
             else:
                 script._require_no_limit_met()
-                if len(script.answers) == len(given):
+                if len(script._answers) == len(given):
                     decision = script._halt.args[0]
                     return choice_of(decision, {move: Midround(state, (*given, move)) for move in decision[1]})
-                result, targets = Midround(state, tuple(script.answers)), ways[0, None, script.out_of]
+                result, targets = Midround(state, tuple(script._answers)), ways[0, None, script.out_of]
             try:
                 if result is None:
                     raise TypeError
                 targets[result] += script.weight
             except TypeError:
-                self.refuse_result(state, tuple(script.answers), result)
-            requests += script.asked
-            if requests > next_look:
-                if few:
-                    return None
-                script.require_an_end(Script(given), partial(self.run, state))
-                next_look += FIRST_LOOK
-            if not script.move_on():
-                return step_of(state, ways, may_be_end=not script._rolled and not given)
+                self.refuse_result(state, tuple(script._answers), result)
+            is_last = not script.move_on(play, state)
+            if few and script.requests > few:
+                return None
+            if is_last:
+                return step_of(state, ways, may_be_end=not (script._flags & ROLLED or given))
 
     def refuse_result(self, state: Any, seen: tuple[Any, ...], result: object) -> NoReturn:
-        error = _not_a_state(result)
+        """Refuse what these answers made the round return, at the line that returned it."""
+        shown = "None" if result is None else quoted(result)
+        fault = (
+            f"The round returned {shown}. Every way through it must return an End or the next state, which is "
+            "hashable: use tuples in place of lists, and frozensets in place of sets. Chance and Choice are for `step`."
+        )
         if line := returning_line(lambda: self._round(state, Script(seen))):
-            error = located(InputError(f"{line}, in state {quoted(state, 80)}: {error}"))
-        raise error from None
-
-
-def _not_a_state(result: object) -> InputError:
-    if result is None:
-        return InputError("The round returned None. Every way through it must return the next state or an End.")
-    if isinstance(result, Chance | Choice):
-        return InputError(f"The round returned {type(result).__name__}(...), which is for `step`. Ask `dice` instead.")
-    return InputError(
-        f"The round returned {quoted(result)}, which cannot be a state: it is not hashable. "
-        "Use tuples in place of lists, and frozensets in place of sets."
-    )
+            raise located(InputError(f"{line}, in state {quoted(state, 80)}: {fault}")) from None
+        raise InputError(fault) from None

@@ -5,30 +5,54 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, TypeAlias
 
 from ....exact import Ratio, over_one_denominator
 from ....ground import mpq
 from ....work import PULSE
-from ..dice import Dice, Halt
-from ..script import FIRST_LOOK, Script
+from ...inner import Score
+from ..dice import ROLLED, Dice, Play
+from ..script import Script
 from ..throws import Throw
 from . import compiling
 from .compiling import GAME, function_of, program_of
-from .effects import ROLLED, Effect, Scored, flags_and_score
 from .program import Block, Node, Program
 from .rewriting import DICE
 from .source import ChangedPlanError, OutsideChangedError, UnmergeableError
 from .surroundings import Surroundings
-from .values import PLAIN, UNBOUND, Freezer, Frozen, Tangled, Values, is_plain
+from .values import PLAIN, UNBOUND, Freezer, Frozen, Tangled, Values, is_plain, thaw
 
+NO_EFFECT = 0
 ONE = mpq(1)
 _NO_DIE = Throw([(None, 1)], 1)  # stands among the answers for a helper that is simply run
 _MOST_REMEMBERED = 1_000_000  # outcomes
 _WATCHED_WAYS = 300  # Small surroundings are looked at after every way of a block; larger ones after up to so many.
 _PULSE_EVERY = 2_000  # requests to the dice, or as much other work
 _SMALL_SURROUNDINGS = 300  # objects
+
+
+class Scored(NamedTuple):
+    """The effect of a way that has scored. That of any other is only the flags of its dice. They are joined by `|`."""
+
+    flags: int
+    points: int | Fraction
+
+    def __or__(self, other: Any) -> "Scored":
+        flags, points = flags_and_score(other)
+        return Scored(self.flags | flags, self.points + (points or 0))
+
+    def __ror__(self, other: Any) -> "Scored":
+        return self.__or__(other)
+
+
+Effect: TypeAlias = int | Scored
+
+
+def flags_and_score(effect: Effect) -> tuple[int, Score]:
+    return (effect.flags, effect.points) if isinstance(effect, Scored) else (effect, None)
 
 
 class Pause(NamedTuple):
@@ -59,39 +83,29 @@ class BlockScript(Script):
 
     def __init__(self, runner: "BlockRunner", block: Block, given: tuple[Any, ...]) -> None:
         super().__init__(given)
-        self._runner, self._block = runner, block
+        self.game, self._runner, self._block = runner.game, runner, block
 
     def is_running(self, function: object) -> bool:
         return getattr(function, "__func__", function) is self._block.program.function
 
-    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        return self._called(function, arguments, keywords, False)
-
-    def call_for_a_bag(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        """The same, where the order of what it returns is never looked at."""
-        return self._called(function, arguments, keywords, True)
-
-    def _called(self, function: Any, arguments: Values, keywords: dict[str, Any], as_bag: bool) -> Any:
-        at, self.asked = self.asked, self.asked + 1
-        if at == len(self.answers):
-            die = self._new_request(at, self._runner.die_of, function, arguments, keywords, as_bag)
-            self.answers.append(self._turn_to(die))
-        if self.answers[at] is None:
+    def call(self, as_bag: bool, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """A helper's result, as a roll of its die. It is called `as_bag` where the order of that is never looked at."""
+        at, self._asked = self._asked, self._asked + 1
+        if at == len(self._answers):
+            self._turn_to(self._new_request(at, self._runner.die_of, function, arguments, keywords, as_bag))
+        if self._answers[at] is None:
             return function(*arguments, **keywords)
-        block, values, effect, pause = self.answers[at]
+        block, values, effect, pause = self._answers[at]
         if pause:
-            self._leave(Pause(tuple(self.answers[:at]), (block, values, pause), pause.decision), effect)
-        if effect == ROLLED:
-            self._rolled = True
-        elif effect:
-            flags, points = flags_and_score(effect)
-            self._rolled, self._untimed = self._rolled or bool(flags & 1), self._untimed or flags > 1
-            if points is not None:
-                self.score(points)
+            self._leave(Pause(tuple(self._answers[:at]), (block, values, pause), pause.decision), effect)
+        if type(effect) is Scored:
+            self.score(effect.points)
+            effect = effect.flags
+        self._flags |= effect
         if values[0] is None and type(values[1]) is not Frozen:
             return values[1]
         lent = self._runner.entry(function, arguments, keywords)[2] if values[0] else ()
-        return self._runner.freezer.thaw(values, self, lent)[1]
+        return thaw(values, self.game, self, lent)[1]
 
     def _offer(self, faces: Iterable[Any]) -> None:
         """An answer is given again in later runs, by when an object of the round's own has been made anew."""
@@ -111,7 +125,7 @@ class BlockRunner(ABC):
         self.game, self.surroundings, self.freezer = game, surroundings, Freezer(game, surroundings)
         self._laws: dict[tuple[Node | None, str], dict[Any, Any]] = defaultdict(dict)
         self._room, self._work = _MOST_REMEMBERED, 0
-        self._ways: dict[Block, int] = {}
+        self._watched: dict[Block, int] = {}
         self.requests: dict[Program, int] = defaultdict(int)  # to the dice, so far
         self._pauses: dict[Pause, Pause] = {}
 
@@ -137,65 +151,53 @@ class BlockRunner(ABC):
         if block.touched_part is None or type(values) is Tangled:
             law: Law = self.remembered(self._run, block, values, *given)
             return law
-        whole = []
-        for outcome, chance in self.remembered(self._run, block, block.touched_part(values), *given):
-            target, after, effect, pause = outcome
-            if target:
-                joined = block.rejoin[target](values, after)
-                outcome = target, Tangled(joined) if type(after) is Tangled else joined, effect, pause
-            whole.append((outcome, chance))
-        return whole
+        law = self.remembered(self._run, block, block.touched_part(values), *given)
+        return [
+            ((target, block.rejoin(target)(values, after) if target else after, effect, pause), chance)
+            for (target, after, effect, pause), chance in law
+        ]
 
     def _run(self, block: Block, values: Values, *given: Any) -> Law:
-        run, script, game = function_of(block), self.script(self, block, given), self.game
-        thaw, is_by_value = self.freezer.thaw, not self.surroundings.compares_identity
-        by_denominator: dict[int, dict[Outcome, int]] = {}
-        ways, out_of = by_denominator.setdefault(1, {}), 1
-        watched, requests, next_pulse, next_look = self._ways.get(block, 0), 0, _PULSE_EVERY, FIRST_LOOK
-        is_thawed = Frozen not in map(type, values)
+        """The law of a block, by the odometer."""
+        script, play = self.script(self, block, given), function_of(block)
+        if Frozen in map(type, values):
+            play = partial(self._on_copies, play)
+        ways: dict[int, dict[Outcome, int]] = defaultdict(dict)  # weights, by their denominator
+        watched, next_pulse = self._watched.get(block, 0), _PULSE_EVERY
         while True:
-            try:
-                target, after = run(script, game, *(values if is_thawed else thaw(values, script)))
-            except (Halt, Exception):
-                if not script._halt:
-                    raise
-            outcome: Outcome
-            if script._halt:
+            result = script._run(play, values)
+            if result is None:
                 outcome = self._paused(block, values, script)
-            elif script.asked < len(script.answers):
-                raise script.not_repeatable()
             else:
-                flags = script._rolled + 2 * script._untimed
-                effect = flags if script._points is None else Scored(flags, script._points)
-                if not (is_plain(after) and is_by_value):
+                target, after = result
+                if self.surroundings.compares_identity or not is_plain(after):
                     after = self._frozen(block, after, has_returned=target is None)
+                effect = script._flags if script._points is None else Scored(script._flags, script._points)
                 outcome = target, after, effect, None
-            if script.out_of != out_of:
-                ways, out_of = by_denominator.setdefault(script.out_of, {}), script.out_of
-            ways[outcome] = ways.get(outcome, 0) + script.weight
+            weights = ways[script.out_of]
+            weights[outcome] = weights.get(outcome, 0) + script.weight
             if watched < _WATCHED_WAYS:
-                watched = self._ways[block] = watched + self.surroundings.size // _SMALL_SURROUNDINGS
+                watched = self._watched[block] = watched + self.surroundings.size // _SMALL_SURROUNDINGS
                 self.surroundings.require_unchanged()
-            requests += script.asked
-            if requests > next_pulse:
+            if script.requests > next_pulse:
                 next_pulse += _PULSE_EVERY
                 self._pulse()
-                if requests > next_look:
-                    next_look += FIRST_LOOK
-                    script.require_an_end(self.script(self, block, given), lambda d: run(d, game, *thaw(values, d)))
-            if not script.move_on():
+            if not script.move_on(play, values):
                 break
-        self._work += 8 + requests
-        self.requests[block.program] += requests
+        self._work += 8 + script.requests
+        self.requests[block.program] += script.requests
         if self._work > _PULSE_EVERY + self.surroundings.size:
             self._pulse()
         if not script.ways_before:
             return ((outcome, ONE),)
         law: dict[Outcome, Ratio] = {}
-        for out_of, ways in by_denominator.items():
-            for outcome, weight in ways.items():
+        for out_of, weights in ways.items():
+            for outcome, weight in weights.items():
                 law[outcome] = law.get(outcome, 0) + mpq(weight, out_of)
         return law.items()
+
+    def _on_copies(self, play: Play, values: Values, dice: Dice) -> Any:
+        return play(thaw(values, self.game, dice), dice)
 
     def _pulse(self) -> None:
         self._work = 0
@@ -216,13 +218,13 @@ class BlockRunner(ABC):
         assert script._halt
         script._require_no_limit_met()
         reason, *effect = script._halt.with_traceback(None).args  # its frames would be cyclic garbage
-        flags = script._rolled + 2 * script._untimed
+        flags = script._flags
         if isinstance(reason, Pause):
             is_lent = reason.callee and reason.callee[1][0]
             if (twin := block.waiting) and reason.callee and not (reason.given or is_lent or type(values) is Tangled):
-                values, block = block.rejoin[twin](values, values), twin
+                values, block = block.rejoin(twin)(values, values), twin
             return block, values, effect[0] | (flags if reason.decision else flags & ~ROLLED), reason
-        pause = Pause(tuple(script.answers), None, reason)
+        pause = Pause(tuple(script._answers), None, reason)
         if not pause.given and (reason is None or PLAIN.issuperset(map(type, reason[1]))):
             pause = self._pauses.setdefault(pause, pause)  # a million places may share it
         return block, values, flags, pause

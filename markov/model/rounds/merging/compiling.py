@@ -3,19 +3,19 @@
 import ast
 import gc
 import itertools
-from collections.abc import Callable
 from copy import copy
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ..dice import Dice, Play
 from .program import CELLS, LENT, Block, Goto, Program
 from .rewriting import DICE
 from .source import UnmergeableError, bindings, codes_in, parsed_at, source_file
 from .values import UNBOUND, Values
 
-GAME = "_mk_game"
+GAME = f"{DICE}.game"
 _SHORT = 64  # items, up to which the rest of a loop is kept as a tuple
 _SNAPSHOTS = itertools.product, itertools.combinations, itertools.combinations_with_replacement, itertools.permutations
 _ITEMS: type = type({}.items())
@@ -25,7 +25,7 @@ _nested: WeakKeyDictionary[CodeType, ast.FunctionDef] = WeakKeyDictionary()  # t
 _programs: dict[tuple[Any, ...], Program | UnmergeableError] = {}
 
 
-def program_of(function: FunctionType, fixed: dict[str, str], as_bag: bool = False) -> Program:
+def program_of(function: FunctionType, fixed: dict[str, str], as_bag: bool) -> Program:
     """The function as blocks, given which of its parameters and outer variables are the dice or the game."""
     code = function.__code__
     key = code, code.co_filename, id(function.__globals__), as_bag, *fixed.items()
@@ -69,18 +69,22 @@ def _jumping(node: Any, program: Program) -> Any:
 
 
 @cache
-def function_of(block: Block) -> Callable[..., tuple[Block | None, Values]]:
-    """It takes the dice, the game and the variables. It gives the next block and the variables that are live there;
-    or, for a `return`, None with the lent objects and the result."""
+def function_of(block: Block) -> Play:
+    """A block as a function of its variables and the dice.
+
+    It gives the next block and the variables that are live there; or, for a `return`, None with the lent objects and
+    the result.
+    """
     program = block.program
     needed = set[str]().union(*map(program.needs, block.body))
     helpers = [helper for name, helper in program.helpers.items() if name in needed]
-    lines = [f"{name} = {role}" for name, role in program.fixed.items() if name in needed]
+    lines = [f"{', '.join(program.variables)} = _mk_values"]
+    lines += [f"{name} = {role}" for name, role in program.fixed.items() if name in needed]
     lines += [f"if {name} is _mk_unbound: del {name}" for name in sorted(block.live & block.touched - {LENT, CELLS})]
     lines += [f"nonlocal {name}" for name in program.cells]
     (maker,) = parsed_at(
         f"def _(_mk_blocks, _mk_known, _mk_unbound, {', '.join(program.cells)}):\n"
-        f" def _mk_block({DICE}, {GAME}, {', '.join(program.variables)}): pass\n return _mk_block",
+        f" def _mk_block(_mk_values, {DICE}): pass\n return _mk_block",
         block.body[0],
     )
     opening = parsed_at("\n".join(lines), block.body[0])
@@ -103,13 +107,13 @@ def function_of(block: Block) -> Callable[..., tuple[Block | None, Values]]:
     return _with_cells(function, program) if program.cells else function
 
 
-def _with_cells(function: FunctionType, program: Program) -> Callable[..., Any]:
+def _with_cells(function: FunctionType, program: Program) -> Play:
     """The block with the cells that each call gives it, which it shares with other nested functions."""
     own = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
 
-    def run(*arguments: Any) -> Any:
-        cells = own | dict(zip(program.cells, arguments[3], strict=True))
-        return FunctionType(function.__code__, function.__globals__, closure=tuple(cells.values()))(*arguments)
+    def run(values: Values, dice: Dice) -> Any:
+        cells = own | dict(zip(program.cells, values[1], strict=True))
+        return FunctionType(function.__code__, function.__globals__, closure=tuple(cells.values()))(values, dice)
 
     return run
 

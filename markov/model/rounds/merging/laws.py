@@ -21,8 +21,7 @@ from typing import Any, TypeAlias, cast
 
 from ....exact import Ratio
 from ....graphs import components
-from .blocks import ONE, BlockRunner, Law, Outcome, Pause, waiting_for
-from .effects import NO_EFFECT, Effect, Scored
+from .blocks import NO_EFFECT, ONE, BlockRunner, Effect, Law, Outcome, Pause, Scored, waiting_for
 from .growth import endless_variable, grows_without_end
 from .places import named_values
 from .program import Block, Loop
@@ -87,8 +86,7 @@ class AllWays(BlockRunner):
             for law, rejoin, carried, before, chance in arrivals:
                 for (block, values, effect, pause), share in law:
                     if rejoin is not None and block:
-                        joined = rejoin[block](carried, values)
-                        values = Tangled(joined) if type(values) is Tangled else joined
+                        values = rejoin(block)(carried, values)
                     effect, share = before | effect, chance if share is ONE else chance * share
                     key: Any
                     if pause or block is None or block is head or (inside and block not in inside):

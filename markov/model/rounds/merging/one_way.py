@@ -6,10 +6,8 @@ from typing import Any
 
 from ...inner import REFUSED
 from ..dice import AnyMove
-from ..script import Request
-from ..throws import Throw
-from .blocks import ONE, BlockRunner, BlockScript, Law, Outcome, Pause, waiting_for
-from .effects import NO_EFFECT
+from ..throws import Request, Throw
+from .blocks import NO_EFFECT, ONE, BlockRunner, BlockScript, Law, Outcome, Pause, waiting_for
 from .program import Block, Node
 from .source import UnmergeableError
 from .values import Tangled, Values
@@ -21,7 +19,7 @@ class _Certain(BlockScript):
     """Pauses at the first roll."""
 
     def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
-        self._leave(Pause(tuple(self.answers), None, None), NO_EFFECT)
+        self._leave(Pause(tuple(self._answers), None, None), NO_EFFECT)
 
 
 class OneWay(BlockRunner):
@@ -48,13 +46,11 @@ class OneWay(BlockRunner):
     def _onwards(self, block: Block, values: Values, *given: Any) -> Outcome:
         so_far: Any = NO_EFFECT
         for _ in range(_MOST_BLOCKS):
-            part = block.touched_part if type(values) is not Tangled else None
-            (((target, after, effect, pause), _),) = self.remembered(
-                self._run, block, part(values) if part else values, *given
-            )
+            part = block.touched_part if type(values) is not Tangled else None  # as in `block_law`, but far faster
+            law = self.remembered(self._run, block, part(values) if part else values, *given)
+            (((target, after, effect, pause), _),) = law
             if part and target:
-                joined = block.rejoin[target](values, after)
-                after = Tangled(joined) if type(after) is Tangled else joined
+                after = block.rejoin(target)(values, after)
             so_far |= effect
             if pause or target is None:
                 return target, after, so_far, pause
@@ -68,15 +64,17 @@ class _Retold(BlockScript):
     _runner: "ToldWay"
 
     def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
-        if at < len(self.answers) or not self._runner.told or (answer := self._runner.told.popleft()) is REFUSED:
+        if at < len(self._answers) or not self._runner.told or (answer := self._runner.told.popleft()) is REFUSED:
             return super()._first_answer(at, request, n, die)  # which raises the error again
-        self.answers.append(answer)
+        self._answers.append(answer)
         return answer
 
-    def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
-        if self.asked == len(self.answers) and self._runner.told:
-            self.answers.append(self._runner.told.popleft())
-        return super().choose(side, moves, in_turn=in_turn)
+    def _first_move(self, at: int, side: Hashable, moves: Iterable[AnyMove], in_turn: bool) -> AnyMove:
+        if at < len(self._answers) or not self._runner.told:
+            return super()._first_move(at, side, moves, in_turn)
+        self._answers.append(self._runner.told.popleft())
+        self._asked = at
+        return self.choose(side, moves, in_turn=in_turn)  # as one that has its answer
 
 
 class ToldWay(OneWay):

@@ -8,7 +8,7 @@ from ...inner import REFUSED, Inner
 from .blocks import Pause
 from .program import REST_OF_LOOP, Block
 from .rewriting import HIDDEN
-from .values import UNBOUND, Freezer, Tangled, Values
+from .values import UNBOUND, Tangled, Values, thaw
 
 TANGLED = 4  # beside the flags of an effect
 
@@ -41,14 +41,14 @@ class Place(tuple[Any, ...], Inner):
     def answers(self) -> list[Any]:
         """What has been rolled, chosen or returned in the statements that are half done, and so has no name yet."""
         given = [answer for _, _, pause in self.frames() for answer in pause.given if answer not in (None, REFUSED)]
-        return [Freezer.copies(each[1])[1] if _is_a_result(each) else each for each in given]
+        return [thaw(each[1])[1] if _is_a_result(each) else each for each in given]
 
     def operands(self) -> list[Any]:
         """The values of the parts of a half-done statement that have been worked out already."""
         return [
             value
             for block, values, _ in self.frames()
-            for name, value in zip(block.program.variables, Freezer.copies(values), strict=True)
+            for name, value in zip(block.program.variables, thaw(values), strict=True)
             if name in block.live and name.startswith(f"{HIDDEN}part_") and not callable(value)
         ]
 
@@ -69,7 +69,7 @@ def _is_a_result(answer: Any) -> bool:
 
 def named_values(block: Block, values: Values) -> dict[str, Any]:
     """The game's own variables that are live at a block. `to_go_12` is what is left of a `for` at line 12."""
-    named = dict(zip(block.program.variables, Freezer.copies(values), strict=True))
+    named = dict(zip(block.program.variables, thaw(values), strict=True))
     is_own = (name for name in block.program.in_order if name in block.live and not name.startswith((HIDDEN, "__")))
     found = {name: named[name] for name in is_own if named[name] is not UNBOUND and not callable(named[name])}
     for name in sorted(name for name in block.live if name.startswith(REST_OF_LOOP)):

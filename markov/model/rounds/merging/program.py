@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, cast
 
@@ -44,27 +44,20 @@ class Node:
             return None
         return _picker("before" if name in self.touched else None for name in self.program.variables)
 
-    @cached_property
-    def rejoin(self) -> "_Rejoiners":
-        return _Rejoiners(self)
+    @cache  # noqa: B019 (programs are kept anyway)
+    def rejoin(self, target: "Block") -> Callable[..., tuple[Any, ...]]:
+        """Puts the variables that were carried past it together with those that it gave, for the next block.
+
+        They are tangled if those that it gave are.
+        """
+        sources = {name: "after" if name in self.touched else "before" for name in target.live}
+        return _picker(map(sources.get, self.program.variables), "type(after)")
 
 
-class _Rejoiners(dict["Block", Callable[..., tuple[Any, ...]]]):
-    """By the next block: what puts the variables that were carried past a node together with those that it gave."""
-
-    def __init__(self, node: Node) -> None:
-        self._node = node
-
-    def __missing__(self, target: "Block") -> Callable[..., tuple[Any, ...]]:
-        touched, variables = self._node.touched, self._node.program.variables
-        sources = (("after" if name in touched else "before") if name in target.live else None for name in variables)
-        return self.setdefault(target, _picker(sources))
-
-
-def _picker(sources: Iterable[str | None]) -> Callable[..., tuple[Any, ...]]:
+def _picker(sources: Iterable[str | None], kind: str = "") -> Callable[..., tuple[Any, ...]]:
     """Takes each variable from one of two tuples. A function compiled for the purpose is far faster than a loop."""
     parts = (f"{source}[{index}]" if source else "None" for index, source in enumerate(sources))
-    picker: Callable[..., tuple[Any, ...]] = eval(f"lambda before, after=None: ({', '.join(parts)},)")
+    picker: Callable[..., tuple[Any, ...]] = eval(f"lambda before, after=None: {kind}(({', '.join(parts)},))")
     return picker
 
 
@@ -180,7 +173,7 @@ class Program:
         block = Block(self, place.lineno, exits.loops, body=code)
         if _is_a_plain_call(code[0]):  # once it has begun, the arguments are dead unless something else needs them
             waiting = copy(code[0])
-            waiting.value = parsed_at(f"{DICE}.call(None)", code[0])[0].value
+            waiting.value = parsed_at(f"{DICE}.call(False, None)", code[0])[0].value
             block.waiting = self._numbered(Block(self, place.lineno, exits.loops, body=[waiting, *code[1:]]))
         return self._numbered(block)
 
@@ -381,7 +374,7 @@ def _is_request(node: ast.expr, lucky: set[str]) -> bool:
 def _is_a_plain_call(statement: ast.stmt) -> bool:
     """Whether it is a helper's call and no more, with arguments that can be worked out again to no effect."""
     call = statement.value if isinstance(statement, ast.Assign | ast.Return | ast.Expr) else None
-    if not (isinstance(call, ast.Call) and ast.unparse(call.func) == f"{DICE}.call"):
+    if not (isinstance(call, ast.Call) and ast.unparse(call).startswith(f"{DICE}.call(False,")):
         return False
     return not any(isinstance(node, ast.Call | ast.NamedExpr | ast.Starred) for node in list(ast.walk(call))[1:])
 

@@ -81,8 +81,8 @@ class Rewriter(ast.NodeTransformer):
         given = [*node.args, *(keyword.value for keyword in node.keywords)]
         is_helper = name in self._lucky or any(isinstance(each, ast.Name) and each.id in self._lucky for each in given)
         if is_helper:
-            way = "call_for_a_bag" if node in self._blind else "call"
-            node.func, node.args = parsed_at(f"{DICE}.{way}", node)[0].value, [node.func, *node.args]
+            call = parsed_at(f"{DICE}.call({node in self._blind})", node)[0].value
+            node.func, node.args = call.func, [*call.args, node.func, *node.args]
         return node
 
     def _is_worth_a_loop(self, node: Any) -> bool:

@@ -7,16 +7,16 @@ from typing import Any
 from ....ground import lcm
 from ...inner import FORGOTTEN, Ended, Leaving, Score, Ways, is_a_state, step_of
 from ...steps import Choice, End, Step, choice_of
+from ..dice import ROLLED, UNTIMED
 from ..script import Script
-from .blocks import Outcome
-from .effects import ROLLED, UNTIMED, Effect, flags_and_score
+from .blocks import Effect, Outcome, flags_and_score
 from .laws import REST, AllWays
 from .one_way import OneWay, ToldWay
 from .places import TANGLED, Place
 from .program import Block
 from .source import UnmergeableError
 from .surroundings import Surroundings
-from .values import Frozen, Tangled, Values, is_plain
+from .values import Frozen, Tangled, Values, is_plain, thaw
 
 
 class MergedRounds:
@@ -84,7 +84,7 @@ class MergedRounds:
             raise UnmergeableError("it calls `untimed` from code that cannot be seen")
         is_due = flags == ROLLED and origin is not FORGOTTEN
         if pause is None:
-            result = self._all.freezer.thaw(values, None)[1] if type(values[1]) is Frozen else values[1]
+            result = thaw(values, self._all.game)[1] if type(values[1]) is Frozen else values[1]
             if result is None or (result is not values[1] and not is_a_state(result)):
                 raise UnmergeableError("it returns what is no state")
             return result, int(is_due), score

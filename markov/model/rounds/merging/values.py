@@ -200,7 +200,7 @@ def is_plain(values: Iterable[Any]) -> bool:
 
 
 class Freezer:
-    """Freezes and thaws the variables of one game's rounds."""
+    """Freezes the variables of one game's rounds."""
 
     def __init__(self, game: object, surroundings: Surroundings) -> None:
         self._game, self._outside = game, surroundings
@@ -213,8 +213,6 @@ class Freezer:
 
         The functions with `own_codes` cannot be copied. With None, none can: a caller must get back its own.
         """
-        if not (values[0] or self._outside.compares_identity) and (frozen := self._quickly(values)):
-            return frozen
         self._own_codes, self._met = own_codes, {}
         self._labels = {id(each): label for label, each in enumerate(values[0])} if values[0] else {}
         labelled = len(self._labels)
@@ -223,22 +221,6 @@ class Freezer:
             self._met = {}
             frozen = self._each(values)
         return Tangled(frozen) if self._labels else frozen
-
-    def _quickly(self, values: Values) -> Values | None:
-        """The same, where the values are plain, or are ends or separate lists of plain values."""
-        frozen, lists = [], []
-        for value in values:
-            cls = type(value)
-            if cls in PLAIN or (cls is tuple and is_plain(value)):
-                frozen.append(value)
-            elif cls is list and id(value) not in lists and is_plain(value) and not self._outside.holds(value):
-                lists.append(id(value))
-                frozen.append(Frozen((_LIST, *value)))
-            elif cls is End and type(value.outcome) in PLAIN:
-                frozen.append(Frozen((Mark.CONSTANT, value)))
-            else:
-                return None
-        return tuple(frozen)
 
     def mutable_objects(self, values: Values) -> Values:
         """All that a function which is given these values could change, of the round's own objects."""
@@ -256,15 +238,21 @@ class Freezer:
 
     def _frozen(self, value: Any) -> Any:
         cls: Any = type(value)
-        if cls is tuple and not self._outside.compares_identity:
+        is_by_value = not self._outside.compares_identity
+        is_unshared = id(value) not in self._met and id(value) not in self._labels
+        if cls is list and is_by_value and is_unshared and is_plain(value) and not self._outside.holds(value):
+            self._met[id(value)] = value
+            return Frozen((_LIST, *value))
+        if cls is tuple and is_by_value:
             return value if is_plain(value) else Frozen((tuple, *self._each(value)))
-        if cls is not list:
-            if _is_constant(cls):
-                return Frozen((Mark.CONSTANT, value, cls, repr(value) if isinstance(value, _INEXACT) else None))
-            if value is self._game or Dice in cls.__mro__:
-                return Frozen((Mark.GAME if value is self._game else Mark.DICE,))
+        if cls is End and is_by_value and type(value.outcome) in PLAIN:
+            return Frozen((Mark.CONSTANT, value))
+        if _is_constant(cls):
+            return Frozen((Mark.CONSTANT, value, cls, repr(value) if isinstance(value, _INEXACT) else None))
+        if value is self._game or Dice in cls.__mro__:
+            return Frozen((Mark.GAME if value is self._game else Mark.DICE,))
         shape = _shape_of(cls)
-        is_tracked = not shape or shape.is_mutable or self._outside.compares_identity
+        is_tracked = not shape or shape.is_mutable or not is_by_value
         if is_tracked and self._outside.holds(value):
             return Frozen((Mark.CONSTANT, _Outside(value)))
         if cls is FunctionType:
@@ -277,8 +265,6 @@ class Freezer:
             return Frozen((Mark.AGAIN, self._labels.setdefault(id(value), len(self._labels))))
         self._met[id(value)] = value
         label = self._labels.get(id(value))
-        if cls is list and label is None and is_plain(value) and not self._outside.compares_identity:
-            return Frozen((_LIST, *value))
         frozen = Frozen((cls, *self._each(shape.parts(value))))
         return frozen if label is None else Frozen((Mark.SHARED, label, frozen))
 
@@ -295,26 +281,19 @@ class Freezer:
         names = self._outside.keep(function.__globals__)
         return self._outside.keep(code), names, function.__defaults__, function.__kwdefaults__, *cells
 
-    def thaw(self, values: Values, dice: object, lent: Sequence[Any] = ()) -> Sequence[Any]:
-        """New values. The lent objects, if they are given, are not made anew but refilled."""
-        thawed = list(values)
-        made: dict[Any, Any] = {}
-        for index, value in enumerate(values):
-            if type(value) is Frozen:
-                if value[0] is _LIST:
-                    thawed[index] = [*value[1:]]
-                elif type(value[-1]) is End:
-                    thawed[index] = value[-1]
-                else:
-                    made = made or {Mark.GAME: self._game, Mark.DICE: dice, **dict(enumerate(lent))}
-                    thawed[index] = _thawed(value, made)
-        return thawed
 
-    @staticmethod
-    def copies(values: Values) -> Sequence[Any]:
-        """Values to show, with None for the game and the dice."""
-        made: dict[Any, Any] = {Mark.GAME: None, Mark.DICE: None}
-        return [_thawed(value, made) if type(value) is Frozen else value for value in values]
+def thaw(values: Values, game: object = None, dice: object = None, lent: Sequence[Any] = ()) -> Sequence[Any]:
+    """New values. The lent objects, if they are given, are not made anew but refilled."""
+    thawed = list(values)
+    made: dict[Any, Any] = {}
+    for index, value in enumerate(values):
+        if type(value) is Frozen:
+            if value[0] is _LIST:
+                thawed[index] = [*value[1:]]
+            else:
+                made = made or {Mark.GAME: game, Mark.DICE: dice, **dict(enumerate(lent))}
+                thawed[index] = _thawed(value, made)
+    return thawed
 
 
 def _thawed(frozen: Frozen, made: dict[Any, Any], label: int | None = None) -> Any:

@@ -23,7 +23,7 @@ from .program import Block, Node, Program
 from .rewriting import DICE
 from .source import ChangedPlanError, OutsideChangedError, UnmergeableError
 from .surroundings import Surroundings
-from .values import PLAIN, UNBOUND, Freezer, Frozen, Tangled, Values, is_plain, thaw
+from .values import PLAIN, UNBOUND, Aliased, Freezer, Frozen, Values, is_plain, thaw
 
 NO_EFFECT = 0
 ONE = mpq(1)
@@ -148,7 +148,7 @@ class BlockRunner(ABC):
 
     def block_law(self, block: Block, values: Values, *given: Any) -> Law:
         """It is found from the variables that the block touches."""
-        if block.touched_part is None or type(values) is Tangled:
+        if block.touched_part is None or type(values) is Aliased:
             law: Law = self.remembered(self._run, block, values, *given)
             return law
         law = self.remembered(self._run, block, block.touched_part(values), *given)
@@ -221,7 +221,7 @@ class BlockRunner(ABC):
         flags = script._flags
         if isinstance(reason, Pause):
             is_lent = reason.callee and reason.callee[1][0]
-            if (twin := block.waiting) and reason.callee and not (reason.given or is_lent or type(values) is Tangled):
+            if (twin := block.waiting) and reason.callee and not (reason.given or is_lent or type(values) is Aliased):
                 values, block = block.rejoin(twin)(values, values), twin
             return block, values, effect[0] | (flags if reason.decision else flags & ~ROLLED), reason
         pause = Pause(tuple(script._answers), None, reason)

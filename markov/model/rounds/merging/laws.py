@@ -26,7 +26,7 @@ from .growth import endless_variable, grows_without_end
 from .places import named_values
 from .program import Block, Loop
 from .source import ChangedPlanError, UnmergeableError
-from .values import Tangled, Values
+from .values import Aliased, Values
 
 _Chances: TypeAlias = dict[Outcome, Ratio]
 _Arrival: TypeAlias = tuple[Law, Any, Values, Effect, Ratio]  # a law, how to rejoin what is carried, and the way so far
@@ -110,7 +110,7 @@ class AllWays(BlockRunner):
         node, find = (block.loops[0], self._loop_law) if is_a_loop else (block, self._run)
         known, part = self._laws[node, find.__name__], node.touched_part
         for (values, effect), chance in places.items():
-            key, rejoin = (part(values), node.rejoin) if part and type(values) is not Tangled else (values, None)
+            key, rejoin = (part(values), node.rejoin) if part and type(values) is not Aliased else (values, None)
             yield known.get(key) or self.remembered(find, node, key), rejoin, values, effect, chance
 
     def _once_round(self, loop: Loop, values: Values) -> Law:

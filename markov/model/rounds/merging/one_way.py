@@ -10,7 +10,7 @@ from ..throws import Request, Throw
 from .blocks import NO_EFFECT, ONE, BlockRunner, BlockScript, Law, Outcome, Pause, waiting_for
 from .program import Block, Node
 from .source import UnmergeableError
-from .values import Tangled, Values
+from .values import Aliased, Values
 
 _MOST_BLOCKS = 100_000
 
@@ -46,7 +46,7 @@ class OneWay(BlockRunner):
     def _onwards(self, block: Block, values: Values, *given: Any) -> Outcome:
         so_far: Any = NO_EFFECT
         for _ in range(_MOST_BLOCKS):
-            part = block.touched_part if type(values) is not Tangled else None  # as in `block_law`, but far faster
+            part = block.touched_part if type(values) is not Aliased else None  # as in `block_law`, but far faster
             law = self.remembered(self._run, block, part(values) if part else values, *given)
             (((target, after, effect, pause), _),) = law
             if part and target:

@@ -8,9 +8,9 @@ from ...inner import REFUSED, Inner
 from .blocks import Pause
 from .program import REST_OF_LOOP, Block
 from .rewriting import HIDDEN
-from .values import UNBOUND, Tangled, Values, thaw
+from .values import UNBOUND, Aliased, Values, thaw
 
-TANGLED = 4  # beside the flags of an effect
+ALIASED = 4  # beside the flags of an effect
 
 
 class Place(tuple[Any, ...], Inner):
@@ -25,7 +25,7 @@ class Place(tuple[Any, ...], Inner):
 
     @property
     def frame(self) -> tuple[Block, Values, Pause]:
-        return self[2], Tangled(self[4:]) if self[1] & TANGLED else self[4:], self[3]
+        return self[2], Aliased(self[4:]) if self[1] & ALIASED else self[4:], self[3]
 
     def frames(self) -> list[tuple[Block, Values, Pause]]:
         """The round's, and those of the helpers that are under way."""

@@ -48,7 +48,7 @@ class Node:
     def rejoin(self, target: "Block") -> Callable[..., tuple[Any, ...]]:
         """Puts the variables that were carried past it together with those that it gave, for the next block.
 
-        They are tangled if those that it gave are.
+        They are aliased if those that it gave are.
         """
         sources = {name: "after" if name in self.touched else "before" for name in target.live}
         return _picker(map(sources.get, self.program.variables), "type(after)")

@@ -12,11 +12,11 @@ from ..script import Script
 from .blocks import Effect, Outcome, flags_and_score
 from .laws import REST, AllWays
 from .one_way import OneWay, ToldWay
-from .places import TANGLED, Place
+from .places import ALIASED, Place
 from .program import Block
 from .source import UnmergeableError
 from .surroundings import Surroundings
-from .values import Frozen, Tangled, Values, is_plain, thaw
+from .values import Aliased, Frozen, Values, is_plain, thaw
 
 
 class MergedRounds:
@@ -54,9 +54,9 @@ class MergedRounds:
                 if pause and pause.decision and not flags_and_score(effect)[0] & ROLLED:
                     return self._decision(state, effect, (block, values, pause))
         elif state[3].decision:
-            return self._decision(state[0], state[1] & ~TANGLED, state.frame)
+            return self._decision(state[0], state[1] & ~ALIASED, state.frame)
         else:
-            origin, flags, law = state[0], state[1] & ~TANGLED, self._all.resumed(*state.frame)
+            origin, flags, law = state[0], state[1] & ~ALIASED, self._all.resumed(*state.frame)
         ways: Ways = {}
         total = lcm(*[chance.denominator for _, chance in law])
         for outcome, chance in law:
@@ -90,7 +90,7 @@ class MergedRounds:
             return result, int(is_due), score
         self.has_paused, self.has_rested = True, self.has_rested or pause is REST
         is_counted = is_due and not (block.may_end or self._may_be_untimed)
-        flags |= TANGLED * (type(values) is Tangled)
+        flags |= ALIASED * (type(values) is Aliased)
         return Place((FORGOTTEN if is_counted else origin, flags, block, pause, *values)), int(is_counted), score
 
     def decision_after(self, state: Any, answers: Sequence[Any]) -> tuple[Hashable, Score]:
@@ -99,7 +99,7 @@ class MergedRounds:
         told.told = deque(answers)
         if type(state) is Place:
             outcome = told.resumed(*state.frame, told.told.popleft())
-            place, _, score = self._arrival(state[0], state[1] & ~TANGLED, outcome)
+            place, _, score = self._arrival(state[0], state[1] & ~ALIASED, outcome)
         else:
             ((outcome, _),) = told.called(*self._entry(state))
             place, _, score = self._arrival(state, 0, outcome)

@@ -51,7 +51,7 @@ class Frozen(tuple[Any, ...]):
     __slots__ = ()
 
 
-class Tangled(tuple[Any, ...]):
+class Aliased(tuple[Any, ...]):
     """Frozen values that share an object, and so cannot be taken apart."""
 
     __slots__ = ()
@@ -220,7 +220,7 @@ class Freezer:
         if len(self._labels) > labelled:  # only now is it known which of them need labels
             self._met = {}
             frozen = self._each(values)
-        return Tangled(frozen) if self._labels else frozen
+        return Aliased(frozen) if self._labels else frozen
 
     def mutable_objects(self, values: Values) -> Values:
         """All that a function which is given these values could change, of the round's own objects."""

@@ -16,14 +16,7 @@ _EXTENSIONS = {".pm": "prism", ".prism": "prism", ".dot": "dot", ".gv": "dot", "
 @takes("game a b * output rule no_limit")
 def run(
     question: Question,
-    to: Annotated[
-        str | None,
-        option(
-            "FORMAT",
-            "prism, dot, graphml or csv.",
-            FORMATS,
-        ),
-    ] = None,
+    to: Annotated[str | None, option("FORMAT", "prism, dot, graphml or csv.", FORMATS)] = None,
 ) -> Answer:
     """The Markov chain, for other tools."""
     played = question.played

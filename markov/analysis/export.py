@@ -6,24 +6,28 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+
+import networkx as nx
 
 from .. import display
 from ..display import csv_text, one_line
+from ..engine.chain import Chain
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
-from ..engine.structure import graph_of
 from ..errors import one_of
 from ..exact import digits, fraction, written
 from ..ground import mpq
 from ..model.steps import RESULTS, Playable
 from ..work import Cost, Progress, Work, only_fractions
 
-if TYPE_CHECKING:
-    from networkx import DiGraph
-
 _LARGEST_PRISM_INT = 2**31 - 1
 _LONGEST_DOUBLE = 300  # digits
+
+
+def _reached(chain: Chain) -> list[int]:
+    """The states that play can reach, since best play leaves some out."""
+    steps = nx.from_dict_of_lists(dict(enumerate(chain.rows())), nx.DiGraph)
+    return sorted({chain.starts[0], *nx.descendants(steps, chain.starts[0])})
 
 
 class _NamedChain:
@@ -34,7 +38,7 @@ class _NamedChain:
         self.title = one_line(solver.model.label)
         self.names: dict[int, str] = {}
         seen: Counter[str] = Counter()
-        for state in sorted(graph_of(self.chain)):
+        for state in _reached(self.chain):
             name = one_line(solver.model.describe(self.chain.states[state]))
             while seen[name]:
                 seen[name] += 1
@@ -44,7 +48,7 @@ class _NamedChain:
     def steps(self) -> Iterator[tuple[int, dict[int, Fraction]]]:
         """Each state that is not absorbing, with the chance of each of its successors."""
         for state in self._work.each(list(self.names)):
-            if row := self.chain.rows[state]:
+            if row := self.chain.row(state):
                 total = sum(row.values())
                 yield state, {target: fraction(mpq(weight, total)) for target, weight in row.items()}
 
@@ -53,10 +57,8 @@ class _NamedChain:
         for state, chances in self.steps():
             yield from ((state, target, chance, self.chain.rounds[state]) for target, chance in chances.items())
 
-    def graph(self, quote: Callable[[str], str]) -> "DiGraph[str]":
-        import networkx as nx
-
-        graph: DiGraph[str] = nx.DiGraph()
+    def graph(self, quote: Callable[[str], str]) -> "nx.DiGraph[str]":
+        graph: nx.DiGraph[str] = nx.DiGraph()
         for state, name in self.names.items():
             graph.add_node(f"s{state}", label=quote(name))
             if state in self.chain.ends:
@@ -80,8 +82,6 @@ def _csv(named: _NamedChain) -> str:
 
 
 def _graphml(named: _NamedChain) -> str:
-    import networkx as nx
-
     graph = named.graph(str)
     graph.graph["name"] = named.title
     file = io.BytesIO()
@@ -159,7 +159,7 @@ def export(game: Playable, to: str, *, progress: Progress | None = None, no_limi
     solver = solver_for(game, work)
     solver.model.keep_ways_in_order()
     with only_fractions(), work.stage():
-        edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows))
+        edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows()))
         memory = each_edge.memory + (2 * solver.size.weight_bits if solver.size else 0)
         work.require(Cost(edges * each_edge.seconds, edges * memory), "This export", "Try a smaller case")
         return write(_NamedChain(solver))

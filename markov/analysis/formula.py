@@ -77,7 +77,7 @@ def _symbolic_chain(model: Symbolic, work: Work) -> tuple[Chain, Any]:
         return [(i % stride, i // stride, int(digit)) for i, digit in enumerate(unpack(mpz(weight), bits)) if digit]
 
     weights = []
-    for row in filter(None, chain.rows):
+    for row in filter(None, chain.rows()):
         degree = max(i + j for i, j, _ in terms(sum(row.values())))
         for weight in row.values():
             weights.append(sum(digit * x**i * y**j * rest[degree - i - j] for i, j, digit in terms(weight)))
@@ -89,7 +89,7 @@ def _eliminate(chain: Chain, polynomials: Any, work: Work) -> tuple[Any, list[An
     """A denominator, and the numerators of each result's chance and of the mean length."""
     pivots: dict[Any, Any] = {_SOURCE: polynomials.one}
     rows: dict[Any, dict[Any, Any]] = {_SOURCE: {0: polynomials.one}}
-    for state, row in enumerate(chain.rows):
+    for state, row in enumerate(chain.rows()):
         if row:
             pivots[state], rows[state] = without_loop(state, row)
             rows[state][_ROUNDS] = chain.rounds[state] * chain.total(state)
@@ -128,7 +128,7 @@ def _for_any_counts(game_type: GameType, settings: dict[str, str], work: Work) -
     model = shortcuts.symbolic(adapt(walk.game))
     with work.stage():
         chain, polynomials = _symbolic_chain(model, work)
-    weights = {chain.states[target] - chain.states[0]: w.as_expr() for target, w in chain.rows[0].items()}  # type: ignore[attr-defined]
+    weights = {chain.states[target] - chain.states[0]: w.as_expr() for target, w in chain.row(0).items()}  # type: ignore[attr-defined]
     a, b = sympy.symbols(list(walk.symbols))
     up, down = polynomials.symbols
 

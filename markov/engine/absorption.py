@@ -117,7 +117,7 @@ def values(chain: Chain, rewards: Mapping[int, int], starts: Iterable[int], work
     starts = list(starts)
     value_of = {start: _Total() for start in starts}
     columns: dict[int, dict[Any, int]] = defaultdict(dict)
-    for state, row in enumerate(chain.rows):
+    for state, row in enumerate(chain.rows()):
         for target, weight in row.items():
             columns[target][state] = weight
     for start, total in value_of.items():

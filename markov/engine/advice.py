@@ -81,7 +81,7 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
         if mix := number in chain.secrets and getattr(chain.secrets[number], side):
             best = max(mix, key=mix.__getitem__)
         else:
-            best = next(move for move, target in chain.decisions[number].moves.items() if target == targets[number])
+            best = next(move for move, target in chain.moves(number).items() if target == targets[number])
         moves += [
             Move(
                 "choose",

@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
 from operator import is_
 from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -46,13 +45,6 @@ class Size(NamedTuple):
     chain: Cost  # of one solve of the whole chain, where the odds have a shorter way
     spread: Cost  # of the variance
     bounded: Cost | None = None  # of bounds, where they would save anything: little more than exploring the chain
-
-
-class Decision(NamedTuple):
-    """A state in which a side chooses, with the state to which each move leads."""
-
-    side: Any
-    moves: dict[Hashable, int]
 
 
 class SecretPlay(NamedTuple):
@@ -107,13 +99,12 @@ class Chain:
         weights = self.weights[self.offsets[state] : self.offsets[state + 1]]
         return Chance(dict(zip(targets, weights, strict=True)), self.rounds[state], self.scores.get(state))
 
-    @property
-    def rows(self) -> "_Rows":
-        return _Rows(self)
+    def rows(self) -> Iterator[Row]:
+        return map(self.row, range(len(self.states)))
 
-    @property
-    def decisions(self) -> Mapping[int, Decision]:
-        return _Decisions(self)
+    def moves(self, state: int) -> dict[Any, int]:
+        """The state to which each move of a decision leads."""
+        return dict(zip(self.move_names[state], self.successors(state), strict=True))
 
     @property
     def has_no_goal(self) -> bool:
@@ -132,7 +123,7 @@ class Chain:
     def options(self, state: int, side: Hashable) -> dict[Hashable, dict[int, Ratio]]:
         """The chance of each next state after each move. At a secret choice they are the side's, against a mix."""
         if state not in self.secrets:
-            return {move: {target: 1} for move, target in self.decisions[state].moves.items()}
+            return {move: {target: 1} for move, target in self.moves(state).items()}
         a, b, targets = self.secrets[state]
         mine, theirs, rows = (a, b, targets) if side == "a" else (b, a, list(map(list, zip(*targets, strict=True))))
         found: dict[Hashable, dict[int, Ratio]] = {move: {} for move in mine}
@@ -143,23 +134,24 @@ class Chain:
 
     def playing(self, moves: Mapping[int, int]) -> "Chain":
         """The Markov chain in which each decision leads to the given state."""
-        offsets, targets, weights = array("q", [0]), [], []
-        for state, (first, last) in enumerate(pairwise(self.offsets)):
-            if state in moves:
-                targets.append(moves[state])
-                weights.append(1)
-            else:
-                targets += self.targets[first:last]
-                weights += self.weights[first:last]
-            offsets.append(len(targets))
-        return replace(self, offsets=offsets, targets=targets, weights=weights, choosers={}, move_names={})
+        played = self._replacing(len(self.states), lambda state: {moves[state]: 1} if state in moves else None)
+        return replace(played, choosers={}, move_names={})
 
     def with_rows(self, rows: Mapping[int, Row], more: Sequence[Row] = ()) -> "Chain":
         """The chain in which luck leads from these states by these rows, and from more states that take no time."""
         changed = {**rows, **dict(enumerate(more, len(self.states)))}
+        return replace(
+            self._replacing(len(self.states) + len(more), changed.get),
+            states=self.states + [None] * len(more),
+            rounds=self.rounds + [0] * len(more),
+            choosers={state: side for state, side in self.choosers.items() if state not in rows},
+            move_names={state: names for state, names in self.move_names.items() if state not in rows},
+        )
+
+    def _replacing(self, size: int, new_row: Callable[[int], Row | None]) -> "Chain":
         offsets, targets, weights = array("q", [0]), list[int](), list[int]()
-        for state in range(len(self.states) + len(more)):
-            if (row := changed.get(state)) is not None:
+        for state in range(size):
+            if (row := new_row(state)) is not None:
                 targets += row
                 weights += row.values()
             else:
@@ -167,49 +159,7 @@ class Chain:
                 targets += self.targets[first:last]
                 weights += self.weights[first:last]
             offsets.append(len(targets))
-        return replace(
-            self,
-            states=self.states + [None] * len(more),
-            offsets=offsets,
-            targets=targets,
-            weights=weights,
-            rounds=self.rounds + [0] * len(more),
-            choosers={state: side for state, side in self.choosers.items() if state not in rows},
-            move_names={state: names for state, names in self.move_names.items() if state not in rows},
-        )
-
-
-class _Rows:
-    """A view of the chain as a row of weights for each state."""
-
-    def __init__(self, chain: Chain) -> None:
-        self.chain = chain
-
-    def __len__(self) -> int:
-        return len(self.chain.states)
-
-    def __getitem__(self, state: int) -> Row:
-        return self.chain.row(state)
-
-    def __iter__(self) -> Iterator[Row]:
-        return map(self.chain.row, range(len(self)))
-
-
-class _Decisions(Mapping[int, Decision]):
-    """A view of the chain's decisions, by state."""
-
-    def __init__(self, chain: Chain) -> None:
-        self.chain = chain
-
-    def __len__(self) -> int:
-        return len(self.chain.choosers)
-
-    def __getitem__(self, state: int) -> Decision:
-        chain = self.chain
-        return Decision(chain.choosers[state], dict(zip(chain.move_names[state], chain.successors(state), strict=True)))
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self.chain.choosers)
+        return replace(self, offsets=offsets, targets=targets, weights=weights)
 
 
 class _Numbering(dict[Hashable, int]):

@@ -186,8 +186,10 @@ class _Totalling:
             return now
         state, total = now
         (low, high), (least, most) = self.window, self.to_come
-        if total + least[state] > high or total + most[state] < low:
-            return Chance({End(Stopped.ABOVE if total + least[state] > high else Stopped.BELOW): 1}, 0)
+        if high < math.inf and least[state] > high - total:
+            return Chance({End(Stopped.ABOVE): 1}, 0)
+        if low > -math.inf and most[state] < low - total:
+            return Chance({End(Stopped.BELOW): 1}, 0)
         if low > -math.inf and high < math.inf and not 2 * low - high <= total <= 2 * high - low:
             return Chance({End(Stopped.IN_DOUBT): 1}, 0)
         total += self.rewards.get(state, 0)

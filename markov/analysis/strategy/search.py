@@ -50,7 +50,7 @@ def questions_of(chain: Chain, play: Mapping[int, int], side: Hashable) -> list[
     """The decisions at which the side has more than one move."""
     found = []
     for state in (state for state, chooser in chain.choosers.items() if chooser == side):
-        moves = chain.decisions[state].moves
+        moves = chain.moves(state)
         best = next(move for move, target in moves.items() if target == play[state])
         found.append(Question(state, {move: (target,) for move, target in moves.items()}, ((best, 1),)))
     for state, (a, b, targets) in chain.secrets.items():

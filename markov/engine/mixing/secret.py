@@ -25,7 +25,7 @@ class SecretChoices:
         self.targets: dict[int, list[list[int]]] = {}
         self._moves: dict[int, tuple[list[Hashable], ...]] = {}
         for state in (state for state, side in chain.choosers.items() if side is BOTH):
-            pairs: Any = chain.decisions[state].moves
+            pairs = chain.moves(state)
             for_a, for_b = self._moves[state] = tuple(list(dict.fromkeys(each)) for each in zip(*pairs, strict=True))
             self.targets[state] = self._turned([[pairs[x, y] for y in for_b] for x in for_a])
 

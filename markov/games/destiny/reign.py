@@ -50,7 +50,7 @@ class _Reign:
         self._work = work
         self._arena = Arena(rules, work, Watch(work, *_WHAT))
         self._battles = Battles(self._arena, work)
-        self._known: dict[Lineup, dict[Squad, Ratio]] = {}
+        self._known: dict[tuple[Squad, Squad, int], dict[Squad, Ratio]] = {}
 
     def wins(self, squad: Cards, fields: list[dict[Cards, int]]) -> Iterator[Ratio]:
         roster, styles = self._arena.roster, self._arena.styles
@@ -85,17 +85,17 @@ class _Reign:
 
     def _survivors(self, lineup: Lineup) -> dict[Squad, Ratio]:
         """The chance of each squad with which A wins, as it stays on."""
-        a, b, first = lineup
+        a, b, first = key = lineup[:]  # a plain tuple is quicker to compare
         if not (a.front and b.front):
             return {a.as_champion: mpq(1)} if a.front else {}
-        if lineup not in self._known:
+        if key not in self._known:
             weights: dict[Squad, Ratio] = defaultdict(int)
             moving_on = 0
             for leader, follower, weight, _ in self._arena.next_rounds(*((b, a) if first else (a, b))):
-                if (following := Lineup.of(leader, follower, first)) != lineup:
+                if (following := Lineup.of(leader, follower, first))[:] != key:
                     moving_on += weight
                     for winner, chance in self._survivors(following).items():
                         weights[winner] += weight * chance
-            self._known[lineup] = {winner: weight / moving_on for winner, weight in weights.items()}
+            self._known[key] = {winner: weight / moving_on for winner, weight in weights.items()}
             self._arena.watch.keep(sum(NUMBER_BYTES + each.denominator.bit_length() // 4 for each in weights.values()))
-        return self._known[lineup]
+        return self._known[key]

@@ -24,6 +24,7 @@ EXAMPLES = (
     "advise war 2d4+2d6+d12 2d4+d6+d12",
     'advise shut_the_box.py --state "(1, 2, 5, 7)"',
 )
+_NAMES = re.compile(r"(?:^|(?<=[(,=]))\s*\w+(?:=|(?=\())")  # as in State(a=1, b=frozenset({2}))
 _MOST_DECISIONS, _MOST_MOVES = 20, 4  # that are shown, where there are many
 
 
@@ -163,7 +164,7 @@ def _state(text: str | None) -> object:
     if text is None:
         return None
     try:
-        return ast.literal_eval(re.sub(r"^\w+(?=\()|(?<=[(,])\s*\w+=", "", text.strip()))  # also State(a=1, b=2)
+        return ast.literal_eval(_NAMES.sub("", text.strip()))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         if text.isidentifier():  # a word, whose quotes the shell has taken
             return text

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import markov
 from markov.bounds import Bounds
-from markov.display import counted, one_line
+from markov.display import one_line
 from markov.exact import written
 
 from ..options import TABLE_FORMATS, option
@@ -86,10 +86,11 @@ def _table(page: Page, card: "Card", is_by_names: bool) -> tuple[list[list[str]]
         lines, most = [CardLine(tuple(row.where.values()), row, row.visits) for row in card.rows], _MOST_DECISIONS
     remarks = []
     if len(lines) > most:
-        remarks.append(f"These are the {most} most often met of {counted(len(lines), 'line')}; --format csv has all.")
-        if names := telling_names(card.rows):
+        met = sorted((line for line in lines if line.visits), key=lambda line: -line.visits)[:most] or lines[:most]
+        remarks.append(f"These are the {len(met)} most often met of {len(lines):,} lines; --format csv has all.")
+        if len(met) > 1 and (names := telling_names(card.rows)):
             remarks.append(f"For a shorter card, try --by {','.join(names)}.")
-        lines = sorted(lines, key=lambda line: -line.visits)[:most]
+        lines = met
     table = [[*card.rows[0].where, "Move"]]
     for cells, row, _ in lines:
         moves = [_move(page, each) for each in (row.mix or row.move, *row.otherwise)]

@@ -103,7 +103,8 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
     resists = "b" in choosers and both_choose and not (solver.has_scores or chain.has_more_choosers)
     tips = (*solver.notes, _B_RESISTS) if resists else solver.notes
     if side != "a" and side not in map(str, choosers):
-        tips = (f"Side {side} is not the first to choose from here. Name a later position with --state.", *tips)
+        later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
+        tips = (f"Side {side} is not the first to choose from here.{later}", *tips)
     return Advice(model.game, side if side in map(str, choosers) else str(choosers[0]), tuple(moves), tips)
 
 

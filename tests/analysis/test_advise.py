@@ -124,3 +124,14 @@ def test_a_last_king_is_worth_spending_only_where_it_can_still_tie():
 def test_a_bad_question_is_refused(game, keywords, words):
     with pytest.raises(InputError, match=words):
         advise(game, **keywords)
+
+
+def test_a_state_can_be_given_as_it_is_printed(markov, tmp_path):
+    (file := tmp_path / "sets.py").write_text(
+        "from markov import End\n"
+        "class Sets:\n"
+        "    def start(self): return frozenset(), frozenset()\n"
+        "    def round(self, state, dice): return End(dice.choose('a', sorted(state[0] | state[1])))\n"
+    )
+    ran = markov("advise", file, "--state", "(frozenset({'a'}), frozenset({'b'}))", "--format", "json")
+    assert [move["text"] for move in ran.json["moves"]] == ["a", "b"]

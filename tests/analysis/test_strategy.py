@@ -258,3 +258,27 @@ def test_every_format(markov, tmp_path):
     data = json.loads(printed("json", "--by", "pot"))
     assert data["value"]["card"]["exact"] == data["value"]["best"]["exact"] == "492303203/60466176"
     assert data["rows"][0] == {"where": {"pot": 0}, "move": "=roll|on", "visits": 1.0}
+
+
+@dataclass
+class Fighter:
+    hp: int
+
+
+class TwoRecords:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        me, foe = Fighter(dice.roll(2)), Fighter(dice.roll(2))
+        guess = dice.choose("a", ["level", "apart"])
+        return End("a" if (guess == "level") == (me.hp == foe.hp) else "b")
+
+
+def test_a_column_means_the_same_on_every_row():
+    rows = {(row.where["hp"], row.where["foe.hp"]): row.move for row in strategy(TwoRecords()).rows}
+    assert rows == {(1, 1): "level", (1, 2): "apart", (2, 1): "apart", (2, 2): "level"}
+
+
+def test_a_long_card_leaves_out_what_best_play_never_meets(markov):
+    assert "accept" not in markov("strategy", "destiny", "J 9 K", "10 K A").out

@@ -24,9 +24,11 @@ def spread(variables: dict[str, Any], method: Any) -> dict[str, Any]:
     whole, unpackings = _names_in(tree_of(method))
     has_parts = whole == "state" or any(unpackings)  # else it is one thing with a name of its own, such as a hand
     for name, value in variables.items():
-        parts = state_parts(value, method) if name == whole and has_parts else _fields(value) or {name: value}
-        for part, each in parts.items():
-            is_taken = part != name and (found | variables).get(part, each) != each
+        is_state = name == whole and has_parts
+        for part, each in (state_parts(value, method) if is_state else _fields(value) or {name: value}).items():
+            others = found | variables
+            # A part of the state is the variable of its name until that changes. Two records' fields are never one.
+            is_taken = part != name and part in others and not (is_state and others[part] == each)
             found[f"{name}.{part}" if is_taken else part] = each
     return found
 

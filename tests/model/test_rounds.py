@@ -330,6 +330,13 @@ class ReadsItsSide(Race):
         return self.a
 
 
+class CatchesTheMissingSide(Race):
+    def edge(self):
+        with suppress(Exception):
+            return self.a
+        return 0
+
+
 class KeepsItsSide(Race):
     def __init__(self, a=2, b=2):
         self.a, self.b, self.kept = a, b, a
@@ -351,7 +358,7 @@ class SetsAGlobal(Race):
         return EDGE
 
 
-@pytest.mark.parametrize("game", [Race, ReadsItsSide, KeepsItsSide, SetsAGlobal])
+@pytest.mark.parametrize("game", [Race, ReadsItsSide, CatchesTheMissingSide, KeepsItsSide, SetsAGlobal])
 def test_matchups_share_their_rounds_only_where_the_sides_do_not_matter(game):
     for row in table(game, "1..3", "1..2"):
         assert row["win_a"] == solve(game(int(row["a"]), int(row["b"]))).odds["a"]

@@ -52,7 +52,7 @@ class Dice:
         raise NotImplementedError
 
     def _run(self, play: Play, state: Any) -> Any:
-        """What it returns with these dice, or None if it is halted."""
+        """Play once with these dice. The result is None if they halt it."""
         try:
             result = play(state, self)
         except (Halt, Exception):

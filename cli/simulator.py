@@ -1,6 +1,7 @@
 """Runs the simulator of `check --run`, within limits, and leaves none of its processes behind."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from markov.work import MAX_SECONDS, past_limit
 
 GAMES = "{games}"
 MOST_BYTES = 2**29
+_CAUSE = re.compile(r"\S.*(Error|Exception)\b.*:|Error\b")
 _LOOK = 0.02  # seconds
 
 
@@ -43,8 +45,9 @@ def output_of(command: str, games: int, no_limit: bool) -> Iterator[BinaryIO]:
             _kill(process)
         if process.returncode:
             errors.seek(max(_size(errors) - 2000, 0))
-            last = errors.read().decode(errors="replace").strip().splitlines()[-1:]
-            said = "".join(f", after saying {quoted(line, 200)}" for line in last)
+            lines = errors.read().decode(errors="replace").strip().splitlines()
+            causes = [line for line in lines if _CAUSE.match(line)] or lines  # Node and Java say more after it
+            said = "".join(f", after saying {quoted(line, 200)}" for line in causes[-1:])
             raise InputError(f"The simulator failed with status {process.returncode}{said}. Mend it, and try again.")
         output.seek(0)
         yield output

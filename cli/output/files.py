@@ -1,13 +1,13 @@
 """Every file that the command writes: whole or not at all, and never under a name that promises something else."""
 
 import errno
+import logging
 import os
 import shutil
 import stat
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -71,12 +71,16 @@ def picture(name: str) -> Iterator[Callable[..., None]]:
     require_plotting()
     os.environ["MPLBACKEND"] = "agg"  # a notebook names its own, which Matplotlib refuses where that is not installed
     try:
-        import_module("matplotlib")
+        import matplotlib
     except (ValueError, OSError) as error:
         raise InputError(f"Matplotlib cannot start: {error}. Mend or remove your matplotlibrc file.") from None
 
+    # A matplotlibrc may style the picture. The file is ours to save, whole and at a size that fits in memory.
+    saving = matplotlib.rcParamsDefault.find_all(r"^savefig\.|^svg\.image_inline")
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it tells of a missing font at every label
+
     def draw(*arguments: Any, **keywords: Any) -> None:
-        with warnings.catch_warnings(record=True) as caught:
+        with warnings.catch_warnings(record=True) as caught, matplotlib.rc_context(saving):
             warnings.simplefilter("always")
             markov.plot(*arguments, **keywords).savefig(file, format=kind)
         if any("missing from" in str(each.message) for each in caught):

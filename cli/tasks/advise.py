@@ -11,6 +11,7 @@ from markov import Advice, Move
 from markov.bounds import for_sorting
 from markov.display import counted, one_line
 from markov.errors import InputError, quoted
+from markov.exact import rough
 
 from ..options import flag, option
 from ..output.answer import Answer
@@ -101,8 +102,8 @@ def _moment(move: Move) -> str:
 
 
 def _stake(moves: Sequence[Move]) -> float:
-    worths = [float(move.chance if move.score is None else move.score) for move in moves]
-    return round(max(worths) - min(worths), 12)
+    worths = [for_sorting(move.chance if move.score is None else move.score) for move in moves]
+    return round(rough(max(worths) - min(worths)), 12)
 
 
 def _ranked(moves: Sequence[Move]) -> list[Move]:

@@ -137,7 +137,10 @@ def run(
 
 def _simulator(question: Question, file: str, rules: Model, sides: list[str]) -> Model:
     """The game in a file, with the sides of the rules, and with those of the settings given that it has too."""
-    game_type = find_game_type(file)
+    try:
+        game_type = find_game_type(file)
+    except InputError as error:
+        raise InputError(f'{error} For a simulator that prints its games, use --run "python {file}".') from None
     known = game_type.rules_type.names()
     given = pairs(question.rule, "--rule", "cap=2")
     settings = game_type.rules_type.of([(name, value) for name, value in given if spelling(name) in known])

@@ -50,11 +50,7 @@ def formula(
         raise InputError("A matchup has its own settings. Give them when you make it.")
     matchup = adapt(game)
     model = shortcuts_for(matchup).symbolic(matchup)
-    work.require(
-        model.cost,
-        f"A formula for {matchup.short_title()}",
-        "Try a few dice a side, such as 3 3, or `odds` for the numbers",
-    )
+    work.require(model.cost, f"A formula for {matchup.short_title()}", "Try a few dice a side, such as 3 3")
     with work.stage():
         chain, polynomials = _symbolic_chain(model, work)
         with work.stage(0.5):

@@ -40,8 +40,8 @@ class Terms(NamedTuple):
         if not 1e-30 <= risk < 1:
             raise InputError("Alpha, the chance of a false alarm, must be below 1 and at least 1e-30. Try 0.001.")
         error = None if detect is None else float(chance(detect, "the error to detect"))
-        if error in (0, 1):
-            raise InputError("The error to detect must be above 0 and below 100%. Try 1%.")
+        if error is not None and not 1e-30 <= error < 1:
+            raise InputError("The error to detect must be below 100% and at least 1e-30. Try 1%.")
         most = None if max_rounds is None else whole_number(max_rounds, "The most rounds", 1)
         return cls(risk, error, most, is_strict)
 

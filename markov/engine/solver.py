@@ -91,7 +91,7 @@ class Solver:
                 raise LimitError(
                     f"{reason}. {error.way_on}, or see that no side can put off the end for ever."
                 ) from None
-            raise past_limit(reason) from None
+            raise past_limit(reason, error.way_on) from None
         except UnprovenError:
             raise LimitError(_TOO_LARGE) from None
 

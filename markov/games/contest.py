@@ -128,8 +128,9 @@ class ContestShortcuts(Shortcuts):
         settings: Any = model.settings
         model = model.varied(self.covering(family))
         if not work.no_limit and (settings.limit or 1) * (settings.match or 1) ** 2 > MAX_STATES:
+            names = [f"`{name}`" for name in HOUSE_RULES if getattr(settings, name)]
             raise past_limit(
-                f"With so high a `limit` or so long a `match`, the game has more than {MAX_STATES:,} states, the limit",
+                f"With so high a {listed(names, 'and')}, the game has more than {MAX_STATES:,} states, the limit",
                 f"Try a lower one{OR_SIMULATE}",
             )
         starts = [model.game.state_of(*sides) for sides in family]

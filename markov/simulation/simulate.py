@@ -153,6 +153,8 @@ def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:
 def _writer(file: TextIO | None, *header: str) -> Any:
     if file is None:
         return None
+    if not hasattr(file, "write"):
+        raise InputError('`log` and `trace` are open files, such as open("games.csv", "w", newline="").')
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(header)
     return writer

@@ -26,9 +26,11 @@ def command(folder, *arguments, **environment):
 
 def test_a_picture_is_plain_under_a_notebooks_backend_and_any_mathematics(tmp_path):
     settings = "text.usetex: True\naxes.formatter.use_mathtext: True\nsvg.fonttype: none\n"
+    settings += "svg.image_inline: False\nsavefig.dpi: 20000\nfont.family: No Such Font\n"
     (tmp_path / "matplotlibrc").write_text(settings)
     arguments = "table", "blood", "1..3", "1..3", "--show", "mean", "--plot", "t.svg"
-    assert command(tmp_path, *arguments, MPLBACKEND="module://matplotlib_inline.backend_inline").returncode == 0
+    ran = command(tmp_path, *arguments, MPLBACKEND="module://matplotlib_inline.backend_inline")
+    assert (ran.returncode, ran.stderr, sorted(os.listdir(tmp_path))) == (0, b"", ["matplotlibrc", "t.svg"])
     texts = re.findall(r">([^<]+)</text>", (tmp_path / "t.svg").read_text(encoding="utf-8"))
     assert "10" in texts
     assert [text for text in texts if "$" in text] == []

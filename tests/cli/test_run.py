@@ -84,3 +84,13 @@ def test_a_trace_with_no_start_needs_its_sides(markov, tmp_path):
     assert markov("check", "war", 1, 1, file).status == 0
     ran = markov("check", "war", file)
     assert (ran.status, "Give the two sides" in ran.err) == (2, True)
+
+
+def test_a_failure_is_told_by_its_cause_and_not_its_last_line(markov):
+    like_node = "import sys; sys.exit('TypeError: x is not a function\\n    at main (a.js:1:1)\\n\\nNode.js v20')"
+    assert "saying 'TypeError: x is not a function'" in markov("check", "war", "--run", python(like_node)).err
+
+
+def test_a_script_that_is_no_game_is_sent_to_run(markov, tmp_path):
+    (tmp_path / "script.py").write_text("print('a')")
+    assert "--run" in markov("check", "war", tmp_path / "script.py").err

@@ -64,3 +64,11 @@ def test_a_score_too_large_for_an_estimate(markov, tmp_path):
 def test_rules_explains_each_setting_once(markov):
     assert markov("rules", "war").out.count("ties=") == 1
     assert "with an 8 and" in markov("advise", "destiny", "8", "9", "--scores", "1:15").err
+
+
+def test_huge_and_tiny_numbers_are_never_our_fault(markov, tmp_path):
+    choice = "dice.score(10**400 * dice.choose('a', [1, 2])) or 0"
+    (tmp_path / "large.py").write_text(GROWING.format(first=choice).replace("== 6", "== 7"))
+    assert "Best for A: 2" in markov("advise", tmp_path / "large.py").out
+    assert markov("check", "war", "--counts", "a=5,b=5", "--detect", "1e-200").status == 2
+    assert "simulate" not in markov("length", "war", 2, 3, "--at", 10**30).err

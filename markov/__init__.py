@@ -72,7 +72,7 @@ else:
         return [*__all__, "__version__"]
 
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "Advice",
     "BloodDice",

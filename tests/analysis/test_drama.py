@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 
-from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, drama, solve
+from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, drama, export, solve
 from support import Listed, chances, dense_values, reachable, small_games
 
 
@@ -218,3 +218,31 @@ def test_the_command_says_a_sentence_for_each_measure(markov):
     assert [part for part in parts if part not in text] == []
     assert markov("drama", "war", "d1", "d1", "--format", "json").json["drama"]["idle"] is None
     assert "may never end" in markov("drama", "war", "d1", "d1").out
+
+
+class RollsOnesAgain:
+    """A needs two hits and B one. A 1 is rolled again, so A hits 2 times in 5."""
+
+    def __init__(self, chooses):
+        self.chooses = chooses
+
+    def start(self):
+        return 1, 2
+
+    def round(self, state, dice):
+        a, b = state
+        if not (a and b):
+            return End("a" if a else "b")
+        needs = dice.choose("a", [6, 5]) if self.chooses else 5
+        face = dice.roll(6)
+        while face == 1:
+            face = dice.roll(6)
+        return (a, b - 1) if face >= needs else (a - 1, b)
+
+
+@pytest.mark.parametrize("chooses", [False, True])
+def test_a_loop_that_rolls_again_has_drama_and_can_be_exported(chooses):
+    result = drama(RollsOnesAgain(chooses))
+    # B is the favourite until the end, so each of A's wins is a comeback.
+    assert (result.comeback, result.mean) == (Fraction(4, 25), Fraction(7, 5))
+    assert ",2/5," in export(RollsOnesAgain(chooses), "csv")

@@ -66,8 +66,10 @@ class Rounds:
             first, given = (state.state, state.seen) if isinstance(state, Midround) else (state, ())
             self._midrounds += bool(given)
             has_room = self._midrounds < self.few_midrounds
-            if not isinstance(first, Inner) and (step := self._whole.follow(first, given, self.few_requests, has_room)):
-                return step
+            with suppress(RollsOnAndOn, TooManyWaysError):
+                step = not isinstance(first, Inner) and self._whole.follow(first, given, self.few_requests, has_room)
+                if step:
+                    return step
             self.method = "merged"
             if self.few_midrounds:
                 raise StartAgainError

@@ -181,20 +181,25 @@ def _hands(
 ) -> list[tuple[Hand, int]]:
     """Each way to share out a number among the faces, with its weight. `run` writes so many of one face."""
     rooms = [weight if are_cards else number for _, weight in faces]
-    room_left = sum(rooms)
+    room_left, most = sum(rooms), _most_hands(number) if are_cards else MOST_RESULTS
     # By their size, the hands of the faces that have been taken so far. Both faces and hands go from the last.
     hands: dict[int, list[tuple[Hand, int]]] = defaultdict(list, {0: [((), 1)]})
     for (face, share), room in zip(reversed(faces), reversed(rooms), strict=True):
         room_left, found = room_left - room, 0
         for size, rests in sorted(hands.items(), reverse=True):
             for count in range(max(number - size - room_left, 0), min(number - size, room) + 1):
-                if (found := found + len(rests)) > MOST_RESULTS:
+                if (found := found + len(rests)) > most:
                     raise _too_many("So many dice or cards have")
                 if count:
                     ways = comb(share, count) if are_cards else comb(size + count, count) * share**count
                     part = run(face, count)
                     hands[size + count] += [(part + rest, ways * more) for rest, more in rests]
     return hands[number][::-1]
+
+
+def _most_hands(length: int) -> int:
+    """A long hand counts as several."""
+    return 30 * MOST_RESULTS // max(length, 30)
 
 
 def _require_few_hands(number: int, faces: FaceWeights, most: int) -> None:
@@ -213,7 +218,7 @@ def tallies(number: int, faces: FaceWeights) -> Throw:
 
 
 def pools(number: int, faces: FaceWeights) -> Throw:
-    _require_few_hands(number, faces, 30 * MOST_RESULTS // max(number, 30))  # a long hand counts as several
+    _require_few_hands(number, faces, _most_hands(number))
     return _in_order(number, faces, are_cards=False)
 
 

@@ -3,10 +3,10 @@
 Seeded games of a subclass depend on their order and their weights.
 """
 
-from collections import Counter
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...model.notation import Dice
 from ...model.steps import Chance, Choice, End
 from .rulebook import (
     ANY_CARD,
@@ -21,6 +21,9 @@ from .rulebook import (
     traded,
     undealt,
 )
+from .scores import totals
+
+_totals = cache(totals)
 
 
 class Moment(NamedTuple):
@@ -90,7 +93,7 @@ class StepwiseDestiny(DiceOfDestiny):
         side = now.scores.index(0)
         squad = now.squads[side]
         base = self.forward(squad) + self.bonus(squad)
-        rolled = totals(*self.dice_of(side, squad))
+        rolled = _totals(Dice(*self.dice_of(side, squad)))
         return Chance({now.scoring(side, base + total): ways for total, ways in rolled.items()}, rounds=0)
 
     def compare(self, now: Moment) -> Chance | Choice:
@@ -138,16 +141,3 @@ class StepwiseDestiny(DiceOfDestiny):
         if now.declined:
             words.append("after a pass")
         return ", ".join(words)
-
-
-@cache
-def totals(number: int, sides: int) -> dict[int, int]:
-    """In how many ways the dice show each total."""
-    ways = {0: 1}
-    for _ in range(number):
-        more: Counter[int] = Counter()
-        for total, count in ways.items():
-            for face in range(1, sides + 1):
-                more[total + face] += count
-        ways = more
-    return ways

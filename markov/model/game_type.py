@@ -89,7 +89,7 @@ class GameType:
     @property
     def brief(self) -> str:
         """The rules in brief: the class's docstring or, if it has none, its file's."""
-        own = vars(self.cls).get("__doc__") or ""
+        own = self.cls.__doc__ or ""
         if own.startswith(f"{self.cls.__name__}("):  # what a dataclass is given in place of none
             own = ""
         return inspect.cleandoc(own or getattr(inspect.getmodule(self.cls), "__doc__", None) or "")

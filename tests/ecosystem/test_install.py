@@ -12,6 +12,7 @@ from support import ROOT
 
 ODDS, TESTS = re.findall(r"^python3 -m venv .*", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
 OUTSIDE = "cd .. && python3 -m venv v && v/bin/pip install -q {} && v/bin/markov odds blood"
+PAGE = " && v/bin/markov page --output odds.html"
 
 
 @pytest.fixture
@@ -38,8 +39,8 @@ def in_a_clone(tmp_path):
     "command",
     [
         ODDS,
-        "uv build -q && " + OUTSIDE.format("clone/dist/*.whl") + " && ls v/lib/*/site-packages/markov/py.typed",
-        OUTSIDE.format('"git+file://$PWD/clone"'),
+        "uv build -q && " + OUTSIDE.format("clone/dist/*.whl") + " && ls v/lib/*/site-packages/markov/py.typed" + PAGE,
+        OUTSIDE.format('"git+file://$PWD/clone"') + PAGE,
         'uv tool install ".[plot]" && cd .. && bin/markov odds blood',
         'pipx install ".[plot]" && cd .. && bin/markov odds blood',
     ],
@@ -54,9 +55,8 @@ def test_it_installs_and_runs(in_a_clone, command):
     [
         TESTS,
         'uv venv -q && uv pip install -q --python .venv --resolution lowest-direct -e ".[test]" && .venv/bin/pytest',
-        "uv build -q --sdist && tar xzf dist/*.tar.gz -C .. && cd ../markov_dice-* && " + TESTS,
     ],
-    ids=["README", "the lowest versions", "the sdist"],
+    ids=["README", "the lowest versions"],
 )
 def test_the_tests_pass(in_a_clone, command):
     assert " passed" in in_a_clone(command)

@@ -16,7 +16,8 @@ from ..engine.exact.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
 from ..exact import Ratio
 from ..ground import mpq
-from ..model.inner import Ended, Inner
+from ..model.inner import Inner
+from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step
 from ..work import Work
 

@@ -11,7 +11,8 @@ from ..engine.solver import Solver
 from ..errors import whole_number
 from ..exact import Ratio, exact_sum, sums_by_key
 from ..ground import mpq
-from ..model.inner import Ended, origin
+from ..model.inner import origin
+from ..model.rounds.midround import Ended
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
 from ..work import Bounded, Progress, Work

@@ -14,7 +14,7 @@ from ..engine.chain import Row
 from ..engine.solver import Solver
 from ..exact import Ratio
 from ..ground import mpq
-from ..model.inner import Ended
+from ..model.rounds.midround import Ended
 from ..work import Work, only_fractions
 
 Counts: TypeAlias = tuple[int, ...]

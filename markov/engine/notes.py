@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from ..bounds import UnprovenError
-from ..model.inner import Inner, Leaving
+from ..model.inner import Inner
+from ..model.rounds.midround import Leaving
 from ..model.settings import SIDES
 from ..model.steps import BOTH
 from ..work import LongFractionsError

@@ -17,7 +17,7 @@ from typing import TypeAlias
 from ...engine.lengths.curves import FLOOR
 from ...engine.solver import Solver
 from ...model.declared import Holding
-from ...model.inner import Ended
+from ...model.rounds.midround import Ended
 from ...model.steps import UNFINISHED
 from ...work import Cost
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ...errors import InputError, MarkovError, quoted
 from ...work import OR_SIMULATE
-from ..inner import FORGOTTEN, Ended, Inner, Leaving, Midround, Score, StartAgainError, Way, is_a_state
+from ..inner import FORGOTTEN, Inner, Score, StartAgainError, Way
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, Step
 from .dice import ROLLED, RealDice
 from .merging.source import ChangedPlanError, UnmergeableError
+from .midround import Ended, Leaving, Midround, is_a_state
 from .script import RollsOnAndOn, Script, TooManyWaysError
 from .whole import WholeRounds
 

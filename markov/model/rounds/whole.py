@@ -7,9 +7,9 @@ from typing import Any, NoReturn
 
 from ...errors import InputError, quoted
 from ..faults import located, returning_line
-from ..inner import Midround, Ways, step_of
 from ..steps import Choice, Step, choice_of
 from .dice import ROLLED, Dice, Play
+from .midround import Midround, Ways, step_of
 from .script import Script
 
 _MIDROUNDS, _DEEP_STEPS = 20_000, 800  # after every so many states inside rounds, so many are searched in depth

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ....ground import lcm
-from ...inner import FORGOTTEN, Ended, Leaving, Score, Ways, is_a_state, step_of
+from ...inner import FORGOTTEN, Score
 from ...steps import Choice, End, Step, choice_of
 from ..dice import ROLLED, UNTIMED
+from ..midround import Ended, Leaving, Ways, is_a_state, step_of
 from ..script import Script
 from .blocks import Effect, Outcome, flags_and_score
 from .laws import REST, AllWays

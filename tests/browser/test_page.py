@@ -116,8 +116,9 @@ def test_the_controls_give_the_commands_odds(page, url, markov):
     tap(page, "Side A: remove Q")
     tap(page, "Side A: add J")
     is_like("destiny", "10 K J", "9 8 A")
-    page.go_back()
-    page.go_back()
+    while "game=destiny" in page.url:  # quick changes are one step of the history, and slow ones are not
+        page.go_back()
+    expect(page.locator("#game")).to_have_value("blood")
     is_like("blood", "4", "6", "--rule", "cap=1")
     page.reload()
     is_like("blood", "4", "6", "--rule", "cap=1")

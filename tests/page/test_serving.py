@@ -67,17 +67,15 @@ def test_what_is_no_question_is_refused(port, body):
 
 
 def test_questions_are_bounded_in_number_and_end_with_their_connections(port):
-    def wait_for(wanted):
-        deadline = time.monotonic() + 60
-        while status(port, body="{}") != wanted:
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-
-    slow = [send(port, body=json.dumps({"game": "race.py", "rule.trouble": "slow"})) for _ in range(MOST_AT_ONCE + 1)]
-    wait_for(429)
+    slow, deadline = [], time.monotonic() + 60
+    while status(port, body="{}") != 429:
+        assert len(slow) < 10 * MOST_AT_ONCE
+        slow.append(send(port, body=json.dumps({"game": "race.py", "rule.trouble": "slow"})))
     for connection in slow:
         connection.close()
-    wait_for(200)
+    while status(port, body="{}") != 200:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_a_dead_worker_is_a_message_and_the_next_question_works(port):

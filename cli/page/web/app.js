@@ -143,7 +143,8 @@ async function watchTheFiles(known, lister) {
   if (stamp !== known) {
     if (known) ask(true);
     lister.ask({ view: "games" }, (message) => {
-      if (!message.games && !message.error) return;
+      // If the list cannot be had just now, the old controls stay, and the answer says what is wrong.
+      if (!message.games && (!message.error || catalogue !== data.catalogue)) return;
       const failed = data.files.map((name) => ({ name, title: name, fault: message.error }));
       catalogue = message.games ? message : { ...data.catalogue, games: [...failed, ...data.catalogue.games] };
       whenChanged(ask);

@@ -161,10 +161,10 @@ class Question:
 
     def _tailored(self, error: MarkovError) -> MarkovError:
         """A refusal whose ways on fit the matchup that was asked about, if there was just one."""
-        from markov.simulation.simulate import way_to_simulate
-
         message, played = str(error), vars(self).get("played")
         if played and OR_SIMULATE in message:
+            from markov.simulation.simulate import way_to_simulate
+
             message = message.replace(OR_SIMULATE, way_to_simulate(played))
         if not isinstance(error, LimitError):
             return InputError(message)

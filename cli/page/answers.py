@@ -18,6 +18,7 @@ from markov.analysis.search import Query
 from markov.analysis.sheet import Sheet
 from markov.analysis.survivors import survivors_of
 from markov.analysis.table import BalanceTable
+from markov.bounds import Bounds
 from markov.display import number, percentage, square_root
 from markov.engine.shortcuts import solver_for
 from markov.engine.solution import Solution
@@ -103,8 +104,10 @@ def _shown(value: Any, show: Callable[[Any], str] = number) -> Message | None:
 
 
 def _chances(odds: Mapping[Any, Any]) -> list[Message]:
-    rows = ((end, odds[end]) for end in shown_outcomes(odds) if end in odds)
-    return [{"side": str(end), "name": outcome_name(end), "chance": _shown(each, percentage)} for end, each in rows]
+    return [
+        {"side": str(end), "name": outcome_name(end), "chance": _shown(odds[end], percentage)}
+        for end in shown_outcomes(odds)
+    ]
 
 
 def _odds(game: GameType, question: Question, work: Work) -> Iterator[Message]:
@@ -201,12 +204,16 @@ def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message
     }
 
 
+def _drawn(value: Any) -> float | None:
+    if value is None:
+        return None
+    return float(value) if isinstance(value, Bounds) else nearest_double(value)
+
+
 def _row(sheet: Sheet, row: dict[str, Any]) -> Message:
     cells = {}
     for column in sheet.columns:
-        value = Fraction(row[column]) if isinstance(row[column], int) else row[column]
-        drawn = nearest_double(value) if isinstance(value, Fraction | float) else value and float(value)
-        cells[column] = {"decimal": drawn, "text": sheet.text(row[column] and value, column, 1)}
+        cells[column] = {"decimal": _drawn(row[column]), "text": sheet.text(row[column], column, 1)}
     return {"keys": {key: row[key] for key in (*SIDES, *sheet.settings) if row[key] is not None}, "cells": cells}
 
 

@@ -33,7 +33,8 @@ def _shown(name: str, shown: str) -> str:
 
 def catalogue(files: Files) -> dict[str, Any]:
     games = [*_in_files(files), *(_described(game, game.name) for game in all_games())]
-    return {"games": games, "columns": {column: Wording().caption(column) for column in COLUMNS}}
+    wording = Wording()
+    return {"games": games, "columns": {column: wording.caption(column) for column in COLUMNS}}
 
 
 def _in_files(files: Files) -> Iterator[dict[str, Any]]:

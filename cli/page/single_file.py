@@ -31,7 +31,8 @@ def game_sources(files: Files) -> dict[str, bytes]:
     helpers = [path for path in loaded if path.suffix == ".py" and path.parent in {each.parent for each in paths}]
     sources: dict[str, bytes] = {}
     for path in *paths, *helpers:
-        if sources.setdefault(path.name, path.read_bytes()) != path.read_bytes():
+        source = path.read_bytes()
+        if sources.setdefault(path.name, source) != source:
             raise InputError(f"Two different files are called {quoted(path.name)}. Rename one.")
     return sources
 

@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
-import typer
-
 from markov.errors import InputError, listed, quoted
 
+from ..options import argument, flag, option
 from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
 from ..output.page import Page
 from ..output.screen import note
 from ..question import Question, takes
+from ..watchdog import watch_for_endless_loops
 
 EXAMPLES = ("page", "page mine.py", "page mine.py --output odds.html")
 _PORT, _LOOPBACK = 8642, "127.0.0.1"
@@ -22,21 +22,13 @@ _PORT, _LOOPBACK = 8642, "127.0.0.1"
 def run(
     question: Question,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE.py]...", help="Games of your own, to offer beside the three.")
+        list[str] | None, argument("[FILE.py]...", "Games of your own, to offer beside the three.")
     ] = None,
-    port: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=65535, help=f"By default {_PORT}, or any that is free.")
-    ] = None,
-    host: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets a phone on your network in.")
-    ] = None,
-    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
-    output: Annotated[
-        str | None, typer.Option(metavar="FILE.html", help="Write the page as one file, which needs no Python.")
-    ] = None,
-    runtime: Annotated[
-        str | None, typer.Option(metavar="URL", help="The folder from which that file loads Pyodide.")
-    ] = None,
+    port: Annotated[int | None, option("N", f"By default {_PORT}, or any that is free.", min=0, max=65535)] = None,
+    host: Annotated[str | None, option("ADDRESS", "Where to listen; 0.0.0.0 lets a phone on your network in.")] = None,
+    no_open: Annotated[bool, flag("--no-open", "Do not open a browser.")] = False,
+    output: Annotated[str | None, option("FILE.html", "Write the page as one file, which needs no Python.")] = None,
+    runtime: Annotated[str | None, option("URL", "The folder from which that file loads Pyodide.")] = None,
 ) -> Answer:
     """A page in your browser: tap the cards, and move the sliders."""
     files = _files(names or [])
@@ -64,7 +56,6 @@ def _files(names: list[str]) -> dict[str, str]:
 
 def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
     from ..page.single_file import RUNTIME, game_sources, single_file
-    from ..watchdog import watch_for_endless_loops
 
     folder = RUNTIME if runtime is None else re.sub(r"(pyodide\.m?js)?$", "", runtime, count=1).rstrip("/") + "/"
     if not re.match(r"https?://|[^:]*$", folder):

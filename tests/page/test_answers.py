@@ -183,3 +183,10 @@ def test_the_answers_are_the_same_with_only_pythons_own_library():
         for bar in expected.get("length", {}).get("bars", ()):
             bar["share"] = pytest.approx(bar["share"])
         assert found == expected
+
+
+def test_a_table_in_bounds_can_hold_a_chance_of_nothing(monkeypatch):
+    monkeypatch.setattr("markov.work.PATIENCE", -1)
+    table = ask(view="balance", game="war", a="300", b="100", show="win_a,draw")
+    assert table["hasBounds"]
+    assert table["series"][0]["rows"][0]["cells"]["draw"] == {"decimal": 0, "text": "0%"}

@@ -52,7 +52,7 @@ class Arena:
         self.roster = Roster()
         powers = rules.jack, rules.queen, rules.king, rules.ace, rules.troop
         self.styles = [Style(rules.dice[i], rules.play[i], *powers) for i in (0, 1)]
-        self.no_luck = all(dice.sides == 1 for dice in rules.dice)
+        self.no_luck = rules.has_no_luck
         self._totals = cache(totals)
         self._scores = cache(self._find_scores)
         self._rounds: dict[tuple[Squad, Squad], Round] = {}

@@ -95,7 +95,7 @@ def campaign(
     plan = _Plan(_read_cards(players, cards), _read_squad(squad), games, battles, seconds, RandomSource(seed).seed)
     variants, work = Variants(DestinyRules, read_vary(vary), settings), Work(progress, no_limit)
     work.require(Cost(rough(variants.count) * (1e-3 + rough(games) * 1e-4)), *_WHAT)  # before so many are even listed
-    if any(all(dice.sides == 1 for dice in rules.dice) for rules in variants.rules):
+    if any(rules.has_no_luck for rules in variants.rules):
         raise InputError("With one-sided dice on both sides a battle may never end. Give one side other dice.")
     work.require(Cost(sum(map(plan.seconds, variants.rules))), *_WHAT)
     results, watch = [], Watch(work, *_WHAT)

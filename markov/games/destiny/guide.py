@@ -36,7 +36,7 @@ class BattleGuide(Guide):
         settings = model.game.settings
         if any(dice.number * dice.sides > _MOST_TOTAL for dice in settings.dice):
             raise InputError(f"The page follows dice that total up to {_MOST_TOTAL}. Use `advise` for larger ones.")
-        if all(dice.sides == 1 for dice in settings.dice) or not any(map(troops, model.sides)):
+        if settings.has_no_luck or not any(map(troops, model.sides)):
             raise InputError("This battle may have no winner. It needs a troop, and dice with two sides or more.")
         self._book = StepwiseDestiny(model.game.a, model.game.b, **settings.arguments())
         self._arenas = [Arena(settings.changed("first", side), work) for side in SIDES]

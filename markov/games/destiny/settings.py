@@ -50,6 +50,11 @@ class DestinyRules(BookRules, book=DiceOfDestiny):
         return {"coin": (0, 1), "a": (0,), "b": (1,)}[self.first]
 
     @property
+    def has_no_luck(self) -> bool:
+        """Whether all the dice have one side, so that a battle may never end."""
+        return all(dice.sides == 1 for dice in self.dice)
+
+    @property
     def tells_sides_apart(self) -> bool:
         return self.first != "coin" or len(set(self.play)) > 1 or len(set(self.dice)) > 1
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from math import sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
 _Z = 1.959963984540054  # the normal quantile at 97.5%
+_NEVER = 1e-12  # a chance that is taken for none
 
 
 class Estimate(NamedTuple):
@@ -21,6 +22,13 @@ def estimated_chance(times: int, games: int) -> Estimate:
     middle = (times + _Z**2 / 2) / (games + _Z**2)
     reach = _Z * sqrt(times * (games - times) / games + _Z**2 / 4) / (games + _Z**2)
     return Estimate(times / games, middle - reach if times else 0.0, middle + reach if times < games else 1.0)
+
+
+def is_refuted(chance: float, times: int, games: int) -> bool:
+    """Whether luck cannot explain so many times in so many games, by Chernoff's bound on the binomial tail."""
+    sides = (times, chance), (games - times, 1 - chance)
+    surprise = sum(count * log(count / games / max(share, 1e-300)) for count, share in sides if count)
+    return surprise > -log(_NEVER)
 
 
 def estimated_mean(times_seen: Mapping[int, int], most: int) -> Estimate | None:

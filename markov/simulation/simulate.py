@@ -10,11 +10,11 @@ from math import ceil, inf, log10
 from time import process_time
 from typing import Any, TextIO
 
-from ..display import csv_text
+from ..display import csv_text, percentage
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
-from ..errors import InputError, LimitError, MarkovError, whole_number
-from ..estimates import Estimate, estimated_chance, estimated_mean, unbounded_mean
+from ..errors import InputError, LimitError, MarkovError, quoted, whole_number
+from ..estimates import Estimate, estimated_chance, estimated_mean, is_refuted, unbounded_mean
 from ..exact import rough
 from ..model.interrupts import interruptible
 from ..model.model import Model, adapt
@@ -28,6 +28,11 @@ from .base import Simulator
 _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known beforehand
+_FAR, _ENOUGH_FOR_A_MEAN = 4, 100  # times the reach of a mean's interval; and games
+_FAR_MEAN = (
+    "The exact mean {} is far outside its estimate. Either it rests on games too rare to have been played, or that "
+    "is a fault in markov. Try more --games, and please report it if the gap stays."
+)
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,34 @@ def simulate(
         mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
     except OverflowError:
         raise InputError("The scores or lengths are too large for an estimate, which is a float. Use `odds`.") from None
+    if exact and (contradiction := _contradiction(exact, counts)):
+        exact, notes = None, [contradiction]
+    elif exact and not counts[UNFINISHED] and games >= _ENOUGH_FOR_A_MEAN:
+        means = {"length": (exact.mean, mean), "score": (exact.score, mean_score)}
+        notes += [_FAR_MEAN.format(name) for name, pair in means.items() if _is_far(*pair)]
     return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
+
+
+def _contradiction(exact: Solution, counts: Counter[Hashable]) -> str | None:
+    """A note on a solved chance that the games refute. A game that was given up may have had any outcome."""
+    games = counts.total()
+    for outcome in dict.fromkeys((*exact.odds, *counts)):
+        chance, times = exact.odds.get(outcome, 0), counts[outcome]
+        nearest = min(max(times, round(float(chance) * games)), times + counts[UNFINISHED])
+        if outcome != UNFINISHED and is_refuted(float(chance), nearest, games):
+            return (
+                f"The solver gives the outcome {quoted(outcome)} a chance of {percentage(chance)}, but it came in "
+                f"{times:,} of {games:,} games. That is a fault in markov, so the exact figures are left out. Do not "
+                "rely on `odds` for this game, and please report it."
+            )
+    return None
+
+
+def _is_far(exact: Any, estimate: Estimate | None) -> bool:
+    if estimate is None or exact is None or exact == inf:
+        return False
+    reach = _FAR * (estimate.high - estimate.estimate) + abs(estimate.estimate) / 100
+    return bool(exact < estimate.estimate - reach or estimate.estimate + reach < exact)
 
 
 def _admit(simulator: Simulator, games: int, max_rounds: int | None, usual_rounds: float) -> None:

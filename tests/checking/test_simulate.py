@@ -166,3 +166,20 @@ def test_the_mean_score_is_estimated(game, mean, spread):
 def test_a_mean_score_needs_scores_and_two_games():
     assert simulate(DiceWar(1, 1), 10, seed=1).score is None
     assert simulate(Fines(), 1, seed=1).score is None
+
+
+def test_a_solved_chance_that_play_refutes_is_withheld(monkeypatch):
+    monkeypatch.setattr("markov.model.model.Model.play", lambda *_: (End("b", 1), 1, None))
+    result = simulate(Listed({0: Chance({1: 2, 2: 1}), 1: End("a", 1), 2: End("b", 1)}), 100, seed=1)
+    assert result.exact is None
+    assert "66.67%, but it came in 0 of 100 games. That is a fault in markov" in result.notes[0]
+
+
+def test_a_mean_far_from_its_estimate_is_pointed_out():
+    jackpot = Listed({0: Chance({1: 10**9, 2: 1}), 1: End("a", 1), 2: End("a", 10**12)})
+    assert any("exact mean score is far outside" in note for note in simulate(jackpot, 100, seed=1).notes)
+
+
+def test_games_that_were_given_up_refute_nothing():
+    result = simulate(DiceWar(10, 10), 1000, seed=1, max_rounds=20)
+    assert result.counts["unfinished"] > 900 and result.exact.odds["a"] == Fraction(1, 2) and not result.notes

@@ -247,3 +247,16 @@ def test_a_state_that_is_kept_on_the_game_and_changed():
 
     with pytest.raises(InputError, match="changed the state"):
         _ = solve(game(body, Plain())).odds
+
+
+class Volley:
+    def start(self):
+        return "shoot"
+
+    def round(self, state, dice):
+        hits = sum(dice.roll(6) >= 4 for archer in range(3) for shot in range(2))
+        return End("a" if hits >= 2 else "b")
+
+
+def test_a_comprehension_with_two_for_clauses_rolls_every_die():
+    assert solve(Volley()).odds["a"] == 1 - Fraction(1 + 6, 2**6)

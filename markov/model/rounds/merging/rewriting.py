@@ -101,7 +101,8 @@ class Rewriter(ast.NodeTransformer):
         for each in reversed(node.generators):
             for test in reversed(each.ifs):
                 body = [ast.copy_location(ast.If(test, body, []), node)]
-            body = [ast.copy_location(ast.For(each.target, each.iter, body, []), node)]
+            # What is left of a loop is named by the loop's place, so each clause needs a place of its own.
+            body = [ast.copy_location(ast.For(each.target, each.iter, body, []), each.target)]
         helper = f"{HIDDEN}fold_{node.lineno}_{node.col_offset}"
         text = f"def {helper}(_mk_items):\n _mk_all = ()\n for _ in _mk_items: pass\n return _mk_all\n{helper}(_)"
         function, call = parsed_at(text, node)

@@ -129,7 +129,7 @@ class Question:
     def answer(self, result: Any, text: Writer, data: Mapping[str, Any], title: str = "") -> Answer:
         """The answer about the matchup that is `played`. The result gives the notes, and is what --plot draws."""
         title, data = title or title_of(self.played), {**about(self.played), **data}
-        notes = list(getattr(result, "notes", ()))
+        goal, notes = getattr(result, "goal", None), list(getattr(result, "notes", ()))
         if self.draw:
             usual_title = self.picture_title(title, data["rules"])
             self.draw(result, usual_title if self.title is None else self.title, side_names=self.side_names)
@@ -138,7 +138,9 @@ class Question:
             data["minutes"] = self.page.minutes(lengths)
         if notes:
             data["notes"] = notes
-        return Answer(text, data, self.title or title, data["rules"], [*self.played.notes(), *notes])
+        return Answer(
+            text, data, self.title or title, data["rules"], [*self.played.notes(), *notes], [goal] if goal else []
+        )
 
     def write_answer(self) -> int:
         """Run the task and write what it finds. Returns the exit status."""

@@ -44,7 +44,7 @@ COMMANDS = [
     "odds threes.py --rule hand=1",
     "simulate threes.py --rule hand=1 --games 9 --seed 1",
     "advise threes.py --rule hand=2",
-    "survivors shut_the_box.py --rule tiles=2",
+    "survivors pig.py --rule goal=2",
     "odds war 2 1 --bounds",
 ]
 

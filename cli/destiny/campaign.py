@@ -11,7 +11,7 @@ from ..options import Games, option
 from ..output.answer import Answer
 from ..output.page import Page, pace_remark
 from ..question import Question, takes
-from .variants import OnlyDestiny, destiny_variants, require_destiny, side_by_side
+from .variants import OnlyDestiny, destiny_variants, goals_of, require_destiny, side_by_side
 
 EXAMPLES = (
     "campaign --pace 10",
@@ -50,7 +50,9 @@ def run(
     head = {"rules": variants.fixed} | {key: getattr(first, key) for key in _SHARED}
     rows = [result.variant | _figures(result) for result in results]
     title = f"Dice of Destiny, the whole game: estimates from {counted(games, 'game')}, seed {first.seed}"
-    return Answer(text, head | ({"rows": rows} if question.vary else rows[0]), title, variants.fixed)
+    return Answer(
+        text, head | ({"rows": rows} if question.vary else rows[0]), title, variants.fixed, goals=goals_of(variants)
+    )
 
 
 def _cards(text: str | None) -> list[int] | None:

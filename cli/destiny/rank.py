@@ -19,7 +19,7 @@ from ..output.page import Page, rules_line
 from ..output.records import write_markdown
 from ..output.screen import COLOURS
 from ..question import Question, takes
-from .variants import OnlyDestiny, destiny_variants, require_destiny, side_by_side
+from .variants import OnlyDestiny, destiny_variants, goals_of, require_destiny, side_by_side
 
 EXAMPLES = (
     "rank --by card",
@@ -51,6 +51,8 @@ def run(
     heading = title or f"Dice of Destiny: the chance to beat a dealt squad, {_TITLES[by]}"
     groups = [rows[first : first + variants.count] for first in range(0, len(rows), variants.count)]
 
+    goals = goals_of(variants)
+
     def text(page: Page) -> None:
         if variants.varied:
             lines = [_cells(group, partial(_figure, page)) for group in groups]
@@ -62,9 +64,12 @@ def run(
         header = [by.capitalize(), "Dealt", *(names or (rules_line(variant) or "Wins" for variant in variants.each))]
         lines = [header, *(_cells(group, written if page.exact else page.percent) for group in groups)]
         legend = [f"{name}: {rules_line(each)}" for name, each in zip(names or (), variants.each, strict=False) if each]
-        write_markdown(page, [(heading, lines, 1)], [*legend, f"Rules: {rules_line(variants.fixed) or 'as varied'}"])
+        write_markdown(
+            page, [(heading, lines, 1)], [*legend, *goals, f"Rules: {rules_line(variants.fixed) or 'as varied'}"]
+        )
 
-    return Answer(text, {"rules": variants.fixed, "by": by}, heading, variants.fixed, rows=rows, markdown=markdown)
+    data = {"rules": variants.fixed, "by": by}
+    return Answer(text, data, heading, variants.fixed, goals=goals, rows=rows, markdown=markdown)
 
 
 def _cells(group: Sequence[dict[str, Any]], shown: Callable[[Fraction], str]) -> list[str]:

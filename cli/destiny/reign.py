@@ -39,4 +39,5 @@ def run(
         f"Dice of Destiny: champion {champion} against {met}",
         rules,
         list(dict.fromkeys(text for battle in battles[1:] for text in battle.notes())),
+        goals=list(filter(None, [battles[0].settings.goal.line])),
     )

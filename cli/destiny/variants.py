@@ -30,6 +30,11 @@ def destiny_variants(question: Question) -> Variants[DestinyRules]:
     return Variants(DestinyRules, pairs(question.vary, "--vary", "king=own,either"), question.settings)
 
 
+def goals_of(variants: Variants[DestinyRules]) -> list[str]:
+    """What is played for in each battle."""
+    return list(dict.fromkeys(line for rules in variants.rules if (line := rules.goal.line)))
+
+
 def side_by_side(
     page: Page,
     corner: Sequence[str],

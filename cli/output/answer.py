@@ -18,6 +18,7 @@ class Answer(NamedTuple):
     title: str | None = None  # with none, the text stands alone
     rules: Mapping[str, str] | None = None
     notes: Sequence[str] = ()  # for standard error; read last, since streamed rows may add to them
+    goals: Sequence[str] = ()  # of best play; they too are read last
     status: int = 0
     # The rest is for a table.
     rows: Iterable[dict[str, Any]] | None = None  # for CSV, and after the data in JSON; perhaps not yet solved
@@ -49,12 +50,14 @@ def render(answer: Answer, form: str, page: Page) -> None:
         if answer.title is not None:
             page.heading(answer.title)
         answer.text(page)
-        return page.footer(answer.rules or {}, [*answer.notes, *(answer.data or {}).get("tips", ())])
+        return page.footer(answer.rules or {}, answer.goals, [*answer.notes, *(answer.data or {}).get("tips", ())])
     from .records import write_csv, write_json  # late, to keep an everyday answer quick
 
     page.use_utf8()
     if form == "json":
-        write_json(page, answer.data or {}, answer.rows)
+        write_json(
+            page, answer.data or {}, answer.rows, lambda: {"goal": " ".join(answer.goals)} if answer.goals else {}
+        )
     elif form == "csv":
         write_csv(page, answer.rows or (), answer.header)
     elif answer.markdown:

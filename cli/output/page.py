@@ -91,11 +91,13 @@ class Page(Screen):
         for text in texts:
             self.say(text, indent="  ", hang="  ")
 
-    def footer(self, rules: Mapping[str, str], notes: Iterable[str] = ()) -> None:
+    def footer(self, rules: Mapping[str, str], goals: Sequence[str], notes: Iterable[str]) -> None:
         if self._long_fractions:
             self.lines(["", *self._long_fractions])
-        if self._has_bounds or rules:
+        if self._has_bounds or rules or goals:
             self.lines()
+        for goal in goals:
+            self.say(f"Goal: {one_line(goal)}", FAINT, hang="  ")
         if self._has_bounds:
             self.say(from_bounds(notes, " For fractions, pass --exact."), FAINT, hang="  ")
         if rules:

@@ -5,7 +5,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -61,16 +61,23 @@ def to_json(value: Any, indent: int | None = 2) -> str:
     return json.dumps(plain(value), indent=indent, allow_nan=False)
 
 
-def write_json(page: Page, head: Mapping[str, Any], rows: Iterable[Mapping[str, Any]] | None) -> None:
+def write_json(
+    page: Page,
+    head: Mapping[str, Any],
+    rows: Iterable[Mapping[str, Any]] | None,
+    tail: Callable[[], Mapping[str, Any]] = dict,
+) -> None:
+    """The tail has the keys that are known only once the rows are."""
     if rows is None:
-        return page.lines([to_json(head)])
+        return page.lines([to_json({**head, **tail()})])
     opening, joint = to_json(head, None).removesuffix("}") + ', "rows": [', "\n"
     for row in rows:
         page.write(f"{opening}{joint}  {to_json(row, None)}")
         if page.is_closed:
             return
         opening, joint = "", ",\n"
-    page.write(f"{opening}\n]}}\n")
+    closing = "".join(f", {to_json(key)}: {to_json(value, None)}" for key, value in tail().items())
+    page.write(f"{opening}\n]{closing}}}\n")
 
 
 def _decimal(value: Fraction) -> float | str:

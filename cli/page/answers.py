@@ -16,7 +16,7 @@ from markov.analysis.length import length_of
 from markov.analysis.score import score_of
 from markov.analysis.search import Query
 from markov.analysis.sheet import Sheet
-from markov.analysis.survivors import survivors_of
+from markov.analysis.survivors import hides_its_last_position, survivors_of
 from markov.analysis.table import BalanceTable
 from markov.bounds import Bounds
 from markov.display import number, percentage, square_root
@@ -122,6 +122,7 @@ def _odds(game: GameType, question: Question, work: Work) -> Iterator[Message]:
         "odds": _chances(odds),
         "mean": _shown(mean),
         "unit": "" if game.unit == GameType.unit else game.unit,
+        "goal": solution.goal,
         "notes": [*model.notes(), *solution.notes],
     }
     has_score = score is not None or all(is_a_number(end) for end in odds if odds[end])
@@ -151,6 +152,8 @@ def _score(solver: Solver) -> Iterator[Message]:
 
 
 def _left(solver: Solver) -> Iterator[Message]:
+    if hides_its_last_position(solver):
+        return
     found = solver.answer(survivors_of)
     positions = [
         {"a": a, "b": b, "name": outcome_name(outcome), "chance": _shown(each, percentage)}
@@ -200,6 +203,7 @@ def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message
         "series": [{"name": name, "rows": [_row(sheet, row) for row in rows]} for name, rows in sheet.series.items()],
         "csv": csv.getvalue(),
         "hasBounds": not work.has_patience,
+        "goal": " ".join(table.goals),
         "notes": table.notes,
     }
 
@@ -233,7 +237,7 @@ def _at_the_table(game: GameType, question: Question, work: Work) -> Iterator[Me
             "text": each,
             "chance": _shown(moves.get(each), percentage),
             "share": _shown((shares or {}).get(each), percentage),
-            "isBest": each in shares if shares else each == best,
+            "isBest": each in (shares or best),
         }
         for each in answers
     ]

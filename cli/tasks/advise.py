@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import markov
 from markov import Advice, Move
-from markov.bounds import for_sorting
+from markov.bounds import Bounds, for_sorting
 from markov.display import counted, one_line
-from markov.errors import InputError, quoted
+from markov.errors import InputError, listed, quoted
 from markov.exact import rough
 
 from ..options import flag, option
@@ -61,25 +61,46 @@ def _text(advice: Advice, state: str | None, page: Page) -> None:
 def _one_decision(page: Page, advice: Advice, moves: list[Move]) -> None:
     has_rolled = advice.best.rolled and len(moves) == len(advice.moves)
     after = f" after {_rolls(advice.best)}" if has_rolled else ""
-    is_mixed = sum(bool(move.share) for move in moves) > 1
-    best = "mix your moves at random, and in secret" if is_mixed else advice.best.text
-    page.say(one_line(f"Best for {advice.side.upper()}{after}: {best}."), BOLD, "  ", "  ")
+    page.say(one_line(f"Best for {advice.side.upper()}{after}: {_verdict(moves, advice.best)}."), BOLD, "  ", "  ")
     page.lines()
-    rows = [[*_worth(page, move), _move(page, move)] for move in _ranked(moves)]
+    rows = [[*_worth(page, move), *_measure(page, move), _move(page, move)] for move in _ranked(moves)]
     heading = f"{advice.side.upper()} wins" if advice.best.score is None else "Mean score"
-    page.table([[heading, "", "Move"], *rows], "><<", header=True)
+    measure = _measure_heading(advice.best)
+    page.table([[heading, "", *measure, "Move"], *rows], f"><{'>' * len(measure)}<", header=True)
+
+
+def _verdict(moves: list[Move], best: Move) -> str:
+    if sum(bool(move.share) for move in moves) > 1:
+        return "mix your moves at random, and in secret"
+    tied = [move.text for move in moves if move.tied]
+    if len(tied) > 1:
+        named = listed(tied) if len(tied) <= _MOST_MOVES else f"any of {len(tied):,} moves"
+        return f"{named}, which {'bounds cannot tell apart' if isinstance(best.chance, Bounds) else 'are equal'}"
+    if best.rounds is not None and len(moves) > 1:
+        return f"the moves are equal in their chances, and the quickest is to {'' if best.die else 'play '}{best.text}"
+    return best.text
+
+
+def _measure_heading(move: Move) -> list[str]:
+    return ["Wins less losses in 100"] * (move.lead is not None) + ["Mean length"] * (move.rounds is not None)
+
+
+def _measure(page: Page, move: Move) -> list[str]:
+    """What the chooser goes by, where that is not its chance or the score."""
+    if move.lead is not None:
+        return [page.number(100 * move.lead)]
+    return [] if move.rounds is None else [page.number(move.rounds)]
 
 
 def _move(page: Page, move: Move) -> str:
     """At a secret choice, with how often to play it."""
-    if move.share is None:
-        return one_line(move.text)
+    if move.share is None or move.tied:
+        return one_line(move.text) + " (equal best)" * move.tied
     often = page.chance_cells(move.share)
     return one_line(f"{move.text}: " + (f"{often[0]} of the time" if move.share else "never"))
 
 
 def _worth(page: Page, move: Move) -> list[str]:
-    """What the chooser goes by."""
     return page.chance_cells(move.chance) if move.score is None else page.number_cells(move.score)
 
 
@@ -101,18 +122,22 @@ def _moment(move: Move) -> str:
     return repr((move.state, move.rolled, move.where))
 
 
+def _loss(move: Move) -> Fraction:
+    """The figure that the chooser goes by, turned so that less is better."""
+    if move.score is not None:
+        return -move.score if move.side == "a" else move.score
+    if move.rounds is not None:
+        return move.rounds
+    return -(move.chance if move.lead is None else move.lead)
+
+
 def _stake(moves: Sequence[Move]) -> float:
-    worths = [for_sorting(move.chance if move.score is None else move.score) for move in moves]
-    return round(rough(max(worths) - min(worths)), 12)
+    losses = [for_sorting(_loss(move)) for move in moves]
+    return round(rough(max(losses) - min(losses)), 12) if max(losses) > min(losses) else 0
 
 
 def _ranked(moves: Sequence[Move]) -> list[Move]:
-    def loss(move: Move) -> Fraction:
-        if move.score is None:
-            return -move.chance
-        return -move.score if move.side == "a" else move.score
-
-    return sorted(moves, key=lambda move: (not move.best, -for_sorting(move.share or 0), for_sorting(loss(move))))
+    return sorted(moves, key=lambda move: (not move.best, -for_sorting(move.share or 0), for_sorting(_loss(move))))
 
 
 def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
@@ -136,17 +161,19 @@ def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
     """A line for each move, the best of each decision first."""
     sides, labels = {moves[0].side for moves in decisions}, _labels(decisions)
     wins = "Chooser wins" if len(sides) > 1 else f"{next(iter(sides))} wins".capitalize()
-    rows = [[*map(one_line, labels), "Move", wins if decisions[0][0].score is None else "Mean score"]]
+    measure = _measure_heading(decisions[0][0])
+    rows = [[*map(one_line, labels), "Move", *measure, wins if decisions[0][0].score is None else "Mean score"]]
     is_long = sum(map(len, decisions)) > _MOST_DECISIONS * _MOST_MOVES
     for number, moves in enumerate(decisions[:_MOST_DECISIONS] if is_long else decisions):
         for move in _ranked(moves)[: _MOST_MOVES if is_long else None]:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
             moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
-            text = page.styled(one_line(chooser) + _move(page, move), BOLD if move.best else None)
-            rows.append([*moment, text, *_worth(page, move)])
+            text = page.styled(one_line(chooser) + _move(page, move), BOLD if move.best or move.tied else None)
+            rows.append([*moment, text, *_measure(page, move), *_worth(page, move)])
     page.say("The decisions that matter most come first, and the best move of each.", indent="  ")
     page.lines()
-    page.table(rows, "<" * len(labels) + "<><", header=True, needed=len(labels) + (3 if page.exact else 2))
+    aligned = f"{'<' * len(labels)}<{'>' * len(measure)}><"
+    page.table(rows, aligned, header=True, needed=len(aligned) - (not page.exact))
     if is_long:
         page.say(f"This is a part of {counted(len(decisions), 'decision')}; --format json has all.", indent="  ")
 

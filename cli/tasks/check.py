@@ -160,7 +160,7 @@ def _answer(played: Model, report: "markov.Report", has_sides: bool, notes: list
     data["mean_range"] = report.mean_range and dict(zip(("low", "high"), report.mean_range, strict=True))
     title = f"{played.game_type.title}, with the sides in the log" if has_sides else title_of(played)
     status = 0 if report.verdict == "consistent" else DID_NOT_PASS
-    return Answer(partial(_text, report), data, title, played.rules, [*report.notes, *notes], status)
+    return Answer(partial(_text, report), data, title, played.rules, [*report.notes, *notes], status=status)
 
 
 def _starts_as_typed(log: "Log", sides: list[str]) -> bool:

@@ -35,4 +35,5 @@ def run(
         page.chances(row for row in rows if row[1] is not None)
 
     title = f"{game_type.title}: A needs {played.a} to beat {played.b} with a chance of at least {wanted}"
-    return Answer(text, about(played) | found, title, played.rules)
+    goals = [found.pop("goal")] if "goal" in found else []
+    return Answer(text, about(played) | found, title, played.rules, goals=goals)

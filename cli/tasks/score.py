@@ -35,7 +35,7 @@ def run(
             page.table([["Of games", *(f"{n}%" for n in known)], ["score at most", *map(_score, known.values())]], "<>")
         page.histogram("Score", result.histogram(20), _score, not result.variance)
 
-    data = {"score": {name: value for name, value in vars(result).items() if name != "notes"}}
+    data = {"score": {name: value for name, value in vars(result).items() if name not in ("notes", "goal")}}
     return question.answer(result, text, data)
 
 

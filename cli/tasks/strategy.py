@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
@@ -42,20 +43,25 @@ def run(
         table, remarks = _table(page, card, by is not None)
         page.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
         page.lines()
-        cells = page.number_cells if card.has_scores else page.chance_cells
-        page.table([[one_line(name), *cells(value)] for name, value in _values(card)], "<><")
+        cells = {True: page.chance_cells, False: page.number_cells}
+        page.table([[one_line(name), *cells[is_chance](value)] for name, value, is_chance in _values(card)], "<><")
         page.lines()
         page.sentences(map(one_line, [_cost(page, card), *remarks]))
 
     def markdown(page: Page) -> None:
         table, remarks = _table(page, card, by is not None)
-        shown = written if page.exact else page.number if card.has_scores else page.percent
-        values = " ".join(f"{name}: {shown(value)}." for name, value in _values(card))
+        shown = dict.fromkeys((True, False), written) if page.exact else {True: page.percent, False: page.number}
+        values = " ".join(f"{name}: {shown[is_chance](value)}." for name, value, is_chance in _values(card))
         has_bounds = isinstance(card.card, Bounds) or isinstance(card.best, Bounds)
-        footer = from_bounds(card.notes) * has_bounds, rules_line(rules) and f"Rules: {rules_line(rules)}"
+        footer = (
+            card.goal or "",
+            from_bounds(card.notes) * has_bounds,
+            rules_line(rules) and f"Rules: {rules_line(rules)}",
+        )
         write_markdown(page, [(title, table, len(table[0]))], [values, _cost(page, card), *remarks, *footer])
 
     data = {"rules": rules, "side": card.side, "value": {"best": card.best, "card": card.card}}
+    data |= {name: values for name, values in (("lead", card.lead), ("rounds", card.rounds)) if values}
     rows = (_flat(question.page, row) if question.form == "csv" else _nested(row) for row in card.rows)
     return question.answer(card, text, data, title)._replace(rows=rows, markdown=markdown)
 
@@ -107,20 +113,32 @@ def _side(card: "Card") -> str:
     return str(card.side).upper() if len(str(card.side)) == 1 else str(card.side)
 
 
-def _values(card: "Card") -> list[tuple[str, Fraction]]:
-    what = "Mean score" if card.has_scores else f"{_side(card)} wins"
-    return [(f"{what} by this card", card.card), (f"{what} by best play", card.best)]
+def _values(card: "Card") -> list[tuple[str, Any, bool]]:
+    """Each figure's name and value, and whether it is a chance."""
+    figures: list[Any] = [("Mean score" if card.has_scores else f"{_side(card)} wins", card, not card.has_scores)]
+    lead = card.lead and card.lead._replace(best=100 * card.lead.best, card=100 * card.lead.card)
+    figures += [("Wins less losses in 100", lead, False), ("Mean length", card.rounds, False)]
+    return [
+        (f"{name} by {how}", value, is_chance)
+        for name, each, is_chance in figures
+        if each
+        for how, value in (("this card", each.card), ("best play", each.best))
+    ]
 
 
 def _cost(page: Page, card: "Card") -> str:
-    if card.card is card.best or (isinstance(card.card, Fraction) and card.card == card.best):
+    judged: Any = card.lead or card.rounds or card
+    best, own = judged.best, judged.card
+    if own is best or (isinstance(own, Fraction) and own == best):
         return "The card is as good as best play."
-    if not (card.card < card.best or card.best < card.card):
+    if not (own < best or best < own):
         return "The card is as good as best play, as nearly as bounds can tell."
-    gap = abs(float(card.best) - float(card.card))
-    size = f"{gap if card.has_scores else gap * 100:,.{min(page.digits, 6)}f}"
-    unit = "in the mean score" if card.has_scores else "percentage points"
-    is_gain = not card.has_scores and card.card > card.best  # as it may be, where the others have goals of their own
+    if own == math.inf:
+        return "By this card, play may never end."
+    is_chance = not (card.has_scores or card.rounds)
+    size = f"{abs(float(best) - float(own)) * (100 if is_chance else 1):,.{min(page.digits, 6)}f}"
+    unit = "percentage points" if is_chance else "rounds" if card.rounds else "in the mean score"
+    is_gain = is_chance and own > best  # as it may be, where the others have goals of their own
     return f"The card {'gains' if is_gain else 'costs'} about {size} {unit}."
 
 

@@ -33,7 +33,7 @@ def run(
         _positions(page, result)
         _counts(page, result, unit, after is None)
 
-    data = {"after": after} | {name: value for name, value in vars(result).items() if name != "notes"}
+    data = {"after": after} | {name: value for name, value in vars(result).items() if name not in ("notes", "goal")}
     return question.answer(result, text, data, heading)
 
 

@@ -131,7 +131,7 @@ def _answer(
         rules = rules_line(table.rules) or ("as varied" if table.varied else "")
         remarks = _search_remark(table, found), *_remarks(table, found), from_bounds(table.notes) * question.bounds
         grids = markdown_grids(page, Sheet.of(table, found, side_names), heading)
-        write_markdown(page, grids, [*remarks, rules and f"Rules: {rules}"])
+        write_markdown(page, grids, [*remarks, *table.goals, rules and f"Rules: {rules}"])
 
     head = {"game": table.game_type.name, "title": title, "side_names": side_names, "rules": table.rules}
     data = {key: value for key, value in (head | {"nearest": found.nearest or None}).items() if value is not None}
@@ -139,7 +139,9 @@ def _answer(
     if question.bounds and question.form == "csv":
         unbounded = {*SIDES, VARIANT_NAME, *table.varied, *PERCENTILES}
         rows, header = (with_ends(row, unbounded) for row in rows), with_ends(header, unbounded)
-    return Answer(text, data, heading, table.rules, table.notes, rows=rows, header=header, markdown=markdown)
+    return Answer(
+        text, data, heading, table.rules, table.notes, table.goals, rows=rows, header=header, markdown=markdown
+    )
 
 
 def _wanted(table: BalanceTable) -> str:

@@ -31,6 +31,7 @@ class Length:
     endless: Fraction  # the chance that play never ends
     at: AtRound | None
     notes: tuple[str, ...]
+    goal: str | None  # of best play, where anyone has a choice
     _still_going: list[float] = field(repr=False, compare=False)  # after each round, to just past the last percentile
 
     def histogram(self, most_bars: int = 20) -> list[Bar]:
@@ -69,8 +70,8 @@ def length_of(solver: Solver, at: int | None = None) -> Length:
             at_round = None if at is None else solution.at(at)
         percentiles, refusals, going = _percentiles(solver, solution)
         shortest, endless = solution.shortest, solution.odds[ENDLESS]
-        notes = (*solution.notes, *refusals)
-        return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, going)
+        goal, notes = solution.goal, (*solution.notes, *refusals)
+        return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, goal, going)
 
 
 def _admit(solver: Solver, at: int | None) -> None:

@@ -59,6 +59,7 @@ class _Search:
     def __init__(self, game_type: GameType, b: Any, rules: Rules, target: Fraction, work: Work) -> None:
         self._game_type, self._b, self._rules, self._target, self._work = game_type, b, rules, target, work
         self._chances: dict[int, Fraction] = {}  # by the number of dice
+        self._goal: str | None = None  # of best play, in the last game that was enough
         self._spent = 0.0  # seconds, as estimated or as measured, whichever is more
         self._seconds = SECONDS / 15 if target == 1 else SECONDS  # certainty comes soon, or never
 
@@ -72,7 +73,8 @@ class _Search:
         may_skip = shortcuts_for(self._game_type).more_dice_always_help(self._matchup(1), self._rules)
         dice = self._by_bisection() if may_skip else self._one_by_one()
         a, b = map(self._game_type.show_side, self._matchup(dice), (0, 1))
-        return {"a": a, "b": b, "chance": self._chances[dice], "one_fewer": self._chances.get(dice - 1)}
+        found = {"a": a, "b": b, "chance": self._chances[dice], "one_fewer": self._chances.get(dice - 1)}
+        return found | ({"goal": self._goal} if self._goal else {})
 
     def _one_by_one(self) -> int:
         first, count = 0, 8
@@ -126,6 +128,7 @@ class _Search:
                 (chance,) = self._part([matchup]).solver(self._work).chances("a")
             chances.append(solver.public(chance))
             if chance >= self._target:
+                self._goal = solver.goal.line
                 return chances, True
         return chances, False
 

@@ -38,6 +38,7 @@ class Score:
     at_least: Fraction | None  # the chance of the score that was asked about, or more
     chances: list[ScoreChance]  # from the lowest score up
     notes: tuple[str, ...]
+    goal: str | None  # of best play, where anyone has a choice
 
     def histogram(self, most_bars: int = 20) -> list[Bar]:
         """Bars of equal width. Of many scores, those of the last thousandth at either end are left out."""
@@ -86,13 +87,14 @@ def score_of(solver: Solver, least: Fraction | None = None) -> Score:
     except MaybeIrrationalError:
         if solver.work.bounds:
             raise
-        return Score(*moments, dict.fromkeys(PERCENTS), None, [], (*solver.notes, _ONLY_MOMENTS))
+        return Score(*moments, dict.fromkeys(PERCENTS), None, [], (*solver.notes, _ONLY_MOMENTS), solver.goal.line)
     return Score(
         *moments,
         {percent: fraction(totals.percentile(percent)) for percent in PERCENTS},
         None if least is None else solver.public(totals.at_least(mpq(least))),
         [ScoreChance(fraction(total), solver.public(chance)) for total, chance in totals.each().items()],
         (*solver.notes, *spread.notes),
+        solver.goal.line,
     )
 
 

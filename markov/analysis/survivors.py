@@ -8,20 +8,16 @@ from typing import Any, NamedTuple
 from ..bounds import Bounds, for_sorting, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
-from ..errors import whole_number
+from ..errors import InputError, whole_number
 from ..exact import Ratio, exact_sum, sums_by_key
+from ..graphs import attractor
 from ..ground import mpq
-from ..model.inner import origin
-from ..model.rounds.midround import Ended
+from ..model.inner import Inner, origin
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
 from ..work import Bounded, Progress, Work
 
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
-_ENDS_MIDWAY = (
-    "Some games end in a round that has rolled, and are shown as they stood before it. "
-    "To see them after it, return the new state there, and the End from the next call."
-)
 
 
 class Position(NamedTuple):
@@ -55,6 +51,7 @@ class Survivors:
     notes: tuple[str, ...] = ()
     # By side: the mean count over all games. It is None where the sides hold nothing, or play may never end.
     mean_left: dict[str, Fraction | None] = field(default_factory=lambda: dict.fromkeys(SIDES))
+    goal: str | None = None  # of best play, where anyone has a choice
 
 
 def survivors(
@@ -72,13 +69,33 @@ def survivors(
         return solver_for(game, work).answer(lambda solver: survivors_of(solver, rounds))
 
 
+def hides_its_last_position(solver: Solver) -> bool:
+    """Whether the game can return `End` from a call that has rolled, and so never says what that roll left."""
+    if not solver.model.rolls_dice:
+        return False
+    chain = solver.open_chain
+    inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
+    ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
+    return any(
+        (chain.rounds[state] or len(targets) > 1) and not ending.isdisjoint(targets)
+        for state in range(len(chain.states) if ending else 0)
+        if state not in chain.choosers and (targets := chain.successors(state))
+    )
+
+
 def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
+    if hides_its_last_position(solver):
+        raise InputError(
+            f"{solver.model.game_type.title} can return End from a round that has rolled, so what is left after that "
+            "roll is not known. Return the new state there, and the End at the top of the next round, before any "
+            'roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
+        )
     with solver.work.stage(0.8):
         found = solver.backend.endings() if after is None else solver.backend.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends
     missing = mpq() if after is not None else 1 - exact_sum([mpq(), *found.values()])
     endless = solver.public(solver.chances(ENDLESS)[0] if isinstance(missing, Bounds) else missing)
-    notes = solver.notes + (_ENDS_MIDWAY,) * any(isinstance(states[number], Ended) for number in found)
+    notes, goal = solver.notes, solver.goal.line
     held = {number: holdings for number in found if (holdings := model.holdings(states[number]))}
     if len(held) < len(found):
         by_state = sums_by_key(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
@@ -86,7 +103,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
             NamedPosition(None, None, outcome, _chance(solver, chance), model.describe(state))
             for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
         ]
-        return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes)
+        return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes, goal=goal)
 
     totals = sums_by_key(((*held[number], ends.get(number)), chance) for number, chance in found.items())
     rows = [(a, b, outcome, chance) for (a, b, outcome), chance in totals.items()]
@@ -104,7 +121,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     if after is not None:
         leads = sums_by_key(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
         standing = {name: _chance(solver, leads.get(lead, mpq())) for lead, name in _STANDINGS.items()}
-    return Survivors(positions, endless, at_least, left_given_win, standing, notes, mean_left)
+    return Survivors(positions, endless, at_least, left_given_win, standing, notes, mean_left, goal)
 
 
 def _chance(solver: Solver, chance: Ratio) -> Any:

@@ -1,6 +1,7 @@
 """Working out the cells of a table: one solver for each family of matchups, here or on an executor."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor, wait
 from fractions import Fraction
 from functools import partial
@@ -45,8 +46,16 @@ class Part(NamedTuple):
 
     def split(self) -> Iterator["Part"]:
         """Any matchups, as a part for each of their families, in the order in which each is first met."""
-        families = shortcuts_for(self.game_type).families(self.matchups, self.rules)
-        return (self._replace(matchups=family) for family in families)
+        families, family_of = defaultdict(list), grouping(self.game_type, self.columns)
+        for sides in self.matchups:
+            families[family_of(sides, self.rules)].append(sides)
+        return (self._replace(matchups=family) for family in families.values())
+
+
+def grouping(game_type: GameType, columns: Sequence[str]) -> Callable[[Matchup, Rules], Hashable]:
+    """What says which matchups are solved together for these columns."""
+    shortcuts = shortcuts_for(game_type)
+    return shortcuts.family_for_chances if CHANCES.keys() >= set(columns) else shortcuts.family
 
 
 class Cells(NamedTuple):
@@ -55,6 +64,7 @@ class Cells(NamedTuple):
     columns: dict[str, list[Any]]  # each with a value for each matchup
     notes: list[str]
     is_nearly_best: bool  # whether the lengths belong to a play that may not be the best
+    goal: str | None
 
 
 Costed: TypeAlias = tuple[Part, float]  # with its estimated seconds
@@ -82,7 +92,8 @@ def solve_part(part: Part, work: Work) -> Cells:
                 columns[outcome_column(outcome)] = solver.answer(partial(_chances, outcome))
         if solver.has_scores and "score" not in columns:
             columns["score"] = solver.answer(partial(_column, "score"))
-    return Cells(columns, [*notes, *solver.notes, *(course.notes if course else ())], solver.is_nearly_best)
+    goal = solver.answer(lambda each: each.goal.line)
+    return Cells(columns, [*notes, *solver.notes, *(course.notes if course else ())], solver.is_nearly_best, goal)
 
 
 def _column(name: str, solver: Solver) -> list[Any]:

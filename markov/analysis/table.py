@@ -10,7 +10,7 @@ from operator import add, itemgetter
 from typing import Any
 
 from ..bounds import NEARLY_BEST, around
-from ..engine.shortcuts import has_shortcuts, shortcuts_for
+from ..engine.shortcuts import has_shortcuts
 from ..errors import InputError, LimitError, quoted
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
@@ -21,7 +21,7 @@ from ..model.variants import Variants, read_vary
 from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work
 from .columns import MINUTES, VARIANT_NAME, Record, in_rounds, usual
 from .search import Found, Query, search
-from .sweep import Cells, Costed, Part, solve_here, solve_on, solve_part
+from .sweep import Cells, Costed, Part, grouping, solve_here, solve_on, solve_part
 from .wording import read_names
 
 _WAY_ON = "Try fewer or smaller matchups"
@@ -66,7 +66,7 @@ class BalanceTable:
         work: Work,
         variant_names: Values | None = None,
     ) -> None:
-        self.game_type, self.query, self._work, self._shortcuts = game_type, query, work, shortcuts_for(game_type)
+        self.game_type, self.query, self._work = game_type, query, work
         # A game's own outcomes are known only once it is solved.
         self._own_outcomes = not has_shortcuts(game_type) and query.may_want_own_outcomes
         self.columns = query.usual_columns() if self._own_outcomes else query.resolve([])
@@ -76,6 +76,7 @@ class BalanceTable:
         self.varied, self.variants, self.rules = variants.varied, variants.each, variants.fixed
         self.variant_names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
         self._rules, self.notes, self._is_nearly_best = variants.rules, list[str](), False
+        self.goals: list[str] = []  # of best play, in the rows so far
         if self.length > _SAMPLE**2:
             self._plan(self._matchups(len(self.a) // _SAMPLE + 1, len(self.b or []) // _SAMPLE + 1))
         self._all_matchups = self._matchups(1, 1)
@@ -149,7 +150,8 @@ class BalanceTable:
     def _cells(self, rules: Rules, solved: Iterator[Cells]) -> Iterator[tuple[Any, ...]]:
         """The answers in each row of one variant. A solved part is taken when its first row is reached."""
         waiting: dict[Any, Iterator[Any]] = defaultdict(lambda: self._by_matchup(next(solved)))
-        return map(next, map(waiting.__getitem__, map(self._shortcuts.family, self._all_matchups, repeat(rules))))
+        family_of = grouping(self.game_type, self._parts[0][0].columns)
+        return map(next, map(waiting.__getitem__, map(family_of, self._all_matchups, repeat(rules))))
 
     def found(self, executor: Executor | None = None) -> Found:
         """The rows that the query keeps, in its order."""
@@ -184,6 +186,8 @@ class BalanceTable:
 
     def _by_matchup(self, cells: Cells) -> Iterator[tuple[Any, ...]]:
         self.notes += [note for note in dict.fromkeys(cells.notes) if note not in self.notes]
+        if cells.goal and cells.goal not in self.goals:
+            self.goals.append(cells.goal)
         self._is_nearly_best |= cells.is_nearly_best
         return zip(*(self._column(cells, name, self._work.bounds is True) for name in self.columns), strict=False)
 

@@ -61,7 +61,7 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Wor
             else:
                 compared, untested = "the outcomes and the lengths", ["the rounds, for want of the same `holdings`"]
                 found = list(filter(None, [difference_in_lengths(games, work)]))
-    if solvers[1].has_scores:
+    if solvers[1].has_scores and not solvers[1].open_chain.scores_outcomes:
         untested.append("the scores, but for their mean")
     smallest = min(found, key=lambda each: (sum(each.before or ()), each.before or ()), default=None)
     texts = [_told(smallest)] if smallest else []
@@ -83,7 +83,7 @@ def _figures(ours: Solution, theirs: Solution, ignore_rounds: bool) -> list[Exac
     figures = [ExactFigure(heading(outcome), *pair) for outcome, pair in chances.items() if any(pair)]
     if not ignore_rounds:
         figures.append(ExactFigure(_LENGTH, ours.mean, theirs.mean))
-    if theirs.score is not None:
+    if theirs.score is not None and not theirs.scores_outcomes:
         figures.append(ExactFigure(_SCORE, ours.score or Fraction(), theirs.score))
     return figures
 

@@ -1,7 +1,9 @@
 """What advice is made of, and the advice that any game with choices can be given."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import lt
 from types import NoneType
 from typing import Any
 
@@ -12,8 +14,6 @@ from ..model.rounds.throws import Tally
 from ..model.settings import SIDES
 from .chain import Chain
 from .solver import Solver
-
-_B_RESISTS = "Since both sides have choices, B plays first to keep A from winning, and only then to win."
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,9 @@ class Move:
     score: Fraction | None = None  # in a game with scores, the mean of what is still to be scored
     where: dict[str, Any] | None = field(default=None, hash=False)  # the round's own variables at the decision
     share: Fraction | None = None  # at a secret choice, how often to play it; the `best` is the most often played
+    tied: bool = False  # whether it is one of several that are as good as any; under bounds, that may be
+    lead: Fraction | None = None  # where that is the goal and a game may have no winner, `chance` less the other side's
+    rounds: Fraction | None = None  # where the goal is the quickest finish, the mean length from here
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Advice:
     side: str
     moves: tuple[Move, ...]
     tips: tuple[str, ...] = ()
+    goal: str | None = None  # of best play
 
     @property
     def best(self) -> Move:
@@ -71,41 +75,69 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
         )
     known = [*SIDES, *(str(each) for each in dict.fromkeys(chain.choosers.values()) if each not in SIDES)]
     side = one_of(side, known, "side")
-    open_states = [state for state in states if state in chain.choosers]
-    moves, targets = [], dict(zip(open_states, solver.backend.best_targets(open_states), strict=True))
-    all_chances = dict(zip(states, solver.move_values(states, False, side), strict=True))
-    all_scores = dict(zip(states, solver.move_values(states, True, side), strict=True)) if solver.has_scores else {}
+    moves, judged = [], dict(zip(states, judged_moves(solver, states, side), strict=True))
     for number, first, (_, answers, points, variables) in ways:
-        chances, scores = all_chances[number], all_scores.get(number)
         rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in answers if each is not REFUSED)
-        if mix := number in chain.secrets and getattr(chain.secrets[number], side):
-            best = max(mix, key=mix.__getitem__)
-        else:
-            best = next(move for move, target in chain.moves(number).items() if target == targets[number])
-        moves += [
-            Move(
-                "choose",
-                str(move),
-                solver.public(chance),
-                move == best,
-                move=move,
-                side=chain.choosers.get(number, side),
-                state=model.describe(first),
-                rolled=rolled,
-                score=solver.public(scores[move] + (points or 0)) if scores else None,
-                where={name: as_data(value) for name, value in variables.items()} or None,
-                share=solver.public(mix[move]) if mix else None,
-            )
-            for move, chance in chances.items()
-        ]
-    choosers = [chain.choosers.get(state, side) for state in states]
-    both_choose = "a" in chain.choosers.values() or bool(chain.secrets)
-    resists = "b" in choosers and both_choose and not (solver.has_scores or chain.has_more_choosers)
-    tips = (*solver.notes, _B_RESISTS) if resists else solver.notes
+        where = {name: as_data(value) for name, value in variables.items()} or None
+        for move in judged[number]:
+            score = None if move.score is None else move.score + (points or 0)
+            moves.append(replace(move, state=model.describe(first), rolled=rolled, score=score, where=where))
+    choosers, tips = [chain.choosers.get(state, side) for state in states], solver.notes
     if side != "a" and side not in map(str, choosers):
         later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
         tips = (f"Side {side} is not the first to choose from here.{later}", *tips)
-    return Advice(model.game, side if side in map(str, choosers) else str(choosers[0]), tuple(moves), tips)
+    advised = side if side in map(str, choosers) else str(choosers[0])
+    return Advice(model.game, advised, tuple(moves), tips, solver.goal.line)
+
+
+def judged_moves(solver: Solver, states: list[int], side: str) -> list[list[Move]]:
+    """The moves of these decisions among the solver's `choices`. At a secret choice they are the side's."""
+    chain, figures = solver.backend.choices[0], {"chance": "chance"}
+    if solver.has_scores:
+        figures["score"] = "score"
+    if solver.measure:
+        figures[solver.measure] = "measure"
+    values = {name: solver.move_values(states, figure, side) for name, figure in figures.items()}
+    open_states = [state for state in states if state in chain.choosers]
+    targets = dict(zip(open_states, solver.backend.best_targets(open_states), strict=True))
+    found = []
+    for place, (state, unbeaten) in enumerate(zip(states, _unbeaten(solver, states, side), strict=True)):
+        if mix := state in chain.secrets and getattr(chain.secrets[state], side):
+            best = max(mix, key=mix.__getitem__)
+        else:
+            best = next(move for move, target in chain.moves(state).items() if target == targets[state])
+        found.append(
+            [
+                Move(
+                    "choose",
+                    str(move),
+                    best=move == best,
+                    move=move,
+                    side=chain.choosers.get(state, side),
+                    share=solver.public(mix[move]) if mix else None,
+                    tied=len(unbeaten) > 1 and move in unbeaten,
+                    **{name: solver.public(each[place][move]) for name, each in values.items()},
+                )
+                for move in values["chance"][place]
+            ]
+        )
+    return found
+
+
+def _unbeaten(solver: Solver, states: list[int], side: str) -> Iterator[list[Hashable]]:
+    """For each decision, the moves that are not shown to lose by the goal, whatever the other side picks in secret."""
+    chain, play = solver.backend.choices
+    decisions, worth = {}, {}
+    for state in states:
+        decisions[state] = chain.choosers.get(state, side), chain.options(state, side)
+    for chooser in {chooser for chooser, _ in decisions.values()}:
+        own = {state: moves for state, (by, moves) in decisions.items() if by == chooser}
+        wanted = list({*own, *(target for moves in own.values() for row in moves.values() for target in row)})
+        worth[chooser] = dict(zip(wanted, solver.worths(chooser, wanted), strict=True))
+    for state, (chooser, moves) in decisions.items():
+        of = worth[chooser]
+        best = of[play.get(state, state)]
+        yield [move for move, row in moves.items() if not any(any(map(lt, of[target], best)) for target in row)]
 
 
 def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..bounds import UnprovenError
 from ..exact import Ratio, rough
@@ -14,10 +15,13 @@ from ..graphs import components
 from ..ground import mpq
 from ..model.steps import ENDLESS
 from . import absorption
-from .chain import Chain
+from .chain import Aim, Chain, Goal
 from .lengths.percentiles import Percentiles
 from .lengths.timeline import FEWER_ROUNDS, Timeline, rounds_cost
 from .problem import Problem
+
+if TYPE_CHECKING:
+    from .best_play import BestPlay
 
 _FEW_STARTS = 2  # up to here a forward solve from each is cheaper, and answers every column at once
 _FEW_ON_CYCLES = 4_000
@@ -82,12 +86,14 @@ class Backend(ABC):
         return self.find_play() if self.open_chain.choosers else {}
 
     @property
-    def may_be_indifferent(self) -> bool:
-        """A quick test, which most games fail, of whether all moves may be equal for the goal."""
-        return all(target == self.open_chain.successors(state)[0] for state, target in self.play.items())
+    @abstractmethod
+    def goal(self) -> Goal:
+        """What best play is for. Only solving shows whether a lone side's choices change any chance."""
 
     def means_from(self, states: Sequence[int]) -> list[Ratio]:
-        return absorption.means(self.chain, list(states), self.work)
+        """From these states among the `choices`: the mean length."""
+        chain, targets = self.choices
+        return absorption.means(chain.playing(targets), list(states), self.work)
 
     @property
     def choices(self) -> tuple[Chain, dict[int, int]]:
@@ -145,18 +151,27 @@ class ExactBackend(Backend):
             self.work.require_fractions(cost, "Following so many rounds exactly", FEWER_ROUNDS)
 
     def find_play(self) -> dict[int, int]:
-        from .best_play import settled
+        return self._best_play.targets
+
+    @property
+    def goal(self) -> Goal:
+        goal = self.problem.open_chain.goal
+        return self._best_play.goal if goal.aim is Aim.OWN else goal
+
+    @cached_property
+    def _best_play(self) -> BestPlay:
+        from .best_play import BestPlay, best_play
 
         chain = self.open_chain
         with self.work.stage(0.5):
             if _is_worth_floats(chain):
                 with suppress(UnprovenError):
                     return self.problem.floats.best_play
-            if chain.has_more_choosers:
+            if chain.goal.aim is Aim.EACH:
                 from .equilibrium import equilibrium, first_moves
 
-                return equilibrium(chain, first_moves(chain), self.work)
-            return settled(chain, {state: chain.successors(state) for state in chain.choosers}, {}, self.work)
+                return BestPlay(equilibrium(chain, first_moves(chain), self.work), chain.goal)
+            return best_play(chain, self.work)
 
     def _solved_chain(self) -> Chain:
         if size := self.problem.size:

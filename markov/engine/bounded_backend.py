@@ -12,7 +12,7 @@ from ..work import LongFractionsError
 from . import absorption
 from .backend import Backend
 from .bounded.float_chain import FloatChain
-from .chain import Chain
+from .chain import Chain, Goal
 from .lengths.curves import bounded_distribution
 from .lengths.over_by import bounded_over_by
 from .problem import Problem
@@ -22,8 +22,8 @@ _NEAR_LENGTHS = (
     "take too long to settle in fractions. The chances are those of best play. --exact would settle them."
 )
 _NEAR_MIXES = (
-    "The best mixes have no fractions that could be proven. The bounds on A's chance, or on the score, hold for best "
-    f"play. The mixes, the lengths and any other figures belong to {NEARLY_BEST}."
+    "The best mixes have no fractions that could be proven. The bounds on the score, or on the chances in a game that "
+    f"A or B always wins, hold for best play. The mixes and any other figures belong to {NEARLY_BEST}."
 )
 _TOO_NEAR = "Bounds cannot tell the move that is called best from another, which may be very slightly better."
 
@@ -64,8 +64,8 @@ class BoundedBackend(Backend):
         return (nearly_best,) * self.is_nearly_best + (_TOO_NEAR,) * self._has_close_moves
 
     @property
-    def may_be_indifferent(self) -> bool:
-        return self.floats.may_be_indifferent
+    def goal(self) -> Goal:
+        return self.floats.goal
 
     def find_play(self) -> dict[int, int]:
         return self.floats.play()

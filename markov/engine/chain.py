@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from fractions import Fraction
 from operator import is_
 from time import process_time
@@ -21,7 +22,7 @@ from ..model.faults import located
 from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
-from ..model.steps import BOTH, Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
+from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
 from ..work import GIB, MAX_MEMORY, OR_SIMULATE, Cost, Work, past_limit, pulsing
 
 if TYPE_CHECKING:
@@ -55,6 +56,29 @@ class SecretPlay(NamedTuple):
     targets: list[list[int]]
 
 
+class Aim(Enum):
+    """The kinds of goal, each with the line that tells it."""
+
+    NONE = ""
+    SCORE = "A plays to raise the mean score, and B to lower it."
+    OWN = "{side} plays for its best chance to win."
+    QUICKEST = "{side} plays for the quickest finish, since no choice changes the odds."
+    EACH = "Each side plays for its own chance to win. This is a proven equilibrium, and there may be others."
+    LEAD = "Each side plays to raise its chance to win less the other's."
+
+
+class Goal(NamedTuple):
+    """What is played for. Except in an equilibrium, `side` raises a value that any other side lowers."""
+
+    aim: Aim = Aim.NONE
+    side: Any = "a"
+
+    @property
+    def line(self) -> str | None:
+        side = self.side.upper() if self.side in ("a", "b") else f"Side {self.side}"
+        return self.aim.value.format(side=side) or None
+
+
 @dataclass
 class Chain:
     """A game's states by number. State i leads to `targets[offsets[i] : offsets[i + 1]]`, with those `weights`.
@@ -75,7 +99,8 @@ class Chain:
     move_names: dict[int, tuple[Hashable, ...]] = field(default_factory=dict)
     in_turn: set[int] = field(default_factory=set)  # the decisions that are said to be made in turn
     secrets: dict[int, SecretPlay] = field(default_factory=dict)
-    maximiser: str | None = None  # where the choices that made it so have been fixed
+    scores_outcomes: bool = False  # whether the scores are the outcomes, which are numbers
+    goal: Goal = field(default_factory=Goal)  # it stays when some of the choices are fixed
 
     def successors(self, state: int) -> list[int]:
         return self.targets[self.offsets[state] : self.offsets[state + 1]]
@@ -106,19 +131,17 @@ class Chain:
         """The state to which each move of a decision leads."""
         return dict(zip(self.move_names[state], self.successors(state), strict=True))
 
-    @property
-    def has_no_goal(self) -> bool:
-        """Whether there are choices, but nothing to choose for."""
-        return bool(self.choosers) and not self.scores and {"a", "b"}.isdisjoint(self.ends.values())
-
-    @property
-    def has_more_choosers(self) -> bool:
-        """Whether any side chooses but A and B."""
-        return not {"a", "b", BOTH}.issuperset(self.choosers.values())
-
     def able_to_end(self) -> Collection[int]:
         """The states from which play may end, however the sides choose."""
         return attractor(range(len(self.states)), self.successors, self.ends, self.choosers)
+
+    def is_sure_to_end(self) -> bool:
+        return len(self.able_to_end()) == len(self.states)
+
+    def prizes(self) -> dict[int, int]:
+        """What each final state is worth to the goal's side, where that plays for a chance. Endless play is worth 0."""
+        worth: dict[Hashable, int] = {"a": 1, "b": -1} if self.goal.aim is Aim.LEAD else {self.goal.side: 1}
+        return {end: worth.get(outcome, 0) for end, outcome in self.ends.items()}
 
     def options(self, state: int, side: Hashable) -> dict[Hashable, dict[int, Ratio]]:
         """The chance of each next state after each move. At a secret choice they are the side's, against a mix."""

@@ -1,4 +1,4 @@
-"""Play among three or more sides, each of which maximises the chance of its own outcome.
+"""Play among sides each of which maximises the chance of its own outcome.
 
 Sides change to their best replies until none gains by another move at any one decision. That proves an equilibrium:
 a side's chances then solve its optimality equations, and the most that it could get by any change of its own moves is
@@ -9,8 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from ..errors import InputError, quoted
-from ..model.steps import BOTH
+from ..errors import InputError
 from ..work import Work
 from . import absorption
 from .chain import Chain
@@ -28,22 +27,6 @@ class Search(NamedTuple):
 
     play: Play
     is_proven: bool
-
-
-def require_solvable(chain: Chain) -> None:
-    """Refuse the games with other choosers than A and B for which best play has no meaning here."""
-    others = [side for side in dict.fromkeys(chain.choosers.values()) if side not in ("a", "b", BOTH)]
-    outcomes = set(chain.ends.values())
-    for side in (side for side in others if side not in outcomes):
-        raise InputError(
-            f"The side that chooses is 'a', 'b' or the name of an outcome, and the game never ends in {quoted(side)}."
-        )
-    if chain.scores or BOTH in chain.choosers.values():
-        what = "Scores" if chain.scores else "Secret choices"
-        raise InputError(
-            f"{what} are between the two sides 'a' and 'b', but {quoted(others[0])} also chooses. Leave them out, so "
-            "that each side plays for its own outcome."
-        )
 
 
 def best_replies(chain: Chain, evaluate: Evaluator, play: Play) -> Search:
@@ -95,7 +78,7 @@ def equilibrium(chain: Chain, guess: Play, work: Work) -> Play:
     play, is_proven = best_replies(chain, evaluate, guess)
     if not is_proven:
         raise InputError(
-            "No equilibrium was found: whatever the sides play, one of them gains by changing. Give all but two of "
-            "the sides a fixed way to choose."
+            "No equilibrium was found: whatever the sides play, one of them gains by changing. Give a side a fixed "
+            'way to choose; or, with two sides, name each outcome "a", "b" or "draw".'
         )
     return play

@@ -1,7 +1,7 @@
 """Following a real game at the table: what to ask the players next, and what to advise."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any, ClassVar, NamedTuple
 
 from ..errors import InputError
@@ -22,7 +22,7 @@ class Judgement(NamedTuple):
 
     odds: dict[Hashable, Any]  # of the outcomes whose chances are known here
     moves: dict[str, Any]  # at a decision, the chooser's chance after each answer
-    best: str | None = None
+    best: Collection[str] = ()  # several, where they are equal
     chooser: str | None = None
     shares: dict[str, Any] | None = None  # how often to play each move, where best play mixes them
 

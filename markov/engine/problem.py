@@ -64,14 +64,10 @@ class Problem:
             self.work.require(self.size.bounded or self.size.chain, self.title)
         with self.work.stage(0.3):
             chain = explore(self.steps, self.starts, self.work, self.size.states if self.size else None)
-            if chain.has_more_choosers:
-                from .equilibrium import require_solvable
+            if chain.choosers or chain.scores:
+                from .goal import with_goal
 
-                require_solvable(chain)
-            if chain.scores:
-                from .best_play import require_an_end
-
-                require_an_end(chain)
+                chain = with_goal(chain)
         return chain
 
     @cached_property

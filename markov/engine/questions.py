@@ -81,4 +81,4 @@ def moves(solver: Solver, state: Any, side: str) -> dict[Hashable, Fraction]:
     found = [number for number in (*chain.choosers, *chain.secrets) if chain.states[number] == state]
     if not found:
         raise InputError(f"No side has a choice in state {quoted(state)}. `strategy` lists those in which one has.")
-    return _each(solver, solver.move_values(found, solver.has_scores, side)[0])
+    return _each(solver, solver.move_values(found, "score" if solver.has_scores else "chance", side)[0])

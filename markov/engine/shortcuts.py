@@ -4,8 +4,7 @@ They serve only a game that is known to play by those rules, so a changed rule n
 engine, which is slower and right.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError
@@ -52,12 +51,13 @@ class Shortcuts:
         """Matchups of one family are solved together, as starts in one chain."""
         return sides
 
-    def families(self, matchups: Iterable[Matchup], settings: Rules) -> list[list[Matchup]]:
-        """The matchups by family, in the order in which each is first met."""
-        grouped = defaultdict(list)
-        for sides in matchups:
-            grouped[self.family(sides, settings)].append(sides)
-        return list(grouped.values())
+    def covers(self, sides: Matchup, settings: Any) -> bool:
+        """Whether the game's own solver and simulator play this matchup as the engine would."""
+        return True
+
+    def family_for_chances(self, sides: Matchup, settings: Any) -> Hashable:
+        """The same, where nothing is asked but the chances."""
+        return self.family(sides, settings)
 
     def size(self, family: Sequence[Matchup], settings: Any) -> Size | None:
         """An estimate of the chain. Without one, work is stopped when it meets a limit, not refused beforehand."""

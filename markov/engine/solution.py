@@ -57,6 +57,11 @@ class Solution:
         """The mean total score: `None` in a game with no scores."""
         return self._ask(questions.score)
 
+    @property
+    def scores_outcomes(self) -> bool:
+        """Whether the score is only the outcome, which is a number that the sides play for."""
+        return self._solver.has_scores and self._solver.open_chain.scores_outcomes
+
     @cached_property
     def variance(self) -> Fraction | None:
         """The variance of the length: `None` if play may never end."""
@@ -72,9 +77,14 @@ class Solution:
         """The fewest rounds that a game can take: `None` if none ends."""
         return self._ask(lambda solver: absorption.shortest(solver.chain, 0))
 
+    @cached_property
+    def goal(self) -> str | None:
+        """What best play is for, in a line: `None` if nobody has a choice."""
+        return self._ask(lambda solver: solver.goal.line)
+
     @property
     def notes(self) -> tuple[str, ...]:
-        """Warnings about the game, such as that its choices have no goal."""
+        """What must be known to read the bounds that have been given so far."""
         return self._ask(lambda solver: solver.notes)
 
     def percentile(self, percent: int | Fraction) -> int | None:

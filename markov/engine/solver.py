@@ -4,15 +4,17 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import sub
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bounds import Bounds, UnprovenError, around, is_narrow
 from ..errors import LimitError
 from ..exact import Ratio, fraction
+from ..model.settings import SIDES
 from ..model.steps import OUTCOMES, RESULTS, numbers_in_order
 from ..work import LongFractionsError, MaybeIrrationalError, past_limit
 from .backend import Backend, ExactBackend
-from .chain import Chain
+from .chain import Aim, Chain, Goal
 from .problem import Problem
 
 if TYPE_CHECKING:
@@ -36,8 +38,14 @@ class Solver:
     Holds a problem and its two back ends. `backend` is the one in use: outside `answer`, the exact one.
     """
 
-    def __init__(self, problem: Problem, exact: ExactBackend | None = None, is_plain: bool = False) -> None:
-        """A game `is_plain` if it is known, without exploring, to have no scores and only the usual results."""
+    def __init__(
+        self, problem: Problem, exact: ExactBackend | None = None, is_plain: bool = False, goal: Goal | None = None
+    ) -> None:
+        """A game `is_plain` if it is known, without exploring, to have no scores and only the usual results.
+
+        Its `goal` may be known in the same way.
+        """
+        self._goal = goal
         self.problem, self.exact, self.is_plain = problem, exact or ExactBackend(problem), is_plain
         self.model, self.work, self.size, self.starts = problem.model, problem.work, problem.size, problem.starts
         self.backend: Backend = self.exact
@@ -140,19 +148,29 @@ class Solver:
         """Whether any length so far belongs to a play that may not be the best."""
         return "bounded" in vars(self) and self.bounded.is_nearly_best
 
-    @cached_property
-    def _notes_on_choices(self) -> tuple[str, ...]:
-        if self.is_plain or not self.open_chain.choosers:
-            return ()
-        from .notes import notes_on_choices
+    @property
+    def goal(self) -> Goal:
+        return self._goal or self.backend.goal
 
-        return self.answer(lambda solver: notes_on_choices(solver.open_chain, solver.backend))
+    @cached_property
+    def measure(self) -> str | None:
+        """What moves are judged by, where that is not the chooser's chance or the score: `lead` or `rounds`."""
+        chain = self.backend.choices[0]
+        if self.goal.aim is Aim.LEAD and not (set(chain.ends.values()) <= set(SIDES) and chain.is_sure_to_end()):
+            return "lead"
+        return "rounds" if self.goal.aim is Aim.QUICKEST else None
+
+    def measured(self, side: Hashable, states: Sequence[int]) -> list[Ratio]:
+        """The `measure` from these states among the `choices`: the side's lead in chances, or the mean length."""
+        if self.measure == "rounds":
+            return self.backend.means_from(states)
+        own, other = (self.backend.values(each, states) for each in (SIDES if side == "a" else SIDES[::-1]))
+        return list(map(sub, own, other))
 
     @property
     def notes(self) -> tuple[str, ...]:
-        on_choices = self._notes_on_choices
         on_bounds = self.bounded.notes if "bounded" in vars(self) else ()
-        return on_choices + (_TOO_RARE,) * self._omits_rare_outcomes + on_bounds
+        return (_TOO_RARE,) * self._omits_rare_outcomes + on_bounds
 
     # Answers. A list has one for each start; any other answer is for the first start.
 
@@ -174,8 +192,10 @@ class Solver:
             others = {end: self.chances(end)[0] for end in numbers_in_order(self.results) if end not in usual}
         return usual | {outcome: chance for outcome, chance in others.items() if chance}
 
-    def move_values(self, states: Sequence[int], scored: bool = False, side: Hashable = "a") -> list[dict[Any, Ratio]]:
-        """After each move of these decisions among the `choices`: the chooser's chance to win, or the mean score.
+    def move_values(
+        self, states: Sequence[int], figure: str = "chance", side: Hashable = "a"
+    ) -> list[dict[Any, Ratio]]:
+        """After each move of these decisions among the `choices`: the chooser's `chance`, the `score` or the `measure`.
 
         At a secret choice the moves are the side's, against the other's mix.
         """
@@ -184,9 +204,24 @@ class Solver:
         with self.work.stage():
             for chooser in {chooser for chooser, _ in decisions}:
                 wanted = list({to for by, moves in decisions if by == chooser for row in moves.values() for to in row})
-                values = self.backend.values(None if scored else chooser, wanted)
+                if figure == "measure":
+                    values = self.measured(chooser, wanted)
+                else:
+                    values = self.backend.values(None if figure == "score" else chooser, wanted)
                 found[chooser] = dict(zip(wanted, values, strict=True))
         return [{move: _mean(row, found[by]) for move, row in moves.items()} for by, moves in decisions]
+
+    def worths(self, side: Hashable, states: Sequence[int]) -> list[tuple[Ratio, ...]]:
+        """From these states among the `choices`: all the figures by which a side judges them. More is better."""
+        aim, values = self.goal.aim, self.backend.values
+        if aim is Aim.SCORE:
+            return [(each if side == "a" else 0 - each,) for each in values(None, states)]
+        if self.measure:
+            return [(each if aim is Aim.LEAD else 0 - each,) for each in self.measured(side, states)]
+        if aim is Aim.OWN and side in SIDES:
+            other = values("b" if side == "a" else "a", states)
+            return [(own, 0 - theirs) for own, theirs in zip(values(side, states), other, strict=True)]
+        return [(each,) for each in values(side, states)]
 
 
 def _mean(chances: dict[int, Ratio], value: dict[int, Ratio]) -> Ratio:

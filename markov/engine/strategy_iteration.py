@@ -1,15 +1,21 @@
 """The exact value of a game in which one side maximises an expected total reward and the other minimises it.
 
-The value v is the least solution of the optimality equations
+The value v solves the optimality equations
 
     v[s] = reward[s] + (the mean, the greatest or the least of v over the states that s leads to).
 
-Components are valued from the end of the game backwards. Within one that has a cycle, the maximiser changes a move
-only for a strictly better one, and the minimiser then replies as well as it can (Hoffman and Karp). Play that never
-ends is worth 0; so either no reward is negative and all come at the end, or the game ends however it is played.
+Components are valued from the end of the game backwards. Within one that has a cycle, the maximiser changes its moves
+only to gain, and the minimiser then replies as well as it can (Hoffman and Karp).
+
+Where all rewards come at the end, play that never ends is worth 0. A side that stands worse than that may then gain
+though no single move shows it: by keeping play for ever among such states, on moves that keep the value. When neither
+side can gain in either way, each can force play out of the states that favour it, and so secures v.
+
+Where visits have rewards, only play that ends counts: either all play does, or one side chooses and no reward is
+positive. A strictly better move then never closes a cycle.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from ..exact import Ratio, over_one_denominator
@@ -29,13 +35,14 @@ class ZeroSumGame:
 
     chain: Chain
     moves: Moves
-    maximiser: str
+    maximiser: Hashable
     value: dict[int, Ratio]
     work: Work
-    rewards: Mapping[int, Ratio] | None = None  # for each visit, in a game that ends however it is played
+    rewards: Mapping[int, Ratio] | None = None  # for each visit
 
     def __post_init__(self) -> None:
         self.minimising = {state for state in self.moves if self.chain.choosers[state] != self.maximiser}
+        self.maximising = self.moves.keys() - self.minimising
         self._over = set(self.value)
 
     def successors(self, state: int) -> list[int]:
@@ -79,28 +86,53 @@ class ZeroSumGame:
 
     def _best_target(self, state: int) -> int:
         prefer = min if state in self.minimising else max
-        return prefer(self.moves[state], key=self.value.__getitem__)
+        moves = self.moves[state] if self.rewards is None else (to for to in self.moves[state] if to != state)
+        return prefer(moves, key=self.value.__getitem__)
 
     def _value_cycle(self, states: set[int], guess: Mapping[int, int]) -> None:
         exits = {target for state in states for target in self.successors(state)} - states
         prizes = exits if self.rewards is not None else {target for target in exits if self.value[target]}
-        distance = attractor(states, self.successors, prizes, self.minimising)
+        distance = attractor(states, self.successors, prizes)
         deciding = states & self.moves.keys()
-        play = {s: min(self.moves[s], key=lambda t: distance.get(t, len(states) + 1)) for s in deciding}
-        play |= {state: guess[state] for state in deciding if guess.get(state) in self.moves[state]}
+        nearest = {s: min(self.moves[s], key=lambda t: distance.get(t, len(states) + 1)) for s in deciding}
+        play = nearest | {state: guess[state] for state in deciding if guess.get(state) in self.moves[state]}
+        maximising, minimising = deciding - self.minimising, deciding & self.minimising
+
+        def played(state: int) -> Iterable[int]:
+            return [play[state]] if state in play else self.successors(state)
+
+        if guess:  # it may circle
+            play |= {state: nearest[state] for state in deciding - attractor(states, played, prizes).keys()}
         while True:
-            # Where the minimiser can keep play from every prize for ever, the value is 0.
-            hopeful = attractor(states, self._against(play), prizes, self.minimising).keys() & states
-            self.value.update(dict.fromkeys(states - hopeful, mpq()))
-            self._evaluate(hopeful, play)
-            while self._improve(hopeful & self.minimising, play):
-                self._evaluate(hopeful, play)
-            if not self._improve(deciding - self.minimising, play):
+            live = attractor(states, played, prizes).keys() & states
+            self.value.update(dict.fromkeys(states - live, mpq()))
+            self._evaluate(live, play)
+            if not (
+                self._improve(minimising, play)
+                or self._stall(states, minimising, -1, play, fixed=maximising)
+                or self._improve(maximising, play)
+                or self._stall(states, maximising, 1, play)
+            ):
                 return
 
-    def _against(self, play: Mapping[int, int]) -> Callable[[int], Iterable[int]]:
-        """The game in which the maximiser's moves are fixed."""
-        return lambda s: [play[s]] if s in play and s not in self.minimising else self.successors(s)
+    def _stall(
+        self, states: set[int], own: set[int], sign: int, play: dict[int, int], fixed: Container[int] = ()
+    ) -> bool:
+        """Have a side keep play for ever where it can and would gain by that. `sign` is 1 for the maximiser."""
+        value = self.value
+        if self.rewards is not None or not any(sign * value[state] < 0 for state in own):
+            return False
+        behind = {state for state in states if sign * value[state] < 0}
+
+        def keeping(state: int) -> list[int]:
+            if state not in self.moves:
+                return self.successors(state)
+            return [play[state]] if state in fixed else [to for to in self.moves[state] if value[to] == value[state]]
+
+        ways_out = {target for state in behind for target in keeping(state)} - behind
+        trap = behind - attractor(behind, keeping, ways_out, own).keys()
+        play |= {state: next(to for to in keeping(state) if to in trap) for state in trap & own}
+        return bool(trap)
 
     def _evaluate(self, states: set[int], play: Mapping[int, int]) -> None:
         """Solve (I - Q) v = c over these states, where c holds the rewards and the values that are known."""
@@ -110,6 +142,8 @@ class ZeroSumGame:
             rows[state] = {target: weight for target, weight in onward.items() if target in states}
             beyond = (self.value[target] * weight for target, weight in onward.items() if target not in states)
             known[state] = sum(beyond, self._reward(state))
+        if not states:
+            return
         constants, scale = over_one_denominator({state: value for state, value in known.items() if value})
         with self.work.stage(0.1):
             numerators, denominator = solve_cycle(pivots, rows, constants, self.work)
@@ -124,25 +158,41 @@ class ZeroSumGame:
         return bool(better)
 
     def first_listed(self) -> dict[int, int]:
-        """The first of the best moves; but where that circles for ever, the first that nears a reward."""
+        """The first of the best moves; but where a side would lose by circling, the first that nears an end."""
         value, best = self.value, self.best_moves()
         play = {state: targets[0] for state, targets in best.items()}
-        if self.rewards is not None or all(len(targets) == 1 for targets in best.values()):
+        if self.chain.scores or all(len(targets) == 1 for targets in best.values()):
             return play
-        maximising = best.keys() - self.minimising
 
         def sound(state: int) -> Iterable[int]:
             return best.get(state) or self.successors(state)
 
-        def played(state: int) -> Iterable[int]:
-            return [play[state]] if state in maximising else sound(state)
-
-        distance = attractor(value, sound, (state for state in self._over if value[state]), self.minimising)
-        for component in components(sound, value):
-            hopeful = {state for state in component if value[state]}
-            if not hopeful.isdisjoint(maximising):
-                ways_out = {target for state in hopeful for target in played(state)} - hopeful
-                circling = hopeful - attractor(hopeful, played, ways_out, self.minimising).keys()
-                for state in circling & maximising:
-                    play[state] = next(t for t in best[state] if distance.get(t, len(value)) < distance[state])
+        if self.rewards is not None:  # it is the end itself that is wanted
+            self._keep_from_circling(play, sound, set(value), self.maximising, set())
+            return play
+        for own, others, sign in (self.maximising, self.minimising, 1), (self.minimising, self.maximising, -1):
+            if own:
+                ahead = {state for state in value if sign * value[state] > 0}
+                self._keep_from_circling(play, sound, ahead, own, others)
         return play
+
+    def _keep_from_circling(
+        self,
+        play: dict[int, int],
+        sound: Callable[[int], Iterable[int]],
+        ahead: set[int],
+        own: set[int],
+        others: set[int],
+    ) -> None:
+        """Change a side's moves so that the other cannot keep play for ever where the side is ahead."""
+
+        def played(state: int) -> Iterable[int]:
+            return [play[state]] if state in own and state in play else sound(state)
+
+        distance = attractor(self.value, sound, ahead & self._over, others)
+        for component in components(sound, self.value):
+            hopeful = ahead.intersection(component) - self._over
+            if not hopeful.isdisjoint(own):
+                ways_out = {target for state in hopeful for target in played(state)} - hopeful
+                for state in own & (hopeful - attractor(hopeful, played, ways_out, others).keys()):
+                    play[state] = next(t for t in sound(state) if distance.get(t, len(self.value)) < distance[state])

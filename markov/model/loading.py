@@ -13,6 +13,7 @@ from ..errors import InputError, listed, quoted, suggestion
 from .faults import blame, place
 from .game_type import GameType
 from .model import is_game, type_of
+from .neighbours import builtins_for
 from .outside import FileVariables
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
@@ -105,9 +106,7 @@ def _run(path: str) -> ModuleType:
     linecache.cache[full_path] = len(source), None, source.splitlines(keepends=True), full_path
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = full_path
-    # Last, so that a `random.py` beside the game does not stand in for Python's.
-    if (folder := os.path.dirname(full_path)) not in sys.path:
-        sys.path.append(folder)
+    vars(module)["__builtins__"] = builtins_for(os.path.dirname(full_path))
     try:
         exec(code, vars(module))
     except (Exception, SystemExit) as error:

@@ -12,7 +12,7 @@ from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, built_in
 from .inner import Inner, Score, Way, origin
 from .parameters import signature_of
-from .settings import Rules
+from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
 
 if TYPE_CHECKING:
@@ -246,12 +246,18 @@ class Model:
         names = "holdings", "describe", *(() if self._rounds else ("begins_round", "ends_a_game", "decision_words"))
         return {name for name in names if _takes_a_state(getattr(self._whole, name, None))}
 
+    @cached_property
+    def _starts_from_its_sides(self) -> bool:
+        """Whether a state that is a pair of whole numbers is what the sides hold."""
+        sides = self.sides if self.can_vary else tuple(getattr(self.game, side, None) for side in SIDES)
+        return self.game_type.has_sides and all(map(_is_count, sides)) and self.start() == sides
+
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
         """What A and B have, if that is known. Inside a round, it is what they began the round with."""
         state, has_method = origin(state), "holdings" in self._optional
         if isinstance(state, Inner):  # a place that has forgotten
             return None
-        held = self._call("holdings", state) if has_method else state
+        held = self._call("holdings", state) if has_method else state if self._starts_from_its_sides else None
         if isinstance(held, tuple | list) and len(held) == 2:
             a, b = (Holding(str(side), int(side)) if _is_count(side) else side for side in held)
             if isinstance(a, Holding) and isinstance(b, Holding):
@@ -260,6 +266,13 @@ class Model:
             fault = InputError(f"holdings returned {quoted(held)}. It must return two whole numbers, A's and B's.")
             self.blame(fault, "holdings", state)
         return None
+
+    def traced(self, state: Any) -> tuple[Holding, Holding] | None:
+        """What a trace's two columns are compared with: the holdings, or else a state that is two whole numbers."""
+        own = origin(state)
+        if "holdings" not in self._optional and isinstance(own, tuple) and len(own) == 2 and all(map(_is_count, own)):
+            return Holding(str(own[0]), int(own[0])), Holding(str(own[1]), int(own[1]))
+        return self.holdings(state)
 
     def words(self, decision: Any) -> dict[str, Any]:
         """What the chooser knows at a decision, by the game's own names."""

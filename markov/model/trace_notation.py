@@ -34,5 +34,5 @@ class TraceNotation:
 
     def sides(self, typed: tuple[str, str], start: tuple[Holding, Holding]) -> tuple[str, str] | None:
         """The sides, as they would be typed, of a game that starts so. None stands for the model's own."""
-        own = self.model.holdings(self.model.start())
+        own = self.model.traced(self.model.start())
         return None if own and tuple(map(self.of, own)) == start else typed

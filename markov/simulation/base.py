@@ -44,7 +44,8 @@ class Simulator(ABC):
     @cached_property
     def strategy(self) -> dict[Any, Any]:
         """The game is solved for this only when a choice is met."""
-        return (self.solution or Solution(solver_for(self.model, self.work))).strategy
+        self.solution = self.solution or Solution(solver_for(self.model, self.work))
+        return self.solution.strategy
 
     @abstractmethod
     def set_up(self) -> None: ...

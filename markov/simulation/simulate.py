@@ -11,13 +11,14 @@ from time import process_time
 from typing import Any, TextIO
 
 from ..display import csv_text, percentage
-from ..engine.shortcuts import solver_for
+from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solution import Solution
 from ..errors import InputError, LimitError, MarkovError, quoted, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, is_refuted, unbounded_mean
 from ..exact import rough
 from ..model.interrupts import interruptible
 from ..model.model import Model, adapt
+from ..model.notation import exact_number
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
@@ -48,6 +49,7 @@ class Simulation:
     exact: Solution | None  # None where the game is past the exact solver's limits
     notes: tuple[str, ...]
     score: Estimate | None = None  # the mean, over finished games; None without scores, or with fewer than two games
+    goal: str | None = None  # of best play, where anyone has a choice
 
 
 def simulate(
@@ -92,11 +94,14 @@ def simulate(
         lengths: Counter[int] = Counter()
         scores: Counter[int | Fraction] = Counter()
         has_scores = bool(exact and exact.score is not None)
+        scores_outcomes = exact is not None and exact.scores_outcomes
         with work.stage(0.7), interruptible():
             for number in _paced(games, work):
                 simulator.trace = [] if tracer else None
                 outcome, rounds, sides, _, score = simulator.play(cap)
                 counts[outcome] += 1
+                if score is None and scores_outcomes and outcome != UNFINISHED:
+                    score = exact_number(outcome, "a score")
                 lengths[rounds] += outcome != UNFINISHED
                 scores[score or 0] += outcome != UNFINISHED
                 has_scores |= score is not None
@@ -111,19 +116,20 @@ def simulate(
         mean, mean_score = estimated_mean(lengths, cap), unbounded_mean(scores.items()) if has_scores else None
     except OverflowError:
         raise InputError("The scores or lengths are too large for an estimate, which is a float. Use `odds`.") from None
+    goal = simulator.solution.goal if simulator.solution else None
     if exact and (contradiction := _contradiction(exact, counts)):
         exact, notes = None, [contradiction]
     elif exact and not counts[UNFINISHED] and games >= _ENOUGH_FOR_A_MEAN:
         means = {"length": (exact.mean, mean), "score": (exact.score, mean_score)}
         notes += [_FAR_MEAN.format(name) for name, pair in means.items() if _is_far(*pair)]
-    return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score)
+    return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score, goal)
 
 
 def _contradiction(exact: Solution, counts: Counter[Hashable]) -> str | None:
     """A note on a solved chance that the games refute. A game that was given up may have had any outcome."""
     games = counts.total()
     for outcome in dict.fromkeys((*exact.odds, *counts)):
-        chance, times = exact.odds.get(outcome, 0), counts[outcome]
+        chance, times = exact.odds.get(outcome, Fraction()), counts[outcome]
         nearest = min(max(times, round(float(chance) * games)), times + counts[UNFINISHED])
         if outcome != UNFINISHED and is_refuted(float(chance), nearest, games):
             return (
@@ -177,7 +183,8 @@ def way_to_simulate(model: Model) -> str:
 
 def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:
     """The simulator for a matchup. A built-in game's own simulator serves only its exact class."""
-    own = model.game_type.part("simulator") if model.is_standard and not model.is_users else None
+    is_own = model.is_standard and not model.is_users and shortcuts_for(model).covers(model.sides, model.settings)
+    own = model.game_type.part("simulator") if is_own else None
     simulator: Simulator = (own or AnyGameSimulator)(model, random, work)
     return simulator
 
@@ -206,7 +213,7 @@ def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, 
         solver = solver_for(model, Work(watch, bounds=bounds))
         deadline = inf if solver.size or work.no_limit else process_time() + _GLANCE_SECONDS
         solution = Solution(solver)
-        _ = solution.odds, solution.mean, solution.score, solution.notes
+        _ = solution.odds, solution.mean, solution.score, solution.goal
     except (RollsOnAndOn, TooManyWaysError) as error:
         return None, [f"There are no exact figures beside these. {error}"]
     except LongFractionsError:

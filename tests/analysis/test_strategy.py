@@ -193,7 +193,7 @@ class Ring:
         return "start"
 
     def round(self, state, dice):
-        mine, theirs = dice.choose("a", [0, 1, 2]), dice.choose("b", [0, 1, 2])
+        mine, theirs = dice.choose("a", [0, 1, 2]), dice.choose("b", [0, 1, 2], in_turn=True)
         return End("b" if (theirs - mine) % 3 == 1 else "a")
 
 

@@ -182,4 +182,5 @@ def test_a_mean_far_from_its_estimate_is_pointed_out():
 
 def test_games_that_were_given_up_refute_nothing():
     result = simulate(DiceWar(10, 10), 1000, seed=1, max_rounds=20)
-    assert result.counts["unfinished"] > 900 and result.exact.odds["a"] == Fraction(1, 2) and not result.notes
+    assert result.counts["unfinished"] > 900
+    assert (result.exact.odds["a"], result.notes) == (Fraction(1, 2), ())

@@ -28,6 +28,15 @@ class Race:
         return state[0] + dice.roll(4), state[1] + dice.roll(3)
 
 
+class Holding(Listed):
+    def holdings(self, state):
+        return state
+
+
+class HeldRace(Race):
+    holdings = Holding.holdings
+
+
 class Duel:
     """Its rounds return the `End` themselves, and it has a choice and a step that takes no time."""
 
@@ -61,9 +70,9 @@ def from_text(text):
         *(DestinyBattle("J 5 K A", "7 4 K Q", **rules) for rules in [{}, {"ties": "free"}, {"play": "greedy"}]),
         DestinyBattle("J 2 K", "J 3 K", jack="any", dice="1d3", queen="off"),
         DestinyBattle("Q x", "K ?"),
-        Race(),
+        HeldRace(),
         Duel(),
-        Listed({(2, 1): Chance({(1, 1): 1, (2, 0): 1}, rounds=3), (1, 1): End("b"), (2, 0): End("a")}),
+        Holding({(2, 1): Chance({(1, 1): 1, (2, 0): 1}, rounds=3), (1, 1): End("b"), (2, 0): End("a")}),
     ],
     ids=lambda game: repr(game) if isinstance(game, DiceWar | BloodDice | DestinyBattle) else type(game).__name__,
 )

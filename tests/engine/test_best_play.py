@@ -3,7 +3,8 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from markov import Chance, Choice, End, InputError, solve
 from markov.bounds import UnprovenError
@@ -28,21 +29,60 @@ def chance_under(game, strategy, outcome):
     return dense_values(steps, lambda end: end == outcome)[0]
 
 
-@settings(max_examples=300)
+def lead_under(game, strategy):
+    return chance_under(game, strategy, "a") - chance_under(game, strategy, "b")
+
+
+@settings(max_examples=400)
 @given(small_games(sides="ab"))
 def test_best_play_equals_trying_every_strategy(game):
     result, of_a, of_b = solve(game), strategies(game, "a"), strategies(game, "b")
-    goal, maximiser, other = ("b", of_b, of_a) if of_a == [{}] else ("a", of_a, of_b)
-    value = max(min(chance_under(game, mine | theirs, goal) for theirs in other) for mine in maximiser)
-    assert result.odds[goal] == value
+    assume(len(of_a) > 1 < len(of_b))
+    value = max(min(lead_under(game, mine | theirs) for theirs in of_b) for mine in of_a)
+    assert result.odds["a"] - result.odds["b"] == value
     # Each side's reported play achieves the value against every reply.
-    mine, theirs = ({state: result.strategy[state] for state in each[0]} for each in (maximiser, other))
-    assert min(chance_under(game, mine | reply, goal) for reply in other) == value
-    assert max(chance_under(game, reply | theirs, goal) for reply in maximiser) == value
+    mine, theirs = ({state: result.strategy[state] for state in each[0]} for each in (of_a, of_b))
+    assert min(lead_under(game, mine | reply) for reply in of_b) == value
+    assert max(lead_under(game, reply | theirs) for reply in of_a) == value
 
 
-def test_the_first_of_equal_moves_is_played():
-    steps = {0: Choice("a", {"slow": 1, "quick": "A"}), 1: Chance({"A": 1}, rounds=5)}
+def mirrored(game):
+    other = {"a": "b", "b": "a", "draw": "draw"}
+
+    def turned(step):
+        if isinstance(step, Choice):
+            return Choice(other[step.side], step.moves)
+        return End(other[step.outcome]) if isinstance(step, End) else step
+
+    return Listed({state: turned(step) for state, step in game.steps.items()})
+
+
+@settings(max_examples=300)
+@given(small_games(sides="ab"))
+def test_a_game_and_its_mirror_image_have_mirrored_odds_and_equal_lengths(game):
+    one, other = solve(game), solve(mirrored(game))
+    assert one.odds == other.odds | {"a": other.odds["b"], "b": other.odds["a"]}
+    assert (one.mean, one.variance, one.strategy) == (other.mean, other.variance, other.strategy)
+
+
+def length_under(game, strategy):
+    steps = game.steps | {state: Chance({game.steps[state].moves[move]: 1}, 0) for state, move in strategy.items()}
+    steps = {state: steps[state] for state in reachable(steps, 0)}
+    return dense_values(steps, lambda _: 0, lambda state: steps[state].rounds)[0]
+
+
+@settings(max_examples=200)
+@given(small_games(sides="a"), st.booleans())
+def test_a_race_that_is_always_won_is_played_for_the_quickest_finish(game, bounds):
+    game = Listed(game.steps | dict.fromkeys("BD", End("a")))
+    ending = [play for play in strategies(game, "a") if chance_under(game, play, "a") == 1]
+    assume(ending and "quickest" in (solve(game).goal or ""))
+    quickest = min(length_under(game, play) for play in ending)
+    assert float(solve(game, bounds=bounds).mean) == pytest.approx(quickest, abs=1e-9)
+
+
+def test_the_first_of_equal_moves_is_played_where_other_choices_matter():
+    steps = {0: Choice("a", {"slow": 1, "quick": "A", "resign": "B"}), 1: Chance({"A": 1}, rounds=5)}
     assert solve(Listed(steps | ENDS)).mean == 5
 
 
@@ -55,10 +95,22 @@ def test_circling_is_played_where_it_forgoes_nothing():
     assert solve(Listed({0: Choice("a", {"stay": 0, "lose": "B"})} | ENDS)).odds["endless"] == 1
 
 
-def test_b_seeks_its_own_win_alone_but_first_resists_where_a_chooses_too():
-    steps = {0: Choice("b", {"safe": "D", "bold": 1}), 1: Chance({"A": 1, "B": 1})} | ENDS
+def test_a_side_seeks_its_own_win_alone_but_the_lead_where_the_other_chooses_too():
+    steps = {0: Choice("b", {"safe": "D", "bold": 1}), 1: Chance({"A": 2, "B": 1})} | ENDS
     assert solve(Listed(steps)).strategy[0] == "bold"
     assert solve(Listed({"first": Choice("a", {"go": 0, "resign": "B"})} | steps)).strategy[0] == "safe"
+
+
+@pytest.mark.parametrize("bounds", [False, True])
+@pytest.mark.parametrize(("side", "other"), ["ab", "ba"])
+def test_a_side_that_is_behind_stalls_for_ever(side, other, bounds):
+    steps = {
+        0: Choice(side, {"fight": 3, "wait": 1}),
+        1: Choice(other, {"wait": 2, "resign": side.upper()}),
+        2: Chance({0: 1, 1: 1}),
+        3: Chance({side.upper(): 1, other.upper(): 2}),
+    }
+    assert float(solve(Listed(steps | ENDS), bounds=bounds).odds["endless"]) == 1
 
 
 def test_each_moves_chance():
@@ -69,16 +121,11 @@ def test_each_moves_chance():
 
 
 @settings(max_examples=200)
-@given(small_games(sides="ab", most_states=5))
-def test_the_other_outcome_settles_what_the_goal_leaves_equal(game):
-    result, of_a, of_b = solve(game), strategies(game, "a"), strategies(game, "b")
-    goal, other, first, second = ("b", "a", of_b, of_a) if of_a == [{}] else ("a", "b", of_a, of_b)
-
-    def worth(play):
-        return chance_under(game, play, goal), -chance_under(game, play, other)
-
-    value = max(min(worth(mine | theirs) for theirs in second) for mine in first)
-    assert (result.odds[goal], -result.odds[other]) == value
+@given(small_games(sides="a", most_states=5))
+def test_the_other_outcome_settles_what_a_lone_sides_goal_leaves_equal(game):
+    odds = solve(game).odds
+    best = max((chance_under(game, play, "a"), -chance_under(game, play, "b")) for play in strategies(game, "a"))
+    assert (odds["a"], -odds["b"]) == best
 
 
 def test_a_side_does_not_circle_to_deny_the_other_at_the_cost_of_its_own_chance():
@@ -106,7 +153,7 @@ def test_ruling_moves_out_with_floats_changes_nothing(game):
     problem = Problem(adapt(game), Work())
     exactly = ExactBackend(problem).play
     with suppress(UnprovenError):
-        assert not exactly or problem.floats.best_play == exactly
+        assert not exactly or problem.floats.best_play.targets == exactly
 
 
 def score_under(game, strategy):

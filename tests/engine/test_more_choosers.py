@@ -1,4 +1,4 @@
-"""Choices among three sides, and the notes on choices."""
+"""Choices among three sides, and moves that are too close for floats."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -48,7 +48,7 @@ def test_no_side_gains_by_changing_its_own_moves(seed):
         tried = (solution.strategy | {first: x, first + 3: y} for x, y in product(range(2), repeat=2))
         assert max(chance_of(side, game, play) for play in tried) == solution.odds[side]
         assert solution.odds[side] in solve(game, bounds=True).odds[side]
-    assert "There may be others" in solution.notes[0]
+    assert "there may be others" in solution.goal
 
 
 def test_a_side_that_cannot_win_takes_the_first_move():
@@ -79,39 +79,6 @@ def test_a_game_with_no_equilibrium_in_single_moves_is_refused():
         steps[state, state] = Chance({(state + 1) % 3: 99, "draw": 1})
     with pytest.raises(InputError, match="No equilibrium"):
         _ = solve(Steps(steps)).odds
-
-
-@dataclass
-class Pennies:
-    in_turn: bool = False
-    rolls_between: bool = False
-
-    def start(self):
-        return 0
-
-    def round(self, state, dice):
-        x = dice.choose("a", "ht")
-        if self.rolls_between:
-            dice.roll(2)
-        return End("a" if x == dice.choose("b", "ht", in_turn=self.in_turn) else "b")
-
-
-def test_a_move_that_is_seen_gets_a_note():
-    (note,) = solve(Pennies()).notes
-    assert "choose_both" in note
-    assert "in_turn" in note
-    assert solve(Pennies(in_turn=True)).notes == solve(Pennies(rolls_between=True)).notes == ()
-
-
-@pytest.mark.parametrize("bounds", [False, True])
-def test_choices_that_change_only_the_length_get_a_note(bounds):
-    def game(second):
-        return Steps({0: Choice("a", {1: 1, 2: 2}), 1: Chance({"a": 1, "b": 1, 0: 8}), 2: Chance(second)})
-
-    (note,) = solve(game({"a": 1, "b": 1}), bounds=bounds).notes
-    assert "dice.score(-1)" in note
-    assert solve(game({"a": 2, "b": 2, 0: 16}), bounds=bounds).notes == ()
-    assert solve(game({"a": 1, "b": 2}), bounds=bounds).notes == ()
 
 
 @dataclass

@@ -41,16 +41,3 @@ def test_a_game_with_scores_must_end(bounds):
     game = Listed({"idle": Choice("a", {"stop": "over", "wait": "idle"}), "over": End("done", 1)})
     with pytest.raises(InputError, match=r"must end.*'idle'"):
         _ = solve(game, bounds=bounds).score
-
-
-@pytest.mark.parametrize("task", ["odds", "length", "survivors", "advise", "table"])
-def test_choices_with_no_goal_get_a_warning(markov, tmp_path, task):
-    (tmp_path / "aimless.py").write_text(
-        "from markov import End\n"
-        "class Aimless:\n"
-        "    def start(self): return 0\n"
-        "    def round(self, state, dice): return End(dice.roll(2) + dice.choose('a', [1, 2]))\n"
-    )
-    ran = markov(task, tmp_path / "aimless.py")
-    assert ran.status == 0
-    assert "no goal" in " ".join((ran.out + ran.err).split())

@@ -71,11 +71,13 @@ class Stochastic:
 def matrix_value(payoffs):
     height, width = np.shape(payoffs)
     limits = np.c_[-np.transpose(payoffs), np.ones(width)]
-    return -linprog([0] * height + [-1], limits, [0] * width, [[1] * height + [0]], [1]).fun
+    return -linprog(
+        [0] * height + [-1], limits, [0] * width, [[1] * height + [0]], [1], [(0, 1)] * height + [(-1, 1)]
+    ).fun
 
 
 def by_value_iteration(table):
-    value = {"a": 1, "b": 0, "draw": 0} | dict.fromkeys(range(len(table)), 0)
+    value = {"a": 1, "b": -1, "draw": 0} | dict.fromkeys(range(len(table)), 0)
     for _ in range(22):
         for state, rows in enumerate(table):
             value[state] = matrix_value([[np.mean([value[face] for face in die]) for die in row] for row in rows])
@@ -89,9 +91,10 @@ def test_random_games_agree_with_value_iteration(seed):
     def die():
         return [*random.choices(["a", "b", "draw"], [3, 2, 1], k=2), random.randrange(3)]
 
-    shapes = [(random.randint(2, 3), random.randint(1, 3)) for _ in range(3)]
+    shapes = [(2, 2), *((random.randint(2, 3), random.randint(1, 3)) for _ in range(2))]
     table = [[[die() for _ in range(width)] for _ in range(height)] for height, width in shapes]
-    assert float(solve(Stochastic(table), bounds=True).odds["a"]) == pytest.approx(by_value_iteration(table), abs=1e-7)
+    odds = solve(Stochastic(table), bounds=True).odds
+    assert float(odds["a"] - odds["b"]) == pytest.approx(by_value_iteration(table), abs=1e-7)
 
 
 # The matrix is ((1, 0), (0, v / 2 + 1 / 2)), so v = (1 + v) / (3 + v), and v = √2 - 1.
@@ -163,5 +166,45 @@ def test_a_game_in_which_a_side_can_stall():
     assert float(solution.odds["a"]) == pytest.approx(0.72055978, abs=1e-8)
 
 
-def test_a_game_with_draws_says_whose_goal_counts():
-    assert "content with a draw" in solve(Stochastic([[[["a"], ["draw"]], [["b"], ["a"]]]])).notes[0]
+def mirrored(table):
+    other = {"a": "b", "b": "a"}
+    return [
+        [[[other.get(x, x) for x in die] for die in column] for column in zip(*rows, strict=True)] for rows in table
+    ]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_game_and_its_mirror_image_have_mirrored_odds_and_equal_lengths(seed):
+    # Few kinds of die make many equal mixes. A third of the games have no cycle, and a third can be stalled.
+    random = Random(seed)
+
+    def die(state):
+        onward = [range(state + 1, 3), range(3), range(3)][seed % 3]
+        faces = random.choices(["a", "b", "draw", *onward], k=random.randint(1, 2))
+        return faces + [random.choice(["a", "b", "draw"])] * (seed % 3 == 1)
+
+    shapes = [(random.randint(1, 3), random.randint(1, 3)) for _ in range(3)]
+    table = [
+        [[die(state) for _ in range(width)] for _ in range(height)] for state, (height, width) in enumerate(shapes)
+    ]
+
+    def figures(table, sides):
+        try:
+            solution = solve(Stochastic(table), bounds="auto")
+            return [float(each) for each in (*map(solution.odds.get, [*sides, "draw", "endless"]), solution.mean)]
+        except LimitError:
+            return []
+
+    assert figures(table, "ab") == pytest.approx(figures(mirrored(table), "ba"), abs=1e-9)
+
+
+@pytest.mark.parametrize("bounds", [False, True])
+def test_equal_hands_win_as_often_where_time_can_run_out(bounds):
+    odds = solve(DiceWar("d2+d3+d6", "d2+d3+d6", pick="optimal", limit=4), bounds=bounds).odds
+    assert float(odds["a"]) == pytest.approx(float(odds["b"]), abs=1e-12)
+    assert odds["draw"] > 0
+
+
+def test_swapping_hands_swaps_the_answer():
+    one, other = (solve(DiceWar(*hands, pick="optimal", limit=3)) for hands in (("d2+d6", "d3+d4"), ("d3+d4", "d2+d6")))
+    assert (one.odds["a"], one.odds["b"], one.mean) == (other.odds["b"], other.odds["a"], other.mean)

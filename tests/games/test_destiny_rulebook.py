@@ -1,10 +1,11 @@
 """The rule book as a designer gets it: on its own, through the general engine."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 
-from markov import DestinyBattle, InputError, solve
+from markov import DestinyBattle, InputError, simulate, solve, table
 from markov.games.destiny.rulebook import DiceOfDestiny
 
 # From a separate brute-force solver: the squads, the settings, A's chance and the mean length.
@@ -88,3 +89,22 @@ def test_what_it_cannot_read_is_refused(settings):
 def test_battles_that_never_end_or_never_begin(a, b, ties):
     fast, slow = (solve(game(a, b, dice_a="1d1", dice_b="1d1", ties=ties)) for game in (DestinyBattle, DiceOfDestiny))
     assert (fast.odds, fast.mean) == (slow.odds, slow.mean)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_fast_solver_equals_the_rule_book_where_battles_are_often_foregone(seed):
+    random = Random(seed)
+    a, b = (" ".join([random.choice("2345"), *random.choices("25JQKKA", k=random.randint(0, 2))]) for _ in "ab")
+    plays = {f"play_{side}": random.choice(["optimal", "optimal", "simple", "greedy"]) for side in "ab"}
+    dice = dict.fromkeys(("dice_a", "dice_b"), random.choice(["1d1", "1d2", "1d3"]))
+    fast, slow = (solve(game(a, b, **plays, **dice)) for game in (DestinyBattle, DiceOfDestiny))
+    assert (fast.odds, fast.mean) == (slow.odds, slow.mean)
+
+
+def test_a_side_that_cannot_win_spends_its_king_to_have_it_over():
+    # 2 + 1d2 at best ties with 3 + 1d2, one time in four, and the King then ends half of those rounds.
+    game = DestinyBattle("2 K", "3", dice="1d2")
+    assert solve(game).mean == 1 + Fraction(1, 8) * Fraction(4, 3)
+    assert table(DestinyBattle, ["2 K", "3 K"], "3", dice="1d2", show="mean")[0]["mean"] == solve(game).mean
+    played = simulate(game, 4000, seed=1).mean
+    assert played.low < solve(game).mean < played.high

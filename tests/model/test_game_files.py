@@ -180,3 +180,32 @@ def test_annotations_may_name_what_is_not_imported(markov):
     source = COIN.replace("from __future__ import annotations", "").replace("table=(1, 2)", "table: Sequence = (1, 2)")
     Path("mine.py").write_text(source.replace("state, dice", "state: State, dice: Dice"))
     assert markov("odds", "mine.py", "--rule", "heads=1/3", "--format", "json").json["odds"]["a"]["exact"] == "1/3"
+
+
+@pytest.mark.parametrize(
+    ("at_top", "in_round"),
+    [
+        ("from settings import TO_HIT", "pass"),
+        ("from house.rules import TO_HIT", "pass"),
+        ("", "import house.rules; TO_HIT = house.rules.TO_HIT"),
+    ],
+)
+def test_two_games_do_not_share_their_neighbours(markov, tmp_path, at_top, in_round):
+    for to_hit in 3, 5:
+        (tmp_path / f"v{to_hit}" / "house").mkdir(parents=True)
+        (tmp_path / f"v{to_hit}" / "settings.py").write_text(f"TO_HIT = {to_hit}\n")
+        (tmp_path / f"v{to_hit}" / "house" / "rules.py").write_text("from settings import TO_HIT\n")
+        (tmp_path / f"v{to_hit}" / "game.py").write_text(
+            f"from markov import End\n{at_top}\n"
+            "class Shot:\n"
+            "    def start(self): return 0\n"
+            "    def round(self, state, dice):\n"
+            f"        {in_round}\n"
+            "        return End('a' if dice.roll(6) >= TO_HIT else 'b')\n"
+        )
+    first, second = tmp_path / "v3" / "game.py", tmp_path / "v5" / "game.py"
+    assert markov("check", first, second).status == 1
+    assert [markov("odds", each, "--format", "json").json["odds"]["a"]["exact"] for each in (first, second)] == [
+        "2/3",
+        "1/3",
+    ]

@@ -12,7 +12,7 @@ from itertools import permutations, product
 
 import pytest
 
-from markov import Chance, Choice, End, InputError, LimitError, advise, simulate, solve, survivors, table
+from markov import Chance, Choice, End, InputError, LimitError, advise, simulate, solve, table
 from support import Listed
 
 DICE = [2, 3, [1, 1, 4], {0: 2, 5: 1}, {1: Fraction(1, 4), 2: Fraction(3, 4), 3: 0}]
@@ -51,7 +51,7 @@ class RandomRound:
                 case "draw", n, _:
                     told += (dice.draw(n, CARDS),)
                 case "choose", n, side:
-                    told += (dice.choose("ab"[side % 2], iter(range(n + 1))),)
+                    told += (dice.choose("ab"[side % 2], iter(range(n + 1)), in_turn=True),)
                 case ask, n, die:
                     told += (getattr(dice, ask)(n, DICE[die]),)
 
@@ -303,8 +303,6 @@ def test_states_inside_a_round_are_never_shown():
             return End("b") if tries else 1
 
     assert solve(Tries()).endings == {0: Fraction(1, 2), 1: Fraction(1, 2)} == solve(Tries()).after(1)
-    found = [(each.state, each.outcome, each.chance) for each in survivors(Tries()).positions]
-    assert found == [("0", "a", Fraction(1, 2)), ("1", "a", Fraction(1, 4)), ("1", "b", Fraction(1, 4))]
 
 
 @dataclass

@@ -143,7 +143,10 @@ def test_every_chance_at_the_table_is_that_of_the_general_engine(a, b, rules):
             odds, moves, best, chooser, _ = guide.judge(state)
             assert odds == {"a": chance(state), "b": 1 - chance(state)}
             for text, worth in moves.items():
-                assert worth == (chance(answers[text]) if chooser == "a" else 1 - chance(answers[text])) <= moves[best]
+                assert (
+                    worth == (chance(answers[text]) if chooser == "a" else 1 - chance(answers[text])) <= moves[best[0]]
+                )
+                assert (text in best) == (worth == moves[best[0]])
             state = luck.choice(list(answers.values()))
         assert guide.prompt(state).text == f"{'A' if chance(state) else 'B'} has won."
 

@@ -115,6 +115,7 @@ function answerSection() {
       notes.map((note) => h("p", { class: "note" }, h("b", {}, "Note: "), note)),
     ),
     view.show(answer, game, isCurrent),
+    aside(answer.goal && `Goal: ${answer.goal}`),
     aside(answer.rules && `Rules: ${answer.rules}`),
   ];
   const state = { class: !isCurrent && "stale", "aria-busy": String(!(isCurrent && answer.done)) };

@@ -14,8 +14,9 @@ function setMoves(moves) {
 }
 
 function answerButtons({ isRoll, chooser, options }, isCurrent) {
+  const best = options.filter((each) => each.isBest).length > 1 ? "★ Equal best" : "★ Best";
   const buttons = options.map(({ text, chance, share, isBest }, i) => {
-    const mark = isBest && h("b", { class: "mark" }, share ? `★ ${share.text} of the time` : "★ Best");
+    const mark = isBest && h("b", { class: "mark" }, share ? `★ ${share.text} of the time` : best);
     const worth = chance && h("span", { class: "worth" }, `${chooser.toUpperCase()} wins `, h("b", {}, chance.text));
     // Until the next prompt has come, a second tap would answer a question that nobody has seen.
     const play = () => isCurrent && setMoves([...movesSoFar(), i]);

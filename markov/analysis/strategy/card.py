@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...bounds import UnprovenError
 from ...engine.chain import Chain
@@ -12,7 +12,7 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import solver_for
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError, listed, one_of, quoted
-from ...exact import fraction
+from ...exact import Exact, fraction
 from ...model.declared import DiceGame
 from ...model.model import adapt
 from ...model.settings import SIDES
@@ -33,6 +33,13 @@ class CardRow:
     visits: float  # about how often the row is met in a game of best play
 
 
+class Values(NamedTuple):
+    """A figure in best play, and when the side keeps to the card."""
+
+    best: Exact
+    card: Exact
+
+
 @dataclass(frozen=True)
 class Card:
     """`best` and `card` are the side's chance, or the mean score: in best play, and when it keeps to the rows."""
@@ -44,6 +51,9 @@ class Card:
     card: Fraction
     has_scores: bool
     notes: tuple[str, ...]
+    goal: str | None  # of best play
+    lead: Values | None = None  # where that is the goal and a game may have no winner, the chance less the other side's
+    rounds: Values | None = None  # where the goal is the quickest finish, the mean length
 
 
 def strategy(
@@ -64,10 +74,11 @@ def strategy(
     model = model.varied(settings=model.settings.advising(advised))
     solver = solver_for(model, work)
 
-    def best_play(solver: Solver) -> tuple[Chain, dict[int, int], Hashable, Fraction, tuple[str, ...]]:
+    def best_play(solver: Solver) -> tuple[Chain, dict[int, int], Hashable, dict[str, Any], tuple[str, ...]]:
         chain, play = solver.backend.choices
         chooser = _chooser(chain, side, model.game_type.title)
-        return chain, play, chooser, _value(solver, chooser), solver.notes
+        chain = replace(chain, goal=solver.goal) if solver.measure else chain
+        return chain, play, chooser, _figures(solver, chooser, solver.measure), solver.notes
 
     chain, play, side, best, notes = solver.answer(best_play)
     if model.settings.advising(side) != model.settings:  # it was A that was made to play well
@@ -89,10 +100,14 @@ def strategy(
     if chain.secrets or not search.is_best_play(card):
         problem = Problem(model, work)
         problem.open_chain = search.kept_to(card)
-        value = Solver(problem).answer(lambda each: _value(each, side))
+        value = Solver(problem).answer(lambda each: _figures(each, side, solver.measure))
     visits = (sum(search.at_best.visits[each.state] for each in row) for row in served.values())
     rows = sorted(map(_row, wheres.values(), card, visits), key=lambda row: -row.visits)
-    return Card(model.game, side, tuple(rows), best, value, bool(chain.scores), notes)
+    measured = {name: Values(best[name], value[name]) for name in ("lead", "rounds") if name in best}
+    goal = solver.answer(lambda each: each.goal.line)
+    return Card(
+        model.game, side, tuple(rows), best["value"], value["value"], bool(chain.scores), notes, goal, **measured
+    )
 
 
 def _names(by: object) -> list[str] | None:
@@ -121,10 +136,15 @@ def _chooser(chain: Chain, wanted: Any, title: str) -> Hashable:
     raise InputError(f"The side {quoted(wanted)} never has a choice here. Choose from {listed(sorted(choosers))}.")
 
 
-def _value(solver: Solver, side: Hashable) -> Fraction:
+def _figures(solver: Solver, side: Hashable, measure: str | None) -> dict[str, Any]:
+    """The side's chance or the score, and the measure by which moves are judged if that is another."""
     with solver.work.stage():
-        value: Fraction = solver.public((solver.scores() or solver.chances(side))[0])
-    return value
+        found = {"value": (solver.scores() or solver.chances(side))[0]}
+        if measure == "lead":
+            found["lead"] = found["value"] - solver.chances("b" if side == "a" else "a")[0]
+        elif measure == "rounds":
+            found["rounds"] = solver.means()[0]
+        return {name: solver.public(each) for name, each in found.items()}
 
 
 def _row(where: Where, preference: Preference, visits: float) -> CardRow:

@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...engine.best_play import maximiser
 from ...engine.bounded.actions import actions_of
 from ...engine.bounded.guesses import ApproximateSolver, best_actions
-from ...engine.chain import Chain
+from ...engine.bounded.moves import stakes
+from ...engine.chain import Aim, Chain, Goal
 from ...engine.problem import Problem
 from ...exact import Ratio, whole_weights
 
@@ -112,25 +112,24 @@ class CardSearch:
                 rows[question.state] = whole_weights(shares) if len(shares) > 1 else dict.fromkeys(shares, 1)
         if chain.secrets and (secrets := self.problem.secret_choices):
             forced = {state: [1] for state in chain.secrets}
-            chain = secrets.against(forced | secret, of_maximiser=self.side == secrets.maximiser)
-        fixed = chain.with_rows(rows)
-        # The side stays a chooser, with one move, since the goals of the others depend on who chooses.
-        fixed.choosers |= {state: self.side for state, row in rows.items() if len(row) == 1}
-        return fixed
+            chain = secrets.against(forced | secret, self.side)
+        return chain.with_rows(rows)
 
     def _tried(self, card: list[Preference]) -> Figures:
         """Two or more others are taken to play as before, since an equilibrium is slow to find."""
         fixed = self.kept_to(card)
-        if self.chain.has_more_choosers:
+        if self.chain.goal.aim is Aim.EACH:
             fixed = fixed.playing({s: to for s, to in self.play.items() if self.chain.choosers[s] != self.side})
         return self._figures(fixed)
 
     def _figures(self, chain: Chain) -> Figures:
         """Whoever still has a choice plays against the side."""
         actions, work = actions_of(chain), self.problem.work
-        goal = self.side if self.chain.has_more_choosers else maximiser(self.chain)
-        rewards = actions.rewards(chain.scores or {state: 1 for state, end in chain.ends.items() if end == goal})
-        rewards *= 1 if goal == self.side else -1
+        goal = Goal(Aim.OWN, self.side) if self.chain.goal.aim is Aim.EACH else self.chain.goal
+        rewards, over = stakes(replace(chain, goal=goal), actions)
+        rewards *= 1 if goal.side == self.side else -1
+        if goal.aim is Aim.QUICKEST:  # a card that circles for ever must not seem to take no time
+            rewards -= over
         with work.stage(0.02), np.errstate(all="ignore"):
             worth, play = best_actions(actions, rewards[actions.owner], actions.mask(chain.choosers), work)
             played = actions.only(play)

@@ -45,7 +45,7 @@ class TraceEvidence(Evidence):
     def __init__(self, log: Log, model: Model, results: Sequence[Hashable], terms: Terms) -> None:
         super().__init__(log, model, results, terms)
         self.trace = trace = log.trace or Trace()
-        if model.holdings(model.start()) is None:
+        if model.traced(model.start()) is None:
             raise InputError(
                 f"The log is a trace, but {model.game_type.title} does not say what its sides hold. Give it a method "
                 "holdings(state) that returns two counts, or check a log of results."
@@ -77,7 +77,7 @@ class TraceEvidence(Evidence):
         a, b = self.trace.positions[number]
         try:
             if (a, b) == GIVEN_START:
-                own_a, own_b = map(self.notation.of, self.model.holdings(self.model.start()) or ())
+                own_a, own_b = map(self.notation.of, self.model.traced(self.model.start()) or ())
                 return own_a, own_b
             return self._holding(a), self._holding(b)
         except MarkovError:
@@ -95,9 +95,9 @@ class TraceEvidence(Evidence):
             return Setup(self.read_sides(sides, place), rules)
         if model.game_type.has_sides and model.can_vary:
             other = model.varied(self.read_sides(sides, place))
-            if tuple(map(self.notation.of, other.holdings(other.start()) or ())) == position:
+            if tuple(map(self.notation.of, other.traced(other.start()) or ())) == position:
                 return Setup(other.sides, rules)
-        if model.start() == tuple(side.left for side in model.holdings(model.start()) or ()):
+        if model.start() == tuple(side.left for side in model.traced(model.start()) or ()):
             return Setup(model.sides, rules, counts)
         raise InputError(
             f"{self.log.where(place)}: {model.game_type.title} does not start at {counts[0]} v {counts[1]}, and "

@@ -74,7 +74,7 @@ class ForwardFilter:
 
     def _position(self, state: int) -> Observation | None:
         if state not in self._positions:
-            held = self._solver.model.holdings(self._states[self._timeline.shown_as.get(state, state)])
+            held = self._solver.model.traced(self._states[self._timeline.shown_as.get(state, state)])
             self._positions[state] = None if held is None else (self._view(held[0]), self._view(held[1]))
         return self._positions[state]
 

@@ -95,7 +95,10 @@ class FixedPlay:
         return self._first_strategy.solver.values(goals.astype(float))
 
     def scores(self, states: Sequence[int]) -> list[Bounds]:
-        return self._totals(self._every_strategy, self.actions.rewards(self.chain.scores), states)
+        return self.totals(self.actions.rewards(self.chain.scores), states)
+
+    def totals(self, rewards: Floats, states: Sequence[int]) -> list[Bounds]:
+        return self._totals(self._every_strategy, rewards, states)
 
     @cached_property
     def _rounds(self) -> Floats:

@@ -6,6 +6,7 @@ Where such strategies differ, and for any other question about lengths, the move
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,12 +15,13 @@ import numpy as np
 from ...bounds import Bounds, UnprovenError, is_narrow
 from ...work import LongFractionsError, Work
 from ..absorption import Moments
-from ..best_play import maximiser, settled
-from ..chain import Chain
+from ..best_play import BestPlay, best_play, for_speed
+from ..chain import Aim, Chain, Goal
+from ..strategy_iteration import Moves
 from .actions import Actions, actions_of
 from .equilibrium import equilibrium_by_floats
 from .fixed_play import FixedPlay, rows_of
-from .moves import Shortlist, open_moves, shortlist, targets_of
+from .moves import Shortlist, open_moves, shortlist, stakes, targets_of
 
 _FEW_ENDS = 12
 _FEW_STATES = 1000
@@ -39,20 +41,31 @@ class FloatChain:
     @cached_property
     def _shortlist(self) -> Shortlist:
         with self.work.stage(0.6):
-            return shortlist(self.chain, self._actions, maximiser(self.chain), self.work)
+            return shortlist(self.chain, self._actions, self.work)
 
     @cached_property
-    def best_play(self) -> dict[int, int]:
+    def best_play(self) -> BestPlay:
         """The best move at each decision, settled in fractions among those that floats could not rule out."""
-        if self.chain.has_more_choosers:
-            return equilibrium_by_floats(self.chain, self._actions, self.work)
-        return settled(self.chain, *open_moves(self.chain, self._actions, self._shortlist), self.work)
+        if self.chain.goal.aim is Aim.EACH:
+            return BestPlay(equilibrium_by_floats(self.chain, self._actions, self.work), self.chain.goal)
+        return best_play(self.chain, self.work, self._open_moves)
+
+    def _open_moves(self, chain: Chain) -> tuple[Moves, dict[int, int]]:
+        if chain.goal.aim is Aim.NONE:
+            return targets_of(self._actions.firsts, chain, self._actions), {}
+        return open_moves(chain, self._actions, (self if chain is self.chain else self._for_speed)._shortlist)
+
+    @cached_property
+    def _for_speed(self) -> "FloatChain":
+        return FloatChain(for_speed(self.chain), self.work, self.is_nearly_best)
 
     @cached_property
     def _settled(self) -> FixedPlay:
         """The play that has only the exactly best moves."""
-        rows = rows_of(self.best_play, self._actions) if self.chain.choosers else np.arange(self._actions.size)
-        return FixedPlay(self.chain, self._actions, rows, self.work)
+        if not self.chain.choosers:
+            return FixedPlay(self.chain, self._actions, np.arange(self._actions.size), self.work)
+        targets, goal = self.best_play
+        return FixedPlay(replace(self.chain, goal=goal), self._actions, rows_of(targets, self._actions), self.work)
 
     @cached_property
     def _shortlisted(self) -> FixedPlay:
@@ -62,7 +75,7 @@ class FloatChain:
     @cached_property
     def _play(self) -> FixedPlay:
         """The play that questions are put to: all the moves that may be best if they agree, or else the settled."""
-        if not self.chain.choosers or self.chain.has_more_choosers:
+        if not self.chain.choosers or self.chain.goal.aim in (Aim.NONE, Aim.EACH):
             return self._settled
         if len(self.chain.states) <= _FEW_STATES:  # so that the play is the very one that fractions would find
             with suppress(LongFractionsError), self.work.impatient():
@@ -78,12 +91,18 @@ class FloatChain:
                     return self._settled
             except LongFractionsError:
                 self.is_nearly_best = True
+            if self._may_be_indifferent:
+                return self._for_speed._timed
         return self._play
 
     @property
-    def may_be_indifferent(self) -> bool:
-        """Whether no move has been shown to be worse than another."""
-        return bool(self._shortlist.kept.all())
+    def _may_be_indifferent(self) -> bool:
+        """Whether one side chooses, and none of its moves has been shown to be worse than another."""
+        return self.chain.goal.aim is Aim.OWN and bool(self.chain.choosers) and bool(self._shortlist.kept.all())
+
+    @property
+    def goal(self) -> Goal:
+        return (self._timed if self._may_be_indifferent else self).chain.goal
 
     def play(self) -> dict[int, int]:
         """The state that each decision leads to, in the play that was found."""
@@ -102,11 +121,10 @@ class FloatChain:
         return self._narrowly(lambda play: play.scores(states))
 
     def goal_values(self, states: Sequence[int]) -> list[Bounds]:
-        """The maximiser's chance or the score, for which it does not matter which of equal moves is played."""
+        """The value of the goal, for which it does not matter which of equal moves is played."""
 
         def question(play: FixedPlay) -> list[Bounds]:
-            goals = play.ending_in(maximiser(self.chain))
-            return play.scores(states) if self.chain.scores else play.chances(goals, states)
+            return play.totals(stakes(self.chain, self._actions).rewards, states)
 
         with suppress(UnprovenError):
             if all(map(is_narrow, found := question(self._shortlisted))):

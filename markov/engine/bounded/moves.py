@@ -2,22 +2,24 @@
 
 Take some moves, at least one at each decision, and bounds that hold for every strategy among them. If by those bounds
 each other move is strictly worse for its chooser, then the value of the smaller game solves the optimality equations of
-the whole. It is therefore the game's value: the maximiser can secure it, since the minimiser gives something away each
-time that it leaves those moves, and so cannot do that for ever. Any move in doubt is added, and the proof tried again.
+the whole. It is therefore the game's value: each side can secure it, since the other gives something away each time
+that it leaves those moves, and so cannot do that for ever. Any move in doubt is added, and the proof tried again.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...bounds import UnprovenError
 from ...work import Work
-from ..chain import Chain
-from .actions import Actions, Floats, Indices, Mask, actions_of
+from ..chain import Aim, Chain
+from .actions import Actions, Floats, Indices, Mask, actions_of, as_floats
 from .guesses import ApproximateSolver, best_actions
 from .proofs import ROUNDING, Prover
 
 _MOST_TRIES = 4
+_LOPSIDED = 0.99  # A's share, above which it is B's that is followed
 
 
 class Shortlist(NamedTuple):
@@ -30,53 +32,84 @@ class Shortlist(NamedTuple):
     )
 
 
-def _goal(chain: Chain, actions: Actions, maximiser: str) -> tuple[Floats, Mask, Mask]:
-    """By state: the reward, whether none can be reached, and whether the minimiser chooses."""
-    minimising = actions.mask(state for state, side in chain.choosers.items() if side != maximiser)
+class Stakes(NamedTuple):
+    """A goal in floats, by state."""
+
+    rewards: Floats
+    over: Mask  # where no choice matters any more
+
+
+def stakes(chain: Chain, actions: Actions, lost: float = -1.0) -> Stakes:
+    """`lost` is what B's win is worth where each side plays for the lead. A draw is worth 1 more, and A's win 2."""
+    aim = chain.goal.aim
     if chain.scores:
-        return actions.rewards(chain.scores), np.zeros(actions.size, np.bool_), minimising
-    won = actions.mask(state for state, outcome in chain.ends.items() if outcome == maximiser)
-    return won.astype(float), ~actions.leading_to(won), minimising
+        return Stakes(actions.rewards(chain.scores), np.zeros(actions.size, np.bool_))
+    prizes = np.zeros(actions.size)
+    prizes[list(chain.ends)] = list(chain.prizes().values())
+    if aim is Aim.OWN:
+        return Stakes(prizes, ~actions.leading_to(prizes > 0))
+    ends = actions.mask(chain.ends)
+    stuck = ~actions.leading_to(ends)
+    if aim is Aim.QUICKEST:
+        return Stakes(np.where(stuck, 0, -as_floats(chain.rounds) * actions.stays), stuck)
+    return Stakes(prizes + (ends | stuck) * (lost + 1), stuck)
 
 
-def estimated_values(chain: Chain, maximiser: str, work: Work) -> list[float]:
-    """A guess at each state's value under best play."""
-    actions = actions_of(chain)
-    rewards, hopeless, minimising = _goal(chain, actions, maximiser)
-    with np.errstate(all="ignore"):
-        value, _ = best_actions(actions.stopping(hopeless), rewards[actions.owner], minimising, work)
+def minimising(chain: Chain, actions: Actions) -> Mask:
+    return actions.mask(state for state, side in chain.choosers.items() if side != chain.goal.side)
+
+
+def _seeming_best(
+    chain: Chain, actions: Actions, work: Work, losses: Sequence[float]
+) -> tuple[Stakes, Floats, Indices]:
+    """A guess at best play. Floats are finest near 0, so that is made the worth of a win that is all but sure."""
+    for lost in losses:
+        found = stakes(chain, actions, lost)
+        with work.stage(0.7), np.errstate(all="ignore"):
+            rewards = found.rewards[actions.owner]
+            value, play = best_actions(actions.stopping(found.over), rewards, minimising(chain, actions), work)
+        if chain.goal.aim is not Aim.LEAD or value[chain.starts[0]] < 2 * _LOPSIDED:
+            break
+    return found, value, play
+
+
+def estimated_values(chain: Chain, is_sure_to_end: bool, work: Work) -> list[float]:
+    """A guess at each state's value under best play, but for a constant. Floats take circling to be worth 0."""
+    _, value, _ = _seeming_best(chain, actions_of(chain), work, (0, -2) if is_sure_to_end else (-1,))
     if not np.isfinite(value).all():
         raise UnprovenError("Floats cannot solve the chain.")
     found: list[float] = value.tolist()
     return found
 
 
-def shortlist(chain: Chain, actions: Actions, maximiser: str, work: Work) -> Shortlist:
+def shortlist(chain: Chain, actions: Actions, work: Work) -> Shortlist:
     """The moves that may be best. Where nothing can be proven, that is every move."""
-    rewards, hopeless, minimising = _goal(chain, actions, maximiser)
-    stops_only_at_ends = (hopeless | actions.stops).sum() == len(chain.ends)
-    actions = actions.stopping(hopeless)
-    signs = np.where(minimising, -1, 1).astype(np.int8)[actions.owner]
-    is_move = (actions.mask(chain.choosers) & ~hopeless)[actions.owner]
-    target = actions.first_targets
     play = actions.firsts
     try:
-        with work.stage(0.7), np.errstate(all="ignore"):
-            _, play = best_actions(actions, rewards[actions.owner], minimising, work)
-        solver = ApproximateSolver(actions.only(play), work)
-        tried = np.zeros(len(target), np.bool_)
-        tried[play] = True
-        for _ in range(_MOST_TRIES):
-            rows = np.flatnonzero(tried)
-            middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), work, solver).enclose(rewards)
-            loss = signs * (middle[actions.owner] - middle[target])
-            worse = is_move & (loss > (radius[actions.owner] + radius[target]) * (1 + 4 * ROUNDING))
-            if not (is_move & ~worse & ~tried).any():
-                return Shortlist(~worse, play, solver if stops_only_at_ends and len(rows) == actions.size else None)
-            tried |= is_move & ~worse
+        (rewards, over), _, play = _seeming_best(chain, actions, work, (0, -2))
+        return _proven(chain, actions, rewards, over, play, work)
     except UnprovenError:
-        pass
-    return Shortlist(np.ones(len(target), np.bool_), play)
+        return Shortlist(np.ones(len(actions.owner), np.bool_), play)
+
+
+def _proven(chain: Chain, actions: Actions, rewards: Floats, over: Mask, play: Indices, work: Work) -> Shortlist:
+    stops_only_at_ends = (over | actions.stops).sum() == len(chain.ends)
+    actions = actions.stopping(over)
+    signs = np.where(minimising(chain, actions), -1, 1).astype(np.int8)[actions.owner]
+    is_move = (actions.mask(chain.choosers) & ~over)[actions.owner]
+    target = actions.first_targets
+    solver = ApproximateSolver(actions.only(play), work)
+    tried = np.zeros(len(target), np.bool_)
+    tried[play] = True
+    for _ in range(_MOST_TRIES):
+        rows = np.flatnonzero(tried)
+        middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), work, solver).enclose(rewards)
+        loss = signs * (middle[actions.owner] - middle[target])
+        worse = is_move & (loss > (radius[actions.owner] + radius[target]) * (1 + 4 * ROUNDING))
+        if not (is_move & ~worse & ~tried).any():
+            return Shortlist(~worse, play, solver if stops_only_at_ends and len(rows) == actions.size else None)
+        tried |= is_move & ~worse
+    raise UnprovenError("Floats cannot tell which moves may be best.")
 
 
 def targets_of(rows: Indices, chain: Chain, actions: Actions) -> dict[int, list[int]]:

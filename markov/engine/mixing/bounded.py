@@ -1,16 +1,18 @@
 """Mixes that are found in floats, and a proof of how nearly optimal they are.
 
-With the maximiser's mixes fixed, the other side's best reply gives a lower bound on the value. The other way round
+With A's mixes fixed, B's best reply gives a lower bound on the value. The other way round
 gives an upper bound. The game's value lies between the two, and so does that of the mixes against each other.
 """
 
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from operator import mul
 from typing import NamedTuple
 
 from ...bounds import WIDTH, UnprovenError
+from ...model.settings import SIDES
 from ...work import LongFractionsError, Work
 from ..bounded.float_chain import FloatChain
 from ..bounded.moves import estimated_values
@@ -31,18 +33,21 @@ def near_mixes(secrets: SecretChoices, work: Work) -> NearMixes:
     """Value the mixes, solve each matrix game on those values, and repeat.
 
     Valuing both sides' mixes together is Newton's method (Pollatschek and Avi-Itzhak), which is fast but may go round
-    in circles, or rest where the minimiser could stall for ever. Valuing the maximiser's against the best reply
-    (Hoffman and Karp) only ever gains.
+    in circles, or rest where a side could stall for ever. Valuing one side's against the best reply (Hoffman and Karp)
+    only ever gains, and is then done for each side.
     """
-
-    def against_the_best_reply(mixes: Mapping[int, MixPair]) -> Chain:
-        return secrets.against({state: pair[0] for state, pair in mixes.items()})
-
-    for chain_of, most_steps in (secrets.mixed, _NEWTON_STEPS), (against_the_best_reply, _SAFE_STEPS):
-        mixes = _iterated(secrets, chain_of, most_steps, work)
-        with suppress(UnprovenError, LongFractionsError):
-            return NearMixes(mixes, _proven_gap(secrets, mixes, work))
+    mixes = _iterated(secrets, secrets.mixed, _NEWTON_STEPS, work)
+    with suppress(UnprovenError, LongFractionsError):
+        return NearMixes(mixes, _proven_gap(secrets, mixes, work))
+    a, b = (_iterated(secrets, partial(_against, secrets, side), _SAFE_STEPS, work) for side in (0, 1))
+    mixes = {state: (a[state][0], b[state][1]) for state in mixes}
+    with suppress(UnprovenError, LongFractionsError):
+        return NearMixes(mixes, _proven_gap(secrets, mixes, work))
     return NearMixes(mixes, None)
+
+
+def _against(secrets: SecretChoices, side: int, mixes: Mapping[int, MixPair]) -> Chain:
+    return secrets.against({state: pair[side] for state, pair in mixes.items()}, SIDES[side])
 
 
 def _iterated(
@@ -51,7 +56,7 @@ def _iterated(
     mixes = {s: ([1 / len(t)] * len(t), [1 / len(t[0])] * len(t[0])) for s, t in secrets.targets.items()}
     for _ in range(most_steps):
         with work.stage(0.02):
-            value = estimated_values(chain_of(mixes), secrets.maximiser, work)
+            value = estimated_values(chain_of(mixes), secrets.is_sure_to_end, work)
         better = {state: _improved(secrets, state, value, pair) for state, pair in mixes.items()}
         if better == mixes:
             break
@@ -78,9 +83,8 @@ def _proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair], work: Work
     """The most by which the value of the mixes, from any state, can differ from the game's."""
     states, found = list(mixes), []
     for side in 0, 1:
-        chain = secrets.against({state: pair[side] for state, pair in mixes.items()}, of_maximiser=not side)
         with work.stage(0.2):
-            found.append(FloatChain(chain, work).goal_values(states))
+            found.append(FloatChain(_against(secrets, side, mixes), work).goal_values(states))
     gap = math.nextafter(max(upper.high - lower.low for lower, upper in zip(*found, strict=True)), math.inf)
     if not gap < WIDTH * max(1.0, *(abs(float(each)) for each in found[0])):
         raise UnprovenError("The bounds on the secret choices do not close.")

@@ -1,23 +1,26 @@
 """Optimal mixes in fractions.
 
 Off a cycle, a secret choice is a matrix game on exact values. On a cycle the value may be irrational (Shapley, 1953).
-There the maximiser's mixes are guessed in floats and rounded, and the best reply to them is found exactly, with the
-values v. So the maximiser secures v. If v is also the value of each matrix game on v, it solves the optimality
-equations, of which the game's value is the least solution. Then the two are equal.
+There a side's mixes are guessed in floats and rounded, and the best reply to them is found exactly, with the values v.
+So that side secures v. If v is also the value of each matrix game on v, and the game is sure to end, then v is the
+game's value and any optimal mixes of those matrices secure it. If it may not end, each side's mixes are tried against
+the best reply, since some that keep the value may circle for ever.
 """
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache
 
 from ...exact import Ratio
 from ...graphs import components
 from ...ground import mpq
+from ...model.settings import SIDES
 from ...model.steps import BOTH
 from ...work import LongFractionsError, MaybeIrrationalError, Work
-from ..best_play import prizes
+from ..best_play import stakes
 from ..chain import Chain
 from ..strategy_iteration import ZeroSumGame
-from .matrix_game import Mix, solve_matrix
+from .matrix_game import Mix, Saddle, solve_matrix
 from .secret import MixPair, SecretChoices
 
 _LARGEST_DENOMINATOR = 10**6
@@ -30,8 +33,8 @@ class _Game(ZeroSumGame):
 
     def __init__(self, chain: Chain, secrets: SecretChoices, work: Work) -> None:
         moves = {state: chain.successors(state) for state, side in chain.choosers.items() if side is not BOTH}
-        ends, rewards = prizes(chain, secrets.maximiser)
-        super().__init__(chain, moves, secrets.maximiser, ends, work, rewards)
+        ends, rewards = stakes(chain)
+        super().__init__(chain, moves, "a", ends, work, rewards)
         self._secrets, self.mixes = secrets, dict[int, MixPair]()
 
     def value_state(self, state: int) -> None:
@@ -50,18 +53,44 @@ def exact_mixes(secrets: SecretChoices, guesses: Callable[[], Mapping[int, MixPa
     for component in components(chain.successors, secrets.targets):
         if len(component) > 1 or component[0] in chain.successors(component[0]):
             on_cycles += [state for state in component if state in secrets.targets]
-    rounded = {state: _rounded(guess[0]) for state, guess in guesses().items()} if on_cycles else {}
-    mixes = {state: rounded[state][0] for state in on_cycles}
-    tries = 2 if len(on_cycles) <= _FEW else int(all(rounded[state][1] for state in on_cycles))
     beyond = [each for state in secrets.targets for each in (state, *chain.successors(state))]
-    for _ in range(tries):
-        game = _Game(secrets.against(mixes), secrets, work)
-        with work.stage(0.5):
+
+    def against(mixes: Mapping[int, Mix], side: int) -> _Game:
+        game = _Game(secrets.against(mixes, SIDES[side]), secrets, work)
+        with work.stage(0.3):
             game.solve(beyond, {})
-        saddles = {state: solve_matrix(secrets.payoffs(state, game.value)) for state in on_cycles}
-        if all(saddle.value == game.value[state] for state, saddle in saddles.items()):
-            return game.mixes | {state: (mixes[state], saddle.columns) for state, saddle in saddles.items()}
-        mixes |= {state: saddle.rows for state, saddle in saddles.items() if saddle.value != game.value[state]}
+        return game
+
+    def saddles_in(game: _Game) -> dict[int, Saddle]:
+        return {state: solve_matrix(secrets.payoffs(state, game.value)) for state in on_cycles}
+
+    def securing(side: int) -> tuple[dict[int, Mix], _Game] | None:
+        """A side's mixes from the guess, if what they secure solves the optimality equations."""
+        rounded = {state: _rounded(guesses()[state][side]) for state in on_cycles}
+        mixes = {state: mix for state, (mix, _) in rounded.items()}
+        for _ in range(2 if len(on_cycles) <= _FEW else all(is_near for _, is_near in rounded.values())):
+            game = against(mixes, side)
+            better = {s: each.mixes[side] for s, each in saddles_in(game).items() if each.value != game.value[s]}
+            if not better:
+                return mixes, game
+            mixes |= better
+        return None
+
+    def keeps_the_value(mixes: Mapping[int, Mix], side: int, game: _Game) -> bool:
+        value = against(mixes, side).value
+        return all(value[state] == game.value[state] for state in on_cycles)
+
+    secured = cache(securing)
+    for _, game in filter(None, map(secured, (0, 1))):
+        saddles = saddles_in(game)
+        pair = [{state: saddle.mixes[side] for state, saddle in saddles.items()} for side in (0, 1)]
+        for side in (0, 1) if on_cycles and not secrets.is_sure_to_end else ():
+            if not keeps_the_value(pair[side], side, game):
+                if not (guessed := secured(side)) or not keeps_the_value(guessed[0], side, game):
+                    break
+                pair[side] = guessed[0]
+        else:
+            return game.mixes | {state: (pair[0][state], pair[1][state]) for state in on_cycles}
     raise MaybeIrrationalError(
         "Both sides choose in secret on a cycle, where the value may be irrational, and no fraction could be proven",
         "Limit the rounds",

@@ -17,24 +17,38 @@ class Saddle(NamedTuple):
     rows: Mix
     columns: Mix
 
+    @property
+    def mixes(self) -> tuple[Mix, Mix]:
+        return self.rows, self.columns
+
 
 def solve_matrix(payoffs: Payoffs, tolerance: float = 0) -> Saddle:
-    """Where single moves will do, the first that do are played. Floats need a tolerance above 0."""
+    """Where single moves will do, the first that do are played. Floats need a tolerance above 0.
+
+    Of several optimal mixes, a side gets the same one whether it picks the row or the column.
+    """
     floors, ceilings = list(map(min, payoffs)), list(map(max, zip(*payoffs, strict=True)))
     if min(ceilings) - max(floors) <= tolerance:
-        return Saddle(max(floors), _pure(floors, max(floors)), _pure(ceilings, min(ceilings)))
+        return Saddle(max(floors), _pure(floors, max(floors), tolerance), _pure(ceilings, min(ceilings), tolerance))
     least, spread = min(floors), max(ceilings) - min(floors)
-    value, rows, columns = _simplex([[1 + (each - least) / spread for each in row] for row in payoffs], bool(tolerance))
+    scaled = [[1 + (each - least) / spread for each in row] for row in payoffs]
+    (value, rows, columns), is_unique = _simplex(scaled, bool(tolerance))
+    if not is_unique:
+        turned = [[3 - each for each in column] for column in zip(*scaled, strict=True)]
+        columns = _simplex(turned, bool(tolerance))[0].rows
     return Saddle(least + (value - 1) * spread, rows, columns)
 
 
-def _pure(worths: Sequence[Any], best: Any) -> Mix:
-    first = worths.index(best)
+def _pure(worths: Sequence[Any], best: Any, tolerance: float) -> Mix:
+    first = next(move for move, worth in enumerate(worths) if abs(worth - best) <= tolerance)
     return [int(move == first) for move in range(len(worths))]
 
 
-def _simplex(payoffs: Payoffs, in_floats: bool) -> Saddle:
-    """Maximise the sum of y, where P y <= 1 and y >= 0. Bland's rule picks the pivots, so it cannot go in circles."""
+def _simplex(payoffs: Payoffs, in_floats: bool) -> tuple[Saddle, bool]:
+    """Maximise the sum of y, where P y <= 1 and y >= 0. Bland's rule picks the pivots, so it cannot go in circles.
+
+    It also says whether the mixes are sure to be the only optimal ones.
+    """
     height, width, one = len(payoffs), len(payoffs[0]), payoffs[0][0] ** 0
     tableau = [*([*row, one] for row in payoffs), [*[-one] * width, one - one]]
     free, basic = list(range(width)), list(range(width, width + height))  # the columns' y, and then the rows' slacks
@@ -51,7 +65,8 @@ def _simplex(payoffs: Payoffs, in_floats: bool) -> Saddle:
     value = 1 / tableau[-1][-1]
     duals, primals = dict(zip(free, tableau[-1], strict=False)), {name: tableau[i][-1] for i, name in enumerate(basic)}
     rows = [max(duals.get(width + i, 0) * value, 0) for i in range(height)]
-    return Saddle(value, rows, [max(primals.get(j, 0) * value, 0) for j in range(width)])
+    columns = [max(primals.get(j, 0) * value, 0) for j in range(width)]
+    return Saddle(value, rows, columns), min(*duals.values(), *primals.values()) > noise
 
 
 def _pivot(tableau: list[list[Any]], row: int, column: int) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from ...exact import whole_weights
@@ -11,26 +12,26 @@ from ...model.steps import BOTH
 from ..chain import Chain, Row, SecretPlay
 from .matrix_game import Mix, Payoffs
 
-MixPair: TypeAlias = tuple[Mix, Mix]  # the maximiser's, and the minimiser's
+MixPair: TypeAlias = tuple[Mix, Mix]  # A's, and B's
 
 _FLOAT_SCALE = 2**52
 
 
 class SecretChoices:
-    """A chain's secret choices. In each matrix the maximiser picks the row: it is A, unless only B can ever win."""
+    """A chain's secret choices. In each matrix A picks the row, and maximises."""
 
     def __init__(self, chain: Chain) -> None:
-        self.maximiser = "a" if chain.scores or "a" in chain.ends.values() else "b"
-        self.chain = replace(chain, maximiser=self.maximiser)
+        self.chain = chain
         self.targets: dict[int, list[list[int]]] = {}
         self._moves: dict[int, tuple[list[Hashable], ...]] = {}
         for state in (state for state, side in chain.choosers.items() if side is BOTH):
             pairs = chain.moves(state)
             for_a, for_b = self._moves[state] = tuple(list(dict.fromkeys(each)) for each in zip(*pairs, strict=True))
-            self.targets[state] = self._turned([[pairs[x, y] for y in for_b] for x in for_a])
+            self.targets[state] = [[pairs[x, y] for y in for_b] for x in for_a]
 
-    def _turned(self, matrix: list[list[int]]) -> list[list[int]]:
-        return matrix if self.maximiser == "a" else list(map(list, zip(*matrix, strict=True)))
+    @cached_property
+    def is_sure_to_end(self) -> bool:
+        return self.chain.is_sure_to_end()
 
     def payoffs(self, state: int, value: Mapping[int, Any] | Sequence[Any]) -> Payoffs:
         return [[value[target] for target in row] for row in self.targets[state]]
@@ -42,22 +43,22 @@ class SecretChoices:
             mine, theirs = weights = list(map(_weights, pair))
             targets = self.targets[state]
             rows[state] = _row(*((targets[i][j], x * y) for i, x in mine.items() for j, y in theirs.items()))
-            by_side = zip(self._moves[state], weights if self.maximiser == "a" else weights[::-1], strict=True)
+            by_side = zip(self._moves[state], weights, strict=True)
             a, b = ({move: mpq(w.get(i, 0), sum(w.values())) for i, move in enumerate(moves)} for moves, w in by_side)
-            plays[state] = SecretPlay(a, b, self._turned(targets))
+            plays[state] = SecretPlay(a, b, targets)
         return replace(self.chain.with_rows(rows), secrets=plays)
 
-    def against(self, mixes: Mapping[int, Mix], of_maximiser: bool = True) -> Chain:
+    def against(self, mixes: Mapping[int, Mix], side: Hashable) -> Chain:
         """The chain in which one side keeps to these mixes. The other chooses first, and new states draw the mix."""
         chain, rows, draws = self.chain, dict[int, Row](), list[Row]()
         for state, mix in mixes.items():
             weights = _weights(mix)
-            replies = list(zip(*self.targets[state], strict=True)) if of_maximiser else self.targets[state]
+            replies = list(zip(*self.targets[state], strict=True)) if side == "a" else self.targets[state]
             first = len(chain.states) + len(draws)
             rows[state] = dict.fromkeys(range(first, first + len(replies)), 1)
             draws += [_row(*((reply[i], weight) for i, weight in weights.items())) for reply in replies]
         fixed = chain.with_rows(rows, draws)
-        fixed.choosers |= dict.fromkeys(mixes, "b" if (self.maximiser == "a") == of_maximiser else "a")
+        fixed.choosers |= dict.fromkeys(mixes, "b" if side == "a" else "a")
         return fixed
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import NoReturn
 
 from ...engine.backend import ExactBackend
-from ...engine.chain import Size
+from ...engine.chain import Goal, Size
 from ...engine.shortcuts import Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError, listed
@@ -42,7 +42,7 @@ class BloodShortcuts(ContestShortcuts):
             exact = TimedBackend(problem, self.problem(model.varied(settings=single(settings)), family, work))
         elif len(family) == 1 and a == b and is_single(settings) and settings.turns == "together":
             exact = MirrorBackend(problem)
-        return Solver(problem, exact, is_plain=True)
+        return Solver(problem, exact, is_plain=True, goal=Goal())
 
     def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> NoReturn:
         raise InputError("Blood Dice has no choices to advise on. Use `odds` for the chances.")

@@ -113,10 +113,16 @@ class Adviser:
 
     def _judged(self, moves: list[tuple[Ratio, Move]]) -> tuple[Move, ...]:
         """The moves with the best marked, from their values to the adviser. A battle that nobody wins is a half."""
-        _, best = max(moves, key=itemgetter(0))
+        most, best = max(moves, key=itemgetter(0))
+        has_ties = sum(value == most for value, _ in moves) > 1
         nobody_wins = self._arena.no_luck or not (self._mine.front or self._theirs.front)
         return tuple(
-            replace(move, chance=fraction(value // 1 if nobody_wins else value), best=move is best)
+            replace(
+                move,
+                chance=fraction(value // 1 if nobody_wins else value),
+                best=move is best,
+                tied=has_ties and value == most,
+            )
             for value, move in moves
         )
 

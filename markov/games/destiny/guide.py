@@ -94,7 +94,7 @@ class BattleGuide(Guide):
         if side is None:
             return Judgement(odds, {})
         moves = self._moves(state, side)
-        best = next(move.text for move in moves if move.best)
+        best = [move.text for move in moves if move.best or move.tied]
         return Judgement(odds, {move.text: move.chance for move in moves}, best, SIDES[side])
 
     def _chance_of_a(self, now: Moment) -> Fraction:

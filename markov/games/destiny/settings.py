@@ -2,10 +2,11 @@
 
 from typing import Self
 
+from ...engine.chain import Aim, Goal
 from ...errors import InputError, quoted, suggestion
 from ...model.book_rules import BookRules
 from ...model.notation import Dice, count, dice
-from ...model.settings import Setting, as_house_rules
+from ...model.settings import SIDES, Setting, as_house_rules
 from .rulebook import QUEEN, Cards, DiceOfDestiny, troops
 
 
@@ -43,6 +44,12 @@ class DestinyRules(BookRules, book=DiceOfDestiny):
         """Unless it is told otherwise, the side that asks has the first option."""
         settings = self.changed(f"play-{side}", "optimal")
         return settings.changed("first", side) if settings.first == "coin" else settings
+
+    @property
+    def goal(self) -> Goal:
+        """What is played for in each battle. Against a side that never chooses, the lead is the same as the chance."""
+        optimal = [side for side, play in zip(SIDES, self.play, strict=True) if play == "optimal"]
+        return Goal(Aim.LEAD) if len(optimal) > 1 else Goal(Aim.OWN, *optimal) if optimal else Goal()
 
     @property
     def leaders(self) -> tuple[int, ...]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 from ...bounds import around
 from ...engine.backend import ExactBackend
-from ...engine.chain import Chain, Size
+from ...engine.chain import Chain, Goal, Size
 from ...engine.problem import Problem
 from ...engine.shortcuts import Shortcuts, Symbolic
 from ...engine.solver import Solver
@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...exact import Ratio
 from ...ground import mpq
 from ...model.model import Model
+from ...model.notation import Dice
 from ...model.steps import ENDLESS, RESULTS
 from ...work import Cost, Work
 from .arena import Arena
@@ -22,6 +23,7 @@ from .cards import is_named
 from .cost import battles_size
 from .game import require_dealable
 from .played import Battles, Matchup
+from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, QUEEN, Cards, troops
 from .settings import DestinyRules
 
 if TYPE_CHECKING:
@@ -63,7 +65,14 @@ class BattleShortcuts(Shortcuts):
     """The fast solver, costs and advice of Dice of Destiny."""
 
     def family(self, sides: Matchup, settings: DestinyRules) -> Hashable:
+        return None if self.covers(sides, settings) else sides
+
+    def family_for_chances(self, sides: Matchup, settings: DestinyRules) -> Hashable:
         return None
+
+    def covers(self, sides: Matchup, settings: DestinyRules) -> bool:
+        """The fast solver spends nothing where moves are equal, but a lone chooser may hurry a foregone battle."""
+        return not (_is_foregone(sides, settings) and _goal([sides], settings).line)
 
     def size(self, family: Sequence[Matchup], settings: DestinyRules) -> Size:
         return battles_size(family, settings)
@@ -73,8 +82,11 @@ class BattleShortcuts(Shortcuts):
         return self.size(family, settings).odds
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        exact = BattleBackend(model, work, self.size(family, model.game.settings), family)
-        return Solver(exact.problem, exact, is_plain=True)
+        settings = model.game.settings
+        if len(family) == 1 and not self.covers(family[0], settings):
+            return Solver(Problem(model.varied(family[0]), work), is_plain=True)
+        exact = BattleBackend(model, work, self.size(family, settings), family)
+        return Solver(exact.problem, exact, is_plain=True, goal=_goal(family, settings))
 
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError("Dice of Destiny has no single formula. Use `odds` for its exact fractions.")
@@ -94,4 +106,27 @@ class BattleShortcuts(Shortcuts):
             moves, tips = advise(model.sides, settings, side, passed, scores, work)
         if work.bounds is True:
             moves = tuple(replace(move, chance=cast(Any, around(move.chance))) for move in moves)
-        return Advice(model.game, side, moves, tips)
+        return Advice(model.game, side, moves, tips, _goal([model.sides], settings).line)
+
+
+def _goal(family: Sequence[Matchup], settings: DestinyRules) -> Goal:
+    has_powers = any(not {JACK, KING, ACE, ANY_CARD}.isdisjoint(a + b) for a, b in family)
+    return settings.goal if has_powers else Goal()
+
+
+def _is_foregone(sides: Matchup, settings: DestinyRules) -> bool:
+    """Whether both sides have troops, and one has none that can ever beat the other's best."""
+    a, b = map(_score_range, sides, settings.dice, (settings.queen,) * 2)
+    return bool(a and b and (a[1] <= b[0] or b[1] <= a[0]))
+
+
+@lru_cache(4096)
+def _score_range(cards: Cards, dice: Dice, queen: str) -> tuple[int, int] | None:
+    """The least and the most that a squad's best troop can score. An unknown card is taken for a troop."""
+    unknown = (2, 10) if ANY_TROOP in cards or ANY_CARD in cards else ()
+    if not (troops(cards) or unknown):
+        return None
+    queens = cards.count(QUEEN)
+    number, bonus = dice.number + queens * (queen == "die"), queens * int(queen) if queen.startswith("+") else 0
+    lowest, highest = max(troops(cards) + unknown[:1]), max(troops(cards) + unknown)
+    return lowest + number + bonus, highest + number * dice.sides + bonus

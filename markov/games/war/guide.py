@@ -57,7 +57,8 @@ class WarGuide(Guide):
         if state.picked:
             return Judgement({"a": chances[f"roll a d{state.picked}"]}, {})
         shares = {move.text: move.share for move in advice.moves if move.share}
-        return Judgement(odds, chances, advice.best.text, "a", shares if len(shares) > 1 else None)
+        best = [move.text for move in advice.moves if move.best or move.tied]
+        return Judgement(odds, chances, best, "a", shares if len(shares) > 1 else None)
 
     def held(self, state: Hands) -> list[str]:
         return [show_hand(hand).replace("+", " + ") for hand in (state.a, state.b)]

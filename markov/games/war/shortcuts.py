@@ -1,22 +1,22 @@
 """What is known of Dice War beside its rules."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...engine.chain import Size
 from ...engine.shortcuts import Symbolic, Walk, solver_for
-from ...engine.solution import Solution
+from ...engine.solver import Solver
 from ...errors import InputError
 from ...exact import rough
 from ...model.game_type import GameType, Matchup
 from ...model.model import Model
 from ...model.settings import SIDES, Rules
-from ...model.steps import Mixes
 from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules
 from .cost import formula_cost, war_size
 from .game import DiceWar
-from .hands import dice_in, hand_of, pooled
+from .hands import Hand, dice_in, hand_of, pooled
 from .positions import Positions
 from .settings import WarRules
 
@@ -36,6 +36,12 @@ class _Weighted(DiceWar):
 class WarShortcuts(ContestShortcuts):
     """The fast solver, costs and formulas of Dice War."""
 
+    def family(self, sides: Matchup, settings: WarRules) -> Hashable:
+        """A chain has one goal, so matchups with choices share one only if each can lead to all the others."""
+        pool = pooled(*sides)
+        is_connected = _are_ordinary(pool) and settings.keeps_its_dice and is_single(settings)
+        return sides if "optimal" in settings.pick and not is_connected else super().family(sides, settings)
+
     def single_family(self, sides: Matchup) -> Hashable:
         return pooled(*sides)
 
@@ -49,34 +55,30 @@ class WarShortcuts(ContestShortcuts):
         # With two kinds of ordinary die, each can be given a worth that makes every roll a fair bet. A's chance is
         # then its share of the worth in play, whatever is picked. A d1 has no worth.
         pool = pooled(*sides)
-        are_ordinary = all(isinstance(die, int) and die > 1 for die, _ in pool)
-        return len(pool) <= 2 and are_ordinary and settings.keeps_its_dice and is_single(settings)
+        return len(pool) <= 2 and _are_ordinary(pool) and settings.keeps_its_dice and is_single(settings)
 
     def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> "Advice":
-        from ...engine.advice import Advice, Move
+        from ...engine.advice import Advice, Move, judged_moves
 
         if passed or scores:
             raise InputError("Dice War has no passing and no scores. Leave out --passed and --scores.")
         if not all(model.sides):
             raise InputError("The game is over: a side has no dice. Give the hands as they are before a roll.")
         model = model.varied(settings=model.settings.advising(side))
-        solution, start, hand = Solution(solver_for(model, work)), model.start(), model.sides[SIDES.index(side)]
-        chances: dict[Hashable, Any]
-        best: Hashable
-        mix: dict[Hashable, Any] = {}
-        if len(hand) > 1:
-            chances, best = solution.moves(start, side), solution.strategy[start]
-            if isinstance(best, Mixes):
-                mix = getattr(best, side)
-                best = max(mix, key=mix.__getitem__)
-        else:
-            best = f"d{hand[0][0]}"
-            chances = {best: solution.odds[side]}
-        moves = (
-            Move("roll", f"roll a {die}", chance, die == best, die=str(die), share=mix.get(die))
-            for die, chance in chances.items()
-        )
-        return Advice(model.game, side, tuple(moves), solution.notes)
+        hand = model.sides[SIDES.index(side)]
+
+        def advice(solver: Solver) -> Advice:
+            if len(hand) > 1:
+                (moves,) = judged_moves(solver, solver.open_chain.starts, side)
+            else:
+                moves = [Move("roll", f"d{hand[0][0]}", solver.public(solver.chances(side)[0]), best=True)]
+            rolls = (
+                replace(m, action="roll", text=f"roll a {m.text}", die=m.text, move=None, side=None) for m in moves
+            )
+            goal = solver.goal.line
+            return Advice(model.game, side, tuple(rolls), solver.notes, goal)
+
+        return solver_for(model, work).answer(advice)
 
     def symbolic(self, model: Model) -> Symbolic:
         refuse_house_rules(model.settings)
@@ -95,3 +97,8 @@ class WarShortcuts(ContestShortcuts):
     def walk(self, kind: GameType, settings: Rules) -> Walk:
         two = hand_of({6: 2})
         return Walk(DiceWar.between(two, two, settings), {"a": "A's number of dice", "b": "B's number of dice"})
+
+
+def _are_ordinary(pool: Hand) -> bool:
+    """Whether any of the dice can beat any other."""
+    return all(isinstance(die, int) and die > 1 for die, _ in pool)

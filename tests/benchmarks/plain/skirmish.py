@@ -28,7 +28,7 @@ class Skirmish:
     def lose(self, side, army, hits, dice):
         army = list(army)
         for _ in range(min(hits, len(army))):
-            army.remove(dice.choose(side, sorted(set(army))))
+            army.remove(dice.choose(side, sorted(set(army)), in_turn=True))
         return tuple(army)
 
     def round(self, state, dice):

@@ -1,0 +1,73 @@
+"""What is left is shown only where the game has said what it is."""
+
+import io
+from dataclasses import dataclass
+from fractions import Fraction
+
+import pytest
+
+from markov import End, InputError, check, read_log, simulate, survivors
+
+
+@dataclass
+class Brawl:
+    a: int = 2
+    b: int = 1
+    ends_at_once: bool = False
+    may_flee: bool = False
+
+    def start(self):
+        return self.a, self.b
+
+    def round(self, state, dice):
+        a, b = state
+        if self.may_flee and a and b and dice.choose("a", ["flee", "fight"]) == "flee":
+            return End("draw")
+        if a and b:
+            a, b = a - (dice.roll(6) >= 4), b - (dice.roll(6) >= 4)
+            if (a and b) or not self.ends_at_once:
+                return a, b
+        return End("a" if a else "b" if b else "draw")
+
+
+@pytest.mark.parametrize("after", [None, 1])
+def test_a_game_that_ends_in_a_round_that_has_rolled_is_shown_the_mend(after):
+    with pytest.raises(InputError, match="Return the new state there"):
+        survivors(Brawl(ends_at_once=True), after)
+
+
+@pytest.mark.parametrize("may_flee", [False, True])
+def test_the_mended_game_shows_what_the_last_roll_left(may_flee):
+    # Of the rolls that change anything, a third leave 2 v 0, a third 1 v 0 and a third 1 v 1.
+    found = {(each.a, each.b): each.chance for each in survivors(Brawl(may_flee=may_flee)).positions}
+    ninth = Fraction(1, 9)
+    assert found == {("2", "0"): 3 * ninth, ("1", "0"): 4 * ninth, ("0", "1"): ninth, ("0", "0"): ninth}
+
+
+class Race:
+    def start(self):
+        return 0, 0
+
+    def round(self, state, dice):
+        square, turn = state
+        return End("a" if square >= 3 else "b") if turn == 2 else (square + dice.roll(2), turn + 1)
+
+
+@dataclass
+class Handicap(Race):
+    a: int = 1
+    b: int = 1
+
+
+@pytest.mark.parametrize("game", [Race(), Handicap()])
+def test_a_pair_that_is_not_the_sides_is_a_state_by_its_name(game):
+    found = survivors(game)
+    assert (found.positions[0].state, found.positions[0].chance) == ("(3, 2)", Fraction(1, 2))
+    assert found.mean_left == {"a": None, "b": None}
+    with pytest.raises(InputError, match="holdings"):
+        simulate(game, trace=io.StringIO())
+
+
+def test_a_stored_trace_of_such_a_pair_is_still_checked(tmp_path):
+    (tmp_path / "trace.csv").write_text("game,round,a,b\n1,0,0,0\n1,1,2,1\n1,2,3,2\n2,0,0,0\n2,1,3,1\n2,2,4,2\n")
+    assert check(Race(), read_log(tmp_path / "trace.csv")).verdict == "inconsistent"

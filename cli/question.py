@@ -80,7 +80,7 @@ class Question:
     def settings(self) -> dict[str, Any]:
         """Those of --rule, checked, by their own names."""
         rules_type = self.game_type.rules_type
-        examples = (f"{name}={setting.values[-1]}" for name, setting in rules_type.declared().items())
+        examples = (f"{name}={setting.values[-1]}" for name, setting in rules_type.declared.items())
         given = pairs(self.rule, "--rule", next(examples, "cap=2"))
         rules_type.of(given)
         return {rules_type.canonical_name(name): value for name, value in given}

@@ -97,8 +97,8 @@ def test_every_task_and_option_is_documented():
 
 def test_every_setting_and_value_is_documented():
     rows = read(ROOT / "docs" / "rules.md").splitlines()
-    for game in [each.cls for each in all_games()]:
-        for name, setting in game.rules_type.declared().items():
+    for game in all_games():
+        for name, setting in game.rules_type.declared.items():
             assert any(
                 row.startswith(f"| `{name}`") and all(f"`{v}`" in row for v in setting.values) for row in rows
             ), name

@@ -4,6 +4,7 @@ import markov
 from markov import DestinyBattle
 from markov.errors import InputError
 from markov.games import game_names
+from markov.model.model import adapt
 
 from ..options import argument
 from ..output.answer import Answer
@@ -38,6 +39,6 @@ def run(
         {"rules": rules, "champion": champion, "challengers": challengers, "wins": wins},
         f"Dice of Destiny: champion {champion} against {met}",
         rules,
-        list(dict.fromkeys(text for battle in battles[1:] for text in battle.notes())),
+        list(dict.fromkeys(text for battle in battles[1:] for text in adapt(battle).notes())),
         goals=list(filter(None, [battles[0].settings.goal.line])),
     )

@@ -222,7 +222,7 @@ def _row(sheet: Sheet, row: dict[str, Any]) -> Message:
 
 
 def _at_the_table(game: GameType, question: Question, work: Work) -> Iterator[Message]:
-    guide_type = game.is_standard and game.part("guide")
+    guide_type = game.part("guide")
     if not guide_type:
         raise InputError(f"The page cannot follow {game.title} at the table. Pick another game.")
     settings = _settings(question)

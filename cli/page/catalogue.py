@@ -46,7 +46,7 @@ def _in_files(files: Files) -> Iterator[dict[str, Any]]:
 
 
 def _described(game: GameType, name: str) -> dict[str, Any]:
-    guide, declared = game.part("guide"), game.rules_type.declared()
+    guide, declared = game.part("guide"), game.rules_type.declared
     return {
         "name": name,
         "title": game.title,
@@ -57,7 +57,7 @@ def _described(game: GameType, name: str) -> dict[str, Any]:
         "cards": guide.cards if guide else (),
         "dice": guide.dice if guide else (),
         "sweeps": guide.sweeps if guide else ["1..8"] * game.counts_dice,
-        "table": {"assumes": guide.assumes, "ignores": guide.ignores} if guide and game.is_standard else None,
+        "table": {"assumes": guide.assumes, "ignores": guide.ignores} if guide else None,
         "settings": [_control(name, setting, game.meaning(name)) for name, setting in declared.items()],
     }
 

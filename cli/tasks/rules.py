@@ -38,7 +38,7 @@ def _described(game_type: GameType) -> dict[str, Any]:
             "meaning": game_type.meaning(name),
             "house_rule": setting.house,
         }
-        for name, setting in game_type.rules_type.declared().items()
+        for name, setting in game_type.rules_type.declared.items()
     ]
     return {
         "game": game_type.name,
@@ -58,7 +58,7 @@ def _tell(page: Page, game_type: GameType) -> None:
         page.lines(["", "  Where the rules leave a gap, we read it so:"])
     page.sentences(f"- {reading}" for reading in game_type.readings)
     usual, house = dict[str, list[str]](), dict[str, list[str]]()
-    for name, setting in game_type.rules_type.declared().items():
+    for name, setting in game_type.rules_type.declared.items():
         values = [f"{value} (a house rule)" if value in setting.house_values else value for value in setting.values]
         (house if setting.house else usual)[name] = values + ["..."] * setting.is_open
     _list(page, game_type, "Settings for --rule, the default first:", usual)
@@ -70,5 +70,5 @@ def _list(page: Page, game_type: GameType, heading: str, settings: dict[str, lis
         page.lines(["", f"  {heading}"])
     for name, values in settings.items():
         page.say(f"{name}={' | '.join(values)}", indent="  ", hang="  ")
-        sides = f" For one side: {name}-a, {name}-b." if game_type.rules_type.declared()[name].per_side else ""
+        sides = f" For one side: {name}-a, {name}-b." if game_type.rules_type.declared[name].per_side else ""
         page.say(f"{game_type.meaning(name)}{sides}".strip(), indent="      ")

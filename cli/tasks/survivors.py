@@ -41,7 +41,7 @@ def _positions(page: Page, result: "markov.Survivors") -> None:
     by_state = result.positions[0].a is None
     rows = [["State", "", "Result", "Chance"] if by_state else ["A has", "B has", "Result", "Chance"]]
     for position in result.positions[:_MOST_ROWS]:
-        held = [one_line(position.state), ""] if position.a is None else [position.a or "-", position.b or "-"]
+        held = [one_line(position.state or ""), ""] if by_state else [position.a or "-", position.b or "-"]
         ended = "goes on" if position.outcome is None else outcome_name(position.outcome)
         rows.append([*held, ended, *page.chance_cells(position.chance)])
     if result.endless:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..engine.advice import Advice, first_decisions
 from ..engine.problem import Problem
-from ..engine.shortcuts import has_shortcuts, shortcuts_for
+from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
 from ..model.model import adapt
@@ -31,7 +31,7 @@ def advise(
     In a game of your own, the moves are those of each decision that can come first from the start, or from `state`.
     """
     model, side, work = adapt(game), str(side), Work(progress, no_limit, bounds)
-    if has_shortcuts(model) or side.lower() in SIDES:  # a game of the user's own may have more
+    if model.is_built_in or side.lower() in SIDES:  # a game of the user's own may have more
         side = one_of(side, SIDES, "side")
     if scores is not None:
         if not isinstance(scores, tuple | list) or len(scores) != 2:
@@ -41,7 +41,7 @@ def advise(
         return shortcuts_for(model).advise(model, side, passed, scores, work)
     if passed or scores:
         raise InputError("--state names the moment by itself. Leave out --passed and --scores.")
-    if has_shortcuts(model):
+    if model.is_built_in:
         raise InputError(
             f"--state is for a game of your own. In {model.game_type.title}, give the sides as they stand now."
         )

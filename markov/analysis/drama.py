@@ -73,7 +73,7 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
             found[name] = None if value is None else fraction(value)
         samples = tuple(_sample(course, random) for _ in range(_SAMPLES))
     mean, notes = fraction_or_inf(course.means[0]), (*solver.notes, *course.notes)
-    return Drama(**found, mean=mean, notes=notes, goal=solver.goal.line, _seed=random.seed, _samples=samples)
+    return Drama(**found, mean=mean, notes=notes, goal=solver.goal.line, _seed=random.first_seed, _samples=samples)
 
 
 def _sample(course: "Course", random: RandomSource) -> SampleGame:

@@ -10,7 +10,7 @@ from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, LimitError
 from ..model import notation
-from ..model.game_type import GameType, Matchup, built_in
+from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, read_sides
 from ..model.model import adapt_class
 from ..model.settings import Rules
@@ -42,7 +42,7 @@ def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, wor
     if not game_type.has_sides:
         raise InputError(f"{game_type.title} has no sides a and b to count. Use `odds` or `table`.")
     if not game_type.counts_dice:
-        tasks = "`rank` or `table`" if built_in(game_type.cls) is game_type else "`table`"
+        tasks = "`rank` or `table`" if game_type.is_built_in else "`table`"
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use {tasks} to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
     records = []

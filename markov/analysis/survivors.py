@@ -23,27 +23,18 @@ _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
 class Position(NamedTuple):
     """What each side has. The outcome is `None` while the game goes on."""
 
-    a: str
-    b: str
+    a: str | None
+    b: str | None
     outcome: Hashable
     chance: Fraction
-
-
-class NamedPosition(NamedTuple):
-    """A state by its name, in a game that does not say what the sides hold."""
-
-    a: None
-    b: None
-    outcome: Hashable
-    chance: Fraction
-    state: str
+    state: str | None = None  # its name, in a game that does not say what the sides hold
 
 
 @dataclass(frozen=True)
 class Survivors:
     """The distribution of what the sides have left: dice, troops or whatever the game's holdings are."""
 
-    positions: list[Position] | list[NamedPosition]  # likeliest first
+    positions: list[Position]  # likeliest first
     endless: Fraction  # the chance that is in none of them, since play never ends
     at_least: dict[str, dict[int, Fraction]]  # by side: its chance to have at least so many left
     left_given_win: dict[str, Fraction | None]  # by side: the mean count, over the games that it has won
@@ -100,7 +91,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     if len(held) < len(found):
         by_state = sums_by_key(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
         named = [
-            NamedPosition(None, None, outcome, _chance(solver, chance), model.describe(state))
+            Position(None, None, outcome, _chance(solver, chance), model.describe(state))
             for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
         ]
         return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes, goal=goal)

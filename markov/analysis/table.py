@@ -10,7 +10,6 @@ from operator import add, itemgetter
 from typing import Any
 
 from ..bounds import NEARLY_BEST, around
-from ..engine.shortcuts import has_shortcuts
 from ..errors import InputError, LimitError, quoted
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
@@ -68,7 +67,7 @@ class BalanceTable:
     ) -> None:
         self.game_type, self.query, self._work = game_type, query, work
         # A game's own outcomes are known only once it is solved.
-        self._own_outcomes = not has_shortcuts(game_type) and query.may_want_own_outcomes
+        self._own_outcomes = not game_type.is_built_in and query.may_want_own_outcomes
         self.columns = query.usual_columns() if self._own_outcomes else query.resolve([])
         self.a, self.b = _read_both_sides(game_type, a, b)
         self.length = len(self.a) * len(self.b or [0]) * variants.count

@@ -209,7 +209,7 @@ def explore(game: Game, starts: Iterable[Any], work: Work, expected_states: floa
 
     while True:
         with suppress(StartAgainError), pulsing(pulse):
-            if not (isinstance(game, Model) and game.is_users):
+            if not isinstance(game, Model) or not game.is_users:
                 return _explore(game, starts, work, expected_states, None)
             from ..model.interrupts import interruptible
             from ..model.replay import Replay

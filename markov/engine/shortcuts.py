@@ -104,21 +104,16 @@ class Shortcuts:
         raise InputError(f"{game_type.title} has no formula for any numbers of dice. Give the two sides.")
 
 
-def has_shortcuts(game: Model | GameType) -> bool:
-    game_type = game.game_type if isinstance(game, Model) else game
-    return game.is_standard and game_type.part("shortcuts") is not None
-
-
 def shortcuts_for(game: Model | GameType) -> Shortcuts:
     game_type = game.game_type if isinstance(game, Model) else game
-    found: Shortcuts = game_type.part("shortcuts")() if has_shortcuts(game) else Shortcuts()
+    found: Shortcuts = game_type.part("shortcuts")() if game.is_built_in else Shortcuts()
     return found
 
 
 def solver_for(game: object, work: Work) -> Solver:
     """The solver of one game, which is refused at once if it is known to be past the limits."""
     model = adapt(game)
-    if not has_shortcuts(model):  # its sides and settings need not even be looked at
+    if not model.is_built_in:  # its sides and settings need not even be looked at
         return Solver(Problem(model, work))
     solver = shortcuts_for(model).solver(model, [model.sides], work)
     solver.problem.admit()
@@ -128,7 +123,7 @@ def solver_for(game: object, work: Work) -> Solver:
 def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rules, work: Work) -> Solver:
     """The solver of some matchups of a table, with a start for each."""
     model = make(game_type, family[0], settings)
-    if has_shortcuts(game_type):
+    if game_type.is_built_in:
         return shortcuts_for(game_type).solver(model, family, work)
     solver = Solver(Problem(model, work))
     model.share_rounds()

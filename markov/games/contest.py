@@ -2,8 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 from ..engine.chain import MAX_STATES, Size
 from ..engine.problem import Problem
@@ -11,13 +10,12 @@ from ..engine.shortcuts import Shortcuts
 from ..engine.solver import Solver
 from ..errors import InputError, listed, quoted
 from ..model.around import under_house_rules
-from ..model.declared import DiceGame, GameRules, Holding, Side
 from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.notation import count
 from ..model.settings import Rules, Setting
-from ..model.steps import Step
 from ..work import OR_SIMULATE, Work, past_limit
+from .facade import BuiltInGame, Steps
 
 
 def count_or_off(name: str, meaning: str, likely: tuple[int, ...]) -> Setting:
@@ -53,50 +51,20 @@ def is_single(settings: Any) -> bool:
     return not (settings.limit or settings.match)
 
 
-class OneGame(Protocol):
-    """The steps of a single game, with no time limit."""
-
-    def step(self, state: Any, /) -> Step: ...
-
-    def holdings(self, state: Any, /) -> tuple[Holding, Holding] | None: ...
-
-    def describe(self, state: Any, /) -> str: ...
-
-
-class Contest(DiceGame[Side, GameRules]):
+class Contest(BuiltInGame):
     """A game whose settings include `limit` and `match`."""
 
-    @abstractmethod
-    def one_game(self) -> OneGame: ...
+    def one_game(self) -> Steps:
+        raise NotImplementedError
 
-    def whole(self) -> Any:
+    def _make_steps(self) -> Any:
+        return self.one_game() if is_single(self.settings) else self._whole()
+
+    def _whole(self) -> Any:
         """The limit and the match go around a subclass's own step, which so sees only the states of one game."""
         if is_single(self.settings):
             return self
-        return under_house_rules(Model(self.varied(*self.sides, single(self.settings))), self.settings)
-
-    @cached_property
-    def _steps(self) -> Any:
-        return self.one_game() if is_single(self.settings) else self.whole()
-
-    def start(self) -> Any:
-        return self.state_of(*self.sides) if is_single(self.settings) else self._steps.start()
-
-    def step(self, state: Any) -> Step:
-        steps: OneGame = self._steps
-        return steps.step(state)
-
-    def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
-        steps: OneGame = self._steps
-        return steps.holdings(state)
-
-    def describe(self, state: Any) -> str:
-        steps: OneGame = self._steps
-        return steps.describe(state)
-
-    def decision_words(self, decision: Any) -> dict[str, Any]:
-        held = self.holdings(decision) if isinstance(decision, int) else None
-        return {"a": held[0].shown, "b": held[1].shown} if held else {}
+        return under_house_rules(Model(self).varied(settings=single(self.settings)), self.settings)
 
 
 class ContestShortcuts(Shortcuts):
@@ -133,12 +101,13 @@ class ContestShortcuts(Shortcuts):
                 f"With so high a {listed(names, 'and')}, the game has more than {MAX_STATES:,} states, the limit",
                 f"Try a lower one{OR_SIMULATE}",
             )
-        starts = [model.game.state_of(*sides) for sides in family]
+        one_game = model.game.steps if is_single(settings) else model.game.one_game()
+        starts = [one_game.state_of(*sides) for sides in family]
         if settings.match:
             starts = [model.start()]
         elif settings.limit:
             starts = [(start, 0) for start in starts]
-        return Problem(model, work, self.size(family, settings), model.game._steps, starts)
+        return Problem(model, work, self.size(family, settings), model.game.steps, starts)
 
 
 def refuse_house_rules(settings: Rules) -> None:

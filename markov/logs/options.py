@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..engine.shortcuts import has_shortcuts, solver_for
+from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, MarkovError, quoted, whole_number
 from ..games import all_games
@@ -41,7 +41,7 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
     if game is None:
         return Vocabulary(RESULTS, [each.rules_type for each in all_games()])
     model = adapt(game)
-    if has_shortcuts(model):  # their outcomes are known without exploring
+    if model.is_built_in:  # their outcomes are known without exploring
         return Vocabulary(RESULTS, [type(model.settings)])
     if model not in _KNOWN:
         with work.stage(0.1):

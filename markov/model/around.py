@@ -3,10 +3,9 @@
 from typing import Any
 
 from ..errors import InputError, quoted
-from .declared import Holding
 from .inner import Inner, StartAgainError
 from .model import Model, adapt
-from .steps import Chance, Choice, End, Step
+from .steps import Chance, Choice, End, Holding, Step
 
 
 def under_house_rules(game: Any, settings: object) -> Any:

@@ -6,12 +6,11 @@ from functools import cached_property
 from importlib import import_module
 from inspect import Parameter
 from types import new_class
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from ..errors import InputError
-from .book_rules import FileRules
 from .notation import counted_up
-from .parameters import setting_of, show
+from .parameters import BookRules, setting_of, show
 from .settings import SIDES, Rules, Setting
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 Matchup: TypeAlias = tuple[Any, Any]  # A's side and B's, as read; both None in a game without sides
 
 NO_SIDES: Matchup = None, None
-_BUILT_IN: dict[type, "GameType"] = {}
 
 
 class Parts(NamedTuple):
@@ -33,6 +31,23 @@ class Parts(NamedTuple):
     guide: str | None = None  # a `Guide` class, by which the page follows a game at the table
 
 
+class _FileRules(BookRules, book=object):
+    """The settings of a user's own game, whose constructor is theirs to change."""
+
+    game_type: ClassVar[Any]
+    way_to_a_new_rule = (
+        "To add one, give the class's constructor another parameter. It cannot be set unless its type is int, bool, "
+        "str, Fraction, Literal or Enum. The sides a and b come after the game."
+    )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rules_of, (self.game_type, self.changes, self.given)
+
+
+def _rules_of(game_type: Any, changes: Any, given: frozenset[str]) -> Any:
+    return game_type.rules_type(changes, given=given)
+
+
 class GameType:
     """The record of a game, from which its matchups are made.
 
@@ -41,6 +56,7 @@ class GameType:
 
     readings: tuple[str, ...] = ()  # of the gaps in the rules
     unit = "holdings"  # what a side runs out of
+    is_built_in = False
 
     def __init__(self, cls: type, file: str | None = None) -> None:
         self.cls, self.file = cls, file  # the file is as the user named it
@@ -48,7 +64,7 @@ class GameType:
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", cls.__name__)
         self.title = re.sub(r" (And|Of|The)(?= )", lambda small: small[0].lower(), words)
         self.parts = Parts()
-        self.recipe: tuple[Any, ...] = type(self), (cls,)  # by which another process gets it
+        self.recipe: tuple[Any, ...] = type_of, (cls,)  # by which another process gets it
         self.file_variables: FileVariables | None = None
         self.shared_rounds: dict[Rules, Any] = {}  # between its matchups
         self.replays = 0  # how many of its matchups have had the replay check
@@ -56,32 +72,9 @@ class GameType:
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe
 
-    # Built-in games
-
-    def register(self, name: str, parts: Parts | None = None) -> Self:
-        """Make this the record of a built-in game."""
-        self.name, self.parts, self.recipe = name, parts or Parts(), (built_in, (self.cls,))
-        _BUILT_IN[self.cls] = self
-        return self
-
-    @cached_property
-    def parent(self) -> "GameType | None":
-        """The built-in game that this is, or is a subclass of."""
-        return next(filter(None, map(built_in, self.cls.__mro__)), None)
-
-    @property
-    def has_parents_rules(self) -> bool:
-        """Whether its steps are known to be those of a built-in game, so that the parts of that hold for it."""
-        return self.cls in _BUILT_IN
-
-    @property
-    def is_standard(self) -> bool:
-        """Whether, beside that, it is made from sides and settings just as that game is."""
-        return self.has_parents_rules
-
     def part(self, name: str) -> Any:
-        """One of the `Parts` of the parent, or None."""
-        module, _, attribute = ((self.parent and getattr(self.parent.parts, name)) or "").partition(":")
+        """One of the `Parts` of the game, or None."""
+        module, _, attribute = (getattr(self.parts, name) or "").partition(":")
         return getattr(import_module(module), attribute) if module else None
 
     # Words and settings
@@ -96,7 +89,7 @@ class GameType:
 
     @cached_property
     def rules_type(self) -> Any:
-        return new_class("Rules", (FileRules,), {"book": self.cls}, lambda names: names.update(game_type=self))
+        return new_class("Rules", (_FileRules,), {"book": self.cls}, lambda names: names.update(game_type=self))
 
     def meaning(self, setting: str) -> str:
         return str(self.rules_type.meaning(setting))
@@ -166,6 +159,14 @@ class GameType:
         in_order = [name for name, each in parameters.items() if each.kind is Parameter.POSITIONAL_ONLY]
         return self.cls(*(values.pop(name, parameters[name].default) for name in in_order), **values)
 
+    def remake(self, game: Any, sides: Matchup, settings: Rules) -> Any | None:
+        """The game's object with other sides and settings, where that takes no call of its constructor."""
+        return None
+
+    def made_from(self, game: Any, sides: Matchup, settings: Rules) -> tuple[Matchup, Rules]:
+        """The sides and settings of a game that was built from these."""
+        return sides, settings
+
     def read_back(self, game: Any) -> tuple[Matchup, Rules] | None:
         """The sides and settings from which `build` would make this game, if there are any.
 
@@ -185,7 +186,22 @@ class GameType:
         are_caches = all(isinstance(getattr(self.cls, name), cached_property) for name in patched)
         return (sides, rules) if is_equal and are_caches else None
 
+    # One of its matchups
 
-def built_in(cls: type) -> GameType | None:
-    """The record of the built-in game whose class this is."""
-    return _BUILT_IN.get(cls)
+    def whole(self, game: Any) -> Any:
+        """What is solved: the game, or one around it, such as a match."""
+        return game
+
+    def notes(self, game: Any) -> list[str]:
+        """Anything odd about the matchup that the user should hear of."""
+        return []
+
+    def label(self, game: Any) -> str:
+        """The game as Python would name it."""
+        return self.cls.__name__
+
+
+def type_of(cls: type, file: str | None = None) -> GameType:
+    """The record of the game that a class defines."""
+    found: GameType = cls._game_type(file) if hasattr(cls, "_game_type") else GameType(cls, file)
+    return found

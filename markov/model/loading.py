@@ -11,12 +11,13 @@ from zlib import crc32
 
 from ..errors import InputError, listed, quoted, suggestion
 from .faults import blame, place
-from .game_type import GameType
-from .model import is_game, type_of
+from .game_type import GameType, type_of
+from .model import is_game
 from .neighbours import builtins_for
 from .outside import FileVariables
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
+_GONE = ("markov.games.base", "markov.games.notation", "markov.games.settings", "markov.engine.steps")
 _LARGEST = 10 * 2**20  # bytes
 
 
@@ -111,6 +112,12 @@ def _run(path: str) -> ModuleType:
         exec(code, vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[name]
+        if isinstance(error, ImportError) and error.name in _GONE:
+            raise InputError(
+                f"{quoted(path, 200)} imports {error.name}, which is gone with DiceGame. Write the game as a dataclass "
+                "with the fields a and b and the methods start() and step(state), and import End, Chance and Choice "
+                "from markov. Its other fields are its settings."
+            ) from None
         blame(error, None, in_file=True)
     vars(module)["__variables__"] = FileVariables(module)
     return module

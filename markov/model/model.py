@@ -7,13 +7,12 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
-from .declared import DeclaredType, DiceGame, Holding, is_ours
 from .faults import blame
-from .game_type import NO_SIDES, GameType, Matchup, built_in
+from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Score, Way, origin
-from .parameters import signature_of
+from .parameters import binds
 from .settings import SIDES, Rules
-from .steps import Chance, Choice, End, Step, not_a_step, require_hashable
+from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
 
 if TYPE_CHECKING:
     from .random_source import RandomSource
@@ -46,19 +45,14 @@ class Model:
         return self._given or self.game_type.read_back(self.game)
 
     @property
-    def _is_patched(self) -> bool:
-        """Whether a method may have been replaced on the object itself."""
-        return any(map(callable, getattr(self.game, "__dict__", {}).values()))
-
-    @property
-    def is_standard(self) -> bool:
-        """Whether it plays by the rules of a built-in game, whose parts then hold for it."""
-        return self.game_type.has_parents_rules and not self._is_patched
+    def is_built_in(self) -> bool:
+        """Whether it is one of our games, with no method replaced. Its parts then hold for it."""
+        return self.game_type.is_built_in and not any(map(callable, vars(self.game).values()))
 
     @property
     def is_users(self) -> bool:
         """Whether any of its code is the user's, and so has to be checked."""
-        return not is_ours(type(self.game)) or self._is_patched
+        return not (self.is_built_in if self.game_type.is_built_in else _is_ours(type(self.game)))
 
     @property
     def can_vary(self) -> bool:
@@ -87,7 +81,7 @@ class Model:
 
     def can_be_rebuilt(self) -> bool:
         """Whether `afresh` gives this very game: not if its owner has set an attribute since it was built."""
-        if self._given or isinstance(self.game, DiceGame):
+        if self._given:
             return True
         with suppress(Exception):  # the user's own `==`
             return self.can_vary and object.__getstate__(self.afresh().game) == object.__getstate__(self.game)
@@ -113,9 +107,8 @@ class Model:
             self._rounds.method = "whole"
 
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
-        if isinstance(self.game, DiceGame):
-            return Model(self.game.varied(*sides, settings), self.game_type)
-        return make(self.game_type, sides, settings)
+        game = self.game_type.remake(self.game, sides, settings)
+        return Model(game, self.game_type) if game else make(self.game_type, sides, settings)
 
     # How it is shown
 
@@ -133,21 +126,20 @@ class Model:
 
     @property
     def label(self) -> str:
-        """The game as Python would name it."""
-        return repr(self.game) if isinstance(self.game, DiceGame) else type(self.game).__name__
+        return self.game_type.label(self.game)
 
     def short_title(self) -> str:
         title = self.game_type.title
         return title if self.a is None else f"{title} {quoted(self.a, 24)} v {quoted(self.b, 24)}"
 
     def notes(self) -> list[str]:
-        return self.game.notes() if isinstance(self.game, DiceGame) else []
+        return self.game_type.notes(self.game)
 
     # How it goes
 
     @cached_property
     def _whole(self) -> Any:
-        return self.game.whole() if isinstance(self.game, DiceGame) else self.game
+        return self.game_type.whole(self.game)
 
     @cached_property
     def _own_rounds(self) -> "Rounds | None":
@@ -174,7 +166,7 @@ class Model:
             blame(error, own, in_file)
         # The library's own step may fail in a subclass, where no line of the user's is running.
         inherited = f"{cls.__name__} has a state that its parent's rules cannot take under these settings"
-        is_a_subclass = issubclass(cls, DiceGame) and not is_ours(cls)
+        is_a_subclass = _is_ours(own) and not _is_ours(cls)
         blame(error, own, in_file, origin(state[0]), otherwise=inherited if is_a_subclass else None)
 
     def _call(self, method: str, *state: Any) -> Any:
@@ -208,7 +200,7 @@ class Model:
 
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
-        if self._rounds and self.game_type.has_sides and not isinstance(self.game, DiceGame):
+        if self._rounds and self.game_type.has_sides and not hasattr(self.game, "about"):
             from .rounds.sideless import shared_rounds
 
             self._shared = shared_rounds(self.game, self.game_type, self.settings)
@@ -244,7 +236,7 @@ class Model:
     def _optional(self) -> set[str]:
         """Those of the optional methods that the game has, with a state for their parameter."""
         names = "holdings", "describe", *(() if self._rounds else ("begins_round", "ends_a_game", "decision_words"))
-        return {name for name in names if _takes_a_state(getattr(self._whole, name, None))}
+        return {name for name in names if binds(getattr(self._whole, name, None), None)}
 
     @cached_property
     def _starts_from_its_sides(self) -> bool:
@@ -299,12 +291,9 @@ class Model:
         return f"{name}, {state.moment(self.describe)}" if isinstance(state, Inner) else name
 
 
-def _takes_a_state(method: Any) -> bool:
-    try:
-        signature_of(method).bind(None)
-    except (TypeError, ValueError):
-        return False
-    return True
+def _is_ours(definition: object) -> bool:
+    """Whether a class or a function is this library's own."""
+    return (getattr(definition, "__module__", None) or "").startswith("markov.")
 
 
 def _is_count(value: object) -> bool:
@@ -314,7 +303,7 @@ def _is_count(value: object) -> bool:
 def _is_played_in_rounds(game: object) -> bool:
     """Whether `round` counts: where there is no `step`, or only one inherited from the library."""
     step = getattr(game, "step", None)
-    is_inherited = is_ours(step) and isinstance(game, DiceGame)
+    is_inherited = _is_ours(step) and not _is_ours(type(game))
     return callable(getattr(game, "round", None)) and (is_inherited or not callable(step))
 
 
@@ -322,12 +311,6 @@ def is_game(game: object) -> bool:
     """Whether an object, or a class, has the methods of a game."""
     start, step, round_ = (callable(getattr(game, name, None)) for name in ("start", "step", "round"))
     return start and (step or round_)
-
-
-def type_of(cls: type, file: str | None = None) -> GameType:
-    """The record of the game that a class defines."""
-    registered = None if file else built_in(cls)
-    return registered or (DeclaredType(cls, file) if issubclass(cls, DiceGame) else GameType(cls, file))
 
 
 def adapt(game: object) -> Model:
@@ -356,7 +339,7 @@ def make(game_type: GameType, sides: Matchup, settings: Rules) -> Model:
     """The matchup of these sides and settings."""
     build = partial(game_type.build, sides, settings)
     try:
-        if is_ours(game_type.cls):
+        if _is_ours(game_type.cls):
             game = build()
         else:  # a constructor that shuffles would give the odds of one deal
             from .outside import without_global_luck
@@ -364,4 +347,4 @@ def make(game_type: GameType, sides: Matchup, settings: Rules) -> Model:
             game = without_global_luck(build)
     except (Exception, SystemExit) as error:
         blame(error, game_type.cls.__init__, bool(game_type.file))  # type: ignore[misc]
-    return Model(game, game_type, None if isinstance(game, DiceGame) else (sides, settings))
+    return Model(game, game_type, game_type.made_from(game, sides, settings))

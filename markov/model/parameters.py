@@ -1,4 +1,4 @@
-"""A constructor's parameter as a setting: how its values are read and shown goes by its type."""
+"""A rule book's parameters as its settings: how a value is read and shown goes by its type."""
 
 import inspect
 import re
@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .notation import count, plain, rational
-from .settings import Setting, spelling
+from .settings import SIDES, Rules, Setting, spelling
 
 _WORDS = {True: ("true", "yes", "on", "1"), False: ("false", "no", "off", "0"), None: ("off", "none")}
 
@@ -129,6 +129,15 @@ def signature_of(function: Any) -> inspect.Signature:
     return inspect.signature(function)
 
 
+def binds(function: Any, /, *values: object, **keywords: object) -> bool:
+    """Whether it can be called so."""
+    try:
+        signature_of(function).bind(*values, **keywords)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
 def parameters_of(cls: type) -> dict[str, Parameter]:
     """The named parameters of a class's constructor."""
     try:
@@ -147,3 +156,34 @@ def _evaluated(parameter: Parameter, cls: type) -> Parameter:
                 names = getattr(vars(base).get("__init__"), "__globals__", None) or vars(sys.modules[base.__module__])
                 return parameter.replace(annotation=eval(parameter.annotation, names, dict(vars(base))))
     return parameter
+
+
+def _settings_in(parameters: dict[str, Parameter]) -> dict[str, Setting]:
+    """The parameters but for the sides. `x_a` and `x_b`, if they are alike, make one setting `x`, per side."""
+    found, has_sides = {}, parameters.keys() >= set(SIDES)
+    for name, parameter in parameters.items():
+        stem = name[:-2] if name.endswith(("_a", "_b")) and name[:-2] not in parameters else ""
+        pair = [parameters.get(f"{stem}_{side}") for side in SIDES]
+        per_side = all(p and (p.annotation, p.default) == (parameter.annotation, parameter.default) for p in pair)
+        setting = setting_of(stem if per_side else name, parameter)
+        if setting and not (name in SIDES and has_sides):
+            found[stem if per_side else name] = setting._replace(per_side=per_side)
+    return found
+
+
+class BookRules(Rules):
+    """Settings that are read from a constructor. It is subclassed as `class MyRules(BookRules, book=MyGame)`."""
+
+    def __init_subclass__(cls, book: type) -> None:
+        cls.book, cls.parameters = book, parameters_of(book)
+        found = _settings_in(cls.parameters)
+        cls.declared, cls.defaults = cls.refined(dict(found)), {}
+        for name, setting in cls.declared.items():
+            is_the_books = name in found and setting.read is found[name].read
+            default = cls.parameters[cls.keywords(name)[0]].default if is_the_books else setting.default
+            cls.defaults[name] = (default, default) if setting.per_side else default
+
+    @staticmethod
+    def refined(settings: dict[str, Setting]) -> dict[str, Setting]:
+        """Lets a built-in game add what a constructor cannot say, such as which settings are house rules."""
+        return settings

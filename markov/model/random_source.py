@@ -6,32 +6,22 @@ from typing import Any
 from ..errors import whole_number
 
 
-class RandomSource:
-    """Rolls, shuffles and draws from a seed.
+class RandomSource(Random):
+    """Python's generator, with its seed kept to be shown."""
 
-    It uses only the generator's raw bits, so that a seed gives the same games in every version of Python.
-    """
-
-    def __init__(self, seed: int | None) -> None:
-        self.seed = SystemRandom().randrange(10**9) if seed is None else whole_number(seed, "The seed")
-        self.bits = Random(self.seed).getrandbits
+    def __init__(self, seed: int | None = None) -> None:
+        self.first_seed = SystemRandom().randrange(10**9) if seed is None else whole_number(seed, "The seed")
+        super().__init__(self.first_seed)
 
     def below(self, count: int) -> int:
+        """`randrange`, in half its time."""
         width = (count - 1).bit_length()
-        while (drawn := self.bits(width)) >= count:
+        while (drawn := self.getrandbits(width)) >= count:
             pass
         return drawn
 
-    def roll(self, number: int, sides: int) -> int:
-        return number + sum(self.below(sides) for _ in range(number))
-
-    def shuffle(self, cards: list[int]) -> None:
-        for last in range(len(cards) - 1, 0, -1):
-            other = self.below(last + 1)
-            cards[last], cards[other] = cards[other], cards[last]
-
     def weighted(self, weights: Any) -> Any:
-        """One of the keys of a mapping, each as likely as its weight."""
+        """One of the keys of a mapping, each exactly as likely as its weight, which `choices` would round."""
         drawn = self.below(int(sum(weights.values())))
         for key, weight in weights.items():
             drawn -= weight

@@ -1,8 +1,12 @@
 """Rule settings. A game declares them once; parsing, help, `--vary` and the causes that `check` tries all read that."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, Self
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from inspect import Parameter
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ..errors import InputError, listed, one_of, quoted, suggestion
 from .notation import plain
@@ -46,18 +50,6 @@ class Setting(NamedTuple):
         """This setting with a notation of its own."""
         return self._replace(values=(self.values[0], *examples), read=read, closed=False, as_typed=False)
 
-    def declare(self) -> Any:
-        """The dataclass field. For a setting per side, it holds A's value and B's."""
-        return field(default=(self.default,) * 2 if self.per_side else self.default, metadata={"setting": self})
-
-
-class Variant(NamedTuple):
-    """Other rules that a simulator may have followed."""
-
-    cause: str
-    text: str
-    rules: Any
-
 
 def spelling(name: str) -> str:
     """A name in the form in which names are compared.
@@ -69,32 +61,74 @@ def spelling(name: str) -> str:
 
 @dataclass(frozen=True)
 class Rules:
-    """The value of each setting. A subclass has a field for each, from `Setting.declare`, or is a `BookRules`."""
+    """The values of a rule book's settings, as attributes. Each rule book has a subclass: see `BookRules`."""
 
+    book: ClassVar[type] = object
+    parameters: ClassVar[dict[str, Parameter]] = {}
+    declared: ClassVar[dict[str, Setting]] = {}
+    defaults: ClassVar[dict[str, Any]] = {}
+    way_to_a_new_rule: ClassVar[str] = (
+        "For any other rule, `markov new GAME mine.py` writes the game as a file to change."
+    )
+
+    changes: tuple[tuple[str, Any], ...] = ()  # from the defaults
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False, kw_only=True)
-    _way_to_a_new_rule = "For any other rule, `markov new GAME mine.py` writes the game as a file to change."
 
-    @classmethod
-    def declared(cls) -> dict[str, Setting]:
-        return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
+    def __getattr__(self, name: str) -> Any:
+        if name not in self.declared:
+            raise AttributeError(name)
+        return vars(self).setdefault(name, self._value(name))  # fast solvers ask again and again
 
     def _value(self, name: str) -> Any:
-        return getattr(self, name)
+        return dict(self.changes).get(name, self.defaults[name])
 
     def with_values(self, /, **values: Any) -> Self:
         """These rules with other values, which are already parsed; a setting per side has a pair."""
-        return replace(self, **values)
+        every = {name: values.get(name, self._value(name)) for name in self.declared}
+        return replace(self, changes=tuple((k, value) for k, value in every.items() if value != self.defaults[k]))
+
+    def with_arguments(self, arguments: Mapping[str, Any]) -> Self:
+        """These rules with the settings of a call to the constructor."""
+        values = {name: tuple(arguments[keyword] for keyword in self.keywords(name)) for name in self.declared}
+        return self.with_values(**{name: each if len(each) == 2 else each[0] for name, each in values.items()})
+
+    def arguments(self) -> dict[str, Any]:
+        """The keywords with which the constructor makes a game of these rules. A notation is given as text."""
+        found = {}
+        for name, value in self.changes:
+            setting = self.declared[name]
+            for keyword, each in zip(self.keywords(name), value if setting.per_side else [value], strict=True):
+                if keyword in self.parameters:
+                    is_notation = self.parameters[keyword].annotation is str and not setting.as_typed
+                    found[keyword] = setting.show(each) if is_notation else each
+        return found
+
+    def rulebook(self, a: object, b: object) -> Any:
+        """The definition of a game between these sides under these rules."""
+        return self.book(a, b, **self.arguments())
+
+    @classmethod
+    def keywords(cls, setting: str) -> list[str]:
+        """The parameters that a setting stands for."""
+        return [f"{setting}_{side}" for side in SIDES] if cls.declared[setting].per_side else [setting]
 
     @classmethod
     def meaning(cls, setting: str) -> str:
-        return cls.declared()[setting].meaning
+        """The comment beside the parameter, or else the one above it."""
+        with suppress(OSError, TypeError):
+            name, source = re.escape(cls.keywords(setting)[0]), inspect.getsource(cls.book)
+            for pattern in rf"^\s*{name}\s*[:=].*?  # (.*)", rf"^((?: +# .*\n)+) +{name}\s*[:=]":
+                if found := re.search(pattern, source, re.MULTILINE):
+                    comment = " ".join(line.strip().removeprefix("# ") for line in found[1].splitlines())
+                    return f"{comment[:1].upper()}{comment[1:].rstrip('.')}."
+        return cls.declared[setting].meaning
 
     @classmethod
     def names(cls) -> dict[str, Setting]:
         """Every name that can be set. Each overrides those before it that set the same thing."""
         return {
             full_name: setting
-            for name, setting in cls.declared().items()
+            for name, setting in cls.declared.items()
             for full_name in ([name, f"{name}-a", f"{name}-b"] if setting.per_side else [name])
         }
 
@@ -108,8 +142,8 @@ class Rules:
                 return other
         owners = [other for other, setting in known.items() if meant in setting.values]
         hint = f" Did you mean '{owners[0]}={meant}'?" if owners else suggestion(meant, known, _TYPO)
-        has = f"It has {listed(cls.declared(), 'and')}." if known else "It has none."
-        way_on = "" if hint else f" {cls._way_to_a_new_rule}"
+        has = f"It has {listed(cls.declared, 'and')}." if known else "It has none."
+        way_on = "" if hint else f" {cls.way_to_a_new_rule}"
         raise InputError(f"This game has no setting {quoted(name)}.{hint} {has}{way_on}")
 
     @classmethod
@@ -147,7 +181,7 @@ class Rules:
     def everything(self) -> dict[str, str]:
         """The value of every setting, per side."""
         shown: dict[str, str] = {}
-        for name, setting in self.declared().items():
+        for name, setting in self.declared.items():
             if setting.per_side:
                 values = zip(SIDES, self._value(name), strict=True)
                 shown |= {f"{name}-{side}": setting.show(value) for side, value in values}
@@ -176,10 +210,6 @@ class Rules:
     def advising(self, side: str) -> Self:
         """These rules with that side's choices left open, so that it can be advised."""
         return self
-
-    def slips(self) -> Iterator[Variant]:
-        """The mistakes that simulators of this game often make, where other settings can stand for them."""
-        yield from ()
 
 
 def as_house_rules(settings: dict[str, Setting], *names: str) -> dict[str, Setting]:

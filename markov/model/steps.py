@@ -40,6 +40,21 @@ class End:
             raise InputError("The outcome 'endless' is kept for play that never ends. Give it another name.")
 
 
+_ENDINGS = {(True, False): End("a"), (False, True): End("b"), (False, False): End("draw")}
+
+
+def ending(a_has_any: object, b_has_any: object) -> End:
+    """How a game ends when a side, or both, has nothing left."""
+    return _ENDINGS[bool(a_has_any), bool(b_has_any)]
+
+
+class Holding(NamedTuple):
+    """What a side has: as it is shown, and as a count of the game's units."""
+
+    shown: str
+    left: int
+
+
 @dataclass(slots=True, init=False)
 class Chance:
     """Luck picks the next state, in proportion to its weight, and `rounds` rounds pass.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ..errors import InputError, quoted
-from .declared import Holding
 from .model import Model
+from .steps import Holding
 
 NOTHING = Holding("0", 0)
 MOST_POWERS = 2

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from ..engine.problem import Problem
 from ..engine.solver import Solver
 from ..model.around import under_house_rules
-from ..model.declared import Holding
 from ..model.game_type import Matchup
 from ..model.inner import origin
 from ..model.model import Model, adapt
-from ..model.steps import End, Step
+from ..model.steps import End, Holding, Step
 from ..work import Work
 
 MISCOUNTED_DICE = {

@@ -122,7 +122,7 @@ def simulate(
     elif exact and not counts[UNFINISHED] and games >= _ENOUGH_FOR_A_MEAN:
         means = {"length": (exact.mean, mean), "score": (exact.score, mean_score)}
         notes += [_FAR_MEAN.format(name) for name, pair in means.items() if _is_far(*pair)]
-    return Simulation(games, random.seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score, goal)
+    return Simulation(games, random.first_seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score, goal)
 
 
 def _contradiction(exact: Solution, counts: Counter[Hashable]) -> str | None:
@@ -183,7 +183,7 @@ def way_to_simulate(model: Model) -> str:
 
 def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:
     """The simulator for a matchup. A built-in game's own simulator serves only its exact class."""
-    is_own = model.is_standard and not model.is_users and shortcuts_for(model).covers(model.sides, model.settings)
+    is_own = model.is_built_in and shortcuts_for(model).covers(model.sides, model.settings)
     own = model.game_type.part("simulator") if is_own else None
     simulator: Simulator = (own or AnyGameSimulator)(model, random, work)
     return simulator

@@ -168,7 +168,7 @@ def test_a_pick_is_part_of_its_round(picks):
     ],
 )
 def test_a_match_is_as_idle_as_its_games(game, idle):
-    one_game = type(game).between(*game.sides, game.settings.with_values(match=None))
+    one_game = type(game).between(game.sides, game.settings.with_values(match=None))
     assert drama(game).idle == drama(one_game).idle
     assert idle is None or drama(game).idle == idle
 

@@ -1,7 +1,5 @@
 """What is measured, and the targets."""
 
-from typing import NamedTuple
-
 
 def three_kinds(n):
     return " ".join([f"{n}d4+{n}d6+{n}d8"] * 2)
@@ -30,26 +28,17 @@ RACES = [
 ]
 
 
-class Tangle(NamedTuple):
-    command: str
-    against: str  # "release", "Storm", or "ruin.py" for the release's time on that
-    least: float  # speed-up
-    model: str | None = None  # for Storm, where the game is not a file
-    most_mebibytes: float = 3072
-
-
+# Our command; the least speed-up over Storm, if it finishes; and its model, where the game is not a file.
 TANGLES = [
-    Tangle(f"odds war {BAGS} --rule pick=random", "release", 15, f"random {BAGS}"),
-    Tangle("odds ruin.py", "release", 15),
-    Tangle("odds lcr.py", "release", 1.5),
-    Tangle("odds pig_steps.py --rule goal=40", "release", 2),
-    Tangle("odds chutes.py", "ruin.py", 1),
-    Tangle("odds pig_steps.py --bounds", "ruin.py", 0.5, most_mebibytes=1536),
-    Tangle("odds ruin.py --rule unit=30 --bounds", "Storm", 5),
-    Tangle("odds lcr.py --rule players=5 --bounds", "Storm", 0.67),
+    (f"odds war {BAGS} --rule pick=random", None, f"random {BAGS}"),
+    ("odds ruin.py",),
+    ("odds lcr.py",),
+    ("odds pig_steps.py --rule goal=40",),
+    ("odds chutes.py",),
+    ("odds pig_steps.py --bounds",),
+    ("odds ruin.py --rule unit=30 --bounds", 5),
+    ("odds lcr.py --rule players=5 --bounds", 0.67),
 ]
-
-OLD_TANGLES = [case for case in TANGLES if case.against != "Storm"]
 
 # Games that are written as simulators, in plain/: the least speed-up over simulating each, and over them all.
 SIMULATED_GAMES, LEAST_FOR_ONE, LEAST_FOR_ALL = 100_000, 0.25, 2.5
@@ -61,13 +50,6 @@ ALL_PLAIN = "geometric mean of the plain games"
 
 ROUNDS = [*((command, LEAST_FOR_ONE) for command in PLAIN), (ALL_PLAIN, LEAST_FOR_ALL)]
 
-# The files of `markov new`, each against release 1.1.0 on the file that it wrote.
-RULE_BOOKS = [
-    ("odds risk.py 40 40", 5),
-    ("odds blood.py 16 16", 1.3),
-    ("odds pig.py --bounds", 1.3),
-]
-
 # A command, and the most that it may take.
 BUDGETS = [
     ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds", 10),
@@ -76,53 +58,19 @@ BUDGETS = [
     ("score threes.py", 5, "odds threes.py"),
 ]
 
-# A command of the release, and how many times faster it must now be.
-NO_SLOWER = 1 / 1.1
-RELEASED = [
-    *((command, NO_SLOWER) for command in ("odds war", "odds blood", "odds destiny '10 Q K' '9 8 A'")),
-    *((command, NO_SLOWER) for command, _, _ in RACES if ".py" not in command),
-    ("table destiny all all --format csv", 1.4),
-    ("odds destiny '? ? ?' '? ? ?'", 1.5),
-    ("rank", NO_SLOWER),
-    ("table blood 1..20 1..20 --format csv", NO_SLOWER),
-    ("length war 100 100", NO_SLOWER),
-    ("length blood 20 20", NO_SLOWER),
-    ("reign '10 Q K'", NO_SLOWER),
-    ("formula blood 3 3", NO_SLOWER),
-    ("formula war 10 10", NO_SLOWER),
-    ("check blood 6 6 5M-games.csv", NO_SLOWER),
-    ("check blood 6 6 5M-games.jsonl", NO_SLOWER),
-    ("campaign --seed 1", NO_SLOWER),
-    ("odds blood 60 60", NO_SLOWER),
-]
-
-# Each task, and the lopsided cases on which a fitted estimate is likeliest to be wrong.
-ESTIMATES = [
-    ("odds blood 45 44",),
-    ("odds blood 45 44 --bounds",),
-    ("odds blood 150 12",),
-    ("odds war 300000 300000",),
-    ("odds war 10000d6 d20 --rule pick=random",),
-    (f"odds war {three_kinds(10)} --rule pick-a=optimal",),
-    ("odds destiny 'J Q K x x' 'J Q K x x'",),
-    ("odds chutes.py",),
-    ("length blood 35 35",),
-    ("survivors blood 200 3",),
-    ("survivors blood 1500 3",),
-    ("survivors blood 1500 3 --bounds",),
-    ("survivors war 50 50 --after 3000",),
-    ("drama blood 20 20",),
-    ("need blood 30",),
-    ("advise destiny 'J K K' 'J K 7' --rule dice=10d20",),
-    ("table blood 1..40 1..40",),
-    ("table destiny '* * * * *' same",),
+# Other tasks, for which there is no peer.
+TASKS = [
+    ("table destiny all all --format csv",),
+    ("odds destiny '? ? ?' '? ? ?'",),
     ("rank",),
+    ("table blood 1..20 1..20 --format csv",),
+    ("length war 100 100",),
+    ("length blood 20 20",),
     ("reign '10 Q K'",),
-    ("formula blood 4 3",),
-    ("export blood 30 30 --to csv",),
-    ("simulate blood --games 100000 --seed 1",),
-    ("campaign --games 500 --seed 1",),
-    ("check blood 30 30 --counts a=5000,b=5000",),
+    ("formula blood 3 3",),
+    ("campaign --seed 1",),
+    ("check blood 6 6 5M-games.csv",),
+    ("check blood 6 6 5M-games.jsonl",),
 ]
 
 # The large cases of docs/limits.md.

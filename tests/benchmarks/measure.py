@@ -1,7 +1,6 @@
 """Timing a whole process."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -10,7 +9,6 @@ import time
 from typing import NamedTuple
 
 REPEAT_SECONDS, MOST_RUNS = 2, 15
-FEWEST_PAIRS, MOST_PAIRS, PAIRS_SECONDS = 3, 15, 25
 REFUSED = 3
 
 
@@ -60,16 +58,3 @@ class Clock(NamedTuple):
                 if own[-1].output is not None and sum(run.seconds for run in own) < REPEAT_SECONDS:
                     own.append(self.once(command, patience))
         return [min(own, key=lambda run: run.seconds) for own in runs]
-
-    def in_pairs(self, one, other):
-        """The fastest run of each, and the median of the ratios of runs made one after the other.
-
-        A shared machine changes its speed by more than the differences that are looked for here.
-        """
-        pairs = []
-        while len(pairs) < FEWEST_PAIRS or (
-            len(pairs) < MOST_PAIRS and sum(run.seconds for pair in pairs for run in pair) < PAIRS_SECONDS
-        ):
-            pairs.append((self.once(one), self.once(other)))
-        fastest = (min(runs, key=lambda run: run.seconds) for runs in zip(*pairs, strict=True))
-        return *fastest, statistics.median(second.seconds / first.seconds for first, second in pairs)

@@ -1,4 +1,4 @@
-"""Measures us beside the peers, earlier releases and our own estimates, and prints the tables of the docs."""
+"""Measures us beside the peers, and prints the tables of the docs."""
 
 import argparse
 import compileall
@@ -8,8 +8,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import venv
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,9 +17,8 @@ from page_latency import page_latency
 from tables import HERE, PEERS, Bench
 
 ROOT = HERE.parent.parent
-RELEASES = {"1.0.0": "c5159bf", "1.1.0": "8117f60"}
 
-RATIO, FORECASTS = ["speed-up", "target"], ["beforehand", "by its pace", "measured"]
+RATIO = ["speed-up", "target"]
 
 # By name: the header, what makes a row, and the cases.
 PUBLISHED = {
@@ -32,11 +29,8 @@ PUBLISHED = {
     "page": (["change", "median", "worst", "budget"], page_latency, cases.PAGE),
 }
 TABLES = PUBLISHED | {
-    "release": (["command", "markov", "1.0.0", *RATIO], Bench.released, cases.RELEASED),
-    "old-tangles": (["case", "markov", "1.0.0", *RATIO], Bench.old_tangle, cases.OLD_TANGLES),
-    "rule-books": (["case", "markov", "1.1.0", *RATIO], Bench.rounds, cases.RULE_BOOKS),
-    "estimates": (["command", *FORECASTS], Bench.estimate, cases.ESTIMATES),
-    "limits": (["large case", *FORECASTS], Bench.estimate, cases.LIMITS),
+    "tasks": (["task", "markov"], Bench.alone, cases.TASKS),
+    "limits": (["large case", "markov"], Bench.alone, cases.LIMITS),
 }
 USUAL = list(TABLES)[:-1]
 
@@ -46,20 +40,9 @@ def options():
     parser.add_argument(
         "words", nargs="*", help=f"tables ({', '.join(TABLES)}; by default all but the last), or parts of cases' names"
     )
-    parser.add_argument("--release", type=Path, metavar="ENV", help="an environment with 1.0.0; else one is built")
-    parser.add_argument("--release-1.1", dest="later", type=Path, metavar="ENV", help="the same for 1.1.0")
     parser.add_argument("--cpu", action="store_true", help="take processor time, for a machine that is busy")
     parser.add_argument("--write", action="store_true", help="put each published table into docs/benchmarks.md")
     return parser.parse_args()
-
-
-def build_release(folder, version):
-    source, environment = folder / f"release-{version}", folder / f"environment-{version}"
-    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, source], check=True)
-    subprocess.run(["git", "-C", source, "checkout", "--quiet", RELEASES[version]], check=True)
-    venv.create(environment, with_pip=True)
-    subprocess.run([environment / "bin" / "python", "-m", "pip", "install", "--quiet", source], check=True)
-    return environment
 
 
 def set_out_games(folder):
@@ -95,9 +78,7 @@ def main():
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as folder:
         set_out_games(folder)
-        installed = {"1.0.0": given.release, "1.1.0": given.later}
-        release = cache(lambda version: (installed[version] or build_release(Path(folder), version)).absolute())
-        bench = Bench(Clock(folder, given.cpu), release)
+        bench = Bench(Clock(folder, given.cpu))
         for table in [word for word in given.words if word in TABLES] or USUAL:
             header, measure, listed = TABLES[table]
             if chosen := [case for case in listed if not words or any(word in str(case[:2]) for word in words)]:

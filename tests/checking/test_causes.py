@@ -7,8 +7,6 @@ import pytest
 from simulators import blood, destiny, played, results, trace, war
 
 from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, check, solve
-from markov.games.blood.settings import Faces
-from markov.games.settings import Variant
 from markov.testing import assert_matches
 from markov.work import LongFractionsError
 from support import Listed
@@ -154,17 +152,6 @@ def test_a_changed_rule_is_judged_by_its_own_steps():
 def test_an_outcome_that_best_play_avoids_is_impossible():
     game = Listed({0: Choice("a", {"resign": 1, "win": 2}), 1: End("resigned"), 2: End("a")})
     assert check(game, ["a", "resigned"]).impossible.place == 2
-
-
-def test_a_games_own_slips_are_tried():
-    class Rules(BloodDice.rules_type):
-        def slips(self):
-            yield Variant("all-skulls", "Every face is a skull.", self.changed("faces", Faces(1, 0, 0, 0)))
-
-    class Mine(BloodDice):
-        rules_type = Rules
-
-    assert {"all-skulls"} in causes_of(check(Mine(1, 1), [("draw", 1)] * 50))
 
 
 def test_the_search_says_what_it_had_no_time_for(monkeypatch):

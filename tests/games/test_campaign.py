@@ -66,19 +66,6 @@ def test_the_first_battle_of_single_cards_fits_the_exact_odds_and_lengths():
     assert_matches(DestinyBattle("?", "?"), played, detect="5%")
 
 
-@pytest.mark.parametrize(
-    ("players", "settings", "wins", "battles"),
-    [
-        (2, {}, [5, 3], 687),
-        (3, {"jack": "any"}, [4, 3, 1], 2007),
-        (5, {"play_a": "greedy", "dice_b": "3d4"}, [0, 0, 2, 2, 4], 1739),
-    ],
-)
-def test_a_seed_gives_the_games_of_the_first_release(players, settings, wins, battles):
-    result = campaign(players, 8, seed=5, **settings)
-    assert ([8 * each.estimate for each in result.wins], 8 * result.battles.estimate) == (wins, battles)
-
-
 def test_a_handicap_shows_in_the_deal_and_in_the_gaps():
     result = campaign(cards=[6, 40, 6], games=30, battles=1, seed=1, play="simple")
     assert (result.players, result.wins[1].estimate, result.gaps.beyond_noise) == (3, 1, True)

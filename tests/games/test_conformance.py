@@ -40,7 +40,7 @@ from markov.examples.threes import Threes
 from markov.games import all_games, find_game
 from markov.games.blood import rulebook as blood
 from markov.games.war import rulebook as war
-from markov.model.game_type import built_in
+from markov.model.game_type import type_of
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
 from markov.simulation.any_game import AnyGameSimulator
@@ -52,16 +52,16 @@ SMALL_SIDES = {BloodDice: (3, 2), DiceWar: ("d4+d6", "2d6")}
 
 def variants(kind):
     """The game under its defaults, and with each setting changed. A setting for one side is tried for A."""
-    game = kind(*SMALL_SIDES.get(kind, kind.example_sides))
-    yield pytest.param(game, id=kind.name)
+    game = kind(*SMALL_SIDES.get(kind, kind.about.example_sides))
+    yield pytest.param(game, id=kind.about.name)
     tried = {game.settings}
     for name, setting in game.settings.names().items():
         for value in setting.likely if setting.is_open else setting.values:
             with suppress(InputError):
-                rules = kind.rules_type.of([(name, value)])
+                rules = kind.about.rules_type.of([(name, value)])
                 if rules not in tried and not name.endswith("-b") and not (value.isdecimal() and int(value) > 2):
                     tried.add(rules)
-                    yield pytest.param(kind.between(*game.sides, rules), id=f"{kind.name}-{name}={value}")
+                    yield pytest.param(kind.between(game.sides, rules), id=f"{kind.about.name}-{name}={value}")
 
 
 class HeadStart(BloodDice):
@@ -127,7 +127,7 @@ def mirrored(game):
 
 @pytest.mark.parametrize("kind", [each.cls for each in all_games()])
 def test_it_is_found_by_either_name(kind):
-    assert find_game(kind.name.upper()) is find_game(kind.title.replace(" ", "_")) is built_in(kind)
+    assert find_game(kind.about.name.upper()) is find_game(kind.about.title.replace(" ", "_")) is type_of(kind)
 
 
 @library_game

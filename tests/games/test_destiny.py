@@ -50,7 +50,7 @@ def test_the_fast_solver_equals_the_steps(seed):
     for state, chance in slow.endings.items():
         kept = ([c for c in cards if c != QUEEN or game.settings.queen == "off"] for cards in state.squads)
         left[tuple(show_squad(cards) if troops(cards) else "" for cards in kept)] += chance
-    assert {(a, b): chance for a, b, _, chance in survivors(game).positions} == left
+    assert {(a, b): chance for a, b, _, chance, _ in survivors(game).positions} == left
 
 
 @pytest.mark.parametrize("seed", range(150))

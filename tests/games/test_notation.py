@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from markov import BloodDice, DestinyBattle, DiceWar, InputError, LimitError, MarkovError
 from markov.games import all_games, find_game
-from markov.model.game_type import built_in
+from markov.model.game_type import type_of
+from markov.model.model import adapt
 
 
 @pytest.mark.parametrize(
@@ -73,13 +74,13 @@ def test_settings_ignore_case_and_one_sides_form_overrides_both():
 
 
 def test_squads_beyond_one_pack_get_a_note():
-    assert "5 of Q" in DestinyBattle("QQQ2", "QQ2").notes()[0]
+    assert "5 of Q" in adapt(DestinyBattle("QQQ2", "QQ2")).notes()[0]
 
 
 @given(st.sampled_from([each.cls for each in all_games()]), st.text("0123456789dD+, -.xJQK?*:é♠\n", max_size=8))
 def test_any_text_is_read_or_refused(game, text):
     try:
-        read = game(text, game.example_sides[1])
+        read = game(text, game.about.example_sides[1])
     except MarkovError:
         return
     assert game(read.a, read.b) == read
@@ -87,7 +88,7 @@ def test_any_text_is_read_or_refused(game, text):
 
 @pytest.mark.parametrize("game", [each.cls for each in all_games()])
 def test_a_game_is_found_by_its_name_and_by_its_title(game):
-    assert find_game(game.name) is find_game(game.title) is built_in(game)
+    assert find_game(game.about.name) is find_game(game.about.title) is type_of(game)
 
 
 def test_a_long_exponent_is_refused_however_it_is_grouped(markov):

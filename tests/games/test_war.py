@@ -45,4 +45,4 @@ def test_with_two_kinds_the_chance_is_the_share_of_the_worth(a, b, large, pick_a
 
 
 def test_free_ties_that_never_end_stay_where_they_are():
-    assert survivors(DiceWar("d1", "d1", ties="free"), after=2).positions == [("d1", "d1", None, 1)]
+    assert survivors(DiceWar("d1", "d1", ties="free"), after=2).positions == [("d1", "d1", None, 1, None)]

@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from fractions import Fraction
 
 import pytest
@@ -24,8 +25,6 @@ from markov import (
     survivors,
     table,
 )
-from markov.games.base import DiceGame, ending
-from markov.games.settings import Rules
 from support import Listed
 
 
@@ -39,10 +38,13 @@ class OneDown(BloodDice):
         return self.sides[0] - 1, self.sides[1]
 
 
-class Counted(DiceGame):
-    name, title, example_sides, rules_type = "counted", "Counted", ("2", "2"), Rules
-    brief, readings = "", ()
-    read_side = staticmethod(int)
+@dataclass
+class Counted:
+    a: int = 2
+    b: int = 2
+
+    def start(self):
+        return self.a, self.b
 
 
 def test_a_battle_that_is_always_drawn_is_a_draw_in_every_task():
@@ -95,21 +97,18 @@ def test_a_subclass_may_give_a_round():
     assert solve(Sudden()).odds["a"] == table(Sudden, 2, 5)[0]["win_a"] == Fraction(2, 3)
 
 
-def test_a_subclass_that_changes_nothing_is_the_same_game():
+def test_a_subclass_that_changes_nothing_has_the_same_odds():
     class Mine(DestinyBattle):
         nickname: str
 
-        def strongest(self):
-            return self.a
-
-    assert advise(Mine("8 5 K", "9 Q A"), scores=(15, 17)).best.action == "king"
+    assert solve(Mine("8 5 K", "9 Q A")).odds == solve(DestinyBattle("8 5 K", "9 Q A")).odds
 
 
 def test_who_won_comes_from_the_end():
     class FirstOut(Counted):
         def step(self, state):
             a, b = state
-            return Chance({(a - 1, b): 1, (a, b - 1): 1}) if a and b else ending(b, a)
+            return Chance({(a - 1, b): 1, (a, b - 1): 1}) if a and b else End("a" if b else "b")
 
     result = survivors(FirstOut(1, 2))
     assert sum(each.chance for each in result.positions if each.outcome == "a") == Fraction(3, 4)

@@ -13,7 +13,6 @@ from ...engine.shortcuts import solver_for
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError, listed, one_of, quoted
 from ...exact import Exact, fraction
-from ...model.declared import DiceGame
 from ...model.model import adapt
 from ...model.settings import SIDES
 from ...model.steps import Playable
@@ -70,7 +69,7 @@ def strategy(
     One move serves all the decisions that agree in the names of `by`. The others know the card, and reply to it.
     """
     model, work, names = adapt(game), Work(progress, no_limit, bounds), _names(by)
-    advised = "a" if side is None else one_of(side, SIDES, "side") if isinstance(model.game, DiceGame) else side
+    advised = "a" if side is None else one_of(side, SIDES, "side") if model.game_type.is_built_in else side
     model = model.varied(settings=model.settings.advising(advised))
     solver = solver_for(model, work)
 

@@ -7,7 +7,6 @@ from operator import methodcaller
 
 from ...engine.shortcuts import shortcuts_for
 from ...errors import MarkovError
-from ...model.declared import DiceGame
 from ...model.settings import Rules, Setting
 from ...simulation.bugs import MISCOUNTED_DICE, miscounted_dice, stopping_early
 from ..evidence import Evidence
@@ -41,12 +40,10 @@ def causes(evidence: Evidence) -> Iterator[Cause]:
     for cause in _settings(evidence) if model.can_vary else ():
         if not (cause.topic == "limit" and evidence.is_trace):  # which may stop anywhere as it is
             yield cause
-    for bug in (model.is_standard and model.game_type.part("bugs")) or ():
+    for bug in (model.is_built_in and model.game_type.part("bugs")) or ():
         if (evidence.is_trace or not bug.only_in_traces) and any(bug.applies(each.sides) for each in evidence.setups):
             yield Cause(bug.name, bug.text, bug.topic, bug.settings, bug.book, turn=_SLOW if bug.book else 0)
-    for variant in model.settings.slips():
-        yield Cause(variant.cause, variant.text, variant.cause, settings=partial(_variant, variant.cause))
-    if model.rolls_dice and not isinstance(model.game, DiceGame):
+    if model.rolls_dice:
         for name, (more, text) in MISCOUNTED_DICE.items():
             yield Cause(name, text, "dice", steps=partial(miscounted_dice, more))
     if not evidence.is_trace and model.holdings(model.start()) is not None:
@@ -143,7 +140,3 @@ def _setting(rules: Rules, name: str, value: str, tried: set[Rules]) -> Cause | 
 
 def _is_one_sided(name: str) -> bool:
     return name.endswith(("-a", "-b"))
-
-
-def _variant(cause: str, rules: Rules) -> Rules:
-    return next((variant.rules for variant in rules.slips() if variant.cause == cause), rules)

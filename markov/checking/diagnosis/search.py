@@ -14,7 +14,6 @@ from time import process_time
 
 import numpy as np
 
-from ...engine.shortcuts import has_shortcuts
 from ...errors import InputError, LimitError
 from ...work import GIB, MAX_SECONDS, Cost, Work
 from ..evidence import Evidence, Likelihood
@@ -157,7 +156,7 @@ class Search:
         except InputError:  # the causes do not go together
             pass
         except Exception:  # a user's game need not work with a value that was only guessed
-            if has_shortcuts(self._evidence.model) or not any(each.settings or each.steps for each in theory):
+            if self._evidence.model.is_built_in or not any(each.settings or each.steps for each in theory):
                 raise
 
     def _screen(self, theory: Theory) -> bool:

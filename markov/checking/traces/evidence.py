@@ -15,10 +15,9 @@ from ...display import counted
 from ...errors import InputError, LimitError, MarkovError
 from ...logs.cells import is_blank, whole
 from ...logs.log import GIVEN_START, NOT_A, NOT_B, UNSTATED, Log, Settings, Trace
-from ...model.declared import Holding
 from ...model.game_type import GameType
 from ...model.model import Model
-from ...model.steps import UNFINISHED
+from ...model.steps import UNFINISHED, Holding
 from ...model.trace_notation import TraceNotation
 from ...work import Work
 from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms

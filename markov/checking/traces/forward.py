@@ -16,9 +16,8 @@ from typing import TypeAlias
 
 from ...engine.lengths.curves import FLOOR
 from ...engine.solver import Solver
-from ...model.declared import Holding
 from ...model.rounds.midround import Ended
-from ...model.steps import UNFINISHED
+from ...model.steps import UNFINISHED, Holding
 from ...work import Cost
 
 Observation: TypeAlias = tuple[Holding, Holding]

@@ -8,8 +8,16 @@ from typing import Any
 from ...model.model import Model
 from ...model.rounds.dice import Dice
 from ...simulation.bugs import Bug, BuggyBook
-from .settings import BloodRules
-from .tallied import TalliedBlood, die
+from .rulebook import BloodDice
+from .settings import BloodRules, die
+
+
+class TalliedBlood(BloodDice):
+    """The rule book, asking the dice only how many show each face, which is quicker to follow."""
+
+    def toss(self, dice: Dice, held: int, faces: str, runes: str) -> tuple[int, int]:
+        shown = dice.tally(held, die(faces, runes))
+        return shown.get("skull", 0), shown.get("shield", 0)
 
 
 class OwnBlocks(TalliedBlood):

@@ -1,6 +1,6 @@
 """What a game of Blood Dice costs to solve. The constants are fitted to timings."""
 
-from math import comb, log2
+from math import log2
 
 from ...engine.chain import Size
 from ...exact import gcd_seconds, rough
@@ -22,16 +22,6 @@ def blood_size(a: Thrower, b: Thrower) -> Size:
     chain = Cost(explored.seconds + seconds, explored.memory + 16 * waiting * words)
     odds = Cost(chain.seconds / 2, chain.memory / 2) if a == b else chain  # mirror images are merged
     return Size(states, edges, bits, odds, chain, Cost(7 * chain.seconds, 3 * chain.memory), explored)
-
-
-def followed(size: Size, a: int, b: int, copies: int) -> Size:
-    """With the cost of running the rule book's round for every pair of tosses, in so many copies of each position."""
-    ways = rough(comb(a + 3, 3)) * rough(comb(b + 3, 3)) if a and b else 0
-    chain, spread, bounded = (
-        Cost(copies * (cost.seconds + 5e-6 * ways), copies * cost.memory)
-        for cost in (size.chain, size.spread, size.bounded or size.chain)
-    )
-    return Size(copies * size.states, copies * size.edges, size.weight_bits, chain, chain, spread, bounded)
 
 
 def formula_cost(a: int, b: int) -> Cost:

@@ -1,18 +1,18 @@
 """The settings of Blood Dice, which are read from its rule book."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 from math import gcd
 from typing import NamedTuple
 
 from ...display import counted
 from ...errors import InputError, quoted
-from ...model.book_rules import BookRules
 from ...model.notation import count
+from ...model.parameters import BookRules
 from ...model.settings import Setting, as_house_rules
 from ..contest import HOUSE_RULES, count_or_off
 from . import rulebook
-from .tallied import die
 from .toss import Thrower
 
 
@@ -46,6 +46,19 @@ def read_faces(text: str) -> Faces:
     return Faces(*(number or 0 for number in counts))
 
 
+@cache
+def die(faces: str, runes: str) -> dict[str, int]:
+    """What a die ends up showing, with the weight of each face."""
+    skull, shield, rune, blank = map(int, faces.split(":"))
+    if runes == "kept":  # a rune is a blank
+        blank += rune
+    elif runes == "once":  # a face comes at the first roll, or after a rune at the second; two runes are a blank
+        ways = (skull + shield + rune + blank) + rune
+        skull, shield, blank = skull * ways, shield * ways, blank * ways + rune * rune
+    # Rolling a rune until it shows something else is the same as not having it.
+    return {"skull": skull, "shield": shield, "blank": blank}
+
+
 _SIXTH = Setting(
     "The face that the game's description leaves out.",
     ("rune", "blank"),
@@ -70,8 +83,3 @@ class BloodRules(BookRules, book=rulebook.BloodDice):
     def throwers(self, a: int, b: int) -> list[Thrower]:
         dice = [die(str(faces), runes).values() for faces, runes in zip(self.faces, self.runes, strict=True)]
         return [Thrower(n, *(weight // gcd(*each) for weight in each)) for n, each in zip((a, b), dice, strict=True)]
-
-    @property
-    def has_plain_losses(self) -> bool:
-        """Whether the tables of `Tosses` hold."""
-        return self.cap is None and self.turns == "together"

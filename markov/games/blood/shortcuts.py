@@ -12,7 +12,7 @@ from ...model.game_type import Matchup
 from ...model.model import Model
 from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules, single
-from .cost import blood_size, followed, formula_cost
+from .cost import blood_size, formula_cost
 from .game import BloodDice
 from .mirror import MirrorBackend
 from .settings import BloodRules, Faces
@@ -29,8 +29,7 @@ class BloodShortcuts(ContestShortcuts):
         return max(a for a, _ in family), max(b for _, b in family)
 
     def single_size(self, sides: Matchup, settings: BloodRules) -> Size:
-        size = blood_size(*settings.throwers(*sides))
-        return size if settings.has_plain_losses else followed(size, *sides, 1 + (settings.turns == "alternate"))
+        return blood_size(*settings.throwers(*sides))
 
     def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
         problem, settings = self.problem(model, family, work), model.game.settings
@@ -57,7 +56,7 @@ class BloodShortcuts(ContestShortcuts):
         refuse_house_rules(settings)
 
         def weighted(hit: int, block: int) -> BloodDice:
-            return BloodDice.between(a, b, settings.changed("faces", Faces(hit, block, 0, 1)))
+            return BloodDice.between((a, b), settings.changed("faces", Faces(hit, block, 0, 1)))
 
         symbols = {"h": "one die's chance of a hit", "s": "one die's chance of a block"}
         return Symbolic(symbols, a + b, weighted, formula_cost(a, b), replaces=("faces-a", "faces-b"))

@@ -42,7 +42,7 @@ class _Dice:
         skulls = shields = runes = 0
         while number:
             if self._sides <= 256:
-                shown = self._random.bits(8 * number).to_bytes(number).translate(self._by_byte)
+                shown = self._random.getrandbits(8 * number).to_bytes(number).translate(self._by_byte)
             else:
                 shown = bytes(bisect(self._ends, self._random.below(self._sides)) for _ in range(number))
             skulls, shields, number = skulls + shown.count(_SKULL), shields + shown.count(_SHIELD), shown.count(_COCKED)

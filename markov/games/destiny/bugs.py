@@ -3,9 +3,8 @@
 from functools import partial
 from typing import Any
 
-from ...model.declared import Holding
 from ...model.game_type import Matchup
-from ...model.steps import Chance, Choice, End
+from ...model.steps import Chance, Choice, End, Holding
 from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Bug, BuggyBook
 from .rulebook import ACE, ANY_CARD, KING, A, B, Cards, show_squad, troops, without
 from .stepwise import Moment, StepwiseDestiny

@@ -92,7 +92,9 @@ def campaign(
     """
     games, battles = whole_number(games, "The number of games", 1), whole_number(battles, "The number of battles", 1)
     seconds = None if pace is None else float(read_pace(pace))
-    plan = _Plan(_read_cards(players, cards), _read_squad(squad), games, battles, seconds, RandomSource(seed).seed)
+    plan = _Plan(
+        _read_cards(players, cards), _read_squad(squad), games, battles, seconds, RandomSource(seed).first_seed
+    )
     variants, work = Variants(DestinyRules, read_vary(vary), settings), Work(progress, no_limit)
     work.require(Cost(rough(variants.count) * (1e-3 + rough(games) * 1e-4)), *_WHAT)  # before so many are even listed
     if any(rules.has_no_luck for rules in variants.rules):

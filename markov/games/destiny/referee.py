@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from ...exact import rough
 from ...model.random_source import RandomSource
@@ -108,7 +109,8 @@ class Referee:
         queens, queen = fighter.kept_queens + fighter.cards.count(QUEEN), self.rules.queen
         number = dice.number + (queens if queen == "die" else 0)
         bonus = queens * int(queen) if queen.startswith("+") else 0
-        return self._front(fighter.troops) + bonus + self._random.roll(number, dice.sides)
+        rolled: int = number + sum(map(self._random.below, repeat(dice.sides, number)))
+        return self._front(fighter.troops) + bonus + rolled
 
     def _wanted_swap(self, side: int, passed: bool) -> Swap:
         if self.rules.play[side] == "optimal":

@@ -4,8 +4,8 @@ from typing import Self
 
 from ...engine.chain import Aim, Goal
 from ...errors import InputError, quoted, suggestion
-from ...model.book_rules import BookRules
 from ...model.notation import Dice, count, dice
+from ...model.parameters import BookRules
 from ...model.settings import SIDES, Setting, as_house_rules
 from .rulebook import QUEEN, Cards, DiceOfDestiny, troops
 

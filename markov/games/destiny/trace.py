@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any, ClassVar
 
 from ...errors import InputError, quoted
-from ...model.declared import Holding
 from ...model.model import Model
+from ...model.steps import Holding
 from ...model.trace_notation import NOTHING, TraceNotation
 from .cards import is_named, read_squad
 from .rulebook import JACK, QUEEN, show_squad, troops

@@ -1,7 +1,7 @@
 """The rule book with the bugs that simulators often have."""
 
-from ...model.declared import Holding
 from ...model.rounds.dice import Dice
+from ...model.steps import Holding
 from ...simulation.bugs import MISCOUNTED_DICE, TIES_TO, Bug, BuggyBook
 from .hands import show_hand
 from .rulebook import DiceWar, Table, numbered

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
-from ...model.declared import Holding, ending, versus
-from ...model.steps import BOTH, Chance, Choice, Step
+from ...model.game_type import Matchup
+from ...model.steps import BOTH, Chance, Choice, Holding, Step, ending
 from .faces import Die, roll_weights
-from .hands import Hand, dice_in, hand_of, show_hand
+from .hands import Hand, dice_in, hand_of, pooled, show_hand
 from .settings import WarRules
 
 
@@ -27,12 +27,12 @@ class Positions:
     """The steps of one game, with each position held as a whole number."""
 
     def __init__(
-        self, pool: Hand, settings: WarRules, weights: Callable[[Die, Die], tuple[int, int, int]] = roll_weights
+        self, sides: Matchup, settings: WarRules, weights: Callable[[Die, Die], tuple[int, int, int]] = roll_weights
     ) -> None:
-        self._pool, self._settings, self._roll_weights = pool, settings, weights
+        self._sides, self._pool, self._settings, self._roll_weights = sides, pooled(*sides), settings, weights
         self._worth: dict[Die, int] = {}  # what one die in A's hand adds to a position
         self._gone = 1  # how many times that it adds when it has left the game
-        for die, number in pool:
+        for die, number in self._pool:
             self._worth[die] = self._gone
             self._gone *= number + 1
         self._rolls: dict[tuple[Die, Die], tuple[list[tuple[int, int]], int]] = {}
@@ -40,7 +40,10 @@ class Positions:
     def _digits(self, hand: Hand) -> int:
         return sum(self._worth[die] * number for die, number in hand)
 
-    def of(self, a: Hand, b: Hand) -> int:
+    def start(self) -> int:
+        return self.state_of(*self._sides)
+
+    def state_of(self, a: Hand, b: Hand) -> int:
         held = self._digits(a)
         return held + self._gone * (self._gone - 1 - held - self._digits(b))
 
@@ -112,7 +115,8 @@ class Positions:
 
     def describe(self, state: int | Picked) -> str:
         picks = [] if isinstance(state, int) else zip("AB", state[1:], strict=True)
-        return versus(self.holdings(state), state) + "".join(f", {side} rolls d{die}" for side, die in picks if die)
+        hands = " v ".join(side.shown for side in self.holdings(state))
+        return hands + "".join(f", {side} rolls d{die}" for side, die in picks if die)
 
 
 def _candidates(held: dict[Die, int], pick: str) -> dict[Die, int]:

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from ...model.book_rules import BookRules
+from ...model.parameters import BookRules
 from ...model.settings import Setting, as_house_rules
 from ..contest import HOUSE_RULES
 from .rulebook import DiceWar

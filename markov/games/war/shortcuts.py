@@ -24,15 +24,6 @@ if TYPE_CHECKING:
     from ...engine.advice import Advice
 
 
-class _Weighted(DiceWar):
-    """The game in which every roll has the same weights."""
-
-    weights: tuple[int, int, int]
-
-    def one_game(self) -> Positions:
-        return Positions(pooled(*self.sides), self.settings, lambda _a, _b: self.weights)
-
-
 class WarShortcuts(ContestShortcuts):
     """The fast solver, costs and formulas of Dice War."""
 
@@ -86,17 +77,15 @@ class WarShortcuts(ContestShortcuts):
         if len(pool) > 1:
             raise InputError("Mixed hands have no single formula in p and q. Use `odds` for their exact fractions.")
 
-        def weighted(wins: int, losses: int) -> DiceWar:
-            game = _Weighted.between(*model.sides, model.settings)
-            game.weights = wins, 1, losses
-            return game
+        def weighted(wins: int, losses: int) -> Positions:
+            return Positions(model.sides, model.game.settings, lambda _a, _b: (wins, 1, losses))
 
         symbols = {"p": "the chance that A wins a roll", "q": "the chance that B wins a roll"}
         return Symbolic(symbols, 1, weighted, formula_cost(rough(dice_in(pool)) + 1 if all(model.sides) else 1))
 
     def walk(self, kind: GameType, settings: Rules) -> Walk:
         two = hand_of({6: 2})
-        return Walk(DiceWar.between(two, two, settings), {"a": "A's number of dice", "b": "B's number of dice"})
+        return Walk(DiceWar.between((two, two), settings), {"a": "A's number of dice", "b": "B's number of dice"})
 
 
 def _are_ordinary(pool: Hand) -> bool:

@@ -27,6 +27,7 @@ class WarSimulator(ContestSimulator):
         if not self.game.settings.keeps_its_dice:
             self.usual_rounds = min(self.usual_rounds, 3 * (a + b))
         kinds = [die for die, _ in pooled(*self.game.sides)]
+        self._positions = self.game.one_game()
         self._named = {f"d{die}": die for die in kinds}
         self._rollers = {die: self._roller(die) for die in kinds}
         self._only_face = {die: faces(die)[0] for die in kinds if faces(die)[0] == faces(die)[-1]}
@@ -56,7 +57,7 @@ class WarSimulator(ContestSimulator):
             return min(hand)
         if pick == "random":
             return self.random.weighted(hand)
-        move = self.strategy[self.whole_state(self.game.state_of(*map(hand_of, hands)), rounds)]
+        move = self.strategy[self.whole_state(self._positions.state_of(*map(hand_of, hands)), rounds)]
         return self._named[str(move.draw(self.random)[side] if isinstance(move, Mixes) else move)]
 
     def play_one(self, max_rounds: int) -> Played:

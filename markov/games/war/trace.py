@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...errors import InputError
-from ...model.declared import Holding
 from ...model.model import Model
+from ...model.steps import Holding
 from ...model.trace_notation import NOTHING, TraceNotation
 from .hands import dice_in, pooled, read_hand, show_hand
 

@@ -1,10 +1,8 @@
 """What Tab offers. It never runs a game's file."""
 
-import io
 import os
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
-from itertools import pairwise
+from contextlib import suppress
 from typing import Any
 
 import typer
@@ -13,8 +11,6 @@ from markov.errors import InputError, MarkovError
 from markov.games import NAMES, find_game
 
 from .phrases import game_first
-
-_BREAKS = "=:"
 
 
 def offering(words: Iterable[str]) -> Callable[[str], list[str]]:
@@ -47,32 +43,6 @@ def complete_setting(ctx: typer.Context, incomplete: str) -> list[str]:
     if equals:
         return [f"{name}={each}" for each in offering(settings[name].values if name in settings else ())(value)]
     return [f"{each}={value}" for each in offering(settings)(name) for value in settings[each].values]
-
-
-def is_asked_by_bash() -> bool:
-    return os.environ.get("_MARKOV_COMPLETE") == "complete_bash" and os.environ.get("COMP_CWORD", "").isdecimal()
-
-
-def answer_bash(command: Any) -> None:
-    """Print the completions for Bash, which sends `ties=f` as three words and replaces only the last."""
-    sent = os.environ.get("COMP_WORDS", "")
-    pieces = [*sent.split("\n" if "\n" in sent else None), ""][: int(os.environ["COMP_CWORD"]) + 1]
-    words = pieces[:1]
-    for before, piece in pairwise(pieces):
-        if _is_a_break(piece) or (_is_a_break(before) and piece and not piece.startswith("-")):
-            words[-1] += piece
-        else:
-            words.append(piece)
-    os.environ.update(COMP_WORDS="\n".join(words), COMP_CWORD=str(len(words) - 1))
-    with redirect_stdout(io.StringIO()) as offers, suppress(SystemExit):
-        command.main([], "markov")
-    typed = words[-1].partition("=")[2] if words[-1].startswith("--") else words[-1]
-    kept = max(len(typed) - (0 if _is_a_break(pieces[-1]) else len(pieces[-1])), 0)
-    print("\n".join(offer[kept:] for offer in offers.getvalue().splitlines()))
-
-
-def _is_a_break(piece: str) -> bool:
-    return bool(piece) and not piece.strip(_BREAKS)
 
 
 def spare_powershell(option: Any) -> None:

@@ -12,7 +12,6 @@ from markov.model.notation import count, plain
 from markov.model.settings import spelling
 
 from .completion import offering
-from .watchdog import watch_for_endless_loops
 
 
 def option(metavar: str, help_text: str, offers: Iterable[str] = (), **more: Any) -> Any:
@@ -66,7 +65,6 @@ def find_game_type(name: str) -> GameType:
         from markov.model.loading import load_game_type, names_a_file
 
         if names_a_file(name):
-            watch_for_endless_loops()
             return load_game_type(name)
     try:
         return find_game(name)

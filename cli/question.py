@@ -10,21 +10,25 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
+from markov.bounds import Bounded
 from markov.errors import InputError, LimitError, MarkovError, listed, one_of
 from markov.games import NAMES
+from markov.limits import (
+    OR_SIMULATE,
+    limited,
+)
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
 from markov.model.notation import count
 from markov.model.settings import Rules
-from markov.work import OR_SIMULATE, Bounded, Progress
 
 from .completion import complete_game, complete_setting, offering
 from .options import Games, argument, find_game_type, flag, option, pairs
 from .output.answer import Answer, Writer, about, render, title_of
 from .output.page import Page, shared_rules
-from .output.progress import progress_bar
+from .output.progress import ProgressBar
 from .output.screen import note
-from .watchdog import lift_if, stop_watching
+from .supervisor import beat
 
 _Resource = TypeVar("_Resource")
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
@@ -68,7 +72,6 @@ class Question:
         by_extension = _EXTENSIONS.get(Path(self.output or "").suffix.lower(), "text")
         self.form = one_of(self.form or by_extension, formats, "format")
         self.page = Page(self.digits, self.exact, pace=self.pace)  # made now, while sys.stdout is standard output
-        self.progress: Progress | None = None
         self.draw: Callable[..., None] | None = None  # into the file of --plot; it takes what `plot` does
         self._task, self._resources = task, ExitStack()
 
@@ -99,11 +102,6 @@ class Question:
         return self.matchup(self.a, self.b)
 
     @property
-    def work(self) -> dict[str, Any]:
-        """The keywords that all the library's long work takes."""
-        return {"progress": self.progress, "no_limit": self.no_limit}
-
-    @property
     def bounded(self) -> Bounded:
         """The kind of number to ask for. Text shows few digits, so it may turn to bounds by itself."""
         if self.bounds and self.exact:
@@ -126,9 +124,9 @@ class Question:
 
         return f"{heading}\n{Wording(self.side_names, [self.game_type.rules_type]).settings(shared_rules(rules))}"
 
-    def answer(self, result: Any, text: Writer, data: Mapping[str, Any], title: str = "") -> Answer:
-        """The answer about the matchup that is `played`. The result gives the notes, and is what --plot draws."""
-        title, data = title or title_of(self.played), {**about(self.played), **data}
+    def answer(self, result: Any, text: Writer, title: str = "", **more: Any) -> Answer:
+        """The answer about the matchup that is `played`. The result gives its record, and is what --plot draws."""
+        title, data = title or title_of(self.played), about(self.played) | more | result.record()
         goal, notes = getattr(result, "goal", None), list(getattr(result, "notes", ()))
         if self.draw:
             usual_title = self.picture_title(title, data["rules"])
@@ -144,18 +142,19 @@ class Question:
 
     def write_answer(self) -> int:
         """Run the task and write what it finds. Returns the exit status."""
-        with redirect_stdout(sys.stderr), self._resources:  # only the page has standard output, whatever a game prints
-            lift_if(self.no_limit)
-            self._resources.callback(stop_watching)
+        # Only the answer has standard output, whatever a game prints.
+        with redirect_stdout(sys.stderr), ProgressBar() as bar, limited(bar.move, self.no_limit), self._resources:
+            beat()
             if self.plot is not None:
                 from .output.files import picture
 
                 self.draw = self.keep_open(picture(self.plot))
             try:
-                with progress_bar() as self.progress:
-                    answer = self._task(self)
+                answer = self._task(self)
             except MarkovError as error:
                 raise self._tailored(error) from None
+            if self.page.is_terminal:
+                bar.close()
             render(answer, self.form, self.page)
         for text in answer.notes:
             note(text)
@@ -167,7 +166,8 @@ class Question:
         if played and OR_SIMULATE in message:
             from markov.simulation.simulate import way_to_simulate
 
-            message = message.replace(OR_SIMULATE, way_to_simulate(played))
+            with limited(beat):
+                message = message.replace(OR_SIMULATE, way_to_simulate(played))
         if not isinstance(error, LimitError):
             return InputError(message)
         given = vars(self).get("settings", {})

@@ -12,7 +12,14 @@ from time import monotonic
 from typing import IO, BinaryIO
 
 from markov.errors import InputError, quoted
-from markov.work import MAX_SECONDS, past_limit
+from markov.limits import (
+    MAX_SECONDS,
+    is_lifted,
+    past_limit,
+    tick,
+)
+
+from .supervisor import kill_with_descendants
 
 GAMES = "{games}"
 MOST_BYTES = 2**29
@@ -21,7 +28,7 @@ _LOOK = 0.02  # seconds
 
 
 @contextmanager
-def output_of(command: str, games: int, no_limit: bool) -> Iterator[BinaryIO]:
+def output_of(command: str, games: int) -> Iterator[BinaryIO]:
     """What the command prints, once it has ended well. It gets no shell, and nothing to read."""
     line, is_posix = command.replace(GAMES, str(games)), os.name == "posix"
     try:
@@ -40,7 +47,7 @@ def output_of(command: str, games: int, no_limit: bool) -> Iterator[BinaryIO]:
             cause = getattr(error, "strerror", error)
             raise InputError(f"Cannot run {quoted(words[0], 80)}: {cause}. Name a program to run.") from None
         try:
-            _wait(process, [output, errors], no_limit)
+            _wait(process, [output, errors])
         finally:
             _kill(process)
         if process.returncode:
@@ -57,23 +64,25 @@ def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _wait(process: "subprocess.Popen[bytes]", files: list[IO[bytes]], no_limit: bool) -> None:
+def _wait(process: "subprocess.Popen[bytes]", files: list[IO[bytes]]) -> None:
     deadline = monotonic() + MAX_SECONDS
     while process.poll() is None:
         with suppress(subprocess.TimeoutExpired):
             process.wait(_LOOK)
-        if not no_limit and sum(map(_size, files)) > MOST_BYTES:
+        tick()
+        if not is_lifted() and sum(map(_size, files)) > MOST_BYTES:
             reason = f"The simulator has printed over {MOST_BYTES // 2**20} MiB, the limit"
             raise past_limit(reason, "See that it stops, or print a line for each game and not for each round")
-        if not no_limit and monotonic() > deadline:
+        if not is_lifted() and monotonic() > deadline:
             reason = f"The simulator has run for {MAX_SECONDS // 60} minutes, the limit"
             raise past_limit(reason, "See that it stops, or ask for fewer games with a larger --detect")
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     """End it, and whatever it has started."""
+    if process.poll() is None:
+        kill_with_descendants(process.pid)
     if hasattr(os, "killpg"):
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
     process.wait()

@@ -1,143 +1,125 @@
-"""The processes of `--jobs`, which never outlive the command and never write to its standard output.
+"""Processes that work for `--jobs` and for the page. Any can be killed, and none writes to standard output.
 
-Each has a pipe of its own, which closes when it dies. `ProcessPoolExecutor` shares one among all, and so waits for
-ever if a worker is killed half way through sending a result.
+Each has pipes of its own, which close when it dies. `ProcessPoolExecutor` shares one among all, and so waits for ever
+if a worker is killed half way through sending a result.
 """
 
 import gc
-import multiprocessing
 import os
 import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import chdir, contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from multiprocessing import resource_tracker
-from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
-from threading import Thread
-from typing import Any
+from subprocess import PIPE, Popen
+from typing import IO, Any
 
-from markov.errors import InputError, LimitError
+from markov.errors import MarkovError
+from markov.limits import is_lifted, limited
 
-from . import signals, watchdog
-from .output.screen import note
+from .supervisor import beat, cause_of_death, follow_the_parent
 
-_KILLED = -9
-
-
-@contextmanager
-def workers(jobs: int) -> Iterator[Executor | None]:
-    """An executor with up to so many processes, or None where none can be started. Any error ends them at once."""
-    try:
-        pool = _Workers(jobs)
-    except OSError as error:
-        note(f"One process does all the work, since no others can be started: {error}.")
-        yield None
-        return
-    try:
-        yield pool
-        pool.close()
-    except BaseException as error:
-        with signals.held():
-            pool.kill()
-            pool.close()
-        if not isinstance(error, BrokenExecutor):
-            raise
-        if (status := pool.lost[0].exitcode) == _KILLED:
-            raise LimitError(
-                "A process of --jobs was killed, as happens when memory runs out, a limit that --no-limit cannot "
-                "lift. Try --jobs 1, or a smaller table."
-            ) from None
-        raise InputError(
-            f"A process of --jobs ended before its work was done, with status {status}. Try --jobs 1."
-        ) from None
+_replies: IO[bytes] | None = None  # in a worker
 
 
-class _Workers(ThreadPoolExecutor):
-    """Each thread hands its task to an idle process, and waits for the result."""
+class Worker:
+    """A process that calls the functions that it is sent. While it waits for the first, it may `warm_up`."""
+
+    def __init__(self, warm_up: Callable[[], object] = tuple) -> None:
+        # With -P, a user's `random.py` in the current folder does not stand in for Python's.
+        command = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
+        process: Any = Popen(command, stdin=PIPE, stdout=PIPE)
+        self._process, self._no_limit = process, is_lifted()
+        self._process.stdin.write(pickle.dumps(warm_up))
+        self._process.stdin.flush()
+
+    def messages(self, task: Callable[[], Any]) -> Iterator[Any]:
+        """All that the task passes to `tell`, and then what it returns."""
+        request, is_last = pickle.dumps((pickle.dumps(task), self._no_limit)), False
+        while not is_last:
+            try:
+                self._process.stdin.write(request)
+                self._process.stdin.flush()
+                request, (message, error, is_last) = b"", pickle.load(self._process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                self.close()
+                raise cause_of_death(self._process.pid, self._process.returncode) from None
+            if error:
+                raise error
+            yield message
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in self._process.stdin, self._process.stdout:
+            with suppress(OSError):
+                pipe.close()
+
+
+class Pool(ThreadPoolExecutor):
+    """An executor whose threads each hand their task to an idle worker. If one dies, all end with its error."""
 
     def __init__(self, jobs: int) -> None:
         super().__init__(jobs)
-        self.lost: list[BaseProcess] = []  # in the order of their deaths
-        self._jobs, self._processes = jobs, list[BaseProcess]()
-        self._idle: SimpleQueue[tuple[BaseProcess, Any]] = SimpleQueue()
-        if sys.platform != "win32":
-            with _undisturbed():  # left to start with the first worker, it would unblock Ctrl-C
-                resource_tracker.ensure_running()
+        self._jobs, self._workers, self._idle = jobs, list[Worker](), SimpleQueue[Worker]()
+        self._errors: list[MarkovError] = []
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        if len(self._processes) < self._jobs:
-            ours, theirs = multiprocessing.Pipe()
-            # Spawning works alike on every system, and is safe beside threads.
-            process = multiprocessing.get_context("spawn").Process(
-                target=_serve, args=(theirs, os.getcwd(), watchdog.patience())
-            )
-            with _undisturbed(), theirs:
-                process.start()
-                self._processes.append(process)
-                self._idle.put((process, ours))
+        if len(self._workers) < self._jobs:
+            self._workers.append(Worker())
+            self._idle.put(self._workers[-1])
         return super().submit(self._run, partial(function, *arguments, **keywords))
 
     def _run(self, task: Callable[[], Any]) -> Any:
-        process, pipe = self._idle.get()
+        worker = self._idle.get()
         try:
-            pipe.send(task)
-            result, error = pipe.recv()
-        except (EOFError, OSError):
-            self.lost.append(process)
-            self.kill()  # or the command would first wait for the others' tasks
-            raise BrokenExecutor from None
+            return next(worker.messages(task))
+        except MarkovError as error:
+            self._errors.append(error)
+            self._close()  # or the command would first wait for the others' tasks
+            raise self._errors[0] from None
         finally:
-            self._idle.put((process, pipe))
-        if error:
-            raise error
-        return result
+            self._idle.put(worker)
 
-    def kill(self) -> None:
-        for process in self._processes:
-            process.kill()
+    def _close(self) -> None:
+        for worker in self._workers:
+            worker.close()
 
-    def close(self) -> None:
-        """Waits for the running tasks, and then for the processes to end."""
-        self.shutdown(cancel_futures=True)
-        while not self._idle.empty():
-            self._idle.get()[1].close()
-        for process in self._processes:
-            process.join()
+    def __exit__(self, *_error: object) -> None:
+        self.shutdown(wait=False, cancel_futures=True)
+        self._close()
 
 
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """For starting a new Python: deaf to the terminal, and away from a user's `signal.py` that it would import."""
-    with signals.held(), chdir(os.path.dirname(os.__file__)):
-        yield
+def tell(message: Any, error: BaseException | None = None, is_last: bool = False) -> None:
+    """In a worker: send a message to whoever gave it the task."""
+    assert _replies
+    beat()
+    _replies.write(pickle.dumps((message, error, is_last)))
+    _replies.flush()
 
 
-def _serve(pipe: Any, folder: str, patience: float | None) -> None:
-    """The life of a worker: it answers each task with a result or an error, until the pipe closes."""
-    signals.ignore_the_terminal()
-    Thread(target=_end_with_the_parent, daemon=True).start()
-    os.dup2(2, 1)  # standard output is for the answer, whatever a game prints
+def serve() -> None:
+    """The life of a worker: it answers each task with a result or an error, until its pipe closes."""
+    global _replies
+    follow_the_parent()
+    requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever a game reads or prints must stay out of those two pipes.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     sys.stdout = sys.stderr
-    os.chdir(folder)
     gc.set_threshold(2_000_000)
-    if patience:
-        watchdog.watch_for_endless_loops(patience)
     with suppress(EOFError, OSError):
+        pickle.load(requests)()
         while True:
-            task = pipe.recv_bytes()
+            task, no_limit = pickle.load(requests)
             try:
-                pipe.send((pickle.loads(task)(), None))
+                with limited(beat, no_limit):
+                    beat()
+                    tell(pickle.loads(task)(), is_last=True)
             except BaseException as error:
                 error.add_note(traceback.format_exc())  # pickling drops the traceback
-                pipe.send((None, error))
-
-
-def _end_with_the_parent() -> None:
-    """A parent that is killed outright cannot end its workers."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+                tell(None, error, is_last=True)
+            gc.collect(1)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Rational, Real
 from operator import add, mul, truediv
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from .exact import Ratio
 from .ground import mpq
+
+Bounded: TypeAlias = bool | Literal["auto"]  # "auto" turns to bounds only where fractions are slow
 
 WIDTH = 1e-9  # the most by which bounds that are given out may differ, relative to the value where that is over 1
 NEARLY_BEST = "a play that is only nearly the best"  # in each note that says so

@@ -1,9 +1,12 @@
 """Values made fit to show: exact numbers rounded with no float on the way, and text that stays text."""
 
+import csv
 import re
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, inf, log10, nextafter, sqrt
+from types import SimpleNamespace
+from typing import Any
 from unicodedata import normalize
 
 from .bounds import Bounds
@@ -133,3 +136,9 @@ def one_line(text: str) -> str:
 def csv_text(text: str) -> str:
     """The text as a CSV cell that stays text: a spreadsheet would run one that starts like a formula."""
     return f"'{text}" if normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def csv_writer(file: Any) -> Any:
+    """A writer whose rows end in a line feed. Python's quotes a carriage return only if its rows end in one."""
+    rows = SimpleNamespace(write=lambda row: file.write(f"{row[:-2]}\n"))
+    return csv.writer(rows, lineterminator="\r\n")

@@ -15,6 +15,21 @@ class LimitError(MarkovError):
     """The work would take too long or too much memory."""
 
 
+def as_refusal(error: Exception) -> MarkovError | None:
+    """The error as users hear of it, if it is one of ours or a limit of Python or the machine. Else it is a fault."""
+    if isinstance(error, MarkovError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitError("The machine ran out of memory, a limit that --no-limit cannot lift. Try a smaller case.")
+    if isinstance(error, ValueError) and "integer string conversion" in str(error):
+        return LimitError("A number in the game has too many digits to show. Keep within the limit of 4,000.")
+    if isinstance(error, OverflowError):
+        return LimitError("This task works in floats, and a number is past their limit of 1e308. Use smaller numbers.")
+    if isinstance(error, OSError) and error.filename:
+        return InputError(f"Cannot use {error.filename!r}: {error.strerror}. Mend that, and try again.")
+    return None
+
+
 def quoted(value: object, longest: int = 40) -> str:
     """A user's value, short and free of control characters, for use in a message."""
     try:

@@ -71,11 +71,5 @@ def written(value: Exact) -> str:
 
 
 def rough(number: Ratio) -> float:
-    """A size as a float for judging cost, capped so that products of a few cannot overflow."""
+    """A count as a float for judging a size, capped so that products of a few cannot overflow."""
     return float(min(number, 10**30))
-
-
-def gcd_seconds(bits: float) -> float:
-    """What it costs to put a fraction of that length in lowest terms."""
-    seconds: float = 2e-7 * (bits / 64) ** 1.4
-    return seconds

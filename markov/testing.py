@@ -6,9 +6,11 @@ from typing import Any
 
 from .checking.check import check
 from .checking.report import Report
+from .limits import (
+    Progress,
+)
 from .logs.results import Results
 from .model.steps import Playable
-from .work import Progress
 
 __all__ = ["assert_matches"]
 

@@ -41,6 +41,7 @@ COMMANDS = [
     "advise destiny 8K 9A --scores 12:14 --rule king=either",
     "advise war d2+d3 d2+d4 --rule pick=optimal --rule limit=2",
     "strategy war d2+d3 d2+d4 --rule pick=optimal --rule limit=2",
+    "strategy war d2:4:9+d1:6:8+d3:5:7 d2:4:9+d1:6:8+d3:5:7 --rule pick=optimal --rule limit=1",
     "strategy shut_the_box.py --rule tiles=4 --by line",
     "check blood 2 2 ../games/blood/rulebook.py --rule cap=1",
     "check war 3 3 --counts a=50%,b=50% --games 1000",

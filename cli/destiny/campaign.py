@@ -35,7 +35,7 @@ def run(
     """Dice of Destiny: the whole game, estimated by simulation."""
     require_destiny(question, "campaign", game)
     variants, pace = destiny_variants(question), question.pace
-    options = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": question.seed} | question.work
+    options: dict[str, Any] = {"squad": squad, "cards": _cards(cards), "pace": pace, "seed": question.seed}
     results = markov.campaign(players, games, battles, vary=variants.varied, **options, **question.settings)
     first = results[0]
 

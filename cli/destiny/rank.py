@@ -42,7 +42,7 @@ def run(
     names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
     if question.plot:
         require_plotting(rankings=variants.count)
-    rows = markov.rank(by, vary=variants.varied, **question.work, **question.settings)
+    rows = markov.rank(by, vary=variants.varied, **question.settings)
     if names:
         rows = [{"name": row["name"], VARIANT_NAME: name} | row for row, name in zip(rows, cycle(names))]
     if question.draw:

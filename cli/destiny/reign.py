@@ -30,7 +30,7 @@ def run(
     if not squads:
         raise InputError('Name the champion\'s squad, as in: markov reign "10 Q K"')
     battles = [DestinyBattle(squads[0], other, **settings) for other in squads]
-    wins = markov.reign(squads[0], *squads[1:], **(question.work | settings))
+    wins = markov.reign(squads[0], *squads[1:], **settings)
     champion, rules = battles[0].a, battles[0].rules
     challengers = [battle.b for battle in battles[1:]] + [None] * (len(wins) + 1 - len(battles))
     met = ", then ".join(squad or "a dealt squad" for squad in challengers) if battles[1:] else "dealt squads"

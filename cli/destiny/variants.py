@@ -10,7 +10,7 @@ from markov.model.variants import Variants
 
 from ..options import argument, pairs
 from ..output.page import Page
-from ..output.screen import BOLD, aligned, spans
+from ..output.screen import spans
 from ..question import Question
 
 OnlyDestiny = Annotated[str | None, argument("[GAME]", "destiny, which may be left out.", ["destiny"])]
@@ -53,5 +53,4 @@ def side_by_side(
     widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
     for place, span in enumerate(spans(widths[labels:], page.side_by_side_width - sum(widths[:labels]))):
         page.lines([""] * bool(place))
-        lines = aligned([[*row[:labels], *(row[labels + column] for column in span)] for row in table], "<>")
-        page.lines((page.styled(line, BOLD if i < len(header) else None) for i, line in enumerate(lines)), "  ")
+        page.table([[*row[:labels], *(row[labels + column] for column in span)] for row in table], "<>", len(header))

@@ -1,6 +1,7 @@
 """Every file that the command writes: whole or not at all, and never under a name that promises something else."""
 
 import errno
+import io
 import logging
 import os
 import shutil
@@ -9,13 +10,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO, Any
 
 import markov
 from markov.analysis.pictures import require_plotting
 from markov.errors import InputError, quoted
 
+from ..supervisor import remove_when_killed
 from .screen import note
 from .streams import Outlet
 
@@ -47,6 +48,8 @@ def whole_file(name: str | None, form: str = "csv", replace: bool = True) -> Ite
         if name.endswith(("/", os.sep)) or path.is_dir():
             raise IsADirectoryError(errno.EISDIR, "It is a folder")
         _check_extension(path, form)
+        if path.is_symlink():
+            _check_extension(Path(os.path.realpath(path)), form)
         if not replace and os.path.lexists(path):
             raise FileExistsError
         if (stream := _stream_at(path)) is None:
@@ -82,7 +85,8 @@ def picture(name: str) -> Iterator[Callable[..., None]]:
     def draw(*arguments: Any, **keywords: Any) -> None:
         with warnings.catch_warnings(record=True) as caught, matplotlib.rc_context(saving):
             warnings.simplefilter("always")
-            markov.plot(*arguments, **keywords).savefig(file, format=kind)
+            markov.plot(*arguments, **keywords).savefig(drawn := io.BytesIO(), format=kind)
+        file.write(drawn.getvalue())
         if any("missing from" in str(each.message) for each in caught):
             note("Matplotlib's font lacks some of the letters. Set font.family in a matplotlibrc file.")
 
@@ -127,28 +131,24 @@ def _descriptor_named(path: Path) -> Iterator[int]:
 
 @contextmanager
 def _draft(path: Path, options: dict[str, Any], replace: bool) -> Iterator[IO[Any]]:
-    """A temporary file that replaces the path at the end. Until then it has no name, so a kill leaves nothing."""
+    """A file beside the path, which replaces it at the end."""
     if path in _being_written:
         raise InputError(f"Two options name the same file, {quoted(path.name, 200)}. Give each its own.")
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, "It is read-only")
-    part = path.with_name(f".markov-{os.urandom(6).hex()}.part")
+    # `tempfile` would hide it from other users, and on Windows would try a forbidden folder two billion times.
+    draft = path.with_name(f".markov-{os.urandom(6).hex()}.part")
+    remove_when_killed(draft)
     _being_written.add(path)
     try:
-        part.touch(exist_ok=False)  # on Windows, `tempfile` would try a forbidden folder two billion times
-        part.unlink()
-        with TemporaryFile(dir=path.parent) as draft:
-            with open(draft.fileno(), closefd=False, **options) as file:
-                yield file
-            draft.seek(0)
-            with open(part, "xb") as copy:
-                if path.exists():
-                    shutil.copymode(path, part)
-                shutil.copyfileobj(draft, copy)
+        with open(draft, **options) as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield file
         if not replace:
             path.touch(exist_ok=False)
-        part.replace(path)
+        draft.replace(path)
     finally:
         _being_written.remove(path)
         with suppress(OSError):
-            part.unlink()
+            draft.unlink()

@@ -46,7 +46,7 @@ def _shading(sheet: Sheet, column: str) -> Callable[[Any], str | None]:
         if value is None or highest <= 0 or len(sheet.rows) == 1:
             return None
         share = min(max(rough(value) / highest, 0), 1)
-        return f"38;5;16;48;5;{palette[round(share * (len(palette) - 1))]}"
+        return f"color(16) on color({palette[round(share * (len(palette) - 1))]})"
 
     return shade
 

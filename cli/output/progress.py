@@ -1,46 +1,46 @@
 """A progress bar, on a terminal only, for work that lasts over a second."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Event, Thread
+from contextlib import AbstractContextManager
 from time import monotonic
+from typing import TYPE_CHECKING
 
-from markov.work import Progress
+from ..supervisor import beat
 
-from .screen import COLOURS, Screen
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _PATIENCE = 1.0  # seconds
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    """Gives the `progress` callback that moves the bar, or None where there is no terminal to draw it on."""
-    if not Screen(sys.stderr).has_escape_codes:
-        yield None
-        return
-    share, finished = [0.0], Event()
-    painter = Thread(target=_paint, args=(share, finished), daemon=True)
-    painter.start()
-    try:
-        yield lambda done, total: share.__setitem__(0, done / total)
-    finally:
-        finished.set()
-        painter.join()
+class ProgressBar(AbstractContextManager["ProgressBar"]):
+    """`move` is a task's `progress`."""
+
+    def __init__(self) -> None:
+        self._began, self._is_wanted = monotonic(), sys.stderr.isatty()
+        self._bar: Progress | None = None
+
+    def move(self, done: int, total: int) -> None:
+        beat()
+        if self._is_wanted and monotonic() > self._began + _PATIENCE:
+            self._bar = bar = self._bar or _started()
+            bar.update(bar.task_ids[0], completed=done, total=total, seconds=monotonic() - self._began, refresh=True)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._is_wanted = None, False
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
 
 
-def _paint(share: list[float], finished: Event) -> None:
-    began = monotonic()
-    if finished.wait(_PATIENCE):
-        return
-    # Drawn by hand: importing Rich from this thread would take seconds while the work holds the interpreter.
-    screen = Screen(sys.stderr)
-    width = max(min(screen.width - 26, 30), 0)
-    full, empty = "━─" if screen.has_unicode else "#."
-    while True:
-        done = int(share[0] * width)
-        bar = screen.styled(full * done, COLOURS["a"]) + empty * (width - done)
-        screen.write(f"\rWorking {bar} {share[0]:4.0%} {monotonic() - began:3.0f} s\x1b[K")
-        if finished.wait(0.2):
-            break
-    screen.write("\r\x1b[K")
+def _started() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress
+
+    columns = "Working", BarColumn(30), "{task.percentage:3.0f}% {task.fields[seconds]:3.0f} s"
+    bar = Progress(*columns, console=Console(file=sys.stderr), auto_refresh=False, transient=True)
+    bar.add_task("", seconds=0)
+    bar.start()
+    return bar

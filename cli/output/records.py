@@ -1,19 +1,20 @@
 """JSON, CSV and Markdown. In the first two, a table's rows are written as they come."""
 
-import csv
 import io
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from markov.analysis.columns import PERCENTILES
 from markov.bounds import Bounds
-from markov.display import csv_text, number, one_line
+from markov.display import csv_text, csv_writer, number, one_line
 from markov.errors import InputError, quoted
 from markov.exact import Exact, written
+from markov.model.settings import SIDES
 
 from .page import Page
 from .screen import note
@@ -85,11 +86,11 @@ def _decimal(value: Fraction) -> float | str:
     return nearest_double(value) or (number(value, 16) if value else 0.0)
 
 
-def with_ends(row: Mapping[str, Any], unbounded: Collection[str]) -> dict[str, Any]:
-    """The row with each number that is given as bounds followed by their two ends."""
+def with_ends(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A table's row with each number that may be bounds followed by their two ends."""
     wider: dict[str, Any] = {}
     for name, value in row.items():
-        if name in unbounded:
+        if name in (*SIDES, *PERCENTILES) or isinstance(value, str):
             wider[name] = value
         else:
             ends = plain(value) if isinstance(value, Bounds) else dict.fromkeys(("decimal", "low", "high"), value)
@@ -115,7 +116,7 @@ def write_csv(page: Page, rows: Iterable[dict[str, Any]], header: Iterable[str] 
 
     def write(lines: Iterable[Iterable[Any]]) -> None:
         cells = ([texts.get(id(value)) or shown(value) for value in line] for line in lines)
-        csv.writer(batch := io.StringIO(), lineterminator="\n").writerows(cells)
+        csv_writer(batch := io.StringIO()).writerows(cells)
         page.write(batch.getvalue())
 
     rows = iter(rows)

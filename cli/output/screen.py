@@ -1,40 +1,33 @@
-"""Text on its way to a terminal, a pipe or a file."""
+"""Text on its way to a terminal, a pipe or a file. Rich is loaded late, since JSON and CSV must not wait for it."""
 
+import io
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import zip_longest
 from shutil import get_terminal_size
-from textwrap import fill, wrap
-from typing import IO, Any
+from textwrap import fill
+from typing import IO, TYPE_CHECKING, Any
 
 from markov.display import one_line
 
-from .streams import Outlet, obeys_escape_codes
+from .streams import Outlet
 
-BOLD, FAINT = "1", "2"
+if TYPE_CHECKING:
+    from rich.console import Console
+
+BOLD, FAINT = "bold", "dim"
 # Blue and orange, which the colour-blind can tell apart, and which show on light and dark backgrounds.
-COLOURS = {"a": "38;5;32", "b": "38;5;172"}
+COLOURS = {"a": "color(32)", "b": "color(172)"}
 _PROSE_WIDTH = 80
-_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+_BOUNDLESS = 10**7  # a pipe or a file is as wide as it needs to be
 
 
 def visible_length(text: str) -> int:
-    return len(_STYLE.sub("", text))
+    from rich.text import Text
 
-
-def aligned(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
-    """Rows as lines of columns. `alignment` has a < or > for each column; its last serves for the rest."""
-    count = max(map(len, rows))
-    widths = [max(visible_length(row[i]) for row in rows if i < len(row)) for i in range(count)]
-    lines = []
-    for row in rows:
-        cells = []
-        for cell, width, side in zip(row, widths, alignment.ljust(count, alignment[-1]), strict=False):
-            gap = " " * (width - visible_length(cell))
-            cells += [gap + cell if side == ">" else cell + gap] if width else []
-        lines.append("  ".join(cells).rstrip())
-    return lines
+    return Text.from_ansi(text).cell_len
 
 
 def spans(widths: Sequence[int], room: int) -> list[list[int]]:
@@ -53,15 +46,19 @@ class Screen:
     def __init__(self, stream: IO[Any] | None = None) -> None:
         self._stream: Any = stream or sys.stdout
         self.is_terminal = self._stream.isatty()
-        is_dumb = os.environ.get("TERM") == "dumb"
-        self.has_escape_codes = self.is_terminal and not is_dumb and obeys_escape_codes(self._stream)
-        # As in the help, NO_COLOR and a dumb terminal have the last word. A named file never gets colour by force.
-        is_forced = bool(os.environ.get("FORCE_COLOR")) and not is_dumb and self._stream in (sys.stdout, sys.stderr)
-        self.has_colour = (self.has_escape_codes or is_forced) and not os.environ.get("NO_COLOR")
         self.has_unicode = "utf" in (getattr(self._stream, "encoding", None) or "").lower()
-        # A pipe or a file is as wide as it needs to be.
         is_bounded = self.is_terminal or (stream is None and "COLUMNS" in os.environ)
-        self.width = max(get_terminal_size().columns, 20) if is_bounded else sys.maxsize
+        self.width = max(get_terminal_size().columns, 20) if is_bounded else _BOUNDLESS
+        self._is_standard = self._stream in (sys.stdout, sys.stderr)
+
+    @cached_property
+    def _console(self) -> "Console":
+        """It lays text out. NO_COLOR has the last word, and a named file never gets colour by force."""
+        from rich.console import Console
+
+        found = Console(file=self._stream, force_terminal=None if self._is_standard else self.is_terminal)
+        has_colour = found.color_system and not (found.no_color or found.legacy_windows)
+        return Console(file=io.StringIO(), width=self.width, height=25, color_system="256" if has_colour else None)
 
     @property
     def is_closed(self) -> bool:
@@ -85,7 +82,9 @@ class Screen:
         self.write("".join(f"{indent}{line}\n" if line else "\n" for line in lines))
 
     def styled(self, text: str, style: str | None) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if self.has_colour and style and text else text
+        if not (style and text and self._console.color_system):
+            return text
+        return self._console.get_style(style).render(text)
 
     def say(self, text: str, style: str | None = None, indent: str = "", hang: str = "") -> None:
         """A paragraph, wrapped to fit."""
@@ -99,43 +98,34 @@ class Screen:
         )
         self.lines(self.styled(line, style) for line in wrapped.splitlines())
 
-    def table(
-        self,
-        rows: Sequence[Sequence[str]],
-        alignment: str,
-        header: bool = False,
-        needed: int = 99,
-        wraps_names: bool = False,
-    ) -> None:
-        """Write rows in columns. With no room, those after the first `needed` are dropped, and then lines wrap."""
-        lines = aligned(rows, alignment)
-        while max(map(visible_length, lines)) + 2 > self.width and (count := max(map(len, rows))) > needed:
-            rows = [row[: count - 1] for row in rows]
-            lines = aligned(rows, alignment)
-        count = max(map(len, rows))
-        over = max(map(visible_length, lines)) + 2 - self.width
-        if wraps_names and over > 0 and (room := max(len(row[0]) for row in rows) - over) >= 12:
-            rows = [part for row in rows for part in _with_name_wrapped(row, room)]
-            lines = aligned(rows, alignment)
-        last = max(map(visible_length, aligned([row[: count - 1] for row in rows], alignment))) + 2 if count > 1 else 0
-        hang = " " * (last if 0 < last <= self.width // 2 else 8)  # words go on under their column, given room
-        for i, line in enumerate(lines):
-            style = BOLD if header and not i else None
-            if visible_length(line) + 2 <= self.width:
-                self.lines([self.styled(line, style)], "  ")
-            else:
-                self.say(_STYLE.sub("", line), style, "  ", hang)
+    def table(self, rows: Sequence[Sequence[str]], alignment: str, header: int = 0, needed: int = 99) -> None:
+        """Write rows in columns, of which `alignment` has a < or > for each; its last serves for the rest.
+
+        So many rows are a `header`. With no room, columns after the first `needed` are dropped, and then text wraps.
+        """
+        from rich.table import Table
+        from rich.text import Text
+
+        cells = [list(map(Text.from_ansi, column)) for column in zip_longest(*rows, fillvalue="")]
+        widths = [max(cell.cell_len for cell in column) for column in cells]
+        shown = [place for place, width in enumerate(widths) if width]
+        while sum(widths[place] + 2 for place in shown) > self.width and shown[-1] >= needed:
+            shown.pop()
+        table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+        for place in shown:
+            is_right = alignment[min(place, len(alignment) - 1)] == ">"
+            table.add_column(justify="right" if is_right else "left", overflow="fold")
+        for number, row in enumerate(zip(*(cells[place] for place in shown), strict=True)):
+            table.add_row(*row, style=BOLD if number < header else None)
+        with self._console.capture() as captured:
+            self._console.print(table)
+        self.lines(line.rstrip() for line in captured.get().splitlines())
 
     def bar(self, share: float, width: int, style: str | None = None) -> str:
         if not self.has_unicode:
             return self.styled("#" * round(share * width), style)
         whole, eighths = divmod(round(share * width * 8), 8)
         return self.styled("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), style)
-
-
-def _with_name_wrapped(row: Sequence[str], width: int) -> list[Sequence[str]]:
-    *above, last = wrap(row[0], width, subsequent_indent="  ") or [""]
-    return [*([line] for line in above), [last, *row[1:]]]
 
 
 def note(text: str, label: str = "Note") -> None:

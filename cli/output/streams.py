@@ -9,8 +9,6 @@ from typing import IO, Any
 
 from markov.errors import InputError
 
-_ESCAPE_CODES = 0x0001 | 0x0004  # ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING
-
 
 class Outlet:
     """Stands in for a stream. If its reader goes away, the rest is dropped; any other failure is one message."""
@@ -51,18 +49,3 @@ def prepare_standard_streams() -> None:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-
-
-def obeys_escape_codes(terminal: Any) -> bool:
-    """Whether a terminal can show colour. Windows' classic console must first be told to."""
-    if sys.platform != "win32":
-        return True
-    import ctypes
-    import msvcrt
-
-    console, mode = ctypes.c_void_p(msvcrt.get_osfhandle(terminal.fileno())), ctypes.c_ulong()
-    system = ctypes.windll.kernel32
-    return bool(
-        system.GetConsoleMode(console, ctypes.byref(mode))
-        and system.SetConsoleMode(console, mode.value | _ESCAPE_CODES)
-    )

@@ -1,13 +1,15 @@
 """The one function that a page calls, whether in a server's process or in the browser.
 
 A question is the names and values of the page's address. Its answer comes as several messages, the quickest first.
-Each number is as `--format json` prints it, with the text to show beside it, so that the page does no mathematics.
+They hold the records that `--format json` prints, with the text of each number, so that the page does no mathematics.
 """
 
 import io
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from time import monotonic
 from typing import Any, TypeAlias
@@ -23,19 +25,21 @@ from markov.display import number, percentage, square_root
 from markov.engine.shortcuts import solver_for
 from markov.engine.solution import Solution
 from markov.engine.solver import Solver
-from markov.errors import InputError, LimitError, MarkovError
+from markov.errors import InputError, LimitError, MarkovError, as_refusal
 from markov.exact import written
+from markov.limits import (
+    limited,
+)
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
 from markov.model.notation import chance, count, exact_number
 from markov.model.settings import SIDES, spelling
 from markov.model.steps import is_a_number
 from markov.model.variants import Variants
-from markov.work import Work
 
 from ..output.answer import title_of
 from ..output.page import Page, outcome_name, rules_line, shown_outcomes
-from ..output.records import nearest_double, plain, write_csv
+from ..output.records import nearest_double, plain, with_ends, write_csv
 from .catalogue import Files, catalogue, find
 
 Question: TypeAlias = Mapping[str, str]
@@ -59,28 +63,34 @@ def answer(question: str, files: Files, send: Callable[[str], object]) -> None:
             due = monotonic() + 0.1
             send(json.dumps({"progress": done / total}))
 
-    for message in _or_refusal("error", _messages(asked, files, Work(progress, bounds="auto"))):
-        send(json.dumps(message))
+    with suppress(LimitError), limited(progress):  # a limit has been told of already
+        for message in _or_refusal("error", _messages(asked, files)):
+            send(json.dumps(message))
     send(json.dumps({"done": True}))
 
 
 def _or_refusal(key: str, messages: Iterator[Message]) -> Iterator[Message]:
     try:
         yield from messages
-    except MarkovError as error:
-        yield {key: re.sub(r"pass (--[a-z-]+)( \(\S+ in Python\))?", r"use the markov command with \1", str(error))}
     except (ModuleNotFoundError, MemoryError):
         yield {key: _NEEDS_THE_COMMAND}
     except Exception as error:
-        yield {key: f"This is a fault in markov, not in your question: {error!r}."}
+        refusal = as_refusal(error)
+        yield {
+            key: for_the_page(refusal) if refusal else f"This is a fault in markov, not in your question: {error!r}."
+        }
 
 
-def _messages(question: Question, files: Files, work: Work) -> Iterator[Message]:
+def for_the_page(error: MarkovError) -> str:
+    return re.sub(r"pass (--[a-z-]+)( \(\S+ in Python\))?", r"use the markov command with \1", str(error))
+
+
+def _messages(question: Question, files: Files) -> Iterator[Message]:
     view = question.get("view", "odds")
     if view == "games":
         yield catalogue(files)
     elif view in _VIEWS:
-        yield from _VIEWS[view](find(question.get("game", ""), files), question, work)
+        yield from _VIEWS[view](find(question.get("game", ""), files), question)
     else:
         raise InputError("The page has no such view. Pick one at the top.")
 
@@ -94,10 +104,13 @@ def _matchup(game: GameType, question: Question, settings: dict[str, str]) -> Mo
     return make(game, game.read_matchup(question.get("a"), question.get("b")), rules)
 
 
-def _shown(value: Any, show: Callable[[Any], str] = number) -> Message | None:
-    if value is None:
-        return None
+def _shown(value: Any, show: Callable[[Any], str] = number) -> Any:
+    """A record as JSON has it, with the text of each number beside it."""
+    if isinstance(value, dict):
+        return {str(key): _shown(each, percentage if key == "chance" else show) for key, each in value.items()}
     data = plain(value)
+    if not isinstance(value, Fraction | Bounds | float):
+        return data
     if len(data["exact"] or "") > _LONGEST_FRACTION:
         data["exact"] = f"A fraction of {len(data['exact']) - 1:,} digits, which the command's --exact prints."
     return {**data, "text": show(value)}
@@ -110,25 +123,23 @@ def _chances(odds: Mapping[Any, Any]) -> list[Message]:
     ]
 
 
-def _odds(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+def _odds(game: GameType, question: Question) -> Iterator[Message]:
     model = _matchup(game, question, _settings(question))
-    solver = solver_for(model, work)
+    solver = solver_for(model, "auto")
     solution = Solution(solver)
-    with work.stage():
-        odds, mean, score = solution.odds, solution.mean, solution.score
+    odds, score = solution.odds, solution.score
     yield {
+        "rounds": _shown(solution.record()["rounds"]),
         "title": title_of(model),
         "rules": rules_line(model.rules),
         "odds": _chances(odds),
-        "mean": _shown(mean),
         "unit": "" if game.unit == GameType.unit else game.unit,
         "goal": solution.goal,
         "notes": [*model.notes(), *solution.notes],
     }
     has_score = score is not None or all(is_a_number(end) for end in odds if odds[end])
     for name, part in [*[("score", _score)] * has_score, ("length", _length), ("left", _left)]:
-        with work.stage():
-            yield from _or_refusal(f"{name}Error", part(solver))
+        yield from _or_refusal(f"{name}Error", part(solver))
 
 
 def _bars(bars: list[Any], show: Callable[[Any], str]) -> list[Message]:
@@ -138,34 +149,32 @@ def _bars(bars: list[Any], show: Callable[[Any], str]) -> list[Message]:
 def _length(solver: Solver) -> Iterator[Message]:
     found = length_of(solver)
     spread = None if found.variance is None else number(square_root(found.variance, 2))
-    percentiles = {percent: f"{each:,}" for percent, each in found.percentiles.items() if each is not None}
-    bars = _bars(found.histogram(24), "{:,}".format)
-    yield {"length": {"spread": spread, "percentiles": percentiles, "bars": bars, "notes": found.notes}}
+    drawn = {"spread": spread, "bars": _bars(found.histogram(24), "{:,}".format), "notes": found.notes}
+    yield {"length": _shown(found.record()["rounds"]) | drawn}
 
 
 def _score(solver: Solver) -> Iterator[Message]:
     found = solver.answer(score_of)
-    percentiles = {percent: written(each) for percent, each in found.percentiles.items() if each is not None}
-    spread, bars = number(square_root(found.variance, 2)), _bars(found.histogram(24), written)
-    figures = {"mean": _shown(found.mean), "spread": spread, "percentiles": percentiles}
-    yield {"score": {**figures, "bars": bars, "notes": found.notes}}
+    spread = number(square_root(found.variance, 2))
+    drawn = {"spread": spread, "bars": _bars(found.histogram(24), written), "notes": found.notes}
+    yield {"score": _shown(replace(found, chances=[]).record()["score"]) | drawn}
 
 
 def _left(solver: Solver) -> Iterator[Message]:
     if hides_its_last_position(solver):
         return
     found = solver.answer(survivors_of)
-    positions = [
-        {"a": a, "b": b, "name": outcome_name(outcome), "chance": _shown(each, percentage)}
-        for a, b, outcome, each, *_ in found.positions[:_MOST_POSITIONS]
-        if a is not None
-    ]
-    means = {side: _shown(mean) for side, mean in found.left_given_win.items()}
-    more = len(found.positions) - len(positions)
-    yield {"left": {"positions": positions, "more": more, "means": means, "notes": found.notes if positions else ()}}
+    likeliest = (each for each in found.positions[:_MOST_POSITIONS] if each.a is not None)
+    positions = [_shown(each._asdict()) | {"name": outcome_name(each.outcome)} for each in likeliest]
+    listed = {
+        "positions": positions,
+        "more": len(found.positions) - len(positions),
+        "notes": found.notes if positions else (),
+    }
+    yield {"left": _shown(replace(found, positions=[], at_least={}).record()) | listed}
 
 
-def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+def _balance(game: GameType, question: Question) -> Iterator[Message]:
     varied = {question["vary"]: question.get("values", "")} if "vary" in question else {}
     names = {spelling(name) for name in varied}
     fixed = {name: value for name, value in _settings(question).items() if spelling(name) not in names}
@@ -177,12 +186,13 @@ def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message
         conditions = ["<=win_a<=".join(chances), f"p95_minutes<={minutes}"]
     pace = exact_number(question["pace"], "the seconds that a round takes") if "pace" in question else None
     query = Query([*SIDES, *variants.varied], question.get("show"), conditions, None, False, pace)
-    table = BalanceTable(game, question.get("a"), question.get("b"), variants, query, work)
+    table = BalanceTable(game, question.get("a"), question.get("b"), variants, query, "auto")
     if table.length > _MOST_ROWS:
         raise LimitError(f"The page shows up to {_MOST_ROWS:,} matchups, not {table.length:,}. Narrow the lists.")
     found = table.found()
     sheet = Sheet.of(table, found)
-    write_csv(Page(2, False, csv := io.StringIO()), found.rows, sheet.rows[0])
+    has_bounds = any(isinstance(row[column], Bounds) for row in sheet.rows for column in table.columns)
+    write_csv(Page(2, False, csv := io.StringIO()), map(with_ends if has_bounds else dict, sheet.rows))
     yield {
         "title": f"{game.title}: {sheet.matchup}" if sheet.matchup else game.title,
         "rules": rules_line(table.rules),
@@ -202,7 +212,7 @@ def _balance(game: GameType, question: Question, work: Work) -> Iterator[Message
         ],
         "series": [{"name": name, "rows": [_row(sheet, row) for row in rows]} for name, rows in sheet.series.items()],
         "csv": csv.getvalue(),
-        "hasBounds": not work.has_patience,
+        "hasBounds": has_bounds,
         "goal": " ".join(table.goals),
         "notes": table.notes,
     }
@@ -221,17 +231,16 @@ def _row(sheet: Sheet, row: dict[str, Any]) -> Message:
     return {"keys": {key: row[key] for key in (*SIDES, *sheet.settings) if row[key] is not None}, "cells": cells}
 
 
-def _at_the_table(game: GameType, question: Question, work: Work) -> Iterator[Message]:
+def _at_the_table(game: GameType, question: Question) -> Iterator[Message]:
     guide_type = game.part("guide")
     if not guide_type:
         raise InputError(f"The page cannot follow {game.title} at the table. Pick another game.")
     settings = _settings(question)
     used = {name: settings[name] for name in settings if spelling(name).split("-")[0] not in guide_type.ignores}
-    guide = guide_type(_matchup(game, question, used), work)
+    guide = guide_type(_matchup(game, question, used))
     numbers = [count(each) for each in question.get("moves", "").split(".") if each]
-    with work.stage():
-        state, history = guide.follow(-1 if each is None else each for each in numbers)
-        (text, answers, is_roll), (odds, moves, best, chooser, shares) = guide.prompt(state), guide.judge(state)
+    state, history = guide.follow(-1 if each is None else each for each in numbers)
+    (text, answers, is_roll), (odds, moves, best, chooser, shares) = guide.prompt(state), guide.judge(state)
     options = [
         {
             "text": each,

@@ -5,10 +5,10 @@ import ipaddress
 import json
 import logging
 import socket
-import sys
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +16,15 @@ from tornado.httpserver import HTTPServer
 from tornado.iostream import StreamClosedError
 from tornado.web import Application, HTTPError, RequestHandler
 
+from markov.errors import MarkovError
 from markov.model.loading import file_of
 
-from .. import signals
+from ..workers import Worker, tell
+from .answers import answer, for_the_page
 from .catalogue import Files, catalogue
 from .document import document, script_hash
 
 MOST_AT_ONCE, MOST_BYTES = 4, 2**14  # questions being worked on, and the size of one
-_LONGEST_LINE = 2**28
-_DONE = b'{"done": true}\n'
-_DIED = "The process that worked on this ended without an answer, as happens when memory runs out. Try a smaller case."
 
 
 class Workers:
@@ -33,7 +32,7 @@ class Workers:
 
     def __init__(self, files: Files) -> None:
         self._files, self._stamp = files, self.stamp(files)
-        self._idle: list[Process] = []
+        self._idle: list[Worker] = []
         self.busy = 0
 
     @staticmethod
@@ -47,44 +46,36 @@ class Workers:
                     stamps.append((path.stat().st_mtime_ns, path.stat().st_size))
         return hash(tuple(stamps))
 
-    async def prepare(self) -> None:
+    def prepare(self) -> None:
         """See that an idle process knows the files as they are now."""
         if (stamp := self.stamp(self._files)) != self._stamp:
             self._stamp = stamp
-            await self.close()
-        self._idle = [process for process in self._idle if process.returncode is None]
-        while not self._idle:
-            command = sys.executable, "-P", "-m", f"{__package__}.worker", json.dumps(self._files)
-            process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_LONGEST_LINE)
-            self._idle.append(process)
+            while self._idle:
+                self._idle.pop().close()
+        if not self._idle:
+            self._idle.append(Worker(_warm_up))
 
-    async def ask(self, question: dict[str, str], send: Callable[[bytes], Awaitable[None]]) -> None:
-        await self.prepare()
-        process, stamp, line = self._idle.pop(), self._stamp, b""
-        assert process.stdin
-        assert process.stdout
+    async def ask(self, question: dict[str, str], send: Callable[[str], Awaitable[None]]) -> None:
+        self.prepare()
+        worker, stamp, is_done = self._idle.pop(), self._stamp, False
+        lines = worker.messages(partial(answer, json.dumps(question), self._files, tell))
         try:
-            process.stdin.write(json.dumps(question).encode() + b"\n")
-            await self.prepare()
-            while (line := await process.stdout.readline()).endswith(b"\n") and line != _DONE:
+            self.prepare()
+            while line := await asyncio.to_thread(next, lines):
                 await send(line)
-            await send(_DONE if line == _DONE else json.dumps({"error": _DIED, "done": True}).encode() + b"\n")
+            is_done = True
+        except MarkovError as error:
+            await send(json.dumps({"error": for_the_page(error), "done": True}))
         finally:
-            if line == _DONE and stamp == self._stamp:
-                self._idle.append(process)
+            if is_done and stamp == self._stamp:
+                self._idle.append(worker)
             else:
-                await _end(process)
-
-    async def close(self) -> None:
-        idle, self._idle = self._idle, []
-        for process in idle:
-            await _end(process)
+                worker.close()
 
 
-async def _end(process: Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()
-    await process.communicate()
+def _warm_up() -> None:
+    import_module("numpy")
+    answer('{"view": "games"}', {}, lambda _: None)
 
 
 class _Guarded(RequestHandler):
@@ -140,8 +131,8 @@ class _Ask(_Guarded):
             self._task = None
             workers.busy -= 1
 
-    async def _send(self, line: bytes) -> None:
-        self.write(line)
+    async def _send(self, line: str) -> None:
+        self.write(f"{line}\n")
         await self.flush()
 
     def on_connection_close(self) -> None:
@@ -167,12 +158,6 @@ async def serve(files: Files, sockets: list[socket.socket], host: str, when_read
         application, max_body_size=MOST_BYTES, max_header_size=MOST_BYTES, idle_connection_timeout=30, body_timeout=10
     )
     server.add_sockets(sockets)
-    try:
-        await workers.prepare()
-        when_ready()
-        with signals.noted():
-            while not signals.received:
-                await asyncio.sleep(0.1)
-    finally:
-        server.stop()
-        await workers.close()
+    workers.prepare()
+    when_ready()
+    await asyncio.Event().wait()

@@ -5,12 +5,12 @@ import json
 import sys
 from base64 import b64encode
 from contextlib import chdir
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import markov
 from markov.errors import InputError, quoted
 from markov.model.loading import file_of, games_in, load_game_type
 
@@ -58,8 +58,9 @@ def single_file(names: list[str], sources: dict[str, bytes], runtime: str) -> tu
 
 def _archive(games: dict[str, bytes]) -> str:
     contents = {f"games/{name}": source for name, source in games.items()}
-    for name, folder in ("markov", Path(markov.__file__).parent), ("markov_cli", Path(__file__).parent.parent):
-        for path in sorted(folder.rglob("*.py")):
+    for name in "markov", "markov_cli", "lazy_loader":
+        folder = Path(import_module(name).__file__ or "").parent
+        for path in sorted([*folder.rglob("*.py"), *folder.glob("*.pyi")]):
             contents[f"library/{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     with ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, content in contents.items():

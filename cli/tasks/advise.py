@@ -39,11 +39,9 @@ def run(
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
     moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _state(state)}
-    advice = markov.advise(question.played, side, bounds=question.bounded, **moment, **question.work)
-    moves = [{key: value for key, value in vars(move).items() if value is not None} for move in advice.moves]
+    advice = markov.advise(question.played, side, bounds=question.bounded, **moment)
     rules = question.played.settings.advising(advice.side).resolved()
-    data = {"rules": rules, "side": advice.side, "moves": moves, "tips": advice.tips}
-    return question.answer(advice, partial(_text, advice, state), data)
+    return question.answer(advice, partial(_text, advice, state), rules=rules)
 
 
 def _text(advice: Advice, state: str | None, page: Page) -> None:

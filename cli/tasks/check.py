@@ -12,7 +12,6 @@ from markov.errors import InputError, quoted
 from markov.model.loading import names_a_file
 from markov.model.model import Model, make
 from markov.model.settings import spelling
-from markov.work import Work
 
 from ..options import UNUSED, find_game_type, large_count, pairs
 from ..output.answer import Answer, about, title_of
@@ -94,7 +93,7 @@ def run(
     if file is not None and names_a_file(file):
         played = played if sides else question.matchup(None, None)
         simulator = _simulator(question, file, played, sides)
-        report = markov.check(played, simulator, ignore_rounds=ignore_rounds, **question.work)
+        report = markov.check(played, simulator, ignore_rounds=ignore_rounds)
         lacks_sides = report.verdict != "consistent" and game_type.has_sides and not simulator.game_type.has_sides
         return _answer(played, report, False, [_LACKS_SIDES] * lacks_sides)
     rates_are_of = games
@@ -103,7 +102,7 @@ def run(
         if GAMES in command and games is None:
             terms = terms._replace(detect=terms.detect or USUAL_ERROR)
         asked = games or games_to_detect(terms.detect or USUAL_ERROR, terms.alpha)
-        source = question.keep_open(output_of(command, asked, question.no_limit))
+        source = question.keep_open(output_of(command, asked))
         rates_are_of = asked if GAMES in command else games
     log = None
     if source is not None:
@@ -121,14 +120,13 @@ def run(
             ignore_rounds=ignore_rounds,
             games=rates_are_of,
             game=played,
-            progress=question.progress,
         )
     has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
     if not (sides or has_sides):
         played = question.matchup(None, None)
     terms = terms._replace(has_sides=bool(sides) or not has_sides)
-    results, work = log or _totals(counts or ""), Work(question.progress, question.no_limit, "auto")
-    report = judged(played, results, terms, ignore_rounds and log is None, games, True, work)
+    results = log or _totals(counts or "")
+    report = judged(played, results, terms, ignore_rounds and log is None, games, True)
     if report.impossible and log and log.trace and log.trace.lacks_starts and game_type.has_sides and not sides:
         raise InputError("The trace has no round 0, and does not fit the normal game. Give the two sides before it.")
     notes = ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)
@@ -154,10 +152,7 @@ def _simulator(question: Question, file: str, rules: Model, sides: list[str]) ->
 
 def _answer(played: Model, report: "markov.Report", has_sides: bool, notes: list[str]) -> Answer:
     """`has_sides` says whether the log's own were used."""
-    data = about(played) | ({"a": None, "b": None} if has_sides else {})
-    data |= {name: value for name, value in vars(report).items() if name != "notes"}
-    data["explanations"] = [each._asdict() | {"causes": each.causes} for each in report.explanations]
-    data["mean_range"] = report.mean_range and dict(zip(("low", "high"), report.mean_range, strict=True))
+    data = about(played) | ({"a": None, "b": None} if has_sides else {}) | report.record()
     title = f"{played.game_type.title}, with the sides in the log" if has_sides else title_of(played)
     status = 0 if report.verdict == "consistent" else DID_NOT_PASS
     return Answer(partial(_text, report), data, title, played.rules, [*report.notes, *notes], status=status)
@@ -207,12 +202,12 @@ def _text(report: "markov.Report", page: Page) -> None:
     page.lines()
     if compared := report.comparison():
         header = ("", "Observed", "Expected") if report.games else ("", "Simulator", "Rules")
-        page.table([header, *compared], "<>", header=True, wraps_names=True)
+        page.table([header, *compared], "<>", header=True)
         page.lines()
     level = f"{report.level:.2g}"
     tests = [[name, p_value, level, "fails" if fails else ""] for name, p_value, fails in report.test_results()]
     if tests:
-        page.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True, wraps_names=True)
+        page.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True)
         page.lines()
     for finding in report.findings():
         listed = finding.startswith(" ")

@@ -3,7 +3,6 @@ from functools import partial
 from typing import Annotated
 
 import markov
-from markov.analysis.columns import DRAMA
 from markov.analysis.wording import Wording
 
 from ..options import option
@@ -23,9 +22,8 @@ def run(
     played, wording, heading = question.played, Wording(question.side_names), question.game_type.title
     if played.a is not None:
         heading += f": {wording.against(played.a, str(played.b))}"
-    result = markov.drama(played, seed=seed, **question.work)
-    data = {"drama": {name: getattr(result, name) for name in DRAMA}, "rounds": {"mean": result.mean}}
-    return question.answer(result, partial(_text, result), data, heading)
+    result = markov.drama(played, seed=seed)
+    return question.answer(result, partial(_text, result), heading)
 
 
 def _text(result: "markov.Drama", page: Page) -> None:

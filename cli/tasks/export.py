@@ -24,5 +24,5 @@ def run(
     if to is None:
         raise InputError("Say which format to write: --to prism, dot, graphml or csv.")
     question.open_output(one_of(to, FORMATS, "format"))
-    text = markov.export(played, to, **question.work)
+    text = markov.export(played, to)
     return file_answer(text, played.notes())

@@ -20,9 +20,9 @@ def run(question: Question, latex: Annotated[bool, flag("--latex", "Write the fo
     game_type = question.game_type
     if [(side or "").lower() for side in (question.a, question.b)] == ["a", "b"] and game_type.counts_dice:
         data: dict[str, Any] = {"game": game_type.name, "a": "a", "b": "b"}
-        result = markov.formula(game_type.cls, **question.work, **question.settings)
+        result = markov.formula(game_type.cls, **question.settings)
     else:
-        data, result = about(question.played), markov.formula(question.played, **question.work)
+        data, result = about(question.played), markov.formula(question.played)
     import sympy
 
     formulas = result.odds | {"mean": result.mean}

@@ -18,7 +18,7 @@ def run(
     at: Annotated[int | None, option("R", "The chances in, within and past R rounds.")] = None,
 ) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
-    result = markov.length(question.played, at, bounds=question.bounded, **question.work)
+    result = markov.length(question.played, at, bounds=question.bounded)
 
     def text(page: Page) -> None:
         if result.at:
@@ -26,9 +26,7 @@ def run(
         _figures(page, result)
         page.histogram("Rounds", result.histogram(16), "{:,}".format, result.variance == 0)
 
-    rounds = {name: getattr(result, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
-    at_round = result.at and {**result.at._asdict(), "longer": result.at.longer}
-    return question.answer(result, text, {"rounds": rounds, "at": at_round})
+    return question.answer(result, text)
 
 
 def _at(page: Page, at: AtRound) -> None:

@@ -3,7 +3,6 @@ from typing import Annotated
 from markov.analysis.need import fewest_dice
 from markov.errors import InputError
 from markov.model import notation
-from markov.work import Work
 
 from ..options import argument, option
 from ..output.answer import Answer, about
@@ -23,7 +22,7 @@ def run(
     game_type = question.game_type
     if "/" in b or ".." in b:
         raise InputError("`need` takes one side to beat. For several, run it for each, or use `table`.")
-    (found,) = fewest_dice(game_type, b, chance, question.rules, Work(bounds=question.bounded, **question.work))
+    (found,) = fewest_dice(game_type, b, chance, question.rules, question.bounded)
     played, wanted = question.matchup(found["a"], found["b"]), notation.plain(chance)
 
     def text(page: Page) -> None:

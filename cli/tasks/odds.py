@@ -10,7 +10,7 @@ EXAMPLES = ("odds blood", "odds war 6 6d6+d12 --rule ties=free", 'odds destiny "
 @takes("game a b * pace rule form digits exact bounds no_limit")
 def run(question: Question) -> Answer:
     """Who wins, and how long it takes on average."""
-    solution = markov.solve(question.played, bounds=question.bounded, **question.work)
+    solution = markov.solve(question.played, bounds=question.bounded)
     odds, mean, score = solution.odds, solution.mean, solution.score
 
     def text(page: Page) -> None:
@@ -21,5 +21,4 @@ def run(question: Question) -> Answer:
             rows.append(["Mean score", *page.number_cells(score)])
         page.figures(rows)
 
-    scored = {} if score is None else {"score": {"mean": score}}
-    return question.answer(solution, text, {"odds": odds, "rounds": {"mean": mean}} | scored)
+    return question.answer(solution, text)

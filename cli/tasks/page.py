@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from markov.errors import InputError, listed, quoted
+from markov.limits import lifted
 
 from ..options import argument, flag, option
 from ..output.answer import Answer, file_answer
@@ -12,7 +13,7 @@ from ..output.files import whole_file
 from ..output.page import Page
 from ..output.screen import note
 from ..question import Question, takes
-from ..watchdog import watch_for_endless_loops
+from ..supervisor import beat
 
 EXAMPLES = ("page", "page mine.py", "page mine.py --output odds.html")
 _PORT, _LOOPBACK = 8642, "127.0.0.1"
@@ -60,7 +61,6 @@ def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
     folder = RUNTIME if runtime is None else re.sub(r"(pyodide\.m?js)?$", "", runtime, count=1).rstrip("/") + "/"
     if not re.match(r"https?://|[^:]*$", folder):
         raise InputError(f"A browser cannot load Pyodide from {quoted(folder, 200)}. Give an http or https address.")
-    watch_for_endless_loops()
     with whole_file(output, "html") as file:
         sources = game_sources(files)
         page, refusals = single_file(list(files), sources, folder)
@@ -74,8 +74,8 @@ def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
 
 def _serve(files: dict[str, str], host: str, port: int | None, opens: bool, screen: Page) -> None:
     import asyncio
-    import webbrowser
-    from threading import Thread
+    import sys
+    from subprocess import DEVNULL, Popen
 
     from tornado.netutil import bind_sockets
 
@@ -96,7 +96,9 @@ def _serve(files: dict[str, str], host: str, port: int | None, opens: bool, scre
         screen.say(f"The page is at http://{name}:{port}/ until you press Ctrl-C.")
         if not address.startswith(("127.", "::1")):
             note(f"Anyone who can reach this machine can use the page too, at its IP address and port {port}.")
-        if opens:  # a browser in the terminal would not return
-            Thread(target=webbrowser.open, args=(f"http://{name}:{port}/",), daemon=True).start()
+        if opens:  # through a process that then ends, so that Ctrl-C does not take the browser for one of ours
+            Popen([sys.executable, "-P", "-m", "webbrowser", f"http://{name}:{port}/"], stdin=DEVNULL, stdout=DEVNULL)
 
+    with lifted():  # it may serve for ever
+        beat()
     asyncio.run(serve(files, sockets, host, when_ready))

@@ -19,7 +19,7 @@ def run(
     at_least: Annotated[str | None, option("X", "The chance of a score of X or more.")] = None,
 ) -> Answer:
     """What a game scores: the spread, and the percentiles."""
-    result = markov.score(question.played, at_least, bounds=question.bounded, **question.work)
+    result = markov.score(question.played, at_least, bounds=question.bounded)
 
     def text(page: Page) -> None:
         rows = [
@@ -35,8 +35,7 @@ def run(
             page.table([["Of games", *(f"{n}%" for n in known)], ["score at most", *map(_score, known.values())]], "<>")
         page.histogram("Score", result.histogram(20), _score, not result.variance)
 
-    data = {"score": {name: value for name, value in vars(result).items() if name not in ("notes", "goal")}}
-    return question.answer(result, text, data)
+    return question.answer(result, text)
 
 
 def _score(score: Fraction) -> str:

@@ -28,18 +28,11 @@ def run(
         raise InputError("--log and --trace take the name of a file, since the answer goes to standard output.")
     options: dict[str, Any] = {"seed": question.seed, "max_rounds": max_rounds, "bounds": question.bounded}
     with whole_file(log) as log_file, whole_file(trace) as trace_file:
-        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options, **question.work)
+        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options)
     if unfinished := result.counts["unfinished"]:
         gave_up = f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}."
         result = replace(result, notes=(*result.notes, gave_up))
-    data = {name: getattr(result, name) for name in ("games", "seed", "max_rounds", "counts", "odds")}
-    data["rounds"], solved = {"mean": result.mean}, None
-    if result.exact:
-        scored = {} if result.exact.score is None else {"score": {"mean": result.exact.score}}
-        solved = {"odds": result.exact.odds, "rounds": {"mean": result.exact.mean}} | scored
-    if result.score or "score" in (solved or ()):
-        data["score"] = {"mean": result.score}
-    return question.answer(result, partial(_text, result), data | {"exact": solved})
+    return question.answer(result, partial(_text, result))
 
 
 def _text(result: "markov.Simulation", page: Page) -> None:

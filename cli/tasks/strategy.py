@@ -35,7 +35,7 @@ def run(
     question.open_output(question.form)
     # CSV has no values, and so need not wait for their fractions.
     bounds = question.bounded or ("auto" if question.form != "json" and not question.exact else False)
-    card = markov.strategy(question.played, side, by, bounds=bounds, **question.work)
+    card = markov.strategy(question.played, side, by, bounds=bounds)
     rules = question.played.settings.advising(card.side).resolved()
     title = f"{title_of(question.played)}: a card for {_side(card)}"
 
@@ -60,10 +60,8 @@ def run(
         )
         write_markdown(page, [(title, table, len(table[0]))], [values, _cost(page, card), *remarks, *footer])
 
-    data = {"rules": rules, "side": card.side, "value": {"best": card.best, "card": card.card}}
-    data |= {name: values for name, values in (("lead", card.lead), ("rounds", card.rounds)) if values}
     rows = (_flat(question.page, row) if question.form == "csv" else _nested(row) for row in card.rows)
-    return question.answer(card, text, data, title)._replace(rows=rows, markdown=markdown)
+    return question.answer(card, text, title, rules=rules)._replace(rows=rows, markdown=markdown)
 
 
 def _nested(row: "CardRow") -> dict[str, Any]:

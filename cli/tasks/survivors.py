@@ -21,7 +21,7 @@ def run(
     """What the winner has left, or where the game stands."""
     played, unit = question.played, question.played.game_type.unit
     heading = title_of(played) + ("" if after is None else f", after {counted(after, 'round')}")
-    result = markov.survivors(played, after, bounds=question.bounded, **question.work)
+    result = markov.survivors(played, after, bounds=question.bounded)
 
     def text(page: Page) -> None:
         if not result.positions:
@@ -33,8 +33,7 @@ def run(
         _positions(page, result)
         _counts(page, result, unit, after is None)
 
-    data = {"after": after} | {name: value for name, value in vars(result).items() if name not in ("notes", "goal")}
-    return question.answer(result, text, data, heading)
+    return question.answer(result, text, heading, after=after)
 
 
 def _positions(page: Page, result: "markov.Survivors") -> None:

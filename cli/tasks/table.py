@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
-from markov.analysis.columns import COLUMNS, PERCENTILES, VARIANT_NAME, Record
+from markov.analysis.columns import COLUMNS, VARIANT_NAME, Record
 from markov.analysis.pictures import require_plotting
 from markov.analysis.search import Found, Query
 from markov.analysis.sheet import Sheet
@@ -14,13 +14,11 @@ from markov.display import counted
 from markov.errors import InputError, listed, whole_number
 from markov.model.settings import SIDES
 from markov.model.variants import Variants
-from markov.work import Work
 
 from ..options import TABLE_FORMATS, argument, flag, option, pairs
 from ..output.answer import Answer
 from ..output.grids import markdown_grids, write_grids
 from ..output.page import Page, from_bounds, pace_remark, rules_line
-from ..output.progress import progress_bar
 from ..output.records import with_ends, write_markdown
 from ..question import Question, takes
 
@@ -33,8 +31,8 @@ EXAMPLES = (
 _MOST_CELLS = 2_500  # that are worth cutting up to fit a terminal
 _WIDE = 25  # columns of a grid
 _OTHER_FORMATS = "Use --format csv, markdown or json, --output FILE, or --plot FILE."
-_WORTH_SHARING = 2.0  # seconds; starting the processes and sending back the results is not free
-_MOST_JOBS = 61  # that Windows allows
+_WORTH_SHARING = 0.01  # as a size; starting the processes and sending back the results is not free
+_MOST_JOBS = 64
 _SidesA = Annotated[str | None, argument("[A]", 'Sides joined by /, a range such as 1..6, "7 * *" or all.')]
 _SidesB = Annotated[str | None, argument("[B]", "Likewise, or `same` for equal sides only.")]
 
@@ -63,11 +61,11 @@ def run(
     reverse: Annotated[bool, flag("--reverse", "Sort highest first.")] = False,
 ) -> Answer:
     """A balance table: many matchups, and variants of the rules."""
-    game_type, draw, work = question.game_type, question.draw, Work(None, question.no_limit, question.bounded)
+    game_type, draw = question.game_type, question.draw
     varied = pairs(question.vary, "--vary", "ties=count,free")
     variants = Variants(game_type.rules_type, varied, question.settings)
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, question.pace)
-    table = BalanceTable(game_type, question.a, question.b, variants, query, work, question.variant_names)
+    table = BalanceTable(game_type, question.a, question.b, variants, query, question.bounded, question.variant_names)
     names = None if question.side_names is None else read_names(question.side_names, 2, "side")
     question.open_output(question.form)
     if draw:
@@ -76,13 +74,11 @@ def run(
     too_large = question.form == "text" and is_wide and table.length > _MOST_CELLS
     if too_large and not draw:
         raise InputError(f"A grid of {table.length:,} cells is too large for the terminal. {_OTHER_FORMATS}")
-    workers = _pool(question.jobs, table.shareable_seconds)
+    workers = _pool(question.jobs, table.shareable_size)
     is_streamed = question.form in ("json", "csv") and not (draw or question.page.is_terminal or query.is_search)
     if is_streamed:  # the rows are solved as they are written
-        rows, work.progress = table.rows(question.keep_open(workers)), question.keep_open(progress_bar())
-        return _answer(question, table, Found([], [], []), names, rows)
+        return _answer(question, table, Found([], [], []), names, table.rows(question.keep_open(workers)))
     with workers as executor:
-        work.progress = question.progress
         found = table.found(executor)
     if draw:
         sheet, search = Sheet.of(table, found, names), _search_remark(table, found)
@@ -97,16 +93,16 @@ def run(
     return _answer(question, table, found, names, found.rows)
 
 
-def _pool(jobs: int | None, shareable_seconds: float) -> AbstractContextManager[Executor | None]:
+def _pool(jobs: int | None, shareable_size: float) -> AbstractContextManager[Executor | None]:
     """The executor that `--jobs` asks for, or None for one process. By default every core, where that pays."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if jobs is None:
-        jobs = cores if shareable_seconds > _WORTH_SHARING else 1
-    if whole_number(jobs, "--jobs", 1) == 1 or not shareable_seconds:
+        jobs = cores if shareable_size > _WORTH_SHARING else 1
+    if whole_number(jobs, "--jobs", 1) == 1 or not shareable_size:
         return nullcontext()
-    from ..workers import workers
+    from ..workers import Pool
 
-    return workers(min(jobs, _MOST_JOBS))
+    return Pool(min(jobs, _MOST_JOBS))
 
 
 def _answer(
@@ -137,8 +133,7 @@ def _answer(
     data = {key: value for key, value in (head | {"nearest": found.nearest or None}).items() if value is not None}
     header = found.nearest[0] if found.nearest else {}
     if question.bounds and question.form == "csv":
-        unbounded = {*SIDES, VARIANT_NAME, *table.varied, *PERCENTILES}
-        rows, header = (with_ends(row, unbounded) for row in rows), with_ends(header, unbounded)
+        rows, header = map(with_ends, rows), with_ends(header)
     return Answer(
         text, data, heading, table.rules, table.notes, table.goals, rows=rows, header=header, markdown=markdown
     )

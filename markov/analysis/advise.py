@@ -4,15 +4,19 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
+from ..bounds import Bounded
 from ..engine.advice import Advice, first_decisions
 from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
+from ..limits import (
+    Progress,
+    limited,
+)
 from ..model.model import adapt
 from ..model.settings import SIDES
 from ..model.steps import Playable, require_hashable
-from ..work import Bounded, Progress, Work
 
 
 def advise(
@@ -30,7 +34,7 @@ def advise(
 
     In a game of your own, the moves are those of each decision that can come first from the start, or from `state`.
     """
-    model, side, work = adapt(game), str(side), Work(progress, no_limit, bounds)
+    model, side = adapt(game), str(side)
     if model.is_built_in or side.lower() in SIDES:  # a game of the user's own may have more
         side = one_of(side, SIDES, "side")
     if scores is not None:
@@ -38,7 +42,8 @@ def advise(
             raise InputError("The scores are a pair, A's first, such as (15, 17).")
         scores = whole_number(scores[0], "A's score"), whole_number(scores[1], "B's score")
     if state is None:
-        return shortcuts_for(model).advise(model, side, passed, scores, work)
+        with limited(progress, no_limit):
+            return shortcuts_for(model).advise(model, side, passed, scores, bounds)
     if passed or scores:
         raise InputError("--state names the moment by itself. Leave out --passed and --scores.")
     if model.is_built_in:
@@ -53,7 +58,8 @@ def advise(
     except InputError as error:
         cause = str(error).removesuffix(" Mend the file there.")
         raise InputError(f"{cause} Is that a state of this game? It starts in {quoted(model.start(), 80)}.") from None
-    return first_decisions(Solver(Problem(model, work, starts=[state])), side)
+    with limited(progress, no_limit):
+        return first_decisions(Solver(Problem(model, starts=[state])).giving(bounds), side)
 
 
 def _shaped_like(start: Any, value: Any) -> Any:

@@ -19,7 +19,6 @@ from ..ground import mpq
 from ..model.inner import Inner
 from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step
-from ..work import Work
 
 
 class Beginnings:
@@ -32,8 +31,7 @@ class Beginnings:
         self.chain, self._place = played, list(range(len(played.states)))
         self._between_games = _untimed(played, solver.model.is_between_games)
         if early := _untimed(played, solver.model.begins_round) - self._between_games:
-            with solver.work.stage(0.1):
-                self.chain = explore(_Remembering(played, early), [(s, None) for s in played.starts], solver.work)
+            self.chain = explore(_Remembering(played, early), [(s, None) for s in played.starts])
             self._place = [state if began is None else began for state, began in self.chain.states]
         timed = {state: self._place[state] for state, rounds in enumerate(self.chain.rounds) if rounds}
         number = {state: i for i, state in enumerate(played.states)}
@@ -59,7 +57,7 @@ class Beginnings:
             return ABSORBING if self._rests_in(node) else without_loop(node, self.chain.row(node))
 
         chances: dict[Hashable, Ratio] = defaultdict(mpq)
-        for rest, chance in absorbed(describe, {state: 1}, Work(no_limit=True)).items():
+        for rest, chance in absorbed(describe, {state: 1}).items():
             chances[self.held(rest)] += chance
         return chances
 

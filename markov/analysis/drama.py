@@ -21,15 +21,21 @@ from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..exact import Exact, Ratio, fraction, fraction_or_inf, over_one_denominator
 from ..ground import mpq
+from ..limits import (
+    SMALLER,
+    Progress,
+    limited,
+    only_fractions,
+    require,
+    tracked,
+)
 from ..model.random_source import RandomSource
 from ..model.steps import RESULTS, UNFINISHED, Playable
-from ..work import Cost, Progress, Work, only_fractions
 from .beginnings import Beginnings
 from .columns import DRAMA
 
 _SETTLED = mpq(95, 100)
 _OTHER = {"a": "b", "b": "a"}
-_STATE = Cost(2.5e-4, 4_300)  # about nine solves, two of which keep an answer for every state
 _SAMPLES = 6
 _MOST_ROUNDS, _MOST_STEPS = 2_000, 20_000  # of a sample
 
@@ -58,22 +64,24 @@ class Drama:
     _seed: int = field(repr=False, compare=False)
     _samples: tuple[SampleGame, ...] = field(repr=False, compare=False)
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        return {"drama": {name: getattr(self, name) for name in DRAMA}, "rounds": {"mean": self.mean}}
+
 
 def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no_limit: bool = False) -> Drama:
     """Four exact measures of how a game goes. The seed is only for the sample games that `plot` draws."""
-    work, random = Work(progress, no_limit), RandomSource(seed)
-    with only_fractions():
-        solver = solver_for(game, work)
+    random, found = RandomSource(seed), dict[str, Any]()
+    with limited(progress, no_limit), only_fractions():
+        solver = solver_for(game)
         solver.model.keep_ways_in_order()
-    course, found = Course(solver), dict[str, Any]()
-    with work.stage():
-        for name in DRAMA:
-            with work.stage(1 / len(DRAMA)):
-                (value,) = course.measure(name)
+        course = Course(solver)
+        for name in tracked(DRAMA, 1):
+            (value,) = course.measure(name)
             found[name] = None if value is None else fraction(value)
         samples = tuple(_sample(course, random) for _ in range(_SAMPLES))
-    mean, notes = fraction_or_inf(course.means[0]), (*solver.notes, *course.notes)
-    return Drama(**found, mean=mean, notes=notes, goal=solver.goal.line, _seed=random.first_seed, _samples=samples)
+        mean, notes = fraction_or_inf(course.means[0]), (*solver.notes, *course.notes)
+        return Drama(**found, mean=mean, notes=notes, goal=solver.goal.line, _seed=random.first_seed, _samples=samples)
 
 
 def _sample(course: "Course", random: RandomSource) -> SampleGame:
@@ -90,37 +98,27 @@ def _sample(course: "Course", random: RandomSource) -> SampleGame:
     return SampleGame(chances[: _MOST_ROUNDS + 1], UNFINISHED)
 
 
-def _least_cost(states: float) -> Cost:
-    """What so many states cost, however short their fractions are."""
-    return Cost(states * _STATE.seconds, states * _STATE.memory)
-
-
-def drama_cost(size: Size) -> Cost:
-    """The cost of all four measures, which solve the chain half as often again as the spread of the length does."""
-    return Cost(*map(max, Cost(1.5 * size.spread.seconds, size.spread.memory), _least_cost(size.states)))
+def drama_size(size: Size) -> float:
+    """The four measures take about nine solves, two of which keep an answer for every state."""
+    return 9 * max(size.chain, size.fractions)
 
 
 class Course:
     """The measures of drama for all of a solver's starts, with the chances that they share."""
 
     def __init__(self, solver: Solver) -> None:
-        self._solver, self._work = solver, solver.work
+        self._solver = solver
         if solver.size:
-            self._require(drama_cost(solver.size))
-
-    def _require(self, cost: Cost) -> None:
-        what = self._solver.problem.title.removeprefix("Following ")
-        self._work.require(cost, f"The drama of {what}", "Try a smaller case")
+            require(drama_size(solver.size), f"The drama of {solver.problem.title.removeprefix('Following ')}", SMALLER)
 
     def measure(self, name: str) -> list[Ratio | None]:
         """One of the four, by its name: a value for each start, or `None` where it does not exist."""
-        with only_fractions(), self._work.stage():  # bounds cannot tell that two chances are equal
+        with only_fractions():  # bounds cannot tell that two chances are equal
             found: list[Ratio | None] = getattr(self, f"_{name}")()
         return found
 
     @cached_property
     def rounds(self) -> Beginnings:
-        self._require(_least_cost(len(self._solver.open_chain.states)))  # a game may have no estimate, or a low one
         return Beginnings(self._solver)
 
     @property
@@ -138,13 +136,11 @@ class Course:
         """Each side's chance to win, by position: at each start, and wherever a round begins."""
         chain = self._solver.chain
         wanted = list({*chain.starts, *self.rounds.position.values()})
-        with self._work.stage(0.25):
-            a = absorption.chances(chain, "a", wanted, self._work)
+        a = absorption.chances(chain, "a", wanted)
         if set(chain.ends.values()) <= _OTHER.keys() and not self._endless:
             b = [1 - chance for chance in a]
         else:
-            with self._work.stage(0.25):
-                b = absorption.chances(chain, "b", wanted, self._work)
+            b = absorption.chances(chain, "b", wanted)
         return {"a": dict(zip(wanted, a, strict=True)), "b": dict(zip(wanted, b, strict=True))}
 
     @cached_property
@@ -162,14 +158,12 @@ class Course:
     def _reaching(self, goals: Iterable[int], stops: Iterable[int], starts: Collection[int]) -> list[Ratio]:
         """From each start, the chance to reach one of the goals, if play goes no further than any of the stops."""
         stopped = self.rounds.chain.playing({state: state for state in stops})
-        with self._work.stage(0.2):
-            return absorption.values(stopped, dict.fromkeys(goals, 1), starts, self._work)
+        return absorption.values(stopped, dict.fromkeys(goals, 1), starts)
 
     def _total(self, rewards: Mapping[int, Ratio]) -> list[Ratio]:
         """From each start, the expected sum of the rewards of the states that play visits."""
         chain, (whole, scale) = self.rounds.chain, over_one_denominator(rewards)
-        with self._work.stage(0.5):
-            return [total / scale for total in absorption.values(chain, whole, chain.starts, self._work)]
+        return [total / scale for total in absorption.values(chain, whole, chain.starts)]
 
     def _comeback(self) -> list[Ratio | None]:
         favoured, starts = self._favoured, self.rounds.chain.starts
@@ -196,7 +190,7 @@ class Course:
         rounds, chain = self.rounds, self.rounds.chain
         held_next = cache(rounds.held_next)
         rewards = {}
-        for state in self._work.each(list(rounds.position.keys() - self._endless)):
+        for state in tracked(list(rounds.position.keys() - self._endless)):
             before: Hashable = rounds.held(state)
             same = sum(weight * held_next(to).get(before, 0) for to, weight in chain.row(state).items())
             rewards[state] = chain.rounds[state] - 1 + mpq(same) / chain.total(state)
@@ -214,5 +208,4 @@ class Course:
     @cached_property
     def means(self) -> list[Ratio]:
         chain = self._solver.chain
-        with self._work.stage(0.5):
-            return absorption.means(chain, chain.starts, self._work)
+        return absorption.means(chain, chain.starts)

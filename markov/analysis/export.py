@@ -1,6 +1,5 @@
 """A game's chain, with any choices fixed as played, in the formats of other tools."""
 
-import csv
 import io
 import re
 from collections import Counter
@@ -10,15 +9,15 @@ from fractions import Fraction
 import networkx as nx
 
 from .. import display
-from ..display import csv_text, one_line
+from ..display import csv_text, csv_writer, one_line
 from ..engine.chain import Chain
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import one_of
 from ..exact import digits, fraction, written
 from ..ground import mpq
+from ..limits import SMALLER, Progress, limited, only_fractions, require, tracked
 from ..model.steps import RESULTS, Playable
-from ..work import Cost, Progress, Work, only_fractions
 
 _LARGEST_PRISM_INT = 2**31 - 1
 _LONGEST_DOUBLE = 300  # digits
@@ -34,7 +33,7 @@ class _NamedChain:
     """The states that play can reach, under names that are unique and on one line. The start comes first."""
 
     def __init__(self, solver: Solver) -> None:
-        self.chain, self._work = solver.chain, solver.work
+        self.chain = solver.chain
         self.title = one_line(solver.model.label)
         self.names: dict[int, str] = {}
         seen: Counter[str] = Counter()
@@ -47,7 +46,7 @@ class _NamedChain:
 
     def steps(self) -> Iterator[tuple[int, dict[int, Fraction]]]:
         """Each state that is not absorbing, with the chance of each of its successors."""
-        for state in self._work.each(list(self.names)):
+        for state in tracked(list(self.names)):
             if row := self.chain.row(state):
                 total = sum(row.values())
                 yield state, {target: fraction(mpq(weight, total)) for target, weight in row.items()}
@@ -72,7 +71,7 @@ class _NamedChain:
 def _csv(named: _NamedChain) -> str:
     names = {state: csv_text(name) for state, name in named.names.items()}
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv_writer(text)
     writer.writerow(["from", "to", "probability", "rounds", "decimal"])
     for state, target, chance, rounds in named.edges():
         # A spreadsheet reads 5/12 as a date. What a double cannot hold is written by its size, not as 0.
@@ -143,23 +142,15 @@ def _prism(named: _NamedChain) -> str:
     return "\n".join([*lines, *(rewards or ["  true : 0;"]), "endrewards", ""])
 
 
-# Each format's writer, and the seconds and bytes that it takes for an edge.
-FORMATS = {
-    "prism": (_prism, Cost(8e-6, 600)),
-    "dot": (_dot, Cost(1.5e-4, 3000)),
-    "graphml": (_graphml, Cost(4e-5, 2500)),
-    "csv": (_csv, Cost(1e-5, 600)),
-}
+# Each format's writer, and the most steps that it takes.
+FORMATS = {"prism": (_prism, 5.4e6), "dot": (_dot, 1.1e6), "graphml": (_graphml, 1.3e6), "csv": (_csv, 5.4e6)}
 
 
 def export(game: Playable, to: str, *, progress: Progress | None = None, no_limit: bool = False) -> str:
     """The text of a `prism`, `dot`, `graphml` or `csv` file of the game's chain."""
-    write, each_edge = FORMATS[one_of(to, FORMATS, "format")]
-    work = Work(progress, no_limit)
-    solver = solver_for(game, work)
-    solver.model.keep_ways_in_order()
-    with only_fractions(), work.stage():
-        edges = solver.size.edges if solver.size else sum(map(len, solver.chain.rows()))
-        memory = each_edge.memory + (2 * solver.size.weight_bits if solver.size else 0)
-        work.require(Cost(edges * each_edge.seconds, edges * memory), "This export", "Try a smaller case")
+    write, most_steps = FORMATS[one_of(to, FORMATS, "format")]
+    with limited(progress, no_limit), only_fractions():
+        solver = solver_for(game)
+        solver.model.keep_ways_in_order()
+        require((solver.size.steps if solver.size else len(solver.chain.targets)) / most_steps, "This export", SMALLER)
         return write(_NamedChain(solver))

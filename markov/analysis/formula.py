@@ -20,10 +20,15 @@ from ..engine.exact.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
 from ..ground import mpz, unpack
+from ..limits import (
+    Progress,
+    limited,
+    require,
+    tracked,
+)
 from ..model.game_type import GameType
-from ..model.model import adapt, adapt_class
+from ..model.model import Model, adapt, adapt_class
 from ..model.steps import RESULTS, Playable
-from ..work import Progress, Work
 
 _ROUNDS, _SOURCE = "rounds", "source"
 _SOME_CHANCE = Fraction(1, 3)
@@ -43,30 +48,30 @@ def formula(
     game: Playable | type, *, progress: Progress | None = None, no_limit: bool = False, **settings: str
 ) -> Formula:
     """For a matchup, such as `BloodDice(2, 2)`; or for any numbers of dice, given the class `DiceWar`."""
-    work = Work(progress, no_limit)
-    if isinstance(game, type):
-        return _for_any_counts(adapt_class(game, "formula"), settings, work)
-    if settings:
-        raise InputError("A matchup has its own settings. Give them when you make it.")
-    matchup = adapt(game)
+    with limited(progress, no_limit):
+        if isinstance(game, type):
+            return _for_any_counts(adapt_class(game, "formula"), settings)
+        if settings:
+            raise InputError("A matchup has its own settings. Give them when you make it.")
+        return _for_a_matchup(adapt(game))
+
+
+def _for_a_matchup(matchup: Model) -> Formula:
     model = shortcuts_for(matchup).symbolic(matchup)
-    work.require(model.cost, f"A formula for {matchup.short_title()}", "Try a few dice a side, such as 3 3")
-    with work.stage():
-        chain, polynomials = _symbolic_chain(model, work)
-        with work.stage(0.5):
-            denominator, numerators = _eliminate(chain, polynomials, work)
-        expressions = [_factored(top, denominator) for top in work.each(numerators)]
+    require(model.size, f"A formula for {matchup.short_title()}", "Try a few dice a side, such as 3 3")
+    chain, polynomials = _symbolic_chain(model)
+    denominator, numerators = _eliminate(chain, polynomials)
+    expressions = [_factored(top, denominator) for top in tracked(numerators)]
     rules = {name: value for name, value in matchup.rules.items() if name not in model.replaces}
     return Formula(model.symbols, dict(zip(RESULTS, expressions, strict=False)), expressions[-1], rules)
 
 
-def _symbolic_chain(model: Symbolic, work: Work) -> tuple[Chain, Any]:
+def _symbolic_chain(model: Symbolic) -> tuple[Chain, Any]:
     """The game's chain with polynomials for weights, and their ring."""
     polynomials, x, y = sympy.ring(list(model.symbols), sympy.ZZ)
     bits, stride = 2 * model.degree + 1, model.degree + 1  # no coefficient is above 3 ** degree
     game = model.weighted(1 << bits, 1 << bits * stride)
-    with work.stage(0.05):
-        chain = explore(game, [game.start()], work)
+    chain = explore(game, [game.start()])
     rest = [polynomials.one] + [(1 - x - y) ** power for power in range(1, stride)]
 
     def terms(weight: int) -> list[tuple[int, int, int]]:
@@ -81,7 +86,7 @@ def _symbolic_chain(model: Symbolic, work: Work) -> tuple[Chain, Any]:
     return chain, polynomials
 
 
-def _eliminate(chain: Chain, polynomials: Any, work: Work) -> tuple[Any, list[Any]]:
+def _eliminate(chain: Chain, polynomials: Any) -> tuple[Any, list[Any]]:
     """A denominator, and the numerators of each result's chance and of the mean length."""
     pivots: dict[Any, Any] = {_SOURCE: polynomials.one}
     rows: dict[Any, dict[Any, Any]] = {_SOURCE: {0: polynomials.one}}
@@ -90,7 +95,7 @@ def _eliminate(chain: Chain, polynomials: Any, work: Work) -> tuple[Any, list[An
             pivots[state], rows[state] = without_loop(state, row)
             rows[state][_ROUNDS] = chain.rounds[state] * chain.total(state)
     equations = Equations(pivots, rows, rows.keys() - {_SOURCE}, _common_factor)
-    equations.eliminate(work)
+    equations.eliminate()
     found = rows[_SOURCE]
     chances = [
         sum((found[s] for s, end in chain.ends.items() if end == result), polynomials.zero) for result in RESULTS
@@ -118,12 +123,11 @@ def _factored(numerator: Any, denominator: Any) -> Any:
     return sympy.Mul(number, *(factor.as_expr() ** power for factor, power in powers.items()))
 
 
-def _for_any_counts(game_type: GameType, settings: dict[str, str], work: Work) -> Formula:
+def _for_any_counts(game_type: GameType, settings: dict[str, str]) -> Formula:
     shortcuts = shortcuts_for(game_type)
     walk = shortcuts.walk(game_type, game_type.rules_type.of(settings.items()))
     model = shortcuts.symbolic(adapt(walk.game))
-    with work.stage():
-        chain, polynomials = _symbolic_chain(model, work)
+    chain, polynomials = _symbolic_chain(model)
     weights = {chain.states[target] - chain.states[0]: w.as_expr() for target, w in chain.row(0).items()}  # type: ignore[attr-defined]
     a, b = sympy.symbols(list(walk.symbols))
     up, down = polynomials.symbols

@@ -3,14 +3,20 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
+from ..bounds import Bounded
 from ..engine.shortcuts import solver_for
 from ..engine.solution import AtRound, Solution
 from ..engine.solver import Solver
 from ..errors import LimitError, whole_number
 from ..exact import Exact
+from ..limits import (
+    Progress,
+    lifted,
+    limited,
+)
 from ..model.steps import ENDLESS, Playable
-from ..work import Bounded, Progress, Work
 from .histogram import Bar, spans
 
 PERCENTS = (5, 25, 50, 75, 95, 99)
@@ -34,6 +40,11 @@ class Length:
     goal: str | None  # of best play, where anyone has a choice
     _still_going: list[float] = field(repr=False, compare=False)  # after each round, to just past the last percentile
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        rounds = {name: getattr(self, name) for name in ("mean", "variance", "shortest", "percentiles", "mean_given")}
+        return {"rounds": rounds, "at": self.at and {**self.at._asdict(), "longer": self.at.longer}}
+
     def histogram(self, most_bars: int = 20) -> list[Bar]:
         """Bars of equal width, from the shortest game to the highest percentile that is known."""
         going, first = [1.0, *self._still_going], self.shortest
@@ -54,31 +65,19 @@ def length(
     no_limit: bool = False,
 ) -> Length:
     """The spread of a game's length; with `at`, the chances in exactly and within that many rounds."""
-    solver = solver_for(game, Work(progress, no_limit, bounds))
-    return length_of(solver, None if at is None else whole_number(at, "The round"))
+    at = None if at is None else whole_number(at, "The round")
+    with limited(progress, no_limit):
+        return length_of(solver_for(game, bounds), at)
 
 
 def length_of(solver: Solver, at: int | None = None) -> Length:
-    solver.answer(lambda each: _admit(each, at))
-    solution, work = Solution(solver), solver.work
-    with work.stage():
-        with work.stage(0.1):
-            mean = solution.mean
-        with work.stage(0.4):
-            variance, mean_given = solution.variance, solution.mean_given
-        with work.stage(0.2):
-            at_round = None if at is None else solution.at(at)
-        percentiles, refusals, going = _percentiles(solver, solution)
-        shortest, endless = solution.shortest, solution.odds[ENDLESS]
-        goal, notes = solution.goal, (*solution.notes, *refusals)
-        return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, goal, going)
-
-
-def _admit(solver: Solver, at: int | None) -> None:
-    """Refuses, before any work, what is known to be past the limits."""
-    solver.backend.require_moments()
-    if at is not None:
-        solver.backend.require_rounds(at)
+    solution = Solution(solver)
+    mean_given = solution.mean_given  # first, since it is the likeliest to be refused
+    at_round = None if at is None else solution.at(at)
+    mean, variance, shortest, endless = solution.mean, solution.variance, solution.shortest, solution.odds[ENDLESS]
+    percentiles, refusals, going = _percentiles(solver, solution)
+    goal, notes = solution.goal, (*solution.notes, *refusals)
+    return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, goal, going)
 
 
 def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:
@@ -87,13 +86,12 @@ def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | No
     notes: tuple[str, ...] = ()
     try:
         for percent in PERCENTS:
-            with solver.work.stage(0.05):
-                found[percent] = solution.percentile(percent)
+            found[percent] = solution.percentile(percent)
     except LimitError as error:
         notes = (str(error),)
     known = [rounds for rounds in found.values() if rounds is not None]
     if not known:
         return found, notes, []
-    with solver.work.limits(apply=False):  # a little further than the percentiles went, to fill the last bar
-        going = solver.answer(lambda each: each.backend.percentiles.still_going(max(known) * 9 // 8))
+    with lifted():  # a little further than the percentiles went, to fill the last bar
+        going = solver.answer(lambda each: each.percentiles.still_going(max(known) * 9 // 8))
     return found, notes, going

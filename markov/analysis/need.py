@@ -3,22 +3,32 @@
 from bisect import bisect_left
 from fractions import Fraction
 from functools import partial
-from time import process_time
 from typing import Any
 
+from ..bounds import Bounded
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, LimitError
+from ..limits import (
+    OR_BOUNDS,
+    LongFractionsError,
+    Progress,
+    admits,
+    at_most,
+    limited,
+    past_limit,
+    tracked,
+)
 from ..model import notation
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, read_sides
 from ..model.model import adapt_class
 from ..model.settings import Rules
-from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work, past_limit
 from .columns import Record
 from .sweep import Part
 
 SECONDS = 30  # for the whole search against one opponent
+_OUT_OF_TIME = "the search has met its limit"
 
 
 def need(
@@ -33,11 +43,11 @@ def need(
 ) -> list[Record]:
     """A record for each opponent in `b`: the answer `a`, its `chance`, and the chance with `one_fewer` die."""
     game_type = adapt_class(game, "need")
-    rules, work = game_type.rules_type.of(settings.items()), Work(progress, no_limit, bounds)
-    return fewest_dice(game_type, b, chance, rules, work)
+    with limited(progress, no_limit):
+        return fewest_dice(game_type, b, chance, game_type.rules_type.of(settings.items()), bounds)
 
 
-def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, work: Work) -> list[Record]:
+def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, bounds: Bounded) -> list[Record]:
     """What `need` answers, for a game and rules that are already read."""
     if not game_type.has_sides:
         raise InputError(f"{game_type.title} has no sides a and b to count. Use `odds` or `table`.")
@@ -45,23 +55,16 @@ def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, wor
         tasks = "`rank` or `table`" if game_type.is_built_in else "`table`"
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use {tasks} to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
-    records = []
-    with work.stage():
-        for opponent in opponents:
-            with work.stage(1 / len(opponents)):
-                records.append(_Search(game_type, opponent, rules, target, work).answer())
-    return records
+    return [_Search(game_type, opponent, rules, target, bounds).answer() for opponent in tracked(opponents, 1)]
 
 
 class _Search:
     """The search against one opponent: by bisection where more dice are proven to help, or else count by count."""
 
-    def __init__(self, game_type: GameType, b: Any, rules: Rules, target: Fraction, work: Work) -> None:
-        self._game_type, self._b, self._rules, self._target, self._work = game_type, b, rules, target, work
+    def __init__(self, game_type: GameType, b: Any, rules: Rules, target: Fraction, bounds: Bounded) -> None:
+        self._game_type, self._b, self._rules, self._target, self._bounds = game_type, b, rules, target, bounds
         self._chances: dict[int, Fraction] = {}  # by the number of dice
         self._goal: str | None = None  # of best play, in the last game that was enough
-        self._spent = 0.0  # seconds, as estimated or as measured, whichever is more
-        self._seconds = SECONDS / 15 if target == 1 else SECONDS  # certainty comes soon, or never
 
     def _matchup(self, dice: int) -> Matchup:
         return self._game_type.read_side(str(dice), 0), self._b
@@ -71,7 +74,13 @@ class _Search:
 
     def answer(self) -> Record:
         may_skip = shortcuts_for(self._game_type).more_dice_always_help(self._matchup(1), self._rules)
-        dice = self._by_bisection() if may_skip else self._one_by_one()
+        try:
+            with at_most(SECONDS / 15 if self._target == 1 else SECONDS, _OUT_OF_TIME):  # certainty comes soon or never
+                dice = self._by_bisection() if may_skip else self._one_by_one()
+        except LimitError as error:
+            if not str(error).startswith(_OUT_OF_TIME):
+                raise
+            raise self._refusal(isinstance(error, LongFractionsError)) from None
         a, b = map(self._game_type.show_side, self._matchup(dice), (0, 1))
         found = {"a": a, "b": b, "chance": self._chances[dice], "one_fewer": self._chances.get(dice - 1)}
         return found | ({"goal": self._goal} if self._goal else {})
@@ -97,24 +106,20 @@ class _Search:
         return bisect_left(range(high), True, low, key=is_enough)
 
     def _can_afford(self, step: Part) -> bool:
-        seconds, memory = zip(*(part.cost(self._work.bounds) for part in step.split()), strict=True)
-        return self._work.allows(Cost(self._spent + sum(seconds), max(memory)), self._seconds)
+        return admits(sum(part.size(self._bounds) for part in step.split()))
 
     def _first_enough(self, counts: range) -> int | None:
         """The least of these numbers of dice that reaches the chance, if any does."""
         dice_of = {self._matchup(dice): dice for dice in counts}
         for part in self._part(list(dice_of)).split():
             if not self._can_afford(part):
-                raise self._refusal(part)
-            began, estimate = process_time(), part.cost(self._work.bounds).seconds
-            with self._work.stage(min(estimate / SECONDS, 0.1)):
-                try:
-                    chances, is_enough = part.solver(self._work).answer(partial(self._up_to_enough, part))
-                except InputError:
-                    if part.matchups != [self._matchup(0)]:
-                        raise
-                    continue  # a game need not allow a side of nothing
-            self._spent += max(estimate, process_time() - began)
+                raise self._refusal(admits(part.size(True)))
+            try:
+                chances, is_enough = part.solver(self._bounds).answer(partial(self._up_to_enough, part))
+            except InputError:
+                if part.matchups != [self._matchup(0)]:
+                    raise
+                continue  # a game need not allow a side of nothing
             self._chances.update(zip(map(dice_of.__getitem__, part.matchups), chances, strict=False))
             if is_enough:
                 return dice_of[part.matchups[len(chances) - 1]]
@@ -125,15 +130,15 @@ class _Search:
         chances = []
         for matchup, chance in zip(part.matchups, solver.chances("a"), strict=True):
             if not (chance >= self._target or chance < self._target):  # too near for bounds to tell
-                (chance,) = self._part([matchup]).solver(self._work).chances("a")
+                (chance,) = self._part([matchup]).solver(False).chances("a")
             chances.append(solver.public(chance))
             if chance >= self._target:
                 self._goal = solver.goal.line
                 return chances, True
         return chances, False
 
-    def _refusal(self, part: Part) -> LimitError:
+    def _refusal(self, gains_by_bounds: bool) -> LimitError:
         short = max((dice for dice, chance in self._chances.items() if chance < self._target), default=0)
         reason = f"No number of dice up to {short:,} reaches that chance" if short else "The opponent is too large"
-        way_on = "Try a lower chance or a smaller opponent" + f", {OR_BOUNDS}" * part.gains_by_bounds(self._work)
-        return past_limit(f"{reason}, and the search has met its limit", way_on)
+        way_on = "Try a lower chance or a smaller opponent" + f", {OR_BOUNDS}" * gains_by_bounds
+        return past_limit(f"{reason}, and {_OUT_OF_TIME}", way_on)

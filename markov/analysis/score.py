@@ -5,16 +5,20 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..bounds import within
+from ..bounds import Bounded, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..engine.totals import Rewarded, Totals
 from ..errors import InputError, whole_number
 from ..exact import Ratio, exact_sum, fraction
 from ..ground import mpq
+from ..limits import (
+    MaybeIrrationalError,
+    Progress,
+    limited,
+)
 from ..model.notation import exact_number
 from ..model.steps import ENDLESS, Playable, is_a_number
-from ..work import Bounded, MaybeIrrationalError, Progress, Work
 from .histogram import Bar, spans, step_of
 from .length import PERCENTS
 
@@ -39,6 +43,10 @@ class Score:
     chances: list[ScoreChance]  # from the lowest score up
     notes: tuple[str, ...]
     goal: str | None  # of best play, where anyone has a choice
+
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        return {"score": {name: value for name, value in vars(self).items() if name not in ("notes", "goal")}}
 
     def histogram(self, most_bars: int = 20) -> list[Bar]:
         """Bars of equal width. Of many scores, those of the last thousandth at either end are left out."""
@@ -70,9 +78,8 @@ def score(
     A game with no scores whose outcomes are all numbers has those as its score.
     """
     least = None if at_least is None else exact_number(at_least, "a score")
-    work = Work(progress, no_limit, bounds)
-    with work.stage():
-        return solver_for(game, work).answer(lambda solver: score_of(solver, least))
+    with limited(progress, no_limit):
+        return solver_for(game, bounds).answer(lambda solver: score_of(solver, least))
 
 
 def score_of(solver: Solver, least: Fraction | None = None) -> Score:
@@ -85,7 +92,7 @@ def score_of(solver: Solver, least: Fraction | None = None) -> Score:
     try:
         totals = spread.totals
     except MaybeIrrationalError:
-        if solver.work.bounds:
+        if solver.bounds:
             raise
         return Score(*moments, dict.fromkeys(PERCENTS), None, [], (*solver.notes, _ONLY_MOMENTS), solver.goal.line)
     return Score(
@@ -122,7 +129,7 @@ class Spread:
     def totals(self) -> Totals:
         if not self._open_ends:
             return self._game.totals()
-        if len(self._open_ends) == 2 and self._solver.backend is self._solver.exact:
+        if len(self._open_ends) == 2 and self._solver.arithmetic is self._solver.exact:
             raise MaybeIrrationalError(_IRRATIONAL, "Limit the rounds")
         return self._game.totals(self.mean, self.variance, None if self._including is None else mpq(self._including))
 

@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..bounds import Bounds, for_sorting, within
+from ..bounds import Bounded, Bounds, for_sorting, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, whole_number
 from ..exact import Ratio, exact_sum, sums_by_key
 from ..graphs import attractor
 from ..ground import mpq
+from ..limits import (
+    Progress,
+    limited,
+)
 from ..model.inner import Inner, origin
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
-from ..work import Bounded, Progress, Work
 
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
 
@@ -44,6 +47,10 @@ class Survivors:
     mean_left: dict[str, Fraction | None] = field(default_factory=lambda: dict.fromkeys(SIDES))
     goal: str | None = None  # of best play, where anyone has a choice
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        return {name: value for name, value in vars(self).items() if name not in ("notes", "goal")}
+
 
 def survivors(
     game: Playable,
@@ -55,9 +62,8 @@ def survivors(
 ) -> Survivors:
     """What the winner has left; with `after`, where the game stands after that many rounds."""
     rounds = None if after is None else whole_number(after, "The number of rounds")
-    work = Work(progress, no_limit, bounds)
-    with work.stage():
-        return solver_for(game, work).answer(lambda solver: survivors_of(solver, rounds))
+    with limited(progress, no_limit):
+        return solver_for(game, bounds).answer(lambda solver: survivors_of(solver, rounds))
 
 
 def hides_its_last_position(solver: Solver) -> bool:
@@ -81,8 +87,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
             "roll is not known. Return the new state there, and the End at the top of the next round, before any "
             'roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
-    with solver.work.stage(0.8):
-        found = solver.backend.endings() if after is None else solver.backend.after(after)
+    found = solver.arithmetic.visits() if after is None else solver.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends
     missing = mpq() if after is not None else 1 - exact_sum([mpq(), *found.values()])
     endless = solver.public(solver.chances(ENDLESS)[0] if isinstance(missing, Bounds) else missing)

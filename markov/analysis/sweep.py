@@ -5,21 +5,27 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor, wait
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
+from ..bounds import Bounded
 from ..engine.shortcuts import family_solver, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import LimitError
+from ..limits import (
+    is_lifted,
+    limited,
+    tick,
+    tracked,
+)
 from ..model.game_type import GameType, Matchup
 from ..model.settings import Rules
 from ..model.steps import RESULTS
-from ..work import GIVE_UP_SECONDS, Bounded, Cost, Pace, Work
 from .columns import CHANCES, DRAMA, PERCENTILES, SCORE_MEDIAN, at_least, outcome_column, over_by
-from .drama import Course, drama_cost
+from .drama import Course, drama_size
 from .score import spread_of
 
 _MOST_SHIPMENTS = 256  # many parts travel together, or sending them would cost more than solving them
-_OVERHEAD = 1e-4  # seconds for each part
+_UNKNOWN = 1e-5  # the size of a part that has none, which only decides whether to share out the work
 
 
 class Part(NamedTuple):
@@ -31,18 +37,17 @@ class Part(NamedTuple):
     columns: Sequence[str]  # the usual ones, and none in minutes
     own_outcomes: bool = False  # whether the chances of outcomes beyond the usual four are wanted
 
-    def cost(self, bounds: Bounded) -> Cost:
-        shortcuts, has_drama = shortcuts_for(self.game_type), any(name in DRAMA for name in self.columns)
-        cost = shortcuts.cost_for(self.matchups, self.rules, len(self.columns), not has_drama and bounds)
-        size = shortcuts.size(self.matchups, self.rules) if has_drama else None
-        seconds, memory = Cost(*map(max, cost, drama_cost(size))) if size else cost
-        return Cost(seconds + _OVERHEAD, memory)
+    def size(self, bounds: Bounded) -> float:
+        size = shortcuts_for(self.game_type).size(self.matchups, self.rules)
+        if size is None:
+            return _UNKNOWN
+        if any(name in DRAMA for name in self.columns):
+            return drama_size(size)
+        solves = 1 if len(self.matchups) <= 2 else 2 * len(self.columns)
+        return size.chain if bounds else max(size.chain, solves * size.fractions)
 
-    def gains_by_bounds(self, work: Work) -> bool:
-        return self.cost(True) < self.cost(work.bounds)
-
-    def solver(self, work: Work) -> Solver:
-        return family_solver(self.game_type, self.matchups, self.rules, work)
+    def solver(self, bounds: Bounded) -> Solver:
+        return family_solver(self.game_type, self.matchups, self.rules, bounds)
 
     def split(self) -> Iterator["Part"]:
         """Any matchups, as a part for each of their families, in the order in which each is first met."""
@@ -67,25 +72,21 @@ class Cells(NamedTuple):
     goal: str | None
 
 
-Costed: TypeAlias = tuple[Part, float]  # with its estimated seconds
-
-
-def solve_part(part: Part, work: Work) -> Cells:
+def solve_part(part: Part, bounds: Bounded) -> Cells:
     """The part's columns, and if wanted those of the game's own outcomes and its score."""
-    solver, columns, notes = part.solver(work), {}, []
+    solver, columns, notes = part.solver(bounds), {}, []
     course = Course(solver) if any(name in DRAMA for name in part.columns) else None
-    for name in part.columns:
-        with work.stage(1 / len(part.columns)):
-            if course and name in DRAMA:  # always in fractions, since bounds cannot tell that two chances are equal
-                columns[name] = _public(solver, course.measure(name))
-                continue
-            try:
-                columns[name] = solver.answer(partial(_column, name))
-            except LimitError as error:
-                if name not in PERCENTILES:
-                    raise
-                columns[name] = [None] * len(part.matchups)
-                notes.append(f"Some percentiles are left empty. {error}")
+    for name in tracked(part.columns, 1):
+        if course and name in DRAMA:  # always in fractions, since bounds cannot tell that two chances are equal
+            columns[name] = _public(solver, course.measure(name))
+            continue
+        try:
+            columns[name] = solver.answer(partial(_column, name))
+        except LimitError as error:
+            if name not in PERCENTILES:
+                raise
+            columns[name] = [None] * len(part.matchups)
+            notes.append(f"Some percentiles are left empty. {error}")
     if part.own_outcomes:
         for outcome in solver.results:
             if outcome not in RESULTS:
@@ -100,9 +101,9 @@ def _column(name: str, solver: Solver) -> list[Any]:
     if name in CHANCES:
         return _chances(CHANCES[name], solver)
     if name in PERCENTILES:
-        return solver.backend.percentiles.find(Fraction(PERCENTILES[name]))
+        return solver.percentiles.find(Fraction(PERCENTILES[name]))
     if (rounds := over_by(name)) is not None:
-        return _public(solver, solver.backend.over_by(rounds))
+        return _public(solver, solver.arithmetic.over_by(rounds))
     if name == SCORE_MEDIAN or at_least(name) is not None:
         return _public(solver, _of_the_score(at_least(name), solver))
     return _public(solver, solver.means() if name == "mean" else solver.scores() or [None] * len(solver.starts))
@@ -126,40 +127,24 @@ def _public(solver: Solver, values: list[Any]) -> list[Any]:
     return list(map(converted.__getitem__, map(id, values)))
 
 
-def solve_here(parts: Sequence[Costed], work: Work) -> Iterator[Cells]:
-    """The cells of each part, in order. Progress goes by the estimated seconds."""
-    total, done, pace = _seconds(parts), 0.0, Pace()
-    for part, seconds in parts:
-        with work.stage(seconds / total):
-            cells = solve_part(part, work)
-        done += seconds / total
-        if seconds_each := pace.measure(done):
-            # Parts differ more than their estimates say, so only what is plainly too long is refused.
-            forecast = Cost(seconds_each * (1 - done))
-            if not work.allows(forecast, GIVE_UP_SECONDS):
-                work.require(forecast, "This table", "Try fewer or smaller matchups")
-        yield cells
-
-
-def solve_on(executor: Executor, parts: Sequence[Costed], work: Work) -> Iterator[Cells]:
-    """The same, with the work sent to the executor."""
-    total, size = _seconds(parts), len(parts) // _MOST_SHIPMENTS + 1
-    shipments = [parts[first : first + size] for first in range(0, len(parts), size)]
-    futures = [executor.submit(_solve_shipment, each, work.no_limit, work.bounds) for each in shipments]
+def solve_parts(parts: Sequence[Part], bounds: Bounded, executor: Executor | None) -> Iterator[Cells]:
+    """The cells of each part, in order."""
+    if executor is None:
+        yield from (solve_part(part, bounds) for part in tracked(parts, 1))
+        return
+    size = len(parts) // _MOST_SHIPMENTS + 1
+    shipments = (parts[first : first + size] for first in range(0, len(parts), size))
+    futures = [executor.submit(_solve_shipment, each, is_lifted(), bounds) for each in shipments]
     try:
-        for future, shipment in zip(futures, shipments, strict=True):
-            with work.stage(_seconds(shipment) / total):
-                while not wait([future], timeout=0.1).done:
-                    work.pulse()
+        for future in tracked(futures, 1):
+            while not wait([future], timeout=0.1).done:
+                tick()
             yield from future.result()
     finally:
         for future in futures:
             future.cancel()
 
 
-def _seconds(parts: Sequence[Costed]) -> float:
-    return sum(seconds for _, seconds in parts)
-
-
-def _solve_shipment(parts: Sequence[Costed], no_limit: bool, bounds: Bounded) -> list[Cells]:
-    return [solve_part(part, Work(None, no_limit, bounds)) for part, _ in parts]
+def _solve_shipment(parts: Sequence[Part], no_limit: bool, bounds: Bounded) -> list[Cells]:
+    with limited(no_limit=no_limit):
+        return [solve_part(part, bounds) for part in parts]

@@ -9,21 +9,31 @@ from itertools import chain, groupby, product, repeat
 from operator import add, itemgetter
 from typing import Any
 
-from ..bounds import NEARLY_BEST, around
+from ..bounds import NEARLY_BEST, Bounded, around
 from ..errors import InputError, LimitError, quoted
+from ..exact import rough
+from ..limits import (
+    OR_BOUNDS,
+    Progress,
+    admits,
+    impatient,
+    limited,
+    require,
+)
 from ..model.game_type import GameType, Matchup
 from ..model.lists import Sides, Values, read_sides
 from ..model.model import adapt_class
 from ..model.notation import in_minutes, plain
 from ..model.settings import SIDES, Rules
 from ..model.variants import Variants, read_vary
-from ..work import OR_BOUNDS, Bounded, Cost, Progress, Work
 from .columns import MINUTES, VARIANT_NAME, Record, in_rounds, usual
 from .search import Found, Query, search
-from .sweep import Cells, Costed, Part, grouping, solve_here, solve_on, solve_part
+from .sweep import Cells, Part, grouping, solve_part, solve_parts
 from .wording import read_names
 
 _WAY_ON = "Try fewer or smaller matchups"
+_MOST_CELLS = 1.1e7  # with the labels
+_MOST_PARTS = 6  # of the largest size
 _SAMPLE = 150  # sides of each kind that are looked at first, to refuse a vast table quickly
 
 
@@ -46,14 +56,15 @@ def table(
     **settings: object,
 ) -> list[Record]:
     """One record for each matchup and variant, with the keys `a`, `b`, the varied settings and the columns."""
-    game_type, work = adapt_class(game, "table"), Work(progress, no_limit, bounds)
+    game_type = adapt_class(game, "table")
     variants = Variants(game_type.rules_type, read_vary(vary), settings)
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
-    return BalanceTable(game_type, a, b, variants, query, work, variant_names).found(executor).rows
+    with limited(progress, no_limit):
+        return BalanceTable(game_type, a, b, variants, query, bounds, variant_names).found(executor).rows
 
 
 class BalanceTable:
-    """A table that has been read, checked and costed, but not yet worked out."""
+    """A table that has been read, checked and admitted, but not yet worked out."""
 
     def __init__(
         self,
@@ -62,16 +73,16 @@ class BalanceTable:
         b: Sides | None,
         variants: Variants[Any],
         query: Query,
-        work: Work,
+        bounds: Bounded,
         variant_names: Values | None = None,
     ) -> None:
-        self.game_type, self.query, self._work = game_type, query, work
+        self.game_type, self.query, self._bounds = game_type, query, bounds
         # A game's own outcomes are known only once it is solved.
         self._own_outcomes = not game_type.is_built_in and query.may_want_own_outcomes
         self.columns = query.usual_columns() if self._own_outcomes else query.resolve([])
         self.a, self.b = _read_both_sides(game_type, a, b)
         self.length = len(self.a) * len(self.b or [0]) * variants.count
-        self._require(Cost(0, 0))
+        require(rough(self.length) * (3 + len(self.columns)) / _MOST_CELLS, "This table", _WAY_ON)
         self.varied, self.variants, self.rules = variants.varied, variants.each, variants.fixed
         self.variant_names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
         self._rules, self.notes, self._is_nearly_best = variants.rules, list[str](), False
@@ -86,26 +97,18 @@ class BalanceTable:
         a = self.a[::a_step]
         return list(zip(a, a, strict=True) if self.b is None else product(a, self.b[::b_step]))
 
-    def _require(self, solving: Cost, last: Part | None = None) -> None:
-        """Refuses the table if solving it and holding its rows are past the limits. `last` tipped it over."""
-        rows = float(min(self.length, 10**30))
-        cost = Cost(solving.seconds + 1e-5 * rows, solving.memory + rows * (1000 + 300 * len(self.columns)))
-        if not self._work.allows(cost):
-            gains = last and self._work.allows(last.cost(True)) and last.gains_by_bounds(self._work)
-            self._work.require(cost, "This table", f"Try fewer or smaller matchups, {OR_BOUNDS}" if gains else _WAY_ON)
-
-    def _plan(self, matchups: list[Matchup]) -> list[Costed]:
-        """The parts to solve, in the order in which the rows first need them. Too many are refused."""
-        parts, total, columns = [], Cost(0, 0), in_rounds(self.columns)
+    def _plan(self, matchups: list[Matchup]) -> list[tuple[Part, float]]:
+        """The parts to solve with their sizes, in the order in which the rows first need them. Too many are refused."""
+        parts, total, columns = [], 0.0, in_rounds(self.columns)
         for rules in self._rules:
             for part in Part(self.game_type, rules, matchups, columns, self._own_outcomes).split():
-                seconds, memory = part.cost(self._work.bounds)
-                parts.append((part, seconds))
-                total = Cost(total.seconds + seconds, max(total.memory, memory))
-                self._require(total, part)
+                parts.append((part, size := part.size(self._bounds)))
+                total += size
+                gains = not admits(size) and admits(part.size(True))
+                require(max(size, total / _MOST_PARTS), "This table", _WAY_ON + f", {OR_BOUNDS}" * gains)
         if len(self._rules) > 1:
             place = {sides: i for i, sides in enumerate(matchups)}
-            parts.sort(key=lambda costed: place[costed[0].matchups[0]])
+            parts.sort(key=lambda sized: place[sized[0].matchups[0]])
         return parts
 
     @property
@@ -115,27 +118,26 @@ class BalanceTable:
         return len(self.columns) * (len(self.variants) if has_heat_maps else 1)
 
     @property
-    def shareable_seconds(self) -> float:
-        """The estimated time that other processes could take off this one."""
-        seconds = [each for _, each in self._parts]
-        return sum(seconds) - max(seconds)
+    def shareable_size(self) -> float:
+        """The size of the work that other processes could take off this one."""
+        sizes = [each for _, each in self._parts]
+        return sum(sizes) - max(sizes)
 
     def rows(self, executor: Executor | None = None) -> Iterator[Record]:
         """The rows in their fixed order, each as soon as its part is solved."""
         names = [[name] for name in self.variant_names] if self.variant_names else [[]] * len(self.variants)
-        with self._work.stage():
-            solved = solve_on(executor, self._parts, self._work) if executor else solve_here(self._parts, self._work)
-            if self._own_outcomes:
-                parts = list(solved)
-                names_found = (name for cells in parts for name in cells.columns if usual(name) in (None, "score"))
-                self.columns, solved = self.query.resolve(list(dict.fromkeys(names_found))), iter(parts)
-            by_variant = [
-                map(add, self._labels(*name, *each.values()), self._cells(rules, solved))
-                for name, each, rules in zip(names, self.variants, self._rules, strict=True)
-            ]
-            # Python's own iterators do the work of each row, since a table may have a million.
-            values = chain.from_iterable(zip(*by_variant, strict=False))
-            yield from map(dict, map(zip, repeat(self._keys()), values))
+        solved = solve_parts([part for part, _ in self._parts], self._bounds, executor)
+        if self._own_outcomes:
+            parts = list(solved)
+            names_found = (name for cells in parts for name in cells.columns if usual(name) in (None, "score"))
+            self.columns, solved = self.query.resolve(list(dict.fromkeys(names_found))), iter(parts)
+        by_variant = [
+            map(add, self._labels(*name, *each.values()), self._cells(rules, solved))
+            for name, each, rules in zip(names, self.variants, self._rules, strict=True)
+        ]
+        # Python's own iterators do the work of each row, since a table may have a million.
+        values = chain.from_iterable(zip(*by_variant, strict=False))
+        yield from map(dict, map(zip, repeat(self._keys()), values))
 
     def _labels(self, *variant: str) -> Iterator[tuple[str | None, ...]]:
         """The labels that begin each row of one variant: the sides, and then the varied settings."""
@@ -168,12 +170,12 @@ class BalanceTable:
         """The column's cells in these rows, in fractions. Unless it is to wait, it gives up after a few seconds."""
         count, cells = len(self._rules), dict[tuple[int, Matchup], Any]()
         rows = [(place % count, self._all_matchups[place // count]) for place in places]
-        columns, work = [name for name in in_rounds([column]) if usual(name)], Work(no_limit=self._work.no_limit)
-        with nullcontext() if wait else work.impatient():
+        columns = [name for name in in_rounds([column]) if usual(name)]
+        with nullcontext() if wait else impatient():
             for variant, some in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
                 matchups = [sides for _, sides in some]
                 for part in Part(self.game_type, self._rules[variant], matchups, columns, not columns).split():
-                    values = self._column(solve_part(part, work), column, False)
+                    values = self._column(solve_part(part, False), column, False)
                     cells |= zip(product([variant], part.matchups), values, strict=False)
         return [cells[row] for row in rows]
 
@@ -188,7 +190,7 @@ class BalanceTable:
         if cells.goal and cells.goal not in self.goals:
             self.goals.append(cells.goal)
         self._is_nearly_best |= cells.is_nearly_best
-        return zip(*(self._column(cells, name, self._work.bounds is True) for name in self.columns), strict=False)
+        return zip(*(self._column(cells, name, self._bounds is True) for name in self.columns), strict=False)
 
     def _column(self, cells: Cells, name: str, as_bounds: bool) -> Iterable[Any]:
         """One column of a solved part, with rounds turned into minutes where it asks for them."""

@@ -6,12 +6,16 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import InputError, whole_number
+from ..limits import (
+    Progress,
+    limited,
+    tracked,
+)
 from ..logs.options import vocabulary_of
 from ..logs.results import Results, as_log
 from ..model.model import Model, adapt, is_game
 from ..model.parameters import signature_of
 from ..model.steps import Playable
-from ..work import Progress, Work
 from .coverage import other_sides, shortfall
 from .diagnosis.diagnose import Diagnosis, diagnose
 from .evidence import USUAL_ERROR, Evidence, Terms
@@ -49,43 +53,42 @@ def check(
     """
     terms, model = Terms.read(alpha, detect, max_rounds, strict or callable(results)), adapt(game)
     if isinstance(results, Model) or is_game(results):
-        return check_exactly(model, adapt(results), ignore_rounds, Work(progress, no_limit))
-    work = Work(progress, no_limit, "auto")  # bounds do, where fractions are slow
+        with limited(progress, no_limit):
+            return check_exactly(model, adapt(results), ignore_rounds)
     given: Any = results
     if callable(results):
         if games is None:
             terms = terms._replace(detect=(error := terms.detect or USUAL_ERROR))
             games = games_to_detect(error, terms.alpha)
-        given = _played(results, whole_number(games, "The number of games", 1), work)
-    return judged(model, given, terms, ignore_rounds, games, diagnose, work)
+        given = _played(results, whole_number(games, "The number of games", 1))
+    with limited(progress, no_limit):
+        return judged(model, given, terms, ignore_rounds, games, diagnose)
 
 
-def _played(play: Callable[[], Any], games: int, work: Work) -> Iterator[Any]:
+def _played(play: Callable[[], Any], games: int) -> Iterator[Any]:
     try:
         signature_of(play).bind()
     except TypeError:
         raise InputError("The function is called with no arguments. Wrap it, as in `lambda: play(6, 6)`.") from None
     except ValueError:  # it has no signature to look at
         pass
-    return (play() for _ in work.each(range(games)))
+    return (play() for _ in tracked(range(games)))
 
 
 def judged(
-    model: Model, results: Results, terms: Terms, ignore_rounds: bool, games: int | None, with_causes: bool, work: Work
+    model: Model, results: Results, terms: Terms, ignore_rounds: bool, games: int | None, with_causes: bool
 ) -> Report:
     """The report on a log, or on results that are counted as one."""
-    with work.stage():
-        vocabulary = vocabulary_of(model, work)
-        log = as_log(results, vocabulary, ignore_rounds, games, work)
-        if log.trace:
-            return _report(TraceEvidence(log, model, vocabulary.outcomes, terms), with_causes, work)
-        judgement = TotalsJudgement if log.summaries else GamesJudgement
-        return _report(ResultEvidence(log, model, vocabulary.outcomes, terms, judgement), with_causes, work)
+    vocabulary = vocabulary_of(model)
+    log = as_log(results, vocabulary, ignore_rounds, games)
+    if log.trace:
+        return _report(TraceEvidence(log, model, vocabulary.outcomes, terms), with_causes)
+    judgement = TotalsJudgement if log.summaries else GamesJudgement
+    return _report(ResultEvidence(log, model, vocabulary.outcomes, terms, judgement), with_causes)
 
 
-def _report(evidence: Evidence, with_causes: bool, work: Work) -> Report:
-    with work.stage(0.4):
-        judgement = evidence.judge((), work)
+def _report(evidence: Evidence, with_causes: bool) -> Report:
+    judgement = evidence.judge(())
     measured, tests, repeat = judgement.measure(), list(judgement.run()), judgement.repeat()
     if (place := evidence.log.ties_at) and not measured.expected.get("draw"):
         raise InputError(
@@ -101,8 +104,7 @@ def _report(evidence: Evidence, with_causes: bool, work: Work) -> Report:
     if not fits:
         discrepancies = [Discrepancy(None, repeat.text)] if repeat else judgement.discrepancies()
     if not fits and with_causes and judgement.is_complete:
-        with work.stage():
-            diagnosis = diagnose(evidence, judgement, repeat, work)
+        diagnosis = diagnose(evidence, judgement, repeat)
     verdict, reason, way_on = "consistent" if fits else "inconsistent", other_sides(evidence), ""
     if reason and evidence.terms.is_strict:
         verdict, way_on = "inconsistent", "See that each game is set up afresh."

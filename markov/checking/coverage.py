@@ -5,7 +5,6 @@ from math import ceil, log10
 from ..display import counted
 from ..model.random_source import RandomSource
 from ..simulation.simulate import simulator_for
-from ..work import Work
 from .evidence import USUAL_ERROR, Evidence, Judgement
 from .report import Report
 from .statistics.power import games_to_detect
@@ -50,7 +49,7 @@ def other_sides(evidence: Evidence) -> str:
     """A clause on the games that do not start from the game's own sides, if there are any."""
     model = evidence.model
     others = [setup for setup in evidence.setups if setup.sides != model.sides or setup.start is not None]
-    if not (others and evidence.terms.has_sides) or simulator_for(model, RandomSource(0), Work()).deals_sides:
+    if not (others and evidence.terms.has_sides) or simulator_for(model, RandomSource(0)).deals_sides:
         return ""
     first, games = others[0], sum(evidence.setups[setup] for setup in others)
     example = " v ".join(map(str, first.start)) if isinstance(first.start, tuple) else evidence.name(first)

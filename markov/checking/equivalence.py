@@ -14,14 +14,17 @@ from ..engine.chain import Row
 from ..engine.solver import Solver
 from ..exact import Ratio
 from ..ground import mpq
+from ..limits import (
+    only_fractions,
+    tick,
+)
 from ..model.rounds.midround import Ended
-from ..work import Work, only_fractions
 
 Counts: TypeAlias = tuple[int, ...]
 Belief: TypeAlias = dict[int, Ratio]
 
 GOES_ON = object()
-_LONG = 50  # rounds, after which the cost of the rest is judged
+_LONG = 50  # rounds, after which too long a comparison is refused
 
 
 class Sight(NamedTuple):
@@ -44,7 +47,7 @@ class Watched:
     """One game, round by round."""
 
     def __init__(self, solver: Solver) -> None:
-        self.timeline, states = solver.backend.timeline, solver.chain.states
+        self.timeline, states = solver.arithmetic.timeline, solver.chain.states
         own = {state: states[self.timeline.shown_as.get(state, state)] for state in self.timeline.rows}
         held = {state: solver.model.holdings(each) for state, each in own.items()}
         self._counts = {state: each and tuple(max(side.left, 0) for side in each) for state, each in held.items()}
@@ -77,14 +80,14 @@ def start_alike(games: tuple[Watched, Watched]) -> bool:
     return all(game.has_holdings for game in games) and not first.isdisjoint(second)
 
 
-def differences_by_position(games: tuple[Watched, Watched], work: Work) -> Iterator[Difference]:
+def differences_by_position(games: tuple[Watched, Watched]) -> Iterator[Difference]:
     """The greatest difference in each position that both games reach and play differently."""
     with_the_last = all(game.shows_the_last for game in games)
     spans: dict[Counts | None, _Span] = defaultdict(_Span)
     waiting: deque[tuple[Counts | None, list[Mapping[int, Ratio]]]] = deque()
     waiting.append((None, [game.timeline.starts[0] for game in games]))
     while waiting:
-        work.pulse()
+        tick()
         before, weights = waiting.popleft()
         ours, theirs = (game.seen(each, with_the_last) for game, each in zip(games, weights, strict=True))
         chances = {sight: (_total(ours.get(sight)), _total(theirs.get(sight))) for sight in (*ours, *theirs)}
@@ -120,7 +123,7 @@ class _Span:
         return bool(pivots)
 
 
-def difference_in_lengths(games: tuple[Watched, Watched], work: Work) -> Difference | None:
+def difference_in_lengths(games: tuple[Watched, Watched]) -> Difference | None:
     """The first round by which the chance of some outcome differs.
 
     The difference obeys a linear recurrence with a term for each state, so it is 0 for ever if it is for so long.
@@ -130,7 +133,7 @@ def difference_in_lengths(games: tuple[Watched, Watched], work: Work) -> Differe
     courses = [game.timeline.distributions(game.timeline.starts[0]) for game in games]
     with only_fractions("Give both games a method `holdings`, or try smaller sides"):
         for rounds, pair in enumerate(islice(zip_longest(*courses), most + 1)):
-            work.report(rounds / most)
+            tick()
             for game, chances, now in zip(games, ended, pair, strict=True):
                 if now:  # else that game is over
                     chances |= {end: mpq(w, now.total) for end, w in game.timeline.by_result(now.weights).items()}
@@ -138,5 +141,5 @@ def difference_in_lengths(games: tuple[Watched, Watched], work: Work) -> Differe
                 if (first := ended[0].get(outcome, mpq())) != (second := ended[1].get(outcome, mpq())):
                     return Difference(None, rounds, Sight(outcome, None), (first, second))
             if rounds == _LONG:
-                work.require_fractions(games[0].timeline.cost(most), "Comparing the lengths exactly")
+                games[0].timeline.require_exactly(most)
     return None

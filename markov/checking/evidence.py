@@ -15,7 +15,6 @@ from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.notation import chance
 from ..model.settings import Rules
-from ..work import Work
 from .report import IMPOSSIBLE, Discrepancy, HypothesisTest, ImpossibleGame, Report
 from .statistics.repeats import Repeat
 from .theory import Setup, Theory
@@ -128,7 +127,7 @@ class Evidence(ABC):
         self.setups = Counter[Setup]()  # with the number of games that have each
 
     @abstractmethod
-    def judge(self, theory: Theory, work: Work) -> Judgement: ...
+    def judge(self, theory: Theory) -> Judgement: ...
 
     @abstractmethod
     def screening(self) -> Self:

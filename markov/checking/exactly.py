@@ -9,8 +9,10 @@ from ..display import counted, number, one_line, percentage
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
 from ..exact import Exact, fraction, written
+from ..limits import (
+    only_fractions,
+)
 from ..model.model import Model
-from ..work import Work, only_fractions
 from .equivalence import GOES_ON, Difference, Watched, difference_in_lengths, differences_by_position, start_alike
 from .report import Discrepancy, Report, heading
 
@@ -46,21 +48,20 @@ class ExactReport(Report):
         return [*(each.text for each in self.discrepancies), *untested, *sure]
 
 
-def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, work: Work) -> Report:
+def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool) -> Report:
     """Compare the outcomes, the lengths, any mean score and, where both have holdings, every round's chances."""
-    with only_fractions("Try smaller sides"), work.stage():
-        solvers = solver_for(simulator, work), solver_for(rules, work)
-        with work.stage(0.6):
-            figures = _figures(Solution(solvers[0]), Solution(solvers[1]), ignore_rounds)
+    with only_fractions("Try smaller sides"):
+        solvers = solver_for(simulator), solver_for(rules)
+        figures = _figures(Solution(solvers[0]), Solution(solvers[1]), ignore_rounds)
         compared, untested, found = "the outcomes", ["the lengths"], list[Difference]()
         if not ignore_rounds:
             games = Watched(solvers[0]), Watched(solvers[1])
             if start_alike(games):
                 compared, untested = "the outcomes, the lengths and every round's chances", []
-                found = list(differences_by_position(games, work))
+                found = list(differences_by_position(games))
             else:
                 compared, untested = "the outcomes and the lengths", ["the rounds, for want of the same `holdings`"]
-                found = list(filter(None, [difference_in_lengths(games, work)]))
+                found = list(filter(None, [difference_in_lengths(games)]))
     if solvers[1].has_scores and not solvers[1].open_chain.scores_outcomes:
         untested.append("the scores, but for their mean")
     smallest = min(found, key=lambda each: (sum(each.before or ()), each.before or ()), default=None)

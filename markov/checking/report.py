@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..display import counted, one_line
 from ..errors import listed
@@ -85,6 +85,12 @@ class Report:
     @property
     def _has_sides(self) -> bool:
         return bool(self.expected["a"] or self.expected["b"])
+
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        found = {name: value for name, value in vars(self).items() if name != "notes"}
+        found["explanations"] = [each._asdict() | {"causes": each.causes} for each in self.explanations]
+        return found | {"mean_range": self.mean_range and dict(zip(("low", "high"), self.mean_range, strict=True))}
 
     def headline(self) -> str:
         games = counted(self.games, "game")

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple, TypeAlias
 from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solver import Solver
+from ..limits import (
+    require,
+)
 from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.settings import Rules
 from ..simulation.bugs import BuggyBook, buggy_solver
-from ..work import Cost, Work
 from .statistics.laws import Law
 
 
@@ -47,7 +49,7 @@ class Cause:
 Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis: the rules as they stand
 
 
-def solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -> Iterator[tuple[list[Setup], Solver]]:
+def solvers(model: Model, setups: Iterable[Setup], theory: Theory) -> Iterator[tuple[list[Setup], Solver]]:
     """The setups that share their work, each group with a solver that has a start for each."""
     shortcuts, books = shortcuts_for(model), [cause.book for cause in theory if cause.book]
     shares_steps = all(book.shares_steps for book in books)
@@ -57,23 +59,21 @@ def solvers(model: Model, setups: Iterable[Setup], theory: Theory, work: Work) -
         settings = changed(setup.settings)
         family = shortcuts.family(setup.sides, settings) if shares_steps else setup.sides
         families[settings, (family, setup.start is None)].append(setup)
-    costs = [shortcuts.cost_for(_sides(group), settings, 5, work.bounds) for (settings, _), group in families.items()]
-    total = Cost(sum(cost.seconds for cost in costs), sum(cost.memory for cost in costs))
-    work.require(total, "Solving the log's games", "Try a log of smaller games")
+    sizes = (shortcuts.size(_sides(group), settings) for (settings, _), group in families.items())
+    require(sum(size.chain for size in sizes if size), "Solving the log's games", "Try a log of smaller games")
     for (settings, _), group in families.items():
-        with work.stage(1 / len(families)):
-            if books:
-                solver = buggy_solver(books, _sides(group), settings, work)
-            elif group[0].start is not None:
-                starts = [setup.start for setup in group]
-                solver = Solver(Problem(model.varied(settings=settings), work, starts=starts))
-            elif model.can_vary:
-                solver = shortcuts.solver(model.varied(group[0].sides, settings), _sides(group), work)
-            else:
-                solver = solver_for(model, work)
-            for cause in theory:
-                solver = cause.steps(solver) if cause.steps else solver
-            yield group, solver
+        if books:
+            solver = buggy_solver(books, _sides(group), settings)
+        elif group[0].start is not None:
+            starts = [setup.start for setup in group]
+            solver = Solver(Problem(model.varied(settings=settings), starts=starts))
+        elif model.can_vary:
+            solver = shortcuts.solver(model.varied(group[0].sides, settings), _sides(group))
+        else:
+            solver = solver_for(model)
+        for cause in theory:
+            solver = cause.steps(solver) if cause.steps else solver
+        yield group, solver.giving(True if theory else "auto")  # a cause needs no fractions
 
 
 def _sides(group: Sequence[Setup]) -> list[Matchup]:

@@ -17,12 +17,9 @@ from ..exact import Ratio, over_one_denominator
 from ..graphs import attractor
 from ..ground import mpq
 from ..model.steps import ENDLESS, OUTCOMES
-from ..work import Cost, Work
 from .chain import Chain
 from .exact.shortening import ShortRows
 from .exact.visits import ABSORBING, Node, absorbed, without_loop
-
-_SUMS = 5  # of which the chance of a final state is usually a part, each with its gcd
 
 
 class OddsAndMean(NamedTuple):
@@ -43,16 +40,9 @@ class _Total:
     """An absorbing node that is no state."""
 
 
-def least_cost(chain: Chain) -> Cost:
-    """What a solve costs at the least, however short its fractions are."""
-    states, steps = len(chain.states), len(chain.targets)
-    return Cost(6e-6 * states + 5e-7 * steps, 700 * states + 80 * steps)
-
-
-def summary(chain: Chain, start: int, work: Work) -> OddsAndMean:
+def summary(chain: Chain, start: int) -> OddsAndMean:
     chance_of, length = {outcome: _Total() for outcome in chain.ends.values()}, _Total()
-    with work.stage(0.2):
-        rows = ShortRows(chain, start, work)
+    rows = ShortRows(chain, start)
 
     def describe(state: int | _Total) -> Node:
         if isinstance(state, _Total):
@@ -65,24 +55,21 @@ def summary(chain: Chain, start: int, work: Work) -> OddsAndMean:
             onward[length] = reward
         return pivot, onward
 
-    with work.stage(0.8):
-        totals = absorbed(describe, {start: 1}, work)
+    totals = absorbed(describe, {start: 1})
     odds: dict[Hashable, Ratio] = dict.fromkeys(OUTCOMES, mpq())
     odds |= {outcome: totals[total] for outcome, total in chance_of.items() if total in totals}
     odds[ENDLESS] += sum(amount for node, amount in totals.items() if not isinstance(node, _Total))
     return OddsAndMean(odds, math.inf if odds[ENDLESS] else totals.get(length, mpq()))
 
 
-def endings(chain: Chain, start: int, work: Work) -> dict[int, Ratio]:
+def endings(chain: Chain, start: int) -> dict[int, Ratio]:
     """The chance of each final state."""
-    with work.stage(0.2):
-        rows = ShortRows(chain, start, work)
-    with work.stage(0.8):
-        totals = absorbed(lambda state: without_loop(state, rows.of(state)[0]), {start: 1}, work, _SUMS)
+    rows = ShortRows(chain, start)
+    totals = absorbed(lambda state: without_loop(state, rows.of(state)[0]), {start: 1})
     return {state: chance for state, chance in totals.items() if state in chain.ends}
 
 
-def moments(chain: Chain, start: int, work: Work) -> Moments:
+def moments(chain: Chain, start: int) -> Moments:
     """The moments of the length from one start.
 
     A second copy of the chain holds y, the visits weighted by the time already spent: y (I - Q) = (x r) Q.
@@ -108,11 +95,11 @@ def moments(chain: Chain, start: int, work: Work) -> Moments:
             onward[square] = (2 if timed else rounds) * rounds * sum(row.values())
         return (pivot, onward) if pivot else ABSORBING
 
-    totals = absorbed(describe, {start: 1}, work)
+    totals = absorbed(describe, {start: 1})
     return Moments({outcome: totals.get(total, mpq()) for outcome, total in time_to.items()}, totals.get(square, mpq()))
 
 
-def values(chain: Chain, rewards: Mapping[int, int], starts: Iterable[int], work: Work) -> list[Ratio]:
+def values(chain: Chain, rewards: Mapping[int, int], starts: Iterable[int]) -> list[Ratio]:
     """From each start, the expected sum of the rewards of the states visited. Where play cannot end there are none."""
     starts = list(starts)
     value_of = {start: _Total() for start in starts}
@@ -130,15 +117,15 @@ def values(chain: Chain, rewards: Mapping[int, int], starts: Iterable[int], work
         return chain.total(state) - loop or 1, columns[state]
 
     source = {state: reward * (chain.total(state) or 1) for state, reward in rewards.items() if reward}
-    totals = absorbed(describe, source, work)
+    totals = absorbed(describe, source)
     return [totals.get(value_of[start], mpq()) for start in starts]
 
 
-def chances(chain: Chain, outcome: Hashable, starts: Iterable[int], work: Work) -> list[Ratio]:
+def chances(chain: Chain, outcome: Hashable, starts: Iterable[int]) -> list[Ratio]:
     """From each start, the chance of an outcome."""
     if outcome == ENDLESS:
-        return [1 - chance for chance in values(chain, dict.fromkeys(chain.ends, 1), starts, work)]
-    return values(chain, {state: 1 for state, end in chain.ends.items() if end == outcome}, starts, work)
+        return [1 - chance for chance in values(chain, dict.fromkeys(chain.ends, 1), starts)]
+    return values(chain, {state: 1 for state, end in chain.ends.items() if end == outcome}, starts)
 
 
 def leading_to(chain: Chain, goals: Iterable[int]) -> set[int]:
@@ -151,17 +138,17 @@ def may_never_end(chain: Chain) -> set[int]:
     return leading_to(chain, stuck) if stuck else stuck
 
 
-def means(chain: Chain, starts: list[int], work: Work) -> list[Ratio]:
+def means(chain: Chain, starts: list[int]) -> list[Ratio]:
     """From each start, the mean length."""
     infinite = may_never_end(chain)
-    found = values(chain, {s: rounds for s, rounds in enumerate(chain.rounds) if s not in infinite}, starts, work)
+    found = values(chain, {s: rounds for s, rounds in enumerate(chain.rounds) if s not in infinite}, starts)
     return [math.inf if start in infinite else mean for start, mean in zip(starts, found, strict=True)]
 
 
-def scores(chain: Chain, starts: Iterable[int], work: Work) -> list[Ratio]:
+def scores(chain: Chain, starts: Iterable[int]) -> list[Ratio]:
     """From each start, the mean total score, in a chain that is sure to end."""
     rewards, scale = over_one_denominator(chain.scores)
-    return [total / scale for total in values(chain, rewards, starts, work)]
+    return [total / scale for total in values(chain, rewards, starts)]
 
 
 def shortest(chain: Chain, start: int) -> int | None:

@@ -55,6 +55,11 @@ class Advice:
         """The best move; where there are several decisions, of the first."""
         return next(move for move in self.moves if move.best)
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        moves = [{key: value for key, value in vars(move).items() if value is not None} for move in self.moves]
+        return {"side": self.side, "moves": moves, "tips": self.tips}
+
 
 def first_decisions(solver: Solver, side: str) -> Advice:
     """Each decision that can come first in a round from the solver's start."""
@@ -62,7 +67,7 @@ def first_decisions(solver: Solver, side: str) -> Advice:
 
 
 def _first_decisions(solver: Solver, side: str) -> Advice:
-    model, (chain, _) = solver.model, solver.backend.choices
+    model, (chain, _) = solver.model, solver.arithmetic.choices
     # A `round` takes its time after its decisions, but a `step` game may take it with the roll before them.
     reached = _reached(chain, 0) or _reached(chain, 1)
     ways = _ways_to(reached, chain, model)
@@ -92,14 +97,14 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
 
 def judged_moves(solver: Solver, states: list[int], side: str) -> list[list[Move]]:
     """The moves of these decisions among the solver's `choices`. At a secret choice they are the side's."""
-    chain, figures = solver.backend.choices[0], {"chance": "chance"}
+    chain, figures = solver.arithmetic.choices[0], {"chance": "chance"}
     if solver.has_scores:
         figures["score"] = "score"
     if solver.measure:
         figures[solver.measure] = "measure"
     values = {name: solver.move_values(states, figure, side) for name, figure in figures.items()}
     open_states = [state for state in states if state in chain.choosers]
-    targets = dict(zip(open_states, solver.backend.best_targets(open_states), strict=True))
+    targets = dict(zip(open_states, solver.arithmetic.best_targets(open_states), strict=True))
     found = []
     for place, (state, unbeaten) in enumerate(zip(states, _unbeaten(solver, states, side), strict=True)):
         if mix := state in chain.secrets and getattr(chain.secrets[state], side):
@@ -126,7 +131,7 @@ def judged_moves(solver: Solver, states: list[int], side: str) -> list[list[Move
 
 def _unbeaten(solver: Solver, states: list[int], side: str) -> Iterator[list[Hashable]]:
     """For each decision, the moves that are not shown to lose by the goal, whatever the other side picks in secret."""
-    chain, play = solver.backend.choices
+    chain, play = solver.arithmetic.choices
     decisions, worth = {}, {}
     for state in states:
         decisions[state] = chain.choosers.get(state, side), chain.options(state, side)

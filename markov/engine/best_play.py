@@ -18,7 +18,9 @@ from typing import NamedTuple, TypeAlias
 from ..exact import Ratio
 from ..graphs import components
 from ..ground import mpq
-from ..work import Work
+from ..limits import (
+    on_fractions,
+)
 from . import absorption
 from .chain import Aim, Chain, Goal
 from .strategy_iteration import Moves, ZeroSumGame
@@ -56,37 +58,34 @@ def stakes(chain: Chain) -> tuple[dict[int, Ratio], dict[int, Ratio] | None]:
     return {end: rewards.get(end, mpq()) for end in chain.ends}, rewards
 
 
-def best_play(chain: Chain, work: Work, shortlist: Shortlister = every_move) -> BestPlay:
+def best_play(chain: Chain, shortlist: Shortlister = every_move) -> BestPlay:
     """Best play in fractions, for any goal but an equilibrium."""
     moves, guess = shortlist(chain)
     over, rewards = stakes(chain)
-    game = ZeroSumGame(chain, moves, chain.goal.side, over, work, rewards)
-    with work.stage(0.8):
-        game.solve(_with_a_choice(moves), guess)
+    game = ZeroSumGame(chain, moves, chain.goal.side, over, rewards)
+    game.solve(_with_a_choice(moves), guess)
     play = {state: targets[0] for state, targets in moves.items()} | game.first_listed()
     if chain.goal.aim is Aim.OWN:
         play |= _by_the_other_outcome(game, play)
         if _changes_no_chance(game, play):
-            return best_play(for_speed(chain), work, shortlist)
+            return best_play(for_speed(chain), shortlist)
     return BestPlay(play, chain.goal)
 
 
 def _by_the_other_outcome(own: ZeroSumGame, play: Mapping[int, int]) -> dict[int, int]:
-    chain, work, best = own.chain, own.work, own.best_moves()
+    chain, best = own.chain, own.best_moves()
     other, tied = _OTHER.get(own.maximiser), _with_a_choice(best)
     if not tied or other is None or other not in chain.ends.values():
         return {}
     reached = components(lambda state: best.get(state) or chain.successors(state), tied)
     lost = [state for component in reached for state in component if not own.value[state]]
-    theirs = ZeroSumGame(chain, best, other, {end: mpq(x == other) for end, x in chain.ends.items()}, work)
-    with work.stage(0.1):
-        theirs.solve(lost, play)
+    theirs = ZeroSumGame(chain, best, other, {end: mpq(x == other) for end, x in chain.ends.items()})
+    theirs.solve(lost, play)
     if all(theirs.value[state] == 1 for state in lost):  # one chance is 1 less the other, so equal moves stay equal
         return theirs.first_listed()
     arrivals = {state: 2 - chance for state, chance in theirs.value.items()}
-    denying = ZeroSumGame(chain, best, own.maximiser, arrivals, work)
-    with work.stage(0.1):
-        denying.solve(tied, play)
+    denying = ZeroSumGame(chain, best, own.maximiser, arrivals)
+    denying.solve(tied, play)
     return theirs.first_listed() | denying.first_listed()
 
 
@@ -98,8 +97,8 @@ def _changes_no_chance(own: ZeroSumGame, play: Mapping[int, int]) -> bool:
         return False
     played, wanted = chain.playing(play), list({target for _, targets in forks for target in targets})
     for outcome in set(chain.ends.values()) - {own.maximiser}:
-        with own.work.stage(0.02), own.work.on_fractions():
-            chance = dict(zip(wanted, absorption.chances(played, outcome, wanted, own.work), strict=True))
+        with on_fractions():
+            chance = dict(zip(wanted, absorption.chances(played, outcome, wanted), strict=True))
         if any(chance[target] != chance[targets[0]] for _, targets in forks for target in targets):
             return False
     return True

@@ -4,7 +4,6 @@ The steps lie end to end in flat lists, as the rows of a compressed sparse matri
 million states takes little more memory than the states themselves.
 """
 
-import sys
 from array import array
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,15 +14,14 @@ from operator import is_
 from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ..errors import MarkovError
 from ..exact import Ratio
 from ..graphs import attractor
-from ..model.faults import located
+from ..limits import OR_SIMULATE, advancing, is_lifted, past_limit, tick
+from ..model.faults import heeding_ctrl_c
 from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
-from ..work import GIB, MAX_MEMORY, OR_SIMULATE, Cost, Work, past_limit, pulsing
 
 if TYPE_CHECKING:
     from ..model.replay import Replay
@@ -37,15 +35,11 @@ _MOST_BITS = MAX_DIGITS * 10 // 3
 
 
 class Size(NamedTuple):
-    """A game's own estimate of its chain, so that what is plainly too large can be refused before it starts."""
+    """How large a built-in game is. Work of a size over 1 is plainly past the limits, and is refused at once."""
 
-    states: float
-    edges: float
-    weight_bits: float  # of the common denominator of one round
-    odds: Cost  # of the odds and the mean length
-    chain: Cost  # of one solve of the whole chain, where the odds have a shorter way
-    spread: Cost  # of the variance
-    bounded: Cost | None = None  # of bounds, where they would save anything: little more than exploring the chain
+    steps: float  # about how many the chain has
+    chain: float  # the size of exploring it, and of bounds
+    fractions: float = 0  # the size of its exact odds, where their length can be told beforehand
 
 
 class SecretPlay(NamedTuple):
@@ -197,39 +191,30 @@ class _Numbering(dict[Hashable, int]):
         return number
 
 
-def explore(game: Game, starts: Iterable[Any], work: Work, expected_states: float | None = None) -> Chain:
+def explore(game: Game, starts: Iterable[Any], size: Size | None = None) -> Chain:
     """The chain of all that the starts can reach. A user's game must also pass the replay check."""
     starts = list(starts)
-
-    def pulse() -> None:
-        try:
-            work.pulse()
-        except MarkovError as error:  # it is no fault of the line that is running
-            raise located(error) from None
-
     while True:
-        with suppress(StartAgainError), pulsing(pulse):
+        with suppress(StartAgainError), advancing() as advance:
             if not isinstance(game, Model) or not game.is_users:
-                return _explore(game, starts, work, expected_states, None)
-            from ..model.interrupts import interruptible
+                return _explore(game, starts, size, advance, None)
             from ..model.replay import Replay
 
-            with interruptible():
+            with heeding_ctrl_c():
                 replay = Replay(game)
-                chain = _explore(game, starts, work, expected_states, replay)
+                chain = _explore(game, starts, size, advance, replay)
                 replay.check(chain.states, chain.step)
             return chain
 
 
 def _explore(
-    game: Game, starts: list[Any], work: Work, expected_states: float | None, replay: "Replay | None"
+    game: Game, starts: list[Any], size: Size | None, advance: Callable[[float], None], replay: "Replay | None"
 ) -> Chain:
     numbering = _Numbering()
     number = numbering.__getitem__
     chain = Chain(numbering.states, _numbered(starts, number))
     offsets, targets, weights, rounds, step_from = chain.offsets, chain.targets, chain.weights, chain.rounds, game.step
-    meter = _Meter(chain, work, expected_states)
-    next_reading = 0
+    next_look, is_users, began = 0, replay is not None, process_time()
     names: tuple[Hashable, ...] = ()
     for here, state in enumerate(chain.states):  # the list grows as states are found
         step = step_from(state)
@@ -256,11 +241,18 @@ def _explore(
         else:
             raise not_a_step(state, step)
         offsets.append(len(targets))
-        if here >= next_reading:
-            next_reading = meter.read(here)
-            if replay and isinstance(game, Model) and meter.is_long():
+        if is_users:  # its calls may be slow
+            tick()
+        if here >= next_look:
+            next_look = here + 1 + min(here // 32, 256)
+            advance(len(targets) / size.steps if size else here / (here + 100_000))
+            if not (size or is_lifted()):
+                _require_an_end_of_states(chain.states, here)
+            found = len(chain.states)
+            is_long = found > _LONG or (found > _LONG_IF_SLOW and process_time() > began + 1)
+            if replay and isinstance(game, Model) and is_long:
                 replay.check(chain.states[: here + 1], chain.step)
-                if not work.no_limit:
+                if not is_lifted():
                     game.require_no_endless_growth(chain.states, lambda state: _targets(step_from(state)))
                 replay = None
     return chain
@@ -279,34 +271,12 @@ def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int
         raise
 
 
-class _Meter:
-    """Watches an exploration from time to time, since a game may have no end of states."""
-
-    def __init__(self, chain: Chain, work: Work, expected_states: float | None) -> None:
-        self.chain, self.work, self.expected_states = chain, work, expected_states
-        self.memory, self.last_reading, self._began = 0, -1, process_time()
-
-    def is_long(self) -> bool:
-        found = len(self.chain.states)
-        return found > _LONG or (found > _LONG_IF_SLOW and process_time() > self._began + 1)
-
-    def read(self, here: int) -> int:
-        """Report progress, stop at a limit, and say after which state to look again."""
-        weights = self.chain.weights[self.chain.offsets[here] :]
-        each_step = 16 + (sys.getsizeof(weights[0]) if weights and weights[0] > 256 else 0)  # small ints are shared
-        sample = 150 + _bytes(self.chain.states[here]) + len(weights) * each_step
-        self.memory += sample * (here - self.last_reading)
-        self.last_reading = here
-        self.work.report(here / (self.expected_states or here + 100_000))
-        if not self.work.no_limit and self.expected_states is None:
-            way_on = f"Try a smaller case or a cap on whatever keeps growing{OR_SIMULATE}"
-            if _longest_number(self.chain.states[here]) > _longest_number(self.chain.states[0]) + _MOST_BITS:
-                raise past_limit(f"A number in the game's state has grown by {MAX_DIGITS:,} digits, the limit", way_on)
-            if len(self.chain.states) > MAX_STATES:
-                raise past_limit(f"The game has more than {MAX_STATES:,} states, the limit", way_on)
-            if self.memory > MAX_MEMORY // 2:
-                raise past_limit(f"The game's states fill over {MAX_MEMORY / 2 / GIB} GiB, the limit", way_on)
-        return here + 1 + min(here // 32, 250_000 // sample)
+def _require_an_end_of_states(states: list[Any], here: int) -> None:
+    way_on = f"Try a smaller case or a cap on whatever keeps growing{OR_SIMULATE}"
+    if _longest_number(states[here]) > _longest_number(states[0]) + _MOST_BITS:
+        raise past_limit(f"A number in the game's state has grown by {MAX_DIGITS:,} digits, the limit", way_on)
+    if len(states) > MAX_STATES:
+        raise past_limit(f"The game has more than {MAX_STATES:,} states, the limit", way_on)
 
 
 def _longest_number(state: Any) -> int:
@@ -314,8 +284,3 @@ def _longest_number(state: Any) -> int:
     state = origin(state)
     parts = state[:8] if isinstance(state, tuple) else (state,)
     return max((part.bit_length() for part in parts if isinstance(part, int)), default=0)
-
-
-def _bytes(state: Any) -> int:
-    parts = state[:8] if isinstance(state, tuple) else getattr(state, "__dict__", {}).values()
-    return sys.getsizeof(state) + sum(map(sys.getsizeof, parts))

@@ -10,7 +10,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import InputError
-from ..work import Work
+from ..limits import (
+    on_fractions,
+)
 from . import absorption
 from .chain import Chain
 
@@ -67,13 +69,13 @@ def first_moves(chain: Chain) -> Play:
     return {state: chain.targets[chain.offsets[state]] for state in chain.choosers}
 
 
-def equilibrium(chain: Chain, guess: Play, work: Work) -> Play:
+def equilibrium(chain: Chain, guess: Play) -> Play:
     """An equilibrium, proven in fractions."""
 
     def evaluate(play: Play, wanted: Mapping[Hashable, list[int]]) -> dict[Hashable, list[Range]]:
         played = chain.playing(play)
-        with work.stage(0.05), work.on_fractions():
-            return {side: [(x, x) for x in absorption.chances(played, side, at, work)] for side, at in wanted.items()}
+        with on_fractions():
+            return {side: [(x, x) for x in absorption.chances(played, side, at)] for side, at in wanted.items()}
 
     play, is_proven = best_replies(chain, evaluate, guess)
     if not is_proven:

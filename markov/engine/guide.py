@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple
 
 from ..errors import InputError
 from ..model.model import Model
-from ..work import Work
 
 
 class Prompt(NamedTuple):
@@ -36,8 +35,8 @@ class Guide(ABC):
     assumes: ClassVar[str]  # about the play to come
     ignores: ClassVar[tuple[str, ...]]  # the settings that it has no use for
 
-    def __init__(self, model: Model, work: Work) -> None:
-        self.model, self.work = model, work
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
     @abstractmethod
     def start(self) -> Any: ...

@@ -1,4 +1,4 @@
-"""What stands beside a game's rules: faster ways to its answers, and estimates of their cost.
+"""What stands beside a game's rules: faster ways to its answers, and the sizes of its matchups.
 
 They serve only a game that is known to play by those rules, so a changed rule never meets one. It gets the general
 engine, which is slower and right.
@@ -7,21 +7,21 @@ engine, which is slower and right.
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..bounds import Bounded
 from ..errors import InputError
+from ..limits import (
+    require,
+)
 from ..model.game_type import GameType, Matchup
 from ..model.model import Model, adapt, make
 from ..model.settings import Rules
 from ..model.steps import Game
-from ..work import Bounded, Cost, Work
 from .chain import Size
 from .problem import Problem
 from .solver import Solver
 
 if TYPE_CHECKING:
     from .advice import Advice
-
-_SECONDS_WORTH_SAVING = 0.1
-_SECONDS_UNKNOWN = 0.002  # for a game with no estimate; it only shares out progress and work
 
 
 class Symbolic(NamedTuple):
@@ -30,7 +30,7 @@ class Symbolic(NamedTuple):
     symbols: dict[str, str]  # the two names, with their meanings
     degree: int  # the most of them that are multiplied in one step
     weighted: Callable[[int, int], Game]  # the game where they, and all else, weigh as these two, and 1
-    cost: Cost
+    size: float
     replaces: tuple[str, ...] = ()  # the settings that the symbols stand for
 
 
@@ -60,31 +60,21 @@ class Shortcuts:
         return self.family(sides, settings)
 
     def size(self, family: Sequence[Matchup], settings: Any) -> Size | None:
-        """An estimate of the chain. Without one, work is stopped when it meets a limit, not refused beforehand."""
+        """Without one, work is stopped when it meets a limit, and is not refused beforehand."""
         return None
 
-    def cost(self, family: Sequence[Matchup], settings: Any, columns: int) -> Cost:
-        size = self.size(family, settings)
-        if size is None:
-            return Cost(_SECONDS_UNKNOWN)
-        return size.odds if len(family) <= 2 else Cost(size.spread.seconds * columns / 3, size.spread.memory)
-
-    def cost_for(self, family: Sequence[Matchup], settings: Any, columns: int, bounds: Bounded) -> Cost:
-        """The same, in the kind of number that is wanted."""
-        exact = self.cost(family, settings, columns)
-        size = self.size(family, settings) if bounds and exact.seconds > _SECONDS_WORTH_SAVING else None
-        return min(size.bounded, exact) if size and size.bounded else exact
-
-    def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
+    def solver(self, model: Model, family: Sequence[Matchup]) -> Solver:
         """The solver for a family of matchups, given one of its games."""
         (sides,) = family
-        return Solver(Problem(model.varied(sides), work))
+        return Solver(Problem(model.varied(sides)))
 
     def more_dice_always_help(self, sides: Matchup, settings: Any) -> bool:
         """Whether it is proven that one more ordinary die never lowers A's chance against this B."""
         return False
 
-    def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> "Advice":
+    def advise(
+        self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, bounds: Bounded
+    ) -> "Advice":
         from .advice import first_decisions
 
         if passed or scores:
@@ -92,7 +82,7 @@ class Shortcuts:
                 f"{model.game_type.title} takes no --passed and no --scores. Leave them out, or name a moment with "
                 "--state."
             )
-        return first_decisions(solver_for(model.varied(settings=model.settings.advising(side)), work), side)
+        return first_decisions(solver_for(model.varied(settings=model.settings.advising(side)), bounds), side)
 
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError(
@@ -110,21 +100,23 @@ def shortcuts_for(game: Model | GameType) -> Shortcuts:
     return found
 
 
-def solver_for(game: object, work: Work) -> Solver:
-    """The solver of one game, which is refused at once if it is known to be past the limits."""
+def solver_for(game: object, bounds: Bounded = False) -> Solver:
+    """The solver of one game, which is refused at once if it is plainly too large."""
     model = adapt(game)
-    if not model.is_built_in:  # its sides and settings need not even be looked at
-        return Solver(Problem(model, work))
-    solver = shortcuts_for(model).solver(model, [model.sides], work)
-    solver.problem.admit()
-    return solver
+    # The sides and settings of a user's game need not even be looked at.
+    solver = shortcuts_for(model).solver(model, [model.sides]) if model.is_built_in else Solver(Problem(model))
+    if solver.size:
+        require(solver.size.chain, solver.problem.title)
+    if not bounds:
+        solver.exact.admit()
+    return solver.giving(bounds)
 
 
-def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rules, work: Work) -> Solver:
+def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rules, bounds: Bounded) -> Solver:
     """The solver of some matchups of a table, with a start for each."""
     model = make(game_type, family[0], settings)
     if game_type.is_built_in:
-        return shortcuts_for(game_type).solver(model, family, work)
-    solver = Solver(Problem(model, work))
+        return shortcuts_for(game_type).solver(model, family).giving(bounds)
+    solver = Solver(Problem(model))
     model.share_rounds()
-    return solver
+    return solver.giving(bounds)

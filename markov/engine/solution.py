@@ -1,20 +1,25 @@
 """`solve`, and the result that answers every question about a game."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from ..bounds import Bounded, for_sorting, within
 from ..display import number, percentage
 from ..errors import InputError, one_of, quoted, whole_number
-from ..exact import Exact, fraction
+from ..exact import Exact, Key, Ratio, fraction, sums_by_key
+from ..limits import (
+    Progress,
+    limited,
+    require_progress,
+)
+from ..model.inner import origin
 from ..model.settings import SIDES
-from ..model.steps import Mixes, Playable
-from ..work import Bounded, Progress, Work
-from . import absorption, questions
-from .questions import AtRound as AtRound
+from ..model.steps import ENDLESS, Mixes, Playable
+from . import absorption
 from .shortcuts import solver_for
 from .solver import Solver
 
@@ -23,54 +28,90 @@ Answer = TypeVar("Answer")
 _NUMBERS = ("odds", "mean", "score", "variance", "mean_given", "shortest")  # the answers that a pickle keeps
 
 
+class AtRound(NamedTuple):
+    """The chance of each result in exactly, and within, so many rounds."""
+
+    round: int
+    exactly: dict[Hashable, Fraction]
+    within: dict[Hashable, Fraction]
+
+    @property
+    def longer(self) -> Fraction:
+        """The chance that play is still going after them."""
+        chance: Fraction = within(Fraction(1) - sum(self.within.values()), 0.0, 1.0)
+        return chance
+
+
 class Solution:
     """Answers about a game under best play. Each is computed when first asked for.
 
     They are exact; or if bounds were asked for, each `Fraction` is replaced by `Bounds`.
     """
 
-    def __init__(self, solver: Solver) -> None:
-        self._solver, self._lock = solver, RLock()
+    def __init__(self, solver: Solver, progress: Progress | None = None, no_limit: bool = False) -> None:
+        self._solver, self._progress, self._no_limit, self._lock = solver, progress, no_limit, RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The game and the numbers found so far. The working is done again if more is asked."""
         known = {name: vars(self)[name] for name in _NUMBERS if name in vars(self)}
-        return _unpickled, (self._solver.model, self._solver.work.no_limit, self._solver.work.bounds), known
+        return _unpickled, (self._solver.model, self._no_limit, self._solver.bounds), known
 
     def _ask(self, question: Callable[[Solver], Answer]) -> Answer:
         """The answers share their working, so threads ask one at a time."""
-        with self._lock:
+        with self._lock, limited(self._progress, self._no_limit):
             return self._solver.answer(question)
+
+    def _public(self, numbers: Mapping[Key, Ratio]) -> dict[Key, Fraction]:
+        return {key: self._solver.public(number) for key, number in numbers.items()}
+
+    def _by_state(self, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
+        """By the game's own states, likeliest first."""
+        states = self._solver.open_chain.states
+        merged = sums_by_key((origin(states[state]), chances[state]) for state in sorted(chances))
+        order = sorted(merged, key=lambda state: for_sorting(merged[state]), reverse=True)
+        return self._public({state: within(merged[state], 0.0, 1.0) for state in order})
 
     @cached_property
     def odds(self) -> dict[Hashable, Fraction]:
         """The chance of `"a"`, `"b"`, `"draw"`, `"endless"`, and any other outcome that can happen."""
-        return self._ask(questions.odds)
+        return self._ask(lambda solver: self._public(solver.odds()))
 
     @cached_property
     def mean(self) -> Exact:
         """The mean length in rounds: `math.inf` if play may never end."""
-        return self._ask(questions.mean)
+        mean: Exact = self._ask(lambda solver: solver.public(solver.means()[0]))
+        return mean
 
     @cached_property
     def score(self) -> Fraction | None:
         """The mean total score: `None` in a game with no scores."""
-        return self._ask(questions.score)
+        return self._ask(lambda solver: solver.public(scores[0]) if (scores := solver.scores()) else None)
 
     @property
     def scores_outcomes(self) -> bool:
         """Whether the score is only the outcome, which is a number that the sides play for."""
-        return self._solver.has_scores and self._solver.open_chain.scores_outcomes
+        return self._ask(lambda solver: solver.has_scores and solver.open_chain.scores_outcomes)
 
     @cached_property
     def variance(self) -> Fraction | None:
         """The variance of the length: `None` if play may never end."""
-        return self._ask(questions.variance)
+
+        def question(solver: Solver) -> Fraction:
+            square, mean = solver.arithmetic.moments.mean_square, solver.means()[0]
+            variance: Fraction = solver.public(within(square - mean * mean, 0.0))
+            return variance
+
+        return None if isinstance(self.mean, float) else self._ask(question)
 
     @cached_property
     def mean_given(self) -> dict[Hashable, Fraction | None]:
         """The mean length given each result: `None` for one that cannot happen."""
-        return self._ask(questions.mean_given)
+
+        def question(solver: Solver) -> dict[Hashable, Fraction | None]:
+            time_to, odds = solver.arithmetic.moments.time_to, solver.odds()
+            return {end: solver.given(time_to.get(end), chance) for end, chance in odds.items() if end != ENDLESS}
+
+        return self._ask(question)
 
     @cached_property
     def shortest(self) -> int | None:
@@ -93,28 +134,27 @@ class Solution:
             raise InputError(
                 f"A percentile is a whole number or a Fraction above 0 and up to 100, not {quoted(percent)}."
             )
-        with self._lock, self._solver.work.stage():
-            return self._ask(lambda solver: solver.backend.percentiles.find(Fraction(percent))[0])
+        return self._ask(lambda solver: solver.percentiles.find(Fraction(percent))[0])
 
     def at(self, rounds: int) -> AtRound:
         """The chance of each result in exactly, and within, so many rounds."""
         rounds = whole_number(rounds, "The round")
-        return self._ask(lambda solver: questions.at_round(solver, rounds))
+        return self._ask(lambda solver: AtRound(rounds, *map(self._public, solver.ended(rounds))))
 
     @cached_property
     def endings(self) -> dict[Any, Fraction]:
         """The chance of each final state, likeliest first."""
-        return self._ask(lambda solver: questions.by_state(solver, solver.backend.endings()))
+        return self._ask(lambda solver: self._by_state(solver.arithmetic.visits()))
 
     def after(self, rounds: int) -> dict[Any, Fraction]:
         """The chance of each state after so many rounds and any steps that take no time, likeliest first."""
         rounds = whole_number(rounds, "The number of rounds")
-        return self._ask(lambda solver: questions.by_state(solver, solver.backend.after(rounds)))
+        return self._ask(lambda solver: self._by_state(solver.after(rounds)))
 
     @cached_property
     def strategy(self) -> dict[Any, Any]:
         """The move that is played in each state with a choice. At a secret choice it is A's mix and B's."""
-        chain, targets = self._ask(lambda solver: solver.backend.choices)
+        chain, targets = self._ask(lambda solver: solver.arithmetic.choices)
         found: dict[Any, Any] = {
             chain.states[state]: names[chain.successors(state).index(targets[state])]
             for state, names in chain.move_names.items()
@@ -129,7 +169,20 @@ class Solution:
         At a secret choice they are the moves of the side, against the other's best mix.
         """
         side = one_of(side, SIDES, "side")
-        return self._ask(lambda solver: questions.moves(solver, state, side))
+
+        def question(solver: Solver) -> dict[Hashable, Fraction]:
+            chain, _ = solver.arithmetic.choices
+            found = [number for number in (*chain.choosers, *chain.secrets) if chain.states[number] == state]
+            if not found:
+                raise InputError(f"No side has a choice in state {quoted(state)}. `strategy` lists where one has.")
+            return self._public(solver.move_values(found, "score" if solver.has_scores else "chance", side)[0])
+
+        return self._ask(question)
+
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        scored = {} if self.score is None else {"score": {"mean": self.score}}
+        return {"odds": self.odds, "rounds": {"mean": self.mean}} | scored
 
     def __repr__(self) -> str:
         odds = ", ".join(f"{outcome} {percentage(chance)}" for outcome, chance in self.odds.items() if chance)
@@ -137,12 +190,14 @@ class Solution:
         return f"<Solution: {odds}; mean length {number(self.mean)}{score}>"
 
 
-def _unpickled(game: object, no_limit: bool, bounds: Bounded) -> Solution:
-    return Solution(solver_for(game, Work(None, no_limit, bounds)))
+def _unpickled(game: Playable, no_limit: bool, bounds: Bounded) -> Solution:
+    return solve(game, bounds=bounds, no_limit=no_limit)
 
 
 def solve(
     game: Playable, *, bounds: Bounded = False, progress: Progress | None = None, no_limit: bool = False
 ) -> Solution:
     """Solve a game: one of ours, or any object with `start()`, and `round(state, dice)` or `step(state)`."""
-    return Solution(solver_for(game, Work(progress, no_limit, bounds)))
+    require_progress(progress)
+    with limited(no_limit=no_limit):
+        return Solution(solver_for(game, bounds), progress, no_limit)

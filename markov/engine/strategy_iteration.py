@@ -21,7 +21,10 @@ from dataclasses import dataclass
 from ..exact import Ratio, over_one_denominator
 from ..graphs import attractor, components
 from ..ground import mpq
-from ..work import Cost, Pace, Work
+from ..limits import (
+    on_fractions,
+    tracked,
+)
 from .chain import Chain
 from .exact.cycles import solve_cycle
 from .exact.visits import without_loop
@@ -37,7 +40,6 @@ class ZeroSumGame:
     moves: Moves
     maximiser: Hashable
     value: dict[int, Ratio]
-    work: Work
     rewards: Mapping[int, Ratio] | None = None  # for each visit
 
     def __post_init__(self) -> None:
@@ -51,15 +53,10 @@ class ZeroSumGame:
     def solve(self, roots: Iterable[int], guess: Mapping[int, int]) -> None:
         """Value every state that the roots reach. The guess has moves to try first."""
         found = components(self.successors, roots)
-        count, done, pace = sum(map(len, found)), 0, Pace()
-        with self.work.on_fractions():
-            for component in self.work.each(found):
-                if seconds_each := pace.measure(done):
-                    self.work.require_fractions(Cost(seconds_each * (count - done)), "Best play in exact fractions")
-                done += len(component)
+        with on_fractions():
+            for component in tracked(found):
                 if len(component) > 1:
-                    with self.work.stage(len(component) / count):
-                        self._value_cycle(set(component), guess)
+                    self._value_cycle(set(component), guess)
                 elif component[0] not in self._over:
                     self.value_state(component[0])
 
@@ -145,8 +142,7 @@ class ZeroSumGame:
         if not states:
             return
         constants, scale = over_one_denominator({state: value for state, value in known.items() if value})
-        with self.work.stage(0.1):
-            numerators, denominator = solve_cycle(pivots, rows, constants, self.work)
+        numerators, denominator = solve_cycle(pivots, rows, constants)
         denominator *= scale
         for state, numerator in numerators.items():
             self.value[state] = mpq(numerator, denominator)

@@ -18,9 +18,13 @@ from ..bounds import Bounds, UnprovenError, within
 from ..exact import Ratio, exact_sum, over_one_denominator, sums_by_key, whole_weights
 from ..graphs import components
 from ..ground import mpq
+from ..limits import (
+    LongFractionsError,
+    impatient,
+    tick,
+)
 from ..model.steps import Chance, End, Step
-from ..work import LongFractionsError, Work
-from .backend import Backend
+from .arithmetic import Arithmetic
 from .chain import Chain, Row
 from .exact.visits import ABSORBING, Node, absorbed, without_loop
 from .problem import Problem
@@ -71,7 +75,7 @@ class Rewarded:
     """A game that is sure to end, with a reward for each visit to some states."""
 
     def __init__(self, solver: Solver, rewards: Mapping[int, Ratio]) -> None:
-        self._solver, self._chain, self._work = solver, solver.chain, solver.work
+        self._solver, self._chain = solver, solver.chain
         whole, scale = over_one_denominator({state: mpq(each) for state, each in rewards.items() if each})
         self._rewards, self._scale = whole, scale  # in GMP's integers, to which infinity can be added at any length
         self._only_at_ends = self._rewards.keys() <= self._chain.ends.keys()
@@ -79,40 +83,39 @@ class Rewarded:
         self._most: dict[int, Any] = defaultdict(int)
         if not self._only_at_ends:
             parts = components(self._chain.successors, self._chain.starts[:1])
-            self._least = _least_to_come(self._chain, self._rewards, parts, self._work)
-            negated = _least_to_come(self._chain, {s: -r for s, r in self._rewards.items()}, parts, self._work)
+            self._least = _least_to_come(self._chain, self._rewards, parts)
+            negated = _least_to_come(self._chain, {s: -r for s, r in self._rewards.items()}, parts)
             self._most = {state: -least for state, least in negated.items()}
         start = self._chain.starts[0]
         self.has_lowest, self.has_highest = self._least[start] > -math.inf, self._most[start] < math.inf
 
-    def _like_ours(self, problem: Problem) -> Backend:
-        """The same kind of back end, for another chain."""
-        return type(self._solver.backend)(problem)
+    def _like_ours(self, problem: Problem) -> Arithmetic:
+        """The same kind of arithmetic, for another chain."""
+        return type(self._solver.arithmetic)(problem)
 
     def mean_square(self) -> Ratio:
         """That of the length, in the chain whose steps take their rewards for their time."""
         ends, size = self._chain.ends, len(self._chain.states)
         chain = self._chain.with_rows({end: {size: 1} for end in ends}, [{}])
         rounds = [self._rewards.get(state, 0) for state in range(size + 1)]
-        problem = Problem(self._solver.model, self._work)
+        problem = Problem(self._solver.model)
         problem.open_chain = replace(chain, rounds=rounds, ends={size: "over"}, scores={})
         return self._like_ours(problem).moments.mean_square / self._scale**2
 
     def totals(self, mean: Ratio = 0, variance: Ratio = 0, including: Ratio | None = None) -> Totals:
         """The moments are needed only where there is no highest or no lowest total."""
         if self._only_at_ends:
-            return self._gathered((self._rewards.get(end, 0), p) for end, p in self._solver.backend.endings().items())
+            return self._gathered((self._rewards.get(end, 0), p) for end, p in self._solver.arithmetic.visits().items())
         middle, spread = (mpq(float(x)) if isinstance(x, Bounds) else mpq(x) for x in (mean, variance))
         reach = _DEVIATIONS * (math.isqrt(int(spread * self._scale**2)) + 1)
         marks = [int(each * self._scale) for each in (middle, including) if each is not None]
-        rows = _FoldedRows(self._chain, self._rewards, self._work)
+        rows = _FoldedRows(self._chain, self._rewards)
         while True:
             low = -math.inf if self.has_lowest else min(marks[0] - reach, marks[-1] - 1)
             high = math.inf if self.has_highest else max(marks[0] + reach, marks[-1] + 1)
             game = _Totalling(self._chain, rows, self._rewards, (low, high), (self._least, self._most))
-            problem = Problem(self._solver.model, self._work, steps=game)
-            with self._work.stage(0.5):
-                endings = self._like_ours(problem).endings()
+            problem = Problem(self._solver.model, steps=game)
+            endings = self._like_ours(problem).visits()
             found = self._gathered((problem.open_chain.ends[end], chance) for end, chance in endings.items())
             if found.below + found.above < _RARE and found.in_doubt < _NEGLIGIBLE:
                 return found
@@ -124,7 +127,7 @@ class Rewarded:
         return Totals({mpq(total, self._scale): sums[total] for total in sorted(sums)}, below, above, in_doubt)
 
 
-def _least_to_come(chain: Chain, rewards: Mapping[int, int], parts: list[list[int]], work: Work) -> dict[int, Any]:
+def _least_to_come(chain: Chain, rewards: Mapping[int, int], parts: list[list[int]]) -> dict[int, Any]:
     """The least total from each state, by Bellman and Ford's method. It is -inf if a cycle lowers it."""
     least: dict[int, Any] = {end: rewards.get(end, 0) for end in chain.ends}
     for part in parts:
@@ -141,7 +144,7 @@ def _least_to_come(chain: Chain, rewards: Mapping[int, int], parts: list[list[in
                     least[state], is_settled = found, not is_a_cycle
             if is_settled:
                 break
-            work.pulse()
+            tick()
         if not is_settled:
             least |= dict.fromkeys(part, -math.inf)
     return least
@@ -150,8 +153,8 @@ def _least_to_come(chain: Chain, rewards: Mapping[int, int], parts: list[list[in
 class _FoldedRows(dict[int, Row]):
     """A chain's rows, in which steps with no reward lead straight on to the next with one, while that is cheap."""
 
-    def __init__(self, chain: Chain, rewards: Mapping[int, int], work: Work) -> None:
-        self._chain, self._rewards, self._work = chain, rewards, work
+    def __init__(self, chain: Chain, rewards: Mapping[int, int]) -> None:
+        self._chain, self._rewards = chain, rewards
         self._room = _FOLDING * len(chain.states)
 
     def _describe(self, state: int) -> Node:
@@ -162,8 +165,8 @@ class _FoldedRows(dict[int, Row]):
         self[state] = self._chain.row(state)
         if state not in self._rewards and self._room > 0:
             room = self._room
-            with suppress(LongFractionsError), self._work.impatient(), self._work.stage(0):
-                self[state], room = whole_weights(absorbed(self._describe, {state: 1}, self._work)), 0
+            with suppress(LongFractionsError), impatient():
+                self[state], room = whole_weights(absorbed(self._describe, {state: 1})), 0
             self._room -= room
         return self[state]
 

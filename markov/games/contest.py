@@ -9,12 +9,16 @@ from ..engine.problem import Problem
 from ..engine.shortcuts import Shortcuts
 from ..engine.solver import Solver
 from ..errors import InputError, listed, quoted
+from ..limits import (
+    OR_SIMULATE,
+    is_lifted,
+    past_limit,
+)
 from ..model.around import under_house_rules
 from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.notation import count
 from ..model.settings import Rules, Setting
-from ..work import OR_SIMULATE, Work, past_limit
 from .facade import BuiltInGame, Steps
 
 
@@ -89,13 +93,13 @@ class ContestShortcuts(Shortcuts):
     def size(self, family: Sequence[Matchup], settings: Any) -> Size | None:
         return self.single_size(self.covering(family), settings) if is_single(settings) else None
 
-    def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        return Solver(self.problem(model, family, work), is_plain=True)
+    def solver(self, model: Model, family: Sequence[Matchup]) -> Solver:
+        return Solver(self.problem(model, family), is_plain=True)
 
-    def problem(self, model: Model, family: Sequence[Matchup], work: Work) -> Problem:
+    def problem(self, model: Model, family: Sequence[Matchup]) -> Problem:
         settings: Any = model.settings
         model = model.varied(self.covering(family))
-        if not work.no_limit and (settings.limit or 1) * (settings.match or 1) ** 2 > MAX_STATES:
+        if not is_lifted() and (settings.limit or 1) * (settings.match or 1) ** 2 > MAX_STATES:
             names = [f"`{name}`" for name in HOUSE_RULES if getattr(settings, name)]
             raise past_limit(
                 f"With so high a {listed(names, 'and')}, the game has more than {MAX_STATES:,} states, the limit",
@@ -107,7 +111,7 @@ class ContestShortcuts(Shortcuts):
             starts = [model.start()]
         elif settings.limit:
             starts = [(start, 0) for start in starts]
-        return Problem(model, work, self.size(family, settings), model.game.steps, starts)
+        return Problem(model, self.size(family, settings), model.game.steps, starts)
 
 
 def refuse_house_rules(settings: Rules) -> None:

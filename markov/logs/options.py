@@ -12,7 +12,6 @@ from ..games import all_games
 from ..model.model import Model, adapt
 from ..model.settings import Rules
 from ..model.steps import RESULTS
-from ..work import Work
 from .cells import cleaned, is_number, usual_result
 from .lexicon import BY_WHO_IS_OUT, TRUTHS
 
@@ -36,7 +35,7 @@ class Vocabulary(NamedTuple):
 _KNOWN: WeakKeyDictionary[Model, Vocabulary] = WeakKeyDictionary()  # it is asked to read a log, and again to judge it
 
 
-def vocabulary_of(game: Any, work: Work) -> Vocabulary:
+def vocabulary_of(game: Any) -> Vocabulary:
     """The words that a log of a game may use. Without a game, they are those of all ours."""
     if game is None:
         return Vocabulary(RESULTS, [each.rules_type for each in all_games()])
@@ -44,10 +43,9 @@ def vocabulary_of(game: Any, work: Work) -> Vocabulary:
     if model.is_built_in:  # their outcomes are known without exploring
         return Vocabulary(RESULTS, [type(model.settings)])
     if model not in _KNOWN:
-        with work.stage(0.1):
-            solver = solver_for(model, work)
-            by_running_out = _is_lost_by_running_out(solver)
-            _KNOWN[model] = Vocabulary(tuple(solver.results), [type(model.settings)], solver.has_scores, by_running_out)
+        solver = solver_for(model, "auto")
+        by_running_out = _is_lost_by_running_out(solver)
+        _KNOWN[model] = Vocabulary(tuple(solver.results), [type(model.settings)], solver.has_scores, by_running_out)
     return _KNOWN[model]
 
 

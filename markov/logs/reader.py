@@ -8,7 +8,11 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from ..errors import InputError, quoted
-from ..work import Progress, Work
+from ..limits import (
+    Progress,
+    lifted,
+    limited,
+)
 from .log import Log
 from .meaning import log_of
 from .options import Options, vocabulary_of
@@ -46,13 +50,15 @@ def read_log(
     """
     columns = {"winner": winner_column, "rounds": rounds_column, "count": count_column, "a": a_column, "b": b_column}
     labels = {"a": a_label, "b": b_label, "draw": draw_label, "unfinished": unfinished_label}
-    options = Options(vocabulary_of(game, Work(progress, bounds="auto")), columns, labels, ignore_rounds, games)
-    return read_file(file, options, Work(progress, no_limit=True))
+    with limited(progress):
+        options = Options(vocabulary_of(game), columns, labels, ignore_rounds, games)
+        with lifted():
+            return read_file(file, options)
 
 
-def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options, work: Work) -> Log:
-    with _opened(file) as stream, work.stage():
-        text = text_of(stream, work)
+def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options) -> Log:
+    with _opened(file) as stream:
+        text = text_of(stream)
         try:
             log = log_of(_table_of(text, options))
         except InputError as error:

@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from ..errors import InputError, listed, quoted
-from ..work import Work
 from .cells import cleaned, side, usual_result, whole
 from .fields import LENGTH_FIGURES, field_of
 from .lexicon import TRUTHS
@@ -20,13 +19,12 @@ from .table import RecordTable
 Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 
 
-def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None, work: Work) -> Log:
+def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None) -> Log:
     """The `Log` of whatever `check` was given: a path, a log, a DataFrame, counts, or a list of results."""
     options = Options(vocabulary, {}, {}, ignore_rounds, games)
-    with work.stage(0.2):
-        if isinstance(results, str | os.PathLike):
-            results = read_file(results, options, work)
-        log = results if isinstance(results, Log) else _counted(results, options)
+    if isinstance(results, str | os.PathLike):
+        results = read_file(results, options)
+    log = results if isinstance(results, Log) else _counted(results, options)
     if not log.games:
         raise InputError("There are no games to check. Give at least one result.")
     if games is not None and not log.summaries and log.games != games:

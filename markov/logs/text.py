@@ -1,7 +1,6 @@
 """The first stage, from bytes to text: the encoding, the line ends, and files that are not text at all."""
 
 import io
-import os
 import re
 from codecs import BOM_UTF8
 from math import inf
@@ -10,7 +9,9 @@ from typing import Any, BinaryIO, NamedTuple, TextIO
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
-from ..work import Work
+from ..limits import (
+    tick,
+)
 
 _HEAD_BYTES = 1 << 16
 _ENCODINGS = {
@@ -36,7 +37,7 @@ class Text(NamedTuple):
     encoding: str
 
 
-def text_of(file: BinaryIO, work: Work) -> Text:
+def text_of(file: BinaryIO) -> Text:
     head = b""
     while len(head) < _HEAD_BYTES and (more := file.read(_HEAD_BYTES - len(head))):
         if isinstance(more, str):
@@ -50,7 +51,7 @@ def text_of(file: BinaryIO, work: Work) -> Text:
     opening = head.decode(codec, "replace")
     if len(re.findall("[\x01-\x08\x0e-\x1a]", opening)) > len(opening) / 50:
         raise InputError("The log is not text. Save it as CSV.")
-    stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file, work), 1 << 18), codec, "replace")
+    stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file), 1 << 18), codec, "replace")
     return Text(stream, opening, _ENCODINGS[encoding])
 
 
@@ -65,14 +66,10 @@ def _encoding(head: bytes) -> str:
 
 
 class _Replay(io.RawIOBase):
-    """The head again and then the rest, since a pipe cannot be wound back. It reports progress as it is read."""
+    """The head again and then the rest, since a pipe cannot be wound back."""
 
-    def __init__(self, head: bytes, rest: BinaryIO, work: Work) -> None:
-        self._head, self._rest, self._work, self._read = io.BytesIO(head), rest, work, 0
-        try:
-            self._size = os.fstat(rest.fileno()).st_size
-        except (OSError, AttributeError):
-            self._size = 0
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
 
     def readable(self) -> bool:
         return True
@@ -80,6 +77,5 @@ class _Replay(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
         buffer[: len(data)] = data
-        self._read += len(data)
-        self._work.report(self._read / (self._size or self._read + 10**7))
+        tick()
         return len(data)

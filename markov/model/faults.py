@@ -2,12 +2,16 @@
 
 import inspect
 import os
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import current_thread, main_thread
 from types import FrameType, TracebackType
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import InputError, MarkovError, quoted
+from ..limits import is_stop, stop
 from .inner import StartAgainError
 
 Error = TypeVar("Error", bound=BaseException)
@@ -27,8 +31,25 @@ def is_users(file: str) -> bool:
 
 
 def runs_users_code(frame: FrameType) -> bool:
-    """Whether a frame is the user's. The command's own signal handlers may stand anywhere in a stack."""
-    return is_users(frame.f_code.co_filename) and frame.f_globals.get("__package__") != "markov_cli"
+    """Whether a frame is the user's. The command's own code is not, though it lies outside this package."""
+    return is_users(frame.f_code.co_filename) and not str(frame.f_globals.get("__package__")).startswith("markov_cli")
+
+
+@contextmanager
+def heeding_ctrl_c() -> Iterator[None]:
+    """Ctrl-C ends the work even if the game's own `except` swallows it, and so has played wrongly."""
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def interrupt(*_: object) -> NoReturn:
+        stop(KeyboardInterrupt())
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def place(file: str, line: int | None) -> str:
@@ -81,7 +102,7 @@ def blame(
 
     `otherwise` is the cause where it has no place in the user's code.
     """
-    if isinstance(error, MemoryError | StartAgainError) or vars(error).get("is_located"):
+    if isinstance(error, MemoryError | StartAgainError) or vars(error).get("is_located") or is_stop(error):
         raise error
     where = _last_users_line(error.__traceback__) or _first_line(method)
     if where is None and otherwise and not isinstance(error, MarkovError):

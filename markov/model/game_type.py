@@ -24,7 +24,7 @@ NO_SIDES: Matchup = None, None
 class Parts(NamedTuple):
     """What a built-in game may have beside its rules. Each is named as `module:name`, and loaded when first needed."""
 
-    shortcuts: str | None = None  # a `Shortcuts` class: a fast solver with its cost, formulas and an adviser
+    shortcuts: str | None = None  # a `Shortcuts` class: a fast solver with sizes, formulas and an adviser
     simulator: str | None = None  # a `Simulator` class, for a second opinion
     bugs: str | None = None  # a list of `Bug`s that simulators of the game often have
     trace: str | None = None  # a `TraceNotation` class, for what its traces show

@@ -80,7 +80,7 @@ def counted_up(text: str) -> list[str]:
 
 def rational(text: str) -> Fraction:
     """A decimal, a fraction or a percentage. One that would take long to work out is a `ValueError` too."""
-    if len(text) > MAX_DIGITS or re.search(r"e[-+]?[0-9_]{4}", text):
+    if len(text) > MAX_DIGITS or not text.isascii() or re.search(r"e[-+]?[0-9_]{4}", text):
         raise ValueError
     return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 

@@ -17,8 +17,13 @@ from math import ceil
 from time import process_time
 from typing import Any, NoReturn
 
-from ..errors import InputError, MarkovError, quoted
-from ..work import pulsing
+from ..errors import InputError, LimitError, MarkovError, quoted
+from ..limits import (
+    at_most,
+    is_stop,
+    lifted,
+    tick,
+)
 from .faults import USUAL_CAUSES
 from .inner import Inner, StartAgainError, origin
 from .model import Model
@@ -29,10 +34,7 @@ _PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^3
 _SHARE = 1 / 16  # of the states, and of the time that exploring took
 # What may be spent on any game. The n-th game of a type has an n-th of it, so that a table is not held up.
 _LEAST_STEPS, _LEAST_SECONDS = 600, 0.06
-
-
-class _OutOfTime(BaseException):
-    """Ends a replay, from wherever it has got to."""
+_OUT_OF_TIME = "The replay check has had its time"
 
 
 class Replay:
@@ -58,14 +60,12 @@ class Replay:
         steps = max(len(states) * _SHARE, _LEAST_STEPS / model.game_type.replays)
         seconds = max(spent * _SHARE, _LEAST_SECONDS / model.game_type.replays)
         stride = ceil(2 * max(len(states) / steps, spent / seconds))  # so that two passes fit
-        self._deadline = process_time() + seconds
-        with suppress(_OutOfTime), pulsing(self._require_time):
-            self._replay(states, first_step, stride, min(round(steps * stride / len(states)), _PASSES))
-
-    def _require_time(self) -> None:
-        """A step that takes long is left unfinished."""
-        if process_time() > self._deadline:
-            raise _OutOfTime
+        try:
+            with lifted(False), at_most(seconds, _OUT_OF_TIME):
+                self._replay(states, first_step, stride, min(round(steps * stride / len(states)), _PASSES))
+        except LimitError as error:
+            if _OUT_OF_TIME not in str(error):
+                raise
 
     def _replay(self, states: Sequence[Any], first_step: Callable[[int], Step], stride: int, passes: int) -> None:
         model, start = self._model, self._start
@@ -80,8 +80,7 @@ class Replay:
                     self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
                 for index in range(len(states) - 1 - number % stride, -1, -stride):
                     self._require_the_same(again, states[index], first_step(index))
-            if number:
-                self._require_time()
+            tick()
 
     def _find_global_luck(self, states: Sequence[Any]) -> None:
         """Refuse the state whose step moves a global generator on, as even luck that seldom shows does."""
@@ -116,6 +115,8 @@ class Replay:
             self._model.follow_like(again)
             raise
         except MarkovError as error:
+            if is_stop(error):
+                raise
             later = error
         if later == first or _meaning(later) == _meaning(first):
             return

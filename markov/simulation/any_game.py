@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from ..errors import InputError
+from ..limits import tick
 from ..model.inner import Score
 from ..model.random_source import RandomSource
 from ..model.steps import UNFINISHED, Choice, End, Mixes
@@ -13,7 +14,6 @@ from .base import Played, Simulator
 
 _LOOK_AFTER = 50  # steps in a row that take no time; then it is asked whether time can ever pass again
 _ENDLESS_STEPS = 100_000
-_PULSE_ROUNDS = 4096
 
 
 class _Moves:
@@ -86,8 +86,7 @@ class AnyGameSimulator(Simulator):
             for scored in points, state.score if isinstance(state, End) else None:
                 score = score if scored is None else (score or 0) + scored
             rounds += passed
-            if not rounds % _PULSE_ROUNDS:
-                self.work.pulse()
+            tick()
             timeless = 0 if passed else timeless + 1
             if passed or isinstance(state, End):
                 self._note(before, min(rounds - (not isinstance(state, End)), max_rounds))

@@ -10,7 +10,8 @@ from ..engine.solution import Solution
 from ..model.inner import Score
 from ..model.model import Model
 from ..model.random_source import RandomSource
-from ..work import Cost, Work
+
+MOST_ROUNDS = 2e8  # of Dice War, in all the games of a simulation
 
 
 class Played(NamedTuple):
@@ -26,17 +27,17 @@ class Played(NamedTuple):
 class Simulator(ABC):
     """Plays games of one matchup with real dice.
 
-    The attributes are rough guesses, to judge the cost and to choose when to give up on a game.
+    The attributes are rough guesses, to refuse what is too large and to choose when to give up on a game.
     """
 
-    round_seconds = 5e-6
+    round_size = 4.0  # how many rounds of Dice War one round is worth
     usual_rounds = 100.0
     long_rounds = 1000.0  # far beyond any likely game
     deals_sides = False
     is_independent = True
 
-    def __init__(self, model: Model, random: RandomSource, work: Work) -> None:
-        self.model, self.game, self.random, self.work = model, model.game, random, work
+    def __init__(self, model: Model, random: RandomSource) -> None:
+        self.model, self.game, self.random = model, model.game, random
         self.solution: Solution | None = None  # if the game has been solved already
         self.trace: list[tuple[object, object]] | None = None  # if wanted: what the sides hold after each round
         self.set_up()
@@ -44,15 +45,15 @@ class Simulator(ABC):
     @cached_property
     def strategy(self) -> dict[Any, Any]:
         """The game is solved for this only when a choice is met."""
-        self.solution = self.solution or Solution(solver_for(self.model, self.work))
+        self.solution = self.solution or Solution(solver_for(self.model, "auto"))  # moves need no fractions
         return self.solution.strategy
 
     @abstractmethod
     def set_up(self) -> None: ...
 
-    def lookup_cost(self, games: int) -> Cost:
-        """The cost of solving for the optimal decisions."""
-        return Cost(0)
+    def lookup_size(self, games: int) -> float:
+        """The size of solving for the optimal decisions."""
+        return 0
 
     @abstractmethod
     def play(self, max_rounds: int) -> Played: ...

@@ -12,7 +12,6 @@ from ..model.game_type import Matchup
 from ..model.inner import origin
 from ..model.model import Model, adapt
 from ..model.steps import End, Holding, Step
-from ..work import Work
 
 MISCOUNTED_DICE = {
     "die-one-more": (1, "Every numbered die has one side too many. Look for a range that takes in both its ends."),
@@ -57,10 +56,10 @@ class _Buggy:
         return self._holdings(self._book, origin(state))
 
 
-def buggy_solver(books: Sequence[BuggyBook], family: Sequence[Matchup], settings: Any, work: Work) -> Solver:
+def buggy_solver(books: Sequence[BuggyBook], family: Sequence[Matchup], settings: Any) -> Solver:
     """The solver of these matchups under a rule book with these bugs."""
     models = [adapt(under_house_rules(Model(_Buggy(books, sides, settings)), settings)) for sides in family]
-    return Solver(Problem(models[0], work, starts=[model.start() for model in models]))
+    return Solver(Problem(models[0], starts=[model.start() for model in models]))
 
 
 class _MiscountedDice:
@@ -82,7 +81,7 @@ class _MiscountedDice:
 def _solver_like(solver: Solver, **method: Callable[..., Any]) -> Solver:
     """The solver of a game that starts and is seen like this one, but has another `round` or `step`."""
     game = SimpleNamespace(start=solver.model.start, holdings=solver.model.holdings, **method)
-    return Solver(Problem(Model(game), solver.work, starts=solver.starts))
+    return Solver(Problem(Model(game), starts=solver.starts))
 
 
 def miscounted_dice(more: int, solver: Solver) -> Solver:

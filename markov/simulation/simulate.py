@@ -1,34 +1,45 @@
 """Playing many games, and setting the estimates beside the exact answers."""
 
-import csv
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, inf, log10
-from time import process_time
 from typing import Any, TextIO
 
-from ..display import csv_text, percentage
+from ..bounds import Bounded
+from ..display import csv_text, csv_writer, percentage
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solution import Solution
 from ..errors import InputError, LimitError, MarkovError, quoted, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, is_refuted, unbounded_mean
 from ..exact import rough
-from ..model.interrupts import interruptible
+from ..limits import (
+    MAX_SECONDS,
+    OR_SIMULATE,
+    LongFractionsError,
+    Progress,
+    at_most,
+    is_lifted,
+    lifted,
+    limited,
+    require,
+    tracked,
+)
+from ..model.faults import heeding_ctrl_c
 from ..model.model import Model, adapt
 from ..model.notation import exact_number
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
-from ..work import OR_SIMULATE, Bounded, Cost, LongFractionsError, Pace, Progress, Work
 from .any_game import AnyGameSimulator
-from .base import Simulator
+from .base import MOST_ROUNDS, Simulator
 
 _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"
-_GLANCE_SECONDS = 5  # for the exact figures of a game whose cost is not known beforehand
+_GLANCE_SECONDS = 5  # for the exact figures of a game whose size is not known beforehand
+_A_WHILE = "the game takes a while to solve; `odds` will do it"
 _FAR, _ENOUGH_FOR_A_MEAN = 4, 100  # times the reach of a mean's interval; and games
 _FAR_MEAN = (
     "The exact mean {} is far outside its estimate. Either it rests on games too rare to have been played, or that "
@@ -51,6 +62,13 @@ class Simulation:
     score: Estimate | None = None  # the mean, over finished games; None without scores, or with fewer than two games
     goal: str | None = None  # of best play, where anyone has a choice
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact."""
+        found = {name: getattr(self, name) for name in ("games", "seed", "max_rounds", "counts", "odds")}
+        exact = self.exact and self.exact.record()
+        scored = {"score": {"mean": self.score}} if self.score or "score" in (exact or ()) else {}
+        return found | {"rounds": {"mean": self.mean}} | scored | {"exact": exact}
+
 
 def simulate(
     game: Playable,
@@ -69,46 +87,48 @@ def simulate(
     `bounds` is for the solved figures that stand beside the estimates.
     """
     games, random = whole_number(games, "The number of games", 1), RandomSource(seed)
-    work = Work(progress, no_limit, "auto")  # moves need no fractions
     if max_rounds is not None:
         max_rounds = whole_number(max_rounds, "The most rounds", 1)
-    model = adapt(game)
-    simulator = simulator_for(model, random, work)
+    with limited(progress, no_limit), heeding_ctrl_c():
+        return _simulate(simulator_for(adapt(game), random), games, max_rounds, log, trace, bounds)
+
+
+def _simulate(
+    simulator: Simulator, games: int, max_rounds: int | None, log: TextIO | None, trace: TextIO | None, bounds: Bounded
+) -> Simulation:
+    model, random = simulator.model, simulator.random
     if trace and model.holdings(model.start()) is None:
         raise InputError(
             f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "
             "holdings(state) that returns two counts, or write a --log of results."
         )
     _admit(simulator, games, max_rounds, simulator.usual_rounds / 10)  # only a guess, but the exact mean takes a while
-    with work.stage():
-        with work.stage(0.3):
-            exact, notes = _exact(model, work, bounds)
-        simulator.solution = exact
-        usual = rough(exact.mean) if exact and not exact.odds[ENDLESS] else simulator.usual_rounds
-        _admit(simulator, games, max_rounds, usual)
-        cap = max_rounds or 10 ** ceil(log10(max(100 * usual, simulator.long_rounds, 1000)))
-        sides_header = ["a", "b"] if simulator.deals_sides else []
-        writer, tracer = _writer(log, *sides_header, "winner", "rounds"), _writer(trace, "game", "round", "a", "b")
-        possible = [outcome for outcome in exact.odds if outcome != ENDLESS] if exact else []
-        counts: Counter[Hashable] = Counter(dict.fromkeys((*RESULTS, UNFINISHED, *possible), 0))
-        lengths: Counter[int] = Counter()
-        scores: Counter[int | Fraction] = Counter()
-        has_scores = bool(exact and exact.score is not None)
-        scores_outcomes = exact is not None and exact.scores_outcomes
-        with work.stage(0.7), interruptible():
-            for number in _paced(games, work):
-                simulator.trace = [] if tracer else None
-                outcome, rounds, sides, _, score = simulator.play(cap)
-                counts[outcome] += 1
-                if score is None and scores_outcomes and outcome != UNFINISHED:
-                    score = exact_number(outcome, "a score")
-                lengths[rounds] += outcome != UNFINISHED
-                scores[score or 0] += outcome != UNFINISHED
-                has_scores |= score is not None
-                if writer:
-                    writer.writerow((*sides, outcome if isinstance(outcome, int) else csv_text(str(outcome)), rounds))
-                if tracer:
-                    tracer.writerows((number, i, *held) for i, held in enumerate(simulator.trace or ()))
+    exact, notes = _exact(model, bounds)
+    simulator.solution = exact
+    usual = rough(exact.mean) if exact and not exact.odds[ENDLESS] else simulator.usual_rounds
+    _admit(simulator, games, max_rounds, usual)
+    cap = max_rounds or 10 ** ceil(log10(max(100 * usual, simulator.long_rounds, 1000)))
+    sides_header = ["a", "b"] if simulator.deals_sides else []
+    writer, tracer = _writer(log, *sides_header, "winner", "rounds"), _writer(trace, "game", "round", "a", "b")
+    possible = [outcome for outcome in exact.odds if outcome != ENDLESS] if exact else []
+    counts: Counter[Hashable] = Counter(dict.fromkeys((*RESULTS, UNFINISHED, *possible), 0))
+    lengths: Counter[int] = Counter()
+    scores: Counter[int | Fraction] = Counter()
+    has_scores = bool(exact and exact.score is not None)
+    scores_outcomes = exact is not None and exact.scores_outcomes
+    for number in tracked(range(1, games + 1), 1):
+        simulator.trace = [] if tracer else None
+        outcome, rounds, sides, _, score = simulator.play(cap)
+        counts[outcome] += 1
+        if score is None and scores_outcomes and outcome != UNFINISHED:
+            score = exact_number(outcome, "a score")
+        lengths[rounds] += outcome != UNFINISHED
+        scores[score or 0] += outcome != UNFINISHED
+        has_scores |= score is not None
+        if writer:
+            writer.writerow((*sides, outcome if isinstance(outcome, int) else csv_text(str(outcome)), rounds))
+        if tracer:
+            tracer.writerows((number, i, *held) for i, held in enumerate(simulator.trace or ()))
     if not simulator.is_independent:
         notes.append("These games were drawn from the game's own steps, so they are no test of those steps.")
     odds = {outcome: estimated_chance(times, games) for outcome, times in counts.items()}
@@ -148,31 +168,19 @@ def _is_far(exact: Any, estimate: Estimate | None) -> bool:
 
 
 def _admit(simulator: Simulator, games: int, max_rounds: int | None, usual_rounds: float) -> None:
-    """Refuse at once what is known to be past the limits."""
-    simulator.work.require(simulator.lookup_cost(games), "Finding the optimal moves", "Try another way to play")
+    """Refuse at once what is plainly too large."""
+    require(simulator.lookup_size(games), "Finding the optimal moves", "Try another way to play")
     rounds = min(usual_rounds, rough(max_rounds or 10**30))
-    seconds = rough(games) * ((rounds + 2 * bool(rounds)) * simulator.round_seconds + 2e-6)
-    simulator.work.require(Cost(seconds), "This simulation", _FEWER)
-
-
-def _paced(games: int, work: Work) -> Iterator[int]:
-    """The games' numbers, for as long as their pace is within the limits."""
-    began = last = process_time()
-    longest = 0.0  # is left out, since it may have been a rare game or the wait for best play
-    pace = Pace()
-    for number in work.each(range(1, games + 1)):
-        yield number
-        if pace.is_due():
-            now = process_time()
-            longest, last, pace = max(longest, now - last), now, Pace()
-            work.require(Cost((now - began - longest) / number * rough(games)), "This simulation", _FEWER)
+    require(
+        rough(games) * ((rounds + 2 * bool(rounds)) * simulator.round_size + 2) / MOST_ROUNDS, "This simulation", _FEWER
+    )
 
 
 def way_to_simulate(model: Model) -> str:
     """What a refusal to solve the game should say in place of `OR_SIMULATE`, so as not to lead to another."""
     for games in _GAMES, 1000, 100:
         with suppress(MarkovError):
-            simulator = simulator_for(model, RandomSource(0), Work())
+            simulator = simulator_for(model, RandomSource(0))
             _admit(simulator, games, None, simulator.usual_rounds)
             if isinstance(simulator, AnyGameSimulator):
                 simulator.strategy = {}  # a choice would need best play, and so is an error
@@ -181,11 +189,11 @@ def way_to_simulate(model: Model) -> str:
     return ""
 
 
-def simulator_for(model: Model, random: RandomSource, work: Work) -> Simulator:
+def simulator_for(model: Model, random: RandomSource) -> Simulator:
     """The simulator for a matchup. A built-in game's own simulator serves only its exact class."""
     is_own = model.is_built_in and shortcuts_for(model).covers(model.sides, model.settings)
     own = model.game_type.part("simulator") if is_own else None
-    simulator: Simulator = (own or AnyGameSimulator)(model, random, work)
+    simulator: Simulator = (own or AnyGameSimulator)(model, random)
     return simulator
 
 
@@ -194,32 +202,24 @@ def _writer(file: TextIO | None, *header: str) -> Any:
         return None
     if not hasattr(file, "write"):
         raise InputError('`log` and `trace` are open files, such as open("games.csv", "w", newline="").')
-    writer = csv.writer(file, lineterminator="\n")
+    writer = csv_writer(file)
     writer.writerow(header)
     return writer
 
 
-def _exact(model: Model, work: Work, bounds: Bounded) -> tuple[Solution | None, list[str]]:
+def _exact(model: Model, bounds: Bounded) -> tuple[Solution | None, list[str]]:
     """The exact answers, or a note on why there are none. The limits are lifted only for the simulation itself."""
-    deadline: float | None = None
-
-    def watch(done: int, total: int) -> None:
-        if deadline is not None:
-            work.report(done / total)
-            if process_time() > deadline:
-                raise LimitError
-
+    has_a_size = model.is_built_in and shortcuts_for(model).size([model.sides], model.settings)
+    seconds = MAX_SECONDS / 2 if has_a_size or is_lifted() else _GLANCE_SECONDS
     try:
-        solver = solver_for(model, Work(watch, bounds=bounds))
-        deadline = inf if solver.size or work.no_limit else process_time() + _GLANCE_SECONDS
-        solution = Solution(solver)
-        _ = solution.odds, solution.mean, solution.score, solution.goal
+        with lifted(False), at_most(seconds, _A_WHILE):
+            solution = Solution(solver_for(model, bounds))
+            _ = solution.odds, solution.mean, solution.score, solution.goal
     except (RollsOnAndOn, TooManyWaysError) as error:
         return None, [f"There are no exact figures beside these. {error}"]
-    except LongFractionsError:
-        return None, ["There are no exact figures beside these: the fractions are too long. --bounds gives bounds."]
     except LimitError as error:
-        reason = "is past the exact solver's limits" if error.args else "takes a while to solve; `odds` will do it"
-        return None, [f"There are no exact figures beside these: the game {reason}."]
-    deadline = solver.work.progress = None
+        reason = _A_WHILE if _A_WHILE in str(error) else "the game is past the exact solver's limits"
+        if isinstance(error, LongFractionsError) and reason != _A_WHILE:
+            reason = "the fractions are too long. --bounds gives bounds"
+        return None, [f"There are no exact figures beside these: {reason}."]
     return solution, list(solution.notes)

@@ -202,14 +202,9 @@ def test_a_vast_game_is_refused_without_an_offer_of_bounds(dice):
     assert "--bounds" not in str(refusal.value)
 
 
-def test_too_many_states_are_refused_though_their_odds_are_not(markov, monkeypatch):
-    for task in (["drama", "war", 600_000, 600_000], ["table", "war", "20000..20099", "same", "--show", "idle"]):
+def test_too_many_states_are_refused_though_their_odds_are_not(markov):
+    for task in (["drama", "war", 600_000, 600_000], ["table", "war", "20000..20299", "same", "--show", "idle"]):
         assert markov(*task).status == 3
-    monkeypatch.setattr("markov.work.MAX_MEMORY", 2_000_000)
-    line = Listed({**{i: Chance({i + 1: 1}) for i in range(1_000)}, 1_000: End("a")})
-    assert solve(line).mean == 1_000
-    with pytest.raises(LimitError, match="The drama of"):
-        drama(line)
 
 
 def test_the_command_says_a_sentence_for_each_measure(markov):

@@ -14,7 +14,6 @@ from markov import BloodDice, Bounds, DestinyBattle, DiceWar, End, InputError, L
 from markov.analysis.columns import DRAMA
 from markov.analysis.search import read_conditions, search
 from markov.engine.shortcuts import solver_for
-from markov.work import Work
 from support import small_games
 
 SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
@@ -44,8 +43,8 @@ def test_shared_work_gives_each_games_own_drama_and_over_by(game, some, vary):
 @settings(max_examples=60)
 @given(small_games(sides="ab", most_states=5) | small_games(most_states=5), st.sampled_from([0, 1, 3, 40, 400]))
 def test_over_by_equals_the_rounds_played_forwards_and_lies_within_its_bounds(game, rounds):
-    solver = solver_for(game, Work())
-    (exact,) = solver.backend.over_by(rounds)
+    solver = solver_for(game)
+    (exact,) = solver.arithmetic.over_by(rounds)
     assert exact == sum(solve(game).at(rounds).within.values())
     if not solver.open_chain.choosers:
         (bounds,) = solver.bounded.over_by(rounds)

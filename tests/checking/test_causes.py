@@ -7,8 +7,8 @@ import pytest
 from simulators import blood, destiny, played, results, trace, war
 
 from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, check, solve
+from markov.limits import LongFractionsError
 from markov.testing import assert_matches
-from markov.work import LongFractionsError
 from support import Listed
 
 SQUADS = "9 4 K", "8 Q A"
@@ -163,7 +163,7 @@ def test_the_search_says_what_it_had_no_time_for(monkeypatch):
 
 def test_a_game_is_checked_although_its_fractions_are_too_long(monkeypatch):
     chance = float(solve(BloodDice(5, 4)).odds["a"])
-    monkeypatch.setattr("markov.work.Work.require_fractions", too_long)
+    monkeypatch.setattr("markov.engine.arithmetic.ExactArithmetic.admit", too_long)
     report = check(BloodDice(5, 4), results(played(blood, (5, 4), 300)))
     assert (report.verdict, report.expected["a"]) == ("consistent", pytest.approx(300 * chance))
 

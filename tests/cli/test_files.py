@@ -1,18 +1,17 @@
 """Files are written whole or not at all, and streams may be closed or full."""
 
+import csv
 import errno
 import io
 import os
 import shlex
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 from markov.errors import InputError
 from markov_cli.output.files import whole_file
-from markov_cli.output.screen import Screen
 from markov_cli.output.streams import Outlet
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, links and devices")
@@ -141,23 +140,6 @@ def test_on_windows_alone_an_invalid_argument_is_a_closed_pipe(monkeypatch):
     assert outlet.is_closed
 
 
-@pytest.mark.parametrize("is_able", [True, False])
-def test_windows_console_is_told_to_obey_escape_codes_or_gets_none(monkeypatch, is_able):
-    modes = []
-
-    def get_mode(_console, pointer):
-        pointer._obj.value = 2
-        return True
-
-    system = SimpleNamespace(GetConsoleMode=get_mode, SetConsoleMode=lambda _, mode: modes.append(mode) or is_able)
-    monkeypatch.setattr("ctypes.windll", SimpleNamespace(kernel32=system), raising=False)
-    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(get_osfhandle=int))
-    monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.delenv("TERM", raising=False)
-    assert (Screen(SimpleNamespace(isatty=lambda: True, fileno=lambda: 1)).has_colour, modes) == (is_able, [7])
-
-
 def test_force_color_colours_text_in_a_pipe_but_no_file_and_no_data(markov, monkeypatch, tmp_path):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("TERM", raising=False)
@@ -169,3 +151,27 @@ def test_force_color_colours_text_in_a_pipe_but_no_file_and_no_data(markov, monk
     assert "\x1b" not in "".join([*others, (tmp_path / "t.txt").read_text(encoding="utf-8")])
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\x1b" not in markov(*table).out
+
+
+@posix
+def test_a_link_to_a_game_is_not_written_through(markov, tmp_path):
+    markov("new", "blood", "mine.py")
+    os.symlink("mine.py", "log.csv")
+    assert markov("simulate", "mine.py", "--games", 1, "--log", "log.csv").status == 2
+    assert "class" in (tmp_path / "mine.py").read_text()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_picture_on_a_full_disk_gets_one_message(markov):
+    os.symlink("/dev/full", "t.pdf")
+    ran = markov("length", "blood", 1, 1, "--plot", "t.pdf")
+    assert (ran.status, "No space left" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["table --format csv", "export --to csv", "simulate --games 9 --log log.csv"])
+def test_a_carriage_return_splits_no_row(markov, tmp_path, command):
+    body = "def start(self): return 'x\\r=1'\n    def round(self, _, dice): return End(dice.choice(['x\\r=1', 'a']))"
+    (tmp_path / "mine.py").write_text(f"from markov import End\nclass Mine:\n    {body}\n")
+    text = markov(*command.split(), "mine.py").out
+    text = (tmp_path / "log.csv").read_bytes().decode() if "log" in command else text
+    assert len({len(row) for row in csv.reader(io.StringIO(text, newline=""))}) == 1

@@ -54,13 +54,8 @@ def test_a_lone_surrogate_is_spelled_out_in_a_file(markov, tmp_path):
     assert "\\ud800,1" in (tmp_path / "log.csv").read_text(encoding="utf-8")
 
 
-def test_a_forbidden_folder_is_found_before_tempfile_can_retry_in_it(markov, tmp_path, monkeypatch):
-    def forbidden(*_, **__):
-        raise PermissionError(13, "Permission denied")
-
-    monkeypatch.setattr(os, "open", forbidden)
-    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: pytest.fail("on Windows it would try again and again"))
-    assert "Permission denied" in markov("table", "blood", "--output", tmp_path / "t.csv").err
+def test_a_date_that_is_none_is_ignored(tmp_path):
+    assert command(tmp_path, "length", "blood", "1", "1", "--plot", "t.pdf", SOURCE_DATE_EPOCH="abc").returncode == 0
 
 
 @pytest.mark.parametrize("shell", ["powershell", "pwsh"])

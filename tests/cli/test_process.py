@@ -87,7 +87,7 @@ def test_a_closed_pipe_is_quiet(command):
 @pytest.mark.parametrize("game", ["war", "blood", "destiny 10QK 98A"])
 def test_an_everyday_answer_loads_no_heavy_library(game):
     ran = subprocess.run(
-        [sys.executable, "-X", "importtime", *MARKOV[1:], "odds", *game.split()],
+        [sys.executable, "-X", "importtime", *MARKOV[1:], "odds", *game.split(), "--format", "json"],
         capture_output=True,
         text=True,
         check=True,

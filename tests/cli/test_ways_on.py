@@ -17,14 +17,6 @@ class Growing:
             total += 1
         return End(total)
 """
-ENDLESS = """
-class Endless:
-    def start(self):
-        return 0
-
-    def round(self, state, dice):
-        return dice.roll(2)
-"""
 
 
 def test_simulate_is_recommended_only_where_it_is_admitted(markov, tmp_path):
@@ -49,12 +41,6 @@ def test_a_refusal_names_the_setting(markov, monkeypatch, limit):
     assert (ran.status, ran.err.count("`limit`")) == (3, 1)
 
 
-def test_a_simulation_is_judged_by_its_pace(markov, tmp_path):
-    (tmp_path / "endless.py").write_text(ENDLESS)
-    ran = markov("simulate", tmp_path / "endless.py", "--games", 100_000, "--max-rounds", 50_000)
-    assert (ran.status, "--max-rounds" in ran.err) == (3, True)
-
-
 def test_a_score_too_large_for_an_estimate(markov, tmp_path):
     (tmp_path / "large.py").write_text(GROWING.format(first="dice.score(10**400) or 0").replace("End(total)", "End(0)"))
     ran = markov("simulate", tmp_path / "large.py", "--games", 5)
@@ -72,3 +58,21 @@ def test_huge_and_tiny_numbers_are_never_our_fault(markov, tmp_path):
     assert "Best for A: 2" in markov("advise", tmp_path / "large.py").out
     assert markov("check", "war", "--counts", "a=5,b=5", "--detect", "1e-200").status == 2
     assert "simulate" not in markov("length", "war", 2, 3, "--at", 10**30).err
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("formula blood 0 84", 0),
+        ("formula blood 0 100000", 0),
+        ("odds long.py", 3),
+        (f"survivors blood 0 {10**400} --plot left.png", 3),
+        (f"check blood 1 1 --counts a=5,b=5 --rule faces=1:0:0:{10**400}", 1),
+        ("need war 10 --chance 1e-\u0669\u0669\u0669\u0669\u0669\u0669\u0669\u0669", 2),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_very_long_number_is_answered_or_refused(markov, tmp_path, monkeypatch, command, status):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "long.py").write_text(GROWING.format(first="10**5000").replace("== 6", "== 7"))
+    assert markov(*command.split()).status == status

@@ -2,9 +2,6 @@
 
 import os
 import shlex
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -40,41 +37,16 @@ def test_a_players_words_get_the_same_answer(markov, said, meant, tmp_path, monk
     [
         ("odds b", ["blood", "boom.py"]),
         ("odds war --rule ti", ["ties=count", "ties=free", "ties=lost"]),
-        ("odds war --rule ties =", ["count", "free", "lost"]),
-        ("odds war --rule ties = f", ["free"]),
-        ("odds war --rule = ties = f", ["free"]),
-        ("odds war --rule ties = free --format = j", ["json"]),
-        ("odds war --rule ties = free --dig", ["--digits"]),
-        ("odds blood dice --rule sixth = b", ["blank"]),
-        ("odds dice war --rule ties = f", ["free"]),
-        ("table blood 1 1 --vary sixth = rune,", ["rune,blank"]),
         ("table blood 1 1 --show draw,win_b", ["draw,win_b"]),
-        ("rank --rule jack = o", ["other", "off"]),
-        ("reign 7 --rule ties = f", ["free"]),
         ("odds boom.py --rule t", []),
-        ("odds boom.py : Boom --rule t =", []),
     ],
 )
-def test_completion_as_bash_asks_for_it_never_runs_a_file(markov, pieces, offers, tmp_path, monkeypatch):
+def test_completion_as_bash_asks_for_it_never_runs_a_file(markov, pieces, offers, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("boom.py").write_text("open('ran', 'w')")
     monkeypatch.setenv("_MARKOV_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", "\n".join(["markov", *pieces.split()]))
     monkeypatch.setenv("COMP_CWORD", str(len(pieces.split())))
-    assert (markov().out.split(), os.listdir()) == (offers, ["boom.py"])
-
-
-@pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="needs Bash")
-def test_tab_in_a_real_bash_completes_a_settings_value(tmp_path):
-    import pty
-
-    ours, theirs = pty.openpty()
-    environment = {"PATH": f"{Path(sys.executable).parent}:{os.defpath}", "HOME": str(tmp_path), "TERM": "xterm"}
-    typed = 'eval "$(_MARKOV_COMPLETE=source_bash markov)"\nmarkov odds war 1 1 --rule ties=f\t\nexit\n'
-    os.write(ours, typed.encode())
-    ran = subprocess.run(
-        ["bash", "--norc", "-i"], stdin=theirs, capture_output=True, env=environment, start_new_session=True, timeout=50
-    )
-    os.close(ours)
-    os.close(theirs)
-    assert b"Rules: ties=free" in ran.stdout
+    with pytest.raises(SystemExit):
+        markov()
+    assert (capsys.readouterr().out.split(), os.listdir()) == (offers, ["boom.py"])

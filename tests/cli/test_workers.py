@@ -1,4 +1,4 @@
-"""Signals, and the processes of `--jobs`."""
+"""Signals, the limits that only another process can enforce, and the processes of `--jobs`."""
 
 import os
 import signal
@@ -7,15 +7,13 @@ import sys
 
 import pytest
 
-from markov_cli import signals, watchdog
-
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 # As the installed command does, this keeps the current folder out of Python's path.
 MARKOV = [sys.executable, "-c", "import sys; del sys.path[0]; from markov_cli.main import main; main()"]
 TABLE = ["table", "mine.py", "--vary", "n=1..4", "--format", "csv", "--jobs"]
 GAME = """
-import multiprocessing, os, time
+import itertools, os, sys, time
 from markov import End
 
 def trouble():
@@ -29,7 +27,7 @@ class Mine:
         return 0
 
     def round(self, state, dice):
-        if multiprocessing.parent_process() or os.path.exists("alone"):
+        if "markov_cli.workers" in " ".join(sys.orig_argv) or os.path.exists("alone"):
             trouble()
         return End("a" if dice.roll(4) <= self.n else "b")
 """
@@ -43,6 +41,19 @@ def game(tmp_path, monkeypatch):
     return lambda line: (tmp_path / "mine.py").write_text(GAME.format(line))
 
 
+def after(line):
+    return [*MARKOV[:2], f"{line}; {MARKOV[2]}"]
+
+
+def without_fork():
+    """As on Windows."""
+    return after("import os; del os.fork")
+
+
+def run(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=50, **options)
+
+
 def chances(text):
     return [line.rpartition(",")[2] for line in text.splitlines()[1:]]
 
@@ -52,16 +63,19 @@ def chances(text):
     [
         ("SIGHUP", "killpg", "2", 129),
         ("SIGTERM", "kill", "1", 143),
-        ("SIGKILL", "kill", "2", -9),
+        ("SIGINT", "killpg", "1", 130),
+        ("SIGINT", "killpg", "2", 130),
     ],
 )
-def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, name, send, jobs, status):
-    game("os.write(2, b'busy'); time.sleep(100)")
+@pytest.mark.parametrize("start", [MARKOV, without_fork()], ids=["fork", "spawn"])
+def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, name, send, jobs, status, start):
+    game("os.write(2, b'busy'); sum(itertools.count())")  # a call into C, which hears no signal
     (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
     (tmp_path / "t.csv").write_text("precious")
     before = sorted(os.listdir())
     with subprocess.Popen(
-        [*MARKOV, *TABLE, jobs, "--output", "t.csv"],
+        [*start, *TABLE, jobs, "--output", "t.csv"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
@@ -73,22 +87,26 @@ def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, na
     assert not errors.replace(b"busy", b"")
 
 
-def test_ctrl_c_just_as_a_worker_is_born(game):
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a child with its parent")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_no_process_outlives_one_that_is_killed_outright(game, tmp_path, jobs):
+    game("os.write(2, b'busy'); sum(itertools.count())")
+    (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
+    with subprocess.Popen([*MARKOV, *TABLE, jobs], stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": "."}) as process:
+        assert process.stderr.read(4) == b"busy"
+        process.kill()
+        process.communicate(timeout=50)  # the pipe closes only when every process has gone
+
+
+def test_a_hang_up_stays_ignored_under_nohup(game):
+    game("os.killpg(0, 1)")
+    ran = run(*MARKOV, *TABLE, "2", preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    assert chances(ran.stdout) == ANSWER
+
+
+def test_the_answer_is_the_same_where_there_is_no_fork(game):
     game("pass")
-    spawn = "import multiprocessing.popen_spawn_posix as p, os; launch = p.Popen._launch"
-    interrupt = "p.Popen._launch = lambda *given: (launch(*given), os.killpg(0, 2))"
-    ran = subprocess.run(
-        [*MARKOV[:2], f"{spawn}; {interrupt}; {MARKOV[2]}", *TABLE, "2"], capture_output=True, start_new_session=True
-    )
-    assert (ran.returncode, ran.stderr) == (130, b"")
-
-
-def test_a_hang_up_stays_ignored_under_nohup(monkeypatch):
-    handled = []
-    monkeypatch.setattr(signal, "getsignal", lambda number: signal.SIG_IGN if number == signal.SIGHUP else None)
-    monkeypatch.setattr(signal, "signal", lambda number, _handler: handled.append(number))
-    signals.stop_on_signals()
-    assert handled == [signal.SIGINT, signal.SIGTERM]
+    assert chances(run(*without_fork(), *TABLE, "1").stdout) == ANSWER
 
 
 def test_files_named_like_pythons_own_do_not_disturb_the_workers(game, tmp_path):
@@ -108,32 +126,42 @@ def test_only_a_killed_worker_is_put_down_to_memory(markov, game, line, status, 
     assert (ran.status, words in ran.err, "memory" in ran.err) == (status, True, status == 3)
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_an_endless_loop_is_stopped_wherever_it_runs_unless_limits_are_lifted(
-    markov, game, tmp_path, monkeypatch, jobs
-):
-    monkeypatch.setattr(watchdog, "SECONDS", 0.1)
-    (tmp_path / ("alone" if jobs == 1 else "shared")).touch()
-    game("while True: pass")
-    ran = markov(*TABLE, jobs)
-    assert (ran.status, "mine.py, line 6" in ran.err, "never end" in ran.err) == (2, True, True)
-    game("while time.process_time() < globals().setdefault('end', time.process_time() + 0.4): sum(range(9999))")
-    assert chances(markov(*TABLE, jobs, "--no_limit").out) == ANSWER
+HASTY = after("import markov_cli.supervisor as s; s.CALL_SECONDS = 1")
+SWALLOWING = "exec('while True:\\n try: [].pop()\\n except: pass')"
 
 
-def test_where_no_process_can_be_started_one_does_the_work(markov, game, monkeypatch):
-    def refuse(*_):
-        raise BlockingIOError("Resource temporarily unavailable")
+@pytest.mark.parametrize(
+    ("jobs", "line"), [("1", "while True: pass"), ("1", SWALLOWING), ("2", "sum(itertools.count())")]
+)
+def test_a_call_that_never_ends_is_stopped_at_its_line(game, tmp_path, jobs, line):
+    (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
+    game(line)
+    ran = run(*HASTY, *TABLE, jobs)
+    assert (ran.returncode, "mine.py, line 6: One call" in ran.stderr, ran.stderr.count("\n")) == (2, True, 1)
 
-    game("pass")
-    monkeypatch.setattr("multiprocessing.resource_tracker.ensure_running", refuse)
-    ran = markov(*TABLE, 2)
-    assert (chances(ran.out), "One process" in ran.err) == (ANSWER, True)
+
+def test_no_limit_lets_a_call_take_its_time(game, tmp_path):
+    (tmp_path / "alone").touch()
+    game("while time.process_time() < 2: pass")
+    assert chances(run(*HASTY, *TABLE, "1", "--no-limit").stdout) == ANSWER
+
+
+@pytest.mark.parametrize(
+    ("limit", "line", "words"),
+    [
+        ("MAX_SECONDS = 0.6", "sum(itertools.count())", "0.01 minutes"),
+        ("MAX_MEMORY = 0", "kept = b'x' * 2**29; sum(itertools.count())", "memory"),
+    ],
+)
+def test_time_and_memory_are_limited_within_a_call_into_c(game, tmp_path, limit, line, words):
+    (tmp_path / "alone").touch()
+    game(line)
+    ran = run(*after(f"import markov.limits as limits; limits.{limit}"), *TABLE, "1")
+    assert (ran.returncode, words in ran.stderr, "line 6" in ran.stderr) == (3, True, True)
 
 
 HALF_A_RESULT = (
-    "from multiprocessing.connection import Connection; "
-    "Connection.send = lambda pipe, _: (os.write(pipe.fileno(), b'\\0\\0\\1\\0 the first of 256 bytes'), {})"
+    "from markov_cli.workers import _replies; _replies.write(b'\\x80\\x04B\\0\\1\\0\\0'); _replies.flush(); {}"
 )
 
 
@@ -142,8 +170,8 @@ HALF_A_RESULT = (
 )
 def test_a_worker_that_is_killed_in_the_middle_of_a_result_does_not_hang_the_command(game, then, status):
     game(HALF_A_RESULT.format(then))
-    ran = subprocess.run([*MARKOV, *TABLE, "2"], capture_output=True, start_new_session=True, timeout=50)
-    assert (ran.returncode, b"Traceback" in ran.stderr) == (status, False)
+    ran = run(*MARKOV, *TABLE, "2", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    assert (ran.returncode, "Traceback" in ran.stderr) == (status, False)
 
 
 def test_a_killed_worker_ends_the_command_while_an_earlier_part_is_still_busy(game, tmp_path):

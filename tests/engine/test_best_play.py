@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from markov import Chance, Choice, End, InputError, solve
 from markov.bounds import UnprovenError
-from markov.engine.backend import ExactBackend
+from markov.engine.arithmetic import ExactArithmetic
 from markov.engine.problem import Problem
 from markov.model.model import adapt
-from markov.work import Work
 from support import Listed, Rule, dense_values, reachable, scored_games, small_games
 
 ENDS = {"A": End("a"), "B": End("b"), "D": End("draw")}
@@ -150,8 +149,8 @@ def test_noughts_and_crosses_is_a_draw():
 @settings(max_examples=200)
 @given(small_games(sides="ab") | scored_games())
 def test_ruling_moves_out_with_floats_changes_nothing(game):
-    problem = Problem(adapt(game), Work())
-    exactly = ExactBackend(problem).play
+    problem = Problem(adapt(game))
+    exactly = ExactArithmetic(problem).choices[1]
     with suppress(UnprovenError):
         assert not exactly or problem.floats.best_play.targets == exactly
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import markov
-from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, LimitError, solve, work
+from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, LimitError, limits, solve
 from markov.bounds import UnprovenError, around
 from markov.display import number, percentage
 from markov.engine.bounded import float_chain, guesses, proofs
@@ -22,7 +22,6 @@ from markov.examples.chutes import ChutesAndLadders
 from markov.examples.pig import Pig
 from markov.examples.threes import Threes
 from markov.model.model import adapt
-from markov.work import Work
 from support import Listed, Rule, scored_games, small_games
 
 
@@ -53,8 +52,8 @@ def assert_holds(bounded, exact):
 
 def in_floats(game):
     """The solver that has no fractions to fall back on."""
-    solver = Solver(Problem(adapt(game), Work(bounds=True)))
-    solver.backend = solver.bounded
+    solver = Solver(Problem(adapt(game))).giving(True)
+    solver.arithmetic = solver.bounded
     return solver
 
 
@@ -169,8 +168,7 @@ def test_advice_settles_nearly_equal_moves_or_says_that_it_did_not(monkeypatch):
     game = Listed({"start": Choice("a", {"fair": 0, "loaded": 1}), **tosses, "a": End("a"), "b": End("b")})
     advice = markov.advise(game, bounds=True)
     assert (advice.best.move, advice.tips) == ("loaded", ())
-    monkeypatch.setattr(work, "PATIENCE", -1)
-    monkeypatch.setattr(work.Pace, "measure", lambda self, done: 1.0)
+    monkeypatch.setattr(limits, "PATIENCE", -1)
     assert "cannot tell" in markov.advise(game, bounds=True).tips[-1]
 
 
@@ -232,7 +230,7 @@ def test_values_from_another_solver(game, published):
 def test_a_mean_given_an_outcome_too_rare_for_floats_is_exact_or_left_out(monkeypatch):
     game = Listed({0: Chance({"A": 10**400, "B": 1}), "A": End("a"), "B": End("b")})
     assert_holds(markov.length(game, bounds=True).mean_given, {"a": Fraction(1), "b": Fraction(1), "draw": None})
-    monkeypatch.setattr(Work, "has_time_for", lambda *_: False)
+    monkeypatch.setattr("markov.engine.arithmetic.ExactArithmetic.admit", lambda *_: limits.require_fractions(2))
     found = markov.length(game, bounds=True)
     assert_holds(found.mean_given, {"a": Fraction(1), "b": None, "draw": None})
     assert "too rare" in found.notes[0]
@@ -287,7 +285,7 @@ def test_csv_has_a_column_for_each_end(markov):
 @pytest.mark.parametrize("task", ["odds blood 5 4", "length blood 5 4", "survivors blood 5 4", "table blood 3..5 4"])
 def test_only_text_turns_to_bounds_by_itself_and_it_says_so(markov, monkeypatch, task):
     assert "proven bounds" not in markov(*task.split()).out
-    monkeypatch.setattr(work, "PATIENCE", -1)
+    monkeypatch.setattr(limits, "PATIENCE", -1)
     assert markov(*task.split()).out == markov(*task.split(), "--bounds").out
     assert "proven bounds" in markov(*task.split()).out
     assert "proven bounds" not in markov(*task.split(), "--exact").out

@@ -11,8 +11,7 @@ from hypothesis import given
 from markov import Chance, Choice, End, InputError, solve
 from markov.engine import absorption
 from markov.engine.chain import explore
-from markov.engine.exact import birth_death, cycles, dense, elimination, lifting, shortening
-from markov.work import Work
+from markov.engine.exact import birth_death, cycles, elimination, lifting, shortening
 from support import Listed, Rule, chances, dense_values, small_games
 
 
@@ -35,12 +34,11 @@ def test_odds_and_moments_equal_a_dense_solve(game):
 
 @given(small_games())
 def test_solving_backwards_for_every_start_equals_solving_forwards_from_each(game):
-    work = Work()
-    chain = explore(game, list(game.steps), work)
-    forwards = [absorption.summary(chain, start, work) for start in chain.starts]
-    assert absorption.means(chain, chain.starts, work) == [each.mean for each in forwards]
+    chain = explore(game, list(game.steps))
+    forwards = [absorption.summary(chain, start) for start in chain.starts]
+    assert absorption.means(chain, chain.starts) == [each.mean for each in forwards]
     for outcome in "a", "endless":
-        assert absorption.chances(chain, outcome, chain.starts, work) == [each.odds[outcome] for each in forwards]
+        assert absorption.chances(chain, outcome, chain.starts) == [each.odds[outcome] for each in forwards]
 
 
 def test_a_start_that_is_already_over():
@@ -94,8 +92,8 @@ def answers(game):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_skipping_birth_death_segments_changes_nothing(seed, monkeypatch):
-    game, work = tangle(seed, 120, 1), Work()
-    assert birth_death.skips(explore(game, [0], work), 0, work)
+    game = tangle(seed, 120, 1)
+    assert birth_death.skips(explore(game, [0]), 0)
     shortened = answers(game)
     monkeypatch.setattr(shortening, "skips", lambda *_: {})
     assert answers(game) == shortened
@@ -114,16 +112,12 @@ def spy(monkeypatch, owner, name):
     return returned
 
 
-@pytest.mark.parametrize("in_short_steps", [False, True])
-def test_the_dense_solver_equals_sparse_elimination(in_short_steps, monkeypatch):
+def test_the_dense_solver_equals_sparse_elimination(monkeypatch):
     game = tangle(1, 60, 10)
     monkeypatch.setattr(cycles, "_has_much_fill_in", lambda _: False)
-    monkeypatch.setattr(dense, "_A_MOMENT", 0 if in_short_steps else 99)
-    monkeypatch.setattr(dense, "_BLOCK", 16)
-    cores, stepped = spy(monkeypatch, cycles, "solve_dense"), spy(monkeypatch, dense, "_by_digits")
+    cores = spy(monkeypatch, cycles.System, "solved_densely")
     found = answers(game)
     assert any(numerators for numerators, _ in cores)
-    assert bool(stepped) == in_short_steps
     assert found == by_elimination_alone(game, monkeypatch)
 
 

@@ -110,8 +110,7 @@ def test_lengths_that_cannot_be_settled_are_not_relied_on(monkeypatch, tmp_path)
     log = tmp_path / "log.csv"
     with log.open("w") as file:
         simulate(Lopsided(), 300, seed=1, log=file)
-    monkeypatch.setattr("markov.work.PATIENCE", -1)
-    monkeypatch.setattr("markov.work.Pace.measure", lambda self, done: 1.0)
+    monkeypatch.setattr("markov.limits.PATIENCE", -1)
     solution = solve(Lopsided(), bounds=True)
     assert float(solution.mean) > 13.8
     assert "only nearly the best" in solution.notes[-1]

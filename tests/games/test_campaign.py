@@ -13,12 +13,11 @@ from markov.games.destiny.settings import DestinyRules
 from markov.games.destiny.whole_game import WholeGame, even_shares
 from markov.model.random_source import RandomSource
 from markov.testing import assert_matches
-from markov.work import Work
 
 
 def games(players, count, squad=3, **settings):
     luck = RandomSource(3)
-    referee = Referee(DestinyRules.of(settings.items()), luck, Work())
+    referee = Referee(DestinyRules.of(settings.items()), luck)
     return (WholeGame(even_shares(players), referee, luck, squad) for _ in range(count))
 
 

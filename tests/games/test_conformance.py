@@ -44,7 +44,6 @@ from markov.model.game_type import type_of
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
 from markov.simulation.any_game import AnyGameSimulator
-from markov.work import Work
 from support import Rule
 
 SMALL_SIDES = {BloodDice: (3, 2), DiceWar: ("d4+d6", "2d6")}
@@ -222,7 +221,7 @@ def test_an_export_is_a_chain_whose_states_have_names_of_their_own(game):
 @pytest.mark.parametrize("game", [Threes(2), Threes(4)], ids=repr)
 def test_the_spread_of_its_score_is_that_of_simulated_games(game):
     exact, games = markov.score(game), 3000
-    simulator = AnyGameSimulator(adapt(game), RandomSource(1), Work())
+    simulator = AnyGameSimulator(adapt(game), RandomSource(1))
     seen = Counter(simulator.play(1000).score or 0 for _ in range(games))
     assert seen.keys() <= dict(exact.chances).keys()
     gaps = accumulate(seen[points] / games - chance for points, chance in exact.chances)

@@ -11,7 +11,6 @@ from markov import DestinyBattle, End, InputError, reign, solve, survivors
 from markov.games.destiny.cards import RANKS
 from markov.games.destiny.pack import deals
 from markov.games.destiny.rulebook import ANY_CARD, ANY_TROOP, JACK, QUEEN, show_squad, troops
-from markov.work import Work
 from support import plain
 
 RICH_IN_POWERS = "JJQKKKAA24578T"
@@ -88,7 +87,7 @@ def test_unknown_cards_equal_dealing_real_ones():
         (tuple(sorted((7, any_a))), tuple(sorted((x, any_b)))) for x, any_a, any_b in permutations(pack, 3) if x < JACK
     )
     found = Counter()
-    for a, against in deals((7, ANY_CARD), (ANY_TROOP, ANY_CARD), Work()):
+    for a, against in deals((7, ANY_CARD), (ANY_TROOP, ANY_CARD)):
         found.update({(a, b): weight for b, weight in against.items()})
     assert found == dealt
 
@@ -148,3 +147,10 @@ def test_a_bad_reign_is_refused(squads, words):
 def test_two_solves_of_one_battle_have_equal_endings():
     one, other = (solve(DestinyBattle("10 Q K", "9 8 A")) for _ in range(2))
     assert (one.endings, one.after(1)) == (other.endings, other.after(1))
+
+
+def test_rounds_that_are_forgotten_are_found_again(monkeypatch):
+    game = DestinyBattle("J 5 K", "7 K A")
+    usual = solve(game).mean
+    monkeypatch.setattr("markov.games.destiny.arena._MOST_ROUND_BYTES", 20_000)
+    assert solve(game).mean == usual

@@ -1,4 +1,4 @@
-"""A game's own `except` changes no answer, and swallows neither Ctrl-C nor the watchdog."""
+"""A game's own `except` changes no answer, and does not swallow Ctrl-C."""
 
 import os
 import signal
@@ -61,37 +61,17 @@ def run(*arguments, **options):
 
 
 @POSIX
-@pytest.mark.parametrize("handler", ["except ValueError", "except"])
-def test_a_loop_that_catches_everything_is_stopped_at_its_line(markov, monkeypatch, tmp_path, handler):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("markov_cli.watchdog.SECONDS", 0.3)
-    write(f"""
-        while True:
-            try:
-                try:
-                    list(range(2, 300)).index(state)
-                {handler}:
-                    continue
-            {handler}:
-                pass
-        """)
-    ran = markov("odds", "mine.py")
-    assert (ran.status, ran.out) == (2, "")
-    assert "mine.py, line" in ran.err
-    assert "may never end" in ran.err
-
-
-@POSIX
 def test_ctrl_c_gets_past_a_bare_except(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     write("""
         try:
-            os.kill(os.getpid(), signal.SIGINT)
+            os.killpg(0, signal.SIGINT)
+            sum(range(10**7))
             return End("a")
         except:
             return End("draw")
         """)
-    listening = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    listening = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     command = run("-m", "markov_cli", "odds", "mine.py", **listening)
     assert (command.returncode, command.stdout) == (130, "")
     library = run("-c", "import markov, mine; print(markov.solve(mine.G()).odds)", **listening)

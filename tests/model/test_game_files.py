@@ -124,14 +124,6 @@ def test_a_file_may_import_its_neighbour(markov):
     )
 
 
-def test_a_loop_that_never_ends_is_stopped(markov, monkeypatch):
-    monkeypatch.setattr("markov_cli.watchdog.SECONDS", 1)
-    Path("mine.py").write_text(COIN.replace('print("tossing")', "while state: pass"))
-    ran = markov("odds", "mine.py")
-    assert ran.status == 2
-    assert "mine.py, line 22" in ran.err
-
-
 def test_workers_load_the_file(markov):
     arguments = "table", "coin.py", "--vary", "caller=ann,bo", "--vary", "heads=1/3,1/4", "--format", "csv", "--exact"
     assert markov(*arguments, "--jobs", 2).out == markov(*arguments, "--jobs", 1).out

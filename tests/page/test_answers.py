@@ -12,7 +12,6 @@ import markov as library
 from markov.games.destiny.guide import BattleGuide
 from markov.games.war.guide import WarGuide
 from markov.model.model import adapt
-from markov.work import Work
 from markov_cli.page.answers import answer
 from support import plain
 
@@ -45,8 +44,8 @@ def test_odds_are_the_commands(markov, game, a, b, rule):
     assert {each["side"]: as_json(each["chance"]) for each in page["odds"]} == {
         end: chance for end, chance in odds["odds"].items() if chance["decimal"]
     }
-    assert as_json(page["mean"]) == odds["rounds"]["mean"]
-    assert page["length"]["percentiles"] == {key: str(n) for key, n in length["rounds"]["percentiles"].items()}
+    assert as_json(page["rounds"]["mean"]) == odds["rounds"]["mean"]
+    assert page["length"]["percentiles"] == length["rounds"]["percentiles"]
     assert as_json(page["left"]["positions"][0]["chance"]) == left["positions"][0]["chance"]
 
 
@@ -61,7 +60,7 @@ def test_a_score_and_the_games_of_a_file(markov, tmp_path):
 
 
 def test_bounds_are_marked(monkeypatch):
-    monkeypatch.setattr("markov.work.PATIENCE", -1)
+    monkeypatch.setattr("markov.limits.PATIENCE", -1)
     chance = ask(game="war", a="300", b="100")["odds"][0]["chance"]
     assert chance["exact"] is None
     assert chance["low"] <= 0.75 <= chance["high"]
@@ -89,7 +88,7 @@ def test_the_csv_of_a_balance_table_is_the_commands(markov, question, options):
     [
         ({"game": "../../mine.py"}, "has no game"),
         ({"game": "war", "view": "new"}, "no such view"),
-        ({"game": "blood", "a": "500", "b": "500", "no_limit": "true"}, "the limit is"),
+        ({"game": "blood", "a": "500", "b": "500", "no_limit": "true"}, "the limits of"),
         ({"game": "blood", "rule_no_limit": "true"}, "no setting"),
         ({"game": "destiny", "view": "balance", "a": "all", "b": "* *"}, "up to 2,500"),
         ({"game": "blood", "view": "table"}, "cannot follow"),
@@ -128,7 +127,7 @@ def test_the_table_gives_the_commands_advice(markov):
 )
 def test_every_chance_at_the_table_is_that_of_the_general_engine(a, b, rules):
     game, luck = library.DestinyBattle(a, b, dice="1d3", **rules), random.Random(1)
-    guide, known = BattleGuide(adapt(game), Work()), {}
+    guide, known = BattleGuide(adapt(game)), {}
 
     def chance(state):
         if state not in known:
@@ -153,7 +152,7 @@ def test_every_chance_at_the_table_is_that_of_the_general_engine(a, b, rules):
 
 @pytest.mark.parametrize("rules", [{}, {"ties": "lost"}, {"beaten": "removed"}])
 def test_the_results_of_a_roll_in_dice_war_are_the_rule_books(rules):
-    guide = WarGuide(adapt(library.DiceWar("d4+d8", "2d6", **rules)), Work())
+    guide = WarGuide(adapt(library.DiceWar("d4+d8", "2d6", **rules)))
     start = guide.start()
     for (text, picked), ways in zip(guide.prompt(start).answers.items(), [(27, 15, 6), (6, 14, 4)], strict=True):
         after = [guide.judge(state).odds["a"] for state in guide.prompt(picked).answers.values()]
@@ -189,7 +188,7 @@ def test_the_answers_are_the_same_with_only_pythons_own_library():
 
 
 def test_a_table_in_bounds_can_hold_a_chance_of_nothing(monkeypatch):
-    monkeypatch.setattr("markov.work.PATIENCE", -1)
+    monkeypatch.setattr("markov.limits.PATIENCE", -1)
     table = ask(view="balance", game="war", a="300", b="100", show="win_a,draw")
     assert table["hasBounds"]
     assert table["series"][0]["rows"][0]["cells"]["draw"] == {"decimal": 0, "text": "0%"}

@@ -79,7 +79,7 @@ def test_questions_are_bounded_in_number_and_end_with_their_connections(port):
 
 
 def test_a_dead_worker_is_a_message_and_the_next_question_works(port):
-    assert "ended without an answer" in first_message(port, game="race.py", **{"rule.trouble": "dies"})["error"]
+    assert "ended early" in first_message(port, game="race.py", **{"rule.trouble": "dies"})["error"]
     assert first_message(port, game="race.py")["odds"][0]["chance"]["exact"] == "1/3"
 
 

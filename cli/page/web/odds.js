@@ -11,15 +11,17 @@ function figure(name, number, unit) {
 }
 
 function spread({ bars, percentiles, spread: deviation }, unit, words) {
-  const shares = Object.keys(percentiles).map((percent) => `${percent}%`);
+  const known = Object.entries(percentiles).filter(([, value]) => value !== null);
+  const shares = known.map(([percent]) => `${percent}%`);
+  const values = known.map(([, value]) => value.exact ?? value.toLocaleString("en"));
   return [
     bars.length > 1 && histogram(bars, unit),
-    shares.length > 0 && listing(["Of games", ...shares], [[words, ...Object.values(percentiles)]]),
+    shares.length > 0 && listing(["Of games", ...shares], [[words, ...values]]),
     deviation !== null && aside(`The standard deviation is ${deviation}.`),
   ];
 }
 
-function whatIsLeft({ positions, more, means }, unit) {
+function whatIsLeft({ positions, more, left_given_win: means }, unit) {
   const rows = positions.map(({ name, a, b, chance }) => [name, a || "–", b || "–", chance.text]);
   const winners = Object.entries(means).filter(([, mean]) => mean);
   return [
@@ -41,13 +43,13 @@ export const oddsView = {
   notes: (answer) => [answer, answer.score, answer.length, answer.left].flatMap((part) => part?.notes ?? []),
   gist: ({ odds, score }) =>
     score ? h("div", { class: "brief" }, "Mean score", h("b", {}, score.mean.text)) : chancesInBrief(odds),
-  show({ odds, mean, unit, score, scoreError, length, lengthError, left, leftError }) {
+  show({ odds, rounds, unit, score, scoreError, length, lengthError, left, leftError }) {
     const scored = score && [figure("Mean score", score.mean), spread(score, "Score", "score at most")];
     const lasting = length && spread(length, "Rounds", "over by round");
     return [
       card("chances", "Chances", chancesInFull(odds)),
       (score || scoreError) && card("score", "Score", scored, aside(scoreError)),
-      card("length", "Length", figure("Mean length", mean, "round"), lasting, aside(lengthError)),
+      card("length", "Length", figure("Mean length", rounds.mean, "round"), lasting, aside(lengthError)),
       left?.positions.length > 0 && card("left", "What is left", whatIsLeft(left, unit)),
       leftError && card("left", "What is left", aside(leftError)),
     ];

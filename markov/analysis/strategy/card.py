@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ...bounds import UnprovenError
+from ...bounds import Bounded, UnprovenError
 from ...engine.chain import Chain
 from ...engine.problem import Problem
 from ...engine.shortcuts import solver_for
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError, listed, one_of, quoted
 from ...exact import Exact, fraction
-from ...model.model import adapt
+from ...limits import (
+    Progress,
+    limited,
+)
+from ...model.model import Model, adapt
 from ...model.settings import SIDES
 from ...model.steps import Playable
-from ...work import Bounded, Progress, Work
 from .search import CardSearch, Mix, Preference, Question, questions_of
 from .words import Where, situations
 
@@ -54,6 +57,11 @@ class Card:
     lead: Values | None = None  # where that is the goal and a game may have no winner, the chance less the other side's
     rounds: Values | None = None  # where the goal is the quickest finish, the mean length
 
+    def record(self) -> dict[str, Any]:
+        """As `--format json` gives it, with the numbers still exact, but for the rows."""
+        measures = {name: values for name, values in (("lead", self.lead), ("rounds", self.rounds)) if values}
+        return {"side": self.side, "value": {"best": self.best, "card": self.card}} | measures
+
 
 def strategy(
     game: Playable,
@@ -68,38 +76,41 @@ def strategy(
 
     One move serves all the decisions that agree in the names of `by`. The others know the card, and reply to it.
     """
-    model, work, names = adapt(game), Work(progress, no_limit, bounds), _names(by)
-    advised = "a" if side is None else one_of(side, SIDES, "side") if model.game_type.is_built_in else side
-    model = model.varied(settings=model.settings.advising(advised))
-    solver = solver_for(model, work)
+    with limited(progress, no_limit):
+        return _card(adapt(game), side, _names(by), bounds)
+
+
+def _card(game: Model, side: Any, names: list[str] | None, bounds: Bounded) -> Card:
+    advised = "a" if side is None else one_of(side, SIDES, "side") if game.game_type.is_built_in else side
+    model = game.varied(settings=game.settings.advising(advised))
+    solver = solver_for(model, bounds)
 
     def best_play(solver: Solver) -> tuple[Chain, dict[int, int], Hashable, dict[str, Any], tuple[str, ...]]:
-        chain, play = solver.backend.choices
+        chain, play = solver.arithmetic.choices
         chooser = _chooser(chain, side, model.game_type.title)
         chain = replace(chain, goal=solver.goal) if solver.measure else chain
         return chain, play, chooser, _figures(solver, chooser, solver.measure), solver.notes
 
     chain, play, side, best, notes = solver.answer(best_play)
     if model.settings.advising(side) != model.settings:  # it was A that was made to play well
-        return strategy(game, side, by, bounds=bounds, progress=progress, no_limit=no_limit)
+        return _card(game, side, names, bounds)
     questions = questions_of(chain, play, side)
     states = [chain.states[each.state] for each in questions]
     wheres, served = dict[str, Where](), defaultdict[str, list[Question]](list)
-    with work.stage():
-        found = situations(model, states, [each.best for each in questions], names, work)
-        for question, where in zip(questions, found, strict=True):
-            wheres[key := repr(where)] = where
-            served[key].append(question)
-        try:
-            search = CardSearch(solver.problem, chain, play, side, list(served.values()))
-            card = search.card()
-        except UnprovenError as error:
-            raise LimitError(f"A card's moves are weighed in floats. {error} Use `advise` for one decision.") from None
+    found = situations(model, states, [each.best for each in questions], names)
+    for question, where in zip(questions, found, strict=True):
+        wheres[key := repr(where)] = where
+        served[key].append(question)
+    try:
+        search = CardSearch(solver.problem, chain, play, side, list(served.values()))
+        card = search.card()
+    except UnprovenError as error:
+        raise LimitError(f"A card's moves are weighed in floats. {error} Use `advise` for one decision.") from None
     value = best
     if chain.secrets or not search.is_best_play(card):
-        problem = Problem(model, work)
+        problem = Problem(model)
         problem.open_chain = search.kept_to(card)
-        value = Solver(problem).answer(lambda each: _figures(each, side, solver.measure))
+        value = Solver(problem).giving(bounds).answer(lambda each: _figures(each, side, solver.measure))
     visits = (sum(search.at_best.visits[each.state] for each in row) for row in served.values())
     rows = sorted(map(_row, wheres.values(), card, visits), key=lambda row: -row.visits)
     measured = {name: Values(best[name], value[name]) for name in ("lead", "rounds") if name in best}
@@ -137,13 +148,12 @@ def _chooser(chain: Chain, wanted: Any, title: str) -> Hashable:
 
 def _figures(solver: Solver, side: Hashable, measure: str | None) -> dict[str, Any]:
     """The side's chance or the score, and the measure by which moves are judged if that is another."""
-    with solver.work.stage():
-        found = {"value": (solver.scores() or solver.chances(side))[0]}
-        if measure == "lead":
-            found["lead"] = found["value"] - solver.chances("b" if side == "a" else "a")[0]
-        elif measure == "rounds":
-            found["rounds"] = solver.means()[0]
-        return {name: solver.public(each) for name, each in found.items()}
+    found = {"value": (solver.scores() or solver.chances(side))[0]}
+    if measure == "lead":
+        found["lead"] = found["value"] - solver.chances("b" if side == "a" else "a")[0]
+    elif measure == "rounds":
+        found["rounds"] = solver.means()[0]
+    return {name: solver.public(each) for name, each in found.items()}
 
 
 def _row(where: Where, preference: Preference, visits: float) -> CardRow:

@@ -124,16 +124,16 @@ class CardSearch:
 
     def _figures(self, chain: Chain) -> Figures:
         """Whoever still has a choice plays against the side."""
-        actions, work = actions_of(chain), self.problem.work
+        actions = actions_of(chain)
         goal = Goal(Aim.OWN, self.side) if self.chain.goal.aim is Aim.EACH else self.chain.goal
         rewards, over = stakes(replace(chain, goal=goal), actions)
         rewards *= 1 if goal.side == self.side else -1
         if goal.aim is Aim.QUICKEST:  # a card that circles for ever must not seem to take no time
             rewards -= over
-        with work.stage(0.02), np.errstate(all="ignore"):
-            worth, play = best_actions(actions, rewards[actions.owner], actions.mask(chain.choosers), work)
+        with np.errstate(all="ignore"):
+            worth, play = best_actions(actions, rewards[actions.owner], actions.mask(chain.choosers))
             played = actions.only(play)
-            solver = ApproximateSolver(replace(played, q=played.q * (1 - _LEAK)), work)
+            solver = ApproximateSolver(replace(played, q=played.q * (1 - _LEAK)))
             visits = solver.visits(actions.mask(chain.starts[:1]).astype(float)) * actions.stays
         return Figures(worth.tolist(), np.where(played.reached_from(actions.mask(chain.starts)), visits, 0).tolist())
 

@@ -5,19 +5,19 @@ from typing import Any, TypeAlias
 
 from ...engine.advice import as_data
 from ...errors import InputError, listed, quoted, suggestion
+from ...limits import (
+    tracked,
+)
 from ...model.inner import Inner
 from ...model.model import Model
 from ...model.rounds.merging.places import Place
-from ...work import Work
 
 Where: TypeAlias = dict[str, Any]
 
 
-def situations(
-    model: Model, states: Sequence[Any], best: Sequence[Hashable], by: Sequence[str] | None, work: Work
-) -> list[Where]:
+def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by: Sequence[str] | None) -> list[Where]:
     """Each decision's values for the names in `by`, or else for all that vary. A name that it lacks has None."""
-    named, unnamed = [model.words(state) for state in work.each(states)], list(map(_unnamed, states))
+    named, unnamed = [model.words(state) for state in tracked(states)], list(map(_unnamed, states))
     own = list(dict.fromkeys(name for each in named for name in each))
     spare = [name for name in ("line", "rolled") if name not in own and any(name in each for each in unnamed)]
 

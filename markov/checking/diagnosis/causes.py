@@ -15,7 +15,7 @@ from ..theory import Cause
 
 _SETTING = "The log would fit this setting. If that is what you meant, check it under the same."
 _SLOW, _ONE_SIDED, _LARGE = 1, 2, 3  # the later turns in the search: slow to solve, seldom the cause, and slower still
-_SLOW_SECONDS, _SLOWER = 0.02, 10  # a setting is slow if it takes this long, and so many times as long as the rules
+_SLOW_SIZE, _SLOWER = 5e-4, 10  # a setting is slow if it has this size, and so many times that of the rules
 
 _SWAPPED = "The sides are swapped: its A is B here."
 _ONE_MORE = "Every game is logged as one round too long."
@@ -65,11 +65,11 @@ def _settings(evidence: Evidence) -> Iterator[Cause]:
 
 
 def _is_slow(cause: Cause, evidence: Evidence) -> bool:
-    """Whether a setting takes the game off its shortcuts, by the forecast."""
+    """Whether a setting makes the game far larger."""
     shortcuts, rules, first = shortcuts_for(evidence.model), evidence.model.settings, next(iter(evidence.setups))
     changed = cause.settings(rules) if cause.settings else rules
-    usual, own = (shortcuts.cost_for([first.sides], each, 5, True).seconds for each in (rules, changed))
-    return own > max(_SLOW_SECONDS, _SLOWER * usual)
+    usual, own = (shortcuts.size([first.sides], each) for each in (rules, changed))
+    return bool(usual and own and own.chain > max(_SLOW_SIZE, _SLOWER * usual.chain))
 
 
 def fitted_settings(evidence: Evidence) -> Iterator[list[Cause]]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...display import counted
 from ...errors import listed
-from ...work import Work
 from ..evidence import Evidence, Judgement, Likelihood
 from ..report import IMPOSSIBLE, Explanation
 from ..statistics.repeats import Repeat
@@ -28,18 +27,18 @@ class Diagnosis(NamedTuple):
     notes: list[str]
 
 
-def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None, work: Work) -> Diagnosis:
+def diagnose(evidence: Evidence, judgement: Judgement, repeat: Repeat | None) -> Diagnosis:
     """Seek the causes under which a failed log would fit. If its games are repeated, one copy of them is examined."""
     known: Theory = ()
     if repeat:
         evidence, known = evidence.only(repeat.once), (REPEATED,)
-        judgement = evidence.judge((), work)
+        judgement = evidence.judge(())
         if judgement.passes():
             return Diagnosis([_explanation(known)], [], [])
     true = judgement.likelihood()
     failures = [test.name for test in judgement.run() if test.p_value <= judgement.level]
     is_rare = failures == [IMPOSSIBLE] and true.impossible < _MANY_IMPOSSIBLE
-    search = Search(evidence, true, work)
+    search = Search(evidence, true)
     search.run(with_pairs=not known and not is_rare)
     named, advice = _weighed(search.fitting, true, evidence)
     if not named and not advice:

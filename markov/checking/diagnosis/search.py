@@ -15,7 +15,11 @@ from time import process_time
 import numpy as np
 
 from ...errors import InputError, LimitError
-from ...work import GIB, MAX_SECONDS, Cost, Work
+from ...limits import (
+    at_most,
+    tick,
+    tracked,
+)
 from ..evidence import Evidence, Likelihood
 from ..theory import Cause, Theory
 from .causes import causes, fitted_settings
@@ -37,30 +41,13 @@ def gain_where_possible(cause: Likelihood, true: Likelihood) -> float:
     return float(true.times[possible] @ (cause.logs[possible] - true.logs[possible]))
 
 
-class _Rationed(Work):
-    """Work that is given up at a deadline."""
-
-    def __init__(self, whole: Work, seconds: float) -> None:
-        super().__init__(no_limit=whole.no_limit, bounds=whole.bounds)
-        self.has_patience = False  # a cause needs no fractions
-        self._whole, self._ends_at = whole, process_time() + seconds
-
-    def allows(self, cost: Cost, seconds: float = MAX_SECONDS) -> bool:
-        return self.no_limit or (cost.seconds <= 2 * (self._ends_at - process_time()) and cost.memory <= GIB)
-
-    def report(self, fraction: float) -> None:
-        self._whole.pulse()
-        if not self.no_limit and process_time() > self._ends_at:
-            raise LimitError("The time for this cause is up.")
-
-
 class Search:
     """After `run`, `fitting` has the theories under which the log passes, and `untried` those that ran out of time."""
 
-    def __init__(self, evidence: Evidence, true: Likelihood, work: Work) -> None:
+    def __init__(self, evidence: Evidence, true: Likelihood) -> None:
         self.fitting: dict[Theory, Likelihood] = {}
         self.untried: list[Theory] = []
-        self._evidence, self._screening, self._work = evidence, evidence.screening(), work
+        self._evidence, self._screening = evidence, evidence.screening()
         self._true, self._deadline = true, process_time() + _SECONDS
         self._promise: dict[Theory, float] = {}  # the log-likelihood of the screening
         self._heights: dict[Theory, tuple[bool, float]] = {}  # the same, and whether all the tests were run for it
@@ -72,13 +59,13 @@ class Search:
             theories: list[Theory] = [(cause,) for cause in group]
             is_akin = any(theory[0].topic == theories[0][0].topic for theory in self.fitting)  # as for one side only
             if is_akin or not self._is_settled():
-                self._try(theories, 0.6 * len(theories) / len(singles))
+                self._try(theories)
         for around in fitted_settings(self._evidence):
             if not self.fitting:
                 self._climb(around)
         if with_pairs and not self.fitting and not self.untried:  # a cause that was left out may fit alone
             to_beat = max(self._promise.values(), default=-inf) + DECISIVE
-            self._try(self._pairs(singles), 0.2)
+            self._try(self._pairs(singles))
             better = [pair for pair in self.fitting if self._promise.get(pair, -inf) > to_beat]
             self.fitting = {pair: self.fitting[pair] for pair in better if not self._is_made_up(pair)}
 
@@ -126,7 +113,7 @@ class Search:
         heights: dict[Cause, tuple[bool, float]] = {}
         frontier: list[Cause] = []
         for step in range(_MOST_STEPS):
-            self._try([(cause,) for cause in around], 0.2 / _MOST_STEPS)
+            self._try([(cause,) for cause in around])
             heights |= {cause: self._heights[cause,] for cause in around if (cause,) in self._heights}
             frontier += [cause for cause in around if cause in heights]
             best = max(frontier, key=heights.__getitem__, default=None)
@@ -138,18 +125,16 @@ class Search:
             frontier.remove(best)
             around = best.around()
 
-    def _try(self, theories: Sequence[Theory], share: float) -> None:
-        with self._work.stage(share):
-            passed = [theory for theory in self._work.each(theories) if self._screen(theory)]
+    def _try(self, theories: Sequence[Theory]) -> None:
+        passed = [theory for theory in tracked(theories) if self._screen(theory)]
         for theory in sorted(passed, key=lambda theory: -self._promise[theory]):
             self._confirm(theory)
 
     @contextmanager
-    def _attempt(self, theory: Theory, seconds: float) -> Iterator[Work]:
-        work = _Rationed(self._work, min(seconds, self._deadline - process_time()))
+    def _attempt(self, theory: Theory, seconds: float) -> Iterator[None]:
         try:
-            with work.stage():
-                yield work
+            with at_most(min(seconds, self._deadline - process_time()), "The time for this cause is up"):
+                yield
         except LimitError:
             if theory and theory not in self.fitting:
                 self.untried.append(theory)
@@ -165,9 +150,9 @@ class Search:
             return False
         passes = False
         is_last = [cause.topic for cause in theory] == ["limit"] and not self.fitting  # so it may have what is left
-        with self._attempt(theory, _SECONDS if is_last else _SECONDS_EACH) as work:
-            work.pulse()
-            judgement = self._screening.judge(theory, work)
+        with self._attempt(theory, _SECONDS if is_last else _SECONDS_EACH):
+            tick()
+            judgement = self._screening.judge(theory)
             passes = bool(theory) and judgement.passes()
             likelihood = judgement.likelihood()
             self._heights[theory] = judgement.is_complete, likelihood.total
@@ -181,9 +166,9 @@ class Search:
         to_beat = max(self._promise.get(each, -inf) for each in ((), *self.fitting))
         if self._promise[theory] == self._promise.get(()) or self._promise[theory] < to_beat - DECISIVE:
             return  # it changes nothing, or the screening is enough to rule it out
-        with self._attempt(theory, _SECONDS / 2) as work:
-            work.pulse()
-            judgement = self._evidence.judge(theory, work)
+        with self._attempt(theory, _SECONDS / 2):
+            tick()
+            judgement = self._evidence.judge(theory)
             if judgement.passes():
                 self.fitting[theory] = judgement.likelihood()
 

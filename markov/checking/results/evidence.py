@@ -15,18 +15,19 @@ from ...engine.solution import Solution
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError
 from ...exact import rough
+from ...limits import (
+    admits,
+)
 from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
 from ...model.steps import ENDLESS, UNFINISHED
-from ...work import Work
 from ..evidence import Evidence, Judgement, Terms
 from ..report import about, between, result_name
-from ..statistics.laws import Law, followed_laws, following_cost, joint_laws, odds_laws
+from ..statistics.laws import Law, followed_laws, following_size, joint_laws, odds_laws
 from ..statistics.p_values import Counts
 from ..theory import Setup, Theory, solvers
 
-_FOLLOWING_SECONDS = 120  # beyond this, one matchup's lengths are judged by their mean alone
-_SLOW_SECONDS = 0.2  # beyond this, a theory must fit the results before its lengths are followed
+_SLOW = 0.002  # beyond this size, a theory must fit the results before its lengths are followed
 _SCREENING = 400  # matchups
 _NEARLY_BEST = f"The lengths that can be found belong to {NEARLY_BEST}."
 _BY_MEAN = "The lengths are too long to follow, so only their mean was tested, and no cause was sought."
@@ -93,30 +94,30 @@ class ResultEvidence(Evidence):
         stated = [int(each.high) for row in self.log.summaries for each in row.figures if each.kind == "longest"]
         return max([*stated, *(entry.rounds or 0 for entry in self.log.entries)]) or None
 
-    def judge(self, theory: Theory, work: Work) -> Judgement:
+    def judge(self, theory: Theory) -> Judgement:
         played = tuple(cause for cause in theory if not cause.logged)
         laws = self._laws.get(played)
         if laws is None:
             laws = {}
-            for group, solver in solvers(self.model, self.setups, played, work):
+            for group, solver in solvers(self.model, self.setups, played):
                 early = solver.answer(partial(self._without_following, theory)) if len(self.setups) == 1 else None
                 if not early:
                     laws.update(zip(group, solver.answer(partial(self._solved, played)), strict=True))
                 if solver.is_nearly_best and (self.timed or self.terms.max_rounds is not None):
-                    return self._by_results_alone(theory, work)
+                    return self._by_results_alone(theory)
                 if early:
                     return early
             if not played or len(self.setups) <= _SCREENING:
                 self._laws[played] = laws
         return self._under(laws, theory, self.timed)
 
-    def _by_results_alone(self, theory: Theory, work: Work) -> Judgement:
+    def _by_results_alone(self, theory: Theory) -> Judgement:
         """The judgement where the lengths that are known are not those of best play, and so cannot be tested."""
         if self.terms.max_rounds is not None:
             raise LimitError(f"{_NEARLY_BEST} Check a log in which every game is finished.")
         untimed = copy(self)
         untimed.timed, untimed._laws = False, {}
-        judgement = untimed.judge(theory, work)
+        judgement = untimed.judge(theory)
         judgement.tests_lengths = False
         judgement.notes = [f"{_NEARLY_BEST} So only the results are tested."]
         return judgement
@@ -138,13 +139,13 @@ class ResultEvidence(Evidence):
         """The judgement of one matchup, where following its lengths would take too long or be wasted."""
         if not self.timed or self.terms.max_rounds is not None or (theory and not solver.size):
             return None
-        cost = following_cost(solver, self._negligible, None)
-        if cost.seconds < _SLOW_SECONDS:
+        size = following_size(solver, self._negligible, None)
+        if size < _SLOW:
             return None
         (setup,), (law,), answers = self.setups, odds_laws(solver, self.results), solver.means()
         if not theory:
             self._true_answers = law.odds.tolist(), answers
-            if solver.chances(ENDLESS)[0] or solver.work.allows(cost, _FOLLOWING_SECONDS):
+            if solver.chances(ENDLESS)[0] or admits(2 * size):
                 return None
             return self._under({setup: law}, (), False).with_mean(Solution(solver))
         if (law.odds.tolist(), answers) == self._true_answers:  # the cause does not touch this matchup
@@ -163,7 +164,7 @@ class ResultJudgement(Judgement):
         self._expected_rounds: float | None = None
 
     def with_mean(self, solution: Solution) -> Self:
-        """Test the lengths by Chebyshev's bound on their mean, where they would take over two minutes to follow."""
+        """Test the lengths by Chebyshev's bound on their mean, where they are too long to follow."""
         self.notes, self.is_complete = [_BY_MEAN], False
         self._expected_rounds = self._evidence.games * rough(solution.mean)
         self._test_mean(solution)

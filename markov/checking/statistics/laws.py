@@ -8,11 +8,13 @@ import numpy as np
 
 from ...bounds import Bounds
 from ...engine.absorption import leading_to
-from ...engine.lengths.curves import FLOOR, Curves, Floats, round_seconds
+from ...engine.lengths.curves import FLOOR, Curves, Floats
 from ...engine.solver import Solver
 from ...exact import Ratio, rough
+from ...limits import (
+    require,
+)
 from ...model.steps import ENDLESS
-from ...work import Cost
 
 A, B, DRAW = range(3)
 _WHAT, _WAY_ON = "Judging the lengths", "Pass --ignore-rounds to judge the results alone"
@@ -58,43 +60,35 @@ def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[Law]:
     """For each start, the law of the result alone."""
     columns = []
     for outcome in (*results, ENDLESS):
-        with solver.work.stage(0.05):
-            columns.append(list(map(_float, solver.chances(outcome))))
+        columns.append(list(map(_float, solver.chances(outcome))))
     return [Law(np.array(odds), endless) for *odds, endless in zip(*columns, strict=True)]
 
 
-def following_cost(solver: Solver, negligible: float, max_rounds: int | None) -> Cost:
-    """A forecast for following the games round by round, until only a `negligible` share is still going."""
-    rounds = min(-np.log(negligible) * (solver.backend.longest_mean() + 1), rough(max_rounds or 10**30))
-    edges = solver.size.edges if solver.size else solver.backend.timeline.edges
-    return Cost(rounds * round_seconds(edges, 5), rounds * 100 * len(solver.starts))
+def following_size(solver: Solver, negligible: float, max_rounds: int | None) -> float:
+    """The size of following the games round by round, until only a `negligible` share is still going."""
+    rounds = min(-np.log(negligible) * (solver.longest_mean() + 1), rough(max_rounds or 10**30))
+    return 5 * solver.arithmetic.timeline.size_in_floats(rounds)
 
 
 def joint_laws(solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None) -> list[Law]:
     """For each start, the solved odds together with the lengths."""
-    laws, cost = odds_laws(solver, results), following_cost(solver, negligible, max_rounds)
-    solver.work.require(cost, _WHAT, _WAY_ON)
-    followed = followed_laws(solver, results, negligible, max_rounds, cost.seconds)
+    laws = odds_laws(solver, results)
+    require(following_size(solver, negligible, max_rounds), _WHAT, _WAY_ON)
+    followed = followed_laws(solver, results, negligible, max_rounds)
     return [replace(law, ended=each.ended, going=each.going) for law, each in zip(laws, followed, strict=True)]
 
 
-def followed_laws(
-    solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None, seconds: float = 10
-) -> list[Law]:
+def followed_laws(solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None) -> list[Law]:
     """For each start, the law that is found by following the games round by round, with no exact solve."""
-    work, timeline = solver.work, solver.backend.timeline
+    timeline = solver.arithmetic.timeline
     live, may_end = timeline.rows.keys() - timeline.ends.keys(), leading_to(solver.chain, timeline.ends)
     hopeful = {state for state in live if timeline.shown_as.get(state, state) in may_end}
     targets = [{state for state, outcome in timeline.ends.items() if outcome == result} for result in results]
     followed: list[Floats] = []
-    each_round = Cost(round_seconds(timeline.edges, 5), 100 * len(solver.starts) + 100)
     for rounds, arrivals in enumerate(Curves(timeline).arrivals([*targets, live, hopeful])):
         followed.append(arrivals)
         if rounds and (arrivals[-1].max() <= negligible or (max_rounds is not None and rounds > max_rounds)):
             break
-        if not rounds % 64:
-            work.require(Cost(rounds * each_round.seconds, rounds * each_round.memory), _WHAT, _WAY_ON)
-            work.report(rounds * each_round.seconds / (seconds + 0.01))
     curves = np.stack(followed, axis=2)  # by target, start and round
     kept = np.maximum((curves[-1] > negligible).sum(axis=1) + 1, 2)
     return [

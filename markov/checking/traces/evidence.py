@@ -13,13 +13,15 @@ import numpy as np
 from ...bounds import NEARLY_BEST
 from ...display import counted
 from ...errors import InputError, LimitError, MarkovError
+from ...limits import (
+    tracked,
+)
 from ...logs.cells import is_blank, whole
 from ...logs.log import GIVEN_START, NOT_A, NOT_B, UNSTATED, Log, Settings, Trace
 from ...model.game_type import GameType
 from ...model.model import Model
 from ...model.steps import UNFINISHED, Holding
 from ...model.trace_notation import TraceNotation
-from ...work import Work
 from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms
 from ..report import Discrepancy, ImpossibleGame, Report, result_name
 from ..statistics.repeats import Repeat, find_copies, find_repeat
@@ -121,18 +123,18 @@ class TraceEvidence(Evidence):
     def longest(self) -> int | None:
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
-    def judge(self, theory: Theory, work: Work) -> Judgement:
+    def judge(self, theory: Theory) -> Judgement:
         """A trace without winners does not say if a last row is a sudden end or a stop. It may fit in either way."""
-        judgement = self._judged(theory, bool(self.trace.winners), work)
+        judgement = self._judged(theory, bool(self.trace.winners))
         if judgement.may_end_unseen and not judgement.passes():
-            ended = self._judged(theory, True, work)
+            ended = self._judged(theory, True)
             if ended.passes() or ended.likelihood().total > judgement.likelihood().total:
                 judgement = ended
         if not theory and not judgement.passes():
             judgement.refuse_misprints()
         return judgement
 
-    def _judged(self, theory: Theory, reads_ends: bool, work: Work) -> "TraceJudgement":
+    def _judged(self, theory: Theory, reads_ends: bool) -> "TraceJudgement":
         filters: dict[Setup, tuple[ForwardFilter, int]] = {}
         winners = set(self.trace.winners.values())
         names_winners = winners and winners.isdisjoint(_DENIED)
@@ -140,19 +142,15 @@ class TraceEvidence(Evidence):
         def ending(outcome: Hashable) -> str:
             return f" as {result_name(outcome)}" if names_winners else ""
 
-        with work.stage(0.5):
-            for group, solver in solvers(self.model, self.setups, theory, work):
-                shared = solver.answer(
-                    lambda each: ForwardFilter(each, self.notation.of, ending if reads_ends else None)
+        for group, solver in solvers(self.model, self.setups, theory):
+            shared = solver.answer(lambda each: ForwardFilter(each, self.notation.of, ending if reads_ends else None))
+            if solver.is_nearly_best:
+                raise LimitError(
+                    f"A trace cannot be checked here, since what can be found is {NEARLY_BEST}. Check a log of "
+                    "the results instead."
                 )
-                if solver.is_nearly_best:
-                    raise LimitError(
-                        f"A trace cannot be checked here, since what can be found is {NEARLY_BEST}. Check a log of "
-                        "the results instead."
-                    )
-                filters |= {setup: (shared, index) for index, setup in enumerate(group)}
-        with work.stage(0.5):
-            return TraceJudgement(self, filters, reads_ends, work)
+            filters |= {setup: (shared, index) for index, setup in enumerate(group)}
+        return TraceJudgement(self, filters, reads_ends)
 
 
 def _allows(node: BeliefNode, winner: Hashable) -> bool:
@@ -164,7 +162,7 @@ def _allows(node: BeliefNode, winner: Hashable) -> bool:
 
 class TraceJudgement(Judgement):
     def __init__(
-        self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], reads_ends: bool, work: Work
+        self, traces: TraceEvidence, filters: dict[Setup, tuple[ForwardFilter, int]], reads_ends: bool
     ) -> None:
         self._evidence, self._trace, self.terms = traces, traces.trace, traces.terms
         self._wording = TraceWording(traces.notation)
@@ -181,7 +179,7 @@ class TraceJudgement(Judgement):
         self._stopped: dict[BeliefNode, ForwardFilter] = {}  # the last nodes at which play should go on
         self._stopped_after: Counter[int] = Counter()  # those games, by their rounds
         self._wrong_winner: tuple[int, str] | None = None  # the first, with its place
-        self._follow(work)
+        self._follow()
         # Games that were given up at one round seem to stop at many, if their last rounds changed nothing.
         is_censored = bool(self._trace.skips) and len(self._stopped_after) > 1
         sources = list(dict.fromkeys(step.source for step in self._steps))
@@ -207,10 +205,10 @@ class TraceJudgement(Judgement):
         # The longest games may have been given up, so their last rows tell nothing.
         return rows[:-1] if len(rows) == self._longest else [*rows[:-1], (rows[-1], UNSTATED)]
 
-    def _follow(self, work: Work) -> None:
+    def _follow(self) -> None:
         """Run every game through the filter, counting each transition and where the games stop."""
         positions = self._evidence.positions
-        for game in work.each(self._evidence.selected):
+        for game in tracked(self._evidence.selected):
             (first, end), step = self._trace.span(game), None
             shared, node = self._starts[self._evidence.opening_of[game]]
             for row, key in enumerate(self._keys(game), first + 1):

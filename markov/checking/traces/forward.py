@@ -16,9 +16,11 @@ from typing import TypeAlias
 
 from ...engine.lengths.curves import FLOOR
 from ...engine.solver import Solver
+from ...limits import (
+    tick,
+)
 from ...model.rounds.midround import Ended
 from ...model.steps import UNFINISHED, Holding
-from ...work import Cost
 
 Observation: TypeAlias = tuple[Holding, Holding]
 Belief: TypeAlias = dict[int, float]  # by the state's number
@@ -62,11 +64,10 @@ class ForwardFilter:
         self, solver: Solver, view: Callable[[Holding], Holding], ending: Callable[[Hashable], str] | None = None
     ) -> None:
         self._ending = ending
-        self._solver, self._view, self._timeline = solver, view, solver.backend.timeline
+        self._solver, self._view, self._timeline = solver, view, solver.arithmetic.timeline
         self._states = solver.chain.states
         self._positions: dict[int, Observation | None] = {}
         self._nodes: dict[Hashable, BeliefNode] = {}
-        self._size = 0
 
     def start(self, index: int, position: Observation) -> BeliefNode:
         return self._node(position, {state: int(weight) for state, weight in self._timeline.starts[index].items()})
@@ -83,8 +84,7 @@ class ForwardFilter:
         # Beliefs that differ only by rounding are one.
         key = position, *((state, float(f"{chance:.11e}")) for state, chance in sorted(belief.items()))
         if key not in self._nodes:
-            self._size += 1800 + 600 * len(belief)  # bytes
-            self._solver.work.require(Cost(0, self._size), "Following the trace's hidden states", "Try a shorter trace")
+            tick()
             self._nodes[key] = BeliefNode(position, belief, frozenset(ends.get(state, UNFINISHED) for state in belief))
         return self._nodes[key]
 

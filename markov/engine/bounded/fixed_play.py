@@ -14,7 +14,6 @@ import numpy as np
 
 from ...bounds import Bounds, UnprovenError, is_narrow, within
 from ...model.steps import ENDLESS
-from ...work import Work
 from ..absorption import Moments
 from ..chain import Chain
 from .actions import Actions, Floats, Indices, Mask, as_floats
@@ -33,10 +32,8 @@ def rows_of(play: Mapping[int, int], actions: Actions) -> Indices:
 class FixedPlay:
     """Some of a chain's actions, at least one for each state. Play stops where it can no longer end."""
 
-    def __init__(
-        self, chain: Chain, actions: Actions, rows: Indices, work: Work, solver: ApproximateSolver | None = None
-    ) -> None:
-        self.chain, self.rows, self.work, self._solver = chain, rows, work, solver
+    def __init__(self, chain: Chain, actions: Actions, rows: Indices, solver: ApproximateSolver | None = None) -> None:
+        self.chain, self.rows, self._solver = chain, rows, solver
         actions = actions.only(rows)
         self._stuck = ~actions.leading_to(actions.mask(chain.ends))
         self.actions = actions.stopping(self._stuck)
@@ -45,16 +42,14 @@ class FixedPlay:
     @cached_property
     def _every_strategy(self) -> Prover:
         """Proves bounds that hold for every strategy among the actions."""
-        return Prover(self.actions, self.actions.firsts, self.work, self._solver)
+        return Prover(self.actions, self.actions.firsts, self._solver)
 
     @cached_property
     def _first_strategy(self) -> Prover:
         """Proves bounds for the strategy that takes the first action in each state."""
         if not self.actions.is_open:
             return self._every_strategy
-        return Prover(
-            self.actions.only(self.actions.firsts), np.arange(self.actions.size), self.work, self._every_strategy.solver
-        )
+        return Prover(self.actions.only(self.actions.firsts), np.arange(self.actions.size), self._every_strategy.solver)
 
     @cached_property
     def undecided(self) -> set[int]:
@@ -127,7 +122,7 @@ class FixedPlay:
 
     def endings(self, start: int) -> dict[int, Bounds]:
         source = self.actions.mask([start])
-        visits = VisitsProver(self.actions, self.actions.firsts, self.work, self._every_strategy.solver).enclose(
+        visits = VisitsProver(self.actions, self.actions.firsts, self._every_strategy.solver).enclose(
             source.astype(float)
         )
         reached = self.actions.reached_from(source)

@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 
 from ...bounds import Bounds, UnprovenError, is_narrow
-from ...work import LongFractionsError, Work
+from ...limits import (
+    LongFractionsError,
+    impatient,
+)
 from ..absorption import Moments
 from ..best_play import BestPlay, best_play, for_speed
 from ..chain import Aim, Chain, Goal
@@ -30,8 +33,8 @@ _FEW_STATES = 1000
 class FloatChain:
     """Answers questions about a chain, decisions included, with bounds. Every method may raise `UnprovenError`."""
 
-    def __init__(self, chain: Chain, work: Work, is_nearly_best: bool = False) -> None:
-        self.chain, self.work = chain, work
+    def __init__(self, chain: Chain, is_nearly_best: bool = False) -> None:
+        self.chain = chain
         self.is_nearly_best = is_nearly_best  # whether some answer so far belongs to a play that may not be the best
 
     @cached_property
@@ -40,15 +43,14 @@ class FloatChain:
 
     @cached_property
     def _shortlist(self) -> Shortlist:
-        with self.work.stage(0.6):
-            return shortlist(self.chain, self._actions, self.work)
+        return shortlist(self.chain, self._actions)
 
     @cached_property
     def best_play(self) -> BestPlay:
         """The best move at each decision, settled in fractions among those that floats could not rule out."""
         if self.chain.goal.aim is Aim.EACH:
-            return BestPlay(equilibrium_by_floats(self.chain, self._actions, self.work), self.chain.goal)
-        return best_play(self.chain, self.work, self._open_moves)
+            return BestPlay(equilibrium_by_floats(self.chain, self._actions), self.chain.goal)
+        return best_play(self.chain, self._open_moves)
 
     def _open_moves(self, chain: Chain) -> tuple[Moves, dict[int, int]]:
         if chain.goal.aim is Aim.NONE:
@@ -57,20 +59,20 @@ class FloatChain:
 
     @cached_property
     def _for_speed(self) -> "FloatChain":
-        return FloatChain(for_speed(self.chain), self.work, self.is_nearly_best)
+        return FloatChain(for_speed(self.chain), self.is_nearly_best)
 
     @cached_property
     def _settled(self) -> FixedPlay:
         """The play that has only the exactly best moves."""
         if not self.chain.choosers:
-            return FixedPlay(self.chain, self._actions, np.arange(self._actions.size), self.work)
+            return FixedPlay(self.chain, self._actions, np.arange(self._actions.size))
         targets, goal = self.best_play
-        return FixedPlay(replace(self.chain, goal=goal), self._actions, rows_of(targets, self._actions), self.work)
+        return FixedPlay(replace(self.chain, goal=goal), self._actions, rows_of(targets, self._actions))
 
     @cached_property
     def _shortlisted(self) -> FixedPlay:
         kept, _, solver = self._shortlist
-        return FixedPlay(self.chain, self._actions, np.flatnonzero(kept), self.work, solver)
+        return FixedPlay(self.chain, self._actions, np.flatnonzero(kept), solver)
 
     @cached_property
     def _play(self) -> FixedPlay:
@@ -78,7 +80,7 @@ class FloatChain:
         if not self.chain.choosers or self.chain.goal.aim in (Aim.NONE, Aim.EACH):
             return self._settled
         if len(self.chain.states) <= _FEW_STATES:  # so that the play is the very one that fractions would find
-            with suppress(LongFractionsError), self.work.impatient():
+            with suppress(LongFractionsError), impatient():
                 return self._settled
         return self._shortlisted if self._shortlisted.agrees() else self._settled
 
@@ -87,7 +89,7 @@ class FloatChain:
         """The play whose lengths are given. Moves that are all but equal for the goal may differ widely in those."""
         if self._play.undecided and not self.is_nearly_best:
             try:
-                with self.work.impatient():
+                with impatient():
                     return self._settled
             except LongFractionsError:
                 self.is_nearly_best = True
@@ -129,7 +131,7 @@ class FloatChain:
         with suppress(UnprovenError):
             if all(map(is_narrow, found := question(self._shortlisted))):
                 return found
-        with self.work.impatient():
+        with impatient():
             return question(self._settled)
 
     def _narrowly(self, question: Callable[[FixedPlay], list[Bounds]]) -> list[Bounds]:

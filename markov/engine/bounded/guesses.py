@@ -15,7 +15,10 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import bicgstab
 
 from ...bounds import UnprovenError
-from ...work import Work
+from ...limits import (
+    tick,
+    tracked,
+)
 from ..exact.factors import Factors, SingularError
 from .actions import Actions, Floats, Indices, Mask
 
@@ -60,9 +63,9 @@ class _BlockOrder:
 class _Block:
     """One diagonal block of I - Q, solved by iteration or by its factors."""
 
-    def __init__(self, q: Any, is_one_component: bool, work: Work, leak: float = 0.0) -> None:
+    def __init__(self, q: Any, is_one_component: bool, leak: float = 0.0) -> None:
         self._matrix: Any = csr_array(identity(q.shape[0], format="csr")) * (1 + leak) - q
-        self._in_order, self._work = not is_one_component, work
+        self._in_order = not is_one_component
         self._is_kept = not leak  # a trial strategy's block is solved once
         self._factors: Factors | None = None
         self.iterates = is_one_component and q.shape[0] > _FACTORISED_AT_ONCE
@@ -78,14 +81,14 @@ class _Block:
                 x0=np.random.default_rng(0).random(len(right)),  # from 0, a sparse residual makes it break down
                 rtol=1e-14,
                 maxiter=max(200, isqrt(len(right))),
-                callback=lambda _: self._work.pulse(),
+                callback=lambda _: tick(),
             )
             if not failed:
                 return found * scale
             self.iterates = False
         if self._factors is None:
             try:
-                self._factors, self._matrix = Factors(self._matrix, self._work, self._in_order, self._is_kept), None
+                self._factors, self._matrix = Factors(self._matrix, self._in_order, self._is_kept), None
             except SingularError:
                 raise UnprovenError("Floats cannot solve the chain.") from None
         return self._factors.solve(right, transposed)
@@ -94,25 +97,25 @@ class _Block:
 class ApproximateSolver:
     """Solves I - Q and its transpose in floats, for a chain with no choices left. It keeps its factors."""
 
-    def __init__(self, actions: Actions, work: Work) -> None:
+    def __init__(self, actions: Actions) -> None:
         order = _BlockOrder(actions)
-        self._states, self._work = order.states, work
+        self._states = order.states
         self._blocks = []
         for first, last in order.spans:
             rows = order.q(first, last)
-            self._blocks.append((first, last, rows, _Block(rows[:, first:last], first in order.large, work)))
+            self._blocks.append((first, last, rows, _Block(rows[:, first:last], first in order.large)))
 
     def values(self, rewards: Floats) -> Floats:
         """v with (I - Q) v = rewards."""
         rewards, found = rewards[self._states], np.zeros(len(rewards))
-        for first, last, rows, block in self._work.each(self._blocks):
+        for first, last, rows, block in tracked(self._blocks):
             found[first:last] = block.solve(rewards[first:last] + rows @ found)
         return self._unsorted(found)
 
     def visits(self, source: Floats) -> Floats:
         """x with x (I - Q) = source."""
         entering, found = source[self._states], np.zeros(len(source))
-        for first, last, rows, block in self._work.each(self._blocks[::-1]):
+        for first, last, rows, block in tracked(self._blocks[::-1]):
             found[first:last] = block.solve(entering[first:last], transposed=True)
             entering += found[first:last] @ rows
         return self._unsorted(found)
@@ -123,19 +126,18 @@ class ApproximateSolver:
         return by_state
 
 
-def best_actions(actions: Actions, rewards: Floats, minimising: Mask, work: Work) -> tuple[Floats, Indices]:
+def best_actions(actions: Actions, rewards: Floats, minimising: Mask) -> tuple[Floats, Indices]:
     """Each state's value and its best action, by strategy iteration in each block. The rewards are by action."""
     order = _BlockOrder(actions)
     rewards, signs = rewards[order.rows], np.where(minimising[actions.owner][order.rows], -1.0, 1.0)
     value, chosen = np.zeros(actions.size), np.zeros(actions.size, np.intp)
-    for first, last in work.each(order.spans):
+    for first, last in tracked(order.spans):
         top, bottom = order.firsts[first], order.firsts[last]
         rows = order.q(first, last)
         block = _StrategyIteration(
             rows[:, first:last], rewards[top:bottom] + rows @ value, signs[top:bottom], order.firsts[first:last] - top
         )
-        with work.stage(1 / len(order.spans)):
-            value[first:last], play = block.solve(first in order.large, work)
+        value[first:last], play = block.solve(first in order.large)
         chosen[order.states[first:last]] = order.rows[top + play]
     by_state = np.empty_like(value)
     by_state[order.states] = value
@@ -149,10 +151,10 @@ class _StrategyIteration:
         self._q, self._known, self._signs, self._firsts = q, known, signs, firsts
         self._counts = np.diff(firsts, append=len(known))
 
-    def solve(self, is_one_component: bool, work: Work) -> tuple[Floats, Indices]:
+    def solve(self, is_one_component: bool) -> tuple[Floats, Indices]:
         play, iterates = self._firsts, True
         for improvements in range(_MOST_IMPROVEMENTS):
-            block = _Block(self._q[play], is_one_component, work, _LEAK)
+            block = _Block(self._q[play], is_one_component, _LEAK)
             block.iterates &= iterates
             value, iterates = block.solve(self._known[play]), block.iterates
             better = self._improved(play, value)

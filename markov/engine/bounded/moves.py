@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...bounds import UnprovenError
-from ...work import Work
 from ..chain import Aim, Chain
 from .actions import Actions, Floats, Indices, Mask, actions_of, as_floats
 from .guesses import ApproximateSolver, best_actions
@@ -59,51 +58,49 @@ def minimising(chain: Chain, actions: Actions) -> Mask:
     return actions.mask(state for state, side in chain.choosers.items() if side != chain.goal.side)
 
 
-def _seeming_best(
-    chain: Chain, actions: Actions, work: Work, losses: Sequence[float]
-) -> tuple[Stakes, Floats, Indices]:
+def _seeming_best(chain: Chain, actions: Actions, losses: Sequence[float]) -> tuple[Stakes, Floats, Indices]:
     """A guess at best play. Floats are finest near 0, so that is made the worth of a win that is all but sure."""
     for lost in losses:
         found = stakes(chain, actions, lost)
-        with work.stage(0.7), np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             rewards = found.rewards[actions.owner]
-            value, play = best_actions(actions.stopping(found.over), rewards, minimising(chain, actions), work)
+            value, play = best_actions(actions.stopping(found.over), rewards, minimising(chain, actions))
         if chain.goal.aim is not Aim.LEAD or value[chain.starts[0]] < 2 * _LOPSIDED:
             break
     return found, value, play
 
 
-def estimated_values(chain: Chain, is_sure_to_end: bool, work: Work) -> list[float]:
+def estimated_values(chain: Chain, is_sure_to_end: bool) -> list[float]:
     """A guess at each state's value under best play, but for a constant. Floats take circling to be worth 0."""
-    _, value, _ = _seeming_best(chain, actions_of(chain), work, (0, -2) if is_sure_to_end else (-1,))
+    _, value, _ = _seeming_best(chain, actions_of(chain), (0, -2) if is_sure_to_end else (-1,))
     if not np.isfinite(value).all():
         raise UnprovenError("Floats cannot solve the chain.")
     found: list[float] = value.tolist()
     return found
 
 
-def shortlist(chain: Chain, actions: Actions, work: Work) -> Shortlist:
+def shortlist(chain: Chain, actions: Actions) -> Shortlist:
     """The moves that may be best. Where nothing can be proven, that is every move."""
     play = actions.firsts
     try:
-        (rewards, over), _, play = _seeming_best(chain, actions, work, (0, -2))
-        return _proven(chain, actions, rewards, over, play, work)
+        (rewards, over), _, play = _seeming_best(chain, actions, (0, -2))
+        return _proven(chain, actions, rewards, over, play)
     except UnprovenError:
         return Shortlist(np.ones(len(actions.owner), np.bool_), play)
 
 
-def _proven(chain: Chain, actions: Actions, rewards: Floats, over: Mask, play: Indices, work: Work) -> Shortlist:
+def _proven(chain: Chain, actions: Actions, rewards: Floats, over: Mask, play: Indices) -> Shortlist:
     stops_only_at_ends = (over | actions.stops).sum() == len(chain.ends)
     actions = actions.stopping(over)
     signs = np.where(minimising(chain, actions), -1, 1).astype(np.int8)[actions.owner]
     is_move = (actions.mask(chain.choosers) & ~over)[actions.owner]
     target = actions.first_targets
-    solver = ApproximateSolver(actions.only(play), work)
+    solver = ApproximateSolver(actions.only(play))
     tried = np.zeros(len(target), np.bool_)
     tried[play] = True
     for _ in range(_MOST_TRIES):
         rows = np.flatnonzero(tried)
-        middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), work, solver).enclose(rewards)
+        middle, radius = Prover(actions.only(rows), np.searchsorted(rows, play), solver).enclose(rewards)
         loss = signs * (middle[actions.owner] - middle[target])
         worse = is_move & (loss > (radius[actions.owner] + radius[target]) * (1 + 4 * ROUNDING))
         if not (is_move & ~worse & ~tried).any():

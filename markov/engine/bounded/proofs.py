@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...bounds import Bounds, UnprovenError
-from ...work import Work
 from .actions import Actions, Floats, Indices
 from .guesses import ApproximateSolver, best_actions
 
@@ -39,16 +38,16 @@ class Enclosure(NamedTuple):
 class Prover:
     """Bounds on expected total rewards that hold for every strategy among the actions. `play` is one of those."""
 
-    def __init__(self, actions: Actions, play: Indices, work: Work, solver: ApproximateSolver | None = None) -> None:
-        self.actions, self.play, self.work = actions, play, work
-        self.solver = solver or ApproximateSolver(actions.only(play), work)
+    def __init__(self, actions: Actions, play: Indices, solver: ApproximateSolver | None = None) -> None:
+        self.actions, self.play = actions, play
+        self.solver = solver or ApproximateSolver(actions.only(play))
 
     def enclose(self, rewards: Floats, doubt: Floats | float = 0.0, wanted: Indices | None = None) -> Enclosure:
         """Bound the expected total of rewards that are given by state, and may be wrong by `doubt`.
 
         Narrow bounds are sought for the `wanted` states, or for all.
         """
-        with np.errstate(all="ignore"), self.work.stage(0.1):
+        with np.errstate(all="ignore"):
             guess = self._guess(rewards)
             residual, slack = self._residual(rewards[self.actions.owner], guess)
             slack += np.broadcast_to(doubt, guess.shape)[self.actions.owner]
@@ -96,7 +95,7 @@ class Prover:
     def _greatest(self, rewards: Floats) -> Floats:
         if not self.actions.is_open:
             return self._guess(rewards)
-        return best_actions(self.actions, rewards, np.zeros(self.actions.size, np.bool_), self.work)[0]
+        return best_actions(self.actions, rewards, np.zeros(self.actions.size, np.bool_))[0]
 
     def _residual(self, rewards: Floats, guess: Floats) -> tuple[Floats, Floats]:
         """By action, c - (I - Q) v, and the most by which rounding can have changed it."""

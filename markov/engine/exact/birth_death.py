@@ -25,21 +25,23 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from ...ground import gcd
-from ...work import Work
+from ...limits import (
+    tracked,
+)
 from ..chain import Chain, Row
 
 _Matrix: TypeAlias = tuple[int, int, int, int, int]  # a, b, e, f, n
 _SHORTEST = 4
 
 
-def skips(chain: Chain, start: int, work: Work) -> dict[int, tuple[Row, int]]:
+def skips(chain: Chain, start: int) -> dict[int, tuple[Row, int]]:
     """For the state at each end of a segment: a row that skips it, and the rounds taken, in the row's weights."""
     inner = _inner_states(chain)
     inner.pop(start, None)
     offsets, weights, rounds = chain.offsets, chain.weights, chain.rounds
     doors = [(way, state) for state, ways in inner.items() for way in ways if way not in inner]
     found = {}
-    for outside, first in work.each(doors):
+    for outside, first in tracked(doors):
         matrices = []
         behind, here = outside, first
         while here in inner:

@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 
 from ...exact import over_one_denominator
 from ...ground import gcd, mpq
-from ...work import Work
-from .dense import dense_seconds, solve_dense
+from ...limits import (
+    tracked,
+)
 from .elimination import Equations
 from .system import System
 
@@ -27,36 +28,36 @@ _ONE, _SOURCE = "one", "source"  # the constant term of an equation, and the equ
 _FEW = 12
 _FEWEST_HUBS = 40
 _HUBS_WORTH_AN_IMPORT = 800
-_IMPORT_SECONDS = 0.4
+_LARGE_CORE = 580  # unknowns
 
 
-def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int], work: Work) -> Values:
+def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Values:
     """The exact value of every unknown in one component."""
     fills_in = _has_much_fill_in(rows)
-    if fills_in and (values := _lifted(pivots, rows, constants, work)):
+    if fills_in and (values := _lifted(pivots, rows, constants)):
         return values
     with_constants = {i: row | {_ONE: constants[i]} if i in constants else row.copy() for i, row in rows.items()}
     equations = Equations(dict(pivots), with_constants, rows)
-    eliminated = equations.eliminate(work, leave_core=True)
-    if not fills_in and _is_large(equations) and (values := _lifted(pivots, rows, constants, work)):
+    eliminated = equations.eliminate(leave_core=True)
+    if not fills_in and _is_large(equations) and (values := _lifted(pivots, rows, constants)):
         return values
-    return _substituted_back(equations, eliminated, work)
+    return _substituted_back(equations, eliminated)
 
 
-def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dict[Any, int]]], work: Work) -> Values:
+def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dict[Any, int]]]) -> Values:
     """Solve the dense core, and find the eliminated unknowns by back substitution."""
     core_constants = {unknown: row.pop(_ONE, 0) for unknown, row in equations.rows.items()}
-    numerators, denominator = solve_dense(System.of(equations.pivots, equations.rows, core_constants), work)
+    numerators, denominator = System.of(equations.pivots, equations.rows, core_constants).solved_densely()
     # The core's long denominator is left out until the end, which keeps the gcds on the way short.
     values = {_ONE: mpq(denominator)} | dict(zip(equations.rows, map(mpq, numerators), strict=True))
-    for unknown, pivot, row in work.each(eliminated[::-1]):
+    for unknown, pivot, row in tracked(eliminated[::-1]):
         values[unknown] = sum((values[term] * factor for term, factor in row.items()), mpq()) / pivot
     del values[_ONE]
     scaled, scale = over_one_denominator(values)
     return scaled, denominator * scale
 
 
-def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, int], work: Work) -> Leaving:
+def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, int]) -> Leaving:
     """How much of the inflow leaves the component for each node beyond it."""
     pivots = {node: pivot for node, (pivot, _) in nodes.items()}
     columns: Rows = {node: {} for node in nodes}
@@ -66,16 +67,16 @@ def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, i
             (columns if target in columns else exits)[target][node] = weight
     fills_in = _has_much_fill_in(columns)
     if len(exits) > _FEW or (len(inflow) > _FEW and not fills_in):
-        return _leaving(solve_cycle(pivots, columns, inflow, work), exits)
-    if fills_in and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
+        return _leaving(solve_cycle(pivots, columns, inflow), exits)
+    if fills_in and (leaving := _lifted_outflow(pivots, columns, inflow, exits)):
         return leaving
     # Only what leaves is wanted, so no state's own visits need be found.
     rows = {node: row.copy() for node, (_, row) in nodes.items()}
     equations = Equations(pivots | {_SOURCE: 1}, rows | {_SOURCE: inflow.copy()}, nodes)
-    equations.eliminate(work, leave_core=True)
-    if not fills_in and _is_large(equations) and (leaving := _lifted_outflow(pivots, columns, inflow, exits, work)):
+    equations.eliminate(leave_core=True)
+    if not fills_in and _is_large(equations) and (leaving := _lifted_outflow(pivots, columns, inflow, exits)):
         return leaving
-    return _through_core(equations, work)
+    return _through_core(equations)
 
 
 def _leaving(visits: Values, exits: Rows) -> Leaving:
@@ -86,11 +87,11 @@ def _leaving(visits: Values, exits: Rows) -> Leaving:
     return denominator // common, {target: amount // common for target, amount in leaving.items()}
 
 
-def _through_core(equations: Equations, work: Work) -> Leaving:
+def _through_core(equations: Equations) -> Leaving:
     """The outflow by one solve of the transposed core, which says how much of each equation to add to the source's."""
     core, rows = equations.users, equations.rows
     columns = {term: {user: rows[user][term] for user in core[term] - {_SOURCE}} for term in core}
-    shares, denominator = solve_dense(System.of(equations.pivots, columns, rows[_SOURCE]), work)
+    shares, denominator = System.of(equations.pivots, columns, rows[_SOURCE]).solved_densely()
     leaving: dict[Any, int] = defaultdict(int)
     for user, share in zip([*core, _SOURCE], [*shares, denominator], strict=True):
         for term, factor in rows[user].items():
@@ -110,20 +111,18 @@ def _has_much_fill_in(rows: Rows) -> bool:
 
 def _is_large(equations: Equations) -> bool:
     """Whether solving the dense core would take longer than loading SciPy to lift it."""
-    return dense_seconds(len(equations.users)) > _IMPORT_SECONDS
+    return len(equations.users) > _LARGE_CORE
 
 
-def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int], work: Work) -> Values | None:
+def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Values | None:
     from .lifting import Lifter
 
     system = System.of(pivots, rows, constants)
-    solved = Lifter(system, work).solve(system)
+    solved = Lifter(system).solve(system)
     return (dict(zip(rows, solved[0], strict=True)), solved[1]) if solved else None
 
 
-def _lifted_outflow(
-    pivots: Mapping[Any, int], columns: Rows, inflow: dict[Any, int], exits: Rows, work: Work
-) -> Leaving | None:
+def _lifted_outflow(pivots: Mapping[Any, int], columns: Rows, inflow: dict[Any, int], exits: Rows) -> Leaving | None:
     """The outflow by lifting, or None if floats cannot give it.
 
     The visits x (I - Q) = s take one solve. The values (I - Q) v = c take one for each exit, but are tried first:
@@ -132,11 +131,10 @@ def _lifted_outflow(
     from .lifting import Lifter
 
     forwards = System.of(pivots, columns, inflow)
-    lifter, backwards, leaving = Lifter(forwards, work), forwards.transposed(), {}
+    lifter, backwards, leaving = Lifter(forwards), forwards.transposed(), {}
     for target, column in exits.items():
         system = backwards._replace(constants=[column.get(node, 0) for node in columns])
-        with work.stage(0.02):
-            solved = lifter.solve(system, transposed=True, if_short=True)
+        solved = lifter.solve(system, transposed=True, if_short=True)
         if not solved:
             solved = lifter.solve(forwards)
             return _leaving((dict(zip(columns, solved[0], strict=True)), solved[1]), exits) if solved else None

@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...ground import gcd
-from ...work import Cost, Pace, Work
-from .dense import dense_seconds
-
-_SECONDS_PER_TERM = 1e-6
+from ...limits import (
+    tick,
+)
 
 
 class Equations:
@@ -36,7 +35,7 @@ class Equations:
                 if term in self.users:
                     self.users[term].add(user)
 
-    def eliminate(self, work: Work, leave_core: bool = False) -> list[tuple[int, Any, dict[Any, Any]]]:
+    def eliminate(self, leave_core: bool = False) -> list[tuple[int, Any, dict[Any, Any]]]:
         """Eliminate the unknowns, and return each with its last equation.
 
         Each pass takes cheap unknowns that are not neighbours, so numbers grow evenly, as in a product tree.
@@ -44,7 +43,6 @@ class Equations:
         """
         rows, users = self.rows, self.users
         eliminated = []
-        count, pace = len(users), Pace()
         while users:
             costs = sorted(len(users[unknown]) * len(rows[unknown]) for unknown in users)
             cheap = max(costs[0] * 3 // 2, costs[len(costs) // 8])
@@ -56,10 +54,7 @@ class Equations:
                     changed.update(users[unknown], rows[unknown])
                     eliminated.append((unknown, self.pivots[unknown], rows[unknown]))
                     self._substitute(unknown)
-                    if len(users) < 4096 or not len(users) % 256:
-                        work.report(0.5 * len(eliminated) / count)
-                        if leave_core and (seconds_each := pace.measure(len(eliminated))):
-                            work.require_fractions(Cost(seconds_each * len(users)))  # later ones seldom cost less
+                    tick()
         return eliminated
 
     def _substitute(self, unknown: int) -> None:
@@ -86,4 +81,4 @@ class Equations:
 def _is_dense(costs: list[int]) -> bool:
     """Whether the rest has so much fill-in that eliminating it would swell the numbers for nothing."""
     size, typical = len(costs), costs[len(costs) // 8]
-    return size > 40 and typical > 60 and dense_seconds(size) < _SECONDS_PER_TERM * size * typical**2
+    return size > 40 and typical > 60 and size**2 < 500 * typical**2

@@ -18,13 +18,18 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...ground import mpz
-from ...work import Cost, Pace, Work
+from ...limits import (
+    LongFractionsError,
+    is_impatient,
+    tick,
+)
 from .factors import Factors, SingularError
 from .system import Solved, System, first_convergent
 
 _Digits: TypeAlias = NDArray[np.int64]
 
 _LONGEST_WEIGHT = 2**50
+_LARGE = 10_000  # unknowns
 _THIN = 16  # where no step of the elimination touches more states than this, whole numbers do it faster
 _GUARD = 96  # bits that cover the error of the last digit, with plenty in hand
 
@@ -36,14 +41,15 @@ class _DivergedError(ArithmeticError):
 class Lifter:
     """Solves a system exactly from one factorisation in floats, which serves its transpose too, and any constants."""
 
-    def __init__(self, system: System, work: Work) -> None:
-        self.work = work
+    def __init__(self, system: System) -> None:
         self.widths: list[int] = []  # the digits that floats can find, in bytes, widest first
         if max(system.entries) > _LONGEST_WEIGHT:
             return
+        if system.size > _LARGE and is_impatient():  # nothing can stop a factorisation
+            raise LongFractionsError("So tangled a chain has long fractions")
         self.matrix = csr_array((np.array(system.entries, np.int64), system.columns, system.offsets))
         try:
-            self.factors = Factors(self.matrix.astype(float), work)
+            self.factors = Factors(self.matrix.astype(float))
         except SingularError:
             return
         front, determinant_bits = self.factors.shape()
@@ -69,7 +75,7 @@ class _Division:
     """Long division with digits of `width` bytes."""
 
     def __init__(self, lifter: Lifter, system: System, transposed: bool, width: int) -> None:
-        self.lifter, self.work, self.system, self.transposed = lifter, lifter.work, system, transposed
+        self.lifter, self.system, self.transposed = lifter, system, transposed
         self.width, self.bits = width, 8 * width
         self.whole_digits = max(abs(constant).bit_length() for constant in system.constants) // self.bits + 1
         self.digits: list[_Digits] = []
@@ -77,27 +83,19 @@ class _Division:
     def solve(self, most_places: int) -> Solved | None:
         # A random sum of the unknowns has their common denominator, but for a small factor.
         shares = np.random.default_rng(0).integers(1, 256, self.system.size)
-        mixture, next_try, pace = mpz(0), 3 * _GUARD, Pace()
+        mixture, next_try = mpz(0), 3 * _GUARD
         for digit in self._divide():
             self.digits.append(digit)
             high, low = np.divmod(digit, 1 << 31)
             mixture = (mixture << self.bits) + (int(shares @ high) << 31) + int(shares @ low)
             places = (len(self.digits) - self.whole_digits) * self.bits
-            self.work.report(max(places, 0) / self.lifter.likely_places)
+            tick()
             if places >= min(next_try, most_places):
                 solved = self._recovered(mixture, places)
                 if solved or places >= most_places:
                     return solved
                 next_try = places + max(places // 12, _GUARD)
-            if seconds_each := pace.measure(len(self.digits)):
-                self._require_affordable(seconds_each, most_places)
         return None
-
-    def _require_affordable(self, seconds_each: float, most_places: int) -> None:
-        """Refuse too long a division. The denominator divides the determinant, and is seldom under a third as long."""
-        done = len(self.digits)
-        expected = max(1.2 * done, self.whole_digits + min(self.lifter.likely_places / 3, most_places) / self.bits)
-        self.work.require_fractions(Cost(seconds_each * (expected - done), 16 * expected * self.system.size))
 
     def _divide(self) -> Iterator[_Digits]:
         matrix = self.lifter.matrix.T if self.transposed else self.lifter.matrix
@@ -138,13 +136,12 @@ class _Division:
                 denominator *= missing
                 nearest = ((scaled * missing >> places - 1) + 1) >> 1
             numerators.append(nearest)
-        with self.work.stage(0.1):
-            return (numerators, denominator) if self.system.is_solved_by((numerators, denominator), self.work) else None
+        return (numerators, denominator) if self.system.is_solved_by((numerators, denominator)) else None
 
     def _denominator(self, scaled: int, places: int, error_bits: int) -> int:
         """The denominator of the simplest fraction that is within the error of `scaled / 2^places`."""
         return first_convergent(
-            scaled, mpz(1) << places, lambda q, gap: gap.bit_length() <= q.bit_length() + error_bits, self.work
+            scaled, mpz(1) << places, lambda q, gap: gap.bit_length() <= q.bit_length() + error_bits
         )
 
     def _unknowns(self, count: int) -> Iterator[int]:

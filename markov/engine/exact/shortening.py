@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 
 from ...ground import lcm
-from ...work import Work
 from ..chain import Chain, Row
 from .birth_death import skips
 
@@ -13,9 +12,9 @@ _LONGEST_SCALE = 2**32  # a row must stay short enough to be lifted from floats
 class ShortRows:
     """The rows of a chain, with skips. Each comes with the mean rounds that it takes, in the units of its weights."""
 
-    def __init__(self, chain: Chain, start: int, work: Work) -> None:
+    def __init__(self, chain: Chain, start: int) -> None:
         self._chain = chain
-        self._skips = skips(chain, start, work)
+        self._skips = skips(chain, start)
         self._entrances: Counter[int] | None = None
 
     def of(self, state: int) -> tuple[Row, int]:

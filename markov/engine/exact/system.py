@@ -6,9 +6,15 @@ from operator import mul
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from ...ground import mpz
-from ...work import Work
+from ...limits import (
+    require_fractions,
+    tick,
+    tracked,
+)
 
 Solved: TypeAlias = tuple[list[int], int]  # numerators, and their one denominator
+
+_LARGEST_DENSE = 5_000**3  # the cube of the unknowns, times the words of a weight
 
 
 class System(NamedTuple):
@@ -51,18 +57,33 @@ class System(NamedTuple):
         product: int = sum(map(mul, self.entries[first:last], map(vector.__getitem__, self.columns[first:last])))
         return product
 
-    def is_solved_by(self, solved: Solved, work: Work) -> bool:
+    def is_solved_by(self, solved: Solved) -> bool:
         """Whether a candidate fits exactly. A is nonsingular, so it is then the solution, however it was found."""
         numerators, denominator = solved
-        rows = work.each(range(self.size))
+        rows = tracked(range(self.size))
         return all(self.row_times(row, numerators) == denominator * self.constants[row] for row in rows)
+
+    def solved_densely(self) -> Solved:
+        """The exact solution by FLINT, whatever the conditioning and however long the weights."""
+        if not self.size:
+            return [], 1
+        from flint import fmpz_mat
+
+        require_fractions(self.size**3 * (1 + max(self.entries).bit_length() / 64) / _LARGEST_DENSE)
+        matrix = fmpz_mat(self.size, self.size)
+        for row, (first, last) in enumerate(pairwise(self.offsets)):
+            for column, entry in zip(self.columns[first:last], self.entries[first:last], strict=True):
+                matrix[row, column] = int(entry)
+        solution: Any = matrix.solve(fmpz_mat(self.size, 1, list(map(int, self.constants))))
+        numerators, denominator = solution.numer_denom()
+        return [mpz(int(numerator)) for numerator in numerators.entries()], mpz(int(denominator))
 
     def most_denominator_bits(self) -> int:
         """A bound on the answer's length: the determinant of an M-matrix is at most the product of its diagonal."""
         return sum(self.entries[first].bit_length() for first in self.offsets[:-1])
 
 
-def first_convergent(top: int, bottom: int, is_near: Callable[[int, int], bool], work: Work) -> int:
+def first_convergent(top: int, bottom: int, is_near: Callable[[int, int], bool]) -> int:
     """The denominator q of the first convergent p / q of top / bottom for which `is_near(q, |q top - p bottom|)`."""
     before, remainder = mpz(bottom), mpz(top) % bottom
     earlier, denominator = mpz(0), mpz(1)
@@ -73,6 +94,6 @@ def first_convergent(top: int, bottom: int, is_near: Callable[[int, int], bool],
         earlier, denominator = denominator, earlier + quotient * denominator
         steps += 1
         if not steps % 1024:
-            work.pulse()
+            tick()
     found: int = denominator
     return found

@@ -9,15 +9,14 @@ are whole numbers over one denominator, which grows once per layer. So a chain w
 long numbers until the end.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any, TypeAlias
 
-from ...exact import Ratio, gcd_seconds
+from ...exact import Ratio
 from ...graphs import components
 from ...ground import gcd, lcm, mpq, mpz
-from ...work import Cost, Pace, Work
+from ...limits import on_fractions, tracked
 from .cycles import outflow
 
 Node: TypeAlias = tuple[int, dict[Any, int]]  # the pivot, and the row less any loop to the node itself
@@ -25,7 +24,6 @@ _Outflow: TypeAlias = tuple[int, int, dict[Any, int]]  # a numerator and a denom
 
 ABSORBING: Node = (0, {})
 _FEW = 12
-_LONG = 50_000  # bits
 
 
 def without_loop(node: int, row: dict[Any, int]) -> Node:
@@ -34,11 +32,8 @@ def without_loop(node: int, row: dict[Any, int]) -> Node:
     return sum(row.values()), row
 
 
-def absorbed(describe: Callable[[Any], Node], source: Mapping[Any, int], work: Work, gcds: int = 1) -> dict[Any, Ratio]:
-    """How much of the source is absorbed in each node, counted where it enters its closed class.
-
-    The work is judged as if each answer needed so many `gcds`, the caller's included.
-    """
+def absorbed(describe: Callable[[Any], Node], source: Mapping[Any, int]) -> dict[Any, Ratio]:
+    """How much of the source is absorbed in each node, counted where it enters its closed class."""
     nodes: dict[Any, Node] = {}
 
     def successors(node: Any) -> dict[Any, int]:
@@ -46,20 +41,19 @@ def absorbed(describe: Callable[[Any], Node], source: Mapping[Any, int], work: W
         return nodes[node][1]
 
     layers = _layers(components(successors, source), nodes)
-    with work.on_fractions():
-        return _reduced(_layer_by_layer(layers, nodes, source, work, gcds), work, gcds)
+    with on_fractions():
+        amounts = _layer_by_layer(layers, nodes, source)
+        return {node: mpq(*amounts[node]) for node in tracked(list(amounts))}
 
 
 def _layer_by_layer(
-    layers: list[list[list[Any]]], nodes: Mapping[Any, Node], source: Mapping[Any, int], work: Work, gcds: int
+    layers: list[list[list[Any]]], nodes: Mapping[Any, Node], source: Mapping[Any, int]
 ) -> dict[Any, tuple[int, int]]:
     """Push the source through the layers, and return what each node absorbs as an unreduced fraction."""
     entering: dict[Any, int] = defaultdict(int)
     denominator, reduced_bits = mpz(1), 4096
     found: dict[Any, tuple[int, int]] = {}
-    forecast = _Forecast(layers, nodes, work, gcds)
-    for done, layer in enumerate(work.each(layers)):
-        forecast.require_affordable(done, denominator.bit_length())
+    for layer in tracked(layers, 0.9):
         outflows: list[_Outflow] = []
         for component in layer:
             for node in component:
@@ -73,9 +67,8 @@ def _layer_by_layer(
             elif len(component) == 1:
                 outflows.append((inflow[component[0]], *nodes[component[0]]))
             else:
-                with work.stage(len(component) / len(nodes)):
-                    outflows.append((1, *outflow({node: nodes[node] for node in component}, inflow, work)))
-        denominator = _pass_on(outflows, entering, denominator, work)
+                outflows.append((1, *outflow({node: nodes[node] for node in component}, inflow)))
+        denominator = _pass_on(outflows, entering, denominator)
         if denominator.bit_length() > 2 * reduced_bits and len(entering) <= _FEW:
             # Factors that have cancelled would otherwise pile up along a long line of states.
             common = gcd(denominator, *entering.values())
@@ -84,44 +77,6 @@ def _layer_by_layer(
             reduced_bits = denominator.bit_length() + 4096
     assert not entering, "weight reached a component after it was solved"
     return found
-
-
-def _reduced(amounts: dict[Any, tuple[int, int]], work: Work, gcds: int) -> dict[Any, Ratio]:
-    seconds = gcds * sum(gcd_seconds(denominator.bit_length()) for _, denominator in amounts.values())
-    work.require_fractions(Cost(seconds))
-    return {node: mpq(*amounts[node]) for node in work.each(list(amounts))}
-
-
-class _Forecast:
-    """Prices the rest of the work by its pace so far. Once numbers are long, a step costs in proportion to their
-    length, and that is taken to go on growing with the lengths of the pivots that have been passed."""
-
-    def __init__(self, layers: list[list[list[Any]]], nodes: Mapping[Any, Node], work: Work, gcds: int) -> None:
-        self._layers, self._nodes, self._work, self._gcds, self._pace = layers, nodes, work, gcds, Pace()
-
-    def require_affordable(self, done: int, bits: int) -> None:
-        if not self._pace.is_due():
-            return
-        steps, growth, absorbing = self._totals
-        if seconds_each := self._pace.measure(steps[done]):
-            longer = [total / max(growth[done], 1) if bits > _LONG else 1 for total in growth]
-            later = range(done, len(self._layers))
-            seconds = seconds_each * sum((steps[i + 1] - steps[i]) * longer[i] for i in later)
-            seconds += self._gcds * sum(count * gcd_seconds(bits * longer[i]) for i, count in absorbing.items())
-            self._work.require_fractions(Cost(seconds))
-
-    @cached_property
-    def _totals(self) -> tuple[list[int], list[int], Counter[int]]:
-        """Before each layer, the steps and the bits of the distinct pivots; and its absorbing nodes."""
-        steps, growth, absorbing, seen = [0], [0], Counter[int](), set[int]()
-        for place, layer in enumerate(self._layers):
-            nodes = [self._nodes[node] for component in layer for node in component]
-            pivots = {pivot for pivot, _ in nodes} - seen
-            seen |= pivots
-            steps.append(steps[-1] + sum(len(row) + 1 for _, row in nodes))
-            growth.append(growth[-1] + sum(pivot.bit_length() for pivot in pivots))
-            absorbing.update(place for pivot, _ in nodes if not pivot)
-        return steps, growth, absorbing
 
 
 def _layers(found: list[list[Any]], nodes: Mapping[Any, Node]) -> list[list[list[Any]]]:
@@ -157,7 +112,7 @@ def _is_closed(component: list[Any], nodes: Mapping[Any, Node]) -> bool:
     )
 
 
-def _pass_on(outflows: list[_Outflow], entering: dict[Any, int], denominator: Ratio, work: Work) -> Ratio:
+def _pass_on(outflows: list[_Outflow], entering: dict[Any, int], denominator: Ratio) -> Ratio:
     """Add the outflows to what enters later nodes, and return a denominator large enough for them all."""
     reduced = []
     for amount, divisor, row in outflows:
@@ -166,7 +121,6 @@ def _pass_on(outflows: list[_Outflow], entering: dict[Any, int], denominator: Ra
     scale = lcm(*{divisor for _, divisor, _ in reduced})
     if scale != 1:
         denominator *= scale
-        work.require_fractions(Cost(0, (len(entering) + len(reduced)) * denominator.bit_length() / 8))
         for node in entering:
             entering[node] *= scale
     for amount, divisor, row in reduced:

@@ -13,17 +13,17 @@ from numpy.typing import NDArray
 
 from ...bounds import WIDTH, Bounds, UnprovenError
 from ...exact import rough
-from ...work import Cost, Work
+from ...limits import (
+    require,
+    tick,
+)
 from ..chain import Row
-from .timeline import FEWER_ROUNDS, Timeline
+from .timeline import FEWER_ROUNDS, FOLLOWING, Timeline
 
 Floats: TypeAlias = NDArray[np.float64]
 
 FLOOR = 1e-150
-
-
-def round_seconds(edges: float, curves: int = 1) -> float:
-    return 1e-5 + 8e-9 * edges * curves
+_NEGLIGIBLE = 1e-14
 
 
 class _Matrix:
@@ -59,6 +59,7 @@ class Curves:
         vectors = np.array([[state in target for state in self._place] for target in targets], np.float64)
         while True:
             yield self._starts.times(vectors)
+            tick()
             vectors = self._round.times(vectors)
             np.maximum(vectors, FLOOR, out=vectors, where=vectors > 0)
 
@@ -70,7 +71,7 @@ class Curves:
         return (rounds * (self._round.longest_row + 2) + self._starts.longest_row + 8) * 2.0**-52
 
 
-def bounded_distribution(timeline: Timeline, rounds: int, work: Work) -> tuple[dict[int, Bounds], dict[int, Bounds]]:
+def bounded_distribution(timeline: Timeline, rounds: int) -> tuple[dict[int, Bounds], dict[int, Bounds]]:
     """From the first start, the chance of entering each state in just that round; and each ended state by then."""
     place = {state: i for i, state in enumerate(timeline.rows)}
     matrix, start = _Matrix(list(timeline.rows.values()), place), _Matrix(timeline.starts[:1], place)
@@ -84,12 +85,13 @@ def bounded_distribution(timeline: Timeline, rounds: int, work: Work) -> tuple[d
             most = rough(rounds if played else min(rounds, len(place)))
             if most * error_each > WIDTH / 2:
                 raise UnprovenError("Rounding adds up over so many rounds.")
-            work.require(Cost(most * round_seconds(timeline.edges, 2)), "Following so many rounds", FEWER_ROUNDS)
+            if played:
+                require(timeline.size_in_floats(most), FOLLOWING, FEWER_ROUNDS)
         now = np.bincount(matrix.columns, np.repeat(now * ~is_over, counts) * matrix.chances, len(place))
         np.maximum(now, FLOOR, out=now, where=now > 0)
         ended += now * is_over
         played += 1
-        work.report(played / rough(rounds))
+        tick()
     error = played * error_each + 8 * 2.0**-52
 
     def bounded(chances: NDArray[Any]) -> dict[int, Bounds]:
@@ -99,3 +101,19 @@ def bounded_distribution(timeline: Timeline, rounds: int, work: Work) -> tuple[d
         }
 
     return bounded(now), bounded(ended)
+
+
+def bounded_over_by(timeline: Timeline, rounds: int) -> list[Bounds]:
+    """For each start, the chance to be over within so many rounds. It is a sum over them, so that nothing cancels."""
+    curves = Curves(timeline)
+    arrivals = curves.arrivals([timeline.ends, timeline.rows.keys() - timeline.ends.keys()])
+    (over, going), played = next(arrivals), 0
+    while played < rounds and going.max() > _NEGLIGIBLE:
+        ending, going = next(arrivals)
+        over, played = over + ending, played + 1
+    error = curves.relative_error(played) + (played + 2) * 2.0**-52
+    most = over if played == rounds else over + going
+    return [
+        Bounds(max(low * (1 - error) - 1e-110, 0.0), min(high * (1 + error), 1.0)) if left else Bounds(1.0, 1.0)
+        for low, high, left in zip(over.tolist(), most.tolist(), going.tolist(), strict=True)
+    ]

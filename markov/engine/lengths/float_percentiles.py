@@ -1,29 +1,25 @@
 """Percentiles of the length. Floats with an error bound find them; exact arithmetic settles any doubt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
 from ...exact import Ratio
-from ...work import Cost, Work
-from ..chain import Size
-from .curves import Curves, Floats, round_seconds
-from .percentiles import Percentiles, require
+from ...limits import SMALLER, require
+from .curves import Curves, Floats
+from .percentiles import Percentiles
 from .timeline import Timeline
 
 _BLOCK = 16
+_FIRST_TRY = 0.002
 
 
 class FloatPercentiles(Percentiles):
     """Follows every start of a timeline at once, as far as the questions need."""
 
-    def __init__(
-        self, timeline: Callable[[], Timeline], endless: Sequence[Ratio], mean: float, size: Size | None, work: Work
-    ) -> None:
-        if size:  # most games are over within four times their mean length
-            require(Cost(4 * mean * round_seconds(size.edges)), work)
-        super().__init__(timeline, endless, work)
+    def __init__(self, timeline: Timeline, endless: Sequence[Ratio], mean: float) -> None:
+        super().__init__(timeline, endless)
         self._mean, self._curves = mean, Curves(self._timeline)
         self._arrivals = self._curves.arrivals([self._timeline.rows.keys() - self._timeline.ends.keys()])
         self._blocks: list[Floats] = []
@@ -35,12 +31,9 @@ class FloatPercentiles(Percentiles):
         return going
 
     def _go_on(self) -> None:
-        rounds = len(self._blocks) * _BLOCK
-        each = round_seconds(self._timeline.edges)
-        # A rare, very long game can inflate the mean, so that is used only after a first second's try.
-        expected = max(rounds, 4 * self._mean if rounds * each > 1 else 0)
-        require(Cost(expected * each, rounds * 16 * len(self._endless)), self._work)
-        self._work.report(rounds / (rounds + self._mean + 1))
+        # Most games end within four times the mean. A rare, very long one can inflate that, so there is a first try.
+        if self._timeline.size_in_floats(len(self._blocks) * _BLOCK) > _FIRST_TRY:
+            require(self._timeline.size_in_floats(4 * self._mean), "Finding the percentiles", SMALLER)
         self._blocks.append(np.concatenate(list(islice(self._arrivals, _BLOCK))))
 
     def _first_rounds(self, starts: list[int], left: Ratio) -> dict[int, int | None]:
@@ -51,7 +44,7 @@ class FloatPercentiles(Percentiles):
         for start in starts:
             found[start] = rounds = int(first_possible[start])
             if left < 1e-100 or going[rounds, start] >= rough_left * (1 - error):
-                require(self._timeline.cost(rounds), self._work)
+                self._timeline.require_exactly(rounds)
                 found[start] = self._exactly(start, left, None)
         return found
 

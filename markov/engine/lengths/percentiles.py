@@ -1,13 +1,14 @@
 """Percentiles of the length, by following the game in exact arithmetic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
+from time import process_time
 
 from ...bounds import UnprovenError
 from ...exact import Ratio
 from ...ground import mpq
-from ...work import Cost, Work, past_limit
+from ...limits import at_most
 from .timeline import Timeline
 
 SECONDS = 60  # percentiles come beside other answers, so they get less than the full limit
@@ -16,12 +17,20 @@ SECONDS = 60  # percentiles come beside other answers, so they get less than the
 class Percentiles:
     """Follows each start of a timeline as far as a question needs. `FloatPercentiles` is far quicker, given NumPy."""
 
-    def __init__(self, timeline: Callable[[], Timeline], endless: Sequence[Ratio], work: Work) -> None:
-        self._timeline, self._endless, self._work = timeline(), endless, work
+    def __init__(self, timeline: Timeline, endless: Sequence[Ratio]) -> None:
+        self._timeline, self._endless = timeline, endless
+        self._seconds_left: float = SECONDS
 
     def find(self, percent: Fraction) -> list[int | None]:
         """For each start, the fewest rounds by which that share of games has ended, if it ever has."""
-        left = 1 - mpq(percent) / 100
+        began = process_time()
+        try:
+            with at_most(self._seconds_left, f"The percentiles take over {SECONDS} seconds, their limit"):
+                return self._find(1 - mpq(percent) / 100)
+        finally:
+            self._seconds_left -= process_time() - began
+
+    def _find(self, left: Ratio) -> list[int | None]:
         found: dict[int, int | None] = {}
         for start, endless in enumerate(self._endless):
             if not (endless < left or endless > left or left <= endless <= left):
@@ -50,11 +59,4 @@ class Percentiles:
                 return rounds
             if rounds == most_rounds:
                 break
-            if not rounds % 64:
-                require(self._timeline.cost(rounds), self._work)
         return None
-
-
-def require(cost: Cost, work: Work) -> None:
-    if not work.allows(cost, SECONDS):
-        raise past_limit(f"The percentiles would take over {SECONDS} seconds, their limit")

@@ -10,14 +10,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...exact import Ratio, rough, whole_weights
+from ...graphs import components
 from ...ground import gcd, lcm, mpq, mpz
+from ...limits import (
+    on_fractions,
+    require,
+    require_fractions,
+    tick,
+    tracked,
+)
 from ...model.steps import RESULTS
-from ...work import Cost, Pace, Work
 from ..chain import Chain, Row
 from ..exact.visits import ABSORBING, Node, absorbed, without_loop
 
 FEWER_ROUNDS = "Try fewer rounds"
-_FOLLOWING = "Following so many rounds exactly"
+FOLLOWING = "Following so many rounds"
+_MOST_WAITS = 6e6  # states
+_MOST_STEPS, _MOST_FLOAT_STEPS = 1.2e9, 3e10  # in all the rounds together
 
 
 class Distribution(NamedTuple):
@@ -27,22 +36,16 @@ class Distribution(NamedTuple):
     total: int
 
 
-def rounds_cost(rounds: int, edges: float, weight_bits: float) -> Cost:
-    """The cost of playing so many rounds exactly. The numbers grow by the length of a weight each round."""
-    words = rough(rounds) * weight_bits / 64
-    return Cost(rough(rounds) * (edges + 20) * (2e-7 + 8e-10 * words * (1 + weight_bits / 64)), edges * words * 4)
-
-
 class Timeline:
     """A chain whose decisions are made, recast so that every step takes exactly one round."""
 
-    def __init__(self, chain: Chain, work: Work) -> None:
+    def __init__(self, chain: Chain) -> None:
         self.ends = chain.ends
         self._chain = chain
         self._landings: dict[int, dict[int, Ratio]] = {}
         self._instant = {state for state, rounds in enumerate(chain.rounds) if not rounds} - chain.ends.keys()
         waits = rough(sum(rounds - 1 for rounds in chain.rounds if rounds))
-        work.require(Cost(waits * 2e-6, waits * 500), "Following steps of so many rounds")
+        require(waits / _MOST_WAITS, "Following steps of so many rounds")
         self.starts = [self._folded({start: 1}) for start in chain.starts]
         self.rows: dict[int, Row] = {}
         self.shown_as: dict[int, int] = {}  # for each waiting state, the state whose step it is part of
@@ -51,8 +54,7 @@ class Timeline:
             state = waiting.pop()
             if state not in self.rows:
                 waiting += self._add(state)
-                if not len(self.rows) % 256:
-                    work.report(len(self.rows) / len(chain.states))
+                tick()
         self.edges = sum(map(len, self.rows.values()))
 
     def _add(self, state: int) -> Row:
@@ -92,12 +94,24 @@ class Timeline:
             return without_loop(node, self._chain.row(node)) if node in self._instant else ABSORBING
 
         if state in self._instant and state not in self._landings:
-            self._landings[state] = absorbed(describe, {state: 1}, Work(no_limit=True))
+            self._landings[state] = absorbed(describe, {state: 1})
         return self._landings.get(state) or {state: 1}
 
-    def cost(self, rounds: int) -> Cost:
-        totals = {sum(row.values()) for row in self.rows.values()}
-        return rounds_cost(rounds, self.edges, lcm(*totals).bit_length())
+    def size_in_floats(self, rounds: float) -> float:
+        """The size of following so many rounds in floats."""
+        return rough(rounds) * (self.edges + 1200) / _MOST_FLOAT_STEPS
+
+    def require_exactly(self, rounds: int) -> None:
+        """Refuse plainly too many rounds, unless play cannot last. The numbers grow by a weight's length each round."""
+        bits, many = lcm(*{sum(row.values()) for row in self.rows.values()}).bit_length(), rough(rounds)
+        size = many * (self.edges + 20) * (1 + many * bits * (64 + bits) / 1e6) / _MOST_STEPS
+        if size > 0.01 and self.can_repeat():
+            require_fractions(size, f"{FOLLOWING} exactly", FEWER_ROUNDS)
+
+    def can_repeat(self) -> bool:
+        """Whether play can come back to a state in which it goes on."""
+        found = components(self.rows.__getitem__, self.rows)
+        return any(len(each) > 1 or (each[0] in self.rows[each[0]] and each[0] not in self.ends) for each in found)
 
     def distributions(self, start: Row) -> Iterator[Distribution]:
         """The distribution after 0, 1, 2... rounds. It stops once the game is sure to be over."""
@@ -112,23 +126,43 @@ class Timeline:
                 for target, share in self.rows[state].items():
                     following[target] += weight * share
             weights, total = following, total * scale
+            tick()
             yield Distribution(weights, total)
 
-    def last_two(self, rounds: int, work: Work) -> tuple[Distribution, Distribution]:
+    def last_two(self, rounds: int) -> tuple[Distribution, Distribution]:
         """The distributions one round before, and after, so many rounds from the first start."""
-        # A game that is sure to end may need far fewer rounds than were asked for, but no more than it has states.
-        horizon, pace = min(rounds, len(self.rows)), Pace()
-        last, played = deque([Distribution({}, 1)], maxlen=2), 0
-        with work.on_fractions():
-            for played, distribution in enumerate(islice(self.distributions(self.starts[0]), min(rounds, 2**62) + 1)):
+        self.require_exactly(rounds)
+        last, played = deque([Distribution({}, 1)], maxlen=2), -1
+        with on_fractions():
+            for distribution in islice(self.distributions(self.starts[0]), min(rounds, 2**62) + 1):
                 last.append(distribution)
-                work.report((played / (rough(rounds) + 1)) ** 2)
-                if played == len(self.rows):
-                    horizon = rounds
-                    work.require_fractions(self.cost(rounds), _FOLLOWING, FEWER_ROUNDS)
-                elif seconds_each := pace.measure(played):
-                    work.require_fractions(Cost(seconds_each * rough(horizon - played)), _FOLLOWING, FEWER_ROUNDS)
+                played += 1
         return last[0 if played == rounds else 1], last[1]
+
+    def over_by(self, rounds: int) -> list[Ratio]:
+        """For each start, the chance that the game is over within so many rounds.
+
+        The chance g[t] that play from each state is still going after t rounds is g[t] = Q g[t-1], with g[0] = 1.
+        """
+        self.require_exactly(rounds)
+        place = {state: i for i, state in enumerate(self.rows.keys() - self.ends.keys())}
+        totals = {state: sum(self.rows[state].values()) for state in place}
+        scale = lcm(*set(totals.values()))
+        rows = [
+            (scale // totals[state], [(place[to], weight) for to, weight in self.rows[state].items() if to in place])
+            for state in place
+        ]
+        going, played = [mpz(1)] * len(rows), 0
+        with on_fractions():
+            while played < rounds and any(going):
+                going = [factor * sum(weight * going[to] for to, weight in row) for factor, row in rows]
+                played += 1
+                tick()
+            whole = scale**played
+            return [
+                1 - mpq(sum(w * going[place[to]] for to, w in row.items() if to in place), whole * sum(row.values()))
+                for row in tracked(self.starts)
+            ]
 
     def by_result(self, amounts: Mapping[int, Ratio]) -> dict[Hashable, Ratio]:
         """The totals of the ended states, for the usual results and any other that play can reach."""

@@ -12,8 +12,10 @@ from operator import mul
 from typing import NamedTuple
 
 from ...bounds import WIDTH, UnprovenError
+from ...limits import (
+    LongFractionsError,
+)
 from ...model.settings import SIDES
-from ...work import LongFractionsError, Work
 from ..bounded.float_chain import FloatChain
 from ..bounded.moves import estimated_values
 from ..chain import Chain
@@ -29,20 +31,20 @@ class NearMixes(NamedTuple):
     gap: float | None  # the most by which their value can be from the game's, if that is proven to be small
 
 
-def near_mixes(secrets: SecretChoices, work: Work) -> NearMixes:
+def near_mixes(secrets: SecretChoices) -> NearMixes:
     """Value the mixes, solve each matrix game on those values, and repeat.
 
     Valuing both sides' mixes together is Newton's method (Pollatschek and Avi-Itzhak), which is fast but may go round
     in circles, or rest where a side could stall for ever. Valuing one side's against the best reply (Hoffman and Karp)
     only ever gains, and is then done for each side.
     """
-    mixes = _iterated(secrets, secrets.mixed, _NEWTON_STEPS, work)
+    mixes = _iterated(secrets, secrets.mixed, _NEWTON_STEPS)
     with suppress(UnprovenError, LongFractionsError):
-        return NearMixes(mixes, _proven_gap(secrets, mixes, work))
-    a, b = (_iterated(secrets, partial(_against, secrets, side), _SAFE_STEPS, work) for side in (0, 1))
+        return NearMixes(mixes, _proven_gap(secrets, mixes))
+    a, b = (_iterated(secrets, partial(_against, secrets, side), _SAFE_STEPS) for side in (0, 1))
     mixes = {state: (a[state][0], b[state][1]) for state in mixes}
     with suppress(UnprovenError, LongFractionsError):
-        return NearMixes(mixes, _proven_gap(secrets, mixes, work))
+        return NearMixes(mixes, _proven_gap(secrets, mixes))
     return NearMixes(mixes, None)
 
 
@@ -51,12 +53,11 @@ def _against(secrets: SecretChoices, side: int, mixes: Mapping[int, MixPair]) ->
 
 
 def _iterated(
-    secrets: SecretChoices, chain_of: Callable[[Mapping[int, MixPair]], Chain], most_steps: int, work: Work
+    secrets: SecretChoices, chain_of: Callable[[Mapping[int, MixPair]], Chain], most_steps: int
 ) -> dict[int, MixPair]:
     mixes = {s: ([1 / len(t)] * len(t), [1 / len(t[0])] * len(t[0])) for s, t in secrets.targets.items()}
     for _ in range(most_steps):
-        with work.stage(0.02):
-            value = estimated_values(chain_of(mixes), secrets.is_sure_to_end, work)
+        value = estimated_values(chain_of(mixes), secrets.is_sure_to_end)
         better = {state: _improved(secrets, state, value, pair) for state, pair in mixes.items()}
         if better == mixes:
             break
@@ -79,12 +80,11 @@ def _improved(secrets: SecretChoices, state: int, value: list[float], pair: MixP
     )
 
 
-def _proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair], work: Work) -> float:
+def _proven_gap(secrets: SecretChoices, mixes: Mapping[int, MixPair]) -> float:
     """The most by which the value of the mixes, from any state, can differ from the game's."""
     states, found = list(mixes), []
     for side in 0, 1:
-        with work.stage(0.2):
-            found.append(FloatChain(_against(secrets, side, mixes), work).goal_values(states))
+        found.append(FloatChain(_against(secrets, side, mixes)).goal_values(states))
     gap = math.nextafter(max(upper.high - lower.low for lower, upper in zip(*found, strict=True)), math.inf)
     if not gap < WIDTH * max(1.0, *(abs(float(each)) for each in found[0])):
         raise UnprovenError("The bounds on the secret choices do not close.")

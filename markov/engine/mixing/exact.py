@@ -14,9 +14,13 @@ from functools import cache
 from ...exact import Ratio
 from ...graphs import components
 from ...ground import mpq
+from ...limits import (
+    LongFractionsError,
+    MaybeIrrationalError,
+    is_lifted,
+)
 from ...model.settings import SIDES
 from ...model.steps import BOTH
-from ...work import LongFractionsError, MaybeIrrationalError, Work
 from ..best_play import stakes
 from ..chain import Chain
 from ..strategy_iteration import ZeroSumGame
@@ -31,10 +35,10 @@ _MOST_BITS = 300_000
 class _Game(ZeroSumGame):
     """A game whose secret choices lie on no cycle."""
 
-    def __init__(self, chain: Chain, secrets: SecretChoices, work: Work) -> None:
+    def __init__(self, chain: Chain, secrets: SecretChoices) -> None:
         moves = {state: chain.successors(state) for state, side in chain.choosers.items() if side is not BOTH}
         ends, rewards = stakes(chain)
-        super().__init__(chain, moves, "a", ends, work, rewards)
+        super().__init__(chain, moves, "a", ends, rewards)
         self._secrets, self.mixes = secrets, dict[int, MixPair]()
 
     def value_state(self, state: int) -> None:
@@ -42,12 +46,12 @@ class _Game(ZeroSumGame):
             return super().value_state(state)
         value, rows, columns = solve_matrix(self._secrets.payoffs(state, self.value))
         self.value[state], self.mixes[state] = value, (rows, columns)
-        # Each matrix game may multiply the length of the fractions, so their pace says little of what is to come.
-        if value.denominator.bit_length() > _MOST_BITS and not self.work.no_limit:
-            raise LongFractionsError("The fractions of the best mixes have over 90,000 digits", "Try a smaller case")
+        # Each matrix game may multiply the length of the fractions.
+        if value.denominator.bit_length() > _MOST_BITS and not is_lifted():
+            raise LongFractionsError("The fractions of the best mixes have over 90,000 digits")
 
 
-def exact_mixes(secrets: SecretChoices, guesses: Callable[[], Mapping[int, MixPair]], work: Work) -> dict[int, MixPair]:
+def exact_mixes(secrets: SecretChoices, guesses: Callable[[], Mapping[int, MixPair]]) -> dict[int, MixPair]:
     """Both sides' optimal mixes at every secret choice, proven."""
     chain, on_cycles = secrets.chain, list[int]()
     for component in components(chain.successors, secrets.targets):
@@ -56,9 +60,8 @@ def exact_mixes(secrets: SecretChoices, guesses: Callable[[], Mapping[int, MixPa
     beyond = [each for state in secrets.targets for each in (state, *chain.successors(state))]
 
     def against(mixes: Mapping[int, Mix], side: int) -> _Game:
-        game = _Game(secrets.against(mixes, SIDES[side]), secrets, work)
-        with work.stage(0.3):
-            game.solve(beyond, {})
+        game = _Game(secrets.against(mixes, SIDES[side]), secrets)
+        game.solve(beyond, {})
         return game
 
     def saddles_in(game: _Game) -> dict[int, Saddle]:

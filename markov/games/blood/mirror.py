@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from ...engine import absorption
-from ...engine.backend import ExactBackend
+from ...engine.arithmetic import ExactArithmetic
 from ...engine.problem import Problem
 from ...model.steps import Chance, Game, Step
 
@@ -28,15 +28,12 @@ class _LeaderFirst:
         return Chance(weights, step.rounds)
 
 
-class MirrorBackend(ExactBackend):
+class MirrorArithmetic(ExactArithmetic):
     """Finds the odds between equal sides from half the chain."""
 
     @cached_property
     def summaries(self) -> list[absorption.OddsAndMean]:
         whole = self.problem
-        if whole.size:
-            whole.require_fractions(whole.size.odds, whole.title)
-        with self.work.stage():
-            half = Problem(whole.model, self.work, whole.size, _LeaderFirst(whole.steps), whole.starts)
-            odds, mean = absorption.summary(half.open_chain, 0, self.work)
+        half = Problem(whole.model, whole.size, _LeaderFirst(whole.steps), whole.starts)
+        odds, mean = absorption.summary(half.open_chain, 0)
         return [absorption.OddsAndMean(odds | dict.fromkeys("ab", odds["a"] / 2), mean)]

@@ -1,26 +1,32 @@
 """What is known of Blood Dice beside its rules."""
 
 from collections.abc import Hashable, Sequence
+from math import log2
 from typing import NoReturn
 
-from ...engine.backend import ExactBackend
+from ...bounds import Bounded
+from ...engine.arithmetic import ExactArithmetic
 from ...engine.chain import Goal, Size
 from ...engine.shortcuts import Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError, listed
+from ...exact import rough
+from ...limits import (
+    require,
+)
 from ...model.game_type import Matchup
 from ...model.model import Model
-from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules, single
-from .cost import blood_size, formula_cost
 from .game import BloodDice
-from .mirror import MirrorBackend
+from .mirror import MirrorArithmetic
 from .settings import BloodRules, Faces
-from .timed import TimedBackend
+from .timed import TimedArithmetic
+
+_MOST_STEPS, _MOST_PRODUCTS, _LARGEST_FORMULA = 2.7e7, 1.5e16, 221
 
 
 class BloodShortcuts(ContestShortcuts):
-    """The fast solvers, costs and formulas of Blood Dice."""
+    """The fast solvers, sizes and formulas of Blood Dice."""
 
     def single_family(self, sides: Matchup) -> Hashable:
         return None
@@ -29,21 +35,29 @@ class BloodShortcuts(ContestShortcuts):
         return max(a for a, _ in family), max(b for _, b in family)
 
     def single_size(self, sides: Matchup, settings: BloodRules) -> Size:
-        return blood_size(*settings.throwers(*sides))
+        a, b = settings.throwers(*sides)
+        fewer, more = sorted(map(rough, sides)) if all(sides) else (0, 0)
+        steps = (fewer + 1) ** 3 * (more / 3 - fewer / 6 + 1)
+        bits = sum(rough(side.dice) * log2(side.hit + side.block + side.nothing) for side in (a, b)) if fewer else 0
+        # The answer's denominator has a factor from every position, but mirrored ones share theirs.
+        answer_bits = more * fewer * bits / (2 if a == b else 1)
+        bulk = max(1 + bits / 1000, (bits / 6000) ** 2)  # of a step with long weights
+        return Size(steps, steps * bulk / _MOST_STEPS, steps * answer_bits * (bits + 64) / _MOST_PRODUCTS)
 
-    def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
-        problem, settings = self.problem(model, family, work), model.game.settings
+    def solver(self, model: Model, family: Sequence[Matchup]) -> Solver:
+        problem, settings = self.problem(model, family), model.game.settings
         if not is_single(settings):  # it costs at least as much as one game
-            one_game = self.single_size(self.covering(family), single(settings))
-            work.require(one_game.bounded or one_game.odds, problem.title)
-        (a, b), exact = settings.throwers(*family[0]), ExactBackend(problem)
+            require(self.single_size(self.covering(family), single(settings)).chain, problem.title)
+        (a, b), exact = settings.throwers(*family[0]), ExactArithmetic(problem)
         if len(family) == 1 and settings.limit and not settings.match:
-            exact = TimedBackend(problem, self.problem(model.varied(settings=single(settings)), family, work))
+            exact = TimedArithmetic(problem, self.problem(model.varied(settings=single(settings)), family))
         elif len(family) == 1 and a == b and is_single(settings) and settings.turns == "together":
-            exact = MirrorBackend(problem)
+            exact = MirrorArithmetic(problem)
         return Solver(problem, exact, is_plain=True, goal=Goal())
 
-    def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> NoReturn:
+    def advise(
+        self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, bounds: Bounded
+    ) -> NoReturn:
         raise InputError("Blood Dice has no choices to advise on. Use `odds` for the chances.")
 
     def symbolic(self, model: Model) -> Symbolic:
@@ -59,4 +73,5 @@ class BloodShortcuts(ContestShortcuts):
             return BloodDice.between((a, b), settings.changed("faces", Faces(hit, block, 0, 1)))
 
         symbols = {"h": "one die's chance of a hit", "s": "one die's chance of a block"}
-        return Symbolic(symbols, a + b, weighted, formula_cost(a, b), replaces=("faces-a", "faces-b"))
+        size = rough(a * b * (a + b)) / _LARGEST_FORMULA
+        return Symbolic(symbols, a + b if a and b else 1, weighted, size, replaces=("faces-a", "faces-b"))

@@ -26,9 +26,7 @@ class _Dice:
         # A random byte is a roll of a small die. The few bytes left over are cocked dice, which are thrown again.
         usable = 256 - 256 % self._sides
         self._by_byte = bytes(bisect(self._ends, n % self._sides) if n < usable else _COCKED for n in range(256))
-        throws = rough(self._sides // (self._sides - self.faces.rune)) + 1
-        self.toss_seconds = 1.5e-6 * throws
-        self.die_seconds = throws * (6e-9 if self._sides <= 256 else 5e-7)
+        self.throws = rough(self._sides // (self._sides - self.faces.rune)) + 1  # until no rune shows
 
     def toss(self, number: int) -> tuple[int, int]:
         """The skulls and shields that so many dice end up showing."""
@@ -79,7 +77,7 @@ class BloodSimulator(ContestSimulator):
             _Dice(faces, runes, self.random) for faces, runes in zip(settings.faces, settings.runes, strict=True)
         ]
         held = zip(self._dice, self.game.sides, strict=True)
-        self.round_seconds = sum(dice.toss_seconds + dice.die_seconds * rough(number) for dice, number in held)
+        self.round_size = sum(dice.throws * (1 + rough(number) / 250) for dice, number in held)
         (a, b), (faces_a, faces_b) = self.game.sides, (dice.faces for dice in self._dice)
         attacks = [attack for attack in ((a, faces_a, b, faces_b), (b, faces_b, a, faces_a)) if _can_hurt(*attack)]
         self.usual_rounds = 20 * min((_rounds_per_hit(*attack) for attack in attacks), default=0) if a and b else 0

@@ -7,31 +7,29 @@ from functools import cached_property
 from itertools import islice
 
 from ...engine.absorption import OddsAndMean
-from ...engine.backend import ExactBackend
-from ...engine.lengths.timeline import FEWER_ROUNDS
+from ...engine.arithmetic import ExactArithmetic
 from ...engine.problem import Problem
 from ...exact import Ratio
 from ...ground import mpq
+from ...limits import on_fractions
 from ...model.around import by_dice
 from ...model.steps import OUTCOMES
 
 
-class TimedBackend(ExactBackend):
+class TimedArithmetic(ExactArithmetic):
     """The odds of one start under a time limit, where every step takes one round."""
 
     def __init__(self, whole: Problem, one_game: Problem) -> None:
         super().__init__(whole)
-        self.one_game, self.limit = ExactBackend(one_game), whole.model.game.settings.limit
+        self.one_game, self.limit = ExactArithmetic(one_game), whole.model.game.settings.limit
 
     @cached_property
     def summaries(self) -> list[OddsAndMean]:
         timeline, mean = self.one_game.timeline, mpq()
-        self.work.require_fractions(timeline.cost(self.limit), self.problem.title, FEWER_ROUNDS)
-        with self.work.stage():
-            for played, (weights, total) in enumerate(
-                islice(timeline.distributions(timeline.starts[0]), self.limit + 1)
-            ):
-                self.work.report((played / self.limit) ** 2)
+        timeline.require_exactly(self.limit)
+        with on_fractions():
+            rounds = islice(timeline.distributions(timeline.starts[0]), self.limit + 1)
+            for played, (weights, total) in enumerate(rounds):
                 if played < self.limit:
                     mean += mpq(sum(weight for state, weight in weights.items() if state not in timeline.ends), total)
         odds: dict[Hashable, Ratio] = dict.fromkeys(OUTCOMES, mpq())

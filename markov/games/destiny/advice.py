@@ -9,7 +9,6 @@ from ...display import with_article
 from ...engine.advice import Move
 from ...errors import InputError
 from ...exact import Ratio, fraction
-from ...work import Work
 from .arena import Arena
 from .jacks import Jacks
 from .played import Matchup
@@ -24,10 +23,10 @@ _WORDS |= {SPENT_JACK: "the spent Jack", JACK: "a Jack", QUEEN: "the Queen", KIN
 
 
 def advise(
-    squads: Matchup, rules: DestinyRules, side: str, passed: bool, scores: tuple[int, int] | None, work: Work
+    squads: Matchup, rules: DestinyRules, side: str, passed: bool, scores: tuple[int, int] | None
 ) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves and the tips, under rules in which this side is optimal and the first option is known."""
-    adviser = Adviser(Arena(rules, work), squads, side)
+    adviser = Adviser(Arena(rules), squads, side)
     if scores:
         return adviser.round(scores if rules.first == "a" else (scores[1], scores[0])), tuple(adviser.king_tips())
     moves = adviser.jacks(passed)

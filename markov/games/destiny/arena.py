@@ -16,9 +16,11 @@ from functools import cache
 
 from ...exact import Ratio
 from ...ground import mpq
+from ...limits import (
+    GIB,
+    tick,
+)
 from ...model.notation import Dice
-from ...work import GIB, Work
-from .cost import FIGHT_BYTES, NUMBER_BYTES, Watch
 from .kings import King, PlainRound, Round
 from .scores import FOLLOWER, LEADER, Scores, totals
 from .settings import DestinyRules
@@ -26,6 +28,7 @@ from .squads import Roster, Squad, Style
 from .tactics import Result
 
 HALF = mpq(1, 2)
+_NUMBER_BYTES = 60  # beside the digits
 _MOST_ROUND_BYTES = GIB // 2  # rounds are then forgotten; they are quick to find again from the fights' values
 
 
@@ -47,8 +50,8 @@ DRAWN.reverse = DRAWN
 class Arena:
     """Solves the fights under one set of rules, and remembers them."""
 
-    def __init__(self, rules: DestinyRules, work: Work, watch: Watch | None = None) -> None:
-        self.rules, self.watch = rules, watch or Watch(work)
+    def __init__(self, rules: DestinyRules) -> None:
+        self.rules, self.fights_solved = rules, 0
         self.roster = Roster()
         powers = rules.jack, rules.queen, rules.king, rules.ace, rules.troop
         self.styles = [Style(rules.dice[i], rules.play[i], *powers) for i in (0, 1)]
@@ -70,7 +73,8 @@ class Arena:
             fight = self.fight(leader.lowered[by], follower.lowered[by])
         else:
             fight = Fight(self._value(leader, follower), (leader, follower))
-            self.watch.keep(FIGHT_BYTES + fight.value.denominator.bit_length())
+            self.fights_solved += 1
+            tick()
         if not order_matters(leader, follower):
             follower.fights[leader] = fight.reverse
         leader.fights[follower] = fight
@@ -120,7 +124,7 @@ class Arena:
                 kings[FOLLOWER] = King(then, follower.rollers(FOLLOWER), follower.optimal)
             lost, won = self._after_losses(leader, follower)
             found = self._rounds[leader, follower] = Round(self.scores(leader, follower), lost.value, won.value, kings)
-            self._round_bytes += 4 * len(found.scores.level) * (NUMBER_BYTES + found.unit.bit_length() // 8)
+            self._round_bytes += 4 * len(found.scores.level) * (_NUMBER_BYTES + found.unit.bit_length() // 8)
             if self._round_bytes > _MOST_ROUND_BYTES:
                 self._rounds, self._round_bytes = {}, 0
         return found

@@ -8,17 +8,24 @@ from typing import Any, NamedTuple, overload
 from ...errors import InputError, quoted, whole_number
 from ...estimates import Estimate, estimated_chance, estimated_mean
 from ...exact import rough
+from ...limits import (
+    Progress,
+    limited,
+    require,
+    tick,
+    tracked,
+)
 from ...model.lists import Values
 from ...model.notation import read_pace
 from ...model.random_source import RandomSource
 from ...model.variants import Variants, read_vary
-from ...work import Cost, Progress, Work
+from ...simulation.base import MOST_ROUNDS
 from .cards import MOST_CARDS
-from .cost import Watch, battles_size
 from .noise import estimated_percentile, evenness
-from .referee import PACK, Referee, round_seconds
+from .referee import PACK, Referee, round_size
 from .rulebook import ANY_CARD
 from .settings import DestinyRules
+from .size import battles_size
 from .whole_game import SQUAD, WholeGame, even_shares
 
 _WHAT = "This campaign", "Try fewer --games or variants, or smaller squads or dice"
@@ -95,17 +102,13 @@ def campaign(
     plan = _Plan(
         _read_cards(players, cards), _read_squad(squad), games, battles, seconds, RandomSource(seed).first_seed
     )
-    variants, work = Variants(DestinyRules, read_vary(vary), settings), Work(progress, no_limit)
-    work.require(Cost(rough(variants.count) * (1e-3 + rough(games) * 1e-4)), *_WHAT)  # before so many are even listed
-    if any(rules.has_no_luck for rules in variants.rules):
-        raise InputError("With one-sided dice on both sides a battle may never end. Give one side other dice.")
-    work.require(Cost(sum(map(plan.seconds, variants.rules))), *_WHAT)
-    results, watch = [], Watch(work, *_WHAT)
-    watch.expect(variants.count * games)
-    with work.stage():
-        for rules, variant in zip(variants.rules, variants.each, strict=True):
-            with work.stage(1 / variants.count):
-                results.append(plan.play(rules, variant, work, watch))
+    variants = Variants(DestinyRules, read_vary(vary), settings)
+    with limited(progress, no_limit):
+        require(rough(variants.count) * (1000 + 100 * rough(games)) / MOST_ROUNDS, *_WHAT)  # before they are listed
+        if any(rules.has_no_luck for rules in variants.rules):
+            raise InputError("With one-sided dice on both sides a battle may never end. Give one side other dice.")
+        require(sum(map(plan.size, variants.rules)), *_WHAT)
+        results = [plan.play(*each) for each in tracked(list(zip(variants.rules, variants.each, strict=True)), 1)]
     return results[0] if vary is None else results
 
 
@@ -119,33 +122,30 @@ class _Plan(NamedTuple):
     pace: float | None
     seed: int
 
-    def seconds(self, rules: DestinyRules) -> float:
+    def size(self, rules: DestinyRules) -> float:
         """On the low side: no game is much shorter than it takes to go through the pack."""
         fought = rough(self.games) * min(self.battles, (len(PACK) - max(self.cards)) / self.squad)
         dealt = (ANY_CARD,) * self.squad
-        lookups = battles_size([(dealt, dealt)], rules, fought).odds.seconds if "optimal" in rules.play else 0
-        return fought * self.squad * round_seconds(rules) + lookups
+        lookups = battles_size([(dealt, dealt)], rules, fought).chain if "optimal" in rules.play else 0
+        return fought * self.squad * round_size(rules) / MOST_ROUNDS + lookups
 
-    def play(self, rules: DestinyRules, variant: dict[str, str], work: Work, watch: Watch) -> Campaign:
+    def play(self, rules: DestinyRules, variant: dict[str, str]) -> Campaign:
         random, games, players = RandomSource(self.seed), self.games, len(self.cards)
-        referee = Referee(rules, random, work)
+        referee = Referee(rules, random)
         winners: Counter[int | None] = Counter()
         battles: Counter[int] = Counter()
         rounds: Counter[int] = Counter()
         out_of_time = 0
-        for _ in work.each(range(games)):
+        for _ in tracked(range(games), 1):
             game = WholeGame(self.cards, referee, random, self.squad)
             while max(holdings := game.holdings()) < len(PACK) and game.battles < self.battles:
                 game.battle()
-                if not game.battles % 20:
-                    watch.look()
+                tick()
             most = max(holdings)
             winners[holdings.index(most) if holdings.count(most) == 1 else None] += 1
             battles[game.battles] += 1
             rounds[game.rounds] += 1
             out_of_time += most < len(PACK)
-            watch.done += 1
-            watch.look()
         mean = estimated_mean(battles, self.battles)
         assert mean is not None
         lengths = {"battles": _lengths(battles)._replace(mean=mean), "rounds": _lengths(rounds)}

@@ -7,7 +7,7 @@ from ...errors import InputError, quoted, suggestion
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, NAMES, SPENT_JACK, Cards
 
 EACH = ANY_CARD + 1  # the * of a table
-RANKS = range(2, ACE + 1)
+RANKS: range = range(2, ACE + 1)
 MOST_CARDS = 6
 
 _SPOKEN = "two three four five six seven eight nine ten jack queen king ace"

@@ -11,7 +11,6 @@ from ...errors import InputError
 from ...model.model import Model
 from ...model.settings import SIDES
 from ...model.steps import Chance, Choice, End
-from ...work import Work
 from .advice import Adviser
 from .arena import Arena
 from .cards import is_named
@@ -29,8 +28,8 @@ class BattleGuide(Guide):
     assumes = "The chances are those of best play by both sides from here."
     ignores = ("play",)
 
-    def __init__(self, model: Model, work: Work) -> None:
-        super().__init__(model, work)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
         if not all(map(is_named, model.sides)):
             raise InputError("At the table the squads lie face up. Name every card in place of x and ?.")
         settings = model.game.settings
@@ -39,8 +38,8 @@ class BattleGuide(Guide):
         if settings.has_no_luck or not any(map(troops, model.sides)):
             raise InputError("This battle may have no winner. It needs a troop, and dice with two sides or more.")
         self._book = StepwiseDestiny(model.game.a, model.game.b, **settings.arguments())
-        self._arenas = [Arena(settings.changed("first", side), work) for side in SIDES]
-        solver_for(model, work)  # refuses a battle that is past the limits
+        self._arenas = [Arena(settings.changed("first", side)) for side in SIDES]
+        solver_for(model)  # refuses a battle that is past the limits
 
     def start(self) -> Moment:
         order_matters = any(card in (JACK, KING) for squad in self.model.sides for card in squad)

@@ -8,7 +8,10 @@ from math import comb
 from operator import mul
 
 from ...errors import InputError
-from ...work import Work
+from ...limits import (
+    tick,
+    tracked,
+)
 from .cards import RANKS
 from .rulebook import ANY_CARD, ANY_TROOP, NAMES, TROOPS, Cards
 
@@ -54,7 +57,7 @@ def _completed(squad: Cards, other: Cards, number: int, ranks: range) -> dict[Ca
     return {tuple(sorted(squad + cards)): ways for cards, ways in drawn.items()} if squad else drawn
 
 
-def deals(a: Cards, b: Cards, work: Work) -> Iterator[tuple[Cards, dict[Cards, int]]]:
+def deals(a: Cards, b: Cards) -> Iterator[tuple[Cards, dict[Cards, int]]]:
     """What A's squad may turn out to be, with the weight of each squad for B. A squad of A's may come again."""
     named_a, named_b = (tuple(card for card in cards if card in RANKS) for cards in (a, b))
     dealt: dict[tuple[Cards, Cards], int] = defaultdict(int)
@@ -62,8 +65,8 @@ def deals(a: Cards, b: Cards, work: Work) -> Iterator[tuple[Cards, dict[Cards, i
         for troops_b, ways_b in _completed(named_b, troops_a, b.count(ANY_TROOP), TROOPS).items():
             for full_a, ways in _completed(troops_a, troops_b, a.count(ANY_CARD), RANKS).items():
                 dealt[full_a, troops_b] += ways_a * ways_b * ways
-        work.pulse()
-    for (full_a, troops_b), weight in work.each(list(dealt.items())):
+        tick()
+    for (full_a, troops_b), weight in tracked(list(dealt.items())):
         against = _completed(troops_b, full_a, b.count(ANY_CARD), RANKS)
         yield full_a, {full_b: weight * ways for full_b, ways in against.items()}
 

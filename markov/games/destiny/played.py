@@ -8,14 +8,15 @@ from typing import NamedTuple, TypeAlias
 
 from ...exact import Ratio, exact_sum, whole_weights
 from ...ground import mpq
+from ...limits import (
+    tracked,
+)
 from ...model.steps import ENDLESS, Chance, End, Step
-from ...work import Work
 from .arena import DRAWN, HALF, Arena, Fight, order_matters
-from .cards import is_named
-from .cost import battles_dealt
 from .jacks import Jacks
 from .pack import deals
 from .rulebook import Cards
+from .size import battles_dealt
 from .squads import Squad
 
 Matchup: TypeAlias = tuple[Cards, Cards]
@@ -55,8 +56,8 @@ class Lineup(NamedTuple):
 class Battles:
     """Answers about any battles under one set of rules. As a game, its states are matchups and lineups."""
 
-    def __init__(self, arena: Arena, work: Work, first_matchup: Matchup = ((), ())) -> None:
-        self.arena, self.jacks, self._work, self._start = arena, Jacks(arena), work, first_matchup
+    def __init__(self, arena: Arena, first_matchup: Matchup = ((), ())) -> None:
+        self.arena, self.jacks, self._start = arena, Jacks(arena), first_matchup
         self._leaders = arena.rules.leaders
         self._squads = [_Squads(arena, side) for side in (0, 1)]
         self._dealt_fights = lru_cache(1)(self._find_dealt_fights)  # the odds and the mean ask for the same
@@ -93,13 +94,11 @@ class Battles:
         return whole_weights(weights)
 
     def _dealt(self, a: Cards, b: Cards) -> Iterator[tuple[Squad, Squad, int]]:
-        (squads_a, squads_b), watch = self._squads, self.arena.watch
-        with self._work.stage(0 if is_named(a) and is_named(b) else 1):
-            for a_cards, against in deals(a, b, self._work):
-                squad = squads_a[a_cards]
-                for b_cards, weight in against.items():
-                    yield squad, squads_b[b_cards], weight
-                    watch.done += 1
+        squads_a, squads_b = self._squads
+        for a_cards, against in deals(a, b):
+            squad = squads_a[a_cards]
+            for b_cards, weight in against.items():
+                yield squad, squads_b[b_cards], weight
 
     def lineups(self, a: Squad, b: Squad) -> Iterator[Lineup]:
         """The squads once the Jacks are over, for each side that may have the first option."""
@@ -141,37 +140,25 @@ class Battles:
 
     def measured(self, measure: Measure, matchups: Sequence[Matchup]) -> list[Ratio]:
         """For each matchup, the average over every way in which its unknown cards may be dealt."""
-        watch, battles = self.arena.watch, battles_dealt(matchups)
-        watch.expect(battles)
-        if battles == len(matchups):
+        if battles_dealt(matchups) == len(matchups):
             return self._measured_named(measure, matchups)
-        found = []
-        for a, b in matchups:
-            with self._work.stage(1 / len(matchups)):
-                found.append(self.average(measure, a, b))
-        return found
+        return [self.average(measure, a, b) for a, b in tracked(matchups, 0.9)]
 
     def _measured_named(self, measure: Measure, matchups: Sequence[Matchup]) -> list[Ratio]:
-        (squads_a, squads_b), watch, settled, settle = self._squads, self.arena.watch, [], self._settled
-        with self._work.stage(0.8):
-            for a, b in self._work.each(matchups):
-                settled.append(settle(squads_a[a], squads_b[b]))
-                watch.done += 1
-        with self._work.stage(0.2):
-            values = {each: _measured(measure, each) for each in self._work.each(list(dict.fromkeys(settled)))}
+        (squads_a, squads_b), settle = self._squads, self._settled
+        settled = [settle(squads_a[a], squads_b[b]) for a, b in tracked(matchups, 0.8)]
+        values = {each: _measured(measure, each) for each in tracked(list(dict.fromkeys(settled)))}
         return list(map(values.__getitem__, settled))
 
     def average(self, measure: Measure, a: Cards, b: Cards) -> Ratio:
         # Fractions with one denominator are added first, which spares most of the gcds of long numbers.
         numerators: dict[int, int] = defaultdict(int)
-        with self._work.stage(0.7):
-            weights = self._dealt_fights(a, b)
-        with self._work.stage(0.3):
-            for fight, weight in self._work.each(list(weights.items())):
-                found = measure(fight)
-                if isinstance(found, float):
-                    return found
-                numerators[found.denominator] += weight * found.numerator
+        weights = self._dealt_fights(a, b)
+        for fight, weight in tracked(list(weights.items())):
+            found = measure(fight)
+            if isinstance(found, float):
+                return found
+            numerators[found.denominator] += weight * found.numerator
         return exact_sum([mpq(top, bottom) for bottom, top in numerators.items()]) / sum(weights.values())
 
     def _find_dealt_fights(self, a: Cards, b: Cards) -> dict[Fight, int]:

@@ -7,21 +7,27 @@ from typing import Any
 from ...errors import one_of
 from ...exact import Ratio, exact_sum, fraction, rough
 from ...ground import mpq
+from ...limits import (
+    Progress,
+    limited,
+    require,
+    tracked,
+)
 from ...model.lists import Values
 from ...model.variants import Variants, read_vary
-from ...work import Cost, Progress, Work
 from .arena import Arena
-from .cost import Watch, battles_size
 from .pack import draws
 from .played import Battles
 from .rulebook import ANY_CARD, JACK, Cards, show_squad
 from .settings import DestinyRules
+from .size import battles_size
 
 GROUPINGS: dict[str, Callable[[Cards], Iterable[Cards]]] = {
     "squad": lambda squad: [squad],
     "card": lambda squad: [(card,) for card in set(squad)],
     "powers": lambda squad: [tuple(card for card in squad if card >= JACK)],
 }
+_MOST_VARIANTS = 240
 _WHAT = "This ranking", "Try fewer variants, or fewer or smaller dice"
 
 
@@ -38,24 +44,21 @@ def rank(
     The strongest under the first variant comes first, and its records under the others follow it.
     """
     groups_of = GROUPINGS[one_of(by, GROUPINGS, "thing to rank by")]
-    variants, work = Variants(DestinyRules, read_vary(vary), settings), Work(progress, no_limit)
+    variants = Variants(DestinyRules, read_vary(vary), settings)
     squads = draws((), 3)
     matchups = [(squad, (ANY_CARD,) * 3) for squad in squads]
-    work.require(Cost(rough(variants.count)), *_WHAT)  # before so many are even listed
-    costs = [battles_size(matchups, rules).odds for rules in variants.rules]
-    work.require(Cost(sum(cost.seconds for cost in costs), max(cost.memory for cost in costs)), *_WHAT)
-
     members: dict[Cards, list[Cards]] = defaultdict(list)
     for squad in squads:
         for group in groups_of(squad):
             members[group].append(squad)
     dealt = {group: sum(squads[squad] for squad in members[group]) for group in members}
     strengths: list[dict[Cards, Ratio]] = []
-    with work.stage():
-        for rules in variants.rules:
-            with work.stage(1 / variants.count):
-                battles = Battles(Arena(rules, work, Watch(work, *_WHAT)), work)
-                wins = dict(zip(squads, battles.measured(battles.chance("a"), matchups), strict=True))
+    with limited(progress, no_limit):
+        require(rough(variants.count) / _MOST_VARIANTS, *_WHAT)
+        require(max(battles_size(matchups, rules).chain for rules in variants.rules), *_WHAT)
+        for rules in tracked(variants.rules, 1):
+            battles = Battles(Arena(rules))
+            wins = dict(zip(squads, battles.measured(battles.chance("a"), matchups), strict=True))
             won = {group: exact_sum([squads[squad] * wins[squad] for squad in members[group]]) for group in members}
             strengths.append({group: won[group] / dealt[group] for group in members})
     total = sum(squads.values())

@@ -7,7 +7,6 @@ from itertools import repeat
 from ...exact import rough
 from ...model.random_source import RandomSource
 from ...model.steps import UNFINISHED
-from ...work import GIB, Work
 from .arena import Arena
 from .cards import RANKS
 from .jacks import Jacks, Swap
@@ -16,6 +15,7 @@ from .settings import DestinyRules
 from .squads import Squad
 
 PACK = tuple(RANKS) * 4
+_MOST_FIGHTS = 400_000  # that are remembered
 
 
 @dataclass
@@ -38,22 +38,22 @@ class Fighter:
 class Referee:
     """Runs battles under one set of rules. Sides are 0 (A) and 1 (B)."""
 
-    def __init__(self, rules: DestinyRules, random: RandomSource, work: Work) -> None:
-        self.rules, self._random, self._work = rules, random, work
+    def __init__(self, rules: DestinyRules, random: RandomSource) -> None:
+        self.rules, self._random = rules, random
         self._forget()
         self._fighters: tuple[Fighter, ...] = ()
         self._first = 0
         self._front = max if rules.troop == "highest" else min
 
     def _forget(self) -> None:
-        self._arena = Arena(self.rules, self._work)
+        self._arena = Arena(self.rules)
         self._jacks = Jacks(self._arena)
 
     def battle(
         self, a: Fighter, b: Fighter, max_rounds: float, after_round: Callable[[], None] | None = None
     ) -> tuple[str, int]:
         """The outcome and the rounds. The fighters are left as the battle leaves them."""
-        if self._arena.watch.memory > GIB:  # large squads seldom meet twice
+        if self._arena.fights_solved > _MOST_FIGHTS:  # large squads seldom meet twice
             self._forget()
         self._fighters, rounds = (a, b), 0
         self._first = self._random.below(2) if self.rules.first == "coin" else int(self.rules.first == "b")
@@ -150,5 +150,6 @@ class Referee:
         return self._squad(self._first).force, self._squad(1 - self._first).force
 
 
-def round_seconds(rules: DestinyRules) -> float:
-    return 2e-5 + 4e-7 * sum(rough(dice.number) for dice in rules.dice)
+def round_size(rules: DestinyRules) -> float:
+    """How many rounds of Dice War one round is worth."""
+    return 16 + sum(rough(dice.number) for dice in rules.dice) / 3

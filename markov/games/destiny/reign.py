@@ -7,15 +7,20 @@ from fractions import Fraction
 from ...errors import InputError
 from ...exact import Ratio, exact_sum, fraction
 from ...ground import mpq
+from ...limits import (
+    Progress,
+    limited,
+    require,
+    tracked,
+)
 from ...model.notation import plain
-from ...work import Progress, Work
 from .arena import Arena
 from .cards import is_named, read_squad
-from .cost import NUMBER_BYTES, Watch, battles_size
 from .pack import draws, require_supply
 from .played import Battles, Lineup
 from .rulebook import Cards
 from .settings import DestinyRules
+from .size import battles_size
 from .squads import Squad
 
 BATTLES = 3
@@ -36,36 +41,30 @@ def reign(
     if len(named) < BATTLES:
         require_supply(squad)
         fields += [draws(squad, 3)] * (BATTLES - len(named))
-    work = Work(progress, no_limit)
-    for field in fields:
-        work.require(battles_size([(squad, cards) for cards in field], rules).odds, *_WHAT)
-    with work.stage():
-        return [fraction(chance) for chance in _Reign(rules, work).wins(squad, fields)]
+    with limited(progress, no_limit):
+        for field in fields:
+            require(battles_size([(squad, cards) for cards in field], rules).chain, *_WHAT)
+        return [fraction(chance) for chance in _Reign(rules).wins(squad, fields)]
 
 
 class _Reign:
     """Follows a champion through its battles."""
 
-    def __init__(self, rules: DestinyRules, work: Work) -> None:
-        self._work = work
-        self._arena = Arena(rules, work, Watch(work, *_WHAT))
-        self._battles = Battles(self._arena, work)
+    def __init__(self, rules: DestinyRules) -> None:
+        self._arena = Arena(rules)
+        self._battles = Battles(self._arena)
         self._known: dict[tuple[Squad, Squad, int], dict[Squad, Ratio]] = {}
 
     def wins(self, squad: Cards, fields: list[dict[Cards, int]]) -> Iterator[Ratio]:
         roster, styles = self._arena.roster, self._arena.styles
         champions = {roster[squad, styles[0]]: mpq(1)}
-        for battle, (field, share) in enumerate(zip(fields, (0.02, 0.38, 0.6), strict=True), start=1):
+        for battle, field in enumerate(fields, start=1):
             challengers = {roster[cards, styles[1]]: weight for cards, weight in field.items()}
             total = sum(field.values())
             onward: dict[Squad | None, list[Ratio]] = defaultdict(list)
-            self._arena.watch.expect(len(champions))
-            with self._work.stage(share):
-                for champion, chance in self._work.each(list(champions.items())):
-                    for winner, terms in self._meet(champion, challengers, battle == BATTLES).items():
-                        onward[winner].append(chance * exact_sum(terms) / total)
-                    self._arena.watch.done += 1
-                    self._arena.watch.look()
+            for champion, chance in tracked(list(champions.items())):
+                for winner, terms in self._meet(champion, challengers, battle == BATTLES).items():
+                    onward[winner].append(chance * exact_sum(terms) / total)
             chances = {winner: exact_sum(terms) for winner, terms in onward.items()}
             yield exact_sum([mpq(), *chances.values()])
             champions = {winner: chance for winner, chance in chances.items() if winner}
@@ -97,5 +96,4 @@ class _Reign:
                     for winner, chance in self._survivors(following).items():
                         weights[winner] += weight * chance
             self._known[key] = {winner: weight / moving_on for winner, weight in weights.items()}
-            self._arena.watch.keep(sum(NUMBER_BYTES + each.denominator.bit_length() // 4 for each in weights.values()))
         return self._known[key]

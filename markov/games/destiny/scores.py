@@ -6,6 +6,7 @@ from itertools import accumulate
 from operator import mul, sub
 from typing import Any
 
+from ...limits import tick
 from ...model.notation import Dice
 
 LEADER, FOLLOWER = 0, 1  # the side with the first option, and the other
@@ -17,6 +18,7 @@ def totals(rolled: Dice) -> dict[int, int]:
         return {rolled.number: 1}
     ways = [1]
     for _ in range(rolled.number):
+        tick()
         running = list(accumulate(ways + [0] * (rolled.sides - 1)))
         ways = list(map(sub, running, [0] * rolled.sides + running))
     return dict(enumerate(ways, start=rolled.number))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
-from ...bounds import around
-from ...engine.backend import ExactBackend
+from ...bounds import Bounded, around
+from ...engine.arithmetic import ExactArithmetic, Reward
 from ...engine.chain import Chain, Goal, Size
 from ...engine.problem import Problem
 from ...engine.shortcuts import Shortcuts, Symbolic
@@ -14,55 +14,62 @@ from ...engine.solver import Solver
 from ...errors import InputError
 from ...exact import Ratio
 from ...ground import mpq
+from ...limits import (
+    require,
+)
 from ...model.model import Model
 from ...model.notation import Dice
 from ...model.steps import ENDLESS, RESULTS
-from ...work import Cost, Work
 from .arena import Arena
 from .cards import is_named
-from .cost import battles_size
 from .game import require_dealable
 from .played import Battles, Matchup
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, QUEEN, Cards, troops
 from .settings import DestinyRules
+from .size import battles_size
 
 if TYPE_CHECKING:
     from ...engine.advice import Advice
 
 
-class BattleBackend(ExactBackend):
+class BattleArithmetic(ExactArithmetic):
     """The fast solver. Its chain has a step for each round, with the decisions made."""
 
     gains_by_bounds = False
 
-    def __init__(self, model: Model, work: Work, size: Size, matchups: Sequence[Matchup]) -> None:
-        self._battles = Battles(Arena(model.game.settings, work), work)
-        super().__init__(Problem(model, work, size, self._battles, matchups))
-        self._chances: dict[Hashable, list[Ratio]] = {}
+    def __init__(self, model: Model, size: Size, matchups: Sequence[Matchup]) -> None:
+        self._battles = Battles(Arena(model.game.settings))
+        super().__init__(Problem(model, size, self._battles, matchups))
+        self._values: dict[Hashable, list[Ratio]] = {}
 
     @cached_property
+    def _by_the_rules(self) -> ExactArithmetic:
+        return ExactArithmetic(Problem(self.problem.model))
+
+    @property
     def choices(self) -> tuple[Chain, dict[int, int]]:
-        return ExactBackend(Problem(self.problem.model, self.work)).choices
-
-    def chances(self, outcome: Hashable) -> list[Ratio]:
-        if outcome not in self._chances:
-            if outcome in RESULTS or (outcome == ENDLESS and self._battles.arena.no_luck):
-                self._chances[outcome] = self._battles.measured(self._battles.chance(outcome), self.problem.starts)
-            else:
-                self._chances[outcome] = [mpq()] * len(self.problem.starts)
-        return self._chances[outcome]
-
-    def means(self) -> list[Ratio]:
-        return self._means
+        return self._by_the_rules.choices
 
     @cached_property
-    def _means(self) -> list[Ratio]:
-        with self.work.stage():
-            return self._battles.measured(self._battles.mean, self.problem.starts)
+    def chain(self) -> Chain:
+        return self.problem.open_chain
+
+    def values(self, reward: Hashable, states: Sequence[int] | None = None) -> list[Ratio]:
+        if states is not None:
+            return self._by_the_rules.values(reward, states)
+        if reward not in self._values:
+            battles, starts = self._battles, self.problem.starts
+            if reward is Reward.ROUNDS:
+                self._values[reward] = battles.measured(battles.mean, starts)
+            elif reward in RESULTS or (reward == ENDLESS and battles.arena.no_luck):
+                self._values[reward] = battles.measured(battles.chance(reward), starts)
+            else:
+                self._values[reward] = [mpq()] * len(starts)
+        return self._values[reward]
 
 
 class BattleShortcuts(Shortcuts):
-    """The fast solver, costs and advice of Dice of Destiny."""
+    """The fast solver, sizes and advice of Dice of Destiny."""
 
     def family(self, sides: Matchup, settings: DestinyRules) -> Hashable:
         return None if self.covers(sides, settings) else sides
@@ -75,23 +82,22 @@ class BattleShortcuts(Shortcuts):
         return not (_is_foregone(sides, settings) and _goal([sides], settings).line)
 
     def size(self, family: Sequence[Matchup], settings: DestinyRules) -> Size:
+        require_dealable(family)
         return battles_size(family, settings)
 
-    def cost(self, family: Sequence[Matchup], settings: DestinyRules, columns: int) -> Cost:
-        require_dealable(family)
-        return self.size(family, settings).odds
-
-    def solver(self, model: Model, family: Sequence[Matchup], work: Work) -> Solver:
+    def solver(self, model: Model, family: Sequence[Matchup]) -> Solver:
         settings = model.game.settings
         if len(family) == 1 and not self.covers(family[0], settings):
-            return Solver(Problem(model.varied(family[0]), work), is_plain=True)
-        exact = BattleBackend(model, work, self.size(family, settings), family)
+            return Solver(Problem(model.varied(family[0])), is_plain=True)
+        exact = BattleArithmetic(model, self.size(family, settings), family)
         return Solver(exact.problem, exact, is_plain=True, goal=_goal(family, settings))
 
     def symbolic(self, model: Model) -> Symbolic:
         raise InputError("Dice of Destiny has no single formula. Use `odds` for its exact fractions.")
 
-    def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> "Advice":
+    def advise(
+        self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, bounds: Bounded
+    ) -> "Advice":
         from ...engine.advice import Advice
         from .advice import advise
 
@@ -101,10 +107,9 @@ class BattleShortcuts(Shortcuts):
             raise InputError("--passed is about the Jacks, which are over once there are --scores. Keep one.")
         model = model.varied(settings=model.settings.advising(side))
         settings = model.game.settings
-        work.require(self.size([model.sides], settings).odds, model.short_title())
-        with work.stage():
-            moves, tips = advise(model.sides, settings, side, passed, scores, work)
-        if work.bounds is True:
+        require(self.size([model.sides], settings).chain, model.short_title())
+        moves, tips = advise(model.sides, settings, side, passed, scores)
+        if bounds is True:
             moves = tuple(replace(move, chance=cast(Any, around(move.chance))) for move in moves)
         return Advice(model.game, side, moves, tips, _goal([model.sides], settings).line)
 

@@ -2,12 +2,11 @@
 
 from ...model.steps import UNFINISHED
 from ...simulation.base import Played, Simulator
-from ...work import Cost
 from .cards import RANKS, is_named
-from .cost import battles_size
 from .game import DestinyBattle
-from .referee import PACK, Fighter, Referee, round_seconds
+from .referee import PACK, Fighter, Referee, round_size
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, show_squad
+from .size import battles_size
 
 
 class DestinySimulator(Simulator):
@@ -16,20 +15,20 @@ class DestinySimulator(Simulator):
     game: DestinyBattle
 
     def set_up(self) -> None:
-        self._referee = Referee(self.game.settings, self.random, self.work)
+        self._referee = Referee(self.game.settings, self.random)
         self.deals_sides = not all(map(is_named, self.game.sides))
-        self.round_seconds, self.usual_rounds = round_seconds(self.game.settings), 6
+        self.round_size, self.usual_rounds = round_size(self.game.settings), 6
         self._pack = list(PACK)
         for card in self.game.sides[0] + self.game.sides[1] if self.deals_sides else ():
             if card in RANKS:
                 self._pack.remove(card)
 
-    def lookup_cost(self, games: int) -> Cost:
+    def lookup_size(self, games: int) -> float:
         sides = zip(self.game.sides, self.game.settings.play, strict=True)
         any_jacks = any({JACK, ANY_CARD} & set(cards) for cards in self.game.sides)
         if any(play == "optimal" and (any_jacks or {KING, ACE} & set(cards)) for cards, play in sides):
-            return battles_size([self.game.sides], self.game.settings, games).odds
-        return Cost(0)
+            return battles_size([self.game.sides], self.game.settings, games).chain
+        return 0
 
     def _deal(self) -> list[list[int]]:
         pack, squads = self._pack.copy(), [[card for card in cards if card in RANKS] for cards in self.game.sides]

@@ -31,12 +31,12 @@ class Moment(NamedTuple):
 
     phase: str  # deal and jacks; then round, roll, decided and ace, again and again
     squads: Squads
-    first: int = A  # who has the first option
-    side: int = A  # who acts
+    first: int = 0  # who has the first option
+    side: int = 0  # who acts
     declined: bool = False  # whether the other side has just passed
     scores: tuple[int, int] = (0, 0)  # 0 until rolled
 
-    def then(self, phase: str, side: int = A) -> "Moment":
+    def then(self, phase: str, side: int = 0) -> "Moment":
         return Moment(phase, self.squads, self.first, side)
 
     def holding(self, side: int, cards: Cards) -> "Moment":

@@ -49,10 +49,10 @@ class WarGuide(Guide):
 
     def judge(self, state: Hands) -> Judgement:
         model = self.model.varied((state.a, state.b), self.model.settings.advising("a"))
-        odds = Solution(solver_for(model, self.work)).odds
+        odds = Solution(solver_for(model, "auto")).odds
         if len(state.a) < 2 or not state.b:
             return Judgement(odds, {})
-        advice = shortcuts_for(model).advise(model, "a", False, None, self.work)
+        advice = shortcuts_for(model).advise(model, "a", False, None, "auto")
         chances = {move.text: move.chance for move in advice.moves}
         if state.picked:
             return Judgement({"a": chances[f"roll a d{state.picked}"]}, {})

@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from math import log2, prod
 from typing import TYPE_CHECKING
 
+from ...bounds import Bounded
 from ...engine.chain import Size
 from ...engine.shortcuts import Symbolic, Walk, solver_for
 from ...engine.solver import Solver
@@ -12,9 +14,8 @@ from ...exact import rough
 from ...model.game_type import GameType, Matchup
 from ...model.model import Model
 from ...model.settings import SIDES, Rules
-from ...work import Work
 from ..contest import ContestShortcuts, is_single, refuse_house_rules
-from .cost import formula_cost, war_size
+from .faces import sides as sides_of
 from .game import DiceWar
 from .hands import Hand, dice_in, hand_of, pooled
 from .positions import Positions
@@ -23,9 +24,11 @@ from .settings import WarRules
 if TYPE_CHECKING:
     from ...engine.advice import Advice
 
+_MOST_STATES, _MOST_DICE_IN_A_FORMULA = 7.3e6, 250
+
 
 class WarShortcuts(ContestShortcuts):
-    """The fast solver, costs and formulas of Dice War."""
+    """The fast solver, sizes and formulas of Dice War."""
 
     def family(self, sides: Matchup, settings: WarRules) -> Hashable:
         """A chain has one goal, so matchups with choices share one only if each can lead to all the others."""
@@ -40,7 +43,15 @@ class WarShortcuts(ContestShortcuts):
         return max(family, key=all)
 
     def single_size(self, sides: Matchup, settings: WarRules) -> Size | None:
-        return war_size(pooled(*sides) if all(sides) else (), settings.pick) if settings.keeps_its_dice else None
+        if not settings.keeps_its_dice:
+            return None
+        pool = pooled(*sides)[:100] if all(sides) else ()
+        positions = rough(prod(min(number, 10**30) + 1 for _, number in pool))
+        open_picks = sum(pick in ("random", "optimal") for pick in settings.pick) if len(pool) > 1 else 0
+        states = positions * (1 + len(pool) ** open_picks * bool(open_picks))
+        # A state with a pick counts twice, since it lies in no birth-death segment. So do very large dice.
+        bulk = 1 + bool(open_picks) + log2(max((sides_of(die) for die, _ in pool), default=1)) / 200
+        return Size(3 * states, states * bulk / _MOST_STATES)
 
     def more_dice_always_help(self, sides: Matchup, settings: WarRules) -> bool:
         # With two kinds of ordinary die, each can be given a worth that makes every roll a fair bet. A's chance is
@@ -48,7 +59,9 @@ class WarShortcuts(ContestShortcuts):
         pool = pooled(*sides)
         return len(pool) <= 2 and _are_ordinary(pool) and settings.keeps_its_dice and is_single(settings)
 
-    def advise(self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, work: Work) -> "Advice":
+    def advise(
+        self, model: Model, side: str, passed: bool, scores: tuple[int, int] | None, bounds: Bounded
+    ) -> "Advice":
         from ...engine.advice import Advice, Move, judged_moves
 
         if passed or scores:
@@ -69,7 +82,7 @@ class WarShortcuts(ContestShortcuts):
             goal = solver.goal.line
             return Advice(model.game, side, tuple(rolls), solver.notes, goal)
 
-        return solver_for(model, work).answer(advice)
+        return solver_for(model, bounds).answer(advice)
 
     def symbolic(self, model: Model) -> Symbolic:
         refuse_house_rules(model.settings)
@@ -81,7 +94,7 @@ class WarShortcuts(ContestShortcuts):
             return Positions(model.sides, model.game.settings, lambda _a, _b: (wins, 1, losses))
 
         symbols = {"p": "the chance that A wins a roll", "q": "the chance that B wins a roll"}
-        return Symbolic(symbols, 1, weighted, formula_cost(rough(dice_in(pool)) + 1 if all(model.sides) else 1))
+        return Symbolic(symbols, 1, weighted, all(model.sides) * rough(dice_in(pool)) / _MOST_DICE_IN_A_FORMULA)
 
     def walk(self, kind: GameType, settings: Rules) -> Walk:
         two = hand_of({6: 2})

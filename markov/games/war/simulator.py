@@ -9,7 +9,6 @@ from ...exact import rough
 from ...model.steps import UNFINISHED, Mixes
 from ...simulation.base import Played
 from ...simulation.contest import ContestSimulator
-from ...work import Cost
 from .faces import Die, faces, sides
 from .game import DiceWar
 from .hands import dice_in, hand_of, pooled, show_hand
@@ -22,7 +21,7 @@ class WarSimulator(ContestSimulator):
 
     def set_up(self) -> None:
         a, b = (rough(dice_in(hand)) for hand in self.game.sides)
-        self.round_seconds = 1.2e-6 if set(self.game.settings.pick) <= {"largest", "smallest"} else 3e-6
+        self.round_size = 1
         self.usual_rounds, self.long_rounds = 2 * a * b, 50 * (a + b) ** 2
         if not self.game.settings.keeps_its_dice:
             self.usual_rounds = min(self.usual_rounds, 3 * (a + b))
@@ -38,10 +37,9 @@ class WarSimulator(ContestSimulator):
         roll = partial(self.random.below, sides(die))
         return roll if isinstance(die, int) else lambda: die.faces[roll()] - 1
 
-    def lookup_cost(self, games: int) -> Cost:
-        if "optimal" not in self.game.settings.pick or len(self._named) == 1:
-            return Cost(0)
-        return shortcuts_for(self.model).cost_for([self.game.sides], self.game.settings, 1, self.work.bounds)
+    def lookup_size(self, games: int) -> float:
+        size = shortcuts_for(self.model).size([self.game.sides], self.game.settings)
+        return size.chain if size and "optimal" in self.game.settings.pick and len(self._named) > 1 else 0
 
     def _note(self, hands: list[dict[Die, int]], times: int = 1) -> None:
         if self.trace is not None:

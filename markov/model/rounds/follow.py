@@ -8,7 +8,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...errors import InputError, MarkovError, quoted
-from ...work import OR_SIMULATE
+from ...limits import (
+    OR_SIMULATE,
+)
 from ..inner import FORGOTTEN, Inner, Score, StartAgainError, Way
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, Step

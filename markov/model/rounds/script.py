@@ -6,7 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError, LimitError, whole_number
-from ...work import PULSE
+from ...limits import (
+    tick,
+)
 from ..inner import REFUSED
 from ..random_source import RandomSource
 from .dice import AnyMove, Dice, Play, moves_of
@@ -123,7 +125,7 @@ class Script(Dice):
 
         The product of the numbers of results on a way taken at random estimates them all (Knuth, 1975).
         """
-        PULSE.get()()
+        tick()
         if self.ways_before > _MOST_WAYS:
             raise TooManyWaysError(_TOO_MANY_WAYS)
         if len(self._answers) - len(self._given) > _LONG_LOOP:

@@ -14,7 +14,9 @@ from numbers import Integral, Rational
 from typing import Any, NamedTuple, TypeAlias
 
 from ...errors import InputError, LimitError, quoted, whole_number
-from ...work import OR_SIMULATE
+from ...limits import (
+    OR_SIMULATE,
+)
 from ..random_source import RandomSource
 from ..steps import Chance
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ....exact import Ratio, over_one_denominator
 from ....ground import mpq
-from ....work import PULSE
+from ....limits import tick
 from ...inner import Score
 from ..dice import ROLLED, Dice, Play
 from ..script import Script
@@ -201,7 +201,7 @@ class BlockRunner(ABC):
 
     def _pulse(self) -> None:
         self._work = 0
-        PULSE.get()()
+        tick()
         self.surroundings.require_unchanged()
 
     def _frozen(self, block: Block, after: Values, has_returned: bool) -> Values:

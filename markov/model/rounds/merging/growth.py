@@ -14,7 +14,9 @@ from time import process_time
 from typing import Any
 
 from ....errors import MarkovError
-from ....work import OR_SIMULATE
+from ....limits import (
+    OR_SIMULATE,
+)
 from ...faults import located, place
 from ...inner import Inner
 from ..script import RollsOnAndOn

@@ -1,20 +1,18 @@
-"""The back end that gives proven bounds in place of fractions. Any answer may raise `UnprovenError`."""
+"""The arithmetic of proven bounds. Any answer may raise `UnprovenError`."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from ..bounds import NEARLY_BEST, Bounds, UnprovenError, within
 from ..exact import Ratio
+from ..limits import LongFractionsError, impatient
 from ..model.settings import SIDES
-from ..work import LongFractionsError
 from . import absorption
-from .backend import Backend
+from .arithmetic import Arithmetic, Followed, Reward
 from .bounded.float_chain import FloatChain
 from .chain import Chain, Goal
-from .lengths.curves import bounded_distribution
-from .lengths.over_by import bounded_over_by
+from .lengths.curves import bounded_distribution, bounded_over_by
 from .problem import Problem
 
 _NEAR_LENGTHS = (
@@ -28,7 +26,7 @@ _NEAR_MIXES = (
 _TOO_NEAR = "Bounds cannot tell the move that is called best from another, which may be very slightly better."
 
 
-class BoundedBackend(Backend):
+class BoundedArithmetic(Arithmetic):
     """Answers in proven bounds. Its numbers do not grow, so it refuses nothing for their length."""
 
     def __init__(self, problem: Problem) -> None:
@@ -40,17 +38,17 @@ class BoundedBackend(Backend):
     def floats(self) -> FloatChain:
         if not (secrets := self.problem.secret_choices):
             return self.problem.floats
-        with suppress(LongFractionsError), self.work.impatient():
+        with suppress(LongFractionsError), impatient():
             return self.problem.floats
         mixes, gap = self.problem.near_mixes
         if gap is None:
             raise UnprovenError("The bounds on the secret choices do not close.")
         self._gap = gap
-        return FloatChain(secrets.mixed(mixes), self.work, is_nearly_best=True)
+        return FloatChain(secrets.mixed(mixes), is_nearly_best=True)
 
-    @property
-    def open_chain(self) -> Chain:
-        return self.floats.chain
+    @cached_property
+    def choices(self) -> tuple[Chain, dict[int, int]]:
+        return self.floats.chain, self.floats.play()
 
     @property
     def is_nearly_best(self) -> bool:
@@ -67,18 +65,18 @@ class BoundedBackend(Backend):
     def goal(self) -> Goal:
         return self.floats.goal
 
-    def find_play(self) -> dict[int, int]:
-        return self.floats.play()
-
     def best_targets(self, states: Sequence[int]) -> list[int]:
         self._has_close_moves |= not self.floats.is_proven_best(states)
         return super().best_targets(states)
 
-    def values(self, outcome: Hashable | None, states: Sequence[int]) -> list[Ratio]:
-        if outcome is None:
+    def values(self, reward: Hashable, states: Sequence[int] | None = None) -> list[Ratio]:
+        if reward is Reward.ROUNDS:
+            return self._means if states is None else self.floats.means(states)
+        states = self.floats.chain.starts if states is None else states
+        if reward is Reward.SCORE:
             return self._widened(self.floats.scores(states))
-        found = self.floats.chances(outcome, states)
-        if self._gap and outcome in SIDES and outcome in self.open_chain.ends.values():
+        found = self.floats.chances(reward, states)
+        if self._gap and reward in SIDES and reward in self.floats.chain.ends.values():
             return [within(each, 0.0, 1.0) for each in self._widened(found)]
         return found
 
@@ -86,42 +84,20 @@ class BoundedBackend(Backend):
         """Bounds on the value of the game, from those on that of the mixes."""
         return [each + Bounds(-self._gap, self._gap) for each in values] if self._gap else values
 
-    def means_from(self, states: Sequence[int]) -> list[Ratio]:
-        return self.floats.means(states)
-
-    def chances(self, outcome: Hashable) -> list[Ratio]:
-        with self.work.stage(0.2):
-            return self.values(outcome, self.problem.open_chain.starts)
-
-    def means(self) -> list[Ratio]:
-        return self._means
-
     @cached_property
     def _means(self) -> list[Ratio]:
-        with self.work.stage():
-            return self.floats.means(self.problem.open_chain.starts)
+        return self.floats.means(self.floats.chain.starts)
 
-    def find_moments(self) -> absorption.Moments:
-        return self.floats.moments(0)
+    def visits(self) -> dict[int, Ratio]:
+        return self.floats.endings(0)
 
-    def endings(self) -> dict[int, Ratio]:
-        with self.work.stage():
-            return self.floats.endings(0)
-
-    def after(self, rounds: int) -> dict[int, Ratio]:
-        with self.work.stage():
-            now, ended = bounded_distribution(self.timeline, rounds, self.work)
-        merged: dict[int, Bounds] = defaultdict(lambda: Bounds(0.0, 0.0))
-        for state, chance in (now | ended).items():
-            merged[self.timeline.shown_as.get(state, state)] += chance
-        return {state: within(chance, 0.0, 1.0) for state, chance in merged.items()}
+    def follow(self, rounds: int) -> Followed:
+        entering, ended = bounded_distribution(self.timeline, rounds)
+        return Followed(entering | ended, entering)
 
     def over_by(self, rounds: int) -> list[Ratio]:
-        with self.work.stage():
-            return bounded_over_by(self.timeline, rounds, self.work)
+        return bounded_over_by(self.timeline, rounds)
 
-    def ended(self, rounds: int) -> tuple[dict[Hashable, Ratio], dict[Hashable, Ratio]]:
-        with self.work.stage():
-            now, ended = map(self.timeline.by_result, bounded_distribution(self.timeline, rounds, self.work))
-        exactly, so_far = ({end: within(c, 0.0, 1.0) for end, c in each.items()} for each in (now, ended))
-        return exactly, so_far
+    @cached_property
+    def moments(self) -> absorption.Moments:
+        return self.floats.moments(0)

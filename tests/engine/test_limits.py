@@ -1,19 +1,12 @@
-from importlib import import_module
+from contextlib import suppress
 from itertools import count
 
 import pytest
 
 import markov
-from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, solve, work
+from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, InputError, LimitError, limits, solve
 from markov.engine import chain
-from markov.engine.exact import factors
-from markov.engine.shortcuts import shortcuts_for
-from markov.model.model import adapt
 from support import Rule
-
-
-def odds_cost(game):
-    return shortcuts_for(adapt(game)).cost([game.sides], game.settings, 1)
 
 
 def test_a_game_with_no_end_of_states_meets_the_limit(monkeypatch):
@@ -23,23 +16,103 @@ def test_a_game_with_no_end_of_states_meets_the_limit(monkeypatch):
     assert solve(Rule(0, lambda n: Chance({n + 1: 1}) if n < 9_000 else End("a")), no_limit=True).mean == 9_000
 
 
-def test_states_that_swell_meet_the_limit(monkeypatch):
-    monkeypatch.setattr(chain, "MAX_MEMORY", 10**7)
+@pytest.fixture
+def slow_machine(monkeypatch):
+    """One on which each look at the clock finds a second gone."""
+    clock = count(1.0)
+    monkeypatch.setattr(limits, "perf_counter", lambda: next(clock))
+    monkeypatch.setattr(limits, "process_time", lambda: next(clock))
+
+
+def counting_to(last):
+    return Rule(0, lambda n: Chance({n + 1: 1}) if n < last else End("a"))
+
+
+@pytest.mark.usefixtures("slow_machine")
+def test_states_that_swell_meet_the_limit_on_memory(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MEMORY", 10**7)
     with pytest.raises(LimitError, match="GiB"):
         _ = solve(Rule("x", lambda text: Chance({text * 2: 1}))).odds
 
 
-def test_work_that_could_not_be_judged_is_given_up_in_the_end(monkeypatch):
-    monkeypatch.setattr(work, "GIVE_UP_SECONDS", -1)
-    with pytest.raises(LimitError, match="minutes"):
-        _ = solve(Rule(0, End)).odds
+@pytest.mark.usefixtures("slow_machine")
+def test_work_is_stopped_when_its_time_is_up_unless_there_is_no_limit():
+    with pytest.raises(LimitError, match="4 minutes"):
+        _ = solve(counting_to(500)).odds
+    assert solve(counting_to(500), no_limit=True).mean == 500
 
 
-def test_no_limit_lifts_an_estimate(monkeypatch):
-    monkeypatch.setattr(work, "MAX_MEMORY", 1)
+@pytest.mark.usefixtures("slow_machine")
+@pytest.mark.parametrize(
+    "task",
+    [
+        lambda: solve(DestinyBattle("J K 7", "? ? 8")).odds,
+        lambda: markov.table(DiceWar, "1..200", "same"),
+        lambda: markov.simulate(DiceWar(1, 1), 100_000),
+        lambda: markov.campaign(games=500, play="simple"),
+        lambda: markov.formula(DiceWar(100, 100)),
+        lambda: markov.reign("7 K"),
+        lambda: solve(DiceWar(3, 3)).at(500),
+    ],
+)
+def test_every_kind_of_work_looks_at_the_clock(task):
+    with pytest.raises(LimitError, match="4 minutes"):
+        task()
+
+
+@pytest.mark.usefixtures("slow_machine")
+def test_slow_fractions_are_offered_bounds_or_turn_to_them(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SECONDS", 10**6)
+    assert isinstance(solve(BloodDice(20, 2), bounds="auto").odds["a"], markov.Bounds)
+    monkeypatch.setattr(limits, "MAX_SECONDS", 240)
+    with pytest.raises(LimitError, match="--bounds"):
+        solve(DiceWar(3, 3)).at(500)
+
+
+@pytest.mark.usefixtures("slow_machine")
+def test_a_games_own_except_does_not_swallow_a_limit():
+    def step(n):
+        with suppress(Exception):
+            limits.tick()
+            return Chance({n + 1: 1})
+        return End("b")
+
+    with pytest.raises(LimitError):
+        _ = solve(Rule(0, step)).odds
+
+
+@pytest.mark.usefixtures("slow_machine")
+def test_percentiles_and_a_search_have_limits_of_their_own(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SECONDS", 10**4)
+    found = markov.length(DiceWar(20, 20))
+    assert (found.mean, found.percentiles[99], "60 seconds" in found.notes[0]) == (480, None, True)
+    with pytest.raises(LimitError, match="the search has met its limit"):
+        markov.need(DiceWar, 1000)
+
+
+def test_no_limit_lifts_a_size(monkeypatch):
+    monkeypatch.setattr("markov.games.war.shortcuts._MOST_STATES", 1)
     with pytest.raises(LimitError):
         solve(DiceWar())
     assert solve(DiceWar(), no_limit=True).mean == 120
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        lambda: DiceWar("9" * 4001, 1),
+        lambda: markov.table(DiceWar, "1..100001", 1),
+        lambda: markov.campaign(53),
+        lambda: markov.check(DiceWar(), {"a": 1}, alpha=1e-31),
+        lambda: markov.formula(BloodDice(5, 5)),
+        lambda: markov.simulate(DiceWar(), 10**9),
+        lambda: markov.export(BloodDice(70, 70), "dot"),
+        lambda: solve(DiceWar()).at(10**9),
+    ],
+)
+def test_what_is_past_a_fixed_limit_or_plainly_too_large_is_refused(task):
+    with pytest.raises((LimitError, InputError)):
+        task()
 
 
 @pytest.mark.parametrize(
@@ -56,11 +129,12 @@ def test_no_limit_lifts_an_estimate(monkeypatch):
         BloodDice(60, 60, sixth="blank"),
         DestinyBattle("J J K", "J K 7", dice="4d12", jack="any"),
         DestinyBattle("? ? ?", "? ? ?"),
+        DestinyBattle("J Q K x x", "J Q K x x"),
     ],
     ids=repr,
 )
 def test_the_promised_cases_are_within_the_limits(game):
-    assert work.Work().allows(odds_cost(game))
+    assert isinstance(solve(game), markov.Solution)
 
 
 @pytest.mark.parametrize(
@@ -115,46 +189,12 @@ def test_what_is_refused_at_once_is_as_the_manual_says(admitted, refused):
         solve(refused)
 
 
-def test_a_refusal_names_bounds_only_where_they_would_help(monkeypatch):
-    monkeypatch.setattr(import_module("markov.analysis.need"), "SECONDS", 1)
+def test_a_refusal_names_bounds_only_where_they_would_help():
     lopsided = BloodDice(5000, 3)
-    for task in lambda: solve(lopsided), lambda: markov.table(BloodDice, 5000, 3), lambda: markov.need(BloodDice, 75):
+    for task in lambda: solve(lopsided), lambda: markov.table(BloodDice, 5000, 3):
         with pytest.raises(LimitError, match="--bounds"):
             task()
     solve(lopsided, bounds=True)
     with pytest.raises(LimitError) as refusal:
         solve(BloodDice(5000, 5000))
     assert "--bounds" not in str(refusal.value)
-
-
-@pytest.fixture
-def slow_machine(monkeypatch):
-    """One on which each look at the clock finds a second gone."""
-    clock = count(1.0)
-    monkeypatch.setattr(work, "perf_counter", lambda: next(clock))
-    monkeypatch.setattr(work, "process_time", lambda: next(clock))
-    monkeypatch.setattr(work, "GIVE_UP_SECONDS", 10**9)
-
-
-@pytest.mark.usefixtures("slow_machine")
-def test_work_that_was_admitted_is_refused_by_its_pace():
-    solution = solve(BloodDice(150, 2))
-    with pytest.raises(LimitError, match=r"exact fractions would take.*--bounds"):
-        _ = solution.odds
-
-
-@pytest.mark.usefixtures("slow_machine")
-def test_a_table_is_refused_by_its_pace():
-    with pytest.raises(LimitError, match="This table would take"):
-        markov.table(DiceWar, "1..200", "same")
-
-
-def test_a_tangle_is_judged_before_it_is_factorised(monkeypatch):
-    def step(place):
-        near = [(*place[:i], place[i] + by, *place[i + 1 :]) for i in range(3) for by in (-1, 1)]
-        return End("a") if 0 in place or 15 in place else Chance(dict.fromkeys(near, 1))
-
-    monkeypatch.setattr(factors, "_FIRST_TRIAL", 100)
-    monkeypatch.setattr(factors, "_EACH_PRODUCT", 1e-3)
-    with pytest.raises(LimitError, match=r"tangled.*--bounds"):
-        _ = solve(Rule((7, 7, 7), step)).odds

@@ -9,9 +9,8 @@ import typer
 import markov
 from markov.model.notation import count
 
-from .completion import spare_powershell
+from .options import as_the_task_takes_them, spare_powershell
 from .output.screen import Screen
-from .phrases import as_the_task_takes_them
 from .question import Question
 
 TASKS = {

@@ -1,17 +1,103 @@
-"""Options that several tasks declare, and the finding of a game by its name."""
+"""Reading the command line: phrases as a player says them, what Tab offers, and options that tasks share."""
 
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 
-from markov.errors import InputError, quoted
-from markov.games import find_game
+from markov.errors import InputError, MarkovError, quoted
+from markov.examples import IN_FULL, RULE_BOOKS
+from markov.games import NAMES, find_game
 from markov.model.game_type import GameType
 from markov.model.notation import count, plain
 from markov.model.settings import spelling
 
-from .completion import offering
+_VERSUS = re.compile(r"(?:^|\s)(?:vs?\.?|versus|against)(?:\s|$)", re.IGNORECASE)
+_LONGEST_NAME = 3  # words
+
+
+def as_the_task_takes_them(task: str, arguments: list[str], options_with_values: Collection[str]) -> list[str]:
+    if "--" in arguments:
+        return arguments
+    words, options, rest = [], [], iter(arguments)
+    for argument in rest:
+        if argument.startswith("-") and argument != "-":
+            options.append(argument)
+            if spelling(argument) in options_with_values and (value := next(rest, None)) is not None:
+                options.append(value)
+        else:
+            words.append(argument)
+    game, sides = game_first(words, is_optional=task == "reign")
+    has_log = task == "check" and not any(spelling(each).startswith(("--counts", "--run")) for each in options)
+    sides, log = (sides[:-1], sides[-1:]) if has_log else (sides, [])
+    # Two words are the two sides already, whatever they say: a game of your own may have any text as a side.
+    if task in ("need", "reign") or (len(sides) != 2 and task != "new"):
+        parts = [part.strip() for part in _VERSUS.split(" ".join(sides))]
+        if len(parts) > 1:
+            sides = list(filter(None, parts))
+    return [*game, *sides, *log, *options]
+
+
+def game_first(words: list[str], is_optional: bool) -> tuple[list[str], list[str]]:
+    """The game, whose name may have several words, and the words after it."""
+    for length in range(min(len(words), _LONGEST_NAME), 0, -1):
+        name = spelling("-".join(" ".join(words[:length]).split()))
+        if name in IN_FULL or name in RULE_BOOKS:
+            return [" ".join(words[:length])], words[length:]
+    return ([], words) if is_optional else (words[:1], words[1:])
+
+
+def offering(words: Iterable[str]) -> Callable[[str], list[str]]:
+    """A completer that offers these words, and offers them afresh after a comma."""
+
+    def complete(incomplete: str) -> list[str]:
+        *done, last = incomplete.split(",")
+        return [",".join([*done, word]) for word in words if word.startswith(last) and word not in done]
+
+    return complete
+
+
+def complete_game(incomplete: str) -> list[str]:
+    """The games' names and files that fit. Where none does, the shell offers its own choice of files."""
+    names = offering(NAMES)(incomplete)
+    with suppress(OSError):
+        names += offering(sorted(name for name in os.listdir() if name.endswith(".py")))(incomplete) if names else []
+    return names
+
+
+def complete_setting(ctx: typer.Context, incomplete: str) -> list[str]:
+    try:
+        words = [ctx.params[name] for name in ("game", "a", "b") if ctx.params.get(name)] or ctx.args
+        named, _ = game_first(words, is_optional=ctx.info_name == "reign")
+        game = find_game(named[0] if named else "destiny")
+    except MarkovError:  # also for a file
+        return []
+    settings = game.rules_type.names()
+    name, equals, value = incomplete.partition("=")
+    if equals:
+        return [f"{name}={each}" for each in offering(settings[name].values if name in settings else ())(value)]
+    return [f"{each}={value}" for each in offering(settings)(name) for value in settings[each].values]
+
+
+def spare_powershell(option: Any) -> None:
+    """Guard Typer's --install-completion, which would set PowerShell's execution policy to Unrestricted."""
+    install = option.callback
+
+    def guarded(context: typer.Context, parameter: Any, value: Any) -> Any:
+        from shellingham import ShellDetectionFailure, detect_shell
+
+        with suppress(ShellDetectionFailure):
+            if value and (value if isinstance(value, str) else detect_shell()[0]) in ("powershell", "pwsh"):
+                raise InputError(
+                    "That would let PowerShell run any script, so nothing was changed. "
+                    "Add the completion yourself, with: markov --show-completion | Add-Content $PROFILE"
+                )
+        return install(context, parameter, value)
+
+    option.callback = guarded
 
 
 def option(metavar: str, help_text: str, offers: Iterable[str] = (), **more: Any) -> Any:

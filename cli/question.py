@@ -22,10 +22,9 @@ from markov.model.model import Model, make
 from markov.model.notation import count
 from markov.model.settings import Rules
 
-from .completion import complete_game, complete_setting, offering
-from .options import Games, argument, find_game_type, flag, option, pairs
+from .options import Games, argument, complete_game, complete_setting, find_game_type, flag, offering, option, pairs
 from .output.answer import Answer, Writer, about, render, title_of
-from .output.page import Page, shared_rules
+from .output.printer import Printer, shared_rules
 from .output.progress import ProgressBar
 from .output.screen import note
 from .supervisor import beat
@@ -71,7 +70,7 @@ class Question:
         vars(self).update(shared)
         by_extension = _EXTENSIONS.get(Path(self.output or "").suffix.lower(), "text")
         self.form = one_of(self.form or by_extension, formats, "format")
-        self.page = Page(self.digits, self.exact, pace=self.pace)  # made now, while sys.stdout is standard output
+        self.out = Printer(self.digits, self.exact, pace=self.pace)  # made now, while sys.stdout is standard output
         self.draw: Callable[..., None] | None = None  # into the file of --plot; it takes what `plot` does
         self._task, self._resources = task, ExitStack()
 
@@ -117,7 +116,7 @@ class Question:
         from .output.files import whole_file
 
         if file := self.keep_open(whole_file(self.output, form)):
-            self.page = Page(self.digits, self.exact, file, self.pace)
+            self.out = Printer(self.digits, self.exact, file, self.pace)
 
     def picture_title(self, heading: str, rules: Mapping[str, str]) -> str:
         from markov.analysis.wording import Wording
@@ -133,7 +132,7 @@ class Question:
             self.draw(result, usual_title if self.title is None else self.title, side_names=self.side_names)
         if self.pace:
             lengths = {name: data["rounds"][name] for name in ("mean", "percentiles") if name in data["rounds"]}
-            data["minutes"] = self.page.minutes(lengths)
+            data["minutes"] = self.out.minutes(lengths)
         if notes:
             data["notes"] = notes
         return Answer(
@@ -153,9 +152,9 @@ class Question:
                 answer = self._task(self)
             except MarkovError as error:
                 raise self._tailored(error) from None
-            if self.page.is_terminal:
+            if self.out.is_terminal:
                 bar.close()
-            render(answer, self.form, self.page)
+            render(answer, self.form, self.out)
         for text in answer.notes:
             note(text)
         return answer.status

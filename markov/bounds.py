@@ -7,8 +7,7 @@ from numbers import Rational, Real
 from operator import add, mul, truediv
 from typing import Any, Literal, TypeAlias
 
-from .exact import Ratio
-from .ground import mpq
+from .ratios import Ratio, mpq
 
 Bounded: TypeAlias = bool | Literal["auto"]  # "auto" turns to bounds only where fractions are slow
 

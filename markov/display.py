@@ -10,8 +10,7 @@ from typing import Any
 from unicodedata import normalize
 
 from .bounds import Bounds
-from .exact import Exact, Ratio, digits
-from .ground import isqrt, mpq, mpz
+from .ratios import Exact, Ratio, digits, isqrt, mpq, mpz
 
 MORE_PLAYERS = tuple("cdefgh")  # outcomes that read as the wins of further sides
 _LARGE = 10**15

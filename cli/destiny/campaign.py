@@ -5,11 +5,11 @@ import markov
 from markov.display import counted
 from markov.errors import InputError, listed, quoted
 from markov.games.destiny.campaign import Campaign
-from markov.games.destiny.whole_game import SQUAD, even_shares
+from markov.games.destiny.referee import SQUAD, even_shares
 
 from ..options import Games, option
 from ..output.answer import Answer
-from ..output.page import Page, pace_remark
+from ..output.printer import Printer, pace_remark
 from ..question import Question, takes
 from .variants import OnlyDestiny, destiny_variants, goals_of, require_destiny, side_by_side
 
@@ -39,13 +39,13 @@ def run(
     results = markov.campaign(players, games, battles, vary=variants.varied, **options, **question.settings)
     first = results[0]
 
-    def text(page: Page) -> None:
+    def text(out: Printer) -> None:
         if question.vary:
-            _write_variants(page, results)
+            _write_variants(out, results)
         else:
-            page.table([["", "Estimate", "95% interval"], *_rows(page, first)], "<>", header=True)
-        page.lines()
-        page.sentences(_remarks(results, pace))
+            out.table([["", "Estimate", "95% interval"], *_rows(out, first)], "<>", header=True)
+        out.lines()
+        out.sentences(_remarks(results, pace))
 
     head = {"rules": variants.fixed} | {key: getattr(first, key) for key in _SHARED}
     rows = [result.variant | _figures(result) for result in results]
@@ -68,35 +68,35 @@ def _figures(result: Campaign) -> dict[str, Any]:
     return {**outcomes, **result.lengths, "gaps": result.gaps, "notes": result.notes}
 
 
-def _rows(page: Page, result: Campaign) -> list[list[str]]:
+def _rows(out: Printer, result: Campaign) -> list[list[str]]:
     """Each is a name, an estimate and its interval."""
     chances = {f"Player {i} wins": wins for i, wins in enumerate(result.wins, start=1)}
     chances |= {"Draw": result.draw, "Out of time": result.out_of_time}
-    rows = [[name, *page.estimated_chance(chance)] for name, chance in chances.items()]
+    rows = [[name, *out.estimated_chance(chance)] for name, chance in chances.items()]
     for unit, lengths in result.lengths.items():
         for name, figure in lengths._asdict().items():
             if figure is None:
                 cells = ["", "too few games"]
             elif name == "mean" or unit == "minutes":
-                cells = page.estimated_mean(figure)
+                cells = out.estimated_mean(figure)
             else:
                 cells = [f"~{figure.estimate:,.0f}", f"{figure.low:,.0f} to {figure.high:,.0f}"]
             rows.append([_FIGURES[name].format(unit), *cells])
     return rows
 
 
-def _write_variants(page: Page, results: list[Campaign]) -> None:
+def _write_variants(out: Printer, results: list[Campaign]) -> None:
     """An interval goes below its estimate, which leaves room for more variants."""
     columns = []
     for result in results:
         verdict = "more than noise" if result.gaps.beyond_noise else "may be noise"
-        columns.append([*_rows(page, result), ["Gaps between players", verdict, _p_value(result)]])
+        columns.append([*_rows(out, result), ["Gaps between players", verdict, _p_value(result)]])
     rows = []
     for cells in zip(*columns, strict=True):
         rows.append([cells[0][0], *(estimate or remark for _, estimate, remark in cells)])
         if any(estimate for _, estimate, _ in cells):
             rows.append(["", *(f"({remark})" if estimate else "" for _, estimate, remark in cells)])
-    side_by_side(page, ["With 95% intervals"], [result.variant for result in results], rows)
+    side_by_side(out, ["With 95% intervals"], [result.variant for result in results], rows)
 
 
 def _p_value(result: Campaign) -> str:

@@ -10,13 +10,13 @@ from markov.analysis.columns import VARIANT_NAME
 from markov.analysis.pictures import require_plotting
 from markov.analysis.wording import read_names
 from markov.errors import one_of
-from markov.exact import written
 from markov.games.destiny.rank import GROUPINGS
+from markov.ratios import written
 
 from ..options import TABLE_FORMATS, option
 from ..output.answer import Answer
-from ..output.page import Page, rules_line
-from ..output.records import write_markdown
+from ..output.formats import write_markdown
+from ..output.printer import Printer, rules_line
 from ..output.screen import COLOURS
 from ..question import Question, takes
 from .variants import OnlyDestiny, destiny_variants, goals_of, require_destiny, side_by_side
@@ -53,19 +53,19 @@ def run(
 
     goals = goals_of(variants)
 
-    def text(page: Page) -> None:
+    def text(out: Printer) -> None:
         if variants.varied:
-            lines = [_cells(group, partial(_figure, page)) for group in groups]
-            side_by_side(page, [by.capitalize(), "Dealt"], variants.each, lines, names)
+            lines = [_cells(group, partial(_figure, out)) for group in groups]
+            side_by_side(out, [by.capitalize(), "Dealt"], variants.each, lines, names)
         else:
-            _write_bars(page, by, rows)
+            _write_bars(out, by, rows)
 
-    def markdown(page: Page) -> None:
+    def markdown(out: Printer) -> None:
         header = [by.capitalize(), "Dealt", *(names or (rules_line(variant) or "Wins" for variant in variants.each))]
-        lines = [header, *(_cells(group, written if page.exact else page.percent) for group in groups)]
+        lines = [header, *(_cells(group, written if out.exact else out.percent) for group in groups)]
         legend = [f"{name}: {rules_line(each)}" for name, each in zip(names or (), variants.each, strict=False) if each]
         write_markdown(
-            page, [(heading, lines, 1)], [*legend, *goals, f"Rules: {rules_line(variants.fixed) or 'as varied'}"]
+            out, [(heading, lines, 1)], [*legend, *goals, f"Rules: {rules_line(variants.fixed) or 'as varied'}"]
         )
 
     data = {"rules": variants.fixed, "by": by}
@@ -76,13 +76,13 @@ def _cells(group: Sequence[dict[str, Any]], shown: Callable[[Fraction], str]) ->
     return [group[0]["name"] or "none", shown(group[0]["dealt"]), *(shown(row["win"]) for row in group)]
 
 
-def _figure(page: Page, chance: Fraction) -> str:
-    return f"{page.percent(chance)} {page.fraction(chance) if page.exact else ''}".rstrip()
+def _figure(out: Printer, chance: Fraction) -> str:
+    return f"{out.percent(chance)} {out.fraction(chance) if out.exact else ''}".rstrip()
 
 
-def _write_bars(page: Page, by: str, rows: Sequence[dict[str, Any]]) -> None:
+def _write_bars(out: Printer, by: str, rows: Sequence[dict[str, Any]]) -> None:
     lines = [["", by.capitalize(), "Dealt", "", "Wins"]]
     for place, (name, dealt, win) in enumerate(map(itemgetter("name", "dealt", "win"), rows), start=1):
-        figures = page.percent(dealt), page.fraction(dealt) if page.exact else "", page.percent(win), page.fraction(win)
-        lines.append([f"{place}.", name or "none", *figures, page.bar(float(win), 20, COLOURS["a"])])
-    page.table(lines, "><><><<", header=True, needed=6)
+        figures = out.percent(dealt), out.fraction(dealt) if out.exact else "", out.percent(win), out.fraction(win)
+        lines.append([f"{place}.", name or "none", *figures, out.bar(float(win), 20, COLOURS["a"])])
+    out.table(lines, "><><><<", header=True, needed=6)

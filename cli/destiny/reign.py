@@ -35,7 +35,7 @@ def run(
     challengers = [battle.b for battle in battles[1:]] + [None] * (len(wins) + 1 - len(battles))
     met = ", then ".join(squad or "a dealt squad" for squad in challengers) if battles[1:] else "dealt squads"
     return Answer(
-        lambda page: page.chances((name, chance, "a") for name, chance in zip(_STREAKS, wins, strict=True)),
+        lambda out: out.chances((name, chance, "a") for name, chance in zip(_STREAKS, wins, strict=True)),
         {"rules": rules, "champion": champion, "challengers": challengers, "wins": wins},
         f"Dice of Destiny: champion {champion} against {met}",
         rules,

@@ -9,7 +9,7 @@ from markov.games.destiny.settings import DestinyRules
 from markov.model.variants import Variants
 
 from ..options import argument, pairs
-from ..output.page import Page
+from ..output.printer import Printer
 from ..output.screen import spans
 from ..question import Question
 
@@ -36,7 +36,7 @@ def goals_of(variants: Variants[DestinyRules]) -> list[str]:
 
 
 def side_by_side(
-    page: Page,
+    out: Printer,
     corner: Sequence[str],
     variants: Sequence[Mapping[str, str]],
     rows: Sequence[Sequence[str]],
@@ -51,6 +51,6 @@ def side_by_side(
     header = [[*[""] * labels, *titles], *header] if titles else header
     table = [*header, *rows]
     widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
-    for place, span in enumerate(spans(widths[labels:], page.side_by_side_width - sum(widths[:labels]))):
-        page.lines([""] * bool(place))
-        page.table([[*row[:labels], *(row[labels + column] for column in span)] for row in table], "<>", len(header))
+    for place, span in enumerate(spans(widths[labels:], out.side_by_side_width - sum(widths[:labels]))):
+        out.lines([""] * bool(place))
+        out.table([[*row[:labels], *(row[labels + column] for column in span)] for row in table], "<>", len(header))

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from markov.model.model import Model
 
-from .page import Page
+from .printer import Printer
 
-Writer: TypeAlias = Callable[[Page], None]
+Writer: TypeAlias = Callable[[Printer], None]
 
 
 class Answer(NamedTuple):
@@ -38,27 +38,27 @@ def about(model: Model) -> dict[str, Any]:
 def file_answer(text: str, notes: Sequence[str] = ()) -> Answer:
     """An answer that is the contents of a file."""
 
-    def write(page: Page) -> None:
-        page.use_utf8()
-        page.write(text)
+    def write(out: Printer) -> None:
+        out.use_utf8()
+        out.write(text)
 
     return Answer(write, notes=notes)
 
 
-def render(answer: Answer, form: str, page: Page) -> None:
+def render(answer: Answer, form: str, out: Printer) -> None:
     if form == "text":
         if answer.title is not None:
-            page.heading(answer.title)
-        answer.text(page)
-        return page.footer(answer.rules or {}, answer.goals, [*answer.notes, *(answer.data or {}).get("tips", ())])
-    from .records import write_csv, write_json  # late, to keep an everyday answer quick
+            out.heading(answer.title)
+        answer.text(out)
+        return out.footer(answer.rules or {}, answer.goals, [*answer.notes, *(answer.data or {}).get("tips", ())])
+    from .formats import write_csv, write_json  # late, to keep an everyday answer quick
 
-    page.use_utf8()
+    out.use_utf8()
     if form == "json":
         write_json(
-            page, answer.data or {}, answer.rows, lambda: {"goal": " ".join(answer.goals)} if answer.goals else {}
+            out, answer.data or {}, answer.rows, lambda: {"goal": " ".join(answer.goals)} if answer.goals else {}
         )
     elif form == "csv":
-        write_csv(page, answer.rows or (), answer.header)
+        write_csv(out, answer.rows or (), answer.header)
     elif answer.markdown:
-        answer.markdown(page)
+        answer.markdown(out)

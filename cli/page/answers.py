@@ -15,8 +15,8 @@ from time import monotonic
 from typing import Any, TypeAlias
 
 from markov.analysis.length import length_of
+from markov.analysis.query import Query
 from markov.analysis.score import score_of
-from markov.analysis.search import Query
 from markov.analysis.sheet import Sheet
 from markov.analysis.survivors import hides_its_last_position, survivors_of
 from markov.analysis.table import BalanceTable
@@ -26,7 +26,6 @@ from markov.engine.shortcuts import solver_for
 from markov.engine.solution import Solution
 from markov.engine.solver import Solver
 from markov.errors import InputError, LimitError, MarkovError, as_refusal
-from markov.exact import written
 from markov.limits import (
     limited,
 )
@@ -36,13 +35,14 @@ from markov.model.notation import chance, count, exact_number
 from markov.model.settings import SIDES, spelling
 from markov.model.steps import is_a_number
 from markov.model.variants import Variants
+from markov.ratios import written
 
 from ..output.answer import title_of
-from ..output.page import Page, outcome_name, rules_line, shown_outcomes
-from ..output.records import nearest_double, plain, with_ends, write_csv
+from ..output.formats import nearest_double, plain, with_ends, write_csv
+from ..output.printer import Printer, outcome_name, rules_line, shown_outcomes
 from .catalogue import Files, catalogue, find
 
-Question: TypeAlias = Mapping[str, str]
+Asked: TypeAlias = Mapping[str, str]
 Message: TypeAlias = dict[str, Any]
 
 _MOST_ROWS, _MOST_POSITIONS, _LONGEST_FRACTION = 2_500, 8, 20_000
@@ -85,7 +85,7 @@ def for_the_page(error: MarkovError) -> str:
     return re.sub(r"pass (--[a-z-]+)( \(\S+ in Python\))?", r"use the markov command with \1", str(error))
 
 
-def _messages(question: Question, files: Files) -> Iterator[Message]:
+def _messages(question: Asked, files: Files) -> Iterator[Message]:
     view = question.get("view", "odds")
     if view == "games":
         yield catalogue(files)
@@ -95,11 +95,11 @@ def _messages(question: Question, files: Files) -> Iterator[Message]:
         raise InputError("The page has no such view. Pick one at the top.")
 
 
-def _settings(question: Question) -> dict[str, str]:
+def _settings(question: Asked) -> dict[str, str]:
     return {name.removeprefix("rule."): value for name, value in question.items() if name.startswith("rule.")}
 
 
-def _matchup(game: GameType, question: Question, settings: dict[str, str]) -> Model:
+def _matchup(game: GameType, question: Asked, settings: dict[str, str]) -> Model:
     rules = game.rules_type.of(settings.items())
     return make(game, game.read_matchup(question.get("a"), question.get("b")), rules)
 
@@ -123,7 +123,7 @@ def _chances(odds: Mapping[Any, Any]) -> list[Message]:
     ]
 
 
-def _odds(game: GameType, question: Question) -> Iterator[Message]:
+def _odds(game: GameType, question: Asked) -> Iterator[Message]:
     model = _matchup(game, question, _settings(question))
     solver = solver_for(model, "auto")
     solution = Solution(solver)
@@ -174,7 +174,7 @@ def _left(solver: Solver) -> Iterator[Message]:
     yield {"left": _shown(replace(found, positions=[], at_least={}).record()) | listed}
 
 
-def _balance(game: GameType, question: Question) -> Iterator[Message]:
+def _balance(game: GameType, question: Asked) -> Iterator[Message]:
     varied = {question["vary"]: question.get("values", "")} if "vary" in question else {}
     names = {spelling(name) for name in varied}
     fixed = {name: value for name, value in _settings(question).items() if spelling(name) not in names}
@@ -192,7 +192,7 @@ def _balance(game: GameType, question: Question) -> Iterator[Message]:
     found = table.found()
     sheet = Sheet.of(table, found)
     has_bounds = any(isinstance(row[column], Bounds) for row in sheet.rows for column in table.columns)
-    write_csv(Page(2, False, csv := io.StringIO()), map(with_ends if has_bounds else dict, sheet.rows))
+    write_csv(Printer(2, False, csv := io.StringIO()), map(with_ends if has_bounds else dict, sheet.rows))
     yield {
         "title": f"{game.title}: {sheet.matchup}" if sheet.matchup else game.title,
         "rules": rules_line(table.rules),
@@ -231,7 +231,7 @@ def _row(sheet: Sheet, row: dict[str, Any]) -> Message:
     return {"keys": {key: row[key] for key in (*SIDES, *sheet.settings) if row[key] is not None}, "cells": cells}
 
 
-def _at_the_table(game: GameType, question: Question) -> Iterator[Message]:
+def _at_the_table(game: GameType, question: Asked) -> Iterator[Message]:
     guide_type = game.part("guide")
     if not guide_type:
         raise InputError(f"The page cannot follow {game.title} at the table. Pick another game.")

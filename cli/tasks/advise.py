@@ -11,11 +11,11 @@ from markov import Advice, Move
 from markov.bounds import Bounds, for_sorting
 from markov.display import counted, one_line
 from markov.errors import InputError, listed, quoted
-from markov.exact import rough
+from markov.ratios import rough
 
 from ..options import flag, option
 from ..output.answer import Answer
-from ..output.page import Page
+from ..output.printer import Printer
 from ..output.screen import BOLD
 from ..question import Question, takes
 
@@ -44,27 +44,27 @@ def run(
     return question.answer(advice, partial(_text, advice, state), rules=rules)
 
 
-def _text(advice: Advice, state: str | None, page: Page) -> None:
+def _text(advice: Advice, state: str | None, out: Printer) -> None:
     if state is not None:
-        page.sentences([f"From the state {one_line(state)}."])
+        out.sentences([f"From the state {one_line(state)}."])
     decisions = _by_decision(advice.moves)
     if len(decisions) == 1:
-        _one_decision(page, advice, decisions[0])
+        _one_decision(out, advice, decisions[0])
     else:
-        _many_decisions(page, decisions)
-    page.lines([""] * bool(advice.tips))
-    page.sentences(advice.tips)
+        _many_decisions(out, decisions)
+    out.lines([""] * bool(advice.tips))
+    out.sentences(advice.tips)
 
 
-def _one_decision(page: Page, advice: Advice, moves: list[Move]) -> None:
+def _one_decision(out: Printer, advice: Advice, moves: list[Move]) -> None:
     has_rolled = advice.best.rolled and len(moves) == len(advice.moves)
     after = f" after {_rolls(advice.best)}" if has_rolled else ""
-    page.say(one_line(f"Best for {advice.side.upper()}{after}: {_verdict(moves, advice.best)}."), BOLD, "  ", "  ")
-    page.lines()
-    rows = [[*_worth(page, move), *_measure(page, move), _move(page, move)] for move in _ranked(moves)]
+    out.say(one_line(f"Best for {advice.side.upper()}{after}: {_verdict(moves, advice.best)}."), BOLD, "  ", "  ")
+    out.lines()
+    rows = [[*_worth(out, move), *_measure(out, move), _move(out, move)] for move in _ranked(moves)]
     heading = f"{advice.side.upper()} wins" if advice.best.score is None else "Mean score"
     measure = _measure_heading(advice.best)
-    page.table([[heading, "", *measure, "Move"], *rows], f"><{'>' * len(measure)}<", header=True)
+    out.table([[heading, "", *measure, "Move"], *rows], f"><{'>' * len(measure)}<", header=True)
 
 
 def _verdict(moves: list[Move], best: Move) -> str:
@@ -83,23 +83,23 @@ def _measure_heading(move: Move) -> list[str]:
     return ["Wins less losses in 100"] * (move.lead is not None) + ["Mean length"] * (move.rounds is not None)
 
 
-def _measure(page: Page, move: Move) -> list[str]:
+def _measure(out: Printer, move: Move) -> list[str]:
     """What the chooser goes by, where that is not its chance or the score."""
     if move.lead is not None:
-        return [page.number(100 * move.lead)]
-    return [] if move.rounds is None else [page.number(move.rounds)]
+        return [out.number(100 * move.lead)]
+    return [] if move.rounds is None else [out.number(move.rounds)]
 
 
-def _move(page: Page, move: Move) -> str:
+def _move(out: Printer, move: Move) -> str:
     """At a secret choice, with how often to play it."""
     if move.share is None or move.tied:
         return one_line(move.text) + " (equal best)" * move.tied
-    often = page.chance_cells(move.share)
+    often = out.chance_cells(move.share)
     return one_line(f"{move.text}: " + (f"{often[0]} of the time" if move.share else "never"))
 
 
-def _worth(page: Page, move: Move) -> list[str]:
-    return page.chance_cells(move.chance) if move.score is None else page.number_cells(move.score)
+def _worth(out: Printer, move: Move) -> list[str]:
+    return out.chance_cells(move.chance) if move.score is None else out.number_cells(move.score)
 
 
 def _by_decision(moves: Sequence[Move]) -> list[list[Move]]:
@@ -155,7 +155,7 @@ def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
     return columns
 
 
-def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
+def _many_decisions(out: Printer, decisions: list[list[Move]]) -> None:
     """A line for each move, the best of each decision first."""
     sides, labels = {moves[0].side for moves in decisions}, _labels(decisions)
     wins = "Chooser wins" if len(sides) > 1 else f"{next(iter(sides))} wins".capitalize()
@@ -166,14 +166,14 @@ def _many_decisions(page: Page, decisions: list[list[Move]]) -> None:
         for move in _ranked(moves)[: _MOST_MOVES if is_long else None]:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
             moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
-            text = page.styled(one_line(chooser) + _move(page, move), BOLD if move.best or move.tied else None)
-            rows.append([*moment, text, *_measure(page, move), *_worth(page, move)])
-    page.say("The decisions that matter most come first, and the best move of each.", indent="  ")
-    page.lines()
+            text = out.styled(one_line(chooser) + _move(out, move), BOLD if move.best or move.tied else None)
+            rows.append([*moment, text, *_measure(out, move), *_worth(out, move)])
+    out.say("The decisions that matter most come first, and the best move of each.", indent="  ")
+    out.lines()
     aligned = f"{'<' * len(labels)}<{'>' * len(measure)}><"
-    page.table(rows, aligned, header=True, needed=len(aligned) - (not page.exact))
+    out.table(rows, aligned, header=True, needed=len(aligned) - (not out.exact))
     if is_long:
-        page.say(f"This is a part of {counted(len(decisions), 'decision')}; --format json has all.", indent="  ")
+        out.say(f"This is a part of {counted(len(decisions), 'decision')}; --format json has all.", indent="  ")
 
 
 def _rolls(move: Move) -> str:

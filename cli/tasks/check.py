@@ -15,10 +15,10 @@ from markov.model.settings import spelling
 
 from ..options import UNUSED, find_game_type, large_count, pairs
 from ..output.answer import Answer, about, title_of
-from ..output.page import Page
+from ..output.printer import Printer
 from ..output.screen import BOLD, FAINT
 from ..question import Question, takes
-from ..simulator import GAMES, output_of
+from ..run_option import GAMES, output_of
 
 if TYPE_CHECKING:
     from markov.logs.log import Log
@@ -197,21 +197,21 @@ def _totals(text: str) -> dict[str, str]:
     return totals
 
 
-def _text(report: "markov.Report", page: Page) -> None:
-    page.say(report.headline(), BOLD, "  ")
-    page.lines()
+def _text(report: "markov.Report", out: Printer) -> None:
+    out.say(report.headline(), BOLD, "  ")
+    out.lines()
     if compared := report.comparison():
         header = ("", "Observed", "Expected") if report.games else ("", "Simulator", "Rules")
-        page.table([header, *compared], "<>", header=True)
-        page.lines()
+        out.table([header, *compared], "<>", header=True)
+        out.lines()
     level = f"{report.level:.2g}"
     tests = [[name, p_value, level, "fails" if fails else ""] for name, p_value, fails in report.test_results()]
     if tests:
-        page.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True)
-        page.lines()
+        out.table([["Test", "p-value", "Fails at"], *tests], "<>><", header=True)
+        out.lines()
     for finding in report.findings():
         listed = finding.startswith(" ")
-        page.say(finding.strip(), indent="    " if listed else "  ", hang="  " if listed else "")
+        out.say(finding.strip(), indent="    " if listed else "  ", hang="  " if listed else "")
     if report.reading:
-        page.lines()
-        page.say(" ".join(report.reading), FAINT, "  ")
+        out.lines()
+        out.say(" ".join(report.reading), FAINT, "  ")

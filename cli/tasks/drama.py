@@ -7,7 +7,7 @@ from markov.analysis.wording import Wording
 
 from ..options import option
 from ..output.answer import Answer
-from ..output.page import Page
+from ..output.printer import Printer
 from ..question import Question, takes
 
 EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --rule cap=1 --plot games.png")
@@ -26,17 +26,17 @@ def run(
     return question.answer(result, partial(_text, result), heading)
 
 
-def _text(result: "markov.Drama", page: Page) -> None:
+def _text(result: "markov.Drama", out: Printer) -> None:
     def figure(text: str, value: Fraction) -> str:
-        exact = page.fraction(value)
+        exact = out.fraction(value)
         return f"{text} {exact}" if exact.startswith("[") else f"{text} ({exact})" if exact else text
 
     def share(value: Fraction | None, words: str, missing: str) -> str:
-        return missing if value is None else f"{figure(page.percent(value), value)} {words}"
+        return missing if value is None else f"{figure(out.percent(value), value)} {words}"
 
-    changes = figure(page.number(result.lead_changes), result.lead_changes)
+    changes = figure(out.number(result.lead_changes), result.lead_changes)
     no_share = f"No share of rounds exists, as play {'may never end' if result.mean else 'takes no rounds'}."
-    length = f"A game lasts {page.length(result.mean)}."
+    length = f"A game lasts {out.length(result.mean)}."
     sentences = {
         "Comeback": share(
             result.comeback, "of winners beat a side that was once the favourite.", "Neither side ever wins."
@@ -47,6 +47,6 @@ def _text(result: "markov.Drama", page: Page) -> None:
         "Mean length": "It is infinite." if isinstance(result.mean, float) else length,
     }
     for name, sentence in sentences.items():
-        page.say(f"{name + ':':<15}{sentence}", indent="  ", hang=" " * 15)
-    page.lines()
-    page.say("The favourite is the side with the greater chance to win as a round begins.", indent="  ")
+        out.say(f"{name + ':':<15}{sentence}", indent="  ", hang=" " * 15)
+    out.lines()
+    out.say("The favourite is the side with the greater chance to win as a round begins.", indent="  ")

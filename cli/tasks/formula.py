@@ -4,7 +4,7 @@ import markov
 
 from ..options import UNUSED, flag
 from ..output.answer import Answer, about
-from ..output.page import Page, outcome_name
+from ..output.printer import Printer, outcome_name
 from ..output.screen import BOLD
 from ..question import Question, takes
 
@@ -28,18 +28,18 @@ def run(question: Question, latex: Annotated[bool, flag("--latex", "Write the fo
     formulas = result.odds | {"mean": result.mean}
     typeset = {name: sympy.latex(each) for name, each in formulas.items()} if latex else None
 
-    def text(page: Page) -> None:
-        page.sentences(f"{symbol} is {meaning}" for symbol, meaning in result.symbols.items())
+    def text(out: Printer) -> None:
+        out.sentences(f"{symbol} is {meaning}" for symbol, meaning in result.symbols.items())
         for name, expression in formulas.items():
-            page.lines(["", f"  {page.styled('Mean length' if name == 'mean' else outcome_name(name), BOLD)}"])
+            out.lines(["", f"  {out.styled('Mean length' if name == 'mean' else outcome_name(name), BOLD)}"])
             if typeset:
-                page.lines([typeset[name]], "    ")
+                out.lines([typeset[name]], "    ")
             elif isinstance(expression, sympy.Piecewise):
                 (special, case), (general, _) = expression.args
-                page.say(str(general), indent="    ", hang="  ")
-                page.say(f"or {special} if {case.lhs} = {case.rhs}", indent="    ", hang="  ")
+                out.say(str(general), indent="    ", hang="  ")
+                out.say(f"or {special} if {case.lhs} = {case.rhs}", indent="    ", hang="  ")
             else:
-                page.say(str(expression), indent="    ", hang="  ")
+                out.say(str(expression), indent="    ", hang="  ")
 
     data |= {"rules": result.rules, "symbols": result.symbols, "odds": result.odds}
     data |= {"rounds": {"mean": result.mean}, "latex": typeset}

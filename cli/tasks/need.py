@@ -6,7 +6,7 @@ from markov.model import notation
 
 from ..options import argument, option
 from ..output.answer import Answer, about
-from ..output.page import Page
+from ..output.printer import Printer
 from ..question import Question, takes
 
 EXAMPLES = ("need war 6d6+d12", "need blood 6 --chance 80%")
@@ -25,13 +25,13 @@ def run(
     (found,) = fewest_dice(game_type, b, chance, question.rules, question.bounded)
     played, wanted = question.matchup(found["a"], found["b"]), notation.plain(chance)
 
-    def text(page: Page) -> None:
-        page.digits = max(page.digits, len(wanted.removesuffix("%").partition(".")[2]) - 1 + 2 * ("%" in wanted))
+    def text(out: Printer) -> None:
+        out.digits = max(out.digits, len(wanted.removesuffix("%").partition(".")[2]) - 1 + 2 * ("%" in wanted))
         rows = (
             (f"With {played.a}", found["chance"], "a"),
             ("With one die fewer" if game_type.unit == "dice" else "With one fewer", found["one_fewer"], "a"),
         )
-        page.chances(row for row in rows if row[1] is not None)
+        out.chances(row for row in rows if row[1] is not None)
 
     title = f"{game_type.title}: A needs {played.a} to beat {played.b} with a chance of at least {wanted}"
     goals = [found.pop("goal")] if "goal" in found else []

@@ -7,7 +7,7 @@ from markov.examples import RULE_BOOKS, find_rule_book
 from ..options import argument
 from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
-from ..output.page import Page
+from ..output.printer import Printer
 from ..question import Question, takes
 
 EXAMPLES = ("new blood mine.py", "new risk")
@@ -32,8 +32,8 @@ def run(
     with whole_file(file, "py", replace=False) as stream:
         stream.write(source)
 
-    def text(page: Page) -> None:
-        page.say(f"Wrote {file}. Change its rules, and then ask, for example:")
-        page.say(f"  markov odds {shlex.quote(file)} {_TO_ASK.get(name, '')}".rstrip())
+    def text(out: Printer) -> None:
+        out.say(f"Wrote {file}. Change its rules, and then ask, for example:")
+        out.say(f"  markov odds {shlex.quote(file)} {_TO_ASK.get(name, '')}".rstrip())
 
     return Answer(text)

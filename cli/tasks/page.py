@@ -10,7 +10,7 @@ from markov.limits import lifted
 from ..options import argument, flag, option
 from ..output.answer import Answer, file_answer
 from ..output.files import whole_file
-from ..output.page import Page
+from ..output.printer import Printer
 from ..output.screen import note
 from ..question import Question, takes
 from ..supervisor import beat
@@ -72,7 +72,7 @@ def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
     return Answer(lambda screen: screen.say(wrote), notes=refusals)
 
 
-def _serve(files: dict[str, str], host: str, port: int | None, opens: bool, screen: Page) -> None:
+def _serve(files: dict[str, str], host: str, port: int | None, opens: bool, screen: Printer) -> None:
     import asyncio
     import sys
     from subprocess import DEVNULL, Popen

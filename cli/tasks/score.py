@@ -3,11 +3,11 @@ from typing import Annotated
 
 import markov
 from markov.display import number, one_line, square_root
-from markov.exact import written
+from markov.ratios import written
 
 from ..options import option
 from ..output.answer import Answer
-from ..output.page import Page
+from ..output.printer import Printer
 from ..question import Question, takes
 
 EXAMPLES = ("score threes.py --at-least 10", "score threes.py --plot score.png")
@@ -21,19 +21,19 @@ def run(
     """What a game scores: the spread, and the percentiles."""
     result = markov.score(question.played, at_least, bounds=question.bounded)
 
-    def text(page: Page) -> None:
+    def text(out: Printer) -> None:
         rows = [
-            ["Mean score", *page.number_cells(result.mean)],
-            ["Standard deviation", page.number(square_root(result.variance, page.digits))],
-            ["Variance", *page.number_cells(result.variance)],
+            ["Mean score", *out.number_cells(result.mean)],
+            ["Standard deviation", out.number(square_root(result.variance, out.digits))],
+            ["Variance", *out.number_cells(result.variance)],
         ]
         if result.at_least is not None:
-            rows.insert(0, [one_line(f"At least {at_least}"), *page.chance_cells(result.at_least)])
-        page.figures(rows)
+            rows.insert(0, [one_line(f"At least {at_least}"), *out.chance_cells(result.at_least)])
+        out.figures(rows)
         if known := {percent: each for percent, each in result.percentiles.items() if each is not None}:
-            page.lines()
-            page.table([["Of games", *(f"{n}%" for n in known)], ["score at most", *map(_score, known.values())]], "<>")
-        page.histogram("Score", result.histogram(20), _score, not result.variance)
+            out.lines()
+            out.table([["Of games", *(f"{n}%" for n in known)], ["score at most", *map(_score, known.values())]], "<>")
+        out.histogram("Score", result.histogram(20), _score, not result.variance)
 
     return question.answer(result, text)
 

@@ -9,7 +9,7 @@ from markov.errors import InputError
 from ..options import option
 from ..output.answer import Answer
 from ..output.files import whole_file
-from ..output.page import Page, outcome_name, shown_outcomes
+from ..output.printer import Printer, outcome_name, shown_outcomes
 from ..question import Question, takes
 
 EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log games.csv")
@@ -35,21 +35,21 @@ def run(
     return question.answer(result, partial(_text, result))
 
 
-def _text(result: "markov.Simulation", page: Page) -> None:
-    page.say(f"Played {counted(result.games, 'game')} with seed {result.seed}.", indent="  ")
-    page.lines()
+def _text(result: "markov.Simulation", out: Printer) -> None:
+    out.say(f"Played {counted(result.games, 'game')} with seed {result.seed}.", indent="  ")
+    out.lines()
     exact = result.exact
     rows = [["", "Estimate", "95% interval", "Exact" if exact else ""]]
     odds = exact.odds if exact else {}
     for outcome in shown_outcomes({end: times or odds.get(end) for end, times in result.counts.items()}):
-        rows.append([outcome_name(outcome), *page.estimated_chance(result.odds[outcome])])
-        rows[-1] += page.chance_cells(odds[outcome]) if outcome in odds else []
+        rows.append([outcome_name(outcome), *out.estimated_chance(result.odds[outcome])])
+        rows[-1] += out.chance_cells(odds[outcome]) if outcome in odds else []
     if exact and (endless := exact.odds["endless"]):
-        rows.append([outcome_name("endless"), "", "", *page.chance_cells(endless)])
+        rows.append([outcome_name("endless"), "", "", *out.chance_cells(endless)])
     if result.mean:
-        rows.append(["Mean length", *page.estimated_mean(result.mean)])
-        rows[-1] += page.number_cells(exact.mean) if exact else []
+        rows.append(["Mean length", *out.estimated_mean(result.mean)])
+        rows[-1] += out.number_cells(exact.mean) if exact else []
     if result.score:
-        rows.append(["Mean score", *page.estimated_mean(result.score)])
-        rows[-1] += page.number_cells(exact.score) if exact and exact.score is not None else []
-    page.table(rows, "<>>><", header=True, needed=5 if page.exact else 4)
+        rows.append(["Mean score", *out.estimated_mean(result.score)])
+        rows[-1] += out.number_cells(exact.score) if exact and exact.score is not None else []
+    out.table(rows, "<>>><", header=True, needed=5 if out.exact else 4)

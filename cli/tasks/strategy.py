@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import markov
 from markov.bounds import Bounds
 from markov.display import one_line
-from markov.exact import written
+from markov.ratios import written
 
 from ..options import TABLE_FORMATS, option
 from ..output.answer import Answer, title_of
-from ..output.page import Page, from_bounds, rules_line
-from ..output.records import write_markdown
+from ..output.formats import write_markdown
+from ..output.printer import Printer, from_bounds, rules_line
 from ..question import Question, takes
 
 if TYPE_CHECKING:
@@ -39,18 +39,18 @@ def run(
     rules = question.played.settings.advising(card.side).resolved()
     title = f"{title_of(question.played)}: a card for {_side(card)}"
 
-    def text(page: Page) -> None:
-        table, remarks = _table(page, card, by is not None)
-        page.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
-        page.lines()
-        cells = {True: page.chance_cells, False: page.number_cells}
-        page.table([[one_line(name), *cells[is_chance](value)] for name, value, is_chance in _values(card)], "<><")
-        page.lines()
-        page.sentences(map(one_line, [_cost(page, card), *remarks]))
+    def text(out: Printer) -> None:
+        table, remarks = _table(out, card, by is not None)
+        out.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
+        out.lines()
+        cells = {True: out.chance_cells, False: out.number_cells}
+        out.table([[one_line(name), *cells[is_chance](value)] for name, value, is_chance in _values(card)], "<><")
+        out.lines()
+        out.sentences(map(one_line, [_cost(out, card), *remarks]))
 
-    def markdown(page: Page) -> None:
-        table, remarks = _table(page, card, by is not None)
-        shown = dict.fromkeys((True, False), written) if page.exact else {True: page.percent, False: page.number}
+    def markdown(out: Printer) -> None:
+        table, remarks = _table(out, card, by is not None)
+        shown = dict.fromkeys((True, False), written) if out.exact else {True: out.percent, False: out.number}
         values = " ".join(f"{name}: {shown[is_chance](value)}." for name, value, is_chance in _values(card))
         has_bounds = isinstance(card.card, Bounds) or isinstance(card.best, Bounds)
         footer = (
@@ -58,9 +58,9 @@ def run(
             from_bounds(card.notes) * has_bounds,
             rules_line(rules) and f"Rules: {rules_line(rules)}",
         )
-        write_markdown(page, [(title, table, len(table[0]))], [values, _cost(page, card), *remarks, *footer])
+        write_markdown(out, [(title, table, len(table[0]))], [values, _cost(out, card), *remarks, *footer])
 
-    rows = (_flat(question.page, row) if question.form == "csv" else _nested(row) for row in card.rows)
+    rows = (_flat(question.out, row) if question.form == "csv" else _nested(row) for row in card.rows)
     return question.answer(card, text, title, rules=rules)._replace(rows=rows, markdown=markdown)
 
 
@@ -70,19 +70,19 @@ def _nested(row: "CardRow") -> dict[str, Any]:
     return {"where": row.where, **play, **otherwise, "visits": row.visits}
 
 
-def _flat(page: Page, row: "CardRow") -> dict[str, Any]:
+def _flat(out: Printer, row: "CardRow") -> dict[str, Any]:
     own = {
-        "move": _move(page, row.mix or row.move),
-        "otherwise": "; ".join(_move(page, each) for each in row.otherwise),
+        "move": _move(out, row.mix or row.move),
+        "otherwise": "; ".join(_move(out, each) for each in row.otherwise),
         "visits": row.visits,
     }
     cells = {name: value if type(value) in (int, Fraction) else _shown(value) for name, value in row.where.items()}
     return {f"where.{name}" if name in own else name: cell for name, cell in cells.items()} | own
 
 
-def _table(page: Page, card: "Card", is_by_names: bool) -> tuple[list[list[str]], list[str]]:
+def _table(out: Printer, card: "Card", is_by_names: bool) -> tuple[list[list[str]], list[str]]:
     """The lines of the card under a header, and what must be said of them."""
-    from markov.analysis.strategy.lines import CardLine, joined, telling_names
+    from markov.analysis.strategy.thresholds import CardLine, joined, telling_names
 
     if is_by_names:
         lines, most = joined(card.rows), _MOST_LINES
@@ -97,7 +97,7 @@ def _table(page: Page, card: "Card", is_by_names: bool) -> tuple[list[list[str]]
         lines = met
     table = [[*card.rows[0].where, "Move"]]
     for cells, row, _ in lines:
-        moves = [_move(page, each) for each in (row.mix or row.move, *row.otherwise)]
+        moves = [_move(out, each) for each in (row.mix or row.move, *row.otherwise)]
         table.append([*map(_shown, cells), "; else ".join(moves[:_MOST_MOVES]) + "; ..." * (len(moves) > _MOST_MOVES)])
     if any(line.row.otherwise for line in lines):
         is_cut = any(len(line.row.otherwise) >= _MOST_MOVES for line in lines)
@@ -124,7 +124,7 @@ def _values(card: "Card") -> list[tuple[str, Any, bool]]:
     ]
 
 
-def _cost(page: Page, card: "Card") -> str:
+def _cost(out: Printer, card: "Card") -> str:
     judged: Any = card.lead or card.rounds or card
     best, own = judged.best, judged.card
     if own is best or (isinstance(own, Fraction) and own == best):
@@ -134,15 +134,15 @@ def _cost(page: Page, card: "Card") -> str:
     if own == math.inf:
         return "By this card, play may never end."
     is_chance = not (card.has_scores or card.rounds)
-    size = f"{abs(float(best) - float(own)) * (100 if is_chance else 1):,.{min(page.digits, 6)}f}"
+    size = f"{abs(float(best) - float(own)) * (100 if is_chance else 1):,.{min(out.digits, 6)}f}"
     unit = "percentage points" if is_chance else "rounds" if card.rounds else "in the mean score"
     is_gain = is_chance and own > best  # as it may be, where the others have goals of their own
     return f"The card {'gains' if is_gain else 'costs'} about {size} {unit}."
 
 
-def _move(page: Page, move: Any) -> str:
+def _move(out: Printer, move: Any) -> str:
     if isinstance(move, dict):
-        share = written if page.exact else page.percent
+        share = written if out.exact else out.percent
         return ", ".join(f"{_shown(each)} {share(part)}" for each, part in move.items())
     return _shown(move) or str(move)
 

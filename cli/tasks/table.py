@@ -6,7 +6,7 @@ from typing import Annotated
 
 from markov.analysis.columns import COLUMNS, VARIANT_NAME, Record
 from markov.analysis.pictures import require_plotting
-from markov.analysis.search import Found, Query
+from markov.analysis.query import Found, Query
 from markov.analysis.sheet import Sheet
 from markov.analysis.table import BalanceTable
 from markov.analysis.wording import read_names
@@ -17,9 +17,9 @@ from markov.model.variants import Variants
 
 from ..options import TABLE_FORMATS, argument, flag, option, pairs
 from ..output.answer import Answer
+from ..output.formats import with_ends, write_markdown
 from ..output.grids import markdown_grids, write_grids
-from ..output.page import Page, from_bounds, pace_remark, rules_line
-from ..output.records import with_ends, write_markdown
+from ..output.printer import Printer, from_bounds, pace_remark, rules_line
 from ..question import Question, takes
 
 EXAMPLES = (
@@ -70,12 +70,12 @@ def run(
     question.open_output(question.form)
     if draw:
         require_plotting(table.panels)
-    is_wide = 9 * len(table.b or "1") > question.page.width and len(table.a) > 1 and not query.is_search
+    is_wide = 9 * len(table.b or "1") > question.out.width and len(table.a) > 1 and not query.is_search
     too_large = question.form == "text" and is_wide and table.length > _MOST_CELLS
     if too_large and not draw:
         raise InputError(f"A grid of {table.length:,} cells is too large for the terminal. {_OTHER_FORMATS}")
     workers = _pool(question.jobs, table.shareable_size)
-    is_streamed = question.form in ("json", "csv") and not (draw or question.page.is_terminal or query.is_search)
+    is_streamed = question.form in ("json", "csv") and not (draw or question.out.is_terminal or query.is_search)
     if is_streamed:  # the rows are solved as they are written
         return _answer(question, table, Found([], [], []), names, table.rows(question.keep_open(workers)))
     with workers as executor:
@@ -87,7 +87,7 @@ def run(
         draw(sheet, f"{title}\n{search}" if question.title is None or found.nearest else title)
     if too_large:
         drawn = f"The picture is drawn, but the grid is too large for the terminal. {_OTHER_FORMATS}"
-        return Answer(lambda page: None, notes=[drawn, *table.notes])
+        return Answer(lambda out: None, notes=[drawn, *table.notes])
     if found.nearest and question.form in ("json", "csv"):
         table.notes.insert(0, _nearest_note(table, found, question.digits))
     return _answer(question, table, found, names, found.rows)
@@ -111,23 +111,23 @@ def _answer(
     title = question.title
     heading = table.game_type.title if title is None else title
 
-    def text(page: Page) -> None:
+    def text(out: Printer) -> None:
         if search := _search_remark(table, found):
-            page.say(search, indent="  ")
-            page.lines()
+            out.say(search, indent="  ")
+            out.lines()
         sheet = Sheet.of(table, found, side_names, in_words=False)
         is_wide = sheet.is_a_against_b and len(table.b or ()) > _WIDE
-        if not write_grids(page, sheet) or is_wide:
+        if not write_grids(out, sheet) or is_wide:
             table.notes.append(f"The grid is too wide to read in one piece on a terminal. {_OTHER_FORMATS}")
         if remarks := _remarks(table, found):
-            page.lines()
-            page.sentences(remarks)
+            out.lines()
+            out.sentences(remarks)
 
-    def markdown(page: Page) -> None:
+    def markdown(out: Printer) -> None:
         rules = rules_line(table.rules) or ("as varied" if table.varied else "")
         remarks = _search_remark(table, found), *_remarks(table, found), from_bounds(table.notes) * question.bounds
-        grids = markdown_grids(page, Sheet.of(table, found, side_names), heading)
-        write_markdown(page, grids, [*remarks, *table.goals, rules and f"Rules: {rules}"])
+        grids = markdown_grids(out, Sheet.of(table, found, side_names), heading)
+        write_markdown(out, grids, [*remarks, *table.goals, rules and f"Rules: {rules}"])
 
     head = {"game": table.game_type.name, "title": title, "side_names": side_names, "rules": table.rules}
     data = {key: value for key, value in (head | {"nearest": found.nearest or None}).items() if value is not None}

@@ -14,11 +14,10 @@ from typing import Any
 from ..engine.chain import Chain, explore
 from ..engine.exact.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
-from ..exact import Ratio
-from ..ground import mpq
 from ..model.inner import Inner
 from ..model.rounds.midround import Ended
 from ..model.steps import Chance, End, Step
+from ..ratios import Ratio, mpq
 
 
 class Beginnings:

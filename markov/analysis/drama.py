@@ -19,8 +19,6 @@ from ..engine import absorption
 from ..engine.chain import Size
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
-from ..exact import Exact, Ratio, fraction, fraction_or_inf, over_one_denominator
-from ..ground import mpq
 from ..limits import (
     SMALLER,
     Progress,
@@ -31,6 +29,7 @@ from ..limits import (
 )
 from ..model.random_source import RandomSource
 from ..model.steps import RESULTS, UNFINISHED, Playable
+from ..ratios import Exact, Ratio, fraction, fraction_or_inf, mpq, over_one_denominator
 from .beginnings import Beginnings
 from .columns import DRAMA
 

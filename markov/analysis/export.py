@@ -14,10 +14,9 @@ from ..engine.chain import Chain
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import one_of
-from ..exact import digits, fraction, written
-from ..ground import mpq
 from ..limits import SMALLER, Progress, limited, only_fractions, require, tracked
 from ..model.steps import RESULTS, Playable
+from ..ratios import digits, fraction, mpq, written
 
 _LARGEST_PRISM_INT = 2**31 - 1
 _LONGEST_DOUBLE = 300  # digits

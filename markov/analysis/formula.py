@@ -19,7 +19,6 @@ from ..engine.exact.elimination import Equations
 from ..engine.exact.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
-from ..ground import mpz, unpack
 from ..limits import (
     Progress,
     limited,
@@ -29,6 +28,7 @@ from ..limits import (
 from ..model.game_type import GameType
 from ..model.model import Model, adapt, adapt_class
 from ..model.steps import RESULTS, Playable
+from ..ratios import mpz, unpack
 
 _ROUNDS, _SOURCE = "rounds", "source"
 _SOME_CHANCE = Fraction(1, 3)

@@ -10,13 +10,13 @@ from ..engine.shortcuts import solver_for
 from ..engine.solution import AtRound, Solution
 from ..engine.solver import Solver
 from ..errors import LimitError, whole_number
-from ..exact import Exact
 from ..limits import (
     Progress,
     lifted,
     limited,
 )
 from ..model.steps import ENDLESS, Playable
+from ..ratios import Exact
 from .histogram import Bar, spans
 
 PERCENTS = (5, 25, 50, 75, 95, 99)

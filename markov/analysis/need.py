@@ -21,9 +21,9 @@ from ..limits import (
 )
 from ..model import notation
 from ..model.game_type import GameType, Matchup
-from ..model.lists import Sides, read_sides
 from ..model.model import adapt_class
 from ..model.settings import Rules
+from ..model.variants import SideList, read_sides
 from .columns import Record
 from .sweep import Part
 
@@ -33,7 +33,7 @@ _OUT_OF_TIME = "the search has met its limit"
 
 def need(
     game: type,
-    b: Sides,
+    b: SideList,
     chance: Fraction | str | float = "50%",
     *,
     bounds: Bounded = False,
@@ -47,7 +47,7 @@ def need(
         return fewest_dice(game_type, b, chance, game_type.rules_type.of(settings.items()), bounds)
 
 
-def fewest_dice(game_type: GameType, b: Sides, chance: object, rules: Rules, bounds: Bounded) -> list[Record]:
+def fewest_dice(game_type: GameType, b: SideList, chance: object, rules: Rules, bounds: Bounded) -> list[Record]:
     """What `need` answers, for a game and rules that are already read."""
     if not game_type.has_sides:
         raise InputError(f"{game_type.title} has no sides a and b to count. Use `odds` or `table`.")

@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..bounds import Bounded, within
+from ..engine.score_distribution import Rewarded, Totals
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
-from ..engine.totals import Rewarded, Totals
 from ..errors import InputError, whole_number
-from ..exact import Ratio, exact_sum, fraction
-from ..ground import mpq
 from ..limits import (
     MaybeIrrationalError,
     Progress,
@@ -19,6 +17,7 @@ from ..limits import (
 )
 from ..model.notation import exact_number
 from ..model.steps import ENDLESS, Playable, is_a_number
+from ..ratios import Ratio, exact_sum, fraction, mpq
 from .histogram import Bar, spans, step_of
 from .length import PERCENTS
 

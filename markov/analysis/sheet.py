@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from ..display import number, one_line, percentage
 from ..model.settings import SIDES
 from .columns import CHANCES, VARIANT_NAME, Record, is_chance, outcome_number, usual
-from .search import Found
+from .query import Found
 from .table import BalanceTable
 from .wording import Wording
 

@@ -9,9 +9,7 @@ from ..bounds import Bounded, Bounds, for_sorting, within
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, whole_number
-from ..exact import Ratio, exact_sum, sums_by_key
 from ..graphs import attractor
-from ..ground import mpq
 from ..limits import (
     Progress,
     limited,
@@ -19,6 +17,7 @@ from ..limits import (
 from ..model.inner import Inner, origin
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
+from ..ratios import Ratio, exact_sum, mpq, sums_by_key
 
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
 

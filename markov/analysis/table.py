@@ -11,7 +11,6 @@ from typing import Any
 
 from ..bounds import NEARLY_BEST, Bounded, around
 from ..errors import InputError, LimitError, quoted
-from ..exact import rough
 from ..limits import (
     OR_BOUNDS,
     Progress,
@@ -21,13 +20,13 @@ from ..limits import (
     require,
 )
 from ..model.game_type import GameType, Matchup
-from ..model.lists import Sides, Values, read_sides
 from ..model.model import adapt_class
 from ..model.notation import in_minutes, plain
 from ..model.settings import SIDES, Rules
-from ..model.variants import Variants, read_vary
+from ..model.variants import SideList, Values, Variants, read_sides, read_vary
+from ..ratios import rough
 from .columns import MINUTES, VARIANT_NAME, Record, in_rounds, usual
-from .search import Found, Query, search
+from .query import Found, Query, search
 from .sweep import Cells, Part, grouping, solve_part, solve_parts
 from .wording import read_names
 
@@ -39,8 +38,8 @@ _SAMPLE = 150  # sides of each kind that are looked at first, to refuse a vast t
 
 def table(
     game: type,
-    a: Sides | None = None,
-    b: Sides | None = None,
+    a: SideList | None = None,
+    b: SideList | None = None,
     *,
     vary: Mapping[str, Values] | None = None,
     show: Values | None = "win_a",
@@ -69,8 +68,8 @@ class BalanceTable:
     def __init__(
         self,
         game_type: GameType,
-        a: Sides | None,
-        b: Sides | None,
+        a: SideList | None,
+        b: SideList | None,
         variants: Variants[Any],
         query: Query,
         bounds: Bounded,
@@ -200,7 +199,7 @@ class BalanceTable:
         return (around(each) if as_bounds and isinstance(each, Fraction) else each for each in minutes)
 
 
-def _read_both_sides(game_type: GameType, a: Sides | None, b: Sides | None) -> tuple[list[Any], list[Any] | None]:
+def _read_both_sides(game_type: GameType, a: SideList | None, b: SideList | None) -> tuple[list[Any], list[Any] | None]:
     """The sides that A and B are to play with. B's are None where only equal sides meet."""
     if a is None or b is None:
         side_a, side_b = game_type.read_matchup(a, b)

@@ -21,11 +21,11 @@ from .diagnosis.diagnose import Diagnosis, diagnose
 from .evidence import USUAL_ERROR, Evidence, Terms
 from .exactly import check_exactly
 from .report import Discrepancy, HypothesisTest, Report
-from .results.evidence import ResultEvidence
 from .results.games import GamesJudgement
-from .results.totals import TotalsJudgement
+from .results.result_evidence import ResultEvidence
+from .results.summaries import TotalsJudgement
 from .statistics.power import games_to_detect
-from .traces.evidence import TraceEvidence
+from .traces.trace_evidence import TraceEvidence
 
 _REPEATS_WEIGHT = 1000  # their test has a thousandth of a share of alpha, out of what is kept back
 

@@ -12,15 +12,14 @@ from typing import NamedTuple, TypeAlias
 
 from ..engine.chain import Row
 from ..engine.solver import Solver
-from ..exact import Ratio
-from ..ground import mpq
 from ..limits import (
     only_fractions,
     tick,
 )
 from ..model.rounds.midround import Ended
+from ..ratios import Ratio, mpq
 
-Counts: TypeAlias = tuple[int, ...]
+Held: TypeAlias = tuple[int, ...]
 Belief: TypeAlias = dict[int, Ratio]
 
 GOES_ON = object()
@@ -31,13 +30,13 @@ class Sight(NamedTuple):
     """What is seen between two rounds."""
 
     outcome: Hashable  # or GOES_ON
-    counts: Counts | None
+    counts: Held | None
 
 
 class Difference(NamedTuple):
     """Something that is seen with one chance in the simulator, and another by the rules."""
 
-    before: Counts | None  # the position; or None, where it is seen so many rounds from the start
+    before: Held | None  # the position; or None, where it is seen so many rounds from the start
     rounds: int
     sight: Sight
     chances: tuple[Ratio, Ratio]
@@ -83,8 +82,8 @@ def start_alike(games: tuple[Watched, Watched]) -> bool:
 def differences_by_position(games: tuple[Watched, Watched]) -> Iterator[Difference]:
     """The greatest difference in each position that both games reach and play differently."""
     with_the_last = all(game.shows_the_last for game in games)
-    spans: dict[Counts | None, _Span] = defaultdict(_Span)
-    waiting: deque[tuple[Counts | None, list[Mapping[int, Ratio]]]] = deque()
+    spans: dict[Held | None, _Span] = defaultdict(_Span)
+    waiting: deque[tuple[Held | None, list[Mapping[int, Ratio]]]] = deque()
     waiting.append((None, [game.timeline.starts[0] for game in games]))
     while waiting:
         tick()

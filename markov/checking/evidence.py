@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..engine.lengths.curves import Floats
+from ..engine.bounded.curves import Floats
 from ..errors import InputError, MarkovError, whole_number
 from ..logs.log import Log, Settings, Sides
 from ..model.game_type import Matchup

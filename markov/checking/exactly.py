@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ..display import counted, number, one_line, percentage
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
-from ..exact import Exact, fraction, written
 from ..limits import (
     only_fractions,
 )
 from ..model.model import Model
+from ..ratios import Exact, fraction, written
 from .equivalence import GOES_ON, Difference, Watched, difference_in_lengths, differences_by_position, start_alike
 from .report import Discrepancy, Report, heading
 

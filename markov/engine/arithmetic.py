@@ -14,14 +14,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..bounds import UnprovenError
-from ..exact import Ratio
 from ..graphs import components
-from ..ground import mpq
 from ..limits import require_fractions, tracked
+from ..ratios import Ratio, mpq
 from . import absorption
 from .chain import Aim, Chain, Goal
-from .lengths.timeline import Timeline
 from .problem import Problem
+from .timeline import Timeline
 
 if TYPE_CHECKING:
     from .best_play import BestPlay

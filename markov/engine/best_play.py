@@ -15,12 +15,11 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from ..exact import Ratio
 from ..graphs import components
-from ..ground import mpq
 from ..limits import (
     on_fractions,
 )
+from ..ratios import Ratio, mpq
 from . import absorption
 from .chain import Aim, Chain, Goal
 from .strategy_iteration import Moves, ZeroSumGame

@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..bounds import NEARLY_BEST, Bounds, UnprovenError, within
-from ..exact import Ratio
 from ..limits import LongFractionsError, impatient
 from ..model.settings import SIDES
+from ..ratios import Ratio
 from . import absorption
 from .arithmetic import Arithmetic, Followed, Reward
+from .bounded.curves import bounded_distribution, bounded_over_by
 from .bounded.float_chain import FloatChain
 from .chain import Chain, Goal
-from .lengths.curves import bounded_distribution, bounded_over_by
 from .problem import Problem
 
 _NEAR_LENGTHS = (

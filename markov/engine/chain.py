@@ -14,7 +14,6 @@ from operator import is_
 from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ..exact import Ratio
 from ..graphs import attractor
 from ..limits import OR_SIMULATE, advancing, is_lifted, past_limit, tick
 from ..model.faults import heeding_ctrl_c
@@ -22,6 +21,7 @@ from ..model.inner import StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
+from ..ratios import Ratio
 
 if TYPE_CHECKING:
     from ..model.replay import Replay

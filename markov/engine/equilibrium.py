@@ -16,22 +16,22 @@ from ..limits import (
 from . import absorption
 from .chain import Chain
 
-Play: TypeAlias = dict[int, int]
+Targets: TypeAlias = dict[int, int]
 Range: TypeAlias = tuple[Any, Any]  # the least and the most that a chance may be
 # For some play, and the states that are wanted for each side: that side's chances from them.
-Evaluator: TypeAlias = Callable[[Play, Mapping[Hashable, list[int]]], Mapping[Hashable, Sequence[Range]]]
+Evaluator: TypeAlias = Callable[[Targets, Mapping[Hashable, list[int]]], Mapping[Hashable, Sequence[Range]]]
 
 _MOST_STEPS = 300
 
 
-class Search(NamedTuple):
+class Replies(NamedTuple):
     """Where best replies have led."""
 
-    play: Play
+    play: Targets
     is_proven: bool
 
 
-def best_replies(chain: Chain, evaluate: Evaluator, play: Play) -> Search:
+def best_replies(chain: Chain, evaluate: Evaluator, play: Targets) -> Replies:
     """Improve the play. Among equal moves the first is taken, unless that keeps the search from coming to rest."""
     targets = defaultdict[Hashable, set[int]](set)
     moves = {state: chain.successors(state) for state in chain.choosers}
@@ -55,24 +55,24 @@ def best_replies(chain: Chain, evaluate: Evaluator, play: Play) -> Search:
         has_circled |= key in met
         met.add(key)
         if not gains:
-            at_rest = Search(play, is_proven)
+            at_rest = Replies(play, is_proven)
             if has_circled or firsts == play or not is_proven:
                 break
         elif has_circled:  # sides that all change at once may keep missing each other
             changing = next(side for side in (sides * 2)[step % len(sides) :] if side in map(chain.choosers.get, gains))
             gains = {state: target for state, target in gains.items() if chain.choosers[state] == changing}
         play = play | (gains or firsts)
-    return at_rest or Search(play, False)
+    return at_rest or Replies(play, False)
 
 
-def first_moves(chain: Chain) -> Play:
+def first_moves(chain: Chain) -> Targets:
     return {state: chain.targets[chain.offsets[state]] for state in chain.choosers}
 
 
-def equilibrium(chain: Chain, guess: Play) -> Play:
+def equilibrium(chain: Chain, guess: Targets) -> Targets:
     """An equilibrium, proven in fractions."""
 
-    def evaluate(play: Play, wanted: Mapping[Hashable, list[int]]) -> dict[Hashable, list[Range]]:
+    def evaluate(play: Targets, wanted: Mapping[Hashable, list[int]]) -> dict[Hashable, list[Range]]:
         played = chain.playing(play)
         with on_fractions():
             return {side: [(x, x) for x in absorption.chances(played, side, at)] for side, at in wanted.items()}

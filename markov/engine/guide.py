@@ -16,7 +16,7 @@ class Prompt(NamedTuple):
     is_roll: bool = False
 
 
-class Judgement(NamedTuple):
+class Standing(NamedTuple):
     """How a game stands at a prompt."""
 
     odds: dict[Hashable, Any]  # of the outcomes whose chances are known here
@@ -45,7 +45,7 @@ class Guide(ABC):
     def prompt(self, state: Any) -> Prompt: ...
 
     @abstractmethod
-    def judge(self, state: Any) -> Judgement: ...
+    def judge(self, state: Any) -> Standing: ...
 
     @abstractmethod
     def held(self, state: Any) -> list[str]:

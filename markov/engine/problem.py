@@ -17,7 +17,7 @@ from .chain import Chain, Size, explore
 
 if TYPE_CHECKING:
     from .bounded.float_chain import FloatChain
-    from .mixing.bounded import NearMixes
+    from .mixing.near_mixes import NearMixes
     from .mixing.secret import SecretChoices
 
 
@@ -59,7 +59,7 @@ class Problem:
 
     @cached_property
     def near_mixes(self) -> NearMixes:
-        from .mixing.bounded import near_mixes
+        from .mixing.near_mixes import near_mixes
 
         assert self.secret_choices
         return near_mixes(self.secret_choices)
@@ -69,7 +69,7 @@ class Problem:
         """The open chain, with each secret choice played by exactly the best mixes."""
         if not (secrets := self.secret_choices):
             return self.open_chain
-        from .mixing.exact import exact_mixes
+        from .mixing.exact_mixes import exact_mixes
 
         try:
             return secrets.mixed(exact_mixes(secrets, lambda: self.near_mixes.mixes))

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 from ..bounds import Bounded, for_sorting, within
 from ..display import number, percentage
 from ..errors import InputError, one_of, quoted, whole_number
-from ..exact import Exact, Key, Ratio, fraction, sums_by_key
 from ..limits import (
     Progress,
     limited,
@@ -19,6 +18,7 @@ from ..limits import (
 from ..model.inner import origin
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Mixes, Playable
+from ..ratios import Exact, Key, Ratio, fraction, sums_by_key
 from . import absorption
 from .shortcuts import solver_for
 from .solver import Solver

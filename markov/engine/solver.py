@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bounds import Bounded, Bounds, UnprovenError, around, is_narrow, within
 from ..errors import InputError, LimitError, quoted
-from ..exact import Ratio, fraction, rough, sums_by_key
 from ..limits import (
     LongFractionsError,
     MaybeIrrationalError,
@@ -19,10 +18,11 @@ from ..limits import (
 )
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, OUTCOMES, RESULTS, numbers_in_order
+from ..ratios import Ratio, fraction, rough, sums_by_key
 from .arithmetic import Arithmetic, ExactArithmetic, Reward
 from .chain import Aim, Chain, Goal
-from .lengths.percentiles import Percentiles
 from .problem import Problem
+from .timeline import Percentiles
 
 if TYPE_CHECKING:
     from .bounded_arithmetic import BoundedArithmetic
@@ -226,7 +226,7 @@ class Solver:
         arithmetic = self.arithmetic
         if arithmetic not in self._percentiles:
             try:
-                from .lengths.float_percentiles import FloatPercentiles as Finder
+                from .bounded.curves import FloatPercentiles as Finder
             except ModuleNotFoundError:  # a browser has no NumPy
                 self._percentiles[arithmetic] = Percentiles(arithmetic.timeline, self.chances(ENDLESS))
             else:

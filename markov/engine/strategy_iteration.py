@@ -18,13 +18,12 @@ positive. A strictly better move then never closes a cycle.
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
-from ..exact import Ratio, over_one_denominator
 from ..graphs import attractor, components
-from ..ground import mpq
 from ..limits import (
     on_fractions,
     tracked,
 )
+from ..ratios import Ratio, mpq, over_one_denominator
 from .chain import Chain
 from .exact.cycles import solve_cycle
 from .exact.visits import without_loop

@@ -14,8 +14,8 @@ from ..limits import (
     is_lifted,
     past_limit,
 )
-from ..model.around import under_house_rules
 from ..model.game_type import Matchup
+from ..model.house_rules import under_house_rules
 from ..model.model import Model
 from ..model.notation import count
 from ..model.settings import Rules, Setting

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import LimitError
 
-Score: TypeAlias = int | Fraction | None
+Points: TypeAlias = int | Fraction | None
 
 REFUSED = ...  # stands among a round's answers for a bad request, whose error the round has caught
 
@@ -53,5 +53,5 @@ class Way(NamedTuple):
 
     decision: Any  # the state of the chain
     answers: tuple[Any, ...]  # what was rolled
-    points: Score  # what the round has scored, where the chain has counted that already
+    points: Points  # what the round has scored, where the chain has counted that already
     variables: dict[str, Any]  # the round's own, there

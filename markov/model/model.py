@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from ..errors import InputError, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
-from .inner import Inner, Score, Way, origin
+from .inner import Inner, Points, Way, origin
 from .parameters import binds
 from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
@@ -205,7 +205,7 @@ class Model:
 
             self._shared = shared_rounds(self.game, self.game_type, self.settings)
 
-    def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
+    def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Points]:
         """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there.
 
         `strategy` gives the move for each decision, and is called only when one is met.

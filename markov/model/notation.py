@@ -8,7 +8,7 @@ from numbers import Rational, Real
 from typing import Any, NamedTuple
 
 from ..errors import InputError, LimitError, quoted
-from ..ground import mpz
+from ..ratios import mpz
 
 MAX_DIGITS = 4_000  # Python itself will not print much longer numbers
 MAX_RANGE = 100_000
@@ -36,7 +36,7 @@ def count(text: str) -> int | None:
     return int(figures)
 
 
-class Dice(NamedTuple):
+class LikeDice(NamedTuple):
     """A number of like dice, such as 2d6."""
 
     number: int
@@ -46,7 +46,7 @@ class Dice(NamedTuple):
         return f"{self.number}d{self.sides}"
 
 
-def dice(text: str) -> Dice | None:
+def dice(text: str) -> LikeDice | None:
     """The dice that the text is, such as `2d6` or `d12`, if it is any."""
     number, mark, sides = text.partition("d")
     how_many, how_large = count(number or "1"), count(sides)
@@ -54,7 +54,7 @@ def dice(text: str) -> Dice | None:
         return None
     if not how_large:
         raise InputError(f"{quoted(text)} has dice with no sides. A die has at least one, as in d6.")
-    return Dice(how_many, how_large)
+    return LikeDice(how_many, how_large)
 
 
 def too_long_a_range(what: str) -> LimitError:

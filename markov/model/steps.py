@@ -8,8 +8,7 @@ from numbers import Integral, Rational, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from ..errors import InputError, quoted, whole_number
-from ..exact import fraction, whole_weights, written
-from ..ground import mpq, mpz
+from ..ratios import fraction, mpq, mpz, whole_weights, written
 
 if TYPE_CHECKING:
     from .random_source import RandomSource

@@ -1,15 +1,54 @@
-"""Variants of the rules: every combination of the values of the settings that are varied."""
+"""Lists of sides and of settings' values, as `table` and `--vary` take them, and the variants that they make."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from math import prod
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from ..errors import InputError
-from .lists import Values, entries
-from .notation import counted_up
+from .game_type import GameType
+from .notation import MAX_RANGE, counted_up, plain, too_long_a_range
 from .settings import Rules
+
+SideList: TypeAlias = str | int | Iterable[Any]
+Values: TypeAlias = str | Iterable[Any]
+
+
+def _limited(values: Iterable[Any], what: str) -> list[Any]:
+    found = list(islice(values, MAX_RANGE + 1))
+    if len(found) > MAX_RANGE:
+        raise too_long_a_range(what)
+    return found
+
+
+def entries(values: object) -> list[Any]:
+    """The items of a list that the user gave. Text is split at its commas."""
+    if isinstance(values, str):
+        return list(values.split(","))
+    return _limited(values, "The list") if isinstance(values, Iterable) else [values]
+
+
+def read_sides(kind: GameType, sides: SideList, side: int) -> list[Any]:
+    """Each of A's sides (0) or B's (1) once, in the order given."""
+    given = (
+        _limited(sides, "The list of sides") if isinstance(sides, Iterable) and not isinstance(sides, str) else [sides]
+    )
+    patterns = [each for entry in given for each in (entry.split("/") if isinstance(entry, str) else [entry])]
+    words = [plain(pattern) for pattern in patterns]
+    if not words or "" in words:
+        raise InputError(
+            "A list of sides is empty, or has an empty entry. Give a side, a range such as 1..6, or a list like 2/4."
+        )
+    if "same" in words:
+        raise InputError("`same` is only for B, and on its own. Give A's sides first.")
+    found = []
+    for pattern in patterns:
+        found += (
+            kind.read_pattern(pattern.strip(), side) if isinstance(pattern, str) else [kind.read_side(pattern, side)]
+        )
+    return list(dict.fromkeys(found))
+
 
 Vary: TypeAlias = Mapping[str, Values] | Iterable[tuple[str, Values]]
 GameRules = TypeVar("GameRules", bound=Rules)

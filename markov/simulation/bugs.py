@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ..engine.problem import Problem
 from ..engine.solver import Solver
-from ..model.around import under_house_rules
 from ..model.game_type import Matchup
+from ..model.house_rules import under_house_rules
 from ..model.inner import origin
 from ..model.model import Model, adapt
 from ..model.steps import End, Holding, Step

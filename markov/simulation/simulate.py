@@ -14,7 +14,6 @@ from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solution import Solution
 from ..errors import InputError, LimitError, MarkovError, quoted, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, is_refuted, unbounded_mean
-from ..exact import rough
 from ..limits import (
     MAX_SECONDS,
     OR_SIMULATE,
@@ -33,8 +32,8 @@ from ..model.notation import exact_number
 from ..model.random_source import RandomSource
 from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
-from .any_game import AnyGameSimulator
-from .base import MOST_ROUNDS, Simulator
+from ..ratios import rough
+from .simulators import MOST_ROUNDS, AnyGameSimulator, Simulator
 
 _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"

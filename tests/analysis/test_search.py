@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from markov import BloodDice, Bounds, DestinyBattle, DiceWar, End, InputError, LimitError, drama, solve, table
 from markov.analysis.columns import DRAMA
-from markov.analysis.search import read_conditions, search
+from markov.analysis.query import read_conditions, search
 from markov.engine.shortcuts import solver_for
 from support import small_games
 

@@ -12,7 +12,7 @@ from hypothesis import assume, given, settings
 
 from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, InputError, solve, strategy
 from markov.analysis.strategy.card import CardRow
-from markov.analysis.strategy.lines import joined
+from markov.analysis.strategy.thresholds import joined
 from markov.examples.pig import Pig
 from support import Rule, small_games
 

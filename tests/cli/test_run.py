@@ -46,14 +46,14 @@ def test_a_command_that_fails_is_bad_input(markov, command, words):
 
 
 def test_a_flood_is_stopped(markov, monkeypatch):
-    monkeypatch.setattr("markov_cli.simulator.MOST_BYTES", 2**20)
+    monkeypatch.setattr("markov_cli.run_option.MOST_BYTES", 2**20)
     ran = markov("check", "war", 2, 3, "--run", python("while True: print('a' * 999)"))
     assert (ran.status, "has printed over" in ran.err) == (3, True)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="process groups")
 def test_a_hang_is_stopped_with_all_that_it_started(markov, monkeypatch, tmp_path):
-    monkeypatch.setattr("markov_cli.simulator.MAX_SECONDS", 0.5)
+    monkeypatch.setattr("markov_cli.run_option.MAX_SECONDS", 0.5)
     late = tmp_path / "late"
     ran = markov("check", "war", 2, 3, "--run", f"sh -c '(sleep 1; touch {late}) & sleep 60'")
     time.sleep(1)

@@ -6,11 +6,10 @@ import pytest
 from scipy.stats import binom, binomtest
 
 from markov import DestinyBattle, InputError, campaign
-from markov.games.destiny.noise import estimated_percentile, evenness
-from markov.games.destiny.referee import PACK, Referee
+from markov.games.destiny.campaign import estimated_percentile, evenness
+from markov.games.destiny.referee import PACK, Referee, WholeGame, even_shares
 from markov.games.destiny.rulebook import ACE, KING, QUEEN
 from markov.games.destiny.settings import DestinyRules
-from markov.games.destiny.whole_game import WholeGame, even_shares
 from markov.model.random_source import RandomSource
 from markov.testing import assert_matches
 

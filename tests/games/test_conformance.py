@@ -43,7 +43,7 @@ from markov.games.war import rulebook as war
 from markov.model.game_type import type_of
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
-from markov.simulation.any_game import AnyGameSimulator
+from markov.simulation.simulators import AnyGameSimulator
 from support import Rule
 
 SMALL_SIDES = {BloodDice: (3, 2), DiceWar: ("d4+d6", "2d6")}

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov import DestinyBattle, End, InputError, reign, solve, survivors
-from markov.games.destiny.cards import RANKS
-from markov.games.destiny.pack import deals
+from markov.games.destiny.cards import RANKS, deals
 from markov.games.destiny.rulebook import ANY_CARD, ANY_TROOP, JACK, QUEEN, show_squad, troops
 from support import plain
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from markov import BloodDice, DiceWar, InputError, advise, formula, need, read_log, simulate, solve, survivors, table
-from markov.model.around import Match, TimeLimit
+from markov.model.house_rules import Match, TimeLimit
 from markov.model.model import adapt
 from markov.testing import assert_matches
 

@@ -4,7 +4,7 @@ import pytest
 
 from markov import DestinyBattle, InputError, plot, rank, solve
 from markov.games.destiny import rank as ranking
-from markov.games.destiny.pack import draws
+from markov.games.destiny.cards import draws
 
 
 @pytest.fixture(autouse=True)

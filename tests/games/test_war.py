@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov import DiceWar, solve, survivors
-from markov.games.war.faces import roll_weights
+from markov.games.war.hands import roll_weights
 
 PICKS = ("largest", "smallest", "random")
 hands = st.lists(st.sampled_from(["d1", "d2", "d4", "d6", "d20"]), min_size=1, max_size=3).map("+".join)

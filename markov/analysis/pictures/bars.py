@@ -15,7 +15,7 @@ from ..wording import Wording
 from . import require_plotting
 from .figure import COLOURS, EVEN_LINE, Picture, height, ink_on, label_ticks, scale_name, wrapped
 from .matchups import draw_spreads
-from .records import read_number
+from .reading import read_number
 
 Series: TypeAlias = dict[str, dict[int, Record]]  # each variant's rows, by their place down the side
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ...model.lists import Values
+from ...model.variants import Values
 from ..drama import Drama
 from ..length import Length
 from ..score import Score
@@ -11,7 +11,7 @@ from ..sheet import Sheet
 from ..survivors import Survivors
 from ..wording import Wording
 from . import require_plotting
-from .records import read_records, read_sheet
+from .reading import read_records, read_sheet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,7 +12,6 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import solver_for
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError, listed, one_of, quoted
-from ...exact import Exact, fraction
 from ...limits import (
     Progress,
     limited,
@@ -20,8 +19,9 @@ from ...limits import (
 from ...model.model import Model, adapt
 from ...model.settings import SIDES
 from ...model.steps import Playable
-from .search import CardSearch, Mix, Preference, Question, questions_of
-from .words import Where, situations
+from ...ratios import Exact, fraction
+from .choosing import CardSearch, Decision, Preference, Shares, decisions_of
+from .situations import Where, situations
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class CardRow:
     visits: float  # about how often the row is met in a game of best play
 
 
-class Values(NamedTuple):
+class Worth(NamedTuple):
     """A figure in best play, and when the side keeps to the card."""
 
     best: Exact
@@ -54,8 +54,8 @@ class Card:
     has_scores: bool
     notes: tuple[str, ...]
     goal: str | None  # of best play
-    lead: Values | None = None  # where that is the goal and a game may have no winner, the chance less the other side's
-    rounds: Values | None = None  # where the goal is the quickest finish, the mean length
+    lead: Worth | None = None  # where that is the goal and a game may have no winner, the chance less the other side's
+    rounds: Worth | None = None  # where the goal is the quickest finish, the mean length
 
     def record(self) -> dict[str, Any]:
         """As `--format json` gives it, with the numbers still exact, but for the rows."""
@@ -94,13 +94,13 @@ def _card(game: Model, side: Any, names: list[str] | None, bounds: Bounded) -> C
     chain, play, side, best, notes = solver.answer(best_play)
     if model.settings.advising(side) != model.settings:  # it was A that was made to play well
         return _card(game, side, names, bounds)
-    questions = questions_of(chain, play, side)
-    states = [chain.states[each.state] for each in questions]
-    wheres, served = dict[str, Where](), defaultdict[str, list[Question]](list)
-    found = situations(model, states, [each.best for each in questions], names)
-    for question, where in zip(questions, found, strict=True):
+    decisions = decisions_of(chain, play, side)
+    states = [chain.states[each.state] for each in decisions]
+    wheres, served = dict[str, Where](), defaultdict[str, list[Decision]](list)
+    found = situations(model, states, [each.best for each in decisions], names)
+    for decision, where in zip(decisions, found, strict=True):
         wheres[key := repr(where)] = where
-        served[key].append(question)
+        served[key].append(decision)
     try:
         search = CardSearch(solver.problem, chain, play, side, list(served.values()))
         card = search.card()
@@ -113,7 +113,7 @@ def _card(game: Model, side: Any, names: list[str] | None, bounds: Bounded) -> C
         value = Solver(problem).giving(bounds).answer(lambda each: _figures(each, side, solver.measure))
     visits = (sum(search.at_best.visits[each.state] for each in row) for row in served.values())
     rows = sorted(map(_row, wheres.values(), card, visits), key=lambda row: -row.visits)
-    measured = {name: Values(best[name], value[name]) for name in ("lead", "rounds") if name in best}
+    measured = {name: Worth(best[name], value[name]) for name in ("lead", "rounds") if name in best}
     goal = solver.answer(lambda each: each.goal.line)
     return Card(
         model.game, side, tuple(rows), best["value"], value["value"], bool(chain.scores), notes, goal, **measured
@@ -157,7 +157,7 @@ def _figures(solver: Solver, side: Hashable, measure: str | None) -> dict[str, A
 
 
 def _row(where: Where, preference: Preference, visits: float) -> CardRow:
-    def shown(mix: Mix) -> Any:
+    def shown(mix: Shares) -> Any:
         return mix[0][0] if len(mix) == 1 else {move: fraction(share) for move, share in mix}
 
     first, *others = map(shown, preference)

@@ -14,7 +14,7 @@ from math import log
 import numpy as np
 
 from ...display import counted
-from ...engine.lengths.curves import Floats
+from ...engine.bounded.curves import Floats
 from ...engine.solution import Solution
 from ...logs.log import UNSTATED, Entry
 from ...model.steps import UNFINISHED
@@ -25,8 +25,8 @@ from ..statistics.p_values import Counts, Scored, binomial_test, bonferroni, com
 from ..statistics.power import detectable_result, detectable_shift
 from ..statistics.repeats import Repeat, find_repeat
 from ..theory import Setup
-from .evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
 from .histogram import FOLDS, Histogram
+from .result_evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
 
 _ENOUGH_GAMES = 10  # for a matchup to be tested on its own as well
 _BAND_EDGES = np.array([0.001, 0.01, *np.arange(0.05, 0.96, 0.05), 0.99, 0.999])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.lengths.curves import Floats
+from ...engine.bounded.curves import Floats
 from ...logs.log import NOT_A, NOT_B, UNSTATED, Entry, Seen
 from ...model.steps import UNFINISHED
 from ..statistics.laws import A, B, Law

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...bounds import Bounds
 from ...engine.absorption import leading_to
-from ...engine.lengths.curves import FLOOR, Curves, Floats
+from ...engine.bounded.curves import FLOOR, Curves, Floats
 from ...engine.solver import Solver
-from ...exact import Ratio, rough
 from ...limits import (
     require,
 )
 from ...model.steps import ENDLESS
+from ...ratios import Ratio, rough
 
 A, B, DRAW = range(3)
 _WHAT, _WAY_ON = "Judging the lengths", "Pass --ignore-rounds to judge the results alone"

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import betainc, betaincc, gammaincc
 
-from ...engine.lengths.curves import Floats
+from ...engine.bounded.curves import Floats
 from ...logs.log import Span
 
 EXACT_UP_TO = 10**9  # games; beyond, the tail of a large count is Chernoff's bound

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
-from ...engine.lengths.curves import FLOOR
+from ...engine.bounded.curves import FLOOR
 from ...engine.solver import Solver
 from ...limits import (
     tick,

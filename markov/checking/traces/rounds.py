@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from ...engine.lengths.curves import Floats
+from ...engine.bounded.curves import Floats
 from ..statistics.power import POWER_QUANTILE
 from .forward import ENDS, BeliefNode, Observation
 

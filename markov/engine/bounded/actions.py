@@ -16,8 +16,8 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from ...bounds import UnprovenError
 from ..chain import Chain
+from .curves import Floats as Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 

@@ -4,7 +4,7 @@ Chances, scores and mean lengths are bounded for every strategy among the moves 
 Where such strategies differ, and for any other question about lengths, the moves are settled in fractions first.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,9 +20,9 @@ from ...limits import (
 from ..absorption import Moments
 from ..best_play import BestPlay, best_play, for_speed
 from ..chain import Aim, Chain, Goal
+from ..equilibrium import Range, Targets, best_replies, equilibrium, first_moves
 from ..strategy_iteration import Moves
 from .actions import Actions, actions_of
-from .equilibrium import equilibrium_by_floats
 from .fixed_play import FixedPlay, rows_of
 from .moves import Shortlist, open_moves, shortlist, stakes, targets_of
 
@@ -157,3 +157,23 @@ class FloatChain:
             return (self._settled if self._play.actions.is_open else self._play).endings(start)
         found = {end: self._narrowly(lambda play, end=end: play.chances(mask([end]), [start]))[0] for end in ends}  # type: ignore[misc]
         return {end: chance for end, chance in found.items() if chance}
+
+
+_DOUBT = 1e-12
+
+
+def equilibrium_by_floats(chain: Chain, actions: Actions) -> Targets:
+    """Fractions are needed only if some side has two moves that floats cannot tell apart."""
+
+    def guessed(play: Targets, wanted: Mapping[Hashable, list[int]]) -> dict[Hashable, list[Range]]:
+        fixed = FixedPlay(chain, actions, rows_of(play, actions))
+        found = {side: fixed.estimates(fixed.ending_in(side))[at].tolist() for side, at in wanted.items()}
+        return {side: [(x - _DOUBT * abs(x), x + _DOUBT * abs(x)) for x in each] for side, each in found.items()}
+
+    def bounded(play: Targets, wanted: Mapping[Hashable, list[int]]) -> dict[Hashable, list[Range]]:
+        fixed = FixedPlay(chain, actions, rows_of(play, actions))
+        found = {side: fixed.chances(fixed.ending_in(side), at) for side, at in wanted.items()}
+        return {side: [(x.low, x.high) for x in each] for side, each in found.items()}
+
+    play, is_proven = best_replies(chain, bounded, best_replies(chain, guessed, first_moves(chain)).play)
+    return play if is_proven else equilibrium(chain, play)

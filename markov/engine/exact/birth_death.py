@@ -24,10 +24,10 @@ from collections import Counter
 from itertools import pairwise
 from typing import TypeAlias
 
-from ...ground import gcd
 from ...limits import (
     tracked,
 )
+from ...ratios import gcd
 from ..chain import Chain, Row
 
 _Matrix: TypeAlias = tuple[int, int, int, int, int]  # a, b, e, f, n

@@ -12,17 +12,16 @@ from itertools import chain
 from operator import mul
 from typing import Any, TypeAlias
 
-from ...exact import over_one_denominator
-from ...ground import gcd, mpq
 from ...limits import (
     tracked,
 )
+from ...ratios import gcd, mpq, over_one_denominator
 from .elimination import Equations
 from .system import System
 
 Rows: TypeAlias = dict[Any, dict[Any, int]]
-Values: TypeAlias = tuple[dict[Any, int], int]  # numerators, and their one denominator
-Leaving: TypeAlias = tuple[int, dict[Any, int]]  # a denominator, and the numerator for each exit
+Unknowns: TypeAlias = tuple[dict[Any, int], int]  # numerators, and their one denominator
+Outflow: TypeAlias = tuple[int, dict[Any, int]]  # a denominator, and the numerator for each exit
 
 _ONE, _SOURCE = "one", "source"  # the constant term of an equation, and the equation of what enters the component
 _FEW = 12
@@ -31,7 +30,7 @@ _HUBS_WORTH_AN_IMPORT = 800
 _LARGE_CORE = 580  # unknowns
 
 
-def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Values:
+def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Unknowns:
     """The exact value of every unknown in one component."""
     fills_in = _has_much_fill_in(rows)
     if fills_in and (values := _lifted(pivots, rows, constants)):
@@ -44,7 +43,7 @@ def solve_cycle(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, i
     return _substituted_back(equations, eliminated)
 
 
-def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dict[Any, int]]]) -> Values:
+def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dict[Any, int]]]) -> Unknowns:
     """Solve the dense core, and find the eliminated unknowns by back substitution."""
     core_constants = {unknown: row.pop(_ONE, 0) for unknown, row in equations.rows.items()}
     numerators, denominator = System.of(equations.pivots, equations.rows, core_constants).solved_densely()
@@ -57,7 +56,7 @@ def _substituted_back(equations: Equations, eliminated: list[tuple[int, int, dic
     return scaled, denominator * scale
 
 
-def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, int]) -> Leaving:
+def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, int]) -> Outflow:
     """How much of the inflow leaves the component for each node beyond it."""
     pivots = {node: pivot for node, (pivot, _) in nodes.items()}
     columns: Rows = {node: {} for node in nodes}
@@ -79,7 +78,7 @@ def outflow(nodes: Mapping[Any, tuple[int, dict[Any, int]]], inflow: dict[Any, i
     return _through_core(equations)
 
 
-def _leaving(visits: Values, exits: Rows) -> Leaving:
+def _leaving(visits: Unknowns, exits: Rows) -> Outflow:
     """What reaches each exit, given the expected visits."""
     numerators, denominator = visits
     leaving = {target: sum(numerators[i] * weight for i, weight in column.items()) for target, column in exits.items()}
@@ -87,7 +86,7 @@ def _leaving(visits: Values, exits: Rows) -> Leaving:
     return denominator // common, {target: amount // common for target, amount in leaving.items()}
 
 
-def _through_core(equations: Equations) -> Leaving:
+def _through_core(equations: Equations) -> Outflow:
     """The outflow by one solve of the transposed core, which says how much of each equation to add to the source's."""
     core, rows = equations.users, equations.rows
     columns = {term: {user: rows[user][term] for user in core[term] - {_SOURCE}} for term in core}
@@ -114,7 +113,7 @@ def _is_large(equations: Equations) -> bool:
     return len(equations.users) > _LARGE_CORE
 
 
-def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Values | None:
+def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int]) -> Unknowns | None:
     from .lifting import Lifter
 
     system = System.of(pivots, rows, constants)
@@ -122,7 +121,7 @@ def _lifted(pivots: Mapping[Any, int], rows: Rows, constants: Mapping[Any, int])
     return (dict(zip(rows, solved[0], strict=True)), solved[1]) if solved else None
 
 
-def _lifted_outflow(pivots: Mapping[Any, int], columns: Rows, inflow: dict[Any, int], exits: Rows) -> Leaving | None:
+def _lifted_outflow(pivots: Mapping[Any, int], columns: Rows, inflow: dict[Any, int], exits: Rows) -> Outflow | None:
     """The outflow by lifting, or None if floats cannot give it.
 
     The visits x (I - Q) = s take one solve. The values (I - Q) v = c take one for each exit, but are tried first:

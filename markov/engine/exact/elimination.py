@@ -8,10 +8,10 @@ per row to keep the numbers short. So the same code runs on whole numbers and on
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ...ground import gcd
 from ...limits import (
     tick,
 )
+from ...ratios import gcd
 
 
 class Equations:

@@ -13,10 +13,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from ...exact import Ratio
 from ...graphs import components
-from ...ground import gcd, lcm, mpq, mpz
 from ...limits import on_fractions, tracked
+from ...ratios import Ratio, gcd, lcm, mpq, mpz
 from .cycles import outflow
 
 Node: TypeAlias = tuple[int, dict[Any, int]]  # the pivot, and the row less any loop to the node itself

@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from ...exact import whole_weights
-from ...ground import mpq
 from ...model.steps import BOTH
+from ...ratios import mpq, whole_weights
 from ..chain import Chain, Row, SecretPlay
 from .matrix_game import Mix, Payoffs
 

@@ -13,7 +13,6 @@ from ...model.parameters import BookRules
 from ...model.settings import Setting, as_house_rules
 from ..contest import HOUSE_RULES, count_or_off
 from . import rulebook
-from .toss import Thrower
 
 
 class Faces(NamedTuple):
@@ -64,6 +63,19 @@ _SIXTH = Setting(
     ("rune", "blank"),
     stands_for=("faces", {"rune": "1:2:2:1", "blank": "1:2:1:2"}),
 )
+
+
+class Thrower(NamedTuple):
+    """A side's most dice, and the weights of what one of them does."""
+
+    dice: int
+    hit: int
+    block: int
+    nothing: int
+
+    @property
+    def bits(self) -> int:
+        return self.dice * (self.hit + self.block + self.nothing - 1).bit_length()
 
 
 class BloodRules(BookRules, book=rulebook.BloodDice):

@@ -4,11 +4,10 @@ from bisect import bisect
 from itertools import accumulate
 from math import exp, log
 
-from ...exact import rough
 from ...model.random_source import RandomSource
 from ...model.steps import UNFINISHED
-from ...simulation.base import Played
-from ...simulation.contest import ContestSimulator
+from ...ratios import rough
+from ...simulation.simulators import ContestSimulator, Played
 from .game import BloodDice
 from .settings import Faces
 

@@ -8,10 +8,10 @@ from operator import gt, itemgetter, lt
 from ...display import with_article
 from ...engine.advice import Move
 from ...errors import InputError
-from ...exact import Ratio, fraction
+from ...ratios import Ratio, fraction
 from .arena import Arena
 from .jacks import Jacks
-from .played import Matchup
+from .played import SquadPair
 from .rulebook import ACE, JACK, KING, NAMES, QUEEN, SPENT_JACK
 from .scores import FOLLOWER, LEADER
 from .settings import DestinyRules
@@ -23,7 +23,7 @@ _WORDS |= {SPENT_JACK: "the spent Jack", JACK: "a Jack", QUEEN: "the Queen", KIN
 
 
 def advise(
-    squads: Matchup, rules: DestinyRules, side: str, passed: bool, scores: tuple[int, int] | None
+    squads: SquadPair, rules: DestinyRules, side: str, passed: bool, scores: tuple[int, int] | None
 ) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves and the tips, under rules in which this side is optimal and the first option is known."""
     adviser = Adviser(Arena(rules), squads, side)
@@ -38,7 +38,7 @@ def advise(
 class Adviser:
     """Advises one side. Among equally good moves the first listed is best."""
 
-    def __init__(self, arena: Arena, squads: Matchup, side: str) -> None:
+    def __init__(self, arena: Arena, squads: SquadPair, side: str) -> None:
         self._arena, self._is_a = arena, side == "a"
         self._side = LEADER if side == arena.rules.first else FOLLOWER
         a, b = (arena.roster[key] for key in zip(squads, arena.styles, strict=True))

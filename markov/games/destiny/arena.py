@@ -14,13 +14,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from ...exact import Ratio
-from ...ground import mpq
 from ...limits import (
     GIB,
     tick,
 )
-from ...model.notation import Dice
+from ...model.notation import LikeDice
+from ...ratios import Ratio, mpq
 from .kings import King, PlainRound, Round
 from .scores import FOLLOWER, LEADER, Scores, totals
 from .settings import DestinyRules
@@ -139,7 +138,7 @@ class Arena:
         one, other = leader.style, follower.style
         return self._scores(one.dice, other.dice, leader.base - follower.base)
 
-    def _find_scores(self, leader: Dice, follower: Dice, lead: int) -> Scores:
+    def _find_scores(self, leader: LikeDice, follower: LikeDice, lead: int) -> Scores:
         return Scores(
             {total + lead: ways for total, ways in self._totals(leader).items()},
             self._totals(follower),

@@ -1,13 +1,15 @@
 """The whole game of Dice of Destiny. The order of the decks makes it far too large to solve, so it is simulated."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple, overload
 
 from ...errors import InputError, quoted, whole_number
 from ...estimates import Estimate, estimated_chance, estimated_mean
-from ...exact import rough
 from ...limits import (
     Progress,
     limited,
@@ -15,18 +17,16 @@ from ...limits import (
     tick,
     tracked,
 )
-from ...model.lists import Values
 from ...model.notation import read_pace
 from ...model.random_source import RandomSource
-from ...model.variants import Variants, read_vary
-from ...simulation.base import MOST_ROUNDS
+from ...model.variants import Values, Variants, read_vary
+from ...ratios import rough
+from ...simulation.simulators import MOST_ROUNDS
 from .cards import MOST_CARDS
-from .noise import estimated_percentile, evenness
-from .referee import PACK, Referee, round_size
+from .referee import PACK, SQUAD, Referee, WholeGame, even_shares, round_size
 from .rulebook import ANY_CARD
 from .settings import DestinyRules
 from .size import battles_size
-from .whole_game import SQUAD, WholeGame, even_shares
 
 _WHAT = "This campaign", "Try fewer --games or variants, or smaller squads or dice"
 _SIDE_A = (
@@ -205,3 +205,34 @@ def _read_squad(squad: int) -> int:
     if whole_number(squad, "The size of a squad", 1) > MOST_CARDS:
         raise InputError(f"A squad has 1 to {MOST_CARDS} cards. Give a smaller size.")
     return int(squad)
+
+
+def estimated_percentile(times_seen: Mapping[int, int], percent: int) -> Estimate | None:
+    """A percentile, with an interval between two order statistics that holds for any distribution, if games suffice.
+
+    Of n values, the number at or below the true percentile is at least binomial, and the number below it at most.
+    """
+    games = sum(times_seen.values())
+    ranks, at_most = range(games + 1), partial(_at_most, games=games, chance=percent / 100)
+    low, high = bisect_right(ranks, 0.025, key=at_most), bisect_left(ranks, 0.975, key=at_most) + 1
+    if low < 1 or high > games:
+        return None
+    values = sorted(times_seen)
+    reached = list(accumulate(times_seen[value] for value in values))
+    middle = -(-games * percent // 100)
+    return Estimate(*(float(values[bisect_left(reached, rank)]) for rank in (middle, low, high)))
+
+
+def evenness(counts: Sequence[int]) -> float:
+    """The p-value of equal chances: an exact two-sided binomial test of each count, with Bonferroni's correction."""
+    total, chance = sum(counts), 1 / len(counts)
+    tail = min(_at_most(min(counts), total, chance), _at_most(total - max(counts), total, 1 - chance))
+    tests = 1 if len(counts) == 2 else len(counts)  # either of two counts tells the other
+    return min(1.0, 2 * tests * tail)
+
+
+def _at_most(times: int, games: int, chance: float) -> float:
+    """The binomial distribution function."""
+    from scipy.special import betaincc
+
+    return float(betaincc(times + 1, games - times, chance)) if times < games else 1.0

@@ -7,9 +7,8 @@ from ...model.game_type import Parts
 from ...model.steps import Holding
 from ..facade import About, BuiltInGame
 from .arena import order_matters
-from .cards import is_named, read_squad, read_squads
-from .pack import require_supply, shortage
-from .played import Lineup, Matchup
+from .cards import is_named, read_squad, read_squads, require_supply, shortage
+from .played import Lineup, SquadPair
 from .rulebook import show_squad, troops
 from .settings import DestinyRules
 from .stepwise import Moment, StepwiseDestiny
@@ -56,7 +55,7 @@ class DestinyBattle(BuiltInGame):
         without_sides=". For the whole game, with its length and its winner, use `campaign`.",
     )
 
-    def _set_up(self, sides: Matchup, settings: Any) -> None:
+    def _set_up(self, sides: SquadPair, settings: Any) -> None:
         super()._set_up(sides, settings)
         require_dealable([sides])
 
@@ -85,7 +84,7 @@ class DestinyBattle(BuiltInGame):
     def decision_words(self, decision: Any) -> dict[str, Any]:
         return dict(self.steps.words(decision)) if isinstance(decision, Moment) else {}
 
-    def describe(self, state: Lineup | Matchup | Moment) -> str:
+    def describe(self, state: Lineup | SquadPair | Moment) -> str:
         if isinstance(state, Moment):
             return str(self.steps.describe(state))
         if not isinstance(state, Lineup):
@@ -94,7 +93,7 @@ class DestinyBattle(BuiltInGame):
         return f"{show_squad(state.a.cards) or 'none'} v {show_squad(state.b.cards) or 'none'}{first}"
 
 
-def require_dealable(matchups: Sequence[Matchup]) -> None:
+def require_dealable(matchups: Sequence[SquadPair]) -> None:
     for a, b in matchups:
         if not (is_named(a) and is_named(b)):
             require_supply(a + b)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from ...engine.advice import Move
-from ...engine.guide import Guide, Judgement, Prompt
+from ...engine.guide import Guide, Prompt, Standing
 from ...engine.shortcuts import solver_for
 from ...errors import InputError
 from ...model.model import Model
@@ -87,14 +87,14 @@ class BattleGuide(Guide):
         after: Moment = cast(Choice, self._book.step(now)).moves[names.get(move.action, "pass")]
         return after
 
-    def judge(self, state: Moment) -> Judgement:
+    def judge(self, state: Moment) -> Standing:
         chance, side = self._chance_of_a(state), self._chooser(state)
         odds: dict[Hashable, Any] = {"a": chance, "b": 1 - chance}
         if side is None:
-            return Judgement(odds, {})
+            return Standing(odds, {})
         moves = self._moves(state, side)
         best = [move.text for move in moves if move.best or move.tied]
-        return Judgement(odds, {move.text: move.chance for move in moves}, best, SIDES[side])
+        return Standing(odds, {move.text: move.chance for move in moves}, best, SIDES[side])
 
     def _chance_of_a(self, now: Moment) -> Fraction:
         step = self._book.step(now)

@@ -25,8 +25,7 @@ from functools import cached_property
 from operator import add, eq, itemgetter, mul, neg
 from typing import NamedTuple
 
-from ...exact import Ratio
-from ...ground import lcm, mpq
+from ...ratios import Ratio, lcm, mpq
 from .behind import BEST, Behind
 from .scores import FOLLOWER, LEADER, Scores
 from .tactics import Roller, Spending, Tactics

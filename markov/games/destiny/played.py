@@ -6,20 +6,19 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from ...exact import Ratio, exact_sum, whole_weights
-from ...ground import mpq
 from ...limits import (
     tracked,
 )
 from ...model.steps import ENDLESS, Chance, End, Step
+from ...ratios import Ratio, exact_sum, mpq, whole_weights
 from .arena import DRAWN, HALF, Arena, Fight, order_matters
+from .cards import deals
 from .jacks import Jacks
-from .pack import deals
 from .rulebook import Cards
 from .size import battles_dealt
 from .squads import Squad
 
-Matchup: TypeAlias = tuple[Cards, Cards]
+SquadPair: TypeAlias = tuple[Cards, Cards]
 Measure: TypeAlias = Callable[[Fight], Ratio]  # of a fight as A sees it
 Settled: TypeAlias = Fight | tuple[Fight, Fight]  # after the Jacks; two where the coin makes a difference
 
@@ -56,7 +55,7 @@ class Lineup(NamedTuple):
 class Battles:
     """Answers about any battles under one set of rules. As a game, its states are matchups and lineups."""
 
-    def __init__(self, arena: Arena, first_matchup: Matchup = ((), ())) -> None:
+    def __init__(self, arena: Arena, first_matchup: SquadPair = ((), ())) -> None:
         self.arena, self.jacks, self._start = arena, Jacks(arena), first_matchup
         self._leaders = arena.rules.leaders
         self._squads = [_Squads(arena, side) for side in (0, 1)]
@@ -64,10 +63,10 @@ class Battles:
 
     # The chain
 
-    def start(self) -> Matchup:
+    def start(self) -> SquadPair:
         return self._start
 
-    def step(self, state: Lineup | Matchup) -> Step:
+    def step(self, state: Lineup | SquadPair) -> Step:
         if not isinstance(state, Lineup):
             weights: dict[Lineup, int] = defaultdict(int)
             for a, b, weight in self._dealt(*state):
@@ -138,13 +137,13 @@ class Battles:
     def between(self, measure: Measure, a: Squad, b: Squad) -> Ratio:
         return _measured(measure, self._settled(a, b))
 
-    def measured(self, measure: Measure, matchups: Sequence[Matchup]) -> list[Ratio]:
+    def measured(self, measure: Measure, matchups: Sequence[SquadPair]) -> list[Ratio]:
         """For each matchup, the average over every way in which its unknown cards may be dealt."""
         if battles_dealt(matchups) == len(matchups):
             return self._measured_named(measure, matchups)
         return [self.average(measure, a, b) for a, b in tracked(matchups, 0.9)]
 
-    def _measured_named(self, measure: Measure, matchups: Sequence[Matchup]) -> list[Ratio]:
+    def _measured_named(self, measure: Measure, matchups: Sequence[SquadPair]) -> list[Ratio]:
         (squads_a, squads_b), settle = self._squads, self._settled
         settled = [settle(squads_a[a], squads_b[b]) for a, b in tracked(matchups, 0.8)]
         values = {each: _measured(measure, each) for each in tracked(list(dict.fromkeys(settled)))}

@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ...errors import one_of
-from ...exact import Ratio, exact_sum, fraction, rough
-from ...ground import mpq
 from ...limits import (
     Progress,
     limited,
     require,
     tracked,
 )
-from ...model.lists import Values
-from ...model.variants import Variants, read_vary
+from ...model.variants import Values, Variants, read_vary
+from ...ratios import Ratio, exact_sum, fraction, mpq, rough
 from .arena import Arena
-from .pack import draws
+from .cards import draws
 from .played import Battles
 from .rulebook import ANY_CARD, JACK, Cards, show_squad
 from .settings import DestinyRules

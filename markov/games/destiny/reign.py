@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...errors import InputError
-from ...exact import Ratio, exact_sum, fraction
-from ...ground import mpq
 from ...limits import (
     Progress,
     limited,
@@ -14,9 +12,9 @@ from ...limits import (
     tracked,
 )
 from ...model.notation import plain
+from ...ratios import Ratio, exact_sum, fraction, mpq
 from .arena import Arena
-from .cards import is_named, read_squad
-from .pack import draws, require_supply
+from .cards import draws, is_named, read_squad, require_supply
 from .played import Battles, Lineup
 from .rulebook import Cards
 from .settings import DestinyRules

@@ -7,12 +7,12 @@ from operator import mul, sub
 from typing import Any
 
 from ...limits import tick
-from ...model.notation import Dice
+from ...model.notation import LikeDice
 
 LEADER, FOLLOWER = 0, 1  # the side with the first option, and the other
 
 
-def totals(rolled: Dice) -> dict[int, int]:
+def totals(rolled: LikeDice) -> dict[int, int]:
     """In how many ways the dice show each total."""
     if rolled.sides == 1:
         return {rolled.number: 1}

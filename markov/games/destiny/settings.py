@@ -4,13 +4,13 @@ from typing import Self
 
 from ...engine.chain import Aim, Goal
 from ...errors import InputError, quoted, suggestion
-from ...model.notation import Dice, count, dice
+from ...model.notation import LikeDice, count, dice
 from ...model.parameters import BookRules
 from ...model.settings import SIDES, Setting, as_house_rules
 from .rulebook import QUEEN, Cards, DiceOfDestiny, troops
 
 
-def read_dice(text: str) -> Dice:
+def read_dice(text: str) -> LikeDice:
     found = dice(text)
     if found is None or not found.number:
         raise InputError(f"Cannot read {quoted(text)} as a side's dice. Give one or more of a kind, such as 2d6.")

@@ -12,18 +12,17 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import Shortcuts, Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError
-from ...exact import Ratio
-from ...ground import mpq
 from ...limits import (
     require,
 )
 from ...model.model import Model
-from ...model.notation import Dice
+from ...model.notation import LikeDice
 from ...model.steps import ENDLESS, RESULTS
+from ...ratios import Ratio, mpq
 from .arena import Arena
 from .cards import is_named
 from .game import require_dealable
-from .played import Battles, Matchup
+from .played import Battles, SquadPair
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, JACK, KING, QUEEN, Cards, troops
 from .settings import DestinyRules
 from .size import battles_size
@@ -37,7 +36,7 @@ class BattleArithmetic(ExactArithmetic):
 
     gains_by_bounds = False
 
-    def __init__(self, model: Model, size: Size, matchups: Sequence[Matchup]) -> None:
+    def __init__(self, model: Model, size: Size, matchups: Sequence[SquadPair]) -> None:
         self._battles = Battles(Arena(model.game.settings))
         super().__init__(Problem(model, size, self._battles, matchups))
         self._values: dict[Hashable, list[Ratio]] = {}
@@ -71,21 +70,21 @@ class BattleArithmetic(ExactArithmetic):
 class BattleShortcuts(Shortcuts):
     """The fast solver, sizes and advice of Dice of Destiny."""
 
-    def family(self, sides: Matchup, settings: DestinyRules) -> Hashable:
+    def family(self, sides: SquadPair, settings: DestinyRules) -> Hashable:
         return None if self.covers(sides, settings) else sides
 
-    def family_for_chances(self, sides: Matchup, settings: DestinyRules) -> Hashable:
+    def family_for_chances(self, sides: SquadPair, settings: DestinyRules) -> Hashable:
         return None
 
-    def covers(self, sides: Matchup, settings: DestinyRules) -> bool:
+    def covers(self, sides: SquadPair, settings: DestinyRules) -> bool:
         """The fast solver spends nothing where moves are equal, but a lone chooser may hurry a foregone battle."""
         return not (_is_foregone(sides, settings) and _goal([sides], settings).line)
 
-    def size(self, family: Sequence[Matchup], settings: DestinyRules) -> Size:
+    def size(self, family: Sequence[SquadPair], settings: DestinyRules) -> Size:
         require_dealable(family)
         return battles_size(family, settings)
 
-    def solver(self, model: Model, family: Sequence[Matchup]) -> Solver:
+    def solver(self, model: Model, family: Sequence[SquadPair]) -> Solver:
         settings = model.game.settings
         if len(family) == 1 and not self.covers(family[0], settings):
             return Solver(Problem(model.varied(family[0])), is_plain=True)
@@ -114,19 +113,19 @@ class BattleShortcuts(Shortcuts):
         return Advice(model.game, side, moves, tips, _goal([model.sides], settings).line)
 
 
-def _goal(family: Sequence[Matchup], settings: DestinyRules) -> Goal:
+def _goal(family: Sequence[SquadPair], settings: DestinyRules) -> Goal:
     has_powers = any(not {JACK, KING, ACE, ANY_CARD}.isdisjoint(a + b) for a, b in family)
     return settings.goal if has_powers else Goal()
 
 
-def _is_foregone(sides: Matchup, settings: DestinyRules) -> bool:
+def _is_foregone(sides: SquadPair, settings: DestinyRules) -> bool:
     """Whether both sides have troops, and one has none that can ever beat the other's best."""
     a, b = map(_score_range, sides, settings.dice, (settings.queen,) * 2)
     return bool(a and b and (a[1] <= b[0] or b[1] <= a[0]))
 
 
 @lru_cache(4096)
-def _score_range(cards: Cards, dice: Dice, queen: str) -> tuple[int, int] | None:
+def _score_range(cards: Cards, dice: LikeDice, queen: str) -> tuple[int, int] | None:
     """The least and the most that a squad's best troop can score. An unknown card is taken for a troop."""
     unknown = (2, 10) if ANY_TROOP in cards or ANY_CARD in cards else ()
     if not (troops(cards) or unknown):

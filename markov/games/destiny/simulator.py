@@ -1,7 +1,7 @@
 """Battles of Dice of Destiny, dealt from a real pack and fought before the referee."""
 
 from ...model.steps import UNFINISHED
-from ...simulation.base import Played, Simulator
+from ...simulation.simulators import Played, Simulator
 from .cards import RANKS, is_named
 from .game import DestinyBattle
 from .referee import PACK, Fighter, Referee, round_size

@@ -5,8 +5,8 @@ from itertools import chain
 from math import inf, log2
 
 from ...engine.chain import Size
-from ...exact import rough
-from .pack import most_squads
+from ...ratios import rough
+from .cards import most_squads
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, KING, Cards, troops
 from .settings import DestinyRules
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...model.notation import Dice
+from ...model.notation import LikeDice
 from .cards import adding
 from .rulebook import ACE, JACK, KING, QUEEN, SPENT_JACK, TROOPS, Cards, show_squad, troops, without
 
@@ -14,7 +14,7 @@ from .rulebook import ACE, JACK, KING, QUEEN, SPENT_JACK, TROOPS, Cards, show_sq
 class Style(NamedTuple):
     """Everything about a side but its cards. The words are the values of the settings."""
 
-    dice: Dice
+    dice: LikeDice
     play: str
     jack: str
     queen: str
@@ -27,7 +27,7 @@ class Style(NamedTuple):
         if not queens or self.queen == "off":
             return self
         if self.queen == "die":
-            return self._replace(dice=Dice(self.dice.number + queens, self.dice.sides))
+            return self._replace(dice=LikeDice(self.dice.number + queens, self.dice.sides))
         return self._replace(bonus=self.bonus + queens * int(self.queen))
 
 

@@ -6,7 +6,7 @@ Seeded games of a subclass depend on their order and their weights.
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...model.notation import Dice
+from ...model.notation import LikeDice
 from ...model.steps import Chance, Choice, End
 from .rulebook import (
     ANY_CARD,
@@ -93,7 +93,7 @@ class StepwiseDestiny(DiceOfDestiny):
         side = now.scores.index(0)
         squad = now.squads[side]
         base = self.forward(squad) + self.bonus(squad)
-        rolled = _totals(Dice(*self.dice_of(side, squad)))
+        rolled = _totals(LikeDice(*self.dice_of(side, squad)))
         return Chance({now.scoring(side, base + total): ways for total, ways in rolled.items()}, rounds=0)
 
     def compare(self, now: Moment) -> Chance | Choice:

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from ...engine.guide import Guide, Judgement, Prompt
+from ...engine.guide import Guide, Prompt, Standing
 from ...engine.shortcuts import shortcuts_for, solver_for
 from ...engine.solution import Solution
-from .faces import Die, roll_weights
-from .hands import Hand, hand_of, show_hand
+from .hands import Die, Hand, hand_of, roll_weights, show_hand
 
 
 class Hands(NamedTuple):
@@ -47,18 +46,18 @@ class WarGuide(Guide):
                 results[f"A ties with a d{other}"] = Hands(_changed(a, own, -1), _changed(b, other, -1))
         return Prompt(f"A rolls a d{own}" if results else "Every roll is a tie, so play never ends.", results)
 
-    def judge(self, state: Hands) -> Judgement:
+    def judge(self, state: Hands) -> Standing:
         model = self.model.varied((state.a, state.b), self.model.settings.advising("a"))
         odds = Solution(solver_for(model, "auto")).odds
         if len(state.a) < 2 or not state.b:
-            return Judgement(odds, {})
+            return Standing(odds, {})
         advice = shortcuts_for(model).advise(model, "a", False, None, "auto")
         chances = {move.text: move.chance for move in advice.moves}
         if state.picked:
-            return Judgement({"a": chances[f"roll a d{state.picked}"]}, {})
+            return Standing({"a": chances[f"roll a d{state.picked}"]}, {})
         shares = {move.text: move.share for move in advice.moves if move.share}
         best = [move.text for move in advice.moves if move.best or move.tied]
-        return Judgement(odds, chances, best, "a", shares if len(shares) > 1 else None)
+        return Standing(odds, chances, best, "a", shares if len(shares) > 1 else None)
 
     def held(self, state: Hands) -> list[str]:
         return [show_hand(hand).replace("+", " + ") for hand in (state.a, state.b)]

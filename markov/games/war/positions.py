@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from ...model.game_type import Matchup
 from ...model.steps import BOTH, Chance, Choice, Holding, Step, ending
-from .faces import Die, roll_weights
-from .hands import Hand, dice_in, hand_of, pooled, show_hand
+from .hands import Die, Hand, dice_in, hand_of, pooled, roll_weights, show_hand
 from .settings import WarRules
 
 

@@ -10,14 +10,14 @@ from ...engine.chain import Size
 from ...engine.shortcuts import Symbolic, Walk, solver_for
 from ...engine.solver import Solver
 from ...errors import InputError
-from ...exact import rough
 from ...model.game_type import GameType, Matchup
 from ...model.model import Model
 from ...model.settings import SIDES, Rules
+from ...ratios import rough
 from ..contest import ContestShortcuts, is_single, refuse_house_rules
-from .faces import sides as sides_of
 from .game import DiceWar
 from .hands import Hand, dice_in, hand_of, pooled
+from .hands import sides as sides_of
 from .positions import Positions
 from .settings import WarRules
 

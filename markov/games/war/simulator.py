@@ -5,13 +5,11 @@ from functools import partial
 from typing import Any
 
 from ...engine.shortcuts import shortcuts_for
-from ...exact import rough
 from ...model.steps import UNFINISHED, Mixes
-from ...simulation.base import Played
-from ...simulation.contest import ContestSimulator
-from .faces import Die, faces, sides
+from ...ratios import rough
+from ...simulation.simulators import ContestSimulator, Played
 from .game import DiceWar
-from .hands import dice_in, hand_of, pooled, show_hand
+from .hands import Die, dice_in, faces, hand_of, pooled, show_hand, sides
 
 
 class WarSimulator(ContestSimulator):

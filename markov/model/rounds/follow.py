@@ -11,7 +11,7 @@ from ...errors import InputError, MarkovError, quoted
 from ...limits import (
     OR_SIMULATE,
 )
-from ..inner import FORGOTTEN, Inner, Score, StartAgainError, Way
+from ..inner import FORGOTTEN, Inner, Points, StartAgainError, Way
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, Step
 from .dice import ROLLED, RealDice
@@ -150,7 +150,7 @@ class Rounds:
             with suppress(Exception):
                 self._whole.run(first, Script())
 
-    def decision_after(self, state: Any, answers: tuple[Any, ...]) -> tuple[Hashable, Score]:
+    def decision_after(self, state: Any, answers: tuple[Any, ...]) -> tuple[Hashable, Points]:
         """The chain's state at the decision to which a round's answers lead, and the score that is counted by then."""
         if not answers:
             return state, None
@@ -179,7 +179,7 @@ class Rounds:
             ways.append(Way(decision, answers, points, self._whole.variables_after(state, answers)))
         return ways
 
-    def play(self, state: Any, random: RandomSource, strategy: Callable[[], Any]) -> tuple[Any, int, Score]:
+    def play(self, state: Any, random: RandomSource, strategy: Callable[[], Any]) -> tuple[Any, int, Points]:
         """One call with real dice: the next state or the `End`, the rounds that it took, and what it scored."""
         last, told = state, 0
 

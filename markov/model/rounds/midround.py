@@ -7,10 +7,10 @@ from itertools import repeat
 from math import lcm
 from typing import Any, TypeAlias
 
-from ..inner import REFUSED, Inner, Score
+from ..inner import REFUSED, Inner, Points
 from ..steps import Chance, Choice, End, Step
 
-Ways: TypeAlias = dict[tuple[int, Score, int], dict[Any, int]]  # weights, by rounds, score and denominator
+Ways: TypeAlias = dict[tuple[int, Points, int], dict[Any, int]]  # weights, by rounds, score and denominator
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Leaving(Inner):
     state: Any
     target: Any
     rounds: int
-    score: Score
+    score: Points
 
     def moment(self, describe: Callable[[Any], str]) -> str:
         return f"on the way to {describe(self.target)}"

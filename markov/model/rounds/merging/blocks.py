@@ -10,10 +10,9 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, TypeAlias
 
-from ....exact import Ratio, over_one_denominator
-from ....ground import mpq
 from ....limits import tick
-from ...inner import Score
+from ....ratios import Ratio, mpq, over_one_denominator
+from ...inner import Points
 from ..dice import ROLLED, Dice, Play
 from ..script import Script
 from ..throws import Throw
@@ -51,7 +50,7 @@ class Scored(NamedTuple):
 Effect: TypeAlias = int | Scored
 
 
-def flags_and_score(effect: Effect) -> tuple[int, Score]:
+def flags_and_score(effect: Effect) -> tuple[int, Points]:
     return (effect.flags, effect.points) if isinstance(effect, Scored) else (effect, None)
 
 

@@ -19,8 +19,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any, TypeAlias, cast
 
-from ....exact import Ratio
 from ....graphs import components
+from ....ratios import Ratio
 from .blocks import NO_EFFECT, ONE, BlockRunner, Effect, Law, Outcome, Pause, Scored, waiting_for
 from .growth import endless_variable, grows_without_end
 from .places import named_values

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ....ground import lcm
-from ...inner import FORGOTTEN, Score
+from ....ratios import lcm
+from ...inner import FORGOTTEN, Points
 from ...steps import Choice, End, Step, choice_of
 from ..dice import ROLLED, UNTIMED
 from ..midround import Ended, Leaving, Ways, is_a_state, step_of
@@ -76,7 +76,7 @@ class MergedRounds:
             targets[move] = Leaving(origin, target, rounds, score) if rounds or score is not None else target
         return choice_of(decision, targets)
 
-    def _arrival(self, origin: Any, before: Effect, outcome: Outcome) -> tuple[Any, int, Score]:
+    def _arrival(self, origin: Any, before: Effect, outcome: Outcome) -> tuple[Any, int, Points]:
         """The state of the chain that an outcome is, and the time and the score that are counted on the way to it."""
         block, values, effect, pause = outcome
         effect = before | effect
@@ -94,7 +94,7 @@ class MergedRounds:
         flags |= ALIASED * (type(values) is Aliased)
         return Place((FORGOTTEN if is_counted else origin, flags, block, pause, *values)), int(is_counted), score
 
-    def decision_after(self, state: Any, answers: Sequence[Any]) -> tuple[Hashable, Score]:
+    def decision_after(self, state: Any, answers: Sequence[Any]) -> tuple[Hashable, Points]:
         """The place to which answers lead from a round's first state or from a decision, and their score."""
         told = self._told
         told.told = deque(answers)

@@ -11,9 +11,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 
-from ...exact import Ratio
 from ...graphs import components
-from ...ground import mpq
 from ...limits import (
     LongFractionsError,
     MaybeIrrationalError,
@@ -21,6 +19,7 @@ from ...limits import (
 )
 from ...model.settings import SIDES
 from ...model.steps import BOTH
+from ...ratios import Ratio, mpq
 from ..best_play import stakes
 from ..chain import Chain
 from ..strategy_iteration import ZeroSumGame

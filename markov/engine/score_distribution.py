@@ -15,15 +15,14 @@ from enum import Enum
 from typing import Any
 
 from ..bounds import Bounds, UnprovenError, within
-from ..exact import Ratio, exact_sum, over_one_denominator, sums_by_key, whole_weights
 from ..graphs import components
-from ..ground import mpq
 from ..limits import (
     LongFractionsError,
     impatient,
     tick,
 )
 from ..model.steps import Chance, End, Step
+from ..ratios import Ratio, exact_sum, mpq, over_one_denominator, sums_by_key, whole_weights
 from .arithmetic import Arithmetic
 from .chain import Chain, Row
 from .exact.visits import ABSORBING, Node, absorbed, without_loop

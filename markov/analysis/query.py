@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, TypeAlias
 from ..bounds import Bounds
 from ..display import MORE_PLAYERS, counted
 from ..errors import InputError, LimitError, quoted
-from ..model.lists import Values, entries
 from ..model.notation import chance, count, plain, rational, read_pace
 from ..model.settings import spelling
+from ..model.variants import Values, entries
 from .columns import CHANCES, DRAMA, Record, is_chance, read_column, read_columns, usual
 
 Exactly: TypeAlias = Callable[[str, list[int], bool], list[Any]]  # a column's exact cells by row; and whether to wait

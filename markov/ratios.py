@@ -1,4 +1,4 @@
-"""Exact numbers: GMP's inside the library, `fractions.Fraction` at its edge."""
+"""Exact numbers: GMP's inside the library, or Python's own in a browser, and `fractions.Fraction` at its edge."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,20 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeAlias, TypeVar
 
-from .ground import lcm, mpz
+try:
+    from gmpy2 import gcd as gcd
+    from gmpy2 import isqrt as isqrt
+    from gmpy2 import lcm as lcm
+    from gmpy2 import mpq as mpq
+    from gmpy2 import mpz as mpz
+    from gmpy2 import unpack as unpack
+except ModuleNotFoundError:
+    gcd, isqrt, lcm, mpq, mpz = math.gcd, math.isqrt, math.lcm, Fraction, int
+
+    def unpack(number: Any, bits: int) -> list[Any]:
+        """The number's digits in base 2**bits, lowest first."""
+        return [number >> shift & (1 << bits) - 1 for shift in range(0, number.bit_length() or 1, bits)]
+
 
 Ratio: TypeAlias = Any  # an mpq, which has no type stubs
 Exact: TypeAlias = Fraction | float  # the float is only ever math.inf

@@ -9,9 +9,9 @@ import markov
 from markov.bounds import NEARLY_BEST, Bounds, is_nearly_best
 from markov.display import MORE_PLAYERS, counted, number, one_line, percentage
 from markov.errors import InputError
-from markov.exact import Exact, written
 from markov.model.notation import in_minutes, read_pace
 from markov.model.steps import numbers_in_order
+from markov.ratios import Exact, written
 
 from .screen import BOLD, COLOURS, FAINT, Screen
 
@@ -69,7 +69,7 @@ def _rough_share(chance: float, is_certain: bool) -> str:
     return "0%" if not chance else "<0.1%" if chance < 0.0005 else f"{chance:.1%}"
 
 
-class Page(Screen):
+class Printer(Screen):
     """A screen that writes numbers as --digits, --exact and --pace ask, and remembers what its footer must explain."""
 
     def __init__(self, digits: int, exact: bool, file: IO[Any] | None = None, pace: float | None = None) -> None:

@@ -13,10 +13,10 @@ from markov.analysis.columns import PERCENTILES
 from markov.bounds import Bounds
 from markov.display import csv_text, csv_writer, number, one_line
 from markov.errors import InputError, quoted
-from markov.exact import Exact, written
 from markov.model.settings import SIDES
+from markov.ratios import Exact, written
 
-from .page import Page
+from .printer import Printer
 from .screen import note
 
 _AT_ONCE = 100  # rows
@@ -63,22 +63,22 @@ def to_json(value: Any, indent: int | None = 2) -> str:
 
 
 def write_json(
-    page: Page,
+    out: Printer,
     head: Mapping[str, Any],
     rows: Iterable[Mapping[str, Any]] | None,
     tail: Callable[[], Mapping[str, Any]] = dict,
 ) -> None:
     """The tail has the keys that are known only once the rows are."""
     if rows is None:
-        return page.lines([to_json({**head, **tail()})])
+        return out.lines([to_json({**head, **tail()})])
     opening, joint = to_json(head, None).removesuffix("}") + ', "rows": [', "\n"
     for row in rows:
-        page.write(f"{opening}{joint}  {to_json(row, None)}")
-        if page.is_closed:
+        out.write(f"{opening}{joint}  {to_json(row, None)}")
+        if out.is_closed:
             return
         opening, joint = "", ",\n"
     closing = "".join(f", {to_json(key)}: {to_json(value, None)}" for key, value in tail().items())
-    page.write(f"{opening}\n]{closing}}}\n")
+    out.write(f"{opening}\n]{closing}}}\n")
 
 
 def _decimal(value: Fraction) -> float | str:
@@ -98,16 +98,16 @@ def with_ends(row: Mapping[str, Any]) -> dict[str, Any]:
     return wider
 
 
-def write_csv(page: Page, rows: Iterable[dict[str, Any]], header: Iterable[str] = ()) -> None:
+def write_csv(out: Printer, rows: Iterable[dict[str, Any]], header: Iterable[str] = ()) -> None:
     """Writes the rows as they come, a batch at a time. The header is for when there are no rows."""
     texts: dict[int, str] = {}  # many cells of a large table are one object
     kept = []  # so that no other object takes its id
 
     def shown(value: Any) -> Any:
         if isinstance(value, Fraction):
-            text = written(value) if page.exact else str(_decimal(value))
+            text = written(value) if out.exact else str(_decimal(value))
         elif isinstance(value, str) and not _SIGNED_NUMBER.fullmatch(value):
-            text = csv_text(one_line(value) if page.is_terminal else value)
+            text = csv_text(one_line(value) if out.is_terminal else value)
         else:
             return value
         kept.append(value)
@@ -117,28 +117,28 @@ def write_csv(page: Page, rows: Iterable[dict[str, Any]], header: Iterable[str] 
     def write(lines: Iterable[Iterable[Any]]) -> None:
         cells = ([texts.get(id(value)) or shown(value) for value in line] for line in lines)
         csv_writer(batch := io.StringIO()).writerows(cells)
-        page.write(batch.getvalue())
+        out.write(batch.getvalue())
 
     rows = iter(rows)
     first = list(islice(rows, 1))
     write([first[0], first[0].values()] if first else [header])
-    while not page.is_closed and (some := list(islice(rows, _AT_ONCE))):
+    while not out.is_closed and (some := list(islice(rows, _AT_ONCE))):
         write(map(dict.values, some))
-    if page.exact:
+    if out.exact:
         note(_DATES)
 
 
 def write_markdown(
-    page: Page, tables: Iterable[tuple[str, Sequence[Sequence[str]], int]], remarks: Iterable[str]
+    out: Printer, tables: Iterable[tuple[str, Sequence[Sequence[str]], int]], remarks: Iterable[str]
 ) -> None:
     """Each table is a heading, rows of which the first is the header, and the number of columns that name a row."""
     for heading, rows, labels in tables:
         if heading.strip():
-            page.lines([f"**{_escaped(heading.strip())}**", ""])
-        page.lines([*_table_lines(rows, labels), ""])
+            out.lines([f"**{_escaped(heading.strip())}**", ""])
+        out.lines([*_table_lines(rows, labels), ""])
     # More marks have a meaning at the start of a line.
     paragraphs = (re.sub(r"^([0-9]+(?=[.)] )|(?=[-+#>]))", r"\1\\", _escaped(text)) for text in remarks if text)
-    page.lines(["\n\n".join(paragraphs)])
+    out.lines(["\n\n".join(paragraphs)])
 
 
 def _escaped(text: str) -> str:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...display import one_line
-from ...engine.lengths.curves import Floats
+from ...engine.bounded.curves import Floats
 from ...engine.solution import Solution
 from ...errors import quoted
 from ...logs.log import Figure, Span, Summary
@@ -26,8 +26,8 @@ from ..statistics.laws import Law
 from ..statistics.p_values import Counts, ScoreSum, binomial_tail, bonferroni, combined
 from ..statistics.power import detectable_result, detectable_shift
 from ..theory import Setup
-from .evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
 from .histogram import LoggedLaw
+from .result_evidence import ResultEvidence, ResultJudgement, chebyshev, odd_counts
 
 _MOST_ROWS_NAMED = 10
 _RESULTS = "results"

@@ -17,10 +17,10 @@ from ...engine.bounded.guesses import ApproximateSolver, best_actions
 from ...engine.bounded.moves import stakes
 from ...engine.chain import Aim, Chain, Goal
 from ...engine.problem import Problem
-from ...exact import Ratio, whole_weights
+from ...ratios import Ratio, whole_weights
 
-Mix: TypeAlias = tuple[tuple[Hashable, Ratio], ...]  # the moves that are played, with their shares
-Preference: TypeAlias = tuple[Mix, ...]  # of which the first that is legal is played
+Shares: TypeAlias = tuple[tuple[Hashable, Ratio], ...]  # the moves that are played, with their shares
+Preference: TypeAlias = tuple[Shares, ...]  # of which the first that is legal is played
 
 _LEAK = 1e-9  # keeps the visits finite where play circles for ever
 _NOISE = 1e-10  # as a share of the largest value
@@ -28,14 +28,14 @@ _MOST_TRIES, _MOST_STATES_TRIED = 60, 4_000_000
 _MOST_MIXES = 20  # that are tried for one row
 
 
-class Question(NamedTuple):
+class Decision(NamedTuple):
     """One of the side's decisions."""
 
     state: int
     targets: dict[Hashable, Sequence[int]]  # by move: one, or at a secret choice one for each move of the other side
-    best: Mix
+    best: Shares
 
-    def allows(self, mix: Mix) -> bool:
+    def allows(self, mix: Shares) -> bool:
         return all(move in self.targets for move, _ in mix)
 
 
@@ -46,25 +46,25 @@ class Figures(NamedTuple):
     visits: list[float]
 
 
-def questions_of(chain: Chain, play: Mapping[int, int], side: Hashable) -> list[Question]:
+def decisions_of(chain: Chain, play: Mapping[int, int], side: Hashable) -> list[Decision]:
     """The decisions at which the side has more than one move."""
     found = []
     for state in (state for state, chooser in chain.choosers.items() if chooser == side):
         moves = chain.moves(state)
         best = next(move for move, target in moves.items() if target == play[state])
-        found.append(Question(state, {move: (target,) for move, target in moves.items()}, ((best, 1),)))
+        found.append(Decision(state, {move: (target,) for move, target in moves.items()}, ((best, 1),)))
     for state, (a, b, targets) in chain.secrets.items():
         mix, rows = (a, targets) if side == "a" else (b, list(zip(*targets, strict=True)))
         played = tuple((move, share) for move, share in mix.items() if share)
-        found.append(Question(state, dict(zip(mix, rows, strict=True)), played))
-    return [question for question in found if len(question.targets) > 1]
+        found.append(Decision(state, dict(zip(mix, rows, strict=True)), played))
+    return [decision for decision in found if len(decision.targets) > 1]
 
 
 class CardSearch:
-    """A card is a preference for each row, and a row is the questions that it serves."""
+    """A card is a preference for each row, and a row is the decisions that it serves."""
 
     def __init__(
-        self, problem: Problem, chain: Chain, play: dict[int, int], side: Hashable, rows: list[list[Question]]
+        self, problem: Problem, chain: Chain, play: dict[int, int], side: Hashable, rows: list[list[Decision]]
     ) -> None:
         self.problem, self.chain, self.play, self.side, self.rows = problem, chain, play, side, rows
         self.at_best = self._figures(chain.playing(play))
@@ -93,23 +93,23 @@ class CardSearch:
             choices = dict.fromkeys(frozenset(order[:count]) for order in (list(changes), seldom))
             yield [[changes[index] if index in some else old for index, old in enumerate(card)] for some in choices]
 
-    def _mixes(self, card: list[Preference]) -> list[tuple[Question, Mix]]:
+    def _mixes(self, card: list[Preference]) -> list[tuple[Decision, Shares]]:
         return [(each, _played(each, wanted)) for row, wanted in zip(self.rows, card, strict=True) for each in row]
 
     def is_best_play(self, card: list[Preference]) -> bool:
-        return all(mix == question.best for question, mix in self._mixes(card))
+        return all(mix == decision.best for decision, mix in self._mixes(card))
 
     def kept_to(self, card: list[Preference]) -> Chain:
         """The chain in which the side keeps to the card, and the others are free."""
         chain, secret, rows = self.chain, {}, {}
-        for question, mix in self._mixes(card):
-            if question.state in chain.secrets:
-                secret[question.state] = [dict(mix).get(move, 0) for move in question.targets]
+        for decision, mix in self._mixes(card):
+            if decision.state in chain.secrets:
+                secret[decision.state] = [dict(mix).get(move, 0) for move in decision.targets]
             else:
                 shares = defaultdict[int, Ratio](int)
                 for move, share in mix:
-                    shares[question.targets[move][0]] += share
-                rows[question.state] = whole_weights(shares) if len(shares) > 1 else dict.fromkeys(shares, 1)
+                    shares[decision.targets[move][0]] += share
+                rows[decision.state] = whole_weights(shares) if len(shares) > 1 else dict.fromkeys(shares, 1)
         if chain.secrets and (secrets := self.problem.secret_choices):
             forced = {state: [1] for state in chain.secrets}
             chain = secrets.against(forced | secret, self.side)
@@ -151,44 +151,44 @@ class CardSearch:
                 found.append((-gain, index, new))
         return {index: new for _, index, new in sorted(found)}
 
-    def _preference(self, row: list[Question], figures: Figures) -> Preference:
+    def _preference(self, row: list[Decision], figures: Figures) -> Preference:
         """The best mix for the row, then the best for those of its decisions that do not allow that, and so on."""
         found = []
         while row:
             found.append(self._least_loss(row, figures))
-            row = [question for question in row if not question.allows(found[-1])]
+            row = [decision for decision in row if not decision.allows(found[-1])]
         return tuple(found)
 
-    def _least_loss(self, row: list[Question], figures: Figures) -> Mix:
+    def _least_loss(self, row: list[Decision], figures: Figures) -> Shares:
         """Among equals, it is the one that is most often best play's own, and so leads where best play does."""
-        if figures is self.at_best and all(question.best == row[0].best for question in row):
+        if figures is self.at_best and all(decision.best == row[0].best for decision in row):
             return row[0].best
         often = sorted((each for each in row if len(each.best) > 1), key=lambda each: -figures.visits[each.state])
         mixes = list(dict.fromkeys(each.best for each in often))[:_MOST_MIXES]
-        sums = defaultdict[Mix, list[float]](lambda: [0.0] * 5)
-        for question in row:
-            legal = [*(((move, 1),) for move in question.targets), *filter(question.allows, mixes)]
-            worths = [_worth(question, mix, figures) for mix in legal]
-            most, visits = max(worths), figures.visits[question.state]
+        sums = defaultdict[Shares, list[float]](lambda: [0.0] * 5)
+        for decision in row:
+            legal = [*(((move, 1),) for move in decision.targets), *filter(decision.allows, mixes)]
+            worths = [_worth(decision, mix, figures) for mix in legal]
+            most, visits = max(worths), figures.visits[decision.state]
             for mix, worth in zip(legal, worths, strict=True):
-                loss, strays = most - worth if most - worth > self._noise else 0, mix != question.best
+                loss, strays = most - worth if most - worth > self._noise else 0, mix != decision.best
                 terms = visits, visits * loss, visits * strays, loss, strays
                 sums[mix] = [total + term for total, term in zip(sums[mix], terms, strict=True)]
 
-        def rank(mix: Mix) -> tuple[float, ...]:
+        def rank(mix: Shares) -> tuple[float, ...]:
             visits, loss, strays, *unweighted = sums[mix]
             return (loss / visits, strays / visits, *unweighted) if visits else (np.inf, 0, *unweighted)
 
         return min(sums, key=rank)
 
 
-def _played(question: Question, preference: Preference) -> Mix:
-    return preference[0] if len(preference) == 1 else next(filter(question.allows, preference))
+def _played(decision: Decision, preference: Preference) -> Shares:
+    return preference[0] if len(preference) == 1 else next(filter(decision.allows, preference))
 
 
-def _worth(question: Question, mix: Mix, figures: Figures) -> float:
+def _worth(decision: Decision, mix: Shares, figures: Figures) -> float:
     """Against the best reply, at a secret choice."""
     if len(mix) == 1:
-        return min(map(figures.worth.__getitem__, question.targets[mix[0][0]]))
-    terms = ([float(share) * figures.worth[target] for target in question.targets[move]] for move, share in mix)
+        return min(map(figures.worth.__getitem__, decision.targets[mix[0][0]]))
+    terms = ([float(share) * figures.worth[target] for target in decision.targets[move]] for move, share in mix)
     return min(map(sum, zip(*terms, strict=True)))

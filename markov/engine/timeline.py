@@ -5,23 +5,26 @@ states. So every row here takes exactly one round, and the game rests only where
 """
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import islice
+from time import process_time
 from typing import NamedTuple
 
-from ...exact import Ratio, rough, whole_weights
-from ...graphs import components
-from ...ground import gcd, lcm, mpq, mpz
-from ...limits import (
+from ..bounds import UnprovenError
+from ..graphs import components
+from ..limits import (
+    at_most,
     on_fractions,
     require,
     require_fractions,
     tick,
     tracked,
 )
-from ...model.steps import RESULTS
-from ..chain import Chain, Row
-from ..exact.visits import ABSORBING, Node, absorbed, without_loop
+from ..model.steps import RESULTS
+from ..ratios import Ratio, gcd, lcm, mpq, mpz, rough, whole_weights
+from .chain import Chain, Row
+from .exact.visits import ABSORBING, Node, absorbed, without_loop
 
 FEWER_ROUNDS = "Try fewer rounds"
 FOLLOWING = "Following so many rounds"
@@ -171,3 +174,54 @@ class Timeline:
         for state, outcome in ends.items():
             totals[outcome] += amounts.get(state, 0)
         return totals
+
+
+SECONDS = 60  # percentiles come beside other answers, so they get less than the full limit
+
+
+class Percentiles:
+    """Follows each start of a timeline as far as a question needs. `FloatPercentiles` is far quicker, given NumPy."""
+
+    def __init__(self, timeline: Timeline, endless: Sequence[Ratio]) -> None:
+        self._timeline, self._endless = timeline, endless
+        self._seconds_left: float = SECONDS
+
+    def find(self, percent: Fraction) -> list[int | None]:
+        """For each start, the fewest rounds by which that share of games has ended, if it ever has."""
+        began = process_time()
+        try:
+            with at_most(self._seconds_left, f"The percentiles take over {SECONDS} seconds, their limit"):
+                return self._find(1 - mpq(percent) / 100)
+        finally:
+            self._seconds_left -= process_time() - began
+
+    def _find(self, left: Ratio) -> list[int | None]:
+        found: dict[int, int | None] = {}
+        for start, endless in enumerate(self._endless):
+            if not (endless < left or endless > left or left <= endless <= left):
+                raise UnprovenError("Bounds cannot tell whether that share of games ends.")
+            if left <= endless <= left:  # reached only if no game that ends can pass a state twice
+                found[start] = self._exactly(start, left, len(self._timeline.rows))
+        if reached := [start for start, endless in enumerate(self._endless) if endless < left]:
+            found |= self._first_rounds(reached, left)
+        return [found.get(start) for start in range(len(self._endless))]
+
+    def still_going(self, last_round: int) -> list[float]:
+        """After each round from the first start, about the chance that the game is not over."""
+        rounds = islice(self._timeline.distributions(self._timeline.starts[0]), last_round + 1)
+        return [float(self._going(weights) / total) for weights, total in rounds]
+
+    def _first_rounds(self, starts: list[int], left: Ratio) -> dict[int, int | None]:
+        """From starts that are sure to come to it, the first round after which no more than that share is left."""
+        return {start: self._exactly(start, left, None) for start in starts}
+
+    def _going(self, weights: dict[int, int]) -> int:
+        return sum(weight for state, weight in weights.items() if state not in self._timeline.ends)
+
+    def _exactly(self, start: int, left: Ratio, most_rounds: int | None) -> int | None:
+        for rounds, (weights, total) in enumerate(self._timeline.distributions(self._timeline.starts[start])):
+            if self._going(weights) <= left * total:
+                return rounds
+            if rounds == most_rounds:
+                break
+        return None

@@ -14,13 +14,13 @@ from ...bounds import NEARLY_BEST
 from ...engine.solution import Solution
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError
-from ...exact import rough
 from ...limits import (
     admits,
 )
 from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
 from ...model.steps import ENDLESS, UNFINISHED
+from ...ratios import rough
 from ..evidence import Evidence, Judgement, Terms
 from ..report import about, between, result_name
 from ..statistics.laws import Law, followed_laws, following_size, joint_laws, odds_laws

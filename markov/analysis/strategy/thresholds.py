@@ -12,7 +12,7 @@ _SAMPLE, _FEW_ROWS = 2000, 60
 _UNMET = 1e-5  # the weight of a row that best play never meets
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """The whole numbers from one to another. An open end is infinite."""
 
     low: float
@@ -51,8 +51,8 @@ def joined(rows: Sequence[CardRow]) -> list[CardLine]:
 
 
 def _order(value: Any) -> tuple[Any, ...]:
-    if isinstance(value, Run | int):
-        return 0, value.low if isinstance(value, Run) else value
+    if isinstance(value, Stretch | int):
+        return 0, value.low if isinstance(value, Stretch) else value
     return (1, *map(_order, value)) if isinstance(value, tuple) else (2, str(value))
 
 
@@ -72,8 +72,8 @@ def _joined_along(lines: list[CardLine], column: int, may_skip: bool) -> list[Ca
             if some := [by_number[number] for number in run if number in by_number]:
                 low, high = some[0].cells[column], some[-1].cells[column]
                 is_an_extreme = high == everywhere[0] or low == everywhere[-1]  # which "up to" would only obscure
-                cell = Run(-inf if low == numbers[0] else low, inf if high == numbers[-1] else high)
-                cell = Run(low, high) if is_an_extreme else cell
+                cell = Stretch(-inf if low == numbers[0] else low, inf if high == numbers[-1] else high)
+                cell = Stretch(low, high) if is_an_extreme else cell
                 cells = (*some[0].cells[:column], cell, *some[0].cells[column + 1 :])
                 found.append(CardLine(cells, some[0].row, sum(line.visits for line in some)))
     return found

@@ -36,7 +36,7 @@ _KILLED, _PR_SET_PDEATHSIG = -9, 1
 
 
 def supervised(command: Callable[[], int], died: Callable[[Exception], int]) -> int:
-    """Run the command in a child. Both processes return an exit status, which `died` gives if the child is killed."""
+    """Run the command in a child, which alone returns. If it is killed, `died` is told why and gives the status."""
     if os.environ.pop(_IS_CHILD, None):
         return _as_child(command)
     received: list[int] = []
@@ -68,7 +68,7 @@ def supervised(command: Callable[[], int], died: Callable[[Exception], int]) -> 
         with suppress(OSError):
             os.unlink(file.read_bytes())
     rmtree(os.environ.get(_FOLDER, ""), ignore_errors=True)
-    return status
+    os._exit(status)  # it has nothing to tidy, and Python's own tidying would slow every answer
 
 
 def _start_child() -> tuple[int, Callable[[], int]]:

@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from markov.analysis.columns import PERCENTILES
 from markov.bounds import Bounds
 from markov.display import csv_text, csv_writer, number, one_line
 from markov.errors import InputError, quoted
@@ -88,6 +87,8 @@ def _decimal(value: Fraction) -> float | str:
 
 def with_ends(row: Mapping[str, Any]) -> dict[str, Any]:
     """A table's row with each number that may be bounds followed by their two ends."""
+    from markov.analysis.columns import PERCENTILES
+
     wider: dict[str, Any] = {}
     for name, value in row.items():
         if name in (*SIDES, *PERCENTILES) or isinstance(value, str):

@@ -11,7 +11,7 @@ from hypothesis import given
 from markov import Chance, Choice, End, InputError, solve
 from markov.engine import absorption
 from markov.engine.chain import explore
-from markov.engine.exact import birth_death, cycles, elimination, lifting, shortening
+from markov.engine.exact import birth_death, cycles, elimination, lifting
 from support import Listed, Rule, chances, dense_values, small_games
 
 
@@ -95,7 +95,7 @@ def test_skipping_birth_death_segments_changes_nothing(seed, monkeypatch):
     game = tangle(seed, 120, 1)
     assert birth_death.skips(explore(game, [0]), 0)
     shortened = answers(game)
-    monkeypatch.setattr(shortening, "skips", lambda *_: {})
+    monkeypatch.setattr(absorption, "skips", lambda *_: {})
     assert answers(game) == shortened
 
 

@@ -186,7 +186,7 @@ def test_a_games_words_stay_text_and_trouble_passes(page, url):
     page.fill("[id='rule.needed']", "many")
     expect(page.locator("#message")).to_contain_text("Cannot read 'many' as needed")
     page.fill("[id='rule.needed']", "6")
-    for trouble, sign, words in ("slow", "#status", "Working"), ("dies", "#message", "Try a smaller case"):
+    for trouble, sign, words in ("slow", "#status", "Working"), ("dies", "#message", "ended early"):
         page.select_option("[id='rule.trouble']", trouble)
         expect(page.locator(sign)).to_contain_text(words)
         page.select_option("[id='rule.trouble']", "none")

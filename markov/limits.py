@@ -73,6 +73,7 @@ class _Run:
         self.ceiling = 1.0  # where the present item of that loop ends
         self.next_look, self._first_memory = 0.0, 0
         self.stopped_by: BaseException | None = None
+        self.status: Callable[[], str] | None = None
 
     def look(self) -> None:
         if self.stopped_by:
@@ -140,6 +141,17 @@ def limited(progress: Progress | None = None, no_limit: bool = False) -> Iterato
         _RUN.reset(token)
     if progress:
         progress(_TOTAL, _TOTAL)
+
+
+def tell(status: Callable[[], str]) -> None:
+    """Give the way to say how far the task has got, and why it is slow."""
+    if (run := _RUN.get()) is not _NO_TASK:
+        run.status = status
+
+
+def status() -> str | None:
+    run = _RUN.get()
+    return run.status() if run.status else None
 
 
 def stop(error: BaseException) -> NoReturn:

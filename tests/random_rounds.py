@@ -1,157 +1,252 @@
-"""Writes small random rounds that use Python in many ways. Every loop is bounded, so each can be followed whole."""
+"""Writes small random rounds from Python's own grammar, and solves them by trying every way.
 
+The grammar is read from the signatures in the module `ast`, so every kind of statement and expression comes up in every
+place where it may. Most such programs fail or do not compile. Each statement is therefore kept only if the round still
+plays, in all its ways, once that has been added.
+"""
+
+import ast
+import re
+import sys
+import warnings
+from collections import Counter
+from fractions import Fraction
 from random import Random
 from textwrap import indent
+
+from markov import End
 
 HEAD = """
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from zlib import crc32
 from markov import End
 
-TABLE = {0: [1, 2], 1: [2, 2, 3], 2: [0, 1]}
-
-class Pair(NamedTuple):
-    left: int
-    right: int
-
+@dataclass
 class Unit:
-    def __init__(self, lives):
-        self.lives = lives
+    lives: int
+    def hit(self, other, dice):
+        other.lives -= dice.roll(2)
+        return self.lives
 
-    def strike(self, other, rng):
-        if rng.roll(2) > 1:
-            other.lives -= 1
+def twice(dice, n=1):
+    return [dice.roll(2) + n for _ in range(2)]
 
-def plain(dice, n, more=0):
-    total = 0
-    for _ in range(n % 3):
-        total += dice.roll(2)
-    return total + more
-
-def changes(items, dice):
+def grow(items, dice):
     items.append(dice.roll(2))
-    return items if items[0] % 2 else [len(items)]
+    return items
 
-def asks(dice, side, n):
-    if dice.choose(side, ["stay", "go"]) == "go":
-        dice.score(n % 2) if SCORES else None
-        return n + dice.roll(2) - 1
-    return n
+class Game:
+    def start(self):
+        return 0
 
-def deep(dice, n):
-    return 0 if n <= 0 or dice.roll(2) == 1 else 1 + deep(dice, n - 1)
+    def round(self, state, dice):
+        x, y, items, rolls = 1, dice.roll(2), [0], [dice.roll(2) for _ in range(2)]
+        book, unit, foe = {1: 2}, Unit(1), Unit(2)
+        def bump():
+            nonlocal y
+            y += 1
+            return dice.roll(2)
 """
-START = """
-x, y, z = state[0], 1, 0
-first = [x]
-second = [1]
-book = {"p": 0, "q": 1}
-unit, foe = Unit(2), Unit(1)
-pair = Pair(0, 1)
-def bonus(): return x + y
-def bump():
-    nonlocal z
-    z += dice.roll(2)
-    return bonus()
-"""
-RESULTS = "x", "y", "z", "sum(first)", "len(second)", "second[0]", "book['p']", "len(str(list(book)[0]) + str(y))"
-RESULTS += "unit.lives", "foe.lives", "pair.left", "bonus()"
+NAMES = ["x", "y", "x", "y", "z", "items", "rolls", "book", "unit", "foe"]
+SHOWN = ["x", "y", "items", "book", "unit", "foe", "sorted(rolls)", "rolls", "sum(rolls)"]
+LUCK = [
+    "dice.roll(2)",
+    "dice.roll(2)",
+    "dice.roll(3)",
+    "dice.choice([0, True])",
+    "dice.choice(items)",
+    "dice.pool(2, 2)",
+    "twice(dice)",
+    "bump()",
+    "grow(items, dice)",
+    "grow(rolls, dice)",
+    "unit.hit(foe, dice)",
+    "dice.choose('a', [1, 2])",
+    "dice.sample(rolls, 1)",
+    "dice.random() < 0.25",
+    "dice.choices([1, 2], k=2)",
+    "dice.shuffle(items)",
+]
+CALLS = [
+    "sum(E)",
+    "sorted(E)",
+    "max(E)",
+    "min(E)",
+    "any(E)",
+    "all(E)",
+    "list(E)",
+    "tuple(E)",
+    "len(E)",
+    "set(E)",
+    "Counter(E)",
+    "range(E)",
+    "enumerate(E)",
+    "rolls.count(E)",
+    "rolls.append(E)",
+    "items.append(E)",
+    "rolls.remove(E)",
+    "rolls.sort()",
+    "items.pop()",
+    "book.get(E)",
+    "print(E)",
+    "Unit(E)",
+    "twice(dice,E)",
+    "Counter(E).most_common(1)",
+    "book.values()",
+]
+# These would leave the round, or are not allowed in it.
+LEFT_OUT = re.compile(
+    "Async|Await|Yield|Global|Nonlocal|Import|Def|Raise|Type|Star$|Template|Interpolation|Pow|Shift|Mat[M]"
+)
+LEAVES = "Name", "Constant"
+
+
+def productions(kind):
+    found = {cls.__name__: cls for cls in getattr(ast, kind).__subclasses__() or [getattr(ast, kind)]}
+    return [
+        cls
+        for name, cls in found.items()
+        if cls.__module__ == "ast"
+        and not LEFT_OUT.search(name)
+        and cls.__doc__.startswith(name)
+        and "Deprecated" not in cls.__doc__
+    ]
 
 
 class Writer:
     def __init__(self, seed):
         self.random = Random(seed)
         self.pick = self.random.choice
-        self.requests = 5  # that are left to write
-        self.has_scores, self.has_choices = self.random.random() < 0.3, self.random.random() < 0.5
 
-    def number(self):
-        return self.pick([*"xyzxyz012", "first[0]", "len(second)", "book['q']", "unit.lives", "bonus()", "pair.right"])
-
-    def luck(self):
-        n, self.requests = self.number(), self.requests - 1
-        if self.requests < 0:
-            return n
-        choices = [f"dice.choose({self.pick('ab')!r}, [0, 1])", f"asks(dice, {self.pick('ab')!r}, {n})"]
-        return self.pick(
-            [
-                *("dice.roll(2)", "dice.roll(3)", "dice.randint(0, 1)", "dice.total(2, 2)", "dice.pool(2, 2)[0]"),
-                *("dice.choice([True, 1, 0])", f"dice.roll(TABLE[{n} % 3])", "dice.tally(2, 'pq')['p']", "bump()"),
-                *(f"plain(dice, {n})", f"plain(n=1, more={n}, dice=dice)", f"deep(dice, {n} % 3)"),
-                *("len(changes(first, dice))", f"sum(dice.roll(2) > {n} % 2 for _ in range(2))"),
-                *("max([dice.roll(2) + k for k in (0, 1)])", "any(dice.roll(2) == k for k in (1, 2))"),
-                *("sorted(dice.roll(2) for _ in 'ab')[1]", "next(iter(Counter(dice.roll(2) for _ in 'ab')))"),
-                *("len([k for k in range(2) if dice.roll(2) > 1])", "(lambda: dice.roll(2))()"),
-                *choices * (4 * self.has_choices),
-            ]
+    def node(self, kind, depth, field=""):
+        if kind in ("identifier", "string"):
+            return "lives" if field == "attr" else self.pick(NAMES)
+        if kind in ("int", "constant"):
+            return {"conversion": -1, "is_async": 0, "simple": 1}.get(field, self.pick([0, 1, 2]))
+        if kind == "expr" and field in ("target", "targets", "optional_vars"):
+            return ast.parse(self.pick([*NAMES, "x, z", "items[0]", "book[1]", "unit.lives"]), mode="eval").body
+        if kind == "expr" and (depth <= 0 or self.random.random() < 0.55):
+            return self.call(depth) if depth > 0 and self.random.random() < 0.4 else self.leaf(field)
+        cls = self.pick(
+            [ast.Assign, ast.AugAssign, ast.Expr, ast.Break] if kind == "stmt" and depth <= 0 else productions(kind)
         )
+        parts = re.findall(r"(\w+)([*?]*) (\w+)", cls.__doc__.partition("(")[2])
+        return cls(**{name: self.field(kind, mark, name, depth - 1) for kind, mark, name in parts}, lineno=1)
 
-    def value(self):
-        return self.luck() if self.random.random() < 0.6 else self.number()
+    def field(self, kind, mark, name, depth):
+        is_rare = (
+            name in ("decorator_list", "type_comment", "kind", "returns", "keywords", "type_params") or kind == "arg"
+        )
+        if "*" in mark:
+            count = 0 if is_rare else self.pick([0, 1] if name in ("ifs", "orelse", "finalbody") else [1, 1, 1, 2])
+            return [self.node(kind, depth, name) for _ in range(count + (name == "values" and count < 2))]
+        return None if mark and (is_rare or self.random.random() < 0.5) else self.node(kind, depth, name)
 
-    def test(self):
-        return self.pick([f"{self.value()} > {self.number()}", f"(y := {self.value()}) % 2"])
+    def leaf(self, field):
+        loops = ["items", "rolls", "range(2)", "twice(dice)", "book"]
+        return ast.parse(self.pick(loops if field == "iter" else [*NAMES, *"012", *LUCK]), mode="eval").body
 
-    def simple(self, in_loop):
-        name = self.pick("xyz")
-        forms = [
-            *[f"{name} = VALUE", f"{name} += VALUE", "x, y = y, VALUE"] * 3,
-            *("first[0] += VALUE", "second = first", "second = list(first)", "second.append(VALUE)"),
-            *("first, second = second, first", "second = changes(first, dice)", "book['p'] += VALUE"),
-            *("book['p'] = book.pop('p')", "unit.strike(foe, dice)", "foe = unit", "unit, foe = foe, unit"),
-            *(
-                "pair = pair._replace(left=VALUE)",
-                "dice.untimed()",
-                "del y\ny = dice.roll(2)",
-                "book['q'] = len(second)",
-            ),
-            "rolls = [dice.roll(2) for _ in 'ab']\n" + self.pick(["z += sum(r > 1 for r in rolls)", "z += rolls[0]"]),
-            *("x += first is second", "if z > 2:\n    return End('b')", "late = VALUE\nif x:\n    y = late"),
-            *["dice.score(VALUE % 3 - 1)"] * (4 * self.has_scores),
-            *["if VALUE % 2:\n    break", "if VALUE % 2:\n    continue"] * (3 * in_loop),
-        ]
-        form = self.pick(forms)
-        return form.replace("VALUE", self.value()) if "VALUE" in form else form
-
-    def block(self, depth, in_loop):
-        return indent("\n".join(self.statement(depth, in_loop) for _ in range(self.random.randint(1, 2))), "    ")
-
-    def statement(self, depth, in_loop=False):
-        kind = self.pick(["simple"] * 5 + ["if", "else", "for", "for", "while", "try", "match"] * (depth > 0))
-        if kind == "simple":
-            return self.simple(in_loop)
-        if kind in ("if", "else"):
-            text = f"if {self.test()}:\n{self.block(depth - 1, in_loop)}"
-            return f"{text}\nelse:\n{self.block(depth - 1, in_loop)}" if kind == "else" else text
-        if kind == "try":
-            body = f"    z += 2 // ({self.value()} % 2)\n{self.block(depth - 1, in_loop)}"
-            return f"try:\n{body}\nexcept ZeroDivisionError:\n    x += 1\nfinally:\n    y += 1"
-        if kind == "match":
-            arms = (indent(self.block(depth - 1, in_loop), "    ") for _ in range(2))
-            return "match {}:\n    case 0:\n{}\n    case x if x > 1:\n{}".format(self.value(), *arms)
-        self.requests -= 1
-        if kind == "while":
-            count = f"count{self.random.randrange(10**6)}"
-            head = f"{count} = 0\nwhile {count} < 2 and {self.test()}:\n    {count} += 1"
-        else:
-            head = self.pick(
-                [
-                    *("for _ in range(2):", "for y in (1, 2):", "for x, y in enumerate(first[:2]):"),
-                    *("for _, x in book.copy().items():", "for unit in (unit, foe):", "for z in second[:2]:"),
-                    "todo = [1]\nfor y in todo:\n    if len(todo) < 2 and dice.roll(2) > 1:\n        todo.append(2)",
-                    "sheet = {0: 0, 1: 0}\nfor x in sheet.values():\n    sheet[1] += dice.roll(2)",
-                ]
-            )
-        return f"{head}\n{self.block(depth - 1, True)}" + self.pick(["", "", "\nelse:\n    z += 1"])
+    def call(self, depth):
+        inner = self.node(self.pick(["expr", "expr", "GeneratorExp", "ListComp"]), depth - 1)
+        return ast.parse(self.pick(CALLS).replace("E", f"({ast.unparse(inner)})"), mode="eval").body
 
     def source(self):
-        body = "\n".join(self.statement(2) for _ in range(self.random.randint(2, 4)))
-        result = " + ".join(f"{i + 1} * {each}" for i, each in enumerate(self.random.sample(RESULTS, 4)))
-        ending = f"return ({result}) % 3, state[1] - 1"
-        if self.random.random() < 0.3:
-            ending = f"result = ({result}) % 4\nreturn End('a') if result == 3 else (result, state[1] - 1)"
-        opening = "if not state[1]:\n    return End(('a', 'b', 'draw')[state[0]])"
-        text = indent("\n".join((opening, START, body, ending)), " " * 8)
-        game = f"class Game:\n    def start(self):\n        return 0, 2\n\n    def round(self, state, dice):\n{text}\n"
-        return f"{HEAD}\nSCORES = {self.has_scores}\n\n{game}"
+        """A round, and the answers of trying every way."""
+        shown = ", ".join(self.random.sample(SHOWN, 3))
+        ending = f"        text = repr(({shown}))\n        return End(text, score=crc32(text.encode()) % 99991)\n"
+        body, best = "", None
+        for _ in range(150):
+            try:
+                more = indent(ast.unparse(self.node("stmt", 3)), " " * 8) + "\n"
+                may_hang = "while" in more and re.search("except|finally", more)  # it could catch the end of its time
+                if may_hang or not re.search(r"dice|bump|rolls|=", more):
+                    continue
+                best, body = every_way(loaded(HEAD + body + more + ending)), body + more
+            except Exception:
+                continue
+            if body.count("\n") > 7:
+                break
+        return HEAD + body + ending, best or every_way(loaded(HEAD + ending))
+
+
+def loaded(text, file="<round>"):
+    names = {"__name__": "random_rounds"}
+    with warnings.catch_warnings(action="ignore"):
+        exec(compile(text, file, "exec"), names)
+    return names["Game"]()
+
+
+class Asks(BaseException):
+    pass
+
+
+class Way:
+    """Dice that give the answers of one way, one die at a time, and stop at the first request past it."""
+
+    def __init__(self, answers):
+        self.answers, self.next = list(answers), None
+
+    def ask(self, side, options):
+        if self.next or not self.answers:
+            self.next = self.next or (side, len(options) or 1 // 0)
+            raise Asks
+        return options[self.answers.pop(0)]
+
+    def choice(self, options):
+        return self.ask(None, options)
+
+    def roll(self, sides):
+        return self.choice(range(1, sides + 1))
+
+    def choose(self, side, moves):
+        return self.ask(side, moves)
+
+    def pool(self, n, sides):
+        return tuple(sorted((self.roll(sides) for _ in range(n)), reverse=True))
+
+    def choices(self, options, k):
+        return [self.choice(options) for _ in range(k)]
+
+    def sample(self, options, k):
+        left = list(options)
+        return [left.pop(self.choice(range(len(left)))) for _ in range(k)]
+
+    def shuffle(self, items):
+        items[:] = self.sample(items, len(items))
+
+    def random(self):
+        return self.choice([0.125, 0.375, 0.625, 0.875])
+
+
+def every_way(game, most=400):
+    """The chance of each outcome under A's best play, and the mean score. A long or endless round is an error."""
+    calls, lines = iter(range(most)), iter(range(100 * most))
+
+    def count_lines(*_):
+        next(lines)
+        return count_lines
+
+    def value(answers):
+        next(calls)
+        dice, before = Way(answers), sys.gettrace()
+        sys.settrace(count_lines)
+        try:
+            end = game.round(0, dice)
+        except Asks:
+            pass
+        finally:
+            sys.settrace(before)
+        if not dice.next:
+            assert isinstance(end, End)
+            assert " at 0x" not in end.outcome
+            next(lines)
+            return Counter({end.outcome: Fraction(1)}), end.score
+        side, options = dice.next
+        after = [value((*answers, index)) for index in range(options)]
+        if side:
+            return max(after, key=lambda pair: pair[1])
+        odds = sum((Counter({end: p / options for end, p in each.items()}) for each, _ in after), Counter())
+        return odds, Fraction(sum(score for _, score in after), options)
+
+    return value(())

@@ -13,7 +13,7 @@ from markov.display import counted, one_line
 from markov.errors import InputError, listed, quoted
 from markov.ratios import rough
 
-from ..options import flag, option
+from ..options import flag, option, pairs
 from ..output.answer import Answer
 from ..output.printer import Printer
 from ..output.screen import BOLD
@@ -24,6 +24,7 @@ EXAMPLES = (
     'advise destiny "8 5 K" "9 Q A" --scores 15:17',
     "advise war 2d4+2d6+d12 2d4+d6+d12",
     'advise shut_the_box.py --state "(1, 2, 5, 7)"',
+    "advise pig.py --rule goal=20 --where banked=5 --where theirs=0 --where points=9",
 )
 _NAMES = re.compile(r"(?:^|(?<=[(,=]))\s*\w+(?:=|(?=\())")  # as in State(a=1, b=frozenset({2}))
 _MOST_DECISIONS, _MOST_MOVES = 20, 4  # that are shown, where there are many
@@ -36,9 +37,11 @@ def run(
     passed: Annotated[bool, flag("--passed", "The other side has just passed on its Jacks.")] = False,
     scores: Annotated[str | None, option("X:Y", "A's and B's troop plus dice, in the middle of a round.")] = None,
     state: Annotated[str | None, option("LITERAL", "In a game of your own, the state, as Python writes it.")] = None,
+    where: Annotated[list[str] | None, option("NAME=LITERAL", "Only the decisions with this value. Repeat it.")] = None,
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
-    moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _state(state)}
+    moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _literal(state, "--state")}
+    moment["where"] = {name.strip(): _literal(text, "--where") for name, text in pairs(where, "--where", "points=12")}
     advice = markov.advise(question.played, side, bounds=question.bounded, **moment)
     rules = question.played.settings.advising(advice.side).resolved()
     return question.answer(advice, partial(_text, advice, state), rules=rules)
@@ -186,7 +189,7 @@ def _roll(shown: object) -> str:
     return " ".join(map(str, shown)) if isinstance(shown, tuple | list) else str(shown)
 
 
-def _state(text: str | None) -> object:
+def _literal(text: str | None, option: str) -> object:
     if text is None:
         return None
     try:
@@ -195,7 +198,7 @@ def _state(text: str | None) -> object:
         if text.isidentifier():  # a word, whose quotes the shell has taken
             return text
         raise InputError(
-            f"Cannot read --state {quoted(text)}. Write it as a Python literal, such as \"(3, 'a', (1, 2))\"."
+            f"Cannot read {option} {quoted(text)}. Write it as a Python literal, such as \"(3, 'a', (1, 2))\"."
         ) from None
 
 

@@ -21,6 +21,7 @@ def run(
     max_rounds: Annotated[int | None, option("R", "Give up on a game after R rounds.")] = None,
     log: Annotated[str | None, option("FILE", "Write every game to this file, as CSV.")] = None,
     trace: Annotated[str | None, option("FILE", "Write every round to this file, as CSV.")] = None,
+    play: Annotated[str, option("HOW", "Play your own game's moves: best or random.", ("best", "random"))] = "best",
 ) -> Answer:
     """Play real games, and set the estimates beside the exact odds."""
     played = question.played
@@ -28,7 +29,7 @@ def run(
         raise InputError("--log and --trace take the name of a file, since the answer goes to standard output.")
     options: dict[str, Any] = {"seed": question.seed, "max_rounds": max_rounds, "bounds": question.bounded}
     with whole_file(log) as log_file, whole_file(trace) as trace_file:
-        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, **options)
+        result = markov.simulate(played, question.games, log=log_file, trace=trace_file, play=play, **options)
     if unfinished := result.counts["unfinished"]:
         gave_up = f"Gave up on {counted(unfinished, 'game')} still going after --max-rounds {result.max_rounds}."
         result = replace(result, notes=(*result.notes, gave_up))

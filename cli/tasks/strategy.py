@@ -40,16 +40,18 @@ def run(
     title = f"{title_of(question.played)}: a card for {_side(card)}"
 
     def text(out: Printer) -> None:
-        table, remarks = _table(out, card, by is not None)
-        out.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
-        out.lines()
+        tables, remarks = _tables(out, card, by is not None)
+        for heading, table in tables.items():
+            out.sentences([f"{heading}:"] * bool(heading))
+            out.table([list(map(one_line, row)) for row in table], "<" * len(table[0]), header=True)
+            out.lines()
         cells = {True: out.chance_cells, False: out.number_cells}
         out.table([[one_line(name), *cells[is_chance](value)] for name, value, is_chance in _values(card)], "<><")
         out.lines()
         out.sentences(map(one_line, [_cost(out, card), *remarks]))
 
     def markdown(out: Printer) -> None:
-        table, remarks = _table(out, card, by is not None)
+        tables, remarks = _tables(out, card, by is not None)
         shown = dict.fromkeys((True, False), written) if out.exact else {True: out.percent, False: out.number}
         values = " ".join(f"{name}: {shown[is_chance](value)}." for name, value, is_chance in _values(card))
         has_bounds = isinstance(card.card, Bounds) or isinstance(card.best, Bounds)
@@ -58,7 +60,10 @@ def run(
             from_bounds(card.notes) * has_bounds,
             rules_line(rules) and f"Rules: {rules_line(rules)}",
         )
-        write_markdown(out, [(title, table, len(table[0]))], [values, _cost(out, card), *remarks, *footer])
+        titled = [
+            (f"{title}. {heading}" if heading else title, table, len(table[0])) for heading, table in tables.items()
+        ]
+        write_markdown(out, titled, [values, _cost(out, card), *remarks, *footer])
 
     rows = (_flat(question.out, row) if question.form == "csv" else _nested(row) for row in card.rows)
     return question.answer(card, text, title, rules=rules)._replace(rows=rows, markdown=markdown)
@@ -80,22 +85,31 @@ def _flat(out: Printer, row: "CardRow") -> dict[str, Any]:
     return {f"where.{name}" if name in own else name: cell for name, cell in cells.items()} | own
 
 
-def _table(out: Printer, card: "Card", is_by_names: bool) -> tuple[list[list[str]], list[str]]:
-    """The lines of the card under a header, and what must be said of them."""
+def _tables(out: Printer, card: "Card", is_by_names: bool) -> tuple[dict[str, list[list[str]]], list[str]]:
+    """A table for each line of the game that chooses, by its heading, and what must be said of them."""
+    tables, remarks = {}, []
+    for line, rows in card.by_line().items():
+        tables[f"The choice at line {line}" if line else ""], more = _table(out, rows, is_by_names)
+        remarks += [f"Line {line}: {each}" if line else each for each in more]
+    return tables, remarks
+
+
+def _table(out: Printer, rows: "list[CardRow]", is_by_names: bool) -> tuple[list[list[str]], list[str]]:
+    """The lines of a card under a header, and what must be said of them."""
     from markov.analysis.strategy.thresholds import CardLine, joined, telling_names
 
     if is_by_names:
-        lines, most = joined(card.rows), _MOST_LINES
+        lines, most = joined(rows), _MOST_LINES
     else:
-        lines, most = [CardLine(tuple(row.where.values()), row, row.visits) for row in card.rows], _MOST_DECISIONS
+        lines, most = [CardLine(tuple(row.where.values()), row, row.visits) for row in rows], _MOST_DECISIONS
     remarks = []
     if len(lines) > most:
         met = sorted((line for line in lines if line.visits), key=lambda line: -line.visits)[:most] or lines[:most]
         remarks.append(f"These are the {len(met)} most often met of {len(lines):,} lines; --format csv has all.")
-        if len(met) > 1 and (names := telling_names(card.rows)):
+        if len(met) > 1 and (names := telling_names(rows)):
             remarks.append(f"For a shorter card, try --by {','.join(names)}.")
         lines = met
-    table = [[*card.rows[0].where, "Move"]]
+    table = [[*rows[0].where, "Move"]]
     for cells, row, _ in lines:
         moves = [_move(out, each) for each in (row.mix or row.move, *row.otherwise)]
         table.append([*map(_shown, cells), "; else ".join(moves[:_MOST_MOVES]) + "; ..." * (len(moves) > _MOST_MOVES)])

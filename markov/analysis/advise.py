@@ -1,5 +1,7 @@
 """What to play."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
@@ -14,7 +16,8 @@ from ..limits import (
     Progress,
     limited,
 )
-from ..model.model import adapt
+from ..model.inner import StartAgainError, as_text
+from ..model.model import Model, adapt
 from ..model.settings import SIDES
 from ..model.steps import Playable, require_hashable
 
@@ -26,6 +29,7 @@ def advise(
     passed: bool = False,
     scores: tuple[int, int] | None = None,
     state: Any = None,
+    where: Mapping[str, Any] | None = None,
     bounds: Bounded = False,
     progress: Progress | None = None,
     no_limit: bool = False,
@@ -33,6 +37,7 @@ def advise(
     """Each legal move for a side that plays optimally from here on, and its chance to win after it.
 
     In a game of your own, the moves are those of each decision that can come first from the start, or from `state`.
+    With `where`, they are those of the decisions at which these variables have these values.
     """
     model, side = adapt(game), str(side)
     if model.is_built_in or side.lower() in SIDES:  # a game of the user's own may have more
@@ -41,35 +46,48 @@ def advise(
         if not isinstance(scores, tuple | list) or len(scores) != 2:
             raise InputError("The scores are a pair, A's first, such as (15, 17).")
         scores = whole_number(scores[0], "A's score"), whole_number(scores[1], "B's score")
-    if state is None:
+    if not isinstance(where, Mapping | None):
+        raise InputError('`where` maps each variable to its value, such as {"points": 12}.')
+    if state is None and not where:
         with limited(progress, no_limit):
             return shortcuts_for(model).advise(model, side, passed, scores, bounds)
     if passed or scores:
-        raise InputError("--state names the moment by itself. Leave out --passed and --scores.")
+        raise InputError("--state and --where name the moment by themselves. Leave out --passed and --scores.")
     if model.is_built_in:
         raise InputError(
-            f"--state is for a game of your own. In {model.game_type.title}, give the sides as they stand now."
+            f"--state and --where are for your own games. In {model.game_type.title}, give the sides as they stand."
         )
     model = model.varied(settings=model.settings.advising(side))
-    state = _shaped_like(model.start(), state)
-    require_hashable(state)
+    with limited(progress, no_limit):
+        first = model.start() if state is None else _checked(model, _shaped_like(model.start(), state))
+        return first_decisions(Solver(Problem(model, starts=[first])).giving(bounds), side, where)
+
+
+def _checked(model: Model, state: Any) -> Any:
+    if not model.rolls_dice:
+        require_hashable(state)
     try:
-        model.step(state)
+        with suppress(StartAgainError):
+            model.step(state)
     except InputError as error:
         cause = str(error).removesuffix(" Mend the file there.")
-        raise InputError(f"{cause} Is that a state of this game? It starts in {quoted(model.start(), 80)}.") from None
-    with limited(progress, no_limit):
-        return first_decisions(Solver(Problem(model, starts=[state])).giving(bounds), side)
+        start = quoted(as_text(model.start()), 80)
+        raise InputError(f"{cause} Is that a state of this game? It starts in {start}.") from None
+    return state
 
 
 def _shaped_like(start: Any, value: Any) -> Any:
     """A literal has no way to write a named tuple, a frozenset or an Enum, so those are taken from the start."""
     if isinstance(start, Enum) and isinstance(value, str):
         return type(start).__members__.get(value, value)
-    if isinstance(value, set) or (isinstance(start, frozenset) and isinstance(value, tuple | list)):
-        return frozenset(value)
-    if not isinstance(value, tuple | list):
+    if isinstance(value, dict) and isinstance(start, dict):
+        return type(start)({key: _shaped_like(start.get(key), each) for key, each in value.items()})
+    if not isinstance(value, tuple | list | set):
         return value
+    if isinstance(start, list):
+        return [_shaped_like(start[min(i, len(start) - 1)] if start else None, each) for i, each in enumerate(value)]
+    if isinstance(value, set) or isinstance(start, set | frozenset):
+        return set(value) if isinstance(start, set) else frozenset(value)
     parts = _parts(start)
     if parts is None or len(parts) != len(value):
         return tuple(_shaped_like(None, each) for each in value)

@@ -1,8 +1,8 @@
 """Where each round of a chain begins, and what the sides hold there.
 
-A round begins in the state whose step takes its time, with two exceptions. The time of a `round` with choices comes
-at its very end, and it began in the game's own state. And a game of steps may say, by `begins_round(state)`, that a
-round is under way some steps before its time is counted.
+A round begins in the state whose step takes its time, with two exceptions. The time of a `round` that may be `untimed`
+comes at its very end, and it began in the game's own state. And a game of steps may say, by `begins_round(state)`, that
+a round is under way some steps before its time is counted.
 
 A round that ends a game of a match leaves the sides as that game does, before the next is set up.
 """
@@ -14,8 +14,7 @@ from typing import Any
 from ..engine.chain import Chain, explore
 from ..engine.exact.visits import ABSORBING, Node, absorbed, without_loop
 from ..engine.solver import Solver
-from ..model.inner import Inner
-from ..model.rounds.midround import Ended
+from ..model.inner import Ended, Inner
 from ..model.steps import Chance, End, Step
 from ..ratios import Ratio, mpq
 
@@ -47,18 +46,20 @@ class Beginnings:
 
     def held_next(self, state: int) -> dict[Hashable, Ratio]:
         """The chance of what they have after a round that leads to this state, and any steps that take no time."""
-        if isinstance(_innermost(self._states[self._place[state]]), Ended):  # the round left no state to compare
-            return {}
         if self._rests_in(state):
-            return {self.held(state): 1}
+            return {} if self._leaves_no_state(state) else {self.held(state): 1}
 
         def describe(node: int) -> Node:
             return ABSORBING if self._rests_in(node) else without_loop(node, self.chain.row(node))
 
         chances: dict[Hashable, Ratio] = defaultdict(mpq)
         for rest, chance in absorbed(describe, {state: 1}).items():
-            chances[self.held(rest)] += chance
+            if not self._leaves_no_state(rest):
+                chances[self.held(rest)] += chance
         return chances
+
+    def _leaves_no_state(self, state: int) -> bool:
+        return isinstance(_innermost(self._states[self._place[state]]), Ended)
 
     def _rests_in(self, state: int) -> bool:
         return state in self.position or state in self.chain.ends or self._place[state] in self._between_games

@@ -73,7 +73,6 @@ def drama(game: Playable, *, seed: int = 1, progress: Progress | None = None, no
     random, found = RandomSource(seed), dict[str, Any]()
     with limited(progress, no_limit), only_fractions():
         solver = solver_for(game)
-        solver.model.keep_ways_in_order()
         course = Course(solver)
         for name in tracked(DRAMA, 1):
             (value,) = course.measure(name)

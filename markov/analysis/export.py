@@ -150,6 +150,5 @@ def export(game: Playable, to: str, *, progress: Progress | None = None, no_limi
     write, most_steps = FORMATS[one_of(to, FORMATS, "format")]
     with limited(progress, no_limit), only_fractions():
         solver = solver_for(game)
-        solver.model.keep_ways_in_order()
         require((solver.size.steps if solver.size else len(solver.chain.targets)) / most_steps, "This export", SMALLER)
         return write(_NamedChain(solver))

@@ -14,7 +14,7 @@ from ..limits import (
     Progress,
     limited,
 )
-from ..model.inner import Inner, origin
+from ..model.inner import Inner, as_key
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable
 from ..ratios import Ratio, exact_sum, mpq, sums_by_key
@@ -73,7 +73,8 @@ def hides_its_last_position(solver: Solver) -> bool:
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
     return any(
-        (chain.rounds[state] or len(targets) > 1) and not ending.isdisjoint(targets)
+        (len(targets) > 1 or (chain.rounds[state] and targets[0] not in chain.choosers))
+        and not ending.isdisjoint(targets)
         for state in range(len(chain.states) if ending else 0)
         if state not in chain.choosers and (targets := chain.successors(state))
     )
@@ -86,6 +87,8 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
             "roll is not known. Return the new state there, and the End at the top of the next round, before any "
             'roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
+    if (other := solver.with_origins) is not solver:
+        return other.answer(lambda each: survivors_of(each, after))
     found = solver.arithmetic.visits() if after is None else solver.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends
     missing = mpq() if after is not None else 1 - exact_sum([mpq(), *found.values()])
@@ -93,7 +96,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     notes, goal = solver.notes, solver.goal.line
     held = {number: holdings for number in found if (holdings := model.holdings(states[number]))}
     if len(held) < len(found):
-        by_state = sums_by_key(((origin(states[number]), ends.get(number)), found[number]) for number in sorted(found))
+        by_state = sums_by_key(((as_key(states[number]), ends.get(number)), found[number]) for number in sorted(found))
         named = [
             Position(None, None, outcome, _chance(solver, chance), model.describe(state))
             for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))

@@ -16,7 +16,7 @@ from ..limits import (
     only_fractions,
     tick,
 )
-from ..model.rounds.midround import Ended
+from ..model.inner import Ended
 from ..ratios import Ratio, mpq
 
 Held: TypeAlias = tuple[int, ...]
@@ -46,6 +46,7 @@ class Watched:
     """One game, round by round."""
 
     def __init__(self, solver: Solver) -> None:
+        solver = solver.with_origins
         self.timeline, states = solver.arithmetic.timeline, solver.chain.states
         own = {state: states[self.timeline.shown_as.get(state, state)] for state in self.timeline.rows}
         held = {state: solver.model.holdings(each) for state, each in own.items()}

@@ -1,18 +1,15 @@
 """What advice is made of, and the advice that any game with choices can be given."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import lt
-from types import NoneType
 from typing import Any
 
 from ..errors import InputError, one_of
-from ..model.inner import FORGOTTEN, REFUSED, Inner, Way
-from ..model.model import Model
-from ..model.rounds.throws import Tally
+from ..model.inner import as_text
 from ..model.settings import SIDES
-from .chain import Chain
+from .decisions import already_timed, as_data, first_ways, ways_where
 from .solver import Solver
 
 
@@ -61,16 +58,16 @@ class Advice:
         return {"side": self.side, "moves": moves, "tips": self.tips}
 
 
-def first_decisions(solver: Solver, side: str) -> Advice:
-    """Each decision that can come first in a round from the solver's start."""
-    return solver.answer(lambda each: _first_decisions(each, side))
+def first_decisions(solver: Solver, side: str, where: Mapping[str, Any] | None = None) -> Advice:
+    """Each decision that can come first in a round from the solver's start, or each that is as `where` says."""
+    return solver.answer(lambda each: _first_decisions(each, side, where or {}))
 
 
-def _first_decisions(solver: Solver, side: str) -> Advice:
+def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Advice:
     model, (chain, _) = solver.model, solver.arithmetic.choices
-    # A `round` takes its time after its decisions, but a `step` game may take it with the roll before them.
-    reached = _reached(chain, 0) or _reached(chain, 1)
-    ways = _ways_to(reached, chain, model)
+    ways = (
+        ways_where(chain, model, wanted) if wanted and (chain.choosers or chain.secrets) else first_ways(chain, model)
+    )
     states = list(dict.fromkeys(number for number, _, _ in ways))
     if not states:
         raise InputError(
@@ -82,11 +79,19 @@ def _first_decisions(solver: Solver, side: str) -> Advice:
     side = one_of(side, known, "side")
     moves, judged = [], dict(zip(states, judged_moves(solver, states, side), strict=True))
     for number, first, (_, answers, points, variables) in ways:
-        rolled = tuple(dict(each) if isinstance(each, Tally) else each for each in answers if each is not REFUSED)
+        rolled = tuple(dict(each) if isinstance(each, dict) else each for each in answers)
         where = {name: as_data(value) for name, value in variables.items()} or None
         for move in judged[number]:
             score = None if move.score is None else move.score + (points or 0)
-            moves.append(replace(move, state=model.describe(first), rolled=rolled, score=score, where=where))
+            moves.append(
+                replace(
+                    move,
+                    state=None if first is None else model.describe(first),
+                    rolled=rolled,
+                    score=score,
+                    where=where,
+                )
+            )
     choosers, tips = [chain.choosers.get(state, side) for state in states], solver.notes
     if side != "a" and side not in map(str, choosers):
         later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
@@ -105,6 +110,12 @@ def judged_moves(solver: Solver, states: list[int], side: str) -> list[list[Move
     values = {name: solver.move_values(states, figure, side) for name, figure in figures.items()}
     open_states = [state for state in states if state in chain.choosers]
     targets = dict(zip(open_states, solver.arithmetic.best_targets(open_states), strict=True))
+    if "rounds" in values:  # the round that is under way counts too
+        paid = already_timed(chain)
+        values["rounds"] = [
+            {move: mean + int(state in paid) for move, mean in each.items()}
+            for state, each in zip(states, values["rounds"], strict=True)
+        ]
     found = []
     for place, (state, unbeaten) in enumerate(zip(states, _unbeaten(solver, states, side), strict=True)):
         if mix := state in chain.secrets and getattr(chain.secrets[state], side):
@@ -115,7 +126,7 @@ def judged_moves(solver: Solver, states: list[int], side: str) -> list[list[Move
             [
                 Move(
                     "choose",
-                    str(move),
+                    as_text(move),
                     best=move == best,
                     move=move,
                     side=chain.choosers.get(state, side),
@@ -143,61 +154,3 @@ def _unbeaten(solver: Solver, states: list[int], side: str) -> Iterator[list[Has
         of = worth[chooser]
         best = of[play.get(state, state)]
         yield [move for move, row in moves.items() if not any(any(map(lt, of[target], best)) for target in row)]
-
-
-def _reached(chain: Chain, most_rounds: int) -> list[tuple[int, int]]:
-    """The decisions that play may meet first, within so many rounds, each with the state in which its round began."""
-    start, found = chain.starts[0], dict[tuple[int, int], None]()
-    reached = [(start, start, 0)]
-    met = set(reached)
-    for state, first, rounds in reached:  # the list grows
-        if state in chain.choosers or state in chain.secrets:
-            found[state, first] = None
-            continue
-        later = rounds + min(chain.rounds[state], 1)
-        for target in chain.successors(state):
-            is_inner = isinstance(chain.states[target], Inner)
-            is_counted_early = is_inner and chain.states[target].state is FORGOTTEN
-            if (
-                onward := (target, first if is_inner else target, later)
-            ) not in met and later - is_counted_early <= most_rounds:
-                met.add(onward)
-                reached.append(onward)
-    return list(found)
-
-
-def _ways_to(reached: list[tuple[int, int]], chain: Chain, model: Model) -> list[tuple[int, Any, Way]]:
-    """Each way, with its decision's number and its round's first state. Where they are many, one stands for all."""
-    numbers, found = {chain.states[decision]: decision for decision, _ in reached}, []
-    for first in dict.fromkeys(first for _, first in reached):
-        ways = model.ways_to_decisions(chain.states[first])
-        if ways is None:
-            decisions = (chain.states[decision] for decision, began in reached if began == first)
-            ways = [
-                Way(each, tuple(each.answers()), None, each.variables())
-                if isinstance(each, Inner)
-                else Way(each, (), None, {})
-                for each in decisions
-            ]
-        found += [(numbers[way.decision], chain.states[first], way) for way in _with_common_variables(ways)]
-    return found
-
-
-def _with_common_variables(ways: list[Way]) -> list[Way]:
-    """A variable describes the decisions if it has the same value on every way to each."""
-    firsts = {way.decision: way.variables for way in reversed(ways)}
-    varying = {
-        name for way in ways for name, v in way.variables.items() if repr(firsts[way.decision].get(name)) != repr(v)
-    }
-    return [
-        way._replace(variables={name: v for name, v in way.variables.items() if name not in varying}) for way in ways
-    ]
-
-
-def as_data(value: Any) -> Any:
-    """A variable's value as numbers, text, tuples and dictionaries, which can be pickled and written as JSON."""
-    if isinstance(value, dict):
-        return {str(key): as_data(each) for key, each in value.items()}
-    if isinstance(value, tuple | list):
-        return tuple(map(as_data, value))
-    return value if type(value) in (int, str, bool, NoneType, Fraction) else str(value)

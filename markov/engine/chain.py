@@ -5,26 +5,26 @@ million states takes little more memory than the states themselves.
 """
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from operator import is_
 from time import process_time
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from ..errors import InputError
 from ..graphs import attractor
-from ..limits import OR_SIMULATE, advancing, is_lifted, past_limit, tick
+from ..limits import OR_SIMULATE, advancing, is_lifted, past_limit, tell, tick
 from ..model.faults import heeding_ctrl_c
-from ..model.inner import StartAgainError, origin
+from ..model.inner import Inner, StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
 from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
 from ..ratios import Ratio
-
-if TYPE_CHECKING:
-    from ..model.replay import Replay
 
 Row: TypeAlias = dict[int, int]  # the number of each next state, to its weight
 
@@ -184,6 +184,7 @@ class _Numbering(dict[Hashable, int]):
 
     def __init__(self) -> None:
         self.states: list[Any] = []
+        self.number: Callable[[Any], int] = self.__getitem__
 
     def __missing__(self, state: Hashable) -> int:
         number = self[state] = len(self)
@@ -191,30 +192,74 @@ class _Numbering(dict[Hashable, int]):
         return number
 
 
+class _CarefulNumbering(_Numbering):
+    """States that Python takes for equal are one only if they also have the same `key`."""
+
+    def __init__(self, key: Callable[[Any], Hashable]) -> None:
+        super().__init__()
+        self.number = lambda state: self[key(state), state]
+
+    def __missing__(self, keyed: Any) -> int:
+        number = super().__missing__(keyed)
+        self.states[number] = keyed[1]
+        return number
+
+
 def explore(game: Game, starts: Iterable[Any], size: Size | None = None) -> Chain:
-    """The chain of all that the starts can reach. A user's game must also pass the replay check."""
+    """The chain of all that the starts can reach. A user's game must also pass the guard, or the replay check."""
     starts = list(starts)
     while True:
         with suppress(StartAgainError), advancing() as advance:
-            if not isinstance(game, Model) or not game.is_users:
-                return _explore(game, starts, size, advance, None)
-            from ..model.replay import Replay
-
+            if not (isinstance(game, Model) and (game.is_users or game.rolls_dice)):
+                return _explore(game, starts, size, advance, _Numbering())
             with heeding_ctrl_c():
-                replay = Replay(game)
-                chain = _explore(game, starts, size, advance, replay)
-                replay.check(chain.states, chain.step)
-            return chain
+                return (_explore_rounds if game.rolls_dice else _explore_steps)(game, starts, size, advance)
+
+
+def _explore_steps(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:
+    from ..model.replay import Replay, told_apart
+
+    replay, numbering = Replay(game), _CarefulNumbering(told_apart(game.game))
+    chain = _explore(game, starts, size, advance, numbering, lambda some, so_far: replay.check(some, so_far.step))
+    replay.check(chain.states, chain.step)
+    return chain
+
+
+def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:
+    rounds, numbering = game.rounds, _Numbering()
+    assert rounds
+    with rounds.following():
+        try:
+            firsts = rounds.first_states(starts)
+        except InputError as error:
+            game.blame(error, "start")
+        chain = _explore(game, firsts, size, advance, numbering, (lambda *_: None) if game.is_users else None)
+        if chain.choosers and not (any(chain.rounds) or rounds.plan.choices_take_time):
+            rounds.plan.change(choices_take_time=True)
+
+        def step_of(state: Any) -> Step | None:
+            return chain.step(numbering[state]) if state in numbering else None
+
+        if game.is_users:
+            game.guard(firsts, chain.states, step_of)
+    return chain
 
 
 def _explore(
-    game: Game, starts: list[Any], size: Size | None, advance: Callable[[float], None], replay: "Replay | None"
+    game: Game,
+    starts: list[Any],
+    size: Size | None,
+    advance: Callable[[float], None],
+    numbering: _Numbering,
+    when_long: Callable[[list[Any], Chain], None] | None = None,
 ) -> Chain:
-    numbering = _Numbering()
-    number = numbering.__getitem__
+    """`when_long` is given for a user's game, and checks the states so far before much is spent on it."""
+    number = numbering.number
     chain = Chain(numbering.states, _numbered(starts, number))
     offsets, targets, weights, rounds, step_from = chain.offsets, chain.targets, chain.weights, chain.rounds, game.step
-    next_look, is_users, began = 0, replay is not None, process_time()
+    next_look, is_users, began = 0, when_long is not None, process_time()
+    if is_users:
+        tell(partial(_so_far, game, chain.states))
     names: tuple[Hashable, ...] = ()
     for here, state in enumerate(chain.states):  # the list grows as states are found
         step = step_from(state)
@@ -250,12 +295,23 @@ def _explore(
                 _require_an_end_of_states(chain.states, here)
             found = len(chain.states)
             is_long = found > _LONG or (found > _LONG_IF_SLOW and process_time() > began + 1)
-            if replay and isinstance(game, Model) and is_long:
-                replay.check(chain.states[: here + 1], chain.step)
+            if when_long and isinstance(game, Model) and is_long:
+                when_long(chain.states[: here + 1], chain)
                 if not is_lifted():
                     game.require_no_endless_growth(chain.states, lambda state: _targets(step_from(state)))
-                replay = None
+                when_long = None
     return chain
+
+
+def _so_far(game: Any, states: list[Any]) -> str:
+    """Why a user's game takes so long."""
+    sample = states[:: len(states) // 2000 + 1]
+    lines = Counter(state.line if isinstance(state, Inner) else None for state in sample)
+    line, count = lines.most_common(1)[0], f"{len(states):,} {'state' if len(states) == 1 else 'states'}"
+    if line[0]:
+        return f"The game has {count} so far. About {line[1] / len(sample):.0%} of them are made at {line[0]}."
+    busiest = game.rounds.busiest_line() if game.rounds else None
+    return f"The game has {count} so far." + (f" Most of the work is at {busiest}." if busiest else "")
 
 
 def _targets(step: Step) -> Iterable[Any]:

@@ -7,7 +7,6 @@ from ..errors import InputError, quoted
 from ..graphs import attractor
 from ..model.inner import Inner
 from ..model.notation import exact_number
-from ..model.rounds.midround import Leaving
 from ..model.settings import SIDES
 from ..model.steps import BOTH, RESULTS, checked_score, is_a_number
 from .chain import Aim, Chain, Goal
@@ -108,7 +107,7 @@ def _require_turns(chain: Chain, choosers: dict[int, Hashable]) -> None:
 
     def next_decisions(state: int) -> Iterator[int]:
         for target in chain.successors(state):
-            if isinstance(chain.states[target], Leaving):  # it only counts the time or the score
+            while isinstance(inner := chain.states[target], Inner) and inner.is_passing:
                 (target,) = chain.successors(target)
             if target in chain.choosers and isinstance(chain.states[target], Inner):
                 yield from (target,) if len(chain.move_names[target]) > 1 else next_decisions(target)

@@ -15,7 +15,7 @@ from ..limits import (
     limited,
     require_progress,
 )
-from ..model.inner import origin
+from ..model.inner import Inner, as_key, own
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Mixes, Playable
 from ..ratios import Exact, Key, Ratio, fraction, sums_by_key
@@ -64,10 +64,13 @@ class Solution:
     def _public(self, numbers: Mapping[Key, Ratio]) -> dict[Key, Fraction]:
         return {key: self._solver.public(number) for key, number in numbers.items()}
 
-    def _by_state(self, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
-        """By the game's own states, likeliest first."""
-        states = self._solver.open_chain.states
-        merged = sums_by_key((origin(states[state]), chances[state]) for state in sorted(chances))
+    def _by_state(self, question: Callable[[Solver], dict[int, Ratio]]) -> dict[Any, Fraction]:
+        """Some chances by the game's own states, likeliest first."""
+        return self._ask(lambda solver: solver.with_origins.answer(lambda each: self._named(each, question(each))))
+
+    def _named(self, solver: Solver, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
+        states = solver.open_chain.states
+        merged = sums_by_key((as_key(states[state]), chances[state]) for state in sorted(chances))
         order = sorted(merged, key=lambda state: for_sorting(merged[state]), reverse=True)
         return self._public({state: within(merged[state], 0.0, 1.0) for state in order})
 
@@ -144,16 +147,16 @@ class Solution:
     @cached_property
     def endings(self) -> dict[Any, Fraction]:
         """The chance of each final state, likeliest first."""
-        return self._ask(lambda solver: self._by_state(solver.arithmetic.visits()))
+        return self._by_state(lambda solver: solver.arithmetic.visits())
 
     def after(self, rounds: int) -> dict[Any, Fraction]:
         """The chance of each state after so many rounds and any steps that take no time, likeliest first."""
         rounds = whole_number(rounds, "The number of rounds")
-        return self._ask(lambda solver: self._by_state(solver.after(rounds)))
+        return self._by_state(lambda solver: solver.after(rounds))
 
     @cached_property
-    def strategy(self) -> dict[Any, Any]:
-        """The move that is played in each state with a choice. At a secret choice it is A's mix and B's."""
+    def _plays(self) -> dict[Any, Any]:
+        """The same as `strategy`, by the states of the chain."""
         chain, targets = self._ask(lambda solver: solver.arithmetic.choices)
         found: dict[Any, Any] = {
             chain.states[state]: names[chain.successors(state).index(targets[state])]
@@ -162,6 +165,22 @@ class Solution:
         for state, (a, b, _) in chain.secrets.items():
             found[chain.states[state]] = Mixes(*({move: fraction(p) for move, p in mix.items()} for mix in (a, b)))
         return found
+
+    @cached_property
+    def _openings(self) -> dict[int, int]:
+        """The game's own states whose rounds begin with a decision, and those decisions."""
+        chain = self._ask(lambda solver: solver.arithmetic.choices[0])
+        decisions = {each for each in (*chain.choosers, *chain.secrets) if isinstance(chain.states[each], Inner)}
+        firsts = (number for number, state in enumerate(chain.states) if decisions and not isinstance(state, Inner))
+        return {first: row[0] for first in firsts if len(row := chain.successors(first)) == 1 and row[0] in decisions}
+
+    @cached_property
+    def strategy(self) -> dict[Any, Any]:
+        """The move that is played in each state with a choice. At a secret choice it is A's mix and B's."""
+        states, plays = self._ask(lambda solver: solver.arithmetic.choices[0].states), self._plays
+        opened = {states[decision] for decision in self._openings.values()}
+        firsts = {as_key(states[first]): plays[states[decision]] for first, decision in self._openings.items()}
+        return firsts | {state: move for state, move in plays.items() if state not in opened}
 
     def moves(self, state: Any, side: str = "a") -> dict[Hashable, Fraction]:
         """Each move in a state with a choice, and the chooser's chance to win after it; with scores, the mean score.
@@ -173,9 +192,12 @@ class Solution:
         def question(solver: Solver) -> dict[Hashable, Fraction]:
             chain, _ = solver.arithmetic.choices
             found = [number for number in (*chain.choosers, *chain.secrets) if chain.states[number] == state]
+            found += [
+                to for first, to in self._openings.items() if state in (chain.states[first], own(chain.states[first]))
+            ]
             if not found:
                 raise InputError(f"No side has a choice in state {quoted(state)}. `strategy` lists where one has.")
-            return self._public(solver.move_values(found, "score" if solver.has_scores else "chance", side)[0])
+            return self._public(solver.move_values(found[:1], "score" if solver.has_scores else "chance", side)[0])
 
         return self._ask(question)
 

@@ -16,6 +16,7 @@ from ..limits import (
     past_limit,
     tracked,
 )
+from ..model.inner import FORGOTTEN, Inner
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, OUTCOMES, RESULTS, numbers_in_order
 from ..ratios import Ratio, fraction, rough, sums_by_key
@@ -149,6 +150,14 @@ class Solver:
     def chain(self) -> Chain:
         """The chain as played."""
         return self.arithmetic.chain
+
+    @cached_property
+    def with_origins(self) -> "Solver":
+        """A solver whose chain knows, wherever a round returns `End`, the state in which that round began."""
+        ends = map(self.open_chain.states.__getitem__, self.open_chain.ends) if self.model.rolls_dice else ()
+        if not any(isinstance(end, Inner) and end.state is FORGOTTEN for end in ends):
+            return self
+        return Solver(Problem(self.model.following(remembers=True), starts=self.starts)).giving(self.bounds)
 
     @property
     def results(self) -> list[Hashable]:

@@ -3,16 +3,16 @@
 import inspect
 import os
 import signal
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import current_thread, main_thread
+from traceback import walk_tb
 from types import FrameType, TracebackType
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import InputError, MarkovError, quoted
 from ..limits import is_stop, stop
-from .inner import StartAgainError
+from .inner import StartAgainError, as_text
 
 Error = TypeVar("Error", bound=BaseException)
 
@@ -20,13 +20,24 @@ USUAL_CAUSES = (
     "The usual causes are memory outside the state, as on `self` or in a global, and luck from elsewhere than `dice`. "
     "Keep all that changes in the state, and ask `dice` for all luck."
 )
+LEFT_TO_LUCK = "__left_to_luck__"  # a file's global that has the line of each variable which luck would have set
+_GAMES: set[str] = set()
 _NO_STATE = object()
 _LIBRARY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD = os.path.dirname(os.__file__) + os.sep
 
 
+def take_for_users(file: str) -> None:
+    """Count a game's file as the user's wherever it lies and, if it is in an installed package, all of that."""
+    before, packages, rest = file.partition(f"{os.sep}site-packages{os.sep}")
+    is_apart = packages and os.sep in rest and not file.startswith(_LIBRARY)
+    _GAMES.add(f"{before}{packages}{rest.partition(os.sep)[0]}{os.sep}" if is_apart else file)
+
+
 def is_users(file: str) -> bool:
-    """Whether code is outside this package, the standard library and other installed packages."""
+    """Whether code is outside this package, the standard library and other installed packages, or is a game's."""
+    if file.startswith(tuple(_GAMES)):
+        return True
     return not (file.startswith((_LIBRARY, _STANDARD, "<frozen")) or f"{os.sep}site-packages{os.sep}" in file)
 
 
@@ -67,26 +78,14 @@ def _last_users_line(traceback: TracebackType | None) -> str | None:
     return max(lines)[2] if lines else None
 
 
+def _left_to_luck(error: NameError) -> str | None:
+    frames = (frame for frame, _ in walk_tb(error.__traceback__))
+    return next(filter(None, (frame.f_globals.get(LEFT_TO_LUCK, {}).get(error.name) for frame in frames)), None)
+
+
 def _first_line(method: Any) -> str | None:
     code = getattr(inspect.unwrap(method), "__code__", None)
     return place(code.co_filename, code.co_firstlineno) if code and is_users(code.co_filename) else None
-
-
-def returning_line(call: Callable[[], object]) -> str | None:
-    """Makes the call, and says at which line the user's code last returned."""
-    lines: list[str] = []
-
-    def note(frame: FrameType, event: str, _value: object) -> None:
-        if event == "return" and runs_users_code(frame):
-            lines.append(place(frame.f_code.co_filename, frame.f_lineno))
-
-    before = sys.getprofile()
-    sys.setprofile(note)
-    try:
-        call()
-    finally:
-        sys.setprofile(before if callable(before) else None)
-    return lines[-1] if lines else None
 
 
 def located(error: Error) -> Error:
@@ -111,8 +110,11 @@ def blame(
         ) from error
     if where is None:
         raise error
+    if isinstance(error, NameError) and (line := _left_to_luck(error)):
+        fault = f"{where}: `{error.name}` is left to luck as the file loads, at {line}"
+        raise located(InputError(f"{fault}. Those would be the odds of one deal, so do that in the game.")) from None
     if state is not _NO_STATE:
-        where += f", in state {quoted(state, 80)}"
+        where += f", in state {quoted(as_text(state), 80)}"
     if isinstance(error, MarkovError):
         raise located(type(error)(f"{where}: {error}")) from None
     if not in_file:

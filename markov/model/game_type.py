@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from ..errors import InputError
 from .notation import counted_up
-from .parameters import BookRules, setting_of, show
+from .parameters import BookRules, Written, as_argument, setting_of, show
 from .settings import SIDES, Rules, Setting
 
 if TYPE_CHECKING:
@@ -36,8 +36,7 @@ class _FileRules(BookRules, book=object):
 
     game_type: ClassVar[Any]
     way_to_a_new_rule = (
-        "To add one, give the class's constructor another parameter. It cannot be set unless its type is int, bool, "
-        "str, Fraction, Literal or Enum. The sides a and b come after the game."
+        "To add one, give the class's constructor another parameter. The sides a and b come after the game."
     )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -102,8 +101,9 @@ class GameType:
         parameters, found = self.rules_type.parameters, []
         for side in SIDES if parameters.keys() >= set(SIDES) else ():
             name, parameter = f"side {side.upper()}", parameters[side]
-            found.append(setting_of(name, parameter) or setting_of(name, parameter.replace(annotation=int)))
-        return list(filter(None, found))
+            is_bare = parameter.annotation is parameter.default is Parameter.empty
+            found.append(setting_of(name, parameter.replace(annotation=int) if is_bare else parameter))
+        return found
 
     @property
     def has_sides(self) -> bool:
@@ -157,7 +157,9 @@ class GameType:
             if values.get(name, parameter.default) is Parameter.empty:
                 raise InputError(f"{self.title} needs a value for {name}. Give it a default, or pass --rule {name}=...")
         in_order = [name for name, each in parameters.items() if each.kind is Parameter.POSITIONAL_ONLY]
-        return self.cls(*(values.pop(name, parameters[name].default) for name in in_order), **values)
+        values = {name: parameters[name].default for name in in_order} | values
+        values = {name: value.value() if isinstance(value, Written) else value for name, value in values.items()}
+        return self.cls(*map(values.pop, in_order), **values)
 
     def remake(self, game: Any, sides: Matchup, settings: Rules) -> Any | None:
         """The game's object with other sides and settings, where that takes no call of its constructor."""
@@ -173,7 +175,7 @@ class GameType:
         The parameters are looked for among the attributes, and trusted only if they make an equal game.
         """
         try:
-            values = {name: getattr(game, name) for name in self.rules_type.parameters}
+            values = {name: as_argument(each, getattr(game, name)) for name, each in self.rules_type.parameters.items()}
             sides = (values["a"], values["b"]) if self.has_sides else NO_SIDES
             rules = self.rules_type().with_arguments(values)
             twin = self.build(sides, rules)

@@ -37,7 +37,7 @@ class Around:
     counts: tuple[str, ...]  # their names
 
     def __init__(self, game: object, most: int) -> None:
-        self._game, self._most = adapt(game), most
+        self._game, self._most = adapt(game).following(remembers=True), most
         self._steps: dict[Any, Step] = {}
 
     def start(self) -> tuple[Any, ...]:

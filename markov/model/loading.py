@@ -15,6 +15,7 @@ from .game_type import GameType, type_of
 from .model import is_game
 from .neighbours import builtins_for
 from .outside import FileVariables
+from .top_level import run_without_luck
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 _GONE = ("markov.games.base", "markov.games.notation", "markov.games.settings", "markov.engine.steps")
@@ -100,7 +101,7 @@ def _run(path: str) -> ModuleType:
     if name in sys.modules:
         return sys.modules[name]
     try:
-        code = compile(source, full_path, "exec", dont_inherit=True)
+        compile(source, full_path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         where, cause = place(path, getattr(error, "lineno", None) or 1), getattr(error, "msg", error)
         raise InputError(f"{where}: {type(error).__name__}: {cause}. Mend the file there.") from None
@@ -109,7 +110,7 @@ def _run(path: str) -> ModuleType:
     module.__file__ = full_path
     vars(module)["__builtins__"] = builtins_for(os.path.dirname(full_path))
     try:
-        exec(code, vars(module))
+        run_without_luck(source, full_path, vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         if isinstance(error, ImportError) and error.name in _GONE:

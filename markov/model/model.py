@@ -1,5 +1,6 @@
 """The door: whatever is handed in as a game becomes a `Model`, and nothing past here asks what it was."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -9,13 +10,12 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from ..errors import InputError, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
-from .inner import Inner, Points, Way, origin
+from .inner import Inner, Way, as_text, origin
 from .parameters import binds
 from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
 
 if TYPE_CHECKING:
-    from .random_source import RandomSource
     from .rounds.follow import Rounds
     from .rounds.sideless import SidelessRounds
 
@@ -33,6 +33,7 @@ class Model:
     ) -> None:
         self.game, self.game_type = game, game_type or type_of(type(game))
         self._given = made_from
+        self._choices: dict[str, bool] = {}  # of how its rounds are followed
         self._shared: SidelessRounds | None = None  # rounds that other matchups follow too
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -89,22 +90,15 @@ class Model:
 
     def afresh(self) -> "Model":
         """The game built anew from its sides and settings."""
-        return self._remade(self.sides, self.settings)
+        made_from = self.sides, self.settings
+        game = self.game_type.remake(self.game, *made_from)
+        return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
 
-    def follow_like(self, other: "Model") -> None:
-        """Follow rounds by the method that another model has come to, with nothing remembered of them."""
-        if self._rounds and other._rounds:
-            self._rounds.follow_like(other._rounds)
-
-    def keep_ways_in_order(self) -> None:
-        """Follow more games whole, for a task that shows each way or draws from them by a seed."""
-        if self._rounds:
-            self._rounds.few_requests, self._rounds.few_midrounds = 50_000, 5_000
-
-    def follow_whole(self) -> None:
-        """Never merge the ways through a round, however many, so that its steps keep their order and their weights."""
-        if self._rounds:
-            self._rounds.method = "whole"
+    def following(self, **choices: bool) -> "Model":
+        """The same game, with its rounds followed by these choices of a `Plan`: `is_whole`, or `remembers`."""
+        other = Model(self.game, self.game_type, self._given)
+        other._choices = self._choices | choices
+        return other
 
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
         game = self.game_type.remake(self.game, sides, settings)
@@ -143,24 +137,25 @@ class Model:
 
     @cached_property
     def _own_rounds(self) -> "Rounds | None":
-        if not _is_played_in_rounds(self._whole):
+        if not self.rolls_dice:
             return None
+        self.start()  # which may set up what the rounds read
         from .rounds.follow import Rounds
 
-        return Rounds(self._whole)
+        return Rounds(self._whole, self.is_users, **self._choices)
 
     @property
-    def _rounds(self) -> "Rounds | None":
+    def rounds(self) -> "Rounds | None":
         return self._shared if self._shared and not self._shared.has_failed else self._own_rounds
 
-    @property
+    @cached_property
     def rolls_dice(self) -> bool:
-        """Whether `play` rolls real dice, and does not just draw from the steps."""
-        return self._rounds is not None
+        """Whether it is written in rounds, and so can be played with real dice."""
+        return _is_played_in_rounds(self._whole)
 
     def blame(self, error: BaseException, method: str, *state: Any) -> NoReturn:
         """Raise the error as a fault in that method of the game, with its line. `step` stands for `round` too."""
-        own = getattr(self._whole, "round" if method == "step" and self._rounds else method)
+        own = getattr(self._whole, "round" if method == "step" and self.rolls_dice else method)
         in_file, cls = bool(self.game_type.file), type(self.game)
         if not state or isinstance(origin(state[0]), Inner):
             blame(error, own, in_file)
@@ -175,7 +170,20 @@ class Model:
         except (Exception, SystemExit) as error:
             self.blame(error, method, *state)
 
+    @cached_property
+    def _first_state(self) -> Any:
+        if not self.is_users:
+            return self._call("start")
+        from .rounds.luck import refusing_luck
+
+        try:
+            return refusing_luck(self._whole.start, getattr(self._whole.start, "__globals__", {}))
+        except (Exception, SystemExit) as error:
+            self.blame(error, "start")
+
     def start(self) -> Any:
+        if self.rolls_dice:
+            return self._first_state
         state = self._call("start")
         try:
             require_hashable(state)
@@ -185,57 +193,54 @@ class Model:
 
     def step(self, state: Any) -> Step:
         try:
-            found = (self._rounds or self._whole).step(state)
+            found = (self.rounds or self._whole).step(state)
             if isinstance(found, _STEPS):
                 return found
             raise not_a_step(state, found)
         except (Exception, SystemExit) as error:
             self.blame(error, "step", state)
 
-    def step_anew(self, state: Any) -> Step:
-        """The step, with nothing taken from earlier calls."""
-        if self._rounds:
-            self._rounds.stir(state)
-        return self.step(state)
-
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
-        if self._rounds and self.game_type.has_sides and not hasattr(self.game, "about"):
+        if self.rolls_dice and self.game_type.has_sides and not hasattr(self.game, "about"):
             from .rounds.sideless import shared_rounds
 
             self._shared = shared_rounds(self.game, self.game_type, self.settings)
 
-    def play(self, state: Any, random: "RandomSource", strategy: Callable[[], Any]) -> tuple[Any, int, Points]:
-        """Go on once, by luck: the next state or the `End`, the rounds that it took, and the score on the way there.
+    def ways_to_decisions(self, state: Any, only_the_first: bool) -> list[Way] | None:
+        """Those of the round from a state. It is None in a game of steps, and where they are too many."""
+        from .rounds.decisions import ways_to_decisions
 
-        `strategy` gives the move for each decision, and is called only when one is met.
-        """
-        if self._rounds:
-            try:
-                return self._rounds.play(state, random, strategy)
-            except (Exception, SystemExit) as error:
-                self.blame(error, "step", state)
-        step = self.step(state)
-        if isinstance(step, Chance):
-            return random.weighted(step.weights), step.rounds, step.score
-        return (step.moves[strategy()[state]] if isinstance(step, Choice) else step), 0, None
+        return ways_to_decisions(self.rounds, state, only_the_first) if self.rounds else None
 
-    def ways_to_decisions(self, state: Any) -> list[Way] | None:
-        """Every way to the first decision of a round. It is None in a game of steps, and where they are too many."""
-        return self._rounds.ways_to_decisions(state) if self._rounds else None
+    def guard(self, starts: Sequence[Any], states: Sequence[Any], step_of: Callable[[Any], Any]) -> None:
+        """Refuse a game of rounds whose real play is not that of these states, or have it explored again."""
+        from .rounds.guard import Guard
+
+        assert self.rounds
+        self.game_type.replays += 1
+        guard, variables = Guard(self.rounds, step_of), self.game_type.file_variables
+        try:
+            name = self._given and variables and variables.piled_up(lambda: self.afresh().start())
+            if name and name not in self.rounds.plan.vocabulary.only_written:
+                raise InputError(f"Each game that is made changes `{name}`, and so the next. Change a copy of it.")
+            with self.rounds.following():
+                guard.check(starts, states, self.game_type.replays)
+        except (Exception, SystemExit) as error:
+            self.blame(error, "step", *([] if guard.state is None else [guard.state]))
 
     def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
         """Refuse a game in which something grows without end, given the states so far and those after each."""
-        from .rounds.merging.growth import require_no_endless_state
+        from .rounds.growth import require_no_endless_state
 
-        require_no_endless_state(self._whole, "round" if self._rounds else "step", states, targets)
+        require_no_endless_state(self._whole, "round" if self.rounds else "step", states, targets)
 
     # What its states mean to a player
 
     @cached_property
     def _optional(self) -> set[str]:
         """Those of the optional methods that the game has, with a state for their parameter."""
-        names = "holdings", "describe", *(() if self._rounds else ("begins_round", "ends_a_game", "decision_words"))
+        names = "holdings", "describe", *(() if self.rolls_dice else ("begins_round", "ends_a_game", "decision_words"))
         return {name for name in names if binds(getattr(self._whole, name, None), None)}
 
     @cached_property
@@ -268,13 +273,19 @@ class Model:
 
     def words(self, decision: Any) -> dict[str, Any]:
         """What the chooser knows at a decision, by the game's own names."""
-        from .rounds.merging.names import parts_of, spread
+        from .rounds.names import parts_of
 
-        if self._rounds:
-            return spread(self._rounds.variables_at(decision), self._whole.round)
+        if self.rolls_dice:
+            return self.spread(decision.variables())
         if "decision_words" in self._optional and (own := self._call("decision_words", decision)):
             return dict(own)
         return parts_of(decision, self._whole.step)
+
+    def spread(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """A round's variables, with the parts of its state and the fields of any record in place of the whole."""
+        from .rounds.names import spread
+
+        return spread(variables, self._whole.round) if self.rolls_dice else variables
 
     def begins_round(self, state: Any) -> bool:
         """Whether a game of steps says that a round begins here, though its time is counted at a later step."""
@@ -287,7 +298,7 @@ class Model:
     def describe(self, state: Any) -> str:
         if isinstance(origin(state), Inner):
             return str(state.moment(self.describe))
-        name = str(self._call("describe", origin(state)) if "describe" in self._optional else origin(state))
+        name = as_text(self._call("describe", origin(state)) if "describe" in self._optional else origin(state))
         return f"{name}, {state.moment(self.describe)}" if isinstance(state, Inner) else name
 
 
@@ -335,16 +346,16 @@ def adapt_class(cls: object, task: str) -> GameType:
     return type_of(cls)
 
 
-def make(game_type: GameType, sides: Matchup, settings: Rules) -> Model:
-    """The matchup of these sides and settings."""
+def make(game_type: GameType, sides: Matchup, settings: Rules, is_known: bool = False) -> Model:
+    """The matchup of these sides and settings. It `is_known` if it has been made before."""
     build = partial(game_type.build, sides, settings)
     try:
-        if _is_ours(game_type.cls):
+        if is_known or _is_ours(game_type.cls):
             game = build()
         else:  # a constructor that shuffles would give the odds of one deal
-            from .outside import without_global_luck
+            from .rounds.luck import refusing_luck
 
-            game = without_global_luck(build)
+            game = refusing_luck(build, vars(sys.modules.get(game_type.cls.__module__, sys)))
     except (Exception, SystemExit) as error:
         blame(error, game_type.cls.__init__, bool(game_type.file))  # type: ignore[misc]
     return Model(game, game_type, game_type.made_from(game, sides, settings))

@@ -31,6 +31,16 @@ class FileVariables:
                         found[owner, name] = pickle.dumps(value)
         return found
 
+    def piled_up(self, build: Callable[[], object]) -> str | None:
+        """The name of one that building a game changes, and that is not as it would be after only this game."""
+        now = self.pickled()
+        if changed := [key for key, value in now.items() if self._loaded.get(key, value) != value]:
+            with self.as_loaded():
+                build()
+                fresh = self.pickled()
+            return next((key[1] for key in changed if fresh.get(key) not in (now[key], self._loaded[key])), None)
+        return None
+
     @contextmanager
     def as_loaded(self) -> Iterator[None]:
         """Put a copy of its first value in each variable that has changed, for the length of the block."""

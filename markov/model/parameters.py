@@ -1,10 +1,13 @@
 """A rule book's parameters as its settings: how a value is read and shown goes by its type."""
 
+import ast
 import inspect
 import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
+from dataclasses import is_dataclass
 from enum import Enum
 from fractions import Fraction
 from inspect import Parameter
@@ -12,6 +15,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
+from .inner import shown
 from .notation import count, plain, rational
 from .settings import SIDES, Rules, Setting, spelling
 
@@ -26,12 +30,70 @@ class _Type(NamedTuple):
     open_to: str = ""  # what it takes beyond those listed
 
 
+class Written(str):
+    """A side or a setting of any other type, as the text that stands for it, so that it can be hashed and shown."""
+
+    _value: Any
+
+    @classmethod
+    def of(cls, value: Any) -> "Written":
+        written = cls(shown(value))
+        written._value = value
+        return written
+
+    def value(self) -> Any:
+        """Each game gets a copy of its own, since it may change it."""
+        with suppress(Exception):
+            if (copy := deepcopy(self._value)) == self._value:
+                return copy
+        return self._value
+
+    def __eq__(self, other: object) -> bool:
+        with suppress(Exception):
+            return str.__eq__(self, other) is True and bool(self._value == getattr(other, "_value", self._value))
+        return False
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def _literal(name: str, kind: Any) -> _Type:
+    """`kind` is the class that is wanted. A literal of another collection, or of its fields, is made into one."""
+
+    def read(value: Any) -> Written:
+        if isinstance(value, Written):
+            return value
+        if isinstance(value, str):
+            try:
+                value = ast.literal_eval(value.strip())
+                value = _made_into(kind, value) if isinstance(kind, type) and not isinstance(value, kind) else value
+            except (SyntaxError, TypeError, RecursionError, MemoryError):
+                raise ValueError from None
+        return Written.of(value)
+
+    return _Type(read, open_to=f"a Python literal{name}")
+
+
+def _made_into(kind: type, value: Any) -> Any:
+    if is_dataclass(kind) or hasattr(kind, "_fields"):
+        return kind(**value) if isinstance(value, dict) else kind(*value)
+    if kind in (list, tuple, set, frozenset) and not isinstance(value, dict):
+        return kind(value if isinstance(value, list | tuple | set) else [value])
+    if issubclass(kind, dict) or kind is float:
+        return kind(value)
+    if kind.__module__ == "builtins" and value is not None:
+        raise TypeError
+    return value
+
+
 def show(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return _WORDS[value][0]
     if value is Parameter.empty:
         return ""
-    return value.name if isinstance(value, Enum) else str(value)
+    return value.name if isinstance(value, Enum) else value if isinstance(value, Written) else str(value)
 
 
 def _whole(value: Any) -> int:
@@ -86,12 +148,31 @@ def _near(default: Any) -> tuple[str, ...]:
     return tuple(str(n) for n in dict.fromkeys((*nearby, 1, 2, 3)) if n >= 0 or default < 0)
 
 
-def setting_of(name: str, parameter: Parameter) -> Setting | None:
-    """The setting, if the parameter's annotation or else its default has a type that can be typed."""
-    default = parameter.default
-    types = _types(parameter.annotation) or (_types(type(default)) if default is not None else None)
-    if types is None:
+def _plain_types(parameter: Parameter) -> list[_Type] | None:
+    """By the parameter's annotation, or else by its default. It is None for any other than those of `_types`."""
+    default, annotation = parameter.default, parameter.annotation
+    if isinstance(default, Written) or get_origin(annotation) in (list, tuple, dict, set, frozenset):
         return None
+    found = _types(annotation) or (_types(type(default)) if default is not None and annotation is not float else None)
+    is_only_none = found and all(each.listed == (None,) for each in found)
+    return (
+        None if is_only_none or (found and _types(type(default)) is None and default is not Parameter.empty) else found
+    )
+
+
+def as_argument(parameter: Parameter, value: Any) -> Any:
+    """A value as the settings keep it."""
+    return value if _plain_types(parameter) or value is None else Written.of(value)
+
+
+def setting_of(name: str, parameter: Parameter) -> Setting:
+    default, types = parameter.default, _plain_types(parameter)
+    if types is None:
+        kind = get_origin(parameter.annotation) or parameter.annotation
+        if isinstance(default, Written) and (kind in (Parameter.empty, Union, UnionType) or not isinstance(kind, type)):
+            kind = type(default.value())
+        example = f", such as {default}" if isinstance(default, Written) and len(default) < 60 else ""
+        types = [_literal(example, None if kind in (Parameter.empty, UnionType, object, Any) else kind)]
     if default is None and not any(None in each.listed for each in types):
         types = [_one_of((None,)), *types]
     values = tuple(dict.fromkeys(show(value) for each in types for value in each.listed))
@@ -110,7 +191,7 @@ def setting_of(name: str, parameter: Parameter) -> Setting | None:
 
     takes_numbers = any(each.read is _whole for each in types)
     return Setting(
-        f"{listed([*open_to, *values]).capitalize()}." if open_to else "",
+        f"{(words := listed([*open_to, *values]))[0].upper()}{words[1:]}." if open_to else "",
         tuple(dict.fromkeys((show(default), *values))),
         read=read,
         likely=(*values, *(_near(default) if takes_numbers else ())),
@@ -145,7 +226,17 @@ def parameters_of(cls: type) -> dict[str, Parameter]:
     except (TypeError, ValueError):
         return {}
     spread = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
-    return {name: _evaluated(each, cls) for name, each in signature.parameters.items() if each.kind not in spread}
+    named = (_evaluated(each, cls) for each in signature.parameters.values() if each.kind not in spread)
+    return {each.name: _with_its_default(each, cls) for each in named}
+
+
+def _with_its_default(parameter: Parameter, cls: type) -> Parameter:
+    """A dataclass may have a factory in place of one."""
+    factory = getattr(getattr(cls, "__dataclass_fields__", {}).get(parameter.name), "default_factory", None)
+    if callable(factory) and repr(parameter.default) == "<factory>":
+        parameter = parameter.replace(default=factory())
+    is_required = parameter.default is Parameter.empty
+    return parameter if is_required else parameter.replace(default=as_argument(parameter, parameter.default))
 
 
 def _evaluated(parameter: Parameter, cls: type) -> Parameter:
@@ -166,7 +257,7 @@ def _settings_in(parameters: dict[str, Parameter]) -> dict[str, Setting]:
         pair = [parameters.get(f"{stem}_{side}") for side in SIDES]
         per_side = all(p and (p.annotation, p.default) == (parameter.annotation, parameter.default) for p in pair)
         setting = setting_of(stem if per_side else name, parameter)
-        if setting and not (name in SIDES and has_sides):
+        if not (name in SIDES and has_sides):
             found[stem if per_side else name] = setting._replace(per_side=per_side)
     return found
 

@@ -9,6 +9,8 @@ from ..errors import whole_number
 class RandomSource(Random):
     """Python's generator, with its seed kept to be shown."""
 
+    getrandbits = Random.getrandbits  # its own, while a game's `random` stands for the dice
+
     def __init__(self, seed: int | None = None) -> None:
         self.first_seed = SystemRandom().randrange(10**9) if seed is None else whole_number(seed, "The seed")
         super().__init__(self.first_seed)

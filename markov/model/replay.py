@@ -1,4 +1,4 @@
-"""The replay check: does the same state always give the same step?
+"""The replay check of a game of steps: does the same state always give the same step?
 
 A game is stepped once for each state, and not in the order of play. So memory outside the state, or luck from
 elsewhere, would give a wrong fraction. Either shows when the states are stepped again in reverse order, on a game
@@ -8,7 +8,7 @@ check, and not a proof.
 
 import pickle
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext, suppress
 from copy import deepcopy
 from fractions import Fraction
@@ -28,6 +28,7 @@ from .faults import USUAL_CAUSES
 from .inner import Inner, StartAgainError, origin
 from .model import Model
 from .outside import global_luck, without_global_luck
+from .rounds.values import ATOMS, CannotFreezeError, Values
 from .steps import Chance, Choice, End, Step
 
 _PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^36
@@ -46,8 +47,6 @@ class Replay:
             self._start = without_global_luck(model.start)
         except InputError as error:
             model.blame(error, "start")
-        # An object that is equal only to itself can change with no sign in any step.
-        self._kept = _contents(self._start) if model.rolls_dice and not _outlives_its_game(self._start) else None
         self._model, self._luck, self._began = model, global_luck(), process_time()
 
     def check(self, states: Sequence[Any], first_step: Callable[[int], Step]) -> None:
@@ -75,7 +74,6 @@ class Replay:
             variables = model.game_type.file_variables if afresh else None
             with variables.as_loaded() if variables else nullcontext():
                 again = model.afresh() if afresh else model
-                again.follow_like(model)
                 if afresh and not _are_alike(start, later := again.start()):
                     self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
                 for index in range(len(states) - 1 - number % stride, -1, -stride):
@@ -87,32 +85,26 @@ class Replay:
         model = self._model
         for state in states:
             try:
-                without_global_luck(partial(self._step_from_nothing, state))
+                without_global_luck(partial(model.step, state))
             except InputError as error:
                 model.blame(error, "step", state)
         self._luck = global_luck()
 
-    def _step_from_nothing(self, state: Any) -> None:
-        self._model.follow_like(self._model)
-        self._model.step_anew(state)
-
     def _require_an_unchanged_start(self) -> None:
         """Refuse a game that plays by changing the object that `start` gives, which stays equal to itself."""
-        start, before = self._start, self._kept
-        if self._model.start() != start:  # it is made anew each time, so this one has not been played yet
+        if self._model.start() != (start := self._start):  # it is made anew each time
             before = _contents(start)
             with suppress(MarkovError):  # that is for the replay to judge
-                self._model.step_anew(start)
-        if before and _contents(start) != before:
-            advice = "Return a new one, such as a tuple or a @dataclass(frozen=True)."
-            self._refuse(start, "The game has changed the state that it was given", advice)
+                self._model.step(start)
+            if before and _contents(start) != before:
+                advice = "Return a new one, such as a tuple or a @dataclass(frozen=True)."
+                self._refuse(start, "The game has changed the state that it was given", advice)
 
     def _require_the_same(self, again: Model, state: Any, first: Step) -> None:
         later: Step | MarkovError
         try:
-            later = again.step_anew(state)
+            later = again.step(state)
         except StartAgainError:
-            self._model.follow_like(again)
             raise
         except MarkovError as error:
             if is_stop(error):
@@ -127,9 +119,6 @@ class Replay:
         if not _are_alike(first, later):
             told = f"first {self._told(first, later)}, and then {self._told(later, first)}"
             self._refuse(state, f"The same state gave {told}")
-        if again is self._model and again.rolls_dice:  # the ways of a round could never meet
-            advice = "Make the class of each object in a state a @dataclass(frozen=True), or use tuples."
-            self._refuse(state, f"The round gives {self._told(first, later)}, but no two such states are equal", advice)
 
     def _told(self, step: Step, other: Step) -> str:
         """A step in words, by a part in which it differs from the other."""
@@ -149,6 +138,23 @@ class Replay:
 
     def _refuse(self, state: Any, fault: str, advice: str = USUAL_CAUSES) -> NoReturn:
         self._model.blame(InputError(f"{fault}. {advice}"), "step", origin(state))
+
+
+def told_apart(game: object) -> Callable[[Any], Hashable]:
+    """What differs between two states that are equal to Python, if any code could tell them apart."""
+    values = Values()
+    values.keep_outside(game)
+
+    def key(state: Any) -> Hashable:
+        if type(state) in ATOMS or (type(state) is tuple and ATOMS.issuperset(map(type, state))):
+            return None
+        try:
+            found: Hashable = values.frozen(state)
+        except CannotFreezeError:
+            return None
+        return found
+
+    return key
 
 
 def _chances(step: Step) -> dict[Any, Fraction]:

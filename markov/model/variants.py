@@ -23,18 +23,24 @@ def _limited(values: Iterable[Any], what: str) -> list[Any]:
 
 
 def entries(values: object) -> list[Any]:
-    """The items of a list that the user gave. Text is split at its commas."""
+    """The items of a list that the user gave. Text is split at its commas, but for those in brackets."""
     if isinstance(values, str):
-        return list(values.split(","))
+        found: list[str] = []
+        for part in values.split(","):
+            is_open = found and sum(map(found[-1].count, "([{")) > sum(map(found[-1].count, ")]}"))
+            found.append(f"{found.pop()},{part}" if is_open else part)
+        return found
     return _limited(values, "The list") if isinstance(values, Iterable) else [values]
 
 
 def read_sides(kind: GameType, sides: SideList, side: int) -> list[Any]:
     """Each of A's sides (0) or B's (1) once, in the order given."""
     given = (
-        _limited(sides, "The list of sides") if isinstance(sides, Iterable) and not isinstance(sides, str) else [sides]
+        _limited(sides, "The list of sides")
+        if isinstance(sides, Iterable) and not isinstance(sides, str | Mapping)
+        else [sides]
     )
-    patterns = [each for entry in given for each in (entry.split("/") if isinstance(entry, str) else [entry])]
+    patterns = [each for entry in given for each in (entry.split("/") if type(entry) is str else [entry])]
     words = [plain(pattern) for pattern in patterns]
     if not words or "" in words:
         raise InputError(
@@ -44,9 +50,7 @@ def read_sides(kind: GameType, sides: SideList, side: int) -> list[Any]:
         raise InputError("`same` is only for B, and on its own. Give A's sides first.")
     found = []
     for pattern in patterns:
-        found += (
-            kind.read_pattern(pattern.strip(), side) if isinstance(pattern, str) else [kind.read_side(pattern, side)]
-        )
+        found += kind.read_pattern(pattern.strip(), side) if type(pattern) is str else [kind.read_side(pattern, side)]
     return list(dict.fromkeys(found))
 
 
@@ -73,7 +77,7 @@ class Variants(Generic[GameRules]):
             setting = rules_type.names()[name]
             texts: list[object] = []
             for entry in entries(values) or [""]:
-                texts += counted_up(entry) if isinstance(entry, str) else [entry]
+                texts += counted_up(entry) if type(entry) is str else [entry]
             self.varied[name] = list(dict.fromkeys(setting.show(setting.parse(name, text)) for text in texts))
         self.count = prod(map(len, self.varied.values()))
         first = rules_type.of([*settings.items(), *((name, values[0]) for name, values in self.varied.items())])

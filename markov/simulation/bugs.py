@@ -48,8 +48,8 @@ class _Buggy:
         right, self._holdings = settings.rulebook(*map(books[0].side, sides)), books[0].holdings
         buggy = type("Buggy", tuple(book.cls for book in books), {})
         self._book = buggy(**{each.name: getattr(right, each.name) for each in fields(right)})
-        model = Model(self._book)
-        model.follow_whole()  # these books ask the dice in so few ways that merging gains nothing
+        # These books ask the dice in so few ways that merging gains nothing.
+        model = Model(self._book).following(is_whole=True, remembers=True)
         self.start, self.step, self.describe = model.start, model.step, model.describe
 
     def holdings(self, state: Any) -> Any:

@@ -12,7 +12,7 @@ from ..bounds import Bounded
 from ..display import csv_text, csv_writer, percentage
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solution import Solution
-from ..errors import InputError, LimitError, MarkovError, quoted, whole_number
+from ..errors import InputError, LimitError, MarkovError, one_of, quoted, whole_number
 from ..estimates import Estimate, estimated_chance, estimated_mean, is_refuted, unbounded_mean
 from ..limits import (
     MAX_SECONDS,
@@ -30,7 +30,7 @@ from ..model.faults import heeding_ctrl_c
 from ..model.model import Model, adapt
 from ..model.notation import exact_number
 from ..model.random_source import RandomSource
-from ..model.rounds.script import RollsOnAndOn, TooManyWaysError
+from ..model.rounds.scripts import RollsOnAndOn, TooManyWaysError
 from ..model.steps import ENDLESS, RESULTS, UNFINISHED, Playable
 from ..ratios import rough
 from .simulators import MOST_ROUNDS, AnyGameSimulator, Simulator
@@ -39,6 +39,7 @@ _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose size is not known beforehand
 _A_WHILE = "the game takes a while to solve; `odds` will do it"
+_AT_RANDOM = "Every move was picked at random, so these are not the odds of best play, and have no exact figures."
 _FAR, _ENOUGH_FOR_A_MEAN = 4, 100  # times the reach of a mean's interval; and games
 _FAR_MEAN = (
     "The exact mean {} is far outside its estimate. Either it rests on games too rare to have been played, or that "
@@ -77,19 +78,29 @@ def simulate(
     max_rounds: int | None = None,
     log: TextIO | None = None,
     trace: TextIO | None = None,
+    play: str = "best",
     bounds: Bounded = False,
     progress: Progress | None = None,
     no_limit: bool = False,
 ) -> Simulation:
     """Play real games. `log` and `trace` are open files, for CSV with a row for each game and for each round.
 
-    `bounds` is for the solved figures that stand beside the estimates.
+    `bounds` is for the solved figures that stand beside the estimates. With `play="random"`, every move in a game
+    of your own is picked at random, and nothing is solved.
     """
     games, random = whole_number(games, "The number of games", 1), RandomSource(seed)
     if max_rounds is not None:
         max_rounds = whole_number(max_rounds, "The most rounds", 1)
     with limited(progress, no_limit), heeding_ctrl_c():
-        return _simulate(simulator_for(adapt(game), random), games, max_rounds, log, trace, bounds)
+        simulator = simulator_for(model := adapt(game), random)
+        if one_of(play, ("best", "random"), "way to play") == "random":
+            if model.is_built_in:
+                raise InputError(
+                    f"--play is for a game of your own. In {model.game_type.title}, a --rule says how to play."
+                )
+            simulator.is_at_random = True
+        with simulator.playing():
+            return _simulate(simulator, games, max_rounds, log, trace, bounds)
 
 
 def _simulate(
@@ -102,7 +113,8 @@ def _simulate(
             "holdings(state) that returns two counts, or write a --log of results."
         )
     _admit(simulator, games, max_rounds, simulator.usual_rounds / 10)  # only a guess, but the exact mean takes a while
-    exact, notes = _exact(model, bounds)
+    exact, notes = (None, [_AT_RANDOM]) if simulator.is_at_random else _exact(model, bounds)
+    simulator.prepare()
     simulator.solution = exact
     usual = rough(exact.mean) if exact and not exact.odds[ENDLESS] else simulator.usual_rounds
     _admit(simulator, games, max_rounds, usual)
@@ -181,10 +193,14 @@ def way_to_simulate(model: Model) -> str:
         with suppress(MarkovError):
             simulator = simulator_for(model, RandomSource(0))
             _admit(simulator, games, None, simulator.usual_rounds)
+            options = [f"--games {games}"] * (games != _GAMES)
             if isinstance(simulator, AnyGameSimulator):
-                simulator.strategy = {}  # a choice would need best play, and so is an error
+                simulator.is_at_random = True
                 simulator.play(1000)
-            return OR_SIMULATE if games == _GAMES else f"{OR_SIMULATE} and --games {games}"
+                if simulator.has_chosen and model.is_built_in:
+                    return ""
+                options += ["--play random"] * simulator.has_chosen
+            return " and ".join([OR_SIMULATE, *options])
     return ""
 
 

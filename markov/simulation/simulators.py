@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,10 +11,10 @@ from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
 from ..errors import InputError
 from ..limits import tick
-from ..model.inner import Points
+from ..model.inner import Points, StartAgainError
 from ..model.model import Model
 from ..model.random_source import RandomSource
-from ..model.steps import UNFINISHED, Choice, End, Mixes
+from ..model.steps import UNFINISHED, Chance, Choice, End, Mixes
 from ..ratios import rough
 
 MOST_ROUNDS = 2e8  # of Dice War, in all the games of a simulation
@@ -40,6 +41,7 @@ class Simulator(ABC):
     long_rounds = 1000.0  # far beyond any likely game
     deals_sides = False
     is_independent = True
+    is_at_random = False  # whether moves are picked so, in place of best play
 
     def __init__(self, model: Model, random: RandomSource) -> None:
         self.model, self.game, self.random = model, model.game, random
@@ -51,7 +53,7 @@ class Simulator(ABC):
     def strategy(self) -> dict[Any, Any]:
         """The game is solved for this only when a choice is met."""
         self.solution = self.solution or Solution(solver_for(self.model, "auto"))  # moves need no fractions
-        return self.solution.strategy
+        return self.solution._plays
 
     @abstractmethod
     def set_up(self) -> None: ...
@@ -59,6 +61,13 @@ class Simulator(ABC):
     def lookup_size(self, games: int) -> float:
         """The size of solving for the optimal decisions."""
         return 0
+
+    def prepare(self) -> None:  # noqa: B027
+        """It is called once, after any solving and before the games."""
+
+    def playing(self) -> AbstractContextManager[object]:
+        """Many games are played faster in here."""
+        return nullcontext()
 
     @abstractmethod
     def play(self, max_rounds: int) -> Played: ...
@@ -138,8 +147,14 @@ class _Moves:
         return self._strategy[state]
 
 
+class _NeedsBestPlay(BaseException):
+    """A game that was being played by its own function has come to a decision."""
+
+
 class AnyGameSimulator(Simulator):
-    """Plays a game by its own `round` or `step`."""
+    """Plays a game by its own `round` or `step`: by best play, or else with every move picked at random."""
+
+    has_chosen = False  # whether a move has been picked at random
 
     def set_up(self) -> None:
         self.long_rounds = 100_000
@@ -150,15 +165,64 @@ class AnyGameSimulator(Simulator):
     def _moves(self) -> "_Moves":
         return _Moves(self.strategy, self.random)
 
+    @cached_property
+    def _player(self) -> Any:
+        if not self.model.rounds:
+            return self
+        from ..model.rounds.playing import Player
+
+        return Player(self.model.rounds, self.model.start(), self.random, self._pick)
+
+    def prepare(self) -> None:
+        """With nothing solved, a few games must show whether choices take time, as they do if nothing else does."""
+        if self.is_at_random and (rounds := self.model.rounds):
+            rounds.plan.choices_take_time = not any(self.play(1).rounds for _ in range(20))
+            del self._player
+            self._stalls.clear()
+
+    def _pick(self, asked: Any) -> int:
+        if not self.is_at_random:
+            raise _NeedsBestPlay
+        self.has_chosen = True
+        return self.random.below(len(asked.moves))
+
+    def playing(self) -> AbstractContextManager[object]:
+        return self.model.rounds.following() if self.model.rounds else nullcontext()
+
+    # A game of steps is its own player.
+
+    def start(self) -> Any:
+        return self.model.start()
+
+    def shown(self, state: Any) -> Any:
+        return state
+
+    as_in_the_chain = shown
+
+    def go_on(self, state: Any) -> tuple[Any, int, Points]:
+        """The next state or the `End`, the rounds that it took, and the score on the way there."""
+        step = self.model.step(state)
+        if isinstance(step, Chance):
+            return self.random.weighted(step.weights), step.rounds, step.score
+        if isinstance(step, Choice):
+            move = list(step.moves)[self._pick(step)] if self.is_at_random else self._moves[state]
+            return step.moves[move], 0, None
+        return step, 0, None
+
     def _timeless_successors(self, state: Any) -> Iterable[Any] | None:
         """The states that can follow in no time, or None where time passes or the game ends."""
         step = self.model.step(state)
         if isinstance(step, Choice):
-            return [step.moves[move] for move in self._moves.possible(state)]
+            return [step.moves[move] for move in (step.moves if self.is_at_random else self._moves.possible(state))]
         return None if isinstance(step, End) or step.rounds else step.weights
 
     def _is_stalled(self, state: Any) -> bool:
         """Whether all that can follow takes no time, and never ends."""
+        with suppress(StartAgainError):  # it is asked again later
+            return self._never_passes(self._player.as_in_the_chain(state))
+        return False
+
+    def _never_passes(self, state: Any) -> bool:
         if state not in self._stalls:
             found, waiting = {state}, [state]
             while waiting and len(found) < _ENDLESS_STEPS:
@@ -169,31 +233,49 @@ class AnyGameSimulator(Simulator):
             self._stalls |= dict.fromkeys([state] if waiting else found, not waiting)
         return self._stalls[state]
 
-    def _note(self, state: Any, rounds: int) -> None:
-        """Write a round's row of the trace. That is done as the next begins, to take in any steps that take no time."""
-        if self.trace is not None:
-            held = self.model.holdings(state)
-            if held is None:
-                raise InputError(
-                    f"A trace needs what each side holds, which {self.model.describe(state)} does not say."
-                )
-            self.trace += [(held[0].shown, held[1].shown)] * (rounds + 1 - len(self.trace))
+    def _held(self, state: Any) -> tuple[object, object]:
+        if (held := self.model.holdings(state := self._player.shown(state))) is None:
+            raise InputError(f"A trace needs what each side holds, which {self.model.describe(state)} does not say.")
+        return held[0].shown, held[1].shown
 
     def play(self, max_rounds: int) -> Played:
-        state, rounds, timeless = self.model.start(), 0, 0
+        """A game that comes to its first decision is played again with the same luck, once that has been solved."""
+        may_begin_again = getattr(self._player, "may_need_best_play", False) and not self.is_at_random
+        luck = self.random.getstate() if may_begin_again else None
+        with self.playing():
+            with suppress(_NeedsBestPlay):
+                return self._play(max_rounds)
+            from ..model.rounds.playing import BestPlayer
+
+            moves, rounds = self._moves, self.model.rounds
+            assert rounds
+            self._player = BestPlayer(rounds, self.model.start(), self.random, moves.__getitem__)
+            self.random.setstate(luck or self.random.getstate())
+            self.trace = self.trace and []
+            return self._play(max_rounds)
+
+    def _play(self, max_rounds: int) -> Played:
+        player, trace = self._player, self.trace
+        state, rounds, timeless = player.start(), 0, 0
         score: Points = None
-        self._note(state, 0)
+        if trace is not None:
+            trace.append(self._held(state))
         while timeless < _ENDLESS_STEPS and not (timeless and not timeless % _LOOK_AFTER and self._is_stalled(state)):
-            before, (state, passed, points) = state, self.model.play(state, self.random, lambda: self._moves)
-            for scored in points, state.score if isinstance(state, End) else None:
+            held = trace and self._held(state)
+            try:
+                state, passed, points = player.go_on(state)
+            except (Exception, SystemExit) as error:
+                self.model.blame(error, "step", player.shown(state))
+            is_over = isinstance(state, End)
+            for scored in (points, state.score) if is_over else (points,):
                 score = score if scored is None else (score or 0) + scored
             rounds += passed
             tick()
             timeless = 0 if passed else timeless + 1
-            if passed or isinstance(state, End):
-                self._note(before, min(rounds - (not isinstance(state, End)), max_rounds))
+            if trace and held and (passed or is_over):  # a row is written as the next round begins
+                trace += [held] * (min(rounds - (not is_over), max_rounds) + 1 - len(trace))
             if rounds > max_rounds:
                 break
-            if isinstance(state, End):
+            if is_over:
                 return Played(state.outcome, rounds, score=score)
         return Played(UNFINISHED, max_rounds)

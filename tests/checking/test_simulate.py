@@ -169,7 +169,7 @@ def test_a_mean_score_needs_scores_and_two_games():
 
 
 def test_a_solved_chance_that_play_refutes_is_withheld(monkeypatch):
-    monkeypatch.setattr("markov.model.model.Model.play", lambda *_: (End("b", 1), 1, None))
+    monkeypatch.setattr("markov.simulation.simulators.AnyGameSimulator.go_on", lambda *_: (End("b", 1), 1, None))
     result = simulate(Listed({0: Chance({1: 2, 2: 1}), 1: End("a", 1), 2: End("b", 1)}), 100, seed=1)
     assert result.exact is None
     assert "66.67%, but it came in 0 of 100 games. That is a fault in markov" in result.notes[0]

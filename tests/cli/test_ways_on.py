@@ -23,10 +23,11 @@ def test_simulate_is_recommended_only_where_it_is_admitted(markov, tmp_path):
     assert "simulate" not in markov("odds", "war", 10**7, 10**7).err
     games = re.search(r"`simulate` and --games (\d+)", markov("odds", "blood", 120, 120).err)[1]
     assert int(games) < 10_000
-    for first, is_recommended in ("0", True), ("dice.choose('a', [0, 1])", False):
+    for first, has_a_choice in ("0", False), ("dice.choose('a', [0, 1])", True):
         (file := tmp_path / "growing.py").write_text(GROWING.format(first=first))
-        assert ("`simulate`" in markov("odds", file).err) == is_recommended
-        assert (markov("simulate", file, "--games", 5).status == 0) == is_recommended
+        way_on = "`simulate` and --play random." if has_a_choice else "`simulate`."
+        assert way_on in markov("odds", file).err
+        assert markov("simulate", file, "--games", 5, *["--play", "random"] * has_a_choice).status == 0
 
 
 def test_need_does_not_send_a_file_to_rank(markov, tmp_path):

@@ -13,6 +13,7 @@ from markov.games import all_games
 from markov.games.destiny.stepwise import StepwiseDestiny
 from markov.model.model import adapt
 from markov.model.random_source import RandomSource
+from markov.model.rounds.playing import Player
 from support import Rule
 
 GAMES_PLAYED = 1_200
@@ -42,6 +43,7 @@ class Table:
             RandomSource(random.Random(repr(game)).getrandbits(32)),
         )
         self.strategy, self.step = solve(self.book).strategy, cache(self.book.step)
+        self.player = self.is_battle or Player(self.book.rounds, self.book.start(), self.luck, None)
         self.odds = cache(lambda state: solve(Rule(state, self.step)).odds)
 
     def held(self, state):
@@ -51,7 +53,7 @@ class Table:
 
     def go_on(self, state):
         if not self.is_battle:
-            return self.book.play(state, self.luck, self.strategy.get)[:2]
+            return self.player.go_on(state)[:2]
         step = self.step(state)
         if isinstance(step, Chance):
             return self.luck.weighted(step.weights), step.rounds

@@ -54,6 +54,7 @@ def test_settings_are_the_constructors_parameters(markov):
     )
     assert (ran.json["a"], ran.json["b"], ran.json["odds"]["b"]["exact"]) == (None, None, "1/4")
     rules = {"heads": "1/4", "caller": "BO", "best_of": "3", "fair": "true", "name": "Penny", "edge": "never"}
+    rules["table"] = "(1, 2)"
     assert ran.json["rules"] == rules
     echoed = markov("odds", "coin.py:Coin", *(f"--rule={k}={v}" for k, v in rules.items()), "--format", "json")
     assert echoed.json["odds"] == ran.json["odds"]
@@ -76,7 +77,7 @@ def test_other_outcomes_are_keys_and_columns(markov):
         (COIN, "odds mine.py --rule haeds=1", "Did you mean 'heads'"),
         (COIN, "odds mine.py --rule heads=x", "a fraction"),
         (COIN, "odds mine.py --rule fair=maybe", "true or false"),
-        (COIN, "odds mine.py --rule table=3", "cannot be set"),
+        (COIN, "odds mine.py --rule table=(3", "a Python literal"),
         (COIN, "odds mine.py --rule heads=2", "mine.py, line 25, in state 'toss'"),
         (COIN, "odds mine.py 3 3", "takes no sides"),
         (COIN, "odds mine.py:Con", "Did you mean"),
@@ -88,7 +89,6 @@ def test_other_outcomes_are_keys_and_columns(markov):
         (COIN, "campaign mine.py", "cannot take a file"),
         (COIN, "reign mine.py 7", "cannot take a file"),
         (COIN + "class Two(Coin): pass", "odds mine.py", "mine.py:Coin or mine.py:Two"),
-        (COIN.replace('"toss"', "[1]"), "odds mine.py", "line 18: A state must be hashable"),
         (COIN.replace('"toss"', "self.oops"), "length mine.py", "line 19: AttributeError"),
         (COIN.replace("self.heads, self.caller,", "self.heads,"), "simulate mine.py", "line 16: ValueError"),
         (COIN.replace('print("tossing")', "raise SystemExit"), "export mine.py --to csv", "line 22, in state 'toss'"),

@@ -1,53 +1,65 @@
 """Merging the ways through a round changes no answer."""
 
+import re
 import runpy
+import sys
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 from pathlib import Path
 from random import Random
+from textwrap import indent
+from types import ModuleType
 
 import pytest
-from random_rounds import Writer
+from random_rounds import Writer, loaded
 
-import markov
 from markov import End, InputError, LimitError, advise, simulate, solve
 from markov.model.model import adapt
+from markov.model.rounds.follow import Rounds
 
 
-def followed(game, method):
-    """The game as a model whose rounds are followed so from the first."""
-    model = adapt(game)
-    model._rounds.method = method
-    return model
+@pytest.fixture(autouse=True)
+def with_no_second_chance(monkeypatch):
+    """The guard would otherwise hide a fault, by merging less."""
+    monkeypatch.setattr(Rounds, "doubt", lambda self, fault: pytest.fail(fault))
 
 
-def answers(model):
-    solution, advice = markov.solve(model), None
-    found = solution.odds, solution.mean, solution.variance, solution.score, solution.endings, solution.after(1)
-    if solution.strategy:
-        with suppress(InputError):  # nobody chooses in the first two rounds
-            moves = markov.advise(model).moves
-            advice = {(m.state, repr(m.rolled), m.side, m.move): (m.chance, m.score, m.best) for m in moves}
-    return found, advice, markov.drama(model), markov.simulate(model, 20, seed=1).counts
+def whole(game):
+    """The game as the plain follower takes it, which tries every way."""
+    return adapt(game).following(is_whole=True)
 
 
-def compare(seed, folder):
-    """Whether the random round of this seed stayed merged."""
-    path = Path(folder) / f"round_{seed}.py"
-    path.write_text(Writer(seed).source())
-    game = runpy.run_path(str(path))["Game"]
-    merged = followed(game(), "merged")
-    assert answers(merged) == answers(followed(game(), "whole")), path.read_text()
-    return merged._rounds.method == "merged"
+def possible(odds):
+    return {outcome: chance for outcome, chance in odds.items() if chance}
 
 
-@pytest.mark.parametrize("first", range(20, 50, 10))
-def test_random_rounds_give_the_answers_of_trying_every_way(tmp_path, first):
-    merged = [compare(seed, tmp_path) for seed in range(first, first + 10)]
-    assert sum(merged) >= 8
+@pytest.mark.parametrize("seed", range(30))
+def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_path, seed):
+    text, (odds, score) = Writer(seed).source()
+    (path := tmp_path / "round.py").write_text(text)
+    if "shuffle" in text and "choose" in text:
+        return  # a side might be shown the order of a deck
+    for game in loaded(text, str(path)), whole(loaded(text, str(path))):
+        solution = solve(game)
+        assert solution.score == score, text
+        assert "choose" in text or possible(solution.odds) == odds, text
+
+
+TOP, *ENTRIES = re.split(r"^### ", (Path(__file__).parents[1] / "data/rounds.txt").read_text(), flags=re.MULTILINE)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.split()[0])
+def test_ordinary_python_gives_the_answers_of_trying_every_way(tmp_path, monkeypatch, entry):
+    *parts, body = entry.partition("\n")[2].split("\n--\n")
+    top, methods = [*parts, "", ""][:2]
+    members = f"def start(self): return 0\n{methods}\ndef round(self, state, dice):\n{indent(body, '    ')}"
+    (path := tmp_path / "round.py").write_text(f"{TOP}{top}\nclass Game:\n{indent(members, '    ')}")
+    monkeypatch.setitem(sys.modules, "round", module := ModuleType("round"))
+    exec(compile(path.read_text(), str(path), "exec"), vars(module))
+    merged, plain = solve(module.Game()), solve(whole(module.Game()))
+    assert (merged.odds, merged.score, merged.mean) == (plain.odds, plain.score, plain.mean)
 
 
 def once(body):
@@ -64,7 +76,7 @@ def once(body):
 
 
 def chances(body):
-    return {outcome: chance for outcome, chance in solve(once(body)).odds.items() if chance}
+    return possible(solve(once(body)).odds)
 
 
 def rolls_a_tie_again(dice):
@@ -228,10 +240,10 @@ class Scratch:
         return End(self.hits)
 
 
-def test_a_round_that_changes_its_surroundings_is_followed_whole():
-    assert solve(Scratch()).odds[2] == Fraction(comb(6, 2) * 2**4, 3**6)
-    with pytest.raises(LimitError, match=r"test_merging.py, line \d+.*since it changes `hits`.*`simulate`"):
-        _ = solve(Scratch(30)).odds
+def test_a_round_may_change_its_surroundings_and_leaves_them_as_they_were():
+    game = Scratch(30)
+    assert solve(game).odds[2] == Fraction(comb(30, 2) * 2**28, 3**30)
+    assert game.hits == 0
 
 
 def test_a_fault_names_its_own_line():
@@ -285,9 +297,11 @@ def test_what_stops_growing_at_a_cap_is_solved():
 @pytest.mark.parametrize(
     "path", sorted((Path(__file__).parents[1] / "data/subtle_rounds").glob("*.py")), ids=lambda path: path.stem
 )
-def test_places_that_only_look_alike_are_not_merged(path):
+def test_places_that_only_look_alike_are_not_merged(path, monkeypatch):
+    if path.stem == "set_popped":  # a set has a memory that cannot be read, and only the guard finds that
+        monkeypatch.undo()
     game = runpy.run_path(str(path))["Game"]
-    assert solve(followed(game(), "merged")).odds == solve(followed(game(), "whole")).odds
+    assert solve(game()).odds == solve(whole(game())).odds
 
 
 def appends_its_rolls(dice):
@@ -333,3 +347,67 @@ def test_a_helper_keeps_its_rolls_sorted_only_for_a_caller_that_ignores_their_or
     assert chances(counts) == {hits: Fraction(comb(30, hits) * 2 ** (30 - hits), 3**30) for hits in range(31)}
     assert chances(sums) == chances(counts)
     assert chances(looks)[13] == Fraction(1, 3**7)
+
+
+def counts_in_a_loop(dice):
+    rolls, hits = [dice.roll(3) for _ in range(15)], 0
+    for face in rolls:
+        if face == 3:
+            hits += 1
+    return hits
+
+
+def rolls_its_ones_again(dice):
+    rolls = dice.choices(range(1, 4), k=15)
+    rolls = [dice.roll([2, 3, 2]) if face == 1 else face for face in rolls]
+    return Counter(rolls)[3]
+
+
+@pytest.mark.parametrize(("body", "hit"), [(counts_in_a_loop, Fraction(1, 3)), (rolls_its_ones_again, Fraction(4, 9))])
+def test_a_loop_whose_passes_commute_keeps_a_bag(body, hit):
+    assert chances(body) == {hits: comb(15, hits) * hit**hits * (1 - hit) ** (15 - hits) for hits in range(16)}
+
+
+class Pairs:
+    """Cards are turned two at a time, until a pair comes or three tries are over."""
+
+    def start(self):
+        return None, 3
+
+    def round(self, state, dice):
+        deck, tries = state
+        if deck is None:
+            deck = ["red", "black"] * 26
+            dice.shuffle(deck)
+        if deck.pop() == deck.pop():
+            return End("a")
+        return (deck, tries - 1) if tries > 1 else End("b")
+
+
+def test_a_shuffled_deck_is_dealt_as_it_is_needed_and_may_lie_in_the_state():
+    solution = solve(Pairs())
+    assert solution.odds["b"] == Fraction(26, 51) * Fraction(25, 49) * Fraction(24, 47)
+    assert solution.mean == 1 == simulate(Pairs(), 50, seed=1).mean.estimate  # only the first call uses luck
+
+
+def test_a_side_does_not_know_the_cards_to_come():
+    def guesses(dice, is_peeked_at=False):
+        dice.shuffle(deck := ["red", "red", "black"]) if is_peeked_at else None
+        if not is_peeked_at:
+            deck = ["red", "red", "black"]
+            dice.shuffle(deck)
+        return "a" if dice.choose("a", ["black", "red"]) == (deck[0] if is_peeked_at else deck.pop()) else "b"
+
+    assert chances(guesses)["a"] == Fraction(2, 3)
+    with pytest.raises(InputError, match="would know the cards to come"):
+        chances(lambda dice: guesses(dice, True))
+
+
+def test_a_list_that_is_used_in_order_is_named_when_it_is_the_cost(monkeypatch):
+    def rises(dice):
+        rolls = [dice.roll(6) for _ in range(8)]
+        return rolls == sorted(rolls)
+
+    monkeypatch.setattr("markov.model.rounds.folding._MOST_PLACES", 2000)
+    with pytest.raises(LimitError, match=rf"line {rises.__code__.co_firstlineno + 1} is used in order.*dice.pool"):
+        chances(rises)

@@ -1,4 +1,4 @@
-"""The replay check on files: memory and luck outside the state are refused, and what is harmless is not."""
+"""On files: memory and luck outside the state are refused, and what is harmless is not."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -6,7 +6,7 @@ from textwrap import indent
 
 import pytest
 
-from markov import Chance, End, InputError, solve
+from markov import Chance, End, solve
 
 TEMPLATE = """
 from markov import End
@@ -37,7 +37,12 @@ FAULTY = {
         "top": "HURT = []",
         "body": "HURT[:] += [1] * (a == 2)\ny += a == 1 and len(HURT[:1])",
     },
-    "the system's luck": {"top": "import secrets", "body": COIN.format("secrets.randbelow(2)")},
+    "the system's luck": {"top": "import os", "body": COIN.format("os.urandom(1)[0] % 2")},
+    "luck as the file loads": {"top": "import random\nCOIN = random.randrange(2)", "body": COIN.format("COIN")},
+    "a shuffle as the file loads": {
+        "top": "import random\nDECK = [0, 1]\ndef mix():\n    random.shuffle(DECK)\nmix()\nTOP = DECK[0]",
+        "body": COIN.format("TOP"),
+    },
     "rare luck": {"top": "import numpy", "body": COIN.format("numpy.random.random() < 1e-9")},
     "luck in the constructor": {
         "top": "import secrets",
@@ -53,6 +58,10 @@ HARMLESS = {
         "top": "class Card:\n    def __repr__(self):\n        return f'card {id(self)}'",
         "members": "def __init__(self):\n    self.cards = [Card(), Card()]",
         "body": 'if a == 3 and b == 2:\n    dice.choose("a", self.cards)',
+    },
+    "trials as the file loads": {
+        "top": "import random\nwins = sum(random.random() < 0.5 for _ in range(10**12))\nprint(wins)\nEDGE = 0",
+        "body": "x += EDGE",
     },
     "unused luck": {"top": "import random", "body": "if x > 3:\n    x = random.randint(1, 3)"},
     "seeded luck": {"top": "import random", "body": "random.seed(a)\nrandom.random()"},
@@ -77,11 +86,10 @@ def test_memory_and_luck_are_refused(markov, name):
     assert "duel.py, line" in ran.err
 
 
-def test_the_message_names_the_state_both_results_and_both_causes(markov):
+def test_the_message_names_the_state_the_variable_and_both_causes(markov):
     write(**FAULTY["in a global"], lives=1)
     message = markov("odds", "duel.py").err
-    # A loses 3 of the 9 ways, and at first the shield saved it from one of them.
-    assert "in state '(1, 1)': The same state gave first '(0, 1)' with chance 2/9, and then" in message
+    assert "in state '(1, 1)': The same state gave two steps, since an earlier round had changed `SHIELDS`" in message
     assert all(words in message for words in ("memory outside the state", "luck from elsewhere"))
 
 
@@ -123,28 +131,3 @@ def test_an_attribute_set_before_solving_is_part_of_the_rules(cls):
     game = cls()
     game.weight = 3
     assert solve(game).odds["a"] == Fraction(3, 4)
-
-
-class Lives:
-    def __init__(self, each):
-        self.left = {"a": each, "b": each}
-
-
-class InPlace:
-    def __init__(self, each):
-        self.each = each
-
-    def start(self):
-        return Lives(self.each)
-
-    def round(self, lives, dice):
-        if min(lives.left.values()) <= 0:
-            return End(max(lives.left, key=lives.left.get))
-        lives.left["b" if dice.roll(6) > 2 else "a"] -= 1
-        return lives
-
-
-@pytest.mark.parametrize("each", [3, 1000])
-def test_a_state_that_is_changed_in_place_is_refused(each):
-    with pytest.raises(InputError, match=r"changed the state that it was given|gave other requests"):
-        solve(InPlace(each)).odds["a"]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
+from hashlib import sha256
 from itertools import permutations, product
 
 import pytest
@@ -22,11 +23,10 @@ CARDS = [1, 2, 2, 5]
 
 def plan(seed, state, told):
     """What a random round does next, given all that it has been told: ask for something, or finish."""
-    rng = random.Random(f"{seed} {state} {told}")
-    if len(told) < 3 and rng.random() < 0.75:
-        return rng.choice(["roll", "total", "pool", "tally", "draw", "choose"]), rng.randrange(3), rng.randrange(5)
-    result = rng.choice([0, 1, 2, End("a"), End("b"), End("draw")])
-    return "finish", result, rng.random() < 0.25
+    digits = list(sha256(f"{seed} {state} {told}".encode()).digest())  # inside a round, `random` would be the dice
+    if len(told) < 3 and digits[0] % 4:
+        return ["roll", "total", "pool", "tally", "draw", "choose"][digits[1] % 6], digits[2] % 3, digits[3] % 5
+    return "finish", [0, 1, 2, End("a"), End("b"), End("draw")][digits[1] % 6], not digits[2] % 4
 
 
 @dataclass
@@ -56,7 +56,13 @@ class RandomRound:
                     told += (getattr(dice, ask)(n, DICE[die]),)
 
 
-def one_order_at_a_time(seed):
+def can_roll(seed, state, told=()):
+    """Whether a round asks for luck after any moves."""
+    ask, n, _ = plan(seed, state, told)
+    return any(can_roll(seed, state, (*told, move)) for move in range(n + 1)) if ask == "choose" else ask != "finish"
+
+
+def one_order_at_a_time(seed, choices_take_time=False):
     """The same game as plain steps, with every order of the dice and the cards counted."""
     shown = {
         "roll": lambda faces: faces[0],
@@ -66,23 +72,29 @@ def one_order_at_a_time(seed):
     }
     steps, waiting = {}, [(0, (), False)]
     while waiting:
-        here = state, told, rolled = waiting.pop()
+        here = state, told, has_chosen = waiting.pop()
         match plan(seed, state, told):
             case "finish", result, untimed:
                 target = result if isinstance(result, End) else (result, (), False)
-                step = Chance({target: 1}, int(rolled and not untimed))
+                step = Chance(
+                    {target: 1}, int((can_roll(seed, state) or (choices_take_time and has_chosen)) and not untimed)
+                )
             case "choose", n, side:
-                step = Choice("ab"[side % 2], {move: (state, (*told, move), rolled) for move in range(n + 1)})
+                step = Choice(
+                    "ab"[side % 2], {move: (state, (*told, move), has_chosen or n > 0) for move in range(n + 1)}
+                )
             case ask, n, die:
                 orders = (
                     permutations(CARDS, n) if ask == "draw" else product(LISTED[die], repeat=1 if ask == "roll" else n)
                 )
                 step = Chance(
-                    Counter((state, (*told, shown.get(ask, shown["pool"])(each)), True) for each in orders), 0
+                    Counter((state, (*told, shown.get(ask, shown["pool"])(each)), has_chosen) for each in orders), 0
                 )
         steps[here] = step
         targets = step.moves.values() if isinstance(step, Choice) else step.weights
         waiting += [target for target in targets if target not in steps and not isinstance(target, End)]
+    if not (choices_take_time or any(getattr(step, "rounds", 0) for step in steps.values())):
+        return one_order_at_a_time(seed, choices_take_time=True)
     return Listed(steps | {End(outcome): End(outcome) for outcome in ("a", "b", "draw")})
 
 
@@ -113,16 +125,12 @@ def once(body):
 
 
 def test_dice_are_followed_by_what_they_show_together():
-    shown = set()
-
     def body(dice):
         tally = dice.tally(20, "xyz")
-        shown.add(tuple(tally.items()))
         tally["x"] += 1  # the caller may change it
         return End(tally["x"] == 21)
 
     assert solve(once(body)).odds[True] == Fraction(1, 3**20)
-    assert len(shown) == 231
 
 
 def test_a_hand_of_cards_has_its_published_chance():
@@ -131,9 +139,25 @@ def test_a_hand_of_cards_has_its_published_chance():
     assert (odds[2, 3], len(pack)) == (Fraction(3744, 2598960), 52)  # a full house
 
 
-def test_a_call_that_neither_rolls_nor_draws_takes_no_time():
-    assert solve(once(lambda dice: End(dice.choose("a", "ba")))).mean == 0
+def test_a_call_takes_time_if_it_can_roll_whichever_move_is_played():
     assert solve(once(lambda dice: End(dice.total(0, 6)))).mean == 1
+    assert solve(once(lambda dice: End("a" if dice.choose("a", "xy") == "x" else dice.roll(2) * "b"))).mean == 1
+    assert solve(once(lambda dice: End(dice.choose_both("ab", "xy")[0]))).mean == 1
+    assert solve(once(lambda dice: End("a"))).mean == 0
+
+
+def test_choices_take_time_only_where_nothing_else_does():
+    class Picks(Coin):
+        def round(self, state, dice):
+            return dice.choose("a", "ba") if not state else End(state)
+
+    class PicksAndRolls(Coin):
+        def round(self, state, dice):
+            return dice.choose("a", "ba") if not state else End(state * dice.roll(1))
+
+    assert solve(Picks()).mean == solve(PicksAndRolls()).mean == 1
+    for game, play in product((Picks(), PicksAndRolls()), ("best", "random")):
+        assert simulate(game, 20, seed=1, play=play).mean.estimate == 1
 
 
 def test_a_bare_except_does_not_lose_a_choice():
@@ -146,20 +170,29 @@ def test_a_bare_except_does_not_lose_a_choice():
     assert solve(once(body)).odds["a"] == Fraction(1, 2)
 
 
-def unseeded(dice):
-    return End(random.Random().random() < 0.5)
-
-
 def rarely_random(dice):
     return End(random.random() < 0.001 if dice.total(3, 6) == 18 else False)
 
 
-DECK, NUMBERS, LUCK = [1, 2, 3, 4] * 99, itertools.count(), random.Random(1)
+@pytest.mark.parametrize(
+    ("body", "chance"),
+    [
+        (rarely_random, Fraction(1, 216_000)),
+        (lambda dice: End(secrets.randbelow(3) == 0), Fraction(1, 3)),
+        (lambda dice: End(LUCK.uniform(2, 6) >= 2.1), Fraction(39, 40)),
+        (lambda dice: End(random.Random(1).random() < 0.3), Fraction(3, 10)),
+        (lambda dice: End(0.1 < dice.random() < 0.35), Fraction(1, 4)),
+        (lambda dice: End(dice.choices("xy", [0.1, 0.3], k=2) == ["x", "y"]), Fraction(3, 16)),
+        (lambda dice: End(random.sample(range(4), 2) == [3, 0]), Fraction(1, 12)),
+    ],
+)
+def test_random_is_the_dice_and_is_left_as_it_was(body, chance):
+    before = random.random, random.Random.choice, random.getstate()
+    assert solve(once(body)).odds[True] == chance
+    assert before == (random.random, random.Random.choice, random.getstate())
 
 
-def deals_from_a_global(dice):
-    deck = DECK
-    return End(dice.roll(6) > deck.pop())
+NUMBERS, LUCK = itertools.count(), random.Random(1)
 
 
 def hidden_luck(dice, library=__import__):
@@ -169,15 +202,11 @@ def hidden_luck(dice, library=__import__):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        (rarely_random, "luck from `random`"),
-        (lambda dice: End(secrets.randbelow(2)), "The same state gave"),
-        (lambda dice: End(LUCK.random() < 0.5), "The same state gave"),
-        (unseeded, "The same state gave"),
-        (deals_from_a_global, "The same state gave"),
-        (lambda dice: End(next(NUMBERS) % 3), "The same state gave"),
-        (hidden_luck, "The same state gave"),
+        (lambda dice: End(random.gauss(0, 1) > 0), "luck from `gauss`"),
+        (lambda dice: End(int(dice.random() * 6)), "only be compared"),
+        (lambda dice: End(next(NUMBERS) % 3), "The same state"),
+        (hidden_luck, "The same state"),
         (lambda dice: None, "returned None"),
-        (lambda dice: [dice.roll(2)], "tuples"),
         (lambda dice: Chance({0: 1}), "for `step`"),
         (lambda dice: dice.roll(0), "from 1 up"),
         (lambda dice: dice.roll({1: 0.5, 2: 0.5}), "float"),
@@ -187,7 +216,6 @@ def hidden_luck(dice, library=__import__):
         (lambda dice: dice.pool(2, [1, "x"]), "in order"),
         (lambda dice: dice.draw(3, [1, 2]), "3 of 2"),
         (lambda dice: dice.choose("a", []), "no move"),
-        (lambda dice: dice.choose("a", [[1]]), "hashable"),
         (lambda dice: dice.choose(["a"], [1]), "name of an outcome"),
         (lambda dice: dice.score(0.5), "Fraction"),
     ],

@@ -43,24 +43,18 @@ def test_a_change_that_is_made_once_late_and_elsewhere(make):
             return 1
         return lives - dice.roll([0, 1]) if lives else End("b")
 
-    with pytest.raises(InputError, match=r"test_traps.py, line \d+, in state '0': .* first .*, and then the end 'b'"):
+    with pytest.raises(InputError, match=r"test_traps.py, line \d+, in state '0': .* had changed `potion`"):
         _ = solve(game(body, 20)).odds
 
 
-def test_an_object_in_the_state_or_an_array_that_is_changed():
-    def body(state, dice):
-        lives, hero = state
-        healed, hero.potion = hero.potion and lives == 1, hero.potion and lives > 1
-        return (lives + healed - dice.roll([0, 1]), hero) if lives else End("b")
-
+def test_an_array_that_is_changed():
     def spends(lives, dice):
         stock[0] -= lives == 1
         return lives + (stock[0] == 0) - dice.roll([0, 1]) if lives else End("b")
 
     stock = np.ones(1)
-    for played in game(body, (20, Plain())), game(spends, 20):
-        with pytest.raises(InputError, match=r"The same state gave first|changed the state"):
-            _ = solve(played).odds
+    with pytest.raises(InputError, match="had changed `stock`"):
+        _ = solve(game(spends, 20)).odds
 
 
 class Deck:
@@ -70,8 +64,8 @@ class Deck:
 
 @pytest.mark.parametrize("deck", [Deck(), SimpleNamespace(is_critical=lambda: eval("random.random()") < 0.001)])
 def test_rare_luck_in_a_helper(deck):
-    with pytest.raises(InputError, match=r"test_traps.py, line \d+.*luck from `random`"):
-        _ = solve(game(lambda _, dice: End(dice.roll(20) == 20 and deck.is_critical()))).odds
+    odds = solve(game(lambda _, dice: End(dice.roll(20) == 20 and deck.is_critical()))).odds
+    assert odds[True] == Fraction(1, 20_000)
 
 
 def test_a_constructor_that_shuffles():
@@ -182,14 +176,12 @@ def choosing_loop(_, dice):
     ("body", "start", "words"),
     [
         (lambda _, dice: End(dice.roll("2d6")), 0, r"dice.total\(2, 6\)"),
-        (lambda _, dice: End(dice.roll([Attack(1), Defence(1)])), 0, "same to Python"),
-        (lambda state, dice: Defence(dice.roll(2)), Attack(1), "same to Python"),
-        (lambda state, dice: Plain(), Plain(), "frozen=True"),
+        (lambda state, dice: (face for face in "ab"), 0, "cannot be copied"),
         (choosing_loop, 0, "again and again"),
     ],
 )
 def test_what_cannot_be_followed_gets_its_line(monkeypatch, body, start, words):
-    monkeypatch.setattr("markov.model.rounds.whole._MIDROUNDS", 100)
+    monkeypatch.setattr("markov.model.rounds.machine._MOST_NODES", 100)
     with pytest.raises(InputError, match=rf"test_traps.py, line \d+.*{words}"):
         _ = solve(game(body, start)).odds
 
@@ -245,8 +237,7 @@ def test_a_state_that_is_kept_on_the_game_and_changed():
         hero.potion += 1
         return End(dice.roll(6) > hero.potion)
 
-    with pytest.raises(InputError, match="changed the state"):
-        _ = solve(game(body, Plain())).odds
+    assert solve(game(body, Plain())).odds[True] == Fraction(4, 6)
 
 
 class Volley:

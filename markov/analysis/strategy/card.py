@@ -16,6 +16,7 @@ from ...limits import (
     Progress,
     limited,
 )
+from ...model.inner import Inner
 from ...model.model import Model, adapt
 from ...model.settings import SIDES
 from ...model.steps import Playable
@@ -56,6 +57,20 @@ class Card:
     goal: str | None  # of best play
     lead: Worth | None = None  # where that is the goal and a game may have no winner, the chance less the other side's
     rounds: Worth | None = None  # where the goal is the quickest finish, the mean length
+    line: str | None = None  # where several lines choose, the name in each row that says which
+
+    def by_line(self) -> dict[int | None, list[CardRow]]:
+        """The rows of each line of the game that chooses, with only the names that it has; or all, if it is one."""
+        if not self.line:
+            return {None: list(self.rows)}
+        found: dict[int | None, list[CardRow]] = {}
+        for line in sorted({row.where[self.line] for row in self.rows}):
+            rows = [row for row in self.rows if row.where[self.line] == line]
+            names = [
+                name for name in rows[0].where if name != self.line and any(r.where[name] is not None for r in rows)
+            ]
+            found[line] = [replace(row, where={name: row.where[name] for name in names}) for row in rows]
+        return found
 
     def record(self) -> dict[str, Any]:
         """As `--format json` gives it, with the numbers still exact, but for the rows."""
@@ -115,8 +130,18 @@ def _card(game: Model, side: Any, names: list[str] | None, bounds: Bounded) -> C
     rows = sorted(map(_row, wheres.values(), card, visits), key=lambda row: -row.visits)
     measured = {name: Worth(best[name], value[name]) for name in ("lead", "rounds") if name in best}
     goal = solver.answer(lambda each: each.goal.line)
+    line = next(iter(found[0])) if len({state.lines[-1] for state in states if isinstance(state, Inner)}) > 1 else None
     return Card(
-        model.game, side, tuple(rows), best["value"], value["value"], bool(chain.scores), notes, goal, **measured
+        model.game,
+        side,
+        tuple(rows),
+        best["value"],
+        value["value"],
+        bool(chain.scores),
+        notes,
+        goal,
+        **measured,
+        line=line,
     )
 
 

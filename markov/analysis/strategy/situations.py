@@ -3,35 +3,48 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, TypeAlias
 
-from ...engine.advice import as_data
+from ...engine.decisions import as_data
 from ...errors import InputError, listed, quoted, suggestion
 from ...limits import (
     tracked,
 )
 from ...model.inner import Inner
 from ...model.model import Model
-from ...model.rounds.merging.places import Place
 
 Where: TypeAlias = dict[str, Any]
 
+LINE = "line"
+
 
 def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by: Sequence[str] | None) -> list[Where]:
-    """Each decision's values for the names in `by`, or else for all that vary. A name that it lacks has None."""
+    """Each decision's values for the names in `by`, or else for all that vary. A name that it lacks has None.
+
+    Where several lines choose, the first name is `line`, so that each has a card of its own.
+    """
     named, unnamed = [model.words(state) for state in tracked(states)], list(map(_unnamed, states))
     own = list(dict.fromkeys(name for each in named for name in each))
-    spare = [name for name in ("line", "rolled") if name not in own and any(name in each for each in unnamed)]
+    spare = [
+        name for name in (LINE, "called at", "rolled") if name not in own and any(name in each for each in unnamed)
+    ]
 
     def column(name: str) -> list[Any]:
         return [as_data(_in_order(each.get(name))) for each in (named if name in own else unnamed)]
 
+    lines = [each.get(LINE) for each in unnamed]
+    columns = {LINE if LINE in spare else f"{LINE} of code": lines} if len(set(lines)) > 1 else {}
     if by is not None:
         for name in by:
             if name not in own + spare:
                 known = f"Choose from {listed(own + spare)}."
                 raise InputError(f"No decision has the name {quoted(name)}.{suggestion(name, own)} {known}")
-        columns = {name: column(name) for name in by}
+        columns |= {name: column(name) for name in by}
     else:
-        columns = {name: values for name in own if (values := column(name)).count(values[0]) < len(values)}
+        for name in sorted(
+            own, key=lambda name: "." in name
+        ):  # a helper's argument often repeats its caller's variable
+            values = column(name)
+            if values.count(values[0]) < len(values) and not ("." in name and values in columns.values()):
+                columns[name] = values
         for name in spare:
             wider = columns | {name: column(name)}
             columns = wider if _clashes(wider, best) < _clashes(columns, best) else columns
@@ -39,9 +52,7 @@ def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by
 
 
 def _in_order(value: Any) -> Any:
-    """Equal sets, and equal dictionaries, must make one row."""
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=_numbers_first)
+    """Equal dictionaries must make one row."""
     return {key: value[key] for key in sorted(value, key=_numbers_first)} if isinstance(value, dict) else value
 
 
@@ -51,11 +62,10 @@ def _numbers_first(value: Any) -> tuple[int, Any]:
 
 def _unnamed(state: Any) -> Where:
     """What may tell apart two decisions whose variables agree."""
-    answers = state.answers() if isinstance(state, Inner) else []
-    found: Where = {}
-    if isinstance(state, Place):
-        found["line"], answers = state.frames()[-1][0].line, state.operands() + answers
-    return found | ({"rolled": answers} if answers else {})
+    if not isinstance(state, Inner):
+        return {}
+    *callers, line = state.lines
+    return {name: value for name, value in ((LINE, line), ("called at", callers), ("rolled", state.answers())) if value}
 
 
 def _clashes(columns: dict[str, list[Any]], best: Sequence[Hashable]) -> int:

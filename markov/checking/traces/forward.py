@@ -19,7 +19,7 @@ from ...engine.solver import Solver
 from ...limits import (
     tick,
 )
-from ...model.rounds.midround import Ended
+from ...model.inner import Ended
 from ...model.steps import UNFINISHED, Holding
 
 Observation: TypeAlias = tuple[Holding, Holding]
@@ -63,7 +63,7 @@ class ForwardFilter:
     def __init__(
         self, solver: Solver, view: Callable[[Holding], Holding], ending: Callable[[Hashable], str] | None = None
     ) -> None:
-        self._ending = ending
+        self._ending, solver = ending, solver.with_origins
         self._solver, self._view, self._timeline = solver, view, solver.arithmetic.timeline
         self._states = solver.chain.states
         self._positions: dict[int, Observation | None] = {}

@@ -1,33 +1,29 @@
-"""The `dice` that a game's `round` is given, and the kind that really rolls."""
+"""The `dice` that a game's `round` is given."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, MutableSequence, Sequence
 from fractions import Fraction
-from itertools import product
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from functools import lru_cache
+from itertools import accumulate, pairwise, product
+from math import isfinite, lcm
+from numbers import Integral, Rational, Real
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from ...errors import InputError, MarkovError, quoted, whole_number
-from ..faults import USUAL_CAUSES
-from ..inner import REFUSED
-from ..steps import BOTH, checked_score, require_a_side
-from . import throws
-from .throws import Die, Request
+from ...errors import InputError, quoted, whole_number
+from ..steps import BOTH, Chance, checked_score, require_a_side
+from .scripts import Answers, Asked, Halt
+from .throws import Numbered, Request, Weights, draws, pools, rolls, totals
+from .values import ATOMS, Unordered, Values
 
-if TYPE_CHECKING:
-    from ..random_source import RandomSource
-
-AnyMove = TypeVar("AnyMove", bound=Hashable)
-OtherMove = TypeVar("OtherMove", bound=Hashable)
+Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
+Faces: TypeAlias = tuple[Sequence[Any], Weights]  # each face once, and their weights
+AnyMove = TypeVar("AnyMove")
+OtherMove = TypeVar("OtherMove")
 Face = TypeVar("Face")
-Play: TypeAlias = Callable[[Any, "Dice"], Any]  # a round, given its state; or a part of one, given its variables
 
-ROLLED, UNTIMED = 1, 2  # the flags of what a round has done; it takes time if they are just ROLLED
-_MOST_REAL_DICE = 2_000_000  # in one round
-_new, _fill = Counter.__new__, dict.update  # five times as fast as calling Counter
-
-
-class Halt(BaseException):
-    """Leaves a round early: at a decision with no answer yet, or at a limit. No `except Exception` catches it."""
+_NOTATION = re.compile(r"\s*([0-9]*[dD][0-9]+([-+:][0-9dD]+)*|[468]|1[02]|20|100)\s*")
+_INT, _SEQUENCES = frozenset({int}), (list, tuple)
 
 
 class _NothingToChooseError(InputError, IndexError):
@@ -37,167 +33,315 @@ class _NothingToChooseError(InputError, IndexError):
 class Dice:
     """A round's luck and decisions. A die is a number of sides, a sequence of faces, or a mapping of weights."""
 
-    def __init__(self) -> None:
-        self._answers: list[Any] = []  # to the requests so far, and to any that are to be answered as before
-        self._asked = self._flags = 0
-        self._points: int | Fraction | None = None
-        self._halt: Halt | None = None  # it is kept, since a bare `except` may catch it
+    def __init__(self, values: Values | None = None) -> None:
+        self._values, self._source = values or Values(), Answers()
+        self._has_shuffled = False  # whether some way has put a whole list in order, for all to see
 
-    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
-        """Answer a request for luck that has no answer yet, and add that to the answers."""
-        raise NotImplementedError
+    def __repr__(self) -> str:
+        return "dice"
 
-    def _first_move(self, at: int, side: Hashable, moves: Iterable[AnyMove], in_turn: bool) -> AnyMove:
-        """The same for a decision."""
-        raise NotImplementedError
-
-    def _run(self, play: Play, state: Any) -> Any:
-        """Play once with these dice. The result is None if they halt it."""
+    def _run(self, source: Answers, play: Callable[..., Any], arguments: Iterable[Any]) -> Any:
+        """Call a game's code with these answers. The result is None if it stops at a decision."""
+        self._source, result = source, None
         try:
-            result = play(state, self)
-        except (Halt, Exception):
-            if not self._halt:
+            result = play(*arguments)
+        except (Halt, Exception) as error:
+            if not source.halted:
                 raise
-        if self._halt:
-            return None
-        if self._asked < len(self._answers):
-            raise InputError(f"The same state gave other requests to the same dice. {USUAL_CAUSES}")
-        return result
+            if isinstance(source.halted, BaseException):
+                raise source.halted.with_traceback(error.__traceback__) from None
+        if isinstance(source.halted, BaseException):
+            raise source.halted
+        return None if source.halted else result
 
-    def _leave(self, *reason: object) -> NoReturn:
-        self._halt = self._halt or Halt(*reason)
-        raise self._halt
+    def _told(self, value: Face) -> Face:
+        if self._source.shown is not None:
+            self._source.shown.append(self._values.frozen(value, in_order=True))
+        return value
 
-    def _require_no_limit_met(self) -> None:
-        """Once the round is left, raise the error for which it was halted, at the line that asked."""
-        if self._halt and isinstance(error := self._halt.args[0], Exception):
-            raise error.with_traceback(self._halt.__traceback__) from None
-
-    # These are the hot path of following a round, which is why each repeats three lines.
+    # Luck
 
     def roll(self, die: Die) -> Any:
         """One face."""
-        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
-        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
-            answer = self._first_answer(at, throws.rolls, 1, die)
-        return answer
+        if type(die) is int and die > 0:
+            face = self._source.luck(rolls, 1, die) + 1
+            return face if self._source.shown is None else self._told(face)
+        faces, weights = self._faces(die)
+        face = faces[self._source.luck(rolls, 1, weights)]
+        return face if self._source.shown is None else self._told(face)
 
     def total(self, n: int, die: Die) -> Any:
         """The sum of n dice."""
-        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
-        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
-            answer = self._first_answer(at, throws.totals, n, die)
-        return answer
+        faces, weights = self._faces(die)
+        if isinstance(faces, range):
+            return self._told(self._source.luck(totals, _count(n), Numbered(faces, weights)))
+        for face in (face for face in faces if not isinstance(face, Rational)):
+            raise InputError(
+                f"dice.total cannot add up the face {quoted(face)}. Give whole numbers or Fractions, "
+                "or count the faces with dice.tally."
+            )
+        numbered = Numbered(tuple(faces), weights, tuple(map(type, faces)))
+        return self._told(self._source.luck(totals, _count(n), numbered))
 
     def pool(self, n: int, die: Die) -> tuple[Any, ...]:
         """The faces of n dice, highest first."""
-        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
-        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
-            answer = self._first_answer(at, throws.pools, n, die)
-        return answer  # type: ignore[no-any-return]
+        return self._told(self._highest_first(pools, _count(n), *self._faces(die)))
 
     def tally(self, n: int, die: Die) -> Counter[Any]:
         """How many of n dice show each face."""
-        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
-        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
-            answer = self._first_answer(at, throws.tallies, n, die)
-        counter: Counter[Any] = _new(Counter)
-        _fill(counter, answer)
-        return counter
+        return self._told(Counter(self._hand(pools, _count(n), self._faces(die))))
 
     def draw(self, n: int, cards: Iterable[Any]) -> tuple[Any, ...]:
         """n of the cards, drawn without putting back, highest first."""
-        at, self._asked, self._flags = self._asked, self._asked + 1, self._flags | ROLLED
-        if at >= len(self._answers) or (answer := self._answers[at]) is REFUSED:
-            answer = self._first_answer(at, throws.draws, n, cards)
-        return answer  # type: ignore[no-any-return]
+        return self._told(self._highest_first(draws, _count(n), *self._cards(_count(n), cards)))
+
+    def _hand(self, request: Request, number: int, die: Faces) -> list[Any]:
+        """So many faces or cards, in the order in which the die lists them."""
+        return list(map(die[0].__getitem__, self._source.luck(request, number, die[1])))
+
+    def _highest_first(self, request: Request, number: int, faces: Sequence[Any], weights: Weights) -> tuple[Any, ...]:
+        hand = self._hand(request, number, (faces, weights))
+        try:
+            hand.sort(reverse=True)
+            if isinstance(faces, range) or ATOMS.issuperset(map(type, faces)):
+                return tuple(hand)
+            # Cards that are level, though they differ, lie in the order in which they came.
+            firsts = [0, *(place for place, (high, low) in enumerate(pairwise(hand), 1) if low < high), len(hand)]
+        except TypeError:
+            raise InputError(
+                "These faces or cards cannot be put in order, highest first. Make them all numbers or all text, "
+                "or count them with dice.tally."
+            ) from None
+        return tuple(card for first, last in pairwise(firsts) for card in self._dealt(hand[first:last], last - first))
+
+    def _dealt(self, cards: Sequence[Any], number: int) -> list[Any]:
+        """So many cards, one after another."""
+        faces, weights = self._distinct(cards, [1] * len(cards))
+        left, dealt = dict(enumerate(weights)), []
+        for _ in range(number):
+            face = list(left)[self._source.luck(rolls, 1, tuple(left.values())) if len(left) > 1 else 0]
+            dealt.append(faces[face])
+            left[face] -= 1
+            if not left[face]:
+                del left[face]
+        return dealt
+
+    def _faces(self, die: Any) -> Faces:
+        if type(die) is int and die > 0:
+            return range(1, die + 1), die
+        if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
+            return _counted(tuple(die))
+        if type(die) is dict and _INT.issuperset(map(type, die.values())) and min(die.values(), default=0) > 0:
+            return tuple(die), tuple(die.values())
+        if isinstance(die, Integral):
+            sides = whole_number(die, "A die's number of sides", 1)
+            return range(1, sides + 1), sides
+        if not isinstance(die, Iterable) or (isinstance(die, str) and _NOTATION.fullmatch(die)):
+            raise InputError(
+                f"{quoted(die)} is not a die. Give a number of sides, a list of faces, or a mapping from face to "
+                "weight. For 2d6, write dice.total(2, 6)."
+            )
+        if isinstance(die, Mapping):
+            weights = Chance(dict(die.items())).weights if any(die.values()) else {}
+            found: Faces = tuple(weights), tuple(map(int, weights.values()))
+        else:
+            found = self._listed(die)
+        if not found[0]:
+            raise InputError("A die needs at least one face, with a weight above 0.")
+        if isinstance(found[0][0], Mapping) and isinstance(found[0][0], Hashable):  # as Icepool's dice are
+            raise InputError(
+                "That is several dice, not one. Give one die, and ask for several with dice.total or dice.pool."
+            )
+        return found
+
+    def _listed(self, faces: Iterable[Any]) -> Faces:
+        if isinstance(faces, range):
+            return faces, max(0, (faces.stop - faces.start - 1 + 2 * (faces.step < 0)) // faces.step + 1)
+        each = tuple(faces)
+        return _counted(each) if ATOMS.issuperset(map(type, each)) else self._distinct(each, [1] * len(each))
+
+    def _distinct(self, faces: Iterable[Any], weights: Iterable[int]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
+        """Faces are one only if no code can tell them apart."""
+        first: dict[Hashable, Any] = {}
+        sums: dict[Hashable, int] = {}
+        for face, weight in zip(faces, weights, strict=True):
+            if weight:
+                first.setdefault(key := self._values.identity(face), face)
+                sums[key] = sums.get(key, 0) + weight
+        return tuple(first.values()), tuple(sums.values())
+
+    def _cards(self, wanted: int, cards: Iterable[Any]) -> Faces:
+        """The cards are a collection, or a mapping from each card to its number of copies."""
+        cards = _in_any_order(cards)
+        if not isinstance(cards, Iterable):
+            raise InputError(f"Cannot draw from {quoted(cards)}. Give a list of cards.")
+        if isinstance(cards, Mapping):
+            copies = [whole_number(each, "The number of copies of a card") for each in cards.values()]
+            found: Faces = self._distinct(cards, copies)
+        else:
+            found = self._listed(cards)
+        if wanted > (held := found[1] if isinstance(found[1], int) else sum(found[1])):
+            raise InputError(
+                f"Cannot draw {wanted:,} of {held:,} cards. Draw min(n, len(cards)), or end the game first."
+            )
+        return found
+
+    # The same as `random`
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        """One of `range(start, stop, step)`."""
+        return self.choice(range(start) if stop is None else range(start, stop, step))
+
+    def randint(self, a: int, b: int) -> int:
+        """A whole number from a to b, with both ends."""
+        return self.choice(range(a, b + 1))
+
+    def choice(self, seq: Sequence[Face]) -> Face:
+        """One of a sequence."""
+        seq = _in_any_order(seq)
+        faces, weights = self._listed(map(seq.__getitem__, range(len(seq))) if isinstance(seq, Mapping) else seq)
+        if not faces:
+            error = InputError if isinstance(seq, range) else _NothingToChooseError
+            raise error("There is nothing to pick from. Say what happens then, before you ask.")
+        face: Face = self._told(faces[self._source.luck(rolls, 1, weights)])
+        return face
+
+    def choices(
+        self, population: Sequence[Face], weights: Any = None, *, cum_weights: Any = None, k: int = 1
+    ) -> list[Face]:
+        """A list of k picks, each put back. A weight that is a float means the decimal that it prints as."""
+        faces, whole = self._weighted(population, weights, cum_weights)
+        return self._told([faces[self._source.luck(rolls, 1, whole)] for _ in range(k)])
+
+    def _weighted(self, population: Sequence[Any], weights: Any, cum_weights: Any) -> Faces:
+        if weights is None and cum_weights is None:
+            found = self._listed(population)
+        else:
+            ends: list[Any] = list(map(_exact, cum_weights) if weights is None else accumulate(map(_exact, weights)))
+            shares = [high - low for low, high in pairwise([0, *ends])]
+            if len(shares) != len(population) or min(shares, default=0) < 0:
+                raise InputError("`choices` takes a weight of 0 or more for each of its items.")
+            scale = lcm(*(share.denominator for share in shares))
+            found = self._distinct(population, (int(share * scale) for share in shares))
+        if not found[0]:
+            raise _NothingToChooseError("There is nothing to pick from. Say what happens then, before you ask.")
+        return found
+
+    def sample(self, population: Sequence[Face], k: int, *, counts: Iterable[int] | None = None) -> list[Face]:
+        """A list of k picks, none put back."""
+        cards = self._population(population, k, counts)
+        self._source.has_rolled = self._source.is_used = True
+        return self._told(self._dealt(cards, k))
+
+    def _population(self, population: Sequence[Any], k: int, counts: Iterable[int] | None) -> Sequence[Any]:
+        if counts is not None:
+            population = [card for card, count in zip(population, counts, strict=True) for _ in range(count)]
+        self._cards(_count(k), population)
+        return population
+
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        """Put a list in a random order."""
+        self._has_shuffled |= not self._source.is_real
+        for place, card in enumerate(self.sample(list(x), len(x))):
+            x[place] = card
+
+    def random(self) -> Any:
+        """A number from 0 to 1, which may only be compared with numbers."""
+        return self.uniform(0, 1)
+
+    def uniform(self, a: float, b: float) -> Any:
+        """A number from a to b, which may only be compared with numbers."""
+        self._source.has_rolled = self._source.is_used = True
+        return a if a == b else Uniform(self, *sorted(map(_exact, (a, b))))
+
+    # Decisions, time and score
 
     def choose(self, side: Hashable, moves: Iterable[AnyMove], *, in_turn: bool = False) -> AnyMove:
         """The move that a side picks, knowing all that has been rolled and chosen.
 
         `in_turn` says that it is meant to know the move that the other side has just made.
         """
-        at, self._asked = self._asked, self._asked + 1
-        if at >= len(self._answers) or self._answers[at] is REFUSED:
-            return self._first_move(at, side, moves, bool(in_turn))
-        if isinstance(moves, Iterator):  # used up, as it is when the move is first chosen
-            list(moves)
-        move: AnyMove = self._answers[at]
-        return move
+        if type(side) is not str:
+            require_a_side(side)
+        offered = self._moves(moves)
+        move: AnyMove = offered[self._source.move(Asked(side, offered, bool(in_turn))) if len(offered) > 1 else 0]
+        return self._told(move)
 
     def choose_both(self, moves_a: Iterable[AnyMove], moves_b: Iterable[OtherMove]) -> tuple[AnyMove, OtherMove]:
         """A's move and B's, where neither side knows the other's."""
-        for_a, for_b = moves_of("a", moves_a), moves_of("b", moves_b)
-        if len(for_a) == 1:
-            return for_a[0], self.choose("b", for_b, in_turn=True) if len(for_b) > 1 else for_b[0]
-        if len(for_b) == 1:
-            return self.choose("a", for_a, in_turn=True), for_b[0]
-        return self.choose(BOTH, list(product(for_a, for_b)))
+        for_a, for_b = self._moves(moves_a), self._moves(moves_b)
+        self._source.has_rolled = self._source.is_used = True
+        if len(for_a) == 1 or len(for_b) == 1:
+            return self.choose("a", for_a, in_turn=True), self.choose("b", for_b, in_turn=True)
+        pairs = list(product(for_a, for_b))
+        return self._told(pairs[self._source.move(Asked(BOTH, pairs, False))])
 
-    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
-        """One of `range(start, stop, step)`, as `random.randrange` gives."""
-        return self.choice(range(start) if stop is None else range(start, stop, step))
-
-    def randint(self, a: int, b: int) -> int:
-        """A whole number from a to b, with both ends, as `random.randint` gives."""
-        return self.choice(range(a, b + 1))
-
-    def choice(self, faces: Sequence[Face]) -> Face:
-        """One of a sequence, as `random.choice` gives. The faces need not be hashable."""
-        if not len(faces):
-            error = InputError if isinstance(faces, range) else _NothingToChooseError
-            raise error("There is nothing to pick from. Say what happens then, before you ask.")
-        face: Face = faces[self.roll(len(faces)) - 1]
-        return face
+    def _moves(self, moves: Iterable[Any]) -> Sequence[Any]:
+        """Each move once, in the order given."""
+        if type(moves) not in _SEQUENCES and not isinstance(moves, Iterable):
+            raise InputError(f"dice.choose takes a list of moves, and {quoted(moves)} is not.")
+        if not (offered := self._listed(moves)[0]):
+            raise InputError("dice.choose was given no move. Say what happens when there is none, before you ask.")
+        return offered
 
     def untimed(self) -> None:
         """This call of `round` takes no time."""
-        self._flags |= UNTIMED
+        self._source.is_untimed = self._source.is_used = True
 
     def score(self, points: int | Fraction) -> None:
         """Add to the game's score, which A wants high and B low."""
-        self._points = (self._points or 0) + (points if type(points) is int else checked_score(points))
+        source = self._source
+        source.points, source.is_used = (source.points or 0) + checked_score(points), True
 
 
-def moves_of(side: Hashable, moves: Iterable[AnyMove]) -> list[AnyMove]:
-    """Each move once, in the order given."""
-    if type(side) is not str:
-        require_a_side(side)
-    offered: Any = list(moves) if isinstance(moves, Iterable) else None
-    try:
-        distinct = list(dict.fromkeys(offered))
-    except TypeError:
-        raise InputError(
-            f"dice.choose takes a list of hashable moves, and {quoted(offered or moves)} is not. Try tuples."
-        ) from None
-    if not distinct:
-        raise InputError("dice.choose was given no move. Say what happens when there is none, before you ask.")
-    return distinct
+def _in_any_order(items: Any) -> Any:
+    return items.unordered() if issubclass(type(items), Unordered) else items
 
 
-class RealDice(Dice):
-    """Rolls one die at a time. `decide` is given all that the round has been told so far, and gives the move."""
+def _count(n: Any) -> int:
+    return n if type(n) is int and n >= 0 else whole_number(n, "The number of dice or cards")
 
-    def __init__(self, random: "RandomSource", decide: Callable[[tuple[Any, ...]], Any]) -> None:
-        super().__init__()
-        self._random, self._decide, self._thrown = random, decide, 0
 
-    def _first_answer(self, at: int, request: Request, n: int, die: Any) -> Any:
-        self._answers.append(REFUSED)
-        number = whole_number(n, "The number of dice or cards")
-        self._thrown += number or 1
-        if self._thrown > _MOST_REAL_DICE:
-            limit = f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit."
-            self._leave(InputError(f"{limit} If a loop rolls again, see that it can end."))
-        answer = self._answers[-1] = throws.at_random(request, number, die, self._random)
-        return answer
+@lru_cache(1024)
+def _counted(faces: tuple[Any, ...]) -> Faces:
+    copies = Counter(faces)
+    return tuple(copies), tuple(copies.values())
 
-    def _first_move(self, at: int, side: Hashable, moves: Iterable[AnyMove], in_turn: bool) -> AnyMove:
-        self._answers.append(REFUSED)
-        offered = moves_of(side, moves)
-        try:
-            move: AnyMove = self._decide(tuple(self._answers[:-1])) if len(offered) > 1 else offered[0]
-        except MarkovError as error:
-            self._leave(error)
-        self._answers[-1] = move
-        return move
+
+def _exact(number: Any) -> Fraction:
+    if isinstance(number, Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    if not (isinstance(number, Real) and isfinite(number)):
+        raise InputError(f"{quoted(number)} is not a number that luck can be weighed by or compared with.")
+    return Fraction(repr(float(number)))
+
+
+class Uniform:
+    """A number that is equally likely anywhere in a range. Each comparison rolls, and narrows the range."""
+
+    __slots__ = ("dice", "high", "low")
+
+    def __init__(self, dice: Dice, low: Fraction, high: Fraction) -> None:
+        self.dice, self.low, self.high = dice, low, high
+
+    def __lt__(self, other: Any) -> bool:
+        if not isinstance(other, Real):
+            self._refuse()
+        if not self.low < other < self.high or not self.low < (mark := _exact(other)) < self.high:
+            return bool(other > (self.low + self.high) / 2)
+        chance = (mark - self.low) / (self.high - self.low)
+        is_below = not self.dice._source.luck(rolls, 1, (chance.numerator, chance.denominator - chance.numerator))
+        self.low, self.high = (self.low, mark) if is_below else (mark, self.high)
+        return is_below
+
+    def __gt__(self, other: Any) -> bool:
+        return not self < other
+
+    __le__, __ge__ = __lt__, __gt__
+
+    def _refuse(self, *_: object) -> NoReturn:
+        reason = "The result of random() or uniform() may only be compared with a number, as in `random() < 0.3`."
+        self.dice._source.halt(InputError(f"{reason} For a whole number, use randint."))
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __pow__ = _refuse
+    __float__ = __int__ = __round__ = __neg__ = __abs__ = __floordiv__ = __mod__ = __format__ = __str__ = _refuse

@@ -1,198 +1,343 @@
-"""Turns `round(state, dice)` into steps. Both ways of doing that give the answers of trying every way.
+"""Turns `round(state, dice)` into steps, with the answers of trying every way."""
 
-A small round with no decision is followed whole. Any other is merged, unless that turns out to be unsafe.
-"""
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from fractions import Fraction
+from types import CodeType
+from typing import Any, NoReturn
 
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Literal
+from ...errors import InputError
+from ...limits import tick
+from ...ratios import whole_weights
+from ..faults import USUAL_CAUSES
+from ..inner import FORGOTTEN, Ended, Snapshot, StartAgainError, own
+from ..steps import Chance, Choice, ChoiceInTurn, End, Step
+from .bags import Bag
+from .dice import Dice
+from .folding import Region, Spread, settled
+from .luck import as_the_only_luck, other_luck
+from .machine import BEGAN, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
+from .midround import Carrying, Midround
+from .outside import is_a_generator_of_luck
+from .plan import Plan, Replan
+from .programs import Programs
+from .scripts import RollsOnAndOn, TooManyWaysError
+from .source import file_of
+from .survey import surveyed
+from .values import PLAIN, CannotFreezeError, Values
 
-from ...errors import InputError, MarkovError, quoted
-from ...limits import (
-    OR_SIMULATE,
-)
-from ..inner import FORGOTTEN, Inner, Points, StartAgainError, Way
-from ..random_source import RandomSource
-from ..steps import Chance, Choice, Step
-from .dice import ROLLED, RealDice
-from .merging.source import ChangedPlanError, UnmergeableError
-from .midround import Ended, Leaving, Midround, is_a_state
-from .script import RollsOnAndOn, Script, TooManyWaysError
-from .whole import WholeRounds
-
-if TYPE_CHECKING:
-    from .merging.rounds import MergedRounds
-
-_IRREGULAR = RandomSource(0)
-_RECURS = "its helpers call themselves again and again, where a loop would do"
-_TRIALS = {4, 8, 16, 32}  # the merged steps that are also tried whole
-_WHOLE_IS_QUICKER = 4  # with up to so many times the requests to the dice
-_LISTED_REQUESTS = 90_000  # over all the ways to decisions that are listed one by one
+_ANY_STATE = Snapshot(None)
 
 
 class Rounds:
-    """The steps of a game that is written in rounds."""
+    """The steps of a game that is written in rounds. `choices` are those of its plan that are made beforehand."""
 
-    def __init__(self, game: Any) -> None:
-        self.method: Literal["whole while small", "merged", "whole"] = "whole while small"
-        self.few_requests = 250  # over all the ways of a small round
-        self.few_midrounds = 0  # how many states inside rounds a small game may have
-        self._game, self._whole = game, WholeRounds(game.round)
-        self._merged: MergedRounds | None = None
-        self._midrounds = self._merged_steps = 0
-        self._has_merged = False  # whether a step that depends on merging has been given out
-        self._obstacle = ""  # why the rounds are followed whole
-        self._named: dict[Any, type] = {}  # the class of each state that is a named tuple
+    def __init__(self, game: Any, is_users: bool, **choices: bool) -> None:
+        self.game, self.is_users, self._choices = game, is_users, choices
+        self._is_following = False
+        self._survey()
+
+    def _survey(self) -> None:
+        self.outside, vocabulary = surveyed(self.game, self.is_users)
+        self.values = Values(self._note_a_closure)
+        self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
+        for each in self.plan.dice, *self.outside.objects.values():
+            self.values.keep_outside(each)
+        self._as_at_first, self._given = Values(), dict[Any, Any]()
+        self._as_at_first.outside = self.values.outside
+        self.starts: list[Any] = []  # as the game gave them
+        self._fault: Exception | None = None  # the one for which bags were given up
+        self._memory = ""  # the name of what has been changed outside the state
+        self.begin_anew()
+
+    def begin_anew(self) -> None:
+        plan = self.plan
+        wanted = {WORLD: plan.world, BEGAN: plan.remembers or plan.is_late, ROLLED: plan.is_late, UNTIMED: plan.is_late}
+        self.outside.restore()
+        self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
+        self._world = self.values.frozen(self.machine.read_world())
+        self._ends: dict[Snapshot, End | None] = {}
+        self._ended: dict[tuple[Any, Snapshot], Ended] = {}
+        self._carrying: dict[Place, Carrying] = {}
+        self._template: tuple[Place, Place] | None = None
+        plan.is_stale = plan.dice._has_shuffled = False
+
+    # Running the game's code
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """All of the game's code is run in here, which leaves what is outside its state as it was."""
+        if self._is_following:
+            with self._replanning():
+                yield
+            return
+        if self.is_users and self.outside.changes():  # by the game's owner
+            self._survey()
+        self._is_following = True
+        try:
+            luck = as_the_only_luck(self.plan.dice, self.outside.homes.values()) if self.is_users else nullcontext()
+            with luck, self._replanning():
+                yield
+        finally:
+            self._is_following = False
+            self.outside.restore()
+
+    @contextmanager
+    def _replanning(self) -> Iterator[None]:
+        try:
+            yield
+        except Replan:
+            self._start_again()
+
+    def _start_again(self) -> NoReturn:
+        self.begin_anew()
+        raise StartAgainError("The game's rounds cannot be followed in the same way twice. Please report it.") from None
+
+    def _note_a_closure(self, code: CodeType) -> None:
+        """A variable that a closure takes out of a block has to be a cell, if it can be rebound."""
+        assigned = file_of(code).assigned
+        if more := {name for name in code.co_freevars if name in assigned or name.endswith("_")} - self.plan.captured:
+            self.plan.change(captured=self.plan.captured | more)
+
+    def look_outside(self) -> None:
+        """Change the plan if the round has changed something outside its state."""
+        for watch in self.outside.changes() if self.is_users else ():
+            if watch in self.plan.caches:
+                continue
+            if watch in self.plan.world:
+                if self.plan.trusts_caches and watch.is_a_cache():
+                    self.plan.change(
+                        caches=[*self.plan.caches, watch], world=[w for w in self.plan.world if w is not watch]
+                    )
+                continue
+            owner, name = watch.owner[0] if type(watch.owner) is tuple else watch.owner, watch.changed_name()
+            if is_a_generator_of_luck(owner):
+                raise other_luck(name)
+            held = self.outside.holders(self.starts, owner)
+            if not watch.write or (held and id(owner) not in self.values.outside):
+                raise InputError(f"The round changes `{name}`, which is outside its state. {USUAL_CAUSES}")
+            if held:  # it is part of the state, and so is copied
+                self.values.outside = {key: each for key, each in self.values.outside.items() if key not in held}
+                self.plan.change()
+            self._memory = name
+            self.plan.change(world=[*self.plan.world, watch])
+
+    def doubt(self, fault: str) -> NoReturn:
+        """Real play has gone another way than the chain. Merge less, or refuse."""
+        plan = self.plan
+        if plan.caches:
+            plan.change(trusts_caches=False, caches=[])
+        if plan.has_bags and plan.sites:
+            plan.change(has_bags=False)
+        if not plan.is_whole:
+            plan.change(is_whole=True)
+        raise InputError(f"The same state and the same dice gave {fault}. {USUAL_CAUSES}")
+
+    # States
+
+    def first_states(self, starts: Iterable[Any]) -> list[Any]:
+        """The chain's states for those from which it is explored. An empty list in one may be a bag."""
+
+        def bag(number: int) -> Bag | None:
+            site = self.plan.site(number)
+            return Bag(site) if site and self.machine.programs.has_bags and not self.plan.is_whole else None
+
+        self.starts = list(map(own, starts))
+        states = [self.frozen(start, empty=bag) for start in self.starts]
+        self._given = dict(zip(states, map(self._as_at_first.frozen, self.starts), strict=True))
+        return states
+
+    def as_given(self, state: Any) -> Any:
+        """A copy of a state for real play. That of a start holds the game's own objects, even those that change."""
+        return own(self._given.get(state, state))
+
+    def frozen(self, state: Any, **options: Any) -> Any:
+        try:
+            return self.values.frozen(state, **options)
+        except CannotFreezeError as error:
+            raise InputError(f"The state holds {error}, which cannot be copied. Keep a list instead.") from None
+
+    def require_a_state(self, result: object) -> None:
+        if type(result) in NO_STATES:
+            raise not_a_state(result)
+
+    def variables_for(self, state: Any, machine: Machine) -> dict[str, Any]:
+        """Those with which a round begins, as at the end of one."""
+        found = dict.fromkeys(machine.carried, 0) | {BEGAN: state}
+        if type(state) is Carrying:
+            return found | {
+                name: v for name, v in state.value[0].variables(state.value).items() if name in (STATE, WORLD)
+            }
+        return found | {WORLD: own(self._world), STATE: state.thawed(False) if isinstance(state, Snapshot) else state}
+
+    def entry(self, state: Any) -> Place:
+        """Mostly the state has only to be put in its place among the function's variables."""
+        machine = self.machine
+        if self._template is None:
+            variables = {STATE: _ANY_STATE}
+            here = () if machine.carried else machine.entering(self.game.round, variables).frozen(variables)
+            at = here.index(_ANY_STATE) if _ANY_STATE in here else 0
+            self._template = here[:at], here[at + 1 :]
+        before, after = self._template
+        if before:
+            return *before, state, *after
+        variables = self.variables_for(state, machine)
+        return machine.entering(self.game.round, variables).frozen(variables)
+
+    def state_after(self, here: Place, began: Any) -> Any:
+        """The state that a place at the end of a round stands for."""
+        node, result = here[0], here[-1]
+        if here[1] or (self.plan.world and here[node.index[WORLD]] is not self._world):
+            here = (
+                node,
+                here[1],
+                *(v if name in (STATE, WORLD) else 0 for name, v in zip(node.live, here[2:], strict=True)),
+            )
+            result = self._carrying.get(here) or self._carrying.setdefault(here, Carrying(here))
+        if not isinstance(result, Snapshot):
+            return result
+        if result not in self._ends:
+            self._ends[result] = value if isinstance(value := own(result), End) else None
+        if (end := self._ends[result]) is None:
+            return result
+        return self._ended.get((began, result)) or self._ended.setdefault((began, result), Ended(began, end))
+
+    def _state_at(self, here: Place, began: Any) -> Any:
+        node = here[0]
+        if node is not self.machine.finish:
+            return Midround(here)
+        if not self.machine.carried and (type(result := here[-1]) in PLAIN or self._ends.get(result, 0) is None):
+            return result
+        if self.plan.is_late and here[node.index[ROLLED]] and not here[node.index[UNTIMED]]:
+            return Midround(here)
+        return self.state_after(here, began)
+
+    # Steps
 
     def step(self, state: Any) -> Step:
-        if isinstance(state, Inner):
-            if isinstance(state, Ended):
+        if not self._is_following:
+            with self.following():
+                return self.step(state)
+        try:
+            if type(state) is Midround:
+                return self._from_within(state)
+            if type(state) is Ended:
                 return state.end
-            if isinstance(state, Leaving):
-                return Chance({state.target: 1}, state.rounds, state.score)
-        first = state.state if isinstance(state, Midround) else state
-        before = hash(first) if first is not state or not isinstance(state, Inner) else None
-        try:
-            step = self._step(state)
+            if type(state) is Carrying:
+                self._require_no_memory(state)
+            return self._from_the_top(
+                state if type(state) in PLAIN or isinstance(state, Snapshot) else self.frozen(state)
+            )
+        except Replan:
+            self._start_again()
+        except (TypeError, AttributeError) as error:  # a bag may have been taken for a list
+            self.look_again()
+            if not (self.plan.has_bags and self.plan.sites):
+                raise
+            self._fault, self.plan.has_bags = error, False
+            self._start_again()
+        except CannotFreezeError as error:  # it is found only as the copy is made
+            with self._replanning():
+                self.doubt(str(error))
         except (RollsOnAndOn, TooManyWaysError) as error:
-            raise self._explained(error) from None
-        finally:  # it is also the likeliest cause of any other fault
-            if before is not None and hash(first) != before:
-                raise InputError("The round has changed the state that it was given. Return a new one.")
-        if hasattr(state, "_fields") or self._named:
-            for each in state, *getattr(step, "weights", ()):
-                self._require_one_class(each.target if isinstance(each, Leaving) else each)
-        return step
+            raise self._fault or error from None
 
-    def _step(self, state: Any) -> Step:
-        if self.method == "whole while small":
-            first, given = (state.state, state.seen) if isinstance(state, Midround) else (state, ())
-            self._midrounds += bool(given)
-            has_room = self._midrounds < self.few_midrounds
-            with suppress(RollsOnAndOn, TooManyWaysError):
-                step = not isinstance(first, Inner) and self._whole.follow(first, given, self.few_requests, has_room)
-                if step:
-                    return step
-            self.method = "merged"
-            if self.few_midrounds:
-                raise StartAgainError
-        while self.method == "merged":
-            try:
-                step = self._merged_step(state)
-                self._has_merged = True
-                return step
-            except (UnmergeableError, RecursionError) as error:
-                self.method = "whole"
-                self._obstacle = str(error) if isinstance(error, UnmergeableError) else _RECURS
-            except ChangedPlanError:
-                pass
-            self._merged = None
-            if self._has_merged or isinstance(state, Inner):
-                self._has_merged = False
-                raise StartAgainError
-        return self._whole.step(state)
+    def look_again(self) -> None:
+        with self._replanning():
+            self.look_outside()
 
-    @property
-    def merged(self) -> "MergedRounds":
-        if self._merged is None:
-            from .merging.rounds import MergedRounds
+    def _from_the_top(self, state: Any) -> Step:
+        here, law = settled(self.entry(state))
+        if self.plan.is_late and self.owes_from_the_first(state):
+            here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]
+        if here[0] is self.machine.finish:
+            target = self._state_at(here, state)
+            return target.end if type(target) is Ended else Chance({target: 1}, 0)
+        rounds = int(not self.plan.is_late and self.takes_time(here, law))
+        if law and law.decision:
+            return Chance({Midround(here): 1}, rounds)
+        return self._onward(here, law, state, rounds)
 
-            self._merged = MergedRounds(self._game)
-        return self._merged
+    def owes_from_the_first(self, state: Any) -> bool:
+        """Whether a round that is timed at its end takes time even on a way that does not roll."""
+        here, law = settled(self.entry(state))
+        return (not law or bool(law.decision)) and self.takes_time(here, law)
 
-    def _merged_step(self, state: Any) -> Step:
-        merged = self._merged or self.merged
-        self._merged_steps += not isinstance(state, Inner)
-        is_a_trial = self._merged_steps in _TRIALS and not isinstance(state, Inner)
-        requests = merged.requests(state) if is_a_trial else None
-        try:
-            step = merged.step(state)
-        except Exception:
-            merged.surroundings.require_unchanged()  # the fault may be only that blocks were run out of order
-            raise
-        if requests is not None:
-            self._weigh_the_methods(state, _WHOLE_IS_QUICKER * (merged.requests(state) - requests))
-        # A small round gives the same step whichever method has come to be used, as the replay check needs.
-        if merged.has_rested and not isinstance(state, Inner):
-            return self._whole.follow(state, (), self.few_requests) or step
-        return step
+    def takes_time(self, here: Place, law: Law | None) -> bool:
+        """Whether a round can roll from here, whichever moves are played."""
+        if law and law.has_rolled:
+            return True
+        waiting, met, has_chosen = [here], {here}, False
+        while waiting:
+            here = waiting.pop()
+            law = None if here[0].stops else here[0].law(here)
+            if law and law.has_rolled:
+                return True
+            has_chosen |= bool(law and law.decision)
+            onward = law.targets(here) if law else [(here[0].then, *here[1:])] if type(here[0]) is Gain else []
+            waiting += (new := set(onward) - met)
+            met |= new
+            tick()
+        return has_chosen and self.plan.choices_take_time
 
-    def _weigh_the_methods(self, state: Any, requests: int) -> None:
-        """Go back to whole rounds if this one can be followed so with that many requests, and merging saves little."""
-        if requests > self.few_requests and not self.merged.has_paused and self._whole.follow(state, (), requests):
-            self.method, self.few_requests, self._merged_steps = "whole while small", 4 * requests, 0
+    def _from_within(self, state: Midround) -> Step:
+        began = state.state if self.machine.carried else FORGOTTEN
+        if state[0] is self.machine.finish:
+            return Chance({self.state_after(state, began): 1}, 1)
+        here, law = settled(state)
+        if not (law and law.decision):
+            return self._onward(here, law, began, 0)
+        side, moves, in_turn = law.decision
+        targets = [self._state_at(settled(join(here + new))[0], began) for join, new, _ in law.ways]
+        return (ChoiceInTurn if in_turn else Choice)(side, dict(zip(moves, targets, strict=True)))
 
-    def _explained(self, error: MarkovError) -> MarkovError:
-        """The refusal of too many ways, with why they were not merged."""
-        obstacle = self._obstacle or (self._merged and self._merged.surroundings.obstacle)
-        if not vars(error).get("is_located"):
-            why = f"since {obstacle}" if obstacle else "inside one statement, or under `try` or `with`"
-            error.args = (f"{error} Ways cannot be merged {why}. Write that more plainly{OR_SIMULATE}.",)
-        return error
+    def _onward(self, here: Place, law: Law | None, began: Any, rounds: int) -> Chance:
+        """The step that luck makes from a place, to the next that are states of the chain."""
+        points = None
+        weights: dict[Any, int] = {}
+        if type(here[0]) is Gain:
+            points, rounds = here[0].points, rounds + here[0].rounds
+            here, law = settled((here[0].then, *here[1:]))
+        if not law or law.decision:
+            return Chance({self._state_at(here, began): 1}, rounds, points)
+        for join, new, weight in law.ways:
+            target, later = settled(join(here + new))
+            if later and not (later.decision or target[0].rests):
+                return Chance(self._folded(here, began), rounds, points)
+            state = Midround(target) if later else self._state_at(target, began)
+            weights[state] = weights.get(state, 0) + weight
+        here[0].visits += 1
+        return Chance(weights, rounds, points)
 
-    def _require_one_class(self, state: Any) -> None:
-        """To Python, named tuples with equal fields are equal, whatever their classes."""
-        if hasattr(state, "_fields") and (other := self._named.setdefault(state, type(state))) is not type(state):
+    def _folded(self, here: Place, began: Any) -> dict[Any, int]:
+        chances: dict[Any, Any] = {}
+        for target, chance in Spread(here).found.items():
+            if target[0].is_a_head:
+                target = settled(target)[0]
+                target[0].rests = True
+            state = self._state_at(target, began)
+            chances[state] = chances[state] + chance if state in chances else chance
+        return whole_weights(chances)
+
+    def _require_no_memory(self, state: Carrying) -> None:
+        """What a round leaves outside its state must make no difference to the next."""
+
+        def meaning(step: Any) -> Any:
+            found: dict[Any, Fraction] = {}
+            weights = {step: 1} if isinstance(step, End) else step.weights
+            for target, weight in weights.items():
+                if isinstance(target, Midround):
+                    target = target[0], *(v for name, v in zip(target[0].live, target[2:], strict=True) if "." in name)
+                elif isinstance(target, Ended | Carrying):
+                    target = target.end if isinstance(target, Ended) else self.frozen(target.thawed(False))
+                found[target] = found.get(target, 0) + Fraction(int(weight), int(sum(weights.values())))
+            return found
+
+        clean = self.frozen(state.thawed(False))
+        if all(meaning(self._from_the_top(state)) != meaning(self._from_the_top(clean)) for _ in range(2)):
             raise InputError(
-                f"The states {quoted(state)} and {quoted(other(*state))} are the same to Python, as tuples. "
-                "Make the classes frozen dataclasses, or add a field that tells them apart."
+                f"The same state gave two steps, since an earlier round had changed `{self._memory}`. {USUAL_CAUSES}"
             )
 
-    def follow_like(self, other: "Rounds") -> None:
-        """Use the method that another has come to, with nothing remembered."""
-        self.method, self._merged, self._midrounds = other.method, None, 0
-        self.few_requests, self.few_midrounds = other.few_requests, other.few_midrounds
-
-    def stir(self, state: Any) -> None:
-        """Perhaps run the round once before it is followed again, lest a count of calls always fall as it did."""
-        first = state.state if isinstance(state, Inner) else state
-        if _IRREGULAR.below(2) and first is not FORGOTTEN and self.method != "merged":
-            with suppress(Exception):
-                self._whole.run(first, Script())
-
-    def decision_after(self, state: Any, answers: tuple[Any, ...]) -> tuple[Hashable, Points]:
-        """The chain's state at the decision to which a round's answers lead, and the score that is counted by then."""
-        if not answers:
-            return state, None
-        return (
-            self.merged.decision_after(state, answers) if self.method == "merged" else (Midround(state, answers), None)
-        )
-
-    def variables_at(self, decision: Any) -> dict[str, Any]:
-        """The round's variables at a decision. Only a merged round knows which of them are live."""
-        if isinstance(decision, Midround):
-            return self._whole.variables_after(decision.state, decision.seen)
-        return decision.variables() if isinstance(decision, Inner) else self._whole.variables_after(decision, ())
-
-    def ways_to_decisions(self, state: Any) -> list[Way] | None:
-        """Every way to a first decision, unless they are too many to list."""
-        try:
-            step = self._whole.follow(state, (), _LISTED_REQUESTS if self.method == "merged" else 0, deciding=True)
-        except (RollsOnAndOn, TooManyWaysError):
-            return None
-        if step is None:
-            return None
-        seen = [each.seen for each in getattr(step, "weights", ()) if isinstance(each, Midround)]
-        ways = []
-        for answers in [()] if isinstance(step, Choice) else seen:
-            decision, points = self.decision_after(state, answers)
-            ways.append(Way(decision, answers, points, self._whole.variables_after(state, answers)))
-        return ways
-
-    def play(self, state: Any, random: RandomSource, strategy: Callable[[], Any]) -> tuple[Any, int, Points]:
-        """One call with real dice: the next state or the `End`, the rounds that it took, and what it scored."""
-        last, told = state, 0
-
-        def decide(answers: tuple[Any, ...]) -> Hashable:
-            nonlocal last, told
-            moves = strategy()  # to find it settles the method
-            place, _ = self.decision_after(last, answers[told:])
-            if answers and self.method == "merged":
-                last, told = place, len(answers)
-            return moves[place]  # type: ignore[no-any-return]
-
-        dice = RealDice(random, decide)
-        result = self._whole.run(state, dice)
-        if not is_a_state(result):
-            self._whole.refuse_result(state, tuple(dice._answers), result)
-        return result, int(dice._flags == ROLLED), dice._points
+    def busiest_line(self) -> str | None:
+        return max(self.machine.nodes.values(), key=lambda node: node.runs + node.visits).line or None

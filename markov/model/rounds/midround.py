@@ -1,80 +1,99 @@
-"""The states that following a round adds, and the step that its ways make. A game of steps never loads them."""
+"""The states of a chain that lie inside a round, or that remember more than the game's own state does."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import repeat
-from math import lcm
-from typing import Any, TypeAlias
+from types import CellType, ModuleType
+from typing import Any
 
-from ..inner import REFUSED, Inner, Points
-from ..steps import Chance, Choice, End, Step
+from ..inner import FORGOTTEN, Inner, Snapshot, own, shown
+from .dice import Dice
+from .folding import settled
+from .luck import as_the_only_luck
+from .machine import BEGAN, STATE, Call, Gain, Node, Run
+from .scripts import Script
+from .values import UNBOUND, contents
 
-Ways: TypeAlias = dict[tuple[int, Points, int], dict[Any, int]]  # weights, by rounds, score and denominator
 
+class Midround(tuple[Any, ...], Inner):
+    """A place."""
 
-@dataclass(frozen=True, slots=True)
-class Midround(Inner):
-    """The round has been given these answers: what was rolled, drawn and chosen, in order."""
+    __slots__ = ()
 
-    state: Any
-    seen: tuple[Any, ...]
+    @property
+    def state(self) -> Any:
+        return self[self[0].index[BEGAN]] if BEGAN in self[0].index else FORGOTTEN
+
+    @property
+    def line(self) -> str | None:
+        return self[0].line or None
+
+    @property
+    def lines(self) -> list[int]:
+        node, found = self[0], []
+        while isinstance(node, Run):
+            found.append(node.block.line)
+            node = node.call.back
+        return found[::-1]
+
+    @property
+    def is_passing(self) -> bool:
+        law = settled((self[0].then, *self[1:]))[1] if type(self[0]) is Gain else None
+        return bool(self[0].stops and (law is None or law.decision))
+
+    def moment(self, describe: Callable[[Any], str]) -> str:
+        if not self.line:
+            return f"on the way to {describe(self[0].variables(self, True)[STATE])}"
+        known = [f"{name}={shown(value)}" for name, value in self.variables().items()] + list(
+            map(shown, self.answers())
+        )
+        return f"at {self.line.rpartition(', ')[2]}" + (f" with {', '.join(known)}" if known else "")
+
+    def __repr__(self) -> str:
+        return self.moment(shown)
+
+    def _each_variable(self) -> list[tuple[Call, str, Any]]:
+        """From the outermost call to the innermost."""
+        node: Node = self[0]
+        calls, call = {}, node.call
+        while call:
+            calls[call.prefix], call = call, call.back.call
+        found = []
+        for full, value in node.variables(self, in_order=True).items():
+            depth, dot, name = full.partition(".")
+            value = contents(value) if type(value) is CellType else value
+            if dot and not (value is UNBOUND or callable(value) or isinstance(value, Dice | ModuleType)):
+                found.append((calls[depth + dot], name, value))
+        return [each for each in found if not hasattr(each[2], "round") or not hasattr(each[2], "start")]
+
+    def variables(self) -> dict[str, Any]:
+        """Where several calls have a variable of one name, the outer ones are named as `round.points`."""
+        named = [each for each in self._each_variable() if not each[1].endswith("_")]
+        named.sort(key=lambda each: (each[0].depth, (*each[0].program.code.co_varnames, each[1]).index(each[1])))
+        left, found = Counter(name for _, name, _ in named), dict[str, Any]()
+        for call, name, value in named:
+            left[name] -= 1
+            name = f"{call.program.code.co_name}.{name}" if left[name] else name
+            found[f"{name}.{call.depth}" if name in found else name] = value
+        return found
 
     def answers(self) -> list[Any]:
-        return [answer for answer in self.seen if answer is not REFUSED]
+        return [value for _, name, value in self._each_variable() if name.endswith("_")] + self.within_the_block()
 
-    def moment(self, describe: Callable[[Any], str]) -> str:
-        return f"after {', then '.join(map(str, self.answers()))}"
-
-
-@dataclass(frozen=True, slots=True)
-class Ended(Inner):
-    """The round has returned this end."""
-
-    state: Any
-    end: End
-
-    def moment(self, describe: Callable[[Any], str]) -> str:
-        return f"ended in {self.end.outcome}"
+    def within_the_block(self) -> list[Any]:
+        """What has been rolled and chosen since its block began."""
+        if not (isinstance(node := self[0], Run) and node.given):
+            return []
+        script = Script(node.given)
+        script.shown = []
+        with as_the_only_luck(node.machine.plan.dice):
+            node.way(self, script)
+        return list(map(own, script.shown[: len(node.given)]))
 
 
-@dataclass(frozen=True, slots=True)
-class Leaving(Inner):
-    """The way out of a round whose ways differ in their time or their score."""
+class Carrying(Snapshot):
+    """A state, with what its rounds have changed outside it. Its `value` is a place at the end of a round."""
 
-    state: Any
-    target: Any
-    rounds: int
-    score: Points
+    __slots__ = ()
 
-    def moment(self, describe: Callable[[Any], str]) -> str:
-        return f"on the way to {describe(self.target)}"
-
-
-def is_a_state(result: object) -> bool:
-    """Whether a round may return this."""
-    try:
-        hash(result)
-    except TypeError:
-        return False
-    return result is not None and not isinstance(result, Chance | Choice)
-
-
-def step_of(state: Any, ways: Ways, may_be_end: bool) -> Step:
-    """The ways of a round as a step. One that rolled nothing `may_be_end`, and is then the end itself."""
-    if len(ways) == 1:
-        (((rounds, score, _), targets),) = ways.items()
-        if not any(map(isinstance, targets, repeat(End))):  # most rounds are so
-            return Chance(targets, int(rounds), score)
-    common = lcm(*(out_of for _, _, out_of in ways))
-    costs = {(int(rounds), score) for rounds, score, _ in ways}
-    weights: dict[Any, int] = defaultdict(int)
-    for (rounds, score, out_of), targets in ways.items():
-        scale, is_apart = common // out_of, len(costs) > 1 and (rounds or score is not None)
-        for target, weight in targets.items():
-            if isinstance(target, End):
-                if may_be_end:
-                    return target if score is None else replace(target, score=score + (target.score or 0))
-                target = Ended(state, target)
-            weights[Leaving(state, target, int(rounds), score) if is_apart else target] += weight * scale
-    return Chance(weights, *costs.pop()) if len(costs) == 1 else Chance(weights, 0)
+    def thawed(self, in_order: bool = True) -> Any:
+        return self.value[0].variables(self.value, in_order)[STATE]

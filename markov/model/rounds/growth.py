@@ -13,17 +13,15 @@ from numbers import Rational
 from time import process_time
 from typing import Any
 
-from ....errors import MarkovError
-from ....limits import (
-    OR_SIMULATE,
-)
-from ...faults import located, place
-from ...inner import Inner
-from ..script import RollsOnAndOn
-from .names import state_parts, tree_of
-from .places import Place
-from .source import bindings, reads
-from .surroundings import Surroundings
+from ...errors import MarkovError
+from ...limits import OR_SIMULATE
+from ..faults import located, place
+from ..inner import Inner, own
+from .midround import Midround
+from .names import state_parts
+from .outside import Outside
+from .scripts import RollsOnAndOn
+from .source import bindings, codes_in, reads, tree_of
 
 _SAMPLE = 300  # of the places so far
 _STALLED = 200  # steps with no new record
@@ -53,8 +51,12 @@ def endless_variable(
 
 def _highest_cap(game: object, start: int) -> int:
     """Twice what the game's own numbers might come to: a product of two, or a power that its code works out."""
-    surroundings = Surroundings(game)
-    largest, second = nlargest(2, {1, 2, start, *surroundings.numbers})
+    outside = Outside([game])
+    held = [part for parts in outside.held.values() for part in parts]
+    held += [home[name] for home in outside.homes.values() for name in outside.names & home.keys()]
+    held += [each for f in outside.functions for code in codes_in(f.__code__) for each in code.co_consts]
+    held += [part for each in held if type(each) is tuple for part in each]
+    largest, second = nlargest(2, {1, 2, start, *(abs(each) for each in held if type(each) is int)})
 
     def most(node: ast.AST) -> int:
         if not isinstance(node, ast.BinOp):
@@ -69,7 +71,7 @@ def _highest_cap(game: object, start: int) -> int:
         is_a_cube = operators[:2] == [ast.Mult, ast.Mult]
         return isinstance(node, ast.BinOp) and (is_a_cube or ast.Pow in operators or ast.LShift in operators)
 
-    nodes = [node for tree in map(tree_of, surroundings.functions) if tree for node in ast.walk(tree)]
+    nodes = [node for tree in map(tree_of, outside.functions) if tree for node in ast.walk(tree)]
     return 2 * max([largest * min(second, 100), *map(most, filter(is_a_power, nodes))])
 
 
@@ -121,20 +123,21 @@ def require_no_endless_state(
     function = getattr(game, method)
 
     def named(state: Any) -> dict[str, Any]:
-        if isinstance(state, Place):
-            return state.variables()
-        return {} if isinstance(state, Inner) else state_parts(state, function)
+        return state.variables() if isinstance(state, Inner) else state_parts(own(state), function)
 
     if name := endless_variable(game, states, targets, named):
-        places = (state for state in reversed(states) if isinstance(state, Place))
-        programs = (block.program for state in places for block, _, _ in state.frames() if name in block.live)
-        program = next(programs, None)
-        raise grows_without_end(name, program.function, program.tree) if program else grows_without_end(name, function)
+        calls = (state[0].call for state in reversed(states) if isinstance(state, Midround) and name in named(state))
+        call = next(calls, None)
+        while call and not any(name in block.live for block in call.program.blocks):
+            call = call.back.call
+        raise _grows_without_end(
+            name, *((call.program.code, call.program.tree) if call else (function, tree_of(function)))
+        )
 
 
-def grows_without_end(name: str, function: Any, tree: ast.FunctionDef | None = None) -> RollsOnAndOn:
+def _grows_without_end(name: str, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
-    code, tree = getattr(function, "__code__", None), tree or tree_of(function)
+    code = getattr(code, "__code__", code if tree else None)
     statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
     changes = [node for node in statements if isinstance(node, ast.AugAssign | ast.Assign) and name in bindings([node])]
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]

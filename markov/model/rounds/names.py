@@ -1,16 +1,24 @@
-"""The game's own names for the parts of a state, as its code gives them."""
+"""The game's own names for the parts of a state, as its code gives them, and for its moves."""
 
 import ast
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from .source import source_file
+from ..inner import shown
+from ..steps import BOTH
+from .scripts import Asked
+from .source import tree_of
+from .values import Values
 
 
 def state_parts(state: Any, method: Any) -> dict[str, Any]:
     """A state's fields, or the variables that the game's method unpacks it into."""
     if fields := _fields(state):
         return fields
+    if type(state) is dict and all(isinstance(key, str) and key.isidentifier() for key in state):
+        return state
     whole, unpackings = _names_in(tree_of(method))
     if not isinstance(state, tuple):
         return {whole: state}
@@ -40,6 +48,8 @@ def parts_of(state: Any, method: Any) -> dict[str, Any]:
 
 def _fields(value: Any) -> dict[str, Any]:
     names = getattr(value, "_fields", None) or getattr(value, "__dataclass_fields__", ())
+    if not names and "__repr__" not in {name for cls in type(value).__mro__[:-1] for name in vars(cls)}:
+        names = getattr(value, "__dict__", ())
     return {name: getattr(value, name) for name in names}
 
 
@@ -52,6 +62,20 @@ def _names_in(tree: ast.FunctionDef | None) -> tuple[str, list[list[str]]]:
     return whole, [list(map(ast.unparse, names)) for names in unpacked]
 
 
-def tree_of(function: Any) -> ast.FunctionDef | None:
-    code = getattr(function, "__code__", None)
-    return source_file(code).functions.get(code) if code else None
+def move_names(asked: Asked, values: Values) -> tuple[Any, ...]:
+    """The moves themselves, unless Python cannot look them up or takes some for equal. They are then named by text."""
+
+    def named(moves: Sequence[Any]) -> Sequence[Any]:
+        with suppress(TypeError):
+            lasting = (hash(move) != object.__hash__(move) or values.is_constant(move) for move in moves)
+            if len(set(moves)) == len(moves) and all(lasting):
+                return moves
+        texts = list(map(shown, moves))
+        return [
+            text if texts.count(text) == 1 else f"{text} #{texts[: i + 1].count(text)}" for i, text in enumerate(texts)
+        ]
+
+    if asked.side is not BOTH:
+        return tuple(named(asked.moves))
+    ours, theirs = (named(list({id(move): move for move in own}.values())) for own in zip(*asked.moves, strict=True))
+    return tuple((a, b) for a in ours for b in theirs)

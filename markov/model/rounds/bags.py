@@ -1,0 +1,301 @@
+"""A list of rolls is a bag until its order is asked for, and a shuffled list is a bag from which `pop` draws.
+
+A bag knows what does not depend on order, and refuses all else. A refusal marks the site that made it, which then makes
+lists. So nothing has to be foreseen. A bag does keep its true order until it is frozen, for the guard's sake.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from .luck import dice_method
+from .plan import Site
+from .throws import draws, pools
+from .values import ATOMS, Unordered, sorted_parts
+
+_INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
+_REFUSED = (
+    "iter reversed getitem setitem delitem eq ne lt le gt ge hash repr str format add radd iadd sub rsub mul rmul imul "
+    "len contains bool int index float neg and or mod floordiv truediv array reduce_ex"
+)
+
+
+class Unknown(Unordered):
+    """Refuses every use. It is left in a list that has become a bag, or the reverse, in case that has other names."""
+
+    __slots__ = ("_site",)
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def _refuse(self, *_: object) -> NoReturn:
+        self._site.seen()
+
+    __getattr__ = _refuse
+    __class__ = property(_refuse)  # for isinstance
+
+    def reduced(self, in_order: bool) -> Any:
+        return None if in_order else (Unknown, self._site)
+
+
+for _name in _REFUSED.split():
+    setattr(Unknown, f"__{_name}__", Unknown._refuse)
+
+
+@Sequence.register  # so that a pattern asks for its items
+class Bag(Unknown):
+    """Its items cannot change, so that equal ones can be put side by side."""
+
+    __slots__ = ("_items",)
+
+    def __init__(self, site: Site, items: Iterable[Any] = ()) -> None:
+        self._site, self._items = site, list(items)
+        if not ATOMS.issuperset(map(type, self._items)) and not all(map(site.plan.values.is_constant, self._items)):
+            site.seen()
+
+    def unordered(self) -> list[Any]:
+        return self._items
+
+    def reduced(self, in_order: bool) -> Any:
+        return list(self._items) if in_order else (type(self), self._site, _sorted(self._site, self._items))
+
+    def flat(self) -> Any:
+        is_flat = type(self) is not _View and _INT.issuperset(map(type, self._items))
+        return (type(self), self._site, *sorted(self._items)) if is_flat else None
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __bool__(self) -> bool:
+        return bool(self._items)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._items
+
+    def __eq__(self, other: Any) -> bool:
+        return not self._items if type(other) is list and not other else self._refuse()
+
+    def __ne__(self, other: Any) -> bool:
+        return not self == other
+
+    __hash__ = Unknown._refuse
+
+    def count(self, item: object) -> int:
+        return self._items.count(item)
+
+    def append(self, item: object) -> None:
+        if not self._site.plan.values.is_constant(item) or type(self) is not Bag:
+            self._refuse()
+        self._items.append(item)
+
+    def extend(self, items: Any) -> None:
+        self._items += Bag(self._site, each(items))._items
+
+    def remove(self, item: object) -> None:
+        if len({self._site.plan.values.identity(own) for own in self._items if own == item}) > 1:
+            self._refuse()
+        self._items.remove(item)
+
+    def copy(self) -> "Bag":
+        return Bag(self._site, self._items)
+
+    def __getitem__(self, index: Any) -> "Bag":
+        return self.copy() if index == slice(None) else self._refuse()
+
+    def __add__(self, other: Any) -> "Bag":
+        return Bag(self._site, self._items + each(other))
+
+    def __radd__(self, other: Any) -> "Bag":
+        return Bag(self._site, other + self._items)
+
+    def __iadd__(self, other: Any) -> "Bag":
+        self.extend(other)
+        return self
+
+
+class Deck(Bag):
+    """Nobody knows its order, so a card is decided only as it is taken."""
+
+    __slots__ = ()
+    extend = remove = copy = __add__ = __radd__ = Unknown._refuse  # type: ignore[assignment]
+
+    def pop(self, index: int = -1) -> Any:
+        dice = self._site.plan.dice
+        source, card = dice._source, self._items[index]
+        source.is_reordered = source.has_dealt = source.is_used = True
+        if source.is_real:
+            return self._items.pop(index)
+        has_rolled, (card,) = source.has_rolled, dice._dealt(self._items, 1)
+        source.has_rolled = has_rolled  # the luck was in the shuffle
+        return self._items.pop(next(place for place, own in enumerate(self._items) if own is card))
+
+
+class Passes(Bag):
+    """The items that a loop has still to take, where its passes commute."""
+
+    __slots__ = ()
+
+    def __init__(self, site: Site, items: Iterable[Any]) -> None:
+        self._site, self._items = site, list(items)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def as_a_stack(self) -> "Passes":
+        """Its items are taken from the end, so in real play they are turned round."""
+        return Passes(self._site, self._items[:: -1 if self._site.plan.dice._source.is_real else 1])
+
+
+class Tally(Unordered, Counter[Any]):
+    """The `Counter` of a bag, whose keys would show the order in which they came."""
+
+    def __init__(self, site: Site, pairs: Iterable[tuple[Any, int]]) -> None:
+        self._site = site
+        dict.update(self, pairs)
+
+    def reduced(self, in_order: bool) -> Any:
+        pairs = list(dict.items(self))
+        return Counter(dict(pairs)) if in_order else (Tally, self._site, _sorted(self._site, pairs))
+
+    def unordered(self) -> dict[Any, int]:
+        return dict(dict.items(self))
+
+    def keys(self) -> Any:
+        return _View(self._site, dict.keys(self))
+
+    def values(self) -> Any:
+        return _View(self._site, dict.values(self))
+
+    def items(self) -> Any:
+        return _View(self._site, dict.items(self))
+
+    def total(self) -> int:
+        return sum(dict.values(self))
+
+    def most_common(self, n: int | None = None) -> Any:
+        return _either_way(lambda pairs: Counter(dict(pairs)).most_common(n), self.items())
+
+    def _refuse(self, *_: object) -> NoReturn:
+        self._site.seen()
+
+    __iter__ = __reversed__ = __repr__ = __reduce__ = popitem = copy = elements = _refuse
+
+
+class _View(Bag):
+    """It would have to follow its `Counter`, so it cannot be kept."""
+
+    __slots__ = ()
+
+    def reduced(self, in_order: bool) -> NoReturn:
+        self._refuse()
+
+
+def _sorted(site: Site, items: list[Any]) -> tuple[Any, ...]:
+    if (kinds := set(map(type, items))) <= {int} or kinds == {str}:
+        return tuple(sorted(items))
+    parts = list(map(site.plan.values.frozen, items))
+    return tuple(map(dict(zip(parts, items, strict=True)).__getitem__, sorted_parts(parts)))
+
+
+def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
+    """A fold that takes the first among equals, if it gives the same from both ends."""
+    found, frozen = fold(bag._items), bag._site.plan.values.frozen
+    if frozen(found) != frozen(fold(bag._items[::-1])):
+        bag._refuse()
+    return found
+
+
+# What rewritten code calls
+
+
+def as_bag(items: Any) -> Bag | None:
+    kind = type(items)
+    return items.keys() if kind is Tally else items if issubclass(kind, Bag) else None
+
+
+def each(items: Any) -> Any:
+    """The items, for a use in which their order makes no difference."""
+    return items if (bag := as_bag(items)) is None else bag._items
+
+
+def passes(items: Any) -> Any:
+    return items if (bag := as_bag(items)) is None else Passes(bag._site, bag._items)
+
+
+def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
+    bag = as_bag(items)
+    return comprehension(items) if bag is None else Bag(bag._site, comprehension(bag._items))
+
+
+def folded(fold: Any, items: Any, /, **options: Any) -> Any:
+    """The call of `sum`, `sorted` or the like."""
+    if (bag := as_bag(items)) is None or (fold is Counter and bag is not items):
+        return fold(items, **options)
+    kinds = set(map(type, bag._items))
+    if fold is list:
+        return bag.copy()
+    if fold is Counter:
+        if not kinds <= ATOMS:
+            _either_way(set, bag)
+        return Tally(bag._site, Counter(bag._items).items())
+    if fold is sum and not kinds <= _EXACT:
+        bag._refuse()
+    is_plain = kinds in ({int}, {str}) and "key" not in options and fold not in (set, frozenset)
+    if is_plain or fold in (sum, any, all):
+        return fold(bag._items, **options)
+    return _either_way(lambda some: fold(some, **options), bag)
+
+
+def commuted(site: Site, *sums: Any) -> None:
+    """Check that what a loop has added to is the same in any order."""
+    if not all(type(each) in _EXACT or type(each) is Bag for each in sums):
+        site.seen()
+
+
+def in_order(items: Any, **options: Any) -> Any:
+    """Sort a list, which is then to have the name of the old one."""
+    if as_bag(items) is None:
+        items.sort(**options)
+        return items
+    found = folded(sorted, items, **options)
+    items._items = Unknown(items._site)
+    return found
+
+
+class Requests:
+    """The requests that give a list, as bags."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._dice = site, site.plan.dice
+
+    def _picked(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        name, source = dice_method(method), self._dice._source
+        source.is_reordered = True
+        if name not in ("choices", "sample"):
+            return method(*arguments, **keywords)
+        pick = method if source.is_real else self._choices if name == "choices" else self._sample
+        return Bag(self._site, pick(*arguments, **keywords))
+
+    def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
+        die = self._dice._weighted(population, weights, cum_weights)
+        return self._dice._told(self._dice._hand(pools, k, die) if k > 0 else [])
+
+    def _sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
+        cards = self._dice._cards(k, self._dice._population(each(population), k, counts))
+        return self._dice._told(self._dice._hand(draws, k, cards))
+
+    def _shuffled(self, method: Any, cards: Any) -> Any:
+        """Shuffle a list, which is then to have the name of the old one."""
+        if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
+            method(cards)
+            return cards
+        deck, source = Deck(self._site, each(cards)), self._dice._source
+        source.has_rolled = source.is_used = source.is_reordered = True
+        if source.is_real:
+            self._dice.shuffle(deck._items)
+        if type(cards) is list:
+            cards[:] = [Unknown(self._site)] * len(cards)
+        else:
+            cards._items = Unknown(self._site)
+        return deck

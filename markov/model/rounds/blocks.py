@@ -1,0 +1,121 @@
+"""A block is a piece of a function that is run in one go. It takes the live variables that it touches, and gives back
+its exit and those that it may have set. A variable is *live* where its value may yet be read."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any
+
+from .source import bindings, compiled, expression, own_nodes, reads, statements
+from .values import UNBOUND
+
+
+@dataclass(eq=False)
+class Block:
+    regions: tuple["Block", ...]  # each is known by its first block
+    receives: str = ""  # the variable that takes the result of the call before it
+    body: list[Any] = field(default_factory=list)
+    line: int = 0
+    may_return: bool = False  # whether play may come here again with the same values
+    only_returns: bool = False  # whether it does nothing but return what it receives
+    takes: bool = False  # whether it takes the next item of a `for`
+    exits: list["Exit"] = field(default_factory=list)
+    live: set[str] = field(default_factory=set)
+    stored: set[str] = field(default_factory=set)
+    touched: set[str] = field(default_factory=set)
+
+
+class Exit(ast.Return):
+    """Leaves a block: for `target`, through a call if it has a `value`; or, with no target, out of the function."""
+
+    def __init__(self, target: Block | None, value: ast.expr | None, at: ast.AST) -> None:
+        super().__init__(value)
+        ast.copy_location(self, at)
+        self.target, self.is_a_call = target, bool(target and value)
+        self.names: list[str] = []  # the variables that it gives back
+
+
+def find_live_variables(blocks: Sequence[Block], variables: set[str], cells: set[str], kept: set[str]) -> None:
+    """A variable that is a cell is only ever read, and those that are `kept` are live throughout."""
+    for block in blocks:
+        block.exits = [node for node in own_nodes(block.body) if isinstance(node, Exit)]
+        for way_out in block.exits:
+            while (target := way_out.target) and _only_leads_on(target):
+                way_out.target = target.body[0].target
+        first = block.body[0]
+        block.only_returns = isinstance(first, Exit) and getattr(first.value, "id", None) == block.receives
+        bound = bindings(block.body) & variables
+        block.stored, block.touched = bound - cells, bound | variables & set[str]().union(*map(reads, block.body))
+    before = None
+    while before != (before := [block.live for block in blocks]):
+        for block in reversed(blocks):
+            onward = [way_out.target.live for way_out in block.exits if way_out.target]
+            block.live = variables & _live(block.body, set()) | cells & block.touched.union(*onward) | kept
+
+
+def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
+    """Cut a block after a statement that is the last to read one of its inputs, if the rest needs others.
+
+    The first part is then remembered by fewer variables, and the second by what is left of them.
+    """
+    for place, block in enumerate(blocks):  # the list grows
+        inputs, used = block.live & variables - {"dice", "self"}, set[str]()
+        for index, node in enumerate(block.body[:-1] if not (block.may_return or block.takes) else (), 1):
+            used |= reads(node) & inputs
+            rest = block.body[index:]
+            live, needed = _live(rest, set()), inputs.intersection(set().union(*map(reads, rest)))
+            if used - live and needed - used and not isinstance(getattr(node, "value", None), ast.Name):
+                later = Block(block.regions, body=rest, line=rest[0].lineno, live=live & variables)
+                block.body[index:] = [Exit(later, None, node)]
+                blocks.insert(place + 1, later)
+                break
+
+
+def _only_leads_on(block: Block) -> bool:
+    first = block.body[0]
+    is_plain = not (block.receives or block.may_return or block in block.regions)
+    return is_plain and isinstance(first, Exit) and first.target is not None and not first.is_a_call
+
+
+def _live(body: list[Any], live: set[str]) -> set[str]:
+    """What is live before some statements, given what is after them."""
+    for node in reversed(body):
+        if isinstance(node, Exit):
+            live = reads(node) | (node.target.live - {node.target.receives} if node.target else set())
+        elif isinstance(node, ast.Assign):
+            live = live - bindings(node.targets) | reads(node)
+        elif isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom):
+            live = live - bindings([node]) | reads(node)
+        elif isinstance(node, ast.If):
+            live = _live(node.body, live) | _live(node.orelse, live) | reads(node.test)
+        elif isinstance(node, ast.For):
+            within = _live(node.body, live) - bindings([node.target]) | reads(node.target)
+            live = live | within | reads(node.iter) | _live(node.orelse, live)
+        elif isinstance(node, ast.While):
+            live = live | _live(node.body, live) | reads(node.test) | _live(node.orelse, live)
+        elif isinstance(node, ast.Break | ast.Continue):  # all that is live around its loop is counted there
+            live = set()
+        else:
+            exits = (each for each in own_nodes([node]) if isinstance(each, Exit))
+            live = live.union(reads(node), *(_live([each], live) for each in exits))
+    return live
+
+
+def compiled_block(block: Block, like: CodeType, cells: set[str], unbound: set[str], shared: list[str]) -> CodeType:
+    """`unbound` are the variables that may have no value, and `shared` those that the function declares global."""
+    inputs, at = sorted(block.touched & block.live - cells), block.body[0]
+    for number, way_out in enumerate(block.exits):
+        target = way_out.target
+        way_out.names = sorted(block.stored & target.live - {target.receives}) if target else []
+        found = (f"LOCALS().get({name!r}, UNBOUND)" if name in unbound else name for name in way_out.names)
+        parts = {"PAYLOAD": way_out.value or ast.Constant(None), "LOCALS": locals, "UNBOUND": UNBOUND}
+        way_out.value = expression(f"{number}, PAYLOAD, [{', '.join(found)}]", way_out, **parts)
+    lines = [f"global {name}" for name in shared] + [f"nonlocal {name}" for name in sorted(cells & block.touched)]
+    lines += [f"if IS_UNBOUND({name}): del {name}" for name in inputs if name in unbound]
+    opening = statements("\n".join(lines), at, IS_UNBOUND=_is_unbound)
+    return compiled(like, inputs, opening + block.body, sorted(cells & block.touched))
+
+
+def _is_unbound(value: object) -> bool:
+    return value is UNBOUND

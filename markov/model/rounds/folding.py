@@ -1,0 +1,168 @@
+"""Multiplies out the laws, where that pays.
+
+A *region* is a statement or a call with several uses of luck. It is solved as one die, unless it holds a decision or a
+score, or is large and seldom used again. It is then *open*, and its places are passed like any others. A node *rests*
+if rounds from many states come to the same places there. Those are then states of the chain, for the engine to solve.
+"""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Any
+
+from ...graphs import components
+from ...limits import OR_SIMULATE, is_lifted, tick
+from ...ratios import Ratio, mpq, whole_weights
+from ..faults import located
+from .machine import BLANK, Gain, Law, Node, Place
+from .scripts import TooManyWaysError
+
+_MOST_HEADS = 400  # of loops, in a region that is solved here
+_MOST_PLACES = 500_000  # at one node in one round
+_MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for ever
+_MOST_HOPS = 10_000  # round a loop in which nothing is asked
+_TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
+_WORTH_RESTING = 20_000  # ways from one node
+_RANK = attrgetter("rank")
+
+
+class _OpenError(Exception):
+    """A region is no mere die."""
+
+
+def settled(here: Place) -> tuple[Place, Law | None]:
+    """The first place from here at which something is asked, with its law; or at which play stops."""
+    hops = 0
+    while not (node := here[0]).stops:
+        law = node.laws.get(node.key(here)) or node.law(here)
+        if not law.sure or (node.is_a_head and (hops := hops + 1) > _MOST_HOPS):
+            return here, law
+        join, new, _ = law.sure
+        here = join(here + new)
+    return here, None
+
+
+class Spread:
+    """Chances as they flow from one place, to where they meet a decision, a loop's head, a stop or the region's end.
+
+    The earliest node goes first, so all the ways into a place have met before it is left.
+    """
+
+    def __init__(self, here: Place, region: object = None) -> None:
+        self.found: dict[Place, Ratio] = {}
+        self.has_rolled, self.ways = False, 0
+        self._waiting: dict[Node, dict[Place, Ratio]] = {}
+        self._push(here[0], {here: mpq(1)})
+        passes = 0
+        while self._waiting:
+            places = self._waiting.pop(node := min(self._waiting, key=_RANK))
+            if (passes := passes + 1) > _MOST_PASSES and node.takes:
+                node.is_a_head = True
+            if node.stops or node.is_a_head or (node.rests if region is None else region not in node.regions):
+                for place, chance in places.items():
+                    self.found[place] = self.found.get(place, 0) + chance
+                continue
+            ways = self.ways
+            self._push(node, places)
+            if region is None and self.ways - ways > len(places):
+                _weigh_resting(node, places, self.ways - ways)
+
+    def _push(self, node: Node, places: dict[Place, Ratio]) -> None:
+        waiting, laws, ways = self._waiting, node.laws, 0
+        for here, chance in places.items():
+            node.visits += 1
+            law = laws.get(node.key(here)) or node.law(here)
+            if law.decision:
+                self.found[here] = self.found.get(here, 0) + chance
+                continue
+            self.has_rolled |= law.has_rolled
+            share, ways = chance if law.total == 1 else chance / law.total, ways + len(law.ways)
+            for join, new, weight in law.ways:
+                target, some = join(here + new), waiting.get(new[0]) or waiting.setdefault(new[0], {})
+                part = share if weight == 1 else share * weight
+                some[target] = some[target] + part if target in some else part
+            if len(some) > _MOST_PLACES and not is_lifted():
+                raise _too_many_places(node)
+            if not node.visits % 64:
+                tick()
+        self.ways += ways
+
+
+def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
+    if node.machine.may_rest and len(node.met) < _MOST_PLACES // 10:
+        node.met.update(places)
+        node.ways += ways
+        node.rests = node.ways > _WORTH_RESTING and node.visits > 3 * len(node.met)
+
+
+def _too_many_places(node: Node) -> TooManyWaysError:
+    lines = [site.line for site in node.machine.plan.sites.values() if site.is_ordered and site.line]
+    way_on = "Keep fewer things in mind at once"
+    if lines:
+        way_on = (
+            f"The list that is made at {lines[-1]} is used in order, so each order counts apart. Roll it with "
+            "dice.pool, or only count, sum or sort it; deal from a shuffled list with pop()"
+        )
+    fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
+    return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))
+
+
+class Region(Node):
+    """It lies just before `first`, which is the first node inside it."""
+
+    stops = False
+
+    def __init__(self, first: Node, region: object, touched: Iterable[str]) -> None:
+        rank = *first.rank[:-1], first.rank[-1] - 0.125
+        super().__init__(first.machine, (first.path, "region"), rank, first.live)
+        self.first, self.call, self.line, self._region = first, first.call, first.line, region
+        self.regions = first.regions[: first.regions.index(region)]
+        self._is_open, self._trial = False, (0, 0, 0)  # the laws, the visits before them, and the ways in them
+        self.touch(touched)
+
+    def new_law(self, here: Place) -> Law:
+        if not self._is_open:
+            known = [BLANK] * len(here)
+            for index in 1, *self.keyed:
+                known[index] = here[index]
+            try:
+                return self._solved((self.first, *known[1:]))
+            except _OpenError:
+                self._is_open = True
+        return Law([(self.route(self.first, ())[0], (self.first, here[1]), 1)], False)
+
+    def _solved(self, start: Place) -> Law:
+        """The heads of its loops are eliminated one by one."""
+        rows, has_rolled, ways = dict[Place, dict[Place, Ratio]](), False, 0
+
+        def onward(here: Place) -> list[Place]:
+            nonlocal has_rolled, ways
+            if len(rows) > _MOST_HEADS or here[0].stops or here[0].law(here).decision:
+                raise _OpenError
+            spread = Spread(here, self._region)
+            rows[here], has_rolled, ways = spread.found, has_rolled | spread.has_rolled, ways + spread.ways
+            return [each for each in spread.found if self._region in each[0].regions or type(each[0]) is Gain]
+
+        chances: dict[Place, Ratio] = {start: mpq(1)}
+        for component in reversed(components(onward, [start])):
+            for index, here in enumerate(component):
+                row = rows.pop(here)
+                if not (leaving := 1 - row.pop(here, 0)):
+                    raise _OpenError
+                for others in chances, *map(rows.__getitem__, component[index + 1 :]):
+                    if share := others.pop(here, 0) / mpq(leaving):
+                        for target, chance in row.items():
+                            others[target] = others.get(target, 0) + share * chance
+                tick()
+        self._weigh_opening(ways)
+        return Law([(*self._way_to(target), weight) for target, weight in whole_weights(chances).items()], has_rolled)
+
+    def _way_to(self, target: Place) -> tuple[Any, Place]:
+        new = {name: value for name, value in zip(target[0].live, target[2:], strict=True) if value is not BLANK}
+        return self.route(target[0], tuple(new))[0], (*target[:2], *new.values())
+
+    def _weigh_opening(self, ways: int) -> None:
+        laws, visits, before = self._trial
+        self._trial = laws + 1, visits, before + ways
+        if laws == _TRIAL:
+            self._is_open = self.machine.may_rest and before > _COSTLY and self.visits - visits < 1.5 * _TRIAL
+            self._trial = 0, self.visits, 0

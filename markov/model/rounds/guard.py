@@ -1,0 +1,245 @@
+"""The guard: no chain is used that real play contradicts.
+
+The user's untouched function is played with random dice and moves, from the start and from other states. Its blocks are
+then played with the same answers, on live objects, and must give the same results. Each block must also do the same on
+frozen copies, and its remembered law must be the one that it has now. And the chain must lead where play went.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, pairwise
+from typing import Any, NamedTuple
+
+from ...errors import InputError, quoted
+from ...limits import tick
+from ..inner import Ended, Inner, Points, own, shown
+from ..random_source import RandomSource
+from ..steps import Chance, Choice, End, Step
+from .follow import Rounds
+from .machine import BEGAN, ROLLED, STATE, Law, Place, Run
+from .midround import Midround
+from .playing import live_round
+from .scripts import Answers, Asked, RealLuck, Script
+from .throws import Request
+
+# Play goes on until so many calls have met nothing new, or it has passed so many blocks. A large game gets a share of
+# the work of exploring it, and the n-th game of a table an n-th.
+_DULL_CALLS, _BLOCKS, _SHARE = 30, 1500, 1 / 40
+_FEW_LAWS, _FEW_WAYS = 12, 60  # of each node that are worked out again; and of each such law
+_MOST_ANSWERS, _ROUNDS_FROM_THE_START, _ROUNDS_AFTER_A_JUMP = 2000, 40, 4
+
+
+class _EnoughError(Exception):
+    """A long round is checked only so far."""
+
+
+class _Recorded(RealLuck):
+    def __init__(self, random: RandomSource) -> None:
+        super().__init__(random, lambda asked: random.below(len(asked.moves)))
+        self.requests: list[Any] = []
+
+    def _note(self, request: Any) -> None:
+        if len(self.requests) == _MOST_ANSWERS:
+            self.halt(_EnoughError())
+        self.requests.append(request)
+
+    def luck(self, request: Request, number: int, weights: Any) -> Any:
+        self._note((request, number, weights))
+        return super().luck(request, number, weights)
+
+    def move(self, asked: Asked) -> int:
+        self._note((asked.side, len(asked.moves)))
+        return super().move(asked)
+
+
+class _Repeated(Answers):
+    """Gives the recorded answers again, and halts at any other request."""
+
+    is_real = True
+
+    def __init__(self, first: _Recorded) -> None:
+        super().__init__()
+        self.waiting = list(zip(first.requests, first.answers, strict=False))[::-1]
+
+    def _again(self, request: Any) -> Any:
+        if not self.waiting or self.waiting[-1][0] != request:
+            self.halt(_EnoughError())
+        return self.waiting.pop()[1]
+
+    def new_luck(self, request: Request, number: int, weights: Any) -> Any:
+        return self._again((request, number, weights))
+
+    def new_move(self, asked: Asked) -> int:
+        return int(self._again((asked.side, len(asked.moves))))
+
+
+class _Played(NamedTuple):
+    """One real call."""
+
+    luck: _Recorded
+    result: Any  # frozen, with its lists in order; or None if it was cut short
+
+
+class _Passed(NamedTuple):
+    """A place that a round came to, and what the block before it did."""
+
+    here: Place
+    answers: tuple[Any, ...]
+    points: Points
+    is_reordered: bool
+
+
+class Guard:
+    """`step_of` gives the step of a state of the chain, or None for any other."""
+
+    def __init__(self, rounds: Rounds, step_of: Callable[[Any], Step | None]) -> None:
+        self._rounds, self._step_of, self._random, self._work = rounds, step_of, RandomSource(0), 0
+        self._met: dict[Place, set[Any]] = {}  # the ways from each place that have been checked
+        self._dull, self._laws_checked = 0, Counter[Run]()
+        self.state: Any = None  # whose round is being played
+
+    def check(self, starts: Sequence[Any], states: Sequence[Any], nth: int) -> None:
+        """Change the plan, or refuse the game, unless play agrees."""
+        rounds, random = self._rounds, self._random
+        rounds.look_outside()
+        _require_secrets_kept(rounds)
+        runs = sum(node.runs for node in rounds.machine.nodes.values())
+        blocks = max(_BLOCKS, _SHARE * runs) / nth
+        for attempt in count():
+            others = (
+                states[random.below(len(states))] for _ in range(20 * bool(attempt % 4 and not rounds.plan.world))
+            )
+            jump = next((state for state in others if not isinstance(state, Inner)), None)
+            first, calls = (
+                (starts[attempt // 4 % len(starts)], _ROUNDS_FROM_THE_START)
+                if jump is None
+                else (jump, _ROUNDS_AFTER_A_JUMP)
+            )
+            real = rounds.as_given(first)
+            plays = list(self._really(real, first, calls))
+            rounds.outside.restore()
+            self._shadow(first, plays)
+            if self._dull > _DULL_CALLS or self._work > blocks:
+                return
+
+    def _really(self, state: Any, first: Any, calls: int) -> Iterator[_Played]:
+        rounds, dice = self._rounds, self._rounds.plan.dice
+        rounds.outside.restore()
+        self.state, answers = first, 0
+        while (calls := calls - 1) >= 0 and answers < _MOST_ANSWERS and not isinstance(state, End):
+            try:
+                state = dice._run(luck := _Recorded(self._random), rounds.game.round, (state, dice))
+            except _EnoughError:
+                yield _Played(luck, None)
+                return
+            rounds.require_a_state(state)
+            self.state, answers = rounds.frozen(state, in_order=True), answers + len(luck.answers)
+            yield _Played(luck, self.state)
+
+    def _shadow(self, state: Any, plays: list[_Played]) -> None:
+        rounds = self._rounds
+        variables = rounds.variables_for(state, rounds.machine)
+        for luck, result in plays:
+            self.state, source, passed = state, _Repeated(luck), list[_Passed]()
+            variables |= dict.fromkeys(set(rounds.machine.carried) - {"world"}, 0) | {BEGAN: state}
+            variables[ROLLED] = int(rounds.plan.is_late and rounds.owes_from_the_first(state))
+            try:
+                for node in live_round(rounds, variables, source):
+                    rounds.look_outside()
+                    passed.append(
+                        _Passed(node.frozen(variables), tuple(source.answers), source.points, source.is_reordered)
+                    )
+                    tick()
+            except _EnoughError:
+                if result is not None or source.waiting:
+                    rounds.doubt("other requests to the dice")
+            is_whole = passed[-1].here[0] is rounds.machine.finish
+            later = rounds.frozen(variables[STATE], in_order=True) if is_whole else None
+            if later != result or source.waiting:
+                rounds.doubt(f"first {quoted(shown(own(result)), 80)}, and then {quoted(shown(own(later)), 80)}")
+            self._check_blocks(passed, luck.points if is_whole else None)
+            if is_whole:
+                state = self._check_the_chain(state, passed)
+
+    def _check_blocks(self, passed: list[_Passed], points: Points) -> None:
+        rounds, scored = self._rounds, None
+        self._dull += 1
+        for (here, *_), (after, answers, gained, is_reordered) in pairwise(passed):
+            self._work += 1
+            if not isinstance(node := here[0], Run):
+                continue
+            if gained is not None:
+                after, scored = (rounds.machine.gain(after[0], gained), *after[1:]), (scored or 0) + gained
+            is_new, checked = here not in self._met, self._met.setdefault(here, set())
+            if (answers, after) in checked:
+                continue
+            checked.add((answers, after))
+            self._dull = 0
+            if node.takes and self._holds_a_bag(here):  # the law takes its items in another order
+                continue
+            way = None if is_reordered else node.way(here, Script(answers))
+            is_the_same = way is not None and way[0](here + way[1]) == after
+            if not (is_the_same or is_reordered or self._holds_a_bag(here)) or after not in self._targets(
+                here, answers
+            ):
+                rounds.doubt(f"two results at {node.line}")
+            self._laws_checked[node] += is_new
+            is_cheap = is_new and self._laws_checked[node] <= _FEW_LAWS and node.runs < _FEW_WAYS * len(node.laws)
+            if is_cheap and _chances(node.new_law(here), here) != _chances(node.law(here), here):
+                rounds.doubt(f"two laws at {node.line}")
+        if points is not None and points != scored:
+            rounds.doubt("two scores")
+
+    def _holds_a_bag(self, here: Place) -> bool:
+        """Its items may come in another order from a frozen copy, which has the same law but other answers."""
+        frozen = self._rounds.frozen
+        return bool(frozen(here[0].variables(here)) != frozen(here[0].variables(here, in_order=True)))
+
+    def _targets(self, here: Place, answers: tuple[Any, ...]) -> list[Place]:
+        """Where the remembered law of a block leads, past any decisions in it."""
+        found: list[Place] = here[0].law(here).targets(here)
+        for target in found:  # the list grows
+            given = getattr(target[0], "given", ())
+            if given and target[0].block is here[0].block and given == answers[: len(given)]:
+                found += target[0].law(target).targets(target)
+        return found
+
+    def _check_the_chain(self, first: Any, passed: list[_Passed]) -> Any:
+        """The state to which a round has led, which the chain must reach without leaving the round."""
+        last, state, targets = self._rounds.state_after(passed[-1].here, first), first, self._onward(first)
+        for here, *_ in passed:
+            if here in targets:
+                state, targets = here, self._onward(Midround(here))
+        waiting, met = list(targets), set(targets)
+        step = self._step_of(first)
+        while waiting and not isinstance(step, End):
+            target = waiting.pop()
+            if target == last or (isinstance(target, Ended) and isinstance(last, Ended) and target.end == last.end):
+                return last
+            waiting += (new := self._onward(target) - met if isinstance(target, Midround) else set())
+            met |= new
+        if not (isinstance(last, Ended) and step == last.end):
+            self._rounds.doubt(f"a result that the chain does not have, after {quoted(state, 80)}")
+        return last
+
+    def _onward(self, state: Any) -> set[Any]:
+        step = self._step_of(state)
+        return set(
+            step.weights if isinstance(step, Chance) else step.moves.values() if isinstance(step, Choice) else ()
+        )
+
+
+def _chances(law: Law, here: Place) -> Counter[Place]:
+    found = Counter[Place]()
+    for join, new, weight in law.ways:
+        found[join(here + new)] += weight
+    return found
+
+
+def _require_secrets_kept(rounds: Rounds) -> None:
+    """A side that chooses knows all of a place, and so would know the order of a deck."""
+    if rounds.plan.dice._has_shuffled and rounds.machine.has_chosen:
+        raise InputError(
+            "A list is shuffled and then used in order, so a side that chooses would know the cards to come. Deal from "
+            "it only with pop(). If all may see the order, write `cards = dice.sample(cards, len(cards))`."
+        )

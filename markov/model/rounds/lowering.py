@@ -1,0 +1,418 @@
+"""Cuts a function into blocks, in Python's order of evaluation, so that each use of luck begins a block or ends one.
+
+The ways through a round can meet between blocks. A block may hold any Python, luck included, since it is run once for
+each way. So what is not understood here is simply left in one.
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from . import bags, loops
+from .blocks import Block, Exit
+from .rewriting import Scope, called_through
+from .source import SCOPES, bindings, expression, last_name, own_nodes, reads, statements
+from .vocabulary import MANY_RESULTS
+
+_COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
+_LEFT_TO_RIGHT = (
+    *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Subscript, ast.Attribute),
+    *(ast.Slice, ast.NamedExpr, ast.JoinedStr, ast.FormattedValue, ast.Compare),
+)
+# How a comprehension begins, and takes each value, for each use of it.
+_GATHERING: dict[Any, tuple[str, str]] = {
+    list: ("[]", "T.append(V)"),
+    bags.Bag: ("BAG(SITE)", "T.append(V)"),
+    set: ("{*()}", "T.add(V)"),
+    dict: ("{}", "T.update([V])"),
+    sum: ("0", "T = T + V"),
+    max: ("()", "T = (F((*T, V)),)"),
+    min: ("()", "T = (F((*T, V)),)"),
+    any: ("()", "if V: T = (1,); break"),
+    all: ("()", "if not V: T = (0,); break"),
+}
+
+
+class Lowering:
+    """`blocks` are in the order in which play passes them, and a loop's head comes after its body."""
+
+    def __init__(self, scope: Scope, tree: ast.FunctionDef, unsteady: frozenset[str]) -> None:
+        self._scope, self._vocabulary, self._unsteady = scope, scope.vocabulary, unsteady
+        self.blocks, self._numbers, self._at = list[Block](), count(), tree
+        self._regions: tuple[Block, ...] = ()
+        self._loops: list[tuple[Block, Block]] = []  # where `continue` and `break` lead
+        self._read, self._must_cut = set[str]().union(*map(reads, tree.body)), False
+        self._begin(Block(()))
+        self._statements(tree.body)
+        self._leave(None, expression("None", tree))
+
+    # Blocks
+
+    def _begin(self, block: Block) -> None:
+        self.blocks.append(block)
+        block.line, self._out = self._at.lineno, block.body
+
+    def _leave(self, target: Block | None, payload: ast.expr | None = None) -> None:
+        self._out.append(Exit(target, payload, self._at))
+        self._out = []
+
+    def _go_on(self, block: Block) -> Block:
+        self._leave(block)
+        self._begin(block)
+        return block
+
+    def _cut(self) -> None:
+        if self._out or self._out is not self.blocks[-1].body:
+            self._go_on(Block(self._regions))
+        self.blocks[-1].line = self._at.lineno
+
+    @contextmanager
+    def _region(self, is_wanted: bool = True) -> Iterator[None]:
+        """Blocks that may be solved as one die."""
+        if not is_wanted:
+            yield
+            return
+        outer, first = self._regions, Block(())
+        first.regions = self._regions = (*outer, first)
+        self._go_on(first)
+        yield
+        self._regions = outer
+        self._go_on(Block(outer))
+
+    def _write(self, text: str, **parts: Any) -> None:
+        self._out += statements(text, self._at, **parts)
+
+    def _name(self) -> str:
+        return f"_{next(self._numbers)}_"
+
+    def _kept(self, value: Any) -> Any:
+        """A variable for the value that an expression has now."""
+        self._write("T = V", T=(name := self._name()), V=value)
+        return expression(name, self._at)
+
+    def _held(self, node: Any) -> Any:
+        """An expression that will still have this value after others have been worked out."""
+        is_steady = isinstance(node, ast.Constant) or (isinstance(node, ast.Name) and node.id not in self._unsteady)
+        return node if is_steady else self._kept(node)
+
+    # Expressions
+
+    def _value(self, node: Any) -> Any:
+        """The same as `_flat`. Several rolls, or one with many results, are first boiled down by themselves."""
+        calls = self._vocabulary.lucky_calls(node)
+        if len(calls) < 2 and not any(last_name(call.func) in MANY_RESULTS for call in calls):
+            return self._flat(node)
+        with self._region(len(calls) > 1):
+            found = self._kept(self._flat(node))
+        self._cut()
+        return found
+
+    def _flat(self, node: Any) -> Any:
+        """An expression for the same value, after statements that do its lucky parts."""
+        if not self._vocabulary.lucky_calls(node):
+            return node
+        if isinstance(node, ast.BoolOp | ast.IfExp):
+            return self._conditional(node)
+        clauses = getattr(node, "generators", None)
+        if clauses and len(self._vocabulary.lucky_calls(clauses[0].iter)) == len(self._vocabulary.lucky_calls(node)):
+            clauses[0].iter = self._flat(clauses[0].iter)  # which Python too works out at once
+            return node
+        if isinstance(node, _COMPREHENSIONS):
+            kind = {ast.ListComp: bags.Bag, ast.SetComp: set, ast.DictComp: dict}[type(node)]
+            return self._gathered(node, kind)
+        if self._takes_all_of_a_generator(node):
+            return self._folded(node)
+        is_a_chain = any(map(self._vocabulary.lucky_calls, getattr(node, "comparators", ())[1:]))
+        if is_a_chain or not isinstance(node, _LEFT_TO_RIGHT):
+            self._cut()
+            self._must_cut = True
+            return node
+        is_a_request, is_a_helper = self._vocabulary.is_a_request(node), self._vocabulary.is_a_helper(node)
+        self._flatten_operands(node, is_a_request)
+        if is_a_request:
+            self._cut()
+            return self._kept(node)
+        if not is_a_helper:
+            return node
+        after = Block(self._regions, receives=self._name())
+        self._leave(after, called_through(_packed, node))
+        self._begin(after)
+        return expression(after.receives, node)
+
+    def _flatten_operands(self, node: Any, is_a_request: bool = False) -> None:
+        """A request's block is run for each of its results, so its arguments are worked out before."""
+        slots = _operands(node)
+        lucky = [bool(self._vocabulary.lucky_calls(holder[key])) for holder, key, _ in slots]
+        for index, (holder, key, is_spread) in enumerate(slots):
+            holder[key] = self._flat(holder[key])
+            is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
+            if any(lucky[index + 1 :]) and not is_a_method:
+                holder[key] = self._held(expression(is_spread, node, X=holder[key]))
+            elif is_a_request and key != "func" and not _is_simple(holder[key]):
+                holder[key] = self._kept(expression(is_spread, node, X=holder[key]))
+
+    def _conditional(self, node: ast.BoolOp | ast.IfExp) -> Any:
+        name = self._name()
+        if isinstance(node, ast.IfExp):
+            parts = {"C": node.test, "X": node.body, "Y": node.orelse}
+            self._statements(statements("if C: T = X\nelse: T = Y", node, T=name, **parts))
+        else:
+            text = "if T: T = V" if isinstance(node.op, ast.And) else "if not T: T = V"
+            for index, value in enumerate(node.values):
+                self._statements(statements(text if index else "T = V", node, T=name, V=value))
+        return expression(name, node)
+
+    def _takes_all_of_a_generator(self, node: Any) -> bool:
+        if not (isinstance(node, ast.Call) and len(node.args) == 1 and isinstance(node.args[0], ast.GeneratorExp)):
+            return False
+        is_eager = self._scope.fold(node) or self._scope.meaning(node.func) is tuple
+        is_eager = is_eager or (last_name(node.func) == "join" and _is_simple(node.func))
+        calls = self._vocabulary.lucky_calls
+        is_eager = is_eager and len(calls(node.args[0])) > len(calls(node.args[0].generators[0].iter))
+        return bool(is_eager) and not any(map(self._vocabulary.lucky_calls, node.keywords))
+
+    def _folded(self, call: Any) -> Any:
+        """A call of `sum` or the like, which keeps no more of the values than it needs."""
+        fold, site = self._scope.fold(call), self._scope.site(call)
+        has_a_key = any(keyword.arg != "default" for keyword in call.keywords)
+        if fold is sum and site and not call.keywords:
+            total = self._gathered(call.args[0], sum)
+            self._write("COMMUTED(SITE, T)", COMMUTED=bags.commuted, SITE=site, T=total)  # floats are added otherwise
+            return total
+        if fold in (max, min, any, all) and not has_a_key:
+            call.args = [self._gathered(call.args[0], fold)]
+        elif fold and hasattr(call.args[0], "commutes") and all(map(self._vocabulary.is_idle, call.keywords)):
+            call.args = [self._gathered(call.args[0], bags.Bag)]
+            called_through(bags.folded, call)
+        else:
+            call.args = [self._gathered(call.args[0], list)]
+        return call
+
+    def _gathered(self, node: Any, use: Any) -> Any:
+        """A comprehension as a loop."""
+        site, name, first = self._scope.site(node), self._name(), node.generators[0]
+        use = list if use is bags.Bag and not (site and hasattr(node, "commutes")) else use
+        own, outer = bindings(clause.target for clause in node.generators), set(ast.walk(first.iter))
+        for each in (each for each in ast.walk(node) if each not in outer):
+            for field in ("id", "arg") if isinstance(each, ast.Name | ast.arg) else ():
+                if getattr(each, field, None) in own:
+                    setattr(each, field, f"_{getattr(each, field)}_{node.lineno}_{node.col_offset}_")
+        self._read |= set[str]().union(*map(reads, ast.iter_child_nodes(node)))
+        if getattr(node, "commutes", False) and use in (bags.Bag, sum, any, all):
+            first.iter = expression("EACH(X)", node, EACH=bags.passes, X=first.iter)
+
+        value = expression("K, V", node, K=node.key, V=node.value) if use is dict else node.elt
+        begin, take = _GATHERING[use]
+        body = statements(f"U = V\n{take}", node, T=name, V=(taken := self._name()), F=use, U=taken)
+        body[0].value = value
+        for clause in reversed(node.generators):
+            for test in reversed(clause.ifs):
+                body = [ast.copy_location(ast.If(test, body, []), node)]
+            body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), node)]
+            if use in (any, all) and clause is not first:
+                body += statements("if T: break", node, T=name)
+        with self._region():
+            self._write(f"T = {begin}", T=name, BAG=bags.Bag, SITE=site)
+            self._loop(body[0])
+        return expression(name, node)
+
+    # Statements
+
+    def _statements(self, body: list[Any]) -> None:
+        outer, rest = self._at, list(body)
+        while rest:
+            run = self._run_of(rest)
+            self._at, rest = run[0], rest[len(run) :]
+            with self._region(len(run) > 1):
+                self._statement(run[0])
+                self._statements(run[1:])
+        self._at = outer
+
+    def _run_of(self, body: list[Any]) -> list[Any]:
+        """The first statement and, if it rolls, any that roll on from its result and need nothing more."""
+        if len(body) == 1 or not self._vocabulary.lucky_calls(body[0]):
+            return body[:1]
+        known, last = reads(body[0]) | {"self", "dice"}, 0
+        for index, node in enumerate(body):
+            if not reads(node) & self._scope.own <= known:
+                break
+            known |= bindings([node])
+            last = index if self._vocabulary.lucky_calls(node) else last
+        return body[: last + 1]
+
+    def _statement(self, node: ast.stmt) -> None:
+        if isinstance(node, _Cut):
+            self._must_cut = True
+        elif calls := self._vocabulary.lucky_calls(node):
+            self._lucky(node, len(calls) > 1)
+        else:
+            self._as_it_stands(node)
+        if self._must_cut:
+            self._must_cut = False
+            self._cut()
+
+    def _as_it_stands(self, node: ast.stmt) -> None:
+        self._out.append(_WithExits(self._loops[-1:]).visit(node))
+
+    def _lucky(self, node: Any, has_several: bool) -> None:
+        if isinstance(node, ast.If):
+            with self._region(has_several):
+                node.test = self._value(node.test)
+                self._branch(node, [(node, "body"), (node, "orelse")])
+        elif isinstance(node, ast.Match):
+            node.subject = self._value(node.subject)
+            self._branch(node, [(case, "body") for case in node.cases])
+        elif isinstance(node, ast.For) and not any(map(self._vocabulary.lucky_calls, node.body + node.orelse)):
+            with self._region(has_several):
+                node.iter = self._flat(node.iter)
+                self._as_it_stands(node)
+            self._must_cut = True
+        elif isinstance(node, ast.For | ast.While) and not _jumps_through_a_handler(node):
+            with self._region():
+                self._loop(node)
+        elif isinstance(node, ast.Return) and isinstance(choice := node.value, ast.IfExp):
+            parts = {"C": choice.test, "X": choice.body, "Y": choice.orelse}
+            self._statements(statements("if C: return X\nreturn Y", node, **parts))
+        elif isinstance(node, ast.Return):
+            is_a_call = node.value and self._vocabulary.is_a_helper(node.value)
+            self._leave(None, self._flat(node.value) if is_a_call else self._value(node.value))
+        elif isinstance(node, ast.AugAssign):
+            self._augmented(node)
+        elif isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr):
+            self._assignment(node)
+        else:
+            self._cut()
+            self._as_it_stands(node)
+            self._must_cut = True
+
+    def _assignment(self, node: Any) -> None:
+        targets = getattr(node, "targets", [])
+        if isinstance(node.value, ast.GeneratorExp) and [type(target) for target in targets] == [ast.Tuple]:
+            node.value = self._gathered(node.value, list)
+        node.value = node.value and self._value(node.value)
+        if len(targets) == 1 and isinstance(targets[0], ast.Subscript) and self._vocabulary.lucky_calls(targets[0]):
+            node.value = self._held(node.value)
+            self._flatten_operands(targets[0])
+        self._as_it_stands(node)
+
+    def _augmented(self, node: Any) -> None:
+        """Python reads the target before it works out the value, which a helper might change."""
+        target, has_a_helper = node.target, any(map(self._vocabulary.is_a_helper, ast.walk(node.value)))
+        if not isinstance(target, ast.Name):
+            self._flatten_operands(target)
+        is_steady = isinstance(target, ast.Name) and target.id not in self._unsteady
+        if is_steady or not (has_a_helper or isinstance(target, ast.Name)):
+            node.value = self._value(node.value)
+            self._out.append(node)
+            return
+        for holder, key, _ in _operands(target):
+            holder[key] = self._held(holder[key])
+        before = self._kept(type(target)(**{**dict(ast.iter_fields(target)), "ctx": ast.Load()}))
+        node.target, node.value = ast.Name(before.id, ast.Store()), self._value(node.value)
+        self._out += [node, ast.copy_location(ast.Assign([target], before), node)]
+
+    def _branch(self, node: ast.stmt, arms: list[tuple[Any, str]]) -> None:
+        if not any(self._vocabulary.lucky_calls(each) for owner, field in arms for each in getattr(owner, field)):
+            self._as_it_stands(node)
+            return
+        join = Block(self._regions)
+        self._out.append(node)
+        self._leave(join)
+        for owner, field in arms:
+            self._arm(owner, field, getattr(owner, field), join)
+        self._begin(join)
+
+    def _arm(self, owner: ast.AST, field: str, body: list[ast.stmt], then: Block) -> None:
+        self._out = []
+        setattr(owner, field, self._out)
+        self._statements(body)
+        self._leave(then)
+
+    def _loop(self, node: Any) -> None:
+        head, done, after = Block(self._regions), Block(self._regions), Block(self._regions)
+        if isinstance(node, ast.For):
+            rest, item, is_read = self._name(), self._name(), not self._read.isdisjoint(bindings([node.target]))
+            begin: Callable[[Any], Any] = (
+                loops.begun if is_read or not isinstance(node.target, ast.Name) else loops.counted
+            )
+            self._write("R = BEGIN(X)", R=rest, BEGIN=begin, X=self._value(node.iter))
+            self._go_on(head)
+            self._write("I, R = TAKE(R)", I=item, R=rest, TAKE=loops.taken)
+            test, head.takes = expression("R is not None", node, R=rest), True
+            node.body[:0] = [
+                ast.copy_location(ast.Assign([node.target], expression(item, node)), node),
+                ast.copy_location(_Cut(), node),
+            ]
+        else:
+            self._go_on(head).may_return = True
+            test = self._value(node.test)
+        self._out.append(fork := ast.copy_location(ast.If(test, [], [Exit(done, None, node)]), node))
+        self._loops.append((head, after))
+        self._arm(fork, "body", node.body, head)
+        self._loops.pop()
+        self.blocks.remove(head)
+        self.blocks.append(head)
+        self._begin(done)
+        self._statements(node.orelse)
+        self._go_on(after)
+
+
+class _Cut(ast.stmt):
+    """Ends a block, so that what follows is not remembered by the state of a loop."""
+
+
+class _WithExits(ast.NodeTransformer):
+    """Turns the jumps that leave a statement into exits."""
+
+    def __init__(self, loop: list[tuple[Block, Block]]) -> None:
+        self._loop = loop
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, ast.Return):
+            return Exit(None, node.value or expression("None", node), node)
+        if isinstance(node, ast.Break | ast.Continue) and self._loop:
+            return Exit(self._loop[0][isinstance(node, ast.Break)], None, node)
+        if isinstance(node, ast.AnnAssign) and node.value:
+            return ast.copy_location(ast.Assign([node.target], node.value), node)
+        if isinstance(node, ast.AnnAssign | ast.Global | ast.Nonlocal):  # each block declares these for itself
+            return statements("pass", node)[0]
+        if isinstance(node, ast.For | ast.While):
+            node.body, node.orelse = list(map(_WithExits([]).visit, node.body)), list(map(self.visit, node.orelse))
+            return node
+        return node if isinstance(node, (*SCOPES, ast.expr)) else self.generic_visit(node)
+
+
+def _packed(function: Any, /, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+    return function, arguments, keywords
+
+
+def _operands(node: Any) -> list[tuple[Any, Any, str]]:
+    """Where each operand is kept, in the order of evaluation, and how it is copied if it is to be spread."""
+    slots: list[tuple[Any, Any]] = []
+    for field, value in ast.iter_fields(node):
+        if field != "target":
+            slots += (
+                [(value, index) for index in range(len(value))] if isinstance(value, list) else [(vars(node), field)]
+            )
+    if isinstance(node, ast.Dict):
+        slots.sort(key=lambda slot: slot[1])
+    found = []
+    for holder, key in slots:
+        if isinstance(holder[key], ast.Starred | ast.keyword):
+            found.append((vars(holder[key]), "value", "(*X,)" if isinstance(holder[key], ast.Starred) else "X"))
+        elif isinstance(holder[key], ast.expr):
+            found.append((holder, key, "X"))
+    return found
+
+
+def _is_simple(node: ast.AST) -> bool:
+    simple = ast.Name, ast.Constant, ast.Attribute, ast.Tuple, ast.List, ast.expr_context
+    return all(isinstance(each, simple) for each in ast.walk(node))
+
+
+def _jumps_through_a_handler(loop: ast.AST) -> bool:
+    """An exit takes its variables with it before a `finally` could change them."""
+    handlers = (node for node in own_nodes([loop]) if isinstance(node, ast.With) or getattr(node, "finalbody", None))
+    return any(isinstance(node, ast.Break | ast.Continue) for node in own_nodes(handlers))

@@ -1,0 +1,160 @@
+"""Luck that does not come from `dice`. While a game's code runs, `random` is the dice, and all else is refused."""
+
+import os
+import pickle
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from threading import RLock
+from types import FrameType
+from typing import Any, NoReturn
+
+from ...errors import InputError
+from ..faults import runs_users_code
+from ..random_source import RandomSource
+from .dice import Dice
+from .scripts import Answers
+
+AS_DICE = ("randint", "randrange", "choice", "choices", "sample", "shuffle", "random", "uniform")
+_OTHER = ("gauss", "normalvariate", "expovariate", "triangular", "betavariate", "binomialvariate", "randbytes")
+_MOST_BITS = 20
+_BEFORE_THE_FIRST_ROUND = (
+    "The game takes luck from `random` or NumPy before its first round, where it cannot be followed. Do that in "
+    "`round`, from a state that stands for the beginning; or return a Chance from `step`."
+)
+
+_DICE: ContextVar[Dice | None] = ContextVar("dice", default=None)
+_lock, _undo = RLock(), list[Callable[[], object]]()
+_users = 0
+
+
+def other_luck(name: str) -> InputError:
+    return InputError(
+        f"The game takes luck from `{name}`, which cannot be followed. Ask `dice` or the module `random` for it, as "
+        "with randint(1, 6) for integers(1, 7), choices(items, weights) for choice(items, p=weights), or random() < p."
+    )
+
+
+def _dice_of(frame: FrameType | None) -> Dice | None:
+    """The dice, if it is a game that asks: not this library, nor a module as it is imported."""
+    dice = _DICE.get()
+    while dice and frame:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return None
+        if runs_users_code(frame):
+            return dice
+        if str(frame.f_globals.get("__name__")).startswith("markov"):
+            return None
+        frame = frame.f_back
+    return None
+
+
+def _ask(dice: Dice, name: str, *arguments: Any, **keywords: Any) -> Any:
+    if name in AS_DICE:
+        return getattr(dice, name)(*arguments, **keywords)
+    if name == "_randbelow":
+        return dice.randrange(*arguments)
+    if name == "getrandbits" and arguments[0] <= _MOST_BITS:
+        return dice.randrange(1 << arguments[0])
+    if name != "seed":
+        dice._source.halt(other_luck(name))
+    return None
+
+
+class StandIn:
+    """Takes the place of a function of luck. For all but a game, it is still that function."""
+
+    def __init__(self, name: str, original: Any) -> None:
+        self.name, self.original = name, original
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        dice = _dice_of(sys._getframe(1))
+        if self.name == "urandom" and dice and isinstance(dice._source, _NoLuck):
+            dice = None  # a generator is being made
+        return _ask(dice, self.name, *arguments, **keywords) if dice else self.original(*arguments, **keywords)
+
+    def __get__(self, generator: Any, cls: type | None = None) -> Any:
+        if generator is None or not hasattr(self.original, "__get__") or hasattr(self.original, "__self__"):
+            return self
+        bound = self.original.__get__(generator, cls)
+        return bound if isinstance(generator, RandomSource) else StandIn(self.name, bound)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StandIn, (self.name, self.original)
+
+
+def dice_method(function: Any) -> str | None:
+    """The name of the method of `dice` that a function is or stands for."""
+    if isinstance(function, StandIn):
+        return function.name
+    return function.__name__ if isinstance(getattr(function, "__self__", None), Dice | random.Random) else None
+
+
+def _replace(owner: Any, name: str) -> None:
+    original = getattr(owner, name, None)
+    if original is not None and not isinstance(original, StandIn):
+        is_own = name in vars(owner)
+        _undo.append(lambda: setattr(owner, name, original) if is_own else delattr(owner, name))
+        setattr(owner, name, StandIn(name.removeprefix("_") if name == "_urandom" else name, original))
+
+
+@contextmanager
+def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterator[None]:
+    """Meanwhile, in this thread, `random` is these dice for a game's code. `homes` are that code's globals."""
+    global _users
+    with _lock:
+        _users += 1
+        for name in *AS_DICE, *_OTHER, "getrandbits", "_randbelow", "seed", "_urandom":
+            for owner in (random.SystemRandom, random.Random, random) if _users == 1 else ():
+                _replace(owner, name)
+        _replace(os, "urandom")
+        for home in homes:
+            for name, value in list(home.items()):
+                if isinstance(getattr(value, "__self__", None), random.Random) and type(value).__module__ == "builtins":
+                    home[name] = StandIn(value.__name__, value)
+                    _undo.append(lambda home=home, name=name, value=value: home.update({name: value}))  # type: ignore[misc]
+    token = _DICE.set(dice)
+    try:
+        yield
+    finally:
+        _DICE.reset(token)
+        with _lock:
+            _users -= 1
+            while _undo and not _users:
+                _undo.pop()()
+
+
+class LuckError(InputError):
+    """Luck has been asked for outside a round."""
+
+
+class _NoLuck(Answers):
+    def new_luck(self, *_: Any) -> NoReturn:
+        raise LuckError(_BEFORE_THE_FIRST_ROUND)
+
+    def halt(self, reason: Any) -> NoReturn:
+        super().halt(LuckError(_BEFORE_THE_FIRST_ROUND) if isinstance(reason, InputError) else reason)
+
+
+def refusing_luck(call: Callable[[], Any], home: dict[str, Any]) -> Any:
+    """The result of a constructor, of `start` or of loading, which would give the odds of one deal if it used luck."""
+    dice, before = Dice(), _numpys_luck(home)
+    with as_the_only_luck(dice, [home]):
+        result = dice._run(_NoLuck(), call, ())
+    now = _numpys_luck(home)
+    if any(now.get(key, state) != state for key, state in before.items()):
+        raise LuckError(_BEFORE_THE_FIRST_ROUND)
+    return result
+
+
+def _numpys_luck(home: dict[str, Any]) -> dict[int, bytes]:
+    """The states of NumPy's generators, which are written in C and can have no stand-ins."""
+    if not (numpy := sys.modules.get("numpy.random")):
+        return {}
+    generators = (
+        numpy.mtrand._rand,
+        *(each for each in home.values() if isinstance(each, numpy.Generator | numpy.RandomState)),
+    )
+    return {id(each): pickle.dumps(each) for each in generators}

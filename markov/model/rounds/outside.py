@@ -1,0 +1,271 @@
+"""What a round can reach outside its state: the game's attributes, its file's globals, and all that those hold.
+
+Such objects are the same for every way, which is right only while they do not change. So they are watched. One that
+changes becomes part of the `world`, a variable of the round that is put back before each block is run.
+"""
+
+import gc
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from operator import is_, length_hint
+from random import Random
+from types import CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any
+
+from ..faults import is_users
+from .dice import Dice
+from .values import ATOMS, UNBOUND, contents
+
+_MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
+_CONTAINERS = ("builtins", "collections", "functools", "queue", "types")  # modules whose objects hold the user's own
+_WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
+
+
+def is_a_games(thing: Any) -> bool:
+    """Whether a function, a class or a module is a game's own: the user's, or one of our rule books."""
+    name = getattr(thing, "__name__" if isinstance(thing, ModuleType) else "__module__", None) or ""
+    if name.startswith("markov."):
+        return name.endswith((".rulebook", ".bugs")) or name.startswith("markov.examples.")
+    code = getattr(thing, "__code__", None)
+    file = code.co_filename if code else getattr(sys.modules.get(name, thing), "__file__", None)
+    return is_users(file) if isinstance(file, str) else name not in sys.builtin_module_names
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that some code, or any within it, may use."""
+    return set(code.co_names).union(*(names_in(each) for each in code.co_consts if isinstance(each, CodeType)))
+
+
+def is_a_generator_of_luck(value: object) -> bool:
+    return type(value).__module__.startswith("numpy.random") and not isinstance(value, type)
+
+
+class Watch:
+    """One object's own contents, as a flat list that can be compared and put back."""
+
+    def __init__(self, name: str, owner: Any, read: Callable[[], list[Any]], write: Callable[[list[Any]], Any] | None):
+        self.name, self.owner, self.read, self.write = name, owner, read, write
+        self.first = read()
+        self._gained: set[Any] | None = set()
+
+    def has_changed(self) -> bool:
+        return not _are_the_same(self.read(), self.first)
+
+    def changed_name(self) -> str:
+        """Its name or, for a namespace, that of a variable in it which has changed."""
+        if type(self.owner) is not tuple:
+            return self.name
+        before, now = (dict(zip(each[::2], each[1::2], strict=True)) for each in (self.first, self.read()))
+        return next(
+            (str(key) for key in before | now if before.get(key, UNBOUND) is not now.get(key, UNBOUND)), self.name
+        )
+
+    def is_a_cache(self) -> bool:
+        """Whether it is a dictionary that has only ever gained entries, and more than a few flags would make."""
+        if not isinstance(self.owner, dict) or self._gained is None:
+            return False
+        now = self.read()
+        self._gained = (
+            self._gained | {*now[len(self.first) :: 2]} if _are_the_same(now[: len(self.first)], self.first) else None
+        )
+        return len(self._gained or ()) > _FEW_FLAGS
+
+    def put(self, contents: list[Any]) -> None:
+        if self.write and not _are_the_same(self.read(), contents):
+            self.write(contents)
+
+    def restore(self) -> None:
+        self.put(self.first)
+
+
+def _are_the_same(now: list[Any], before: list[Any]) -> bool:
+    if len(now) != len(before):
+        return False
+    pairs = zip(now, before, strict=True)
+    return all(map(is_, now, before)) or all(
+        x is y or (type(x) is type(y) in (int, str, bytes) and x == y) for x, y in pairs
+    )
+
+
+class Outside:
+    """All that can be reached from some roots. `ignored` has the names that are only ever added to."""
+
+    def __init__(self, roots: Iterable[Any], ignored: Collection[str] = ()) -> None:
+        self.objects: dict[int, Any] = {}
+        self.functions: list[FunctionType] = []
+        self.watches: list[Watch] = []
+        self.held: dict[int, list[Any]] = {}  # by id, what each object holds
+        self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
+        self._ignored, self.names, self._is_changed = ignored, set[str](), False
+        self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
+        self._sealed: list[Watch] = []  # and the others
+        waiting = deque(("self", root) for root in roots)
+        while waiting:
+            while waiting and len(self.objects) < _MOST_OBJECTS:
+                name, value = waiting.popleft()
+                if type(value) not in ATOMS and id(value) not in self.objects:
+                    self.objects[id(value)] = value
+                    parts = list(self._parts(name, value))
+                    self.held[id(value)] = [part for _, part in parts]
+                    waiting += parts
+            used = ((name, home[name]) for home in self.homes.values() for name in self._used() & home.keys())
+            new = (each for each in used if type(each[1]) not in ATOMS and id(each[1]) not in self.objects)
+            waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
+        for home in self.homes.values():
+            self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
+        if numpy := sys.modules.get("numpy.random"):
+            self._watch_luck("numpy.random", numpy.mtrand._rand)
+        self._glimpsed = self._glimpse()
+
+    def _glimpse(self) -> list[Any]:
+        return gc.get_referents(*self._containers) + [each for watch in self._sealed for each in watch.read()]
+
+    def changes(self) -> list[Watch]:
+        """Those that differ from what they were at first, if anything has changed since the last look.
+
+        Mostly one call into C shows that nothing has.
+        """
+        before, self._glimpsed = self._glimpsed, self._glimpse()
+        found = [] if _are_the_same(self._glimpsed, before) else list(filter(Watch.has_changed, self.watches))
+        self._is_changed |= bool(found)
+        return found
+
+    def restore(self) -> None:
+        if self.changes() or self._is_changed:
+            for watch in self.watches:
+                watch.restore()
+        self._glimpsed, self._is_changed = self._glimpse(), False
+
+    def _used(self) -> set[str]:
+        return self.names.difference(self._ignored)
+
+    def _parts(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """What an object holds, each with a name to tell the user. It is watched if it can change."""
+        kind = type(value)
+        if issubclass(kind, ModuleType):
+            if is_a_games(value):
+                self.homes[id(vars(value))] = vars(value)
+        elif kind is FunctionType:
+            yield from self._parts_of_a_function(name, value)
+        elif is_a_generator_of_luck(value):
+            self._watch_luck(name, value)
+        elif issubclass(kind, type):
+            if is_a_games(value):
+                yield from ((name, base) for base in value.__bases__)
+                yield from self._watch_names(name, value, vars(value), partial(setattr, value), partial(delattr, value))
+        elif not issubclass(kind, Random | Dice):
+            yield from ((name, part) for part in self._watch_items(name, value))
+            if kind.__module__ in _CONTAINERS or is_a_games(kind):
+                yield from self._parts_of_an_instance(name, value)
+
+    def _parts_of_a_function(self, name: str, function: FunctionType) -> Iterator[tuple[str, Any]]:
+        if is_a_games(function):
+            self.functions.append(function)
+            self.homes[id(function.__globals__)] = function.__globals__
+            self.names |= (names := names_in(function.__code__))
+            imported = (module for each, module in list(sys.modules.items()) if each.rpartition(".")[2] in names)
+            yield from ((name, module) for module in imported)
+            yield from ((name, each) for each in (*(function.__defaults__ or ()), function.__kwdefaults__))
+        elif not hasattr(function, "__wrapped__"):
+            return
+        yield from zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        own = vars(function)
+        yield from self._watch_names(name, function, own, own.__setitem__, own.__delitem__)
+
+    def _parts_of_an_instance(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        kind = type(value)
+        yield name, kind
+        if not is_a_games(kind):
+            yield from ((name, getattr(value, each, None)) for each in _WRAPPED)
+        if kind.__dictoffset__ and kind is not MethodType:
+            own = object.__getattribute__(value, "__dict__")
+            yield from self._watch_names(name, value, own, own.__setitem__, own.__delitem__)
+        slots = (each for cls in kind.__mro__ if is_a_games(cls) for each in vars(cls).values())
+        for slot in (each for each in slots if isinstance(each, MemberDescriptorType)):
+            if (field := slot.__name__) not in self._ignored:
+                read = partial(lambda field: [getattr(value, field, UNBOUND)], field)
+                self.watches.append(Watch(field, value, read, partial(lambda s, new: s.__set__(value, new[0]), slot)))
+                self._containers.append(value)
+                yield field, read()[0]
+
+    def _watch_items(self, name: str, value: Any) -> list[Any]:
+        kind: Any = type(value)
+        watch: tuple[Callable[[], list[Any]], Any]
+        if issubclass(kind, tuple | frozenset):
+            return list(value)
+        if issubclass(kind, dict):
+            watch = lambda: [each for pair in dict.items(value) for each in pair], partial(_refill, value)
+        elif issubclass(kind, list | set | deque | bytearray):
+            watch = lambda: list(value), partial(_refill, value)
+        elif kind is CellType:
+            watch = lambda: [contents(value)], lambda new: setattr(value, "cell_contents", new[0])
+        elif kind.__name__ == "ndarray" and value.dtype != object:
+            numpy = sys.modules["numpy"]
+            watch = (
+                lambda: [value.tobytes()],
+                lambda new: value.put(range(value.size), numpy.frombuffer(new[0], value.dtype)),
+            )
+        elif issubclass(kind, Iterator) and kind.__module__ == "builtins":
+            watch = lambda: [length_hint(value)], None
+        else:
+            return []
+        self.watches.append(Watch(name, value, *watch))
+        if issubclass(kind, dict | list | set | deque | CellType):
+            self._containers.append(value)
+        else:
+            self._sealed.append(self.watches[-1])
+        return self.watches[-1].first
+
+    def _watch_names(
+        self, name: str, owner: Any, names: Any, put: Any, remove: Any, only: list[str] | None = None
+    ) -> list[tuple[str, Any]]:
+        """Watch a namespace. The dice are one object, so it does no harm to keep them there."""
+
+        def pairs() -> list[tuple[str, Any]]:
+            keys = names if only is None else filter(names.__contains__, only)
+            return [(key, names[key]) for key in keys if self._matters(key) and type(names[key]) is not Dice]
+
+        def write(new: list[Any]) -> None:
+            wanted = dict(zip(new[::2], new[1::2], strict=True))
+            for key in dict(pairs()).keys() - wanted.keys():
+                remove(key)
+            for key, value in wanted.items():
+                if names.get(key, UNBOUND) is not value:
+                    put(key, value)
+
+        self._containers += [names] if type(names) is dict else gc.get_referents(names)
+        self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
+        return [(key, each) for key, each in names.items() if key not in self._ignored] if only is None else []
+
+    def _matters(self, name: str) -> bool:
+        return name not in self._ignored and not (name.startswith("_") and name.endswith(("_", "_abc_impl")))
+
+    def _watch_luck(self, name: str, generator: Any) -> None:
+        with suppress(Exception):
+            self.watches.append(Watch(name, generator, lambda: [pickle.dumps(generator)], None))
+            self._sealed.append(self.watches[-1])
+
+    def holders(self, values: Iterable[Any], wanted: Any) -> set[int]:
+        """The ids of the objects on the ways from some values to an object that they held at first, however deep."""
+        reached, found = Outside(values).held | self.held, {id(wanted)}
+        while more := {key for key, parts in reached.items() if not found.isdisjoint(map(id, parts))} - found:
+            found |= more
+        waiting, below = list(values), set[int]()
+        while waiting:
+            if id(value := waiting.pop()) not in below and not isinstance(value, type | FunctionType | ModuleType):
+                below.add(id(value))
+                waiting += reached.get(id(value), ())
+        return found & below if id(wanted) in below else set()
+
+
+def _refill(container: Any, flat: list[Any]) -> None:
+    container.clear()
+    if isinstance(container, dict):
+        for key, value in zip(flat[::2], flat[1::2], strict=True):
+            container[key] = value
+    else:
+        (container.update if isinstance(container, set) else container.extend)(flat)

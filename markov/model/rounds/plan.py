@@ -1,0 +1,60 @@
+"""How a game's rounds are followed. The plan begins hopeful, and gives up each hope that turns out to be false."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any, NoReturn
+
+from ..inner import Snapshot
+from .dice import Dice
+from .outside import Watch
+from .values import Values
+from .vocabulary import Vocabulary
+
+
+class Replan(BaseException):
+    """The plan has changed, so all that was found by it is void."""
+
+
+@dataclass(eq=False)
+class Plan:
+    values: Values
+    dice: Dice
+    vocabulary: Vocabulary
+    is_whole: bool = False  # whether each round is run from its beginning for every way, with nothing merged
+    has_bags: bool = True
+    trusts_caches: bool = True
+    is_late: bool = False  # whether a round's time is known only at its end
+    remembers: bool = False  # whether a place keeps the state in which its round began
+    choices_take_time: bool = False
+    opaque: set[CodeType] = field(default_factory=set)  # the functions that are run way by way
+    captured: set[str] = field(default_factory=set)  # the variables that outlive a block in a closure
+    world: list[Watch] = field(default_factory=list)  # what the round changes outside its state
+    caches: list[Watch] = field(default_factory=list)  # and what it changes unheeded
+    sites: dict[Hashable, "Site"] = field(default_factory=dict)
+    is_final: bool = False  # whether something that has been found by it is in use
+    is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
+
+    def change(self, **values: Any) -> NoReturn:
+        vars(self).update({} if self.is_final else values, is_stale=True)
+        raise Replan
+
+    def site(self, key: Hashable, line: str = "") -> "Site | None":
+        """The site, unless its order is known to matter."""
+        site = self.sites.get(key) or self.sites.setdefault(key, Site(self, line))
+        return site if self.has_bags and not site.is_ordered else None
+
+
+class Site(Snapshot):
+    """A place in the game's code that makes a list, or goes through one, in an order that may not matter."""
+
+    __slots__ = ("is_ordered", "line", "plan")
+
+    def __init__(self, plan: Plan, line: str) -> None:
+        self.plan, self.line, self.value = plan, line, self
+        self.is_ordered = False
+
+    def seen(self) -> NoReturn:
+        """Its order does matter."""
+        self.is_ordered = not self.plan.is_final
+        self.plan.change()

@@ -1,0 +1,242 @@
+"""Rewrites a function so that its lists of rolls are bags, and so that it keeps nothing that it only prints."""
+
+import ast
+import builtins
+from collections import Counter
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from ..faults import place
+from . import bags
+from .plan import Plan, Site
+from .source import SCOPES, bindings, copied, expression, last_name, own_nodes, parameters, reads, statements
+from .vocabulary import appended_to
+
+FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
+
+
+class Scope:
+    """What the names in one function stand for."""
+
+    def __init__(self, plan: Plan, function: FunctionType, tree: ast.FunctionDef) -> None:
+        self.plan, self.vocabulary, self.function = plan, plan.vocabulary, function
+        nested = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
+        self.own = {*function.__code__.co_freevars}.union(*map(parameters, nested))
+        self.own |= {
+            node.id
+            for node in ast.walk(tree)
+            if isinstance(getattr(node, "ctx", 0), ast.Store) and isinstance(node, ast.Name)
+        }
+        self.own |= bindings(tree.body)
+
+    def meaning(self, node: ast.AST) -> Any:
+        """The global or built-in object that an expression names, if it does."""
+        if isinstance(node, ast.Attribute):
+            return Counter if ast.unparse(node) == "collections.Counter" else None
+        if not isinstance(node, ast.Name) or node.id in self.own:
+            return None
+        return self.function.__globals__.get(node.id, vars(builtins).get(node.id))
+
+    def fold(self, call: ast.AST) -> Any:
+        """The function, if this is a call of `sum` or the like on one collection."""
+        if not isinstance(call, ast.Call) or len(call.args) != 1 or isinstance(call.args[0], ast.Starred):
+            return None
+        meaning = self.meaning(call.func)
+        return meaning if any(meaning is fold for fold in FOLDS) else None
+
+    def site(self, node: Any) -> Site | None:
+        file = self.function.__code__.co_filename
+        key = file, type(node).__name__, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+        return self.plan.site(key, place(file, node.lineno))
+
+
+def makes_bags(plan: Plan) -> bool:
+    """Whether any of the game's code has a site."""
+    vocabulary = plan.vocabulary
+    nodes = (node for tree in filter(vocabulary.has_luck, vocabulary.trees) for node in ast.walk(tree))
+    return plan.has_bags and any(
+        _is_empty(node)
+        or last_name(node) in ("choices", "sample", "shuffle", "append")
+        or (isinstance(node, ast.ListComp | ast.GeneratorExp) and vocabulary.lucky_calls(node))
+        for node in nodes
+    )
+
+
+def _is_empty(node: ast.AST) -> bool:
+    return isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and not node.elts
+
+
+class WithoutLogs(ast.NodeTransformer):
+    """Leaves out what is only printed, and the function's own counts and lists that are never read."""
+
+    def __init__(self, scope: Scope, tree: ast.FunctionDef) -> None:
+        self._vocabulary, nodes = scope.vocabulary, list(ast.walk(tree))
+        names = [node for node in nodes if not isinstance(node, ast.Attribute | ast.Constant)]
+        self._unread = self._vocabulary.written_only(names) & set(scope.function.__code__.co_varnames)
+        # Any other may be a second name of something that is read.
+        fresh = {target for node in nodes if isinstance(node, ast.Assign) for target in _given_constants(node)}
+        fresh |= {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+        self._unread -= {*parameters(tree), *bindings(n for n in nodes if isinstance(n, ast.Name) and n not in fresh)}
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, (*SCOPES, ast.Try, ast.With, ast.expr)):
+            return node
+        if self._vocabulary.only_prints(node):
+            return statements("pass", node)
+        target = node.target if isinstance(node, ast.AugAssign) else appended_to(node)
+        if isinstance(target, ast.Name) and target.id in self._unread:
+            added = node.value if isinstance(node, ast.AugAssign) else node.value.args[0]
+            return statements("pass" if self._vocabulary.is_idle(added) else "X", node, X=added)
+        return self.generic_visit(node)
+
+
+def _given_constants(node: ast.Assign) -> list[ast.expr]:
+    """The targets of an assignment that get a constant, or an empty list of their own."""
+    pairs = [(target, node.value) for target in node.targets]
+    if isinstance(pairs[0][0], ast.Tuple) and isinstance(node.value, ast.Tuple):
+        pairs = list(zip(pairs[0][0].elts, node.value.elts, strict=False))
+    is_alone = len(node.targets) == 1
+    return [target for target, value in pairs if isinstance(value, ast.Constant) or (is_alone and _is_empty(value))]
+
+
+class WithBags(ast.NodeTransformer):
+    """`twin` calls one of the game's functions as it is when rewritten so.
+
+    A comprehension that rolls is left for the lowering, and is marked with whether its passes `commute`.
+    """
+
+    def __init__(self, scope: Scope, tree: ast.FunctionDef, twin: Callable[..., Any]) -> None:
+        self._scope, self._vocabulary, self._twin = scope, scope.vocabulary, twin
+        self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
+        self._free_reads = _read_outside_their_loops(tree)
+
+    def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_ClassDef = visit_FunctionDef  # noqa: N815
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self.generic_visit(node)
+        values = node.value.elts if isinstance(node.value, ast.Tuple) else (whole := [node.value])
+        for index, value in enumerate(values):
+            if self._is_lucky and _is_empty(value) and (site := self._scope.site(value)):
+                values[index] = expression("BAG(SITE)", value, BAG=bags.Bag, SITE=site)
+        node.value = node.value if isinstance(node.value, ast.Tuple) else whole[0]
+        return node
+
+    def visit_ListComp(self, node: Any, is_folded: bool = False) -> Any:
+        first = node.generators[0]
+        rest = [node.elt, first.target, *first.ifs, *node.generators[1:]]
+        commutes, has_luck = all(map(self._vocabulary.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
+        is_a_range = isinstance(first.iter, ast.Call) and self._scope.meaning(first.iter.func) is range
+        self.generic_visit(node)
+        node.commutes = commutes
+        if has_luck or is_a_range or not commutes or not (is_folded or isinstance(node, ast.ListComp)):
+            return node
+        items, first.iter = first.iter, expression("_items_", node)
+        return expression("MAPPED(X, lambda _items_: Y)", node, MAPPED=bags.mapped, X=items, Y=node)
+
+    visit_GeneratorExp = visit_ListComp  # noqa: N815
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        listed = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        return expression("FOLDED(SET, X)", node, FOLDED=bags.folded, SET=set, X=self.visit(listed))
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        vocabulary, fold = self._vocabulary, self._scope.fold(node)
+        if fold and all(vocabulary.is_idle(keyword.value) for keyword in node.keywords):
+            is_lazy = isinstance(items := node.args[0], ast.GeneratorExp)
+            node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
+            if is_lazy and node.args[0] is items:
+                return node
+            return called_through(bags.folded, node)
+        is_a_request, is_a_helper = vocabulary.is_a_request(node), vocabulary.is_a_helper(node)
+        self.generic_visit(node)
+        if is_a_request and last_name(node.func) in ("choices", "sample") and (site := self._scope.site(node)):
+            return called_through(expression("R._picked", node, R=bags.Requests(site)), node)
+        if vocabulary.is_defined(node) and not is_a_helper:
+            return called_through(self._twin, node)
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        """A list that is shuffled or sorted in place is replaced by another."""
+        match call := node.value:
+            case ast.Call(method, [ast.Name() | ast.Attribute(ast.Name()) as cards], []) if (
+                last_name(method) == "shuffle"
+                and self._vocabulary.is_a_request(call)
+                and (site := self._scope.site(call))
+            ):
+                return self._rebinding(
+                    cards, expression("R._shuffled(F, X)", node, R=bags.Requests(site), F=method, X=cards)
+                )
+            case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if name in self._locals:
+                call.func, call.args = expression("F", node, F=bags.in_order), [items]
+                return self._rebinding(items, call)
+        return self.generic_visit(node)
+
+    def _rebinding(self, name: Any, value: ast.expr) -> Any:
+        code = self._scope.function.__code__
+        target = copied(name)
+        if isinstance(name, ast.Name) and name.id not in code.co_varnames + code.co_cellvars:
+            target = expression("F.__globals__[KEY]", name, F=self._scope.function, KEY=ast.Constant(name.id))
+        target.ctx = ast.Store()
+        return ast.copy_location(ast.Assign([target], value), value)
+
+    def visit_For(self, node: ast.For) -> Any:
+        sums = self._sums(node)
+        is_a_range = isinstance(node.iter, ast.Call) and self._scope.meaning(node.iter.func) is range
+        self.generic_visit(node)
+        if not sums or is_a_range or not (site := self._scope.site(node)):
+            return node
+        node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
+        return [
+            node,
+            *statements(f"COMMUTED(SITE, {', '.join(sorted(sums))})", node, COMMUTED=bags.commuted, SITE=site),
+        ]
+
+    def _sums(self, loop: ast.For) -> set[str]:
+        """What a loop adds to, if it does nothing else and does not read that. Its passes then commute."""
+        sums, values, known = set[str](), list[ast.AST]([loop.target]), bindings([loop.target])
+        for node in own_nodes(loop.body, (ast.expr, ast.operator, *SCOPES)):
+            target = node.target if isinstance(node, ast.AugAssign) else appended_to(node)
+            if isinstance(target, ast.Name) and isinstance(getattr(node, "op", ast.Add()), ast.Add | ast.Sub):
+                sums.add(target.id)
+                values += [node.value] if isinstance(node, ast.AugAssign) else node.value.args
+            elif isinstance(node, ast.If):
+                values.append(node.test)
+            elif isinstance(node, ast.Assign) and node in _opening_assignments(loop):
+                known |= bindings([node])
+                values.append(node)
+            elif isinstance(node, ast.stmt) and not isinstance(node, ast.Pass | ast.Continue):
+                return set()
+        is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & self._free_reads
+        return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
+
+
+def called_through(through: Any, call: Any) -> ast.Call:
+    """Make `f(x)` into `through(f, x)`."""
+    call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
+    found: ast.Call = call
+    return found
+
+
+def _opening_assignments(loop: ast.For) -> list[ast.stmt]:
+    """Those at the top of a loop that read nothing from its last pass."""
+    later, found = bindings(loop.body), []
+    for node in loop.body:
+        if not isinstance(node, ast.Assign) or reads(node) & later:
+            break
+        later -= bindings([node])
+        found.append(node)
+    return list(found)
+
+
+def _read_outside_their_loops(node: ast.AST) -> set[str]:
+    """The names that are read elsewhere than in a loop that gives them a new value in each pass."""
+    if isinstance(node, ast.expr | ast.AugAssign):
+        return reads(node)
+    below = set[str]().union(*map(_read_outside_their_loops, ast.iter_child_nodes(node)))
+    if isinstance(node, ast.For) and not node.orelse:
+        return below - bindings([node.target, *_opening_assignments(node)]) | reads(node.iter)
+    return below

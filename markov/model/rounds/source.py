@@ -1,0 +1,195 @@
+"""A function's syntax tree, the names that a piece of it reads and binds, and the way from a tree back to code."""
+
+import __future__
+
+import ast
+import linecache
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from types import CodeType
+from typing import Any, NamedTuple
+
+FUTURE = __future__.annotations.compiler_flag
+SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef
+
+
+class SourceFile(NamedTuple):
+    """What is known of the file in which some code stands."""
+
+    functions: dict[CodeType, ast.FunctionDef]
+    nonlocals: frozenset[str]  # the names that some nested function rebinds
+    unsteady: frozenset[str]  # those, and all others that may be rebound in the middle of an expression
+    assigned: frozenset[str]  # the names that are ever bound but as parameters
+
+
+def compiled_again(source: str | ast.Module, file: str, flags: int = 0) -> Any:
+    """Python has given its warnings on this code already."""
+    with warnings.catch_warnings(action="ignore"):
+        return compile(source, file, "exec", flags, dont_inherit=True)
+
+
+@cache
+def source_file(name: str, text: str) -> SourceFile:
+    """Functions are listed by their compiled code, so that a file which has changed since it was run matches none."""
+    try:
+        tree = compiled_again(text, name, ast.PyCF_ONLY_AST)
+        codes = list(codes_in(compiled_again(tree, name)))
+        # A game's file is run one statement at a time, which compiles to other code.
+        flags = codes[0].co_flags & FUTURE
+        codes += [code for node in tree.body for code in codes_in(compiled_again(ast.Module([node], []), name, flags))]
+    except (SyntaxError, ValueError):
+        tree, codes = ast.Module([], []), []
+    nodes = list(ast.walk(tree))
+    nonlocals = frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names)
+    unsteady = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    unsteady |= {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
+    return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)))
+
+
+def file_of(code: CodeType) -> SourceFile:
+    return source_file(code.co_filename, "".join(linecache.getlines(code.co_filename)))
+
+
+def tree_of(function: Any) -> ast.FunctionDef | None:
+    code = getattr(function, "__code__", None)
+    return file_of(code).functions.get(code) if code else None
+
+
+def trees_of(codes: Iterable[CodeType], nodes: Iterable[ast.AST]) -> dict[CodeType, ast.FunctionDef]:
+    """The definition of each piece of code that has one among the nodes."""
+    functions: Iterator[Any] = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    by_line = {(min(each.lineno for each in (f, *f.decorator_list)), f.name): f for f in functions}
+    return {code: by_line[key] for code in codes if (key := (code.co_firstlineno, code.co_name)) in by_line}
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """The code, and all that is nested in it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def own_nodes(nodes: Iterable[ast.AST], but: tuple[type, ...] = SCOPES) -> Iterator[Any]:
+    """The nodes and all below them, but for the insides of nested functions and classes."""
+    waiting = list(nodes)
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, but):
+            waiting += ast.iter_child_nodes(node)
+
+
+def parameters(function: ast.FunctionDef | ast.Lambda) -> list[str]:
+    every = function.args
+    listed = *every.posonlyargs, *every.args, *every.kwonlyargs, every.vararg, every.kwarg
+    return [each.arg for each in listed if each]
+
+
+def _bound(nodes: Iterable[Any]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            yield from () if isinstance(node.ctx, ast.Load) else (node.id,)
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
+            yield name  # a def, an `except` or a pattern
+
+
+def bindings(nodes: Iterable[ast.AST]) -> set[str]:
+    """The names that these nodes may bind or delete in their own scope."""
+    own = list(own_nodes(nodes))
+    inner = {name for node in own if isinstance(node, ast.comprehension) for name in ast.walk(node.target)}
+    return set(_bound(node for node in own if node not in inner))
+
+
+def reads(node: ast.AST) -> set[str]:
+    """The names of its scope whose values a node may need."""
+    if isinstance(node, ast.Name):
+        return set() if isinstance(node.ctx, ast.Store) else {node.id}
+    if isinstance(node, ast.Nonlocal):
+        return set(node.names)
+    below = set[str]().union(*map(reads, ast.iter_child_nodes(node)))
+    if isinstance(node, ast.AugAssign):
+        return below | bindings([node.target])
+    if isinstance(node, ast.Lambda):
+        return below.difference(parameters(node)) | reads(node.args)
+    if clauses := getattr(node, "generators", None):
+        return below - bindings(each.target for each in clauses) | reads(clauses[0].iter)
+    return below
+
+
+def last_name(node: ast.AST) -> str:
+    """`b` for both `b` and `a.b`."""
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
+def copied(node: Any) -> Any:
+    """A tree that can be changed. The constants in it stay the same objects."""
+    if isinstance(node, list):
+        return list(map(copied, node))
+    if not isinstance(node, ast.AST) or not node._fields:
+        return node
+    copy = ast.AST.__new__(type(node))
+    vars(copy).update((name, copied(value)) for name, value in vars(node).items())
+    return copy
+
+
+class Embedded(ast.Constant):
+    """Stands in a tree for any object, so that generated code needs no name for it in the game's globals."""
+
+    def __init__(self, thing: object) -> None:
+        super().__init__(f"\0{id(thing)}")
+        self.thing = thing
+
+
+@cache
+def _template(text: str) -> list[ast.stmt]:
+    return ast.parse(text).body
+
+
+def statements(text: str, at: Any, **parts: Any) -> list[Any]:
+    """Statements from a text, at the place of a node. Its names may stand for other names, trees or any objects."""
+
+    def filled(node: Any) -> Any:
+        if isinstance(node, list):
+            return list(map(filled, node))
+        if not isinstance(node, ast.AST) or not node._fields:
+            return node
+        if isinstance(node, ast.Name) and node.id in parts:
+            part = parts[node.id]
+            if isinstance(part, ast.AST):
+                return part
+            return ast.copy_location(ast.Name(part, node.ctx) if isinstance(part, str) else Embedded(part), at)
+        return ast.copy_location(type(node)(**{name: filled(each) for name, each in ast.iter_fields(node)}), at)
+
+    return list(map(filled, _template(text)))
+
+
+def expression(text: str, at: Any, **parts: Any) -> Any:
+    return statements(text, at, **parts)[0].value
+
+
+def compiled(
+    like: CodeType, signature: ast.arguments | Sequence[str], body: list[Any], free: Iterable[str]
+) -> CodeType:
+    """The code of a function with this body, which reports as the other's. `free` are the names in its closure."""
+    outer: Any = ast.parse("def _outer_():\n def _inner_(): pass").body[0]
+    inner, outer.args.args = outer.body[0], list(map(ast.arg, free))
+    if isinstance(signature, ast.arguments):  # its defaults belong to the function, and not to the code
+        inner.args = copied(signature)
+        inner.args.defaults, inner.args.kw_defaults = [], [None] * len(signature.kwonlyargs)
+    else:
+        inner.args.args = list(map(ast.arg, signature))
+    inner.body = body
+    module = ast.fix_missing_locations(ast.Module([outer], []))
+    things = {node.value: node.thing for node in ast.walk(module) if isinstance(node, Embedded)}
+
+    def embedding(each: Any) -> Any:
+        if isinstance(each, CodeType):
+            return each.replace(co_consts=tuple(map(embedding, each.co_consts)))
+        return things.get(each, each) if type(each) is str else each
+
+    codes = codes_in(compiled_again(module, like.co_filename))
+    code: CodeType = embedding(next(each for each in codes if each.co_name == "_inner_"))
+    return code.replace(co_name=like.co_name, co_qualname=like.co_qualname)

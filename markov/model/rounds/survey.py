@@ -1,0 +1,48 @@
+"""A first look at a game: all that its round can reach, and what the names in its code mean."""
+
+import ast
+import os
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from ..faults import take_for_users
+from .outside import Outside
+from .source import tree_of
+from .vocabulary import Vocabulary
+
+
+def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
+    roots = game, game.round
+    if (code := getattr(game.round, "__code__", None)) and not str(game.round.__module__).startswith("markov."):
+        take_for_users(code.co_filename)
+    outside = Outside(roots)
+    if is_users and _has_done_what_is_put_off(outside):
+        outside = Outside(roots)
+    vocabulary = Vocabulary("round", outside.functions, outside.homes.values())
+    return (Outside(roots, logs) if (logs := outside.names & vocabulary.only_written) else outside), vocabulary
+
+
+def _has_done_what_is_put_off(outside: Outside) -> bool:
+    """Cached properties, and imports inside functions of the modules beside them, would pass for changes later."""
+    has_done = False
+    for value in outside.objects.values():
+        lazy = (
+            name for cls in type(value).__mro__ for name, each in vars(cls).items() if type(each) is cached_property
+        )
+        for name in filter(outside.names.__contains__, lazy):
+            with suppress(Exception):  # the round will meet it in its turn
+                has_done = getattr(value, name) is not NotImplemented
+    for function in outside.functions:
+        tree, file = tree_of(function), function.__code__.co_filename
+        for node in (
+            node for node in (ast.walk(tree) if tree else ()) if isinstance(node, ast.Import | ast.ImportFrom)
+        ):
+            path = os.path.join(
+                os.path.dirname(file), (getattr(node, "module", None) or node.names[0].name).split(".")[0]
+            )
+            if os.path.exists(f"{path}.py") or os.path.isdir(path):
+                with suppress(Exception):
+                    exec(compile(ast.Module([node], []), file, "exec"), dict(function.__globals__))
+                    has_done = True
+    return has_done

@@ -1,0 +1,492 @@
+"""Values as they are remembered. Two are one only if no code can tell them apart, whatever `==` says.
+
+A *plain* value is an `int`, a `str`, `None` or a tuple of those, and stands for itself. Any other is frozen as a
+`Snapshot`: a constant, which cannot change and is kept as it is, or a recipe from which a fresh copy is built. Equal
+snapshots are one object. The variables that share objects are frozen together.
+"""
+
+import gc
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import cache, partial
+from itertools import combinations
+from random import Random
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, ModuleType, NoneType
+from typing import Any, ClassVar
+
+from ..inner import Inner, Snapshot
+from ..steps import End
+
+ATOMS = frozenset({int, str, NoneType})
+PLAIN = ATOMS | {tuple}
+_TRUE, _FALSE = Snapshot(True), Snapshot(False)
+UNBOUND: Any = Snapshot(None)  # the value of a variable or a cell that has none
+UNBOUND.value = UNBOUND
+SHARED = Snapshot(None)  # the value of a variable that is frozen together with others
+
+_BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
+_VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
+_FILLED, _MADE = (object, list, dict, set), (tuple, frozenset, int, str, float)
+_PYTHONS_OWN, _FIXED = 1 << 9, 1 << 8  # the flags of a class that is made at run time, and of one that C defines
+
+
+def is_plain(parts: tuple[Any, ...]) -> bool:
+    for part in parts:  # noqa: SIM110 (twice as fast)
+        if type(part) not in ATOMS and not (type(part) is tuple and is_plain(part)):
+            return False
+    return True
+
+
+class CannotFreezeError(Exception):
+    """A value, such as a generator, that cannot be copied."""
+
+
+class Recipe(tuple[Any, ...]):
+    """A function that builds a value, and then its frozen arguments."""
+
+    __slots__ = ()
+
+
+class Unordered:
+    """A value that says for itself what matters of it."""
+
+    __slots__ = ()
+    kinds: ClassVar[set[type]] = set()  # its subclasses
+
+    def __init_subclass__(cls) -> None:
+        cls.kinds.add(cls)
+
+    def flat(self) -> Hashable:
+        """Something quick to find that is equal only for equal values, or None."""
+        return None
+
+    def unordered(self) -> Any:
+        """Its items, for a use in which their order makes no difference."""
+        return self
+
+    def reduced(self, in_order: bool) -> Any:
+        """A function and its arguments; or, `in_order`, the ordinary value that it stands for."""
+        raise NotImplementedError
+
+
+class Values:
+    """The snapshots of one game. `when_captured` hears of each variable that a frozen function has in its closure."""
+
+    def __init__(self, when_captured: Callable[[CodeType], object] = bool) -> None:
+        self.outside: dict[int, Snapshot] = {}  # by id, the objects that are the same for every way
+        self._flat: dict[Hashable, Snapshot] = {}
+        self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
+
+    def keep_outside(self, value: object) -> None:
+        self.outside[id(value)] = self._constant((id, id(value)), value)
+
+    def of_class(self, cls: type) -> Snapshot:
+        if "<locals>" in cls.__qualname__ and id(cls) not in self.outside:
+            raise CannotFreezeError("a class that is made in the round")
+        return self._constant((id, id(cls)), cls)
+
+    def _constant(self, key: Any, value: Any) -> Snapshot:
+        return self._known.get(key) or self._known.setdefault(key, Snapshot(value))
+
+    def _copied(self, recipe: Recipe, names: tuple[str, ...] = ()) -> Snapshot:
+        key = (recipe, names) if names else recipe
+        return self._known.get(key) or self._known.setdefault(key, Copied(recipe, names))
+
+    def frozen(self, value: Any, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> Any:
+        """`empty` gives what is to stand for each empty list, by its number."""
+        found = _Walk(self, in_order, empty).whole(value)
+        return self._copied(found) if type(found) is Recipe else found
+
+    def is_constant(self, value: Any) -> bool:
+        try:
+            return type(value) in ATOMS or id(value) in self.outside or type(_Walk(self).whole(value)) is not Recipe
+        except CannotFreezeError:
+            return False
+
+    def identity(self, value: Any) -> Hashable:
+        """What a face or a move is known by within one run: an object that can change is only ever itself."""
+        if type(value) in ATOMS:
+            found: Hashable = value
+            return found
+        if type(value) is tuple:
+            return value if ATOMS.issuperset(map(type, value)) else tuple(map(self.identity, value))
+        return self.outside.get(id(value)) or (self.frozen(value) if self.is_constant(value) else (id, id(value)))
+
+    def variables(self, names: Sequence[str], values: Sequence[Any]) -> list[Any]:
+        """The snapshot of those variables that share objects, or None; and then each variable's frozen value."""
+        found: list[Any] = [None, *values]
+        held: dict[int, Collection[int]] = {}  # by place, the ids of the objects that can change
+        for place, value in enumerate(values, 1):
+            if (kind := type(value)) in ATOMS or (kind is tuple and is_plain(value)):
+                continue
+            if known := self.outside.get(id(value)):
+                found[place] = known
+            elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
+                found[place], held[place] = self._copied(Recipe((_Building.list_, *value))), (id(value),)
+            elif kind in Unordered.kinds and (key := value.flat()) in self._flat:
+                found[place], held[place] = self._flat[key], (id(value),)
+            else:
+                try:
+                    found[place] = part = (walk := _Walk(self)).whole(value)
+                except CannotFreezeError as error:
+                    raise CannotFreezeError(*error.args, names[place - 1]) from None
+                if type(part) is Recipe:
+                    found[place], held[place] = self._copied(part), walk.met
+                    if kind in Unordered.kinds and key:
+                        self._flat[key] = found[place]
+        if len(held) > 1 and len(set().union(*held.values())) < sum(map(len, held.values())):
+            pairs = (pair for pair in combinations(held, 2) if not set(held[pair[0]]).isdisjoint(held[pair[1]]))
+            sharing = sorted({(names[place - 1], place) for pair in pairs for place in pair})
+            recipe = _Walk(self).whole([values[place - 1] for _, place in sharing])
+            found[0] = self._copied(recipe, tuple(name for name, _ in sharing))
+            for _, place in sharing:
+                found[place] = SHARED
+        return found
+
+
+class Copied(Snapshot):
+    """The snapshot of something that can change; with `names`, of a list of variables that share objects."""
+
+    __slots__ = ("_copy", "names", "recipe")
+    _copy: Any
+
+    def __init__(self, recipe: Recipe, names: tuple[str, ...]) -> None:
+        self.recipe, self.names, self._copy = recipe, names, None
+
+    def thawed(self, in_order: bool = True) -> Any:
+        if self._copy is None:
+            self._copy = _copier(self.recipe) or False
+        return self._copy() if self._copy and not in_order else _Building(in_order).whole(self.recipe)
+
+
+def _copier(part: Any) -> Callable[[], Any] | None:
+    """A quick way to build the commonest values: those that are flat, or tuples and dictionaries of such."""
+    build, *parts = part
+    if build is _Building.instance:
+        cls, _, names, held, parts = parts
+        if held or _layout(cls.value) != (object, ()):
+            return None
+    elif build not in (_Building.list_, _Building.dict_, _Building.tuple_, _Building.unordered):
+        return None
+    copiers = {place: _copier(each) for place, each in enumerate(parts) if type(each) is Recipe}
+    if None in copiers.values():
+        return None
+    items = [each.value if type(each) is Snapshot else each for each in parts]
+    make: Callable[[list[Any]], Any] = list if build is _Building.list_ else tuple
+    if build is _Building.unordered:
+        make = lambda items: items[0](*items[1:])  # noqa: E731
+    elif build is _Building.dict_:
+        make = lambda items: dict(_paired(items))  # noqa: E731
+    elif build is _Building.instance:
+        make = partial(_filled, cls.value, names)
+    if not copiers:
+        return partial(make, items)
+    return lambda: make([copy() if (copy := copiers.get(place)) else item for place, item in enumerate(items)])
+
+
+def _filled(cls: Any, names: tuple[str, ...], values: list[Any]) -> Any:
+    made = object.__new__(cls)
+    object.__setattr__(made, "__dict__", dict(zip(names, values, strict=True)))
+    return made
+
+
+def thawed(value: Any) -> Any:
+    """A frozen value as a block gets it."""
+    return value.thawed(False) if isinstance(value, Snapshot) else value
+
+
+def _in_any_order(part: Any) -> tuple[str, Any]:
+    return type(part).__name__, part if type(part) in (int, str) else repr(part) if type(part) is tuple else id(part)
+
+
+def sorted_parts(parts: Iterable[Any]) -> list[Any]:
+    """Frozen constants in an order that depends only on what they are."""
+    return sorted(parts, key=_in_any_order)
+
+
+@cache
+def _layout(cls: Any) -> tuple[type | None, tuple[Any, ...]]:
+    """The built-in type that holds a Python class's contents, if it is one that we can fill; and its slots."""
+    own = [each for each in cls.__mro__ if each.__flags__ & _PYTHONS_OWN and not each.__flags__ & _FIXED]
+    base: Any = next(each for each in cls.__mro__ if each not in own)
+    slots = tuple(slot for each in own for slot in vars(each).values() if isinstance(slot, MemberDescriptorType))
+    try:
+        base.__new__(cls)
+    except TypeError:
+        return None, ()
+    return (base, slots) if base in _FILLED + _MADE else (None, ())
+
+
+@cache
+def _is_a_record(cls: Any) -> bool:
+    """Whether it is an ordinary class, whose instances have nothing but their attributes."""
+    is_special = issubclass(cls, Enum | Inner | Unordered)
+    return not is_special and cls.__dictoffset__ != 0 and _layout(cls) == (object, ())
+
+
+def _slot(slot: Any, value: Any) -> Any:
+    try:
+        return slot.__get__(value)
+    except AttributeError:
+        return UNBOUND
+
+
+def contents(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return UNBOUND
+
+
+class _Walk:
+    """Turns one value into a plain value, a constant or a recipe. `met` numbers the objects in it that can change."""
+
+    __slots__ = ("_cells", "_empty", "_in_order", "_values", "met")
+
+    def __init__(self, values: Values, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> None:
+        self._values, self._in_order, self._empty = values, in_order, empty
+        self.met: dict[int, tuple[int, Any]] = {}
+        self._cells: list[CellType] = []
+
+    def whole(self, value: Any) -> Any:
+        try:
+            found = self.part(value)
+            if not self._cells:
+                return found
+            # A function may be in its own closure, so cells are filled last. The list grows.
+            return Recipe((_Building.with_cells, found, *[self.part(contents(cell)) for cell in self._cells]))
+        except RecursionError:
+            raise CannotFreezeError("something that is nested too deep") from None
+
+    def parts(self, values: Iterable[Any]) -> tuple[Any, ...]:
+        each = tuple(values)
+        if ATOMS.issuperset(map(type, each)):
+            return each
+        return tuple([value if type(value) in ATOMS else self.part(value) for value in each])
+
+    def part(self, value: Any) -> Any:
+        kind, values = type(value), self._values
+        if kind in ATOMS:
+            return value
+        if kind is tuple:
+            parts = self.parts(value)
+            if parts is value or (kinds := set(map(type, parts))) <= PLAIN:
+                return value
+            return Recipe((_Building.tuple_, *parts)) if Recipe in kinds else values._constant((tuple, parts), value)
+        if kind is bool:
+            return _TRUE if value else _FALSE
+        if kind in _BY_REPR or kind is Fraction:
+            return values._constant((kind, value if kind is Fraction else repr(value)), value)
+        if known := values.outside.get(id(value)):
+            return known
+        if issubclass(kind, Snapshot):
+            return value
+        if id(value) in self.met:
+            return Recipe((_Building.again, self.met[id(value)][0]))
+        if kind is list:
+            self._meet(value)
+            if self._empty and not value and (bag := self._empty(len(self.met))) is not None:
+                return Recipe((_Building.unordered, *self.parts(bag.reduced(False))))
+            return Recipe((_Building.list_, *self.parts(value)))
+        if kind is dict:
+            self._meet(value)
+            return Recipe((_Building.dict_, *self.parts(value), *self.parts(value.values())))
+        return self._other(value, kind)
+
+    def _meet(self, value: Any) -> None:
+        self.met[id(value)] = len(self.met), value
+
+    def _other(self, value: Any, kind: Any) -> Any:
+        values = self._values
+        if _is_a_record(kind):  # as `_instance` would, in half its time
+            self._meet(value)
+            own = object.__getattribute__(value, "__dict__")
+            return Recipe((_Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
+        if issubclass(kind, Unordered):
+            if self._in_order:
+                found = self.part(plain := value.reduced(True))
+                if id(plain) in self.met:  # it takes the number of the list that stands for it
+                    self.met[id(value)] = self.met.pop(id(plain))
+                return found
+            self._meet(value)
+            maker, *arguments = value.reduced(False)
+            return Recipe((_Building.unordered, values.of_class(maker), *self.parts(arguments)))
+        if issubclass(kind, Inner):
+            return values._constant((Inner, value), value)
+        if issubclass(kind, Random):  # all are the dice
+            return values._constant(Random, value)
+        if issubclass(kind, type):
+            return values.of_class(value)
+        if issubclass(kind, Enum | ModuleType | CodeType) or _is_a_global_function(value):
+            return values._constant((id, id(value)), value)
+        if kind is CellType:
+            self._meet(value)
+            self._cells.append(value)
+            return Recipe((_Building.cell,))
+        if kind is FunctionType:
+            return self._function(value)
+        base, slots = _layout(kind)
+        return self._reduced(value, kind) if base is None else self._instance(value, kind, base, slots)
+
+    def _function(self, value: FunctionType) -> Recipe:
+        code = value.__code__
+        self._meet(value)
+        if self._in_order:  # the same function may have been compiled twice
+            return Recipe((_Building.tuple_, code.co_name, code.co_firstlineno))
+        self._values.when_captured(code)
+        home = self._values._constant((id, id(value.__globals__)), value.__globals__)
+        parts = self.parts((code, value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)))
+        return Recipe((_Building.function, home, *parts))
+
+    def _instance(self, value: Any, kind: type, base: Any, slots: tuple[Any, ...]) -> Any:
+        """It is read past its class's own methods, which may leave something out."""
+        cls, own = self.part(kind), object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
+        is_fixed = kind is End or (base in _MADE and not kind.__dictoffset__)
+        if not is_fixed:
+            self._meet(value)
+        if base is dict:
+            held = self.parts([*dict.keys(value), *dict.values(value)])
+        elif base in (int, str, float):
+            held = (self.part(base.__getnewargs__(value)[0]),)
+        else:
+            held = () if base is object else self.parts(base.__iter__(value))
+        if base in (set, frozenset) and any(type(part) is not int for part in held) and Recipe not in map(type, held):
+            held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
+        fields = self.parts([*own.values(), *[_slot(slot, value) for slot in slots]] if slots else own.values())
+        if is_fixed and Recipe not in map(type, held + fields):
+            return self._values._constant((kind, held, fields), value)
+        return Recipe((_Building.instance, cls, is_fixed, tuple(own), held, fields))
+
+    def _reduced(self, value: Any, kind: type) -> Recipe:
+        """As `pickle` would take it apart."""
+        self._meet(value)
+        if kind in _VIEWS:
+            view = self._values._constant(kind, _VIEWS[kind])
+            return Recipe((_Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
+        try:
+            if kind.__name__ == "ndarray" and type(value.base) is kind:
+                raise TypeError  # a view would be parted from its array
+            parts: Any = *value.__reduce_ex__(4), None, None, None
+            maker, arguments, state, items, pairs = parts[:5]
+            if maker is reversed and (state or 0) >= len(arguments[0]) > 0:
+                raise TypeError  # its list has become shorter, and a copy would not notice
+            rest = state, tuple(items or ()), tuple(pairs or ())
+        except (TypeError, ValueError, AttributeError):
+            raise CannotFreezeError(f"a {kind.__name__}") from None
+        return Recipe(
+            (_Building.reduced, self._values._constant((id, id(maker)), maker), *self.parts((arguments, *rest)))
+        )
+
+
+def _is_a_global_function(value: Any) -> bool:
+    if type(value) is BuiltinFunctionType:
+        return isinstance(value.__self__, ModuleType | NoneType)
+    return type(value) is FunctionType and "<" not in value.__qualname__
+
+
+class _Building:
+    """Builds a copy from a recipe. Objects are numbered in the order in which `_Walk` met them."""
+
+    __slots__ = ("_cells", "_in_order", "_made")
+
+    def __init__(self, in_order: bool) -> None:
+        self._in_order = in_order
+        self._made: list[Any] = []
+        self._cells: list[CellType] = []
+
+    def whole(self, part: Any) -> Any:
+        kind = type(part)
+        return part[0](self, *part[1:]) if kind is Recipe else part.value if kind is Snapshot else part
+
+    def _each(self, parts: tuple[Any, ...]) -> Sequence[Any]:
+        return parts if ATOMS.issuperset(map(type, parts)) else list(map(self.whole, parts))
+
+    def _new(self, value: Any) -> Any:
+        self._made.append(value)
+        return value
+
+    def _later(self) -> int:
+        """The number of an object that can be made only once its parts are."""
+        self._made.append(UNBOUND)
+        return len(self._made) - 1
+
+    def again(self, number: int) -> Any:
+        if self._made[number] is UNBOUND:
+            raise CannotFreezeError("something that is made from itself")
+        return self._made[number]
+
+    def tuple_(self, *parts: Any) -> tuple[Any, ...]:
+        return tuple(self._each(parts))
+
+    def list_(self, *parts: Any) -> list[Any]:
+        made: list[Any] = self._new([])
+        made += self._each(parts)
+        return made
+
+    def dict_(self, *parts: Any) -> dict[Any, Any]:
+        made: dict[Any, Any] = self._new({})
+        made.update(_paired(self._each(parts)))
+        return made
+
+    def unordered(self, *parts: Any) -> Any:
+        number, (maker, *arguments) = self._later(), self._each(parts)
+        made = maker(*arguments)
+        self._made[number] = made = made.reduced(True) if self._in_order else made
+        return made
+
+    def cell(self) -> CellType:
+        self._cells.append(self._new(CellType()))
+        return self._cells[-1]
+
+    def with_cells(self, root: Any, *filling: Any) -> Any:
+        made = self.whole(root)
+        for place, part in enumerate(filling):
+            if part is not UNBOUND:
+                self._cells[place].cell_contents = self.whole(part)
+        return made
+
+    def function(self, *parts: Any) -> FunctionType:
+        number, (home, code, closure, defaults, keywords, own) = self._later(), self._each(parts)
+        made = self._made[number] = FunctionType(code, home, None, defaults, closure)
+        made.__kwdefaults__, made.__dict__ = keywords, own
+        return made
+
+    def instance(self, cls: Snapshot, is_fixed: bool, names: tuple[str, ...], held: Any, fields: Any) -> Any:
+        base: Any
+        base, slots = _layout(cls.value)
+        number = -1 if is_fixed else self._later()
+        if base in _MADE:
+            items = self._each(held)
+            made = base.__new__(cls.value, items if base in (tuple, frozenset) else items[0])
+        else:
+            made = base.__new__(cls.value)
+        if not is_fixed:
+            self._made[number] = made
+        if held and base in _FILLED:
+            base.__init__(made, _paired(self._each(held)) if base is dict else self._each(held))
+        values = self._each(fields)
+        if names:
+            object.__getattribute__(made, "__dict__").update(zip(names, values, strict=False))
+        for slot, value in zip(slots, values[len(names) :], strict=True) if slots else ():
+            if value is not UNBOUND:
+                slot.__set__(made, value)
+        return made
+
+    def reduced(self, maker: Snapshot, arguments: Any, state: Any = None, items: Any = (), pairs: Any = ()) -> Any:
+        number = self._later()
+        made = self._made[number] = maker.value(*self.whole(arguments))
+        state, items, pairs = self.whole(state), self.whole(items), self.whole(pairs)
+        if state is not None:
+            made.__setstate__(state) if hasattr(made, "__setstate__") else vars(made).update(state)
+        for item in items:
+            made.append(item)
+        for key, value in pairs:
+            made[key] = value
+        return made
+
+
+def _paired(keys_then_values: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
+    half = len(keys_then_values) // 2
+    return zip(keys_then_values[:half], keys_then_values[half:], strict=True)

@@ -1,0 +1,192 @@
+"""What the names in a game's code may do: use luck, change something, or only be written to.
+
+This is told by name alone. A call that is wrongly taken for lucky, or for not, costs only time. One that is wrongly
+taken for harmless is found out by the guard.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+from types import FunctionType
+from typing import Any
+
+from .luck import AS_DICE, dice_method
+from .outside import names_in
+from .source import bindings, last_name, own_nodes, parameters, tree_of
+
+MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
+ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
+_REQUESTS = ROLLS | {"choose", "choose_both", "shuffle", "_shuffled"}
+_DICE = frozenset({"dice", "rng", "random"})
+_PURE = frozenset(
+    [
+        "abs",
+        "all",
+        "any",
+        "bool",
+        "dict",
+        "divmod",
+        "enumerate",
+        "float",
+        "format",
+        "frozenset",
+        "int",
+        "isinstance",
+        "len",
+        "list",
+        "max",
+        "min",
+        "range",
+        "repr",
+        "reversed",
+        "round",
+        "set",
+        "sorted",
+        "str",
+        "sum",
+        "tuple",
+        "zip",
+        "Counter",
+        "Fraction",
+        "count",
+        "get",
+        "index",
+        "items",
+        "keys",
+        "values",
+        "join",
+        "lower",
+        "upper",
+        "title",
+        "startswith",
+        "endswith",
+        "capitalize",
+        "split",
+        "strip",
+        "ljust",
+        "rjust",
+        "center",
+    ]
+)
+_QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning"})
+_CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
+_DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+
+
+class Vocabulary:
+    """That of these functions, of which `root` is the one that is called."""
+
+    def __init__(self, root: str, functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]]) -> None:
+        self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
+        for function in _in_use(root, list(functions)):
+            if tree := tree_of(function):
+                self._define(tree, function.__qualname__)
+            elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
+                unread |= names_in(function.__code__)
+        self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
+        self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, _DEFINITIONS)]
+        self._requests = {
+            *_REQUESTS,
+            *(name for home in homes for name, v in home.items() if dice_method(v) in _REQUESTS),
+        }
+        if any(last_name(node) == "shuffle" for node in self.nodes):
+            self._requests.add("pop")
+
+        self._lucky, self._inert = set[str](), set(self._defined)
+        while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
+            self._lucky |= more
+        while fewer := {name for name in self._inert if not all(map(self._is_an_inert_function, self._defined[name]))}:
+            self._inert -= fewer
+        self.only_written = self.written_only(self.nodes) - unread
+
+    def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            self._defined[node.name].append(node)
+        if tree.name in ("__init__", "__post_init__") and "." in qualified:
+            self._defined[qualified.split(".")[-2]].append(tree)
+
+    def is_defined(self, call: ast.Call) -> bool:
+        """Whether it may call one of the game's own functions."""
+        return last_name(call.func) in self._defined and last_name(getattr(call.func, "value", call)) not in _DICE
+
+    def is_a_request(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Call) and last_name(node.func) in self._requests and not self.is_defined(node)
+
+    def is_a_helper(self, node: ast.AST) -> bool:
+        """Whether it is a call of something that may use luck in its turn."""
+        if not isinstance(node, ast.Call) or self.is_a_request(node):
+            return False
+        if last_name(node.func) in self._lucky:
+            return True
+        is_unknown = last_name(node.func) not in _PURE | _QUIET and not self.is_defined(node)
+        return is_unknown and any(last_name(argument) in _DICE for argument in node.args)
+
+    def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
+        calls = (each for each in own_nodes([node], _DEFINITIONS) if isinstance(each, ast.Call))
+        return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
+
+    def has_luck(self, function: ast.FunctionDef) -> bool:
+        return any(map(self.lucky_calls, function.body))
+
+    def is_inert(self, node: ast.AST) -> bool:
+        """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
+        for each in ast.walk(node):
+            if isinstance(each, ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load):
+                return False
+            if isinstance(each, _CHANGES) or (isinstance(each, ast.Call) and not self._is_an_inert_call(each)):
+                return False
+        return True
+
+    def _is_an_inert_call(self, call: ast.Call) -> bool:
+        name = last_name(call.func)
+        return name in self._inert if self.is_defined(call) else name in _PURE or name in ROLLS or name in _QUIET
+
+    def _is_an_inert_function(self, tree: ast.FunctionDef) -> bool:
+        added_to = bindings(node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign))
+        return added_to.isdisjoint(parameters(tree)) and all(map(self.is_inert, tree.body))
+
+    def is_idle(self, node: ast.AST) -> bool:
+        """Whether it can be left out, if its value is not wanted."""
+        return self.is_inert(node) and not self.lucky_calls(node)
+
+    def only_prints(self, node: ast.AST) -> bool:
+        """Whether a statement does nothing but print or log."""
+        if isinstance(node, ast.If):
+            return self.is_idle(node.test) and all(map(self.only_prints, node.body + node.orelse))
+        if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+            return isinstance(node, ast.Pass)
+        return (last_name(node.value.func) in _QUIET or self.is_defined(node.value)) and self.is_idle(node)
+
+    def written_only(self, nodes: list[Any]) -> set[str]:
+        """The variables and attributes among these nodes that are set or added to, and at most printed."""
+        unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
+        logs = set(filter(None, map(appended_to, nodes)))
+        written, read = set(map(last_name, logs)), set[Any]()
+        for node in (node for node in nodes if node not in unread and node not in logs):
+            if isinstance(node, ast.Name | ast.Attribute):
+                (written if isinstance(node.ctx, ast.Store) else read).add(last_name(node))
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
+                read.add(node.value)
+        return written - read
+
+
+def appended_to(node: Any) -> ast.expr | None:
+    """The list, if this is a statement such as `log.append(x)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(target, "append"), [_], [])):
+            return target
+    return None
+
+
+def _in_use(root: str, functions: list[FunctionType]) -> list[FunctionType]:
+    """All but the methods that nothing calls."""
+    names, found = {root}, list[FunctionType]()
+
+    def is_called(function: FunctionType) -> bool:
+        owner, _, name = function.__qualname__.rpartition(".")
+        return name in names or "getattr" in names or name[0] in "_<" or not owner or owner.endswith(">")
+
+    while more := [function for function in functions if function not in found and is_called(function)]:
+        found += more
+        names.update(*(names_in(function.__code__) for function in more))
+    return found

@@ -1,0 +1,205 @@
+"""Any value may be a state, a move, a face, a side or a setting, and is told apart by what it is."""
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from markov import Chance, End, InputError, advise, simulate, solve, strategy, survivors, table
+
+FIRST = Path(__file__).parents[1] / "benchmarks/first"
+
+
+class Lives:
+    def __init__(self, each):
+        self.left = {"a": each, "b": each}
+
+
+class InPlace:
+    """A wins each round 2 times in 3, and so a race to two wins 20 times in 27."""
+
+    def __init__(self):
+        self.lives = Lives(2)
+
+    def start(self):
+        return self.lives
+
+    def round(self, lives, dice):
+        if min(lives.left.values()) <= 0:
+            return End(max(lives.left, key=lives.left.get))
+        lives.left["b" if dice.roll(6) > 2 else "a"] -= 1
+        return lives
+
+
+def test_a_round_may_change_its_state_and_the_games_own_objects_are_left_alone():
+    game = InPlace()
+    assert solve(game).odds["a"] == Fraction(20, 27)
+    for play in "best", "random":
+        played = simulate(game, 400, seed=1, play=play).odds["a"]
+        assert played.low < 20 / 27 < played.high
+    assert game.lives.left == {"a": 2, "b": 2}
+
+
+def test_a_state_is_shown_by_its_contents():
+    likeliest = survivors(InPlace()).positions[0]
+    assert (likeliest.state, likeliest.chance) == ("Lives(left={'a': 2, 'b': 0})", Fraction(4, 9))
+    assert repr(next(iter(solve(InPlace()).endings))) == likeliest.state
+
+
+class Mine(NamedTuple):
+    a: int
+    b: int
+
+
+class Yours(NamedTuple):
+    a: int
+    b: int
+
+
+class Shootout:
+    """Each side in turn hits with chance 1/2, so the first wins 2 times in 3."""
+
+    def start(self):
+        return Mine(1, 1)
+
+    def step(self, at):
+        if not all(at):
+            return End("a" if at.a else "b")
+        return Chance({Yours(1, 0): 1, Yours(1, 1): 1} if isinstance(at, Mine) else {Mine(0, 1): 1, Mine(1, 1): 1})
+
+
+class ShootoutInRounds:
+    start = Shootout.start
+
+    def round(self, at, dice):
+        if not all(at):
+            return End("a" if at.a else "b")
+        return Yours(1, dice.roll(2) - 1) if isinstance(at, Mine) else Mine(dice.roll(2) - 1, 1)
+
+
+@pytest.mark.parametrize("game", [Shootout, ShootoutInRounds])
+def test_states_that_are_equal_to_python_are_kept_apart(game):
+    assert solve(game()).odds["a"] == Fraction(2, 3)
+
+
+class Targets:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        weak, strong = Lives(1), Lives(3)
+        dice.choose("a", [strong, weak]).left["a"] -= dice.roll(3)
+        return End("a" if min(weak.left["a"], strong.left["a"]) <= 0 else "b")
+
+
+def test_a_move_is_the_very_object_that_was_offered():
+    assert [(move.text, move.chance) for move in advise(Targets()).moves] == [
+        ("Lives(left={'a': 3, 'b': 3})", Fraction(1, 3)),
+        ("Lives(left={'a': 1, 'b': 1})", 1),
+    ]
+    assert simulate(Targets(), 30, seed=1).counts["a"] == 30
+
+
+@dataclass
+class Highest:
+    a: tuple[int, ...] = (6,)
+    b: list[int] = field(default_factory=lambda: [4, 2])
+    bonus: dict = field(default_factory=lambda: {"a": 0})
+
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        self.b.sort()
+        return End("a" if max(map(dice.roll, self.a)) + self.bonus["a"] > max(map(dice.roll, self.b)) else "b")
+
+
+def test_the_library_takes_sides_and_settings_of_any_type():
+    rows = table(Highest, [(2,), (2, 2)], [[2]], vary={"bonus": [{"a": 0}, {"a": 1}]})
+    found = {(row["a"], row["b"], row["bonus"]): row["win_a"] for row in rows}
+    assert found == {
+        ("(2,)", "[2]", "{'a': 0}"): Fraction(1, 4),
+        ("(2, 2)", "[2]", "{'a': 0}"): Fraction(3, 8),
+        ("(2,)", "[2]", "{'a': 1}"): Fraction(3, 4),
+        ("(2, 2)", "[2]", "{'a': 1}"): Fraction(7, 8),
+    }
+
+
+def test_the_command_takes_them_as_literals(markov):
+    game = f"{__file__}:Highest"
+    answer = markov("odds", game, "2,2", "2", "--rule", "bonus={'a': 1}", "--format", "json").json
+    assert (answer["odds"]["a"]["exact"], answer["a"], answer["b"]) == ("7/8", "(2, 2)", "[2]")
+    assert "[4, 2]" in markov("odds", game).out
+    assert "<factory>" not in markov("rules", game).out
+    assert "Python literal" in markov("odds", game, "2,,", "2").err
+
+
+def test_armies_as_sides_have_the_odds_of_an_independent_solver(markov):
+    ran = markov("odds", FIRST / "axis.py", "{'inf': 2, 'tank': 1}", "{'inf': 3}", "--format", "json")
+    assert float(Fraction(ran.json["odds"]["a"]["exact"])) == pytest.approx(0.453230625523674, abs=1e-14)
+
+
+def test_five_alike_has_its_published_chance(markov):
+    assert markov("odds", FIRST / "five_alike.py", "--format", "json").json["odds"]["a"]["exact"] == "347897/7558272"
+
+
+def test_a_game_with_too_many_decisions_is_played_at_random(markov):
+    ran = markov("simulate", FIRST / "tokyo.py", "--games", 20, "--play", "random", "--format", "json")
+    assert (ran.json["games"], ran.json["exact"]) == (20, None)
+    assert "picked at random" in ran.err
+
+
+# Decisions
+
+
+def maybe_again(dice):
+    face = dice.roll(4)
+    return dice.roll(4) if dice.choose("a", ["keep", "again"]) == "again" else face
+
+
+class BeatTheDealer:
+    """Keep a die that beats the dealer's. That wins 17 times in 32."""
+
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        face = dice.roll(4)
+        mine = maybe_again(dice)
+        return End("a" if dice.choose("a", ["claim", "fold"]) == "claim" and mine > face else "b")
+
+
+def test_each_line_has_a_card_and_no_variable_is_hidden():
+    card = strategy(BeatTheDealer())
+    keeping, claiming = card.by_line().values()
+    assert card.card == card.best == Fraction(17, 32)
+    moves = {(row.where["round.face"], row.where["face"]): row.move for row in keeping}
+    assert all(move == ("keep" if own > dealers else "again") for (dealers, own), move in moves.items() if dealers < 4)
+    assert list(claiming[0].where) == ["face", "mine"]
+
+
+def test_advice_where_the_variables_have_some_values():
+    moves = advise(BeatTheDealer(), where={"round.face": 2, "face": 1}).moves
+    assert [(move.move, move.chance) for move in moves] == [("keep", 0), ("again", Fraction(1, 2))]
+    for where, words in ({"fase": 1}, "Did you mean 'face'"), ({"face": 9}, "No decision has those values"):
+        with pytest.raises(InputError, match=words):
+            advise(BeatTheDealer(), where=where)
+
+
+def test_advice_on_a_roll_that_the_game_has_forgotten_by_then(markov):
+    asked = "advise", FIRST / "farkle.py", "--rule", "goal=100", "--where", "roll=5,2,1,3,3,4", "--format", "json"
+    moves = markov(*asked).json["moves"]
+    assert {move["text"]: move["score"]["exact"] for move in moves if "1" in move["text"]} == {
+        "(1,)": "100",
+        "(1, 5)": "150",
+    }
+
+
+def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov, monkeypatch, tmp_path):
+    monkeypatch.setattr("markov_cli.output.progress._SLOW", 0.1)
+    markov("new", "pig", tmp_path / "pig.py")
+    said = markov("odds", tmp_path / "pig.py", "--rule", "goal=30", "--bounds").err
+    assert re.search(r"Still working: The game has [\d,]+ states so far.* pig.py, line \d+", said)

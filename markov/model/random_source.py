@@ -22,6 +22,15 @@ class RandomSource(Random):
             pass
         return drawn
 
+    def face(self, weights: Any) -> int:
+        """The place of a face, given the number of sides or a weight for each."""
+        if isinstance(weights, int):
+            return self.below(weights)
+        drawn, face = self.below(sum(weights)), 0
+        while (drawn := drawn - weights[face]) >= 0:
+            face += 1
+        return face
+
     def weighted(self, weights: Any) -> Any:
         """One of the keys of a mapping, each exactly as likely as its weight, which `choices` would round."""
         drawn = self.below(int(sum(weights.values())))

@@ -52,6 +52,8 @@ TOP, *ENTRIES = re.split(r"^### ", (Path(__file__).parents[1] / "data/rounds.txt
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.split()[0])
 def test_ordinary_python_gives_the_answers_of_trying_every_way(tmp_path, monkeypatch, entry):
+    if entry.startswith("rare_"):
+        monkeypatch.undo()  # the guard may have to find these, in a branch that fair dice would not come to
     *parts, body = entry.partition("\n")[2].split("\n--\n")
     top, methods = [*parts, "", ""][:2]
     members = f"def start(self): return 0\n{methods}\ndef round(self, state, dice):\n{indent(body, '    ')}"

@@ -4,6 +4,8 @@ A bag knows what does not depend on order, and refuses all else. A refusal marks
 lists. So nothing has to be foreseen. A bag does keep its true order until it is frozen, for the guard's sake.
 """
 
+import dis
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -15,6 +17,7 @@ from .throws import draws, pools
 from .values import ATOMS, Unordered, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
+_PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
 _REFUSED = (
     "iter reversed getitem setitem delitem eq ne lt le gt ge hash repr str format add radd iadd sub rsub mul rmul imul "
     "len contains bool int index float neg and or mod floordiv truediv array reduce_ex"
@@ -107,6 +110,9 @@ class Bag(Unknown):
         return Bag(self._site, self._items + each(other))
 
     def __radd__(self, other: Any) -> "Bag":
+        frame = sys._getframe(1)
+        if frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2] == _PLUS_EQUALS:  # which must change that list
+            self._refuse()
         return Bag(self._site, other + self._items)
 
     def __iadd__(self, other: Any) -> "Bag":
@@ -199,9 +205,11 @@ def _sorted(site: Site, items: list[Any]) -> tuple[Any, ...]:
 
 
 def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
-    """A fold that takes the first among equals, if it gives the same from both ends."""
-    found, frozen = fold(bag._items), bag._site.plan.values.frozen
-    if frozen(found) != frozen(fold(bag._items[::-1])):
+    """A fold that takes the first among equals, if it gives the same whichever item comes first."""
+    items, frozen = bag._items, bag._site.plan.values.frozen
+    found, firsts = fold(items), {id(item): place for place, item in enumerate(items)}.values()
+    kept = frozen(found)
+    if any(frozen(fold([items[place], *items[:place], *items[place + 1 :]])) != kept for place in firsts):
         bag._refuse()
     return found
 
@@ -224,8 +232,12 @@ def passes(items: Any) -> Any:
 
 
 def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
-    bag = as_bag(items)
-    return comprehension(items) if bag is None else Bag(bag._site, comprehension(bag._items))
+    if (bag := as_bag(items)) is None:
+        return comprehension(items)
+    try:
+        return Bag(bag._site, comprehension(bag._items))
+    except Exception:  # in another order, `any` might have stopped before it
+        bag._refuse()
 
 
 def folded(fold: Any, items: Any, /, **options: Any) -> Any:

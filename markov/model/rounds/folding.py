@@ -99,8 +99,8 @@ def _too_many_places(node: Node) -> TooManyWaysError:
     way_on = "Keep fewer things in mind at once"
     if lines:
         way_on = (
-            f"The list that is made at {lines[-1]} is used in order, so each order counts apart. Roll it with "
-            "dice.pool, or only count, sum or sort it; deal from a shuffled list with pop()"
+            f"What is made at {lines[-1]} is used in order, as by a loop, so each order counts apart. Roll it with "
+            "dice.pool(n, 6), which gives n dice highest first; deal from a shuffled list with pop()"
         )
     fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
     return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))

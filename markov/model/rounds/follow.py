@@ -40,6 +40,7 @@ class Rounds:
     def _survey(self) -> None:
         self.outside, vocabulary = surveyed(self.game, self.is_users)
         self.values = Values(self._note_a_closure)
+        self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
         for each in self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
@@ -55,6 +56,7 @@ class Rounds:
         wanted = {WORLD: plan.world, BEGAN: plan.remembers or plan.is_late, ROLLED: plan.is_late, UNTIMED: plan.is_late}
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
+        self.machine.is_watchful = self.is_users and self.outside.may_be_assigned(plan.vocabulary.nodes)
         self._world = self.values.frozen(self.machine.read_world())
         self._ends: dict[Snapshot, End | None] = {}
         self._ended: dict[tuple[Any, Snapshot], Ended] = {}

@@ -1,12 +1,13 @@
 """The guard: no chain is used that real play contradicts.
 
-The user's untouched function is played with random dice and moves, from the start and from other states. Its blocks are
-then played with the same answers, on live objects, and must give the same results. Each block must also do the same on
-frozen copies, and its remembered law must be the one that it has now. And the chain must lead where play went.
+The user's untouched function is played with loaded dice and random moves, from the start and from other states. Its
+blocks are then played with the same answers, on live objects, and must give the same results. Each block must also do
+the same on frozen copies, and its remembered law must be the one that it has now. The chain must lead where play went.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from ..inner import Ended, Inner, Points, own, shown
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, End, Step
 from .follow import Rounds
+from .loaded import LoadedSource
 from .machine import BEGAN, ROLLED, STATE, Law, Place, Run
 from .midround import Midround
 from .playing import live_round
@@ -24,7 +26,7 @@ from .throws import Request
 
 # Play goes on until so many calls have met nothing new, or it has passed so many blocks. A large game gets a share of
 # the work of exploring it, and the n-th game of a table an n-th.
-_DULL_CALLS, _BLOCKS, _SHARE = 30, 1500, 1 / 40
+_DULL_CALLS, _BLOCKS, _SHARE = 60, 1500, 1 / 40
 _FEW_LAWS, _FEW_WAYS = 12, 60  # of each node that are worked out again; and of each such law
 _MOST_ANSWERS, _ROUNDS_FROM_THE_START, _ROUNDS_AFTER_A_JUMP = 2000, 40, 4
 
@@ -93,7 +95,8 @@ class Guard:
     """`step_of` gives the step of a state of the chain, or None for any other."""
 
     def __init__(self, rounds: Rounds, step_of: Callable[[Any], Step | None]) -> None:
-        self._rounds, self._step_of, self._random, self._work = rounds, step_of, RandomSource(0), 0
+        self._rounds, self._step_of, self._work = rounds, step_of, 0
+        self._random = LoadedSource(rounds.plan.vocabulary.numbers)
         self._met: dict[Place, set[Any]] = {}  # the ways from each place that have been checked
         self._dull, self._laws_checked = 0, Counter[Run]()
         self.state: Any = None  # whose round is being played
@@ -127,6 +130,8 @@ class Guard:
         rounds.outside.restore()
         self.state, answers = first, 0
         while (calls := calls - 1) >= 0 and answers < _MOST_ANSWERS and not isinstance(state, End):
+            if self._random.below(2):
+                self._random.load()
             try:
                 state = dice._run(luck := _Recorded(self._random), rounds.game.round, (state, dice))
             except _EnoughError:
@@ -177,7 +182,9 @@ class Guard:
             self._dull = 0
             if node.takes and self._holds_a_bag(here):  # the law takes its items in another order
                 continue
-            way = None if is_reordered else node.way(here, Script(answers))
+            way = None
+            with suppress(LookupError):  # the copy has asked for other dice
+                way = None if is_reordered else node.way(here, Script(answers))
             is_the_same = way is not None and way[0](here + way[1]) == after
             if not (is_the_same or is_reordered or self._holds_a_bag(here)) or after not in self._targets(
                 here, answers

@@ -148,7 +148,10 @@ class Lowering:
         for index, (holder, key, is_spread) in enumerate(slots):
             holder[key] = self._flat(holder[key])
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
-            if any(lucky[index + 1 :]) and not is_a_method:
+            if any(lucky[index + 1 :]) and is_a_method:
+                if any(map(self._vocabulary.is_a_helper, ast.walk(node))):  # which may give the name to another object
+                    holder[key].value = self._held(holder[key].value)
+            elif any(lucky[index + 1 :]):
                 holder[key] = self._held(expression(is_spread, node, X=holder[key]))
             elif is_a_request and key != "func" and not _is_simple(holder[key]):
                 holder[key] = self._kept(expression(is_spread, node, X=holder[key]))
@@ -401,7 +404,8 @@ def _operands(node: Any) -> list[tuple[Any, Any, str]]:
     found = []
     for holder, key in slots:
         if isinstance(holder[key], ast.Starred | ast.keyword):
-            found.append((vars(holder[key]), "value", "(*X,)" if isinstance(holder[key], ast.Starred) else "X"))
+            copy = "(*X,)" if isinstance(holder[key], ast.Starred) else "X" if holder[key].arg else "{**X}"
+            found.append((vars(holder[key]), "value", copy))
         elif isinstance(holder[key], ast.expr):
             found.append((holder, key, "X"))
     return found

@@ -197,7 +197,7 @@ class Run(Node):
         try:
             target = machine.plan.dice._run(source, self.played, (fixed, changed))
         finally:
-            if self.runs < _WATCHFUL or not self.runs % _WATCHFUL:
+            if self.runs < _WATCHFUL or machine.is_watchful or not self.runs % _WATCHFUL:
                 machine.look_outside()
             if machine.plan.is_stale:
                 raise Replan
@@ -340,6 +340,7 @@ class Machine:
         self.region, self.look_outside = region, look_outside
         self.nodes: dict[Hashable, Node] = {}
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
+        self.is_watchful = False  # whether a run may undo what the one before it has changed outside
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])
 

@@ -4,10 +4,12 @@ Such objects are the same for every way, which is right only while they do not c
 changes becomes part of the `world`, a variable of the round that is put back before each block is run.
 """
 
+import ast
 import gc
 import pickle
+import re
 import sys
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -140,6 +142,19 @@ class Outside:
                 watch.restore()
         self._glimpsed, self._is_changed = self._glimpse(), False
 
+    def may_be_assigned(self, nodes: Iterable[Any]) -> bool:
+        """Whether some code assigns to a global, or to a part of one or of the game, by name."""
+        roots, of_the_game = set[str](), next(iter(self.objects.values()))
+        for node in nodes:
+            if isinstance(node, ast.Global):
+                return True
+            if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+                root, _, field = re.split(r"[\[(]", ast.unparse(node))[0].partition(".")
+                if root == "self" and hasattr(of_the_game, field.partition(".")[0]):
+                    return True
+                roots.add(root)
+        return any(not roots.isdisjoint(home) for home in self.homes.values())
+
     def _used(self) -> set[str]:
         return self.names.difference(self._ignored)
 
@@ -198,7 +213,8 @@ class Outside:
         if issubclass(kind, tuple | frozenset):
             return list(value)
         if issubclass(kind, dict):
-            watch = lambda: [each for pair in dict.items(value) for each in pair], partial(_refill, value)
+            items = (OrderedDict if issubclass(kind, OrderedDict) else dict).items
+            watch = lambda: [each for pair in items(value) for each in pair], partial(_refill, value)
         elif issubclass(kind, list | set | deque | bytearray):
             watch = lambda: list(value), partial(_refill, value)
         elif kind is CellType:

@@ -4,13 +4,13 @@ import ast
 import builtins
 from collections import Counter
 from collections.abc import Callable
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from ..faults import place
 from . import bags
 from .plan import Plan, Site
-from .source import SCOPES, bindings, copied, expression, last_name, own_nodes, parameters, reads, statements
+from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
 from .vocabulary import appended_to
 
 FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
@@ -77,7 +77,10 @@ class WithoutLogs(ast.NodeTransformer):
         # Any other may be a second name of something that is read.
         fresh = {target for node in nodes if isinstance(node, ast.Assign) for target in _given_constants(node)}
         fresh |= {node.target for node in nodes if isinstance(node, ast.AugAssign)}
-        self._unread -= {*parameters(tree), *bindings(n for n in nodes if isinstance(n, ast.Name) and n not in fresh)}
+        self._unread -= {
+            *parameters(tree),
+            *bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern) and n not in fresh),
+        }
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, (*SCOPES, ast.Try, ast.With, ast.expr)):
@@ -109,6 +112,7 @@ class WithBags(ast.NodeTransformer):
     def __init__(self, scope: Scope, tree: ast.FunctionDef, twin: Callable[..., Any]) -> None:
         self._scope, self._vocabulary, self._twin = scope, scope.vocabulary, twin
         self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
+        self._parameters = set(parameters(tree)[2 * (tree.name == "round") :])
         self._free_reads = _read_outside_their_loops(tree)
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
@@ -165,6 +169,7 @@ class WithBags(ast.NodeTransformer):
             case ast.Call(method, [ast.Name() | ast.Attribute(ast.Name()) as cards], []) if (
                 last_name(method) == "shuffle"
                 and self._vocabulary.is_a_request(call)
+                and getattr(cards, "id", None) not in self._parameters  # the caller has a name for it too
                 and (site := self._scope.site(call))
             ):
                 return self._rebinding(
@@ -211,6 +216,7 @@ class WithBags(ast.NodeTransformer):
             elif isinstance(node, ast.stmt) and not isinstance(node, ast.Pass | ast.Continue):
                 return set()
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & self._free_reads
+        is_apart = is_apart and sums.isdisjoint(_read_in_closures(self._scope.function.__code__))
         return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
 
 
@@ -219,6 +225,12 @@ def called_through(through: Any, call: Any) -> ast.Call:
     call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
     found: ast.Call = call
     return found
+
+
+def _read_in_closures(code: CodeType) -> set[str]:
+    return {
+        name for each in codes_in(code) if not each.co_name.endswith(("comp>", "expr>")) for name in each.co_freevars
+    }
 
 
 def _opening_assignments(loop: ast.For) -> list[ast.stmt]:

@@ -117,22 +117,13 @@ def _hands(number: int, weights: tuple[int, ...], are_cards: bool) -> Throw:
 def at_random(request: Request, number: int, weights: Any, random: RandomSource) -> Any:
     """One result of a request. It is really rolled or drawn, one at a time, and so is a test of the formulas above."""
     if request is rolls:
-        return _one(weights, random)
+        return random.face(weights)
     if request is totals:
-        return sum(weights.faces[_one(weights.weights, random)] for _ in range(number))
+        return sum(weights.faces[random.face(weights.weights)] for _ in range(number))
     if request is pools:
-        return tuple(sorted(_one(weights, random) for _ in range(number)))
+        return tuple(sorted(random.face(weights) for _ in range(number)))
     left, drawn = list(listed(weights)), []
     for _ in range(number):
-        drawn.append(_one(left, random))
+        drawn.append(random.face(left))
         left[drawn[-1]] -= 1
     return tuple(sorted(drawn))
-
-
-def _one(weights: Any, random: RandomSource) -> int:
-    if isinstance(weights, int):
-        return random.below(weights)
-    drawn, face = random.below(sum(weights)), 0
-    while (drawn := drawn - weights[face]) >= 0:
-        face += 1
-    return face

@@ -77,6 +77,7 @@ class Values:
     def __init__(self, when_captured: Callable[[CodeType], object] = bool) -> None:
         self.outside: dict[int, Snapshot] = {}  # by id, the objects that are the same for every way
         self._flat: dict[Hashable, Snapshot] = {}
+        self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
 
     def keep_outside(self, value: object) -> None:
@@ -110,6 +111,8 @@ class Values:
         if type(value) in ATOMS:
             found: Hashable = value
             return found
+        if self.tells_tuples_apart and isinstance(value, tuple):
+            return id, id(value)
         if type(value) is tuple:
             return value if ATOMS.issuperset(map(type, value)) else tuple(map(self.identity, value))
         return self.outside.get(id(value)) or (self.frozen(value) if self.is_constant(value) else (id, id(value)))
@@ -125,7 +128,7 @@ class Values:
                 found[place] = known
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
                 found[place], held[place] = self._copied(Recipe((_Building.list_, *value))), (id(value),)
-            elif kind in Unordered.kinds and (key := value.flat()) in self._flat:
+            elif (key := value.flat() if kind in Unordered.kinds else kind is set and _flat_set(value)) in self._flat:
                 found[place], held[place] = self._flat[key], (id(value),)
             else:
                 try:
@@ -134,7 +137,7 @@ class Values:
                     raise CannotFreezeError(*error.args, names[place - 1]) from None
                 if type(part) is Recipe:
                     found[place], held[place] = self._copied(part), walk.met
-                    if kind in Unordered.kinds and key:
+                    if key:
                         self._flat[key] = found[place]
         if len(held) > 1 and len(set().union(*held.values())) < sum(map(len, held.values())):
             pairs = (pair for pair in combinations(held, 2) if not set(held[pair[0]]).isdisjoint(held[pair[1]]))
@@ -144,6 +147,14 @@ class Values:
             for _, place in sharing:
                 found[place] = SHARED
         return found
+
+
+def _flat_set(value: set[Any]) -> Hashable:
+    """Something quick to find that is equal only for equal sets, or None."""
+    items = tuple(value)
+    if not is_plain(items):
+        return None
+    return set, items if all(type(item) is int for item in items) else frozenset(value)
 
 
 class Copied(Snapshot):

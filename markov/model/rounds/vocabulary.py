@@ -8,7 +8,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
 from .outside import names_in
@@ -19,54 +19,9 @@ ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"
 _REQUESTS = ROLLS | {"choose", "choose_both", "shuffle", "_shuffled"}
 _DICE = frozenset({"dice", "rng", "random"})
 _PURE = frozenset(
-    [
-        "abs",
-        "all",
-        "any",
-        "bool",
-        "dict",
-        "divmod",
-        "enumerate",
-        "float",
-        "format",
-        "frozenset",
-        "int",
-        "isinstance",
-        "len",
-        "list",
-        "max",
-        "min",
-        "range",
-        "repr",
-        "reversed",
-        "round",
-        "set",
-        "sorted",
-        "str",
-        "sum",
-        "tuple",
-        "zip",
-        "Counter",
-        "Fraction",
-        "count",
-        "get",
-        "index",
-        "items",
-        "keys",
-        "values",
-        "join",
-        "lower",
-        "upper",
-        "title",
-        "startswith",
-        "endswith",
-        "capitalize",
-        "split",
-        "strip",
-        "ljust",
-        "rjust",
-        "center",
-    ]
+    "abs all any bool dict divmod enumerate float format frozenset int isinstance len list max min range repr "  # noqa: SIM905
+    "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
+    "title startswith endswith capitalize split strip ljust rjust center".split()
 )
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning"})
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
@@ -97,6 +52,9 @@ class Vocabulary:
             self._lucky |= more
         while fewer := {name for name in self._inert if not all(map(self._is_an_inert_function, self._defined[name]))}:
             self._inert -= fewer
+        constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
+        self.numbers = {each for each in constants if type(each) is int}
+        self.asks_which_object = any(map(_asks_which_object, self.nodes))
         self.only_written = self.written_only(self.nodes) - unread
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
@@ -143,7 +101,13 @@ class Vocabulary:
 
     def _is_an_inert_function(self, tree: ast.FunctionDef) -> bool:
         added_to = bindings(node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign))
-        return added_to.isdisjoint(parameters(tree)) and all(map(self.is_inert, tree.body))
+        # `+=` may change a list that is the caller's, unless the variable only ever gets values of its own.
+        fresh = {
+            each for node in ast.walk(tree) if _gives_fresh_values(node) for t in node.targets for each in ast.walk(t)
+        }
+        fresh |= {node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
+        others = bindings(node for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in fresh)
+        return added_to.isdisjoint({*parameters(tree), *others}) and all(map(self.is_inert, tree.body))
 
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
@@ -168,6 +132,23 @@ class Vocabulary:
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
                 read.add(node.value)
         return written - read
+
+
+def _gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
+    if not isinstance(node, ast.Assign):
+        return False
+    is_unpacked = any(not isinstance(target, ast.Name) for target in node.targets)
+    values = getattr(node.value, "elts", [None]) if is_unpacked else [node.value]
+    made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
+    numbers = "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
+    return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
+
+
+def _asks_which_object(node: ast.AST) -> bool:
+    """Whether it is a call of `id`, or an `is` with no constant."""
+    if isinstance(node, ast.Compare) and any(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
+        return not any(isinstance(each, ast.Constant) for each in node.comparators)
+    return isinstance(node, ast.Call) and last_name(node.func) == "id"
 
 
 def appended_to(node: Any) -> ast.expr | None:

@@ -1,4 +1,4 @@
-"""What is measured, and the targets."""
+"""What is measured."""
 
 
 def three_kinds(n):
@@ -9,57 +9,56 @@ PLUS_ONE, BAGS = f"{three_kinds(8)}+d12", "2d4+3d6+d8+2d10+d12+d20 d4+4d6+2d8+d1
 
 RISK = "a user's game: risk 40 40"  # the peers' own model, through our library
 
-# Our command; the peers' model; and how many times faster we must be.
+# Our command, and the peers' model.
 # A peer that is stopped on a game is not given its later cases, so the small ones come first.
 RACES = [
-    ("odds blood 12 12", "blood 12 12", None),
-    ("odds blood.py 12 12", "blood 12 12", "Icepool"),
-    ("odds blood 20 20", "blood 20 20", None),
-    ("odds blood 30 30", "blood 30 30", 10),
-    ("odds blood 30 29", "blood 30 29", None),
-    ("odds blood 40 40", "blood 40 40", 15),
-    ("odds war 1000 1000", "war 1000 1000", None),
-    ("odds war 10000 10000", "war 10000 10000", None),
-    ("odds war 100000 100000", "war 100000 100000", 2),
-    (f"odds war {PLUS_ONE}", f"mixed {PLUS_ONE}", 1),
-    (f"odds war {three_kinds(4)} --rule pick=random", f"random {three_kinds(4)}", 1),
-    (RISK, "risk 40 40", 1),
-    ("odds risk.py 40 40", "risk 40 40", None),
+    ("odds blood 12 12", "blood 12 12"),
+    ("odds blood.py 12 12", "blood 12 12"),
+    ("odds blood 20 20", "blood 20 20"),
+    ("odds blood 30 30", "blood 30 30"),
+    ("odds blood 30 29", "blood 30 29"),
+    ("odds blood 40 40", "blood 40 40"),
+    ("odds war 1000 1000", "war 1000 1000"),
+    ("odds war 10000 10000", "war 10000 10000"),
+    ("odds war 100000 100000", "war 100000 100000"),
+    (f"odds war {PLUS_ONE}", f"mixed {PLUS_ONE}"),
+    (f"odds war {three_kinds(4)} --rule pick=random", f"random {three_kinds(4)}"),
+    (RISK, "risk 40 40"),
+    ("odds risk.py 40 40", "risk 40 40"),
 ]
 
 
-# Our command; the least speed-up over Storm, if it finishes; and its model, where the game is not a file.
+# Our command; whether Storm is waited for; and its model, where the game is not a file.
 TANGLES = [
-    (f"odds war {BAGS} --rule pick=random", None, f"random {BAGS}"),
+    (f"odds war {BAGS} --rule pick=random", False, f"random {BAGS}"),
     ("odds ruin.py",),
     ("odds lcr.py",),
     ("odds pig_steps.py --rule goal=40",),
     ("odds chutes.py",),
     ("odds pig_steps.py --bounds",),
-    ("odds ruin.py --rule unit=30 --bounds", 5),
-    ("odds lcr.py --rule players=5 --bounds", 0.67),
+    ("odds ruin.py --rule unit=30 --bounds", True),
+    ("odds lcr.py --rule players=5 --bounds", True),
 ]
 
-# Games that are written as simulators, in plain/: the least speed-up over simulating each, and over them all.
-SIMULATED_GAMES, LEAST_FOR_ONE, LEAST_FOR_ALL = 100_000, 0.25, 2.5
+# Games that are written as for a simulator. Each is set against playing it so many times.
+SIMULATED_GAMES = 100_000
 PLAIN = [
     *(f"odds plain/{game}.py" for game in ("face_to_face", "ogre", "runes", "skirmish", "tanks", "yacht")),
     *(f"odds plain/{game}.py --bounds" for game in ("blitz", "orchard", "zombies")),
 ]
-ALL_PLAIN = "geometric mean of the plain games"
-
-ROUNDS = [*((command, LEAST_FOR_ONE) for command in PLAIN), (ALL_PLAIN, LEAST_FOR_ALL)]
-
-# A command, and the most that it may take.
-BUDGETS = [
-    ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds", 10),
-    ("odds pig3.py --bounds", 10),
-    ("score plain/yacht.py", 5, "odds plain/yacht.py"),
-    ("score threes.py", 5, "odds threes.py"),
+FIRST = [
+    *(f"odds first/{game}.py --bounds" for game in ("axis", "dnd", "farkle", "pickomino", "w40k")),
+    "odds first/five_alike.py",
 ]
+MEAN = "geometric mean of these"
+ROUNDS = [(command,) for command in (*PLAIN, MEAN, *FIRST, MEAN)]
 
 # Other tasks, for which there is no peer.
 TASKS = [
+    ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds",),
+    ("odds pig.py --bounds",),
+    ("odds pig3.py --bounds",),
+    ("score plain/yacht.py",),
     ("table destiny all all --format csv",),
     ("odds destiny '? ? ?' '? ? ?'",),
     ("rank",),

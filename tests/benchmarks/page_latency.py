@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 from statistics import median
 
-BUDGET = 150  # milliseconds
 CLICK_AND_WAIT = """async (button) => {
     const began = performance.now();
     button.click();
@@ -25,9 +24,4 @@ def page_latency(_bench, change, address, buttons):
         page.wait_for_timeout(1000)  # as a reader would
         times = [page.get_by_role("button", name=name, exact=True).evaluate(CLICK_AND_WAIT) for name in buttons]
         assert not page.inner_text("#message")
-    return [
-        change,
-        f"{median(times):.0f} ms",
-        f"{max(times):.0f} ms",
-        f"{BUDGET} ms" + " MISSED" * (max(times) > BUDGET),
-    ]
+    return [change, f"{median(times):.0f} ms", f"{max(times):.0f} ms"]

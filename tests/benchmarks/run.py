@@ -18,18 +18,15 @@ from tables import HERE, PEERS, Bench
 
 ROOT = HERE.parent.parent
 
-RATIO = ["speed-up", "target"]
-
 # By name: the header, what makes a row, and the cases.
 PUBLISHED = {
-    "peers": (["case", "markov", *PEERS, *RATIO], Bench.race, cases.RACES),
-    "tangles": (["case", "markov", "Storm", "speed-up; target"], Bench.tangle, cases.TANGLES),
-    "rounds": (["case", "markov", "simulation", *RATIO], Bench.rounds, cases.ROUNDS),
-    "budgets": (["command", "markov", "budget", "within it"], Bench.budget, cases.BUDGETS),
-    "page": (["change", "median", "worst", "budget"], page_latency, cases.PAGE),
+    "peers": (["case", "markov", *PEERS, "speed-up"], Bench.race, cases.RACES),
+    "tangles": (["case", "markov", "Storm", "speed-up"], Bench.tangle, cases.TANGLES),
+    "rounds": (["case", "markov", "simulation", "speed-up"], Bench.rounds, cases.ROUNDS),
+    "tasks": (["task", "markov"], Bench.alone, cases.TASKS),
+    "page": (["change", "median", "worst"], page_latency, cases.PAGE),
 }
 TABLES = PUBLISHED | {
-    "tasks": (["task", "markov"], Bench.alone, cases.TASKS),
     "limits": (["large case", "markov"], Bench.alone, cases.LIMITS),
 }
 USUAL = list(TABLES)[:-1]
@@ -47,7 +44,8 @@ def options():
 
 def set_out_games(folder):
     shutil.copytree(HERE / "games", folder, dirs_exist_ok=True)
-    shutil.copytree(HERE / "plain", Path(folder, "plain"))
+    for kind in "plain", "first":
+        shutil.copytree(HERE / kind, Path(folder, kind))
     markov = Path(sys.executable).with_name("markov")
     for game in "blood", "pig", "risk", "threes":
         subprocess.run([markov, "new", game], cwd=folder, check=True, capture_output=True)

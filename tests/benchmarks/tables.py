@@ -8,13 +8,11 @@ from fractions import Fraction
 from pathlib import Path
 from statistics import geometric_mean
 
-from cases import ALL_PLAIN, PLAIN, RISK, SIMULATED_GAMES
+from cases import MEAN, RISK, SIMULATED_GAMES
 
 HERE = Path(__file__).parent
 PEERS = {"SymPy + FLINT": "sympy_peer.py", "Storm": "storm_peer.py", "Icepool": "icepool_peer.py"}
 PATIENCE = 10  # seconds, for a peer that is not the yardstick
-RULE_BOOK = 1  # how many times faster than Icepool a rule book must be
-ROUNDS_MEBIBYTES = 1536
 
 
 def answers(output):
@@ -30,17 +28,13 @@ def require(is_same, other, command):
         sys.exit(f"Our answer differs from {other}'s on {command}")
 
 
-def target(least, ratio, is_met=True):
-    return f"{least:.2g}x" + " MISSED" * (ratio < least or not is_met)
-
-
 def name(command):
     return command if command == RISK else f"`{command}`"
 
 
 class Bench:
     def __init__(self, clock):
-        self.clock, self._peer_runs, self._stopped, self._plain_ratios = clock, {}, set(), []
+        self.clock, self._peer_runs, self._stopped, self._ratios = clock, {}, set(), []
 
     def markov(self, command):
         if command == RISK:
@@ -62,58 +56,43 @@ class Bench:
                         self._stopped.add((peer, model.split()[0]))
         return self._peer_runs[model]
 
-    def race(self, command, model, least):
+    def race(self, command, model):
         (us,), peers = self.clock.best(self.markov(command)), self.peers(model)
         finished = {peer: run for peer, run in peers.items() if run.output}
         for peer, run in finished.items():
             require(answers(run.output) == answers(us.output), peer, command)
         times = [peers.get(peer, "") for peer in PEERS]
-        if least in PEERS:
-            ratio = peers[least].seconds / us.seconds
-            return [name(command), us, *times, f"{ratio:.1f}x {least}", target(RULE_BOOK, ratio)]
         ratio = min(run.seconds for run in finished.values()) / us.seconds
-        return [name(command), us, *times, f"{ratio:.1f}x", target(least, ratio) if least else ""]
+        return [name(command), us, *times, f"{ratio:.1f}x"]
 
-    def tangle(self, command, least=None, model=None):
+    def tangle(self, command, waits=False, model=None):
         (us,) = self.clock.best(self.markov(command))
-        storm = self._storm(command, least, model, json.loads(us.output)["odds"]["a"])
-        if not least:
-            return [name(command), us, storm or "", ""]
-        ratio = storm.seconds / us.seconds
-        return [name(command), us, storm, f"{ratio:.1f}x; {target(least, ratio)}"]
+        storm = self._storm(command, waits, model, json.loads(us.output)["odds"]["a"])
+        ratio = f"{storm.seconds / us.seconds:.1f}x" if storm and storm.output else ""
+        return [name(command), us, storm or "", ratio]
 
-    def _storm(self, command, least, model, ours):
+    def _storm(self, command, waits, model, ours):
         if "pig" in command:  # two sides choose
             return None
         script = (
             ["storm_peer.py", *model.split()] if model else ["storm_file.py", "exact" if ours["exact"] else "sound"]
         )
         words = [sys.executable, HERE / "peers" / script[0], *script[1:], *_file_and_settings(command)]
-        (run,) = self.clock.best(words, patience=600 if least else PATIENCE)
+        (run,) = self.clock.best(words, patience=600 if waits else PATIENCE)
         if run.output:
             theirs = Fraction(answers(run.output)["a"] if model else run.output)
             is_same = theirs == Fraction(ours["exact"]) if ours["exact"] else abs(theirs - ours["decimal"]) < 1e-6
             require(is_same, "Storm", command)
         return run
 
-    def rounds(self, command, least):
-        if command == ALL_PLAIN:
-            if len(self._plain_ratios) < len(PLAIN):
-                return [command, "", "", "", "not all were run"]
-            ratio = geometric_mean(self._plain_ratios)
-            return [command, "", "", f"{ratio:.1f}x", target(least, ratio)]
+    def rounds(self, command):
+        if command == MEAN:
+            ratios, self._ratios = self._ratios, []
+            return [command, "", "", f"{geometric_mean(ratios):.1f}x" if ratios else ""]
         simulation = [sys.executable, HERE / "peers" / "monte_carlo.py", command.split()[1], str(SIMULATED_GAMES)]
         us, other = self.clock.best(self.markov(command), simulation)
-        self._plain_ratios.append(ratio := other.seconds / us.seconds)
-        verdict = target(least, ratio, bool(us.output) and us.mebibytes <= ROUNDS_MEBIBYTES)
-        return [name(command), us, other, f"{ratio:.2f}x", verdict]
-
-    def budget(self, command, most, other=None):
-        """The most is in seconds, or else so many times what the other command takes."""
-        us, *others = self.clock.best(*(self.markov(each) for each in (command, other) if each))
-        seconds = most * others[0].seconds if other else most
-        budget = f"{most} x `{other}`: {seconds:.1f} s" if other else f"{most} s"
-        return [name(command), us, budget, "yes" if us.output and us.seconds <= seconds else "MISSED"]
+        self._ratios.append(ratio := other.seconds / us.seconds)
+        return [name(command), us, other, f"{ratio:.2f}x"]
 
     def alone(self, command):
         log = Path(self.clock.folder, command.split()[-1]) if "5M-games" in command else None

@@ -11,10 +11,11 @@ from numbers import Integral, Rational, Real
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from ...errors import InputError, quoted, whole_number
+from ..inner import shown
 from ..steps import BOTH, Chance, checked_score, require_a_side
 from .scripts import Answers, Asked, Halt
 from .throws import Numbered, Request, Weights, draws, pools, rolls, totals
-from .values import ATOMS, Unordered, Values
+from .values import ATOMS, Unordered, Values, is_plain
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
 Faces: TypeAlias = tuple[Sequence[Any], Weights]  # each face once, and their weights
@@ -157,7 +158,7 @@ class Dice:
     def _listed(self, faces: Iterable[Any]) -> Faces:
         if isinstance(faces, range):
             return faces, max(0, (faces.stop - faces.start - 1 + 2 * (faces.step < 0)) // faces.step + 1)
-        each = tuple(faces)
+        each = tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces)
         return _counted(each) if ATOMS.issuperset(map(type, each)) else self._distinct(each, [1] * len(each))
 
     def _distinct(self, faces: Iterable[Any], weights: Iterable[int]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
@@ -296,6 +297,14 @@ class Dice:
 
 def _in_any_order(items: Any) -> Any:
     return items.unordered() if issubclass(type(items), Unordered) else items
+
+
+def _in_one_order(items: Any) -> list[Any]:
+    """A copy of a set may list its items otherwise."""
+    try:
+        return sorted(items, key=None if is_plain(tuple(items)) else shown)
+    except TypeError:
+        return sorted(items, key=shown)
 
 
 def _count(n: Any) -> int:

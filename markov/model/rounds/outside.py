@@ -52,7 +52,7 @@ class Watch:
     def __init__(self, name: str, owner: Any, read: Callable[[], list[Any]], write: Callable[[list[Any]], Any] | None):
         self.name, self.owner, self.read, self.write = name, owner, read, write
         self.first = read()
-        self._gained: set[Any] | None = set()
+        self._gained: dict[Any, str] | None = {}
 
     def has_changed(self) -> bool:
         return not _are_the_same(self.read(), self.first)
@@ -67,13 +67,13 @@ class Watch:
         )
 
     def is_a_cache(self) -> bool:
-        """Whether it is a dictionary that has only ever gained entries, and more than a few flags would make."""
+        """Whether it is a dictionary that has only ever gained entries: more than a few flags, each always the same."""
         if not isinstance(self.owner, dict) or self._gained is None:
             return False
-        now = self.read()
-        self._gained = (
-            self._gained | {*now[len(self.first) :: 2]} if _are_the_same(now[: len(self.first)], self.first) else None
-        )
+        now, first = self.read(), len(self.first)
+        gained = zip(now[first::2], map(repr, now[first + 1 :: 2]), strict=True)
+        if not _are_the_same(now[:first], self.first) or any(self._gained.setdefault(k, v) != v for k, v in gained):
+            self._gained = None
         return len(self._gained or ()) > _FEW_FLAGS
 
     def put(self, contents: list[Any]) -> None:

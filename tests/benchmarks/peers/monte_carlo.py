@@ -14,6 +14,8 @@ from markov import End
 
 
 class Dice:
+    choice, randint, randrange = map(staticmethod, (random.choice, random.randint, random.randrange))
+
     def roll(self, die):
         if isinstance(die, int):
             return random.randint(1, die)
@@ -31,7 +33,7 @@ class Dice:
     def draw(self, n, cards):
         return tuple(sorted(random.sample(cards, n), reverse=True))
 
-    def choose(self, side, moves):
+    def choose(self, side, moves, in_turn=False):
         return random.choice(list(moves))
 
     def score(self, points):

@@ -41,6 +41,10 @@ def _setting(metavar: str, help_text: str) -> Any:
     return Option(metavar=metavar, help=help_text, autocompletion=complete_setting)
 
 
+def _label(means: str) -> Any:
+    return option("TEXT", f"How the simulator says {means}.", rich_help_panel="Simulators")
+
+
 class Question:
     """The attributes that are declared here are the shared options. A task names those that it `takes`."""
 
@@ -51,6 +55,9 @@ class Question:
         list[str] | None, _setting("NAME=VALUE", "Change a rule; may be repeated. `markov rules` lists them.")
     ] = None
     vary: Annotated[list[str] | None, _setting("NAME=V1,V2", "Compare values of a setting; may be repeated.")] = None
+    a_label: Annotated[str | None, _label("a win for A")] = None
+    b_label: Annotated[str | None, _label("a win for B")] = None
+    draw_label: Annotated[str | None, _label("a draw")] = None
     pace: Annotated[float | None, option("SECONDS", "The time that a round takes, to show minutes too.")] = None
     games: Games = 10_000
     seed: Annotated[int | None, option("S", "The same seed gives the same games.")] = None
@@ -76,7 +83,16 @@ class Question:
 
     @cached_property
     def game_type(self) -> GameType:
-        return find_game_type(self.game)
+        return find_game_type(self.game).as_asked(self.a is not None, self.labels)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The result that each label stands for."""
+        given = {"a": self.a_label, "b": self.b_label, "draw": self.draw_label}
+        found = {label.lower(): result for result, label in given.items() if label is not None}
+        if len(found) < sum(label is not None for label in given.values()):
+            raise InputError("One label is given for two results. Give each its own.")
+        return found
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -182,6 +198,7 @@ def takes(
     `shared` names the shared options that the task takes, in the help's order, with a * where its own come.
     A keyword gives one of them another annotation.
     """
+    shared = shared.replace("labels", "a_label b_label draw_label")
     names = shared.replace("*", "").split()
     form = Option("--format", metavar="FORMAT", help=f"{listed(formats)}.", autocompletion=offering(formats), **_OUTPUT)
     annotations = Question.__annotations__ | {"form": Annotated[str, form]} | redeclared

@@ -13,7 +13,7 @@ EXAMPLES = ("export blood 2 2 --to dot", "export war 4 6 --to prism --output war
 _EXTENSIONS = {".pm": "prism", ".prism": "prism", ".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".csv": "csv"}
 
 
-@takes("game a b * output rule no_limit")
+@takes("game a b * output rule labels no_limit")
 def run(
     question: Question,
     to: Annotated[str | None, option("FORMAT", "prism, dot, graphml or csv.", FORMATS)] = None,

@@ -12,7 +12,7 @@ from ..question import Question, takes
 EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 
 
-@takes("game a b * pace plot title rule form digits exact bounds no_limit")
+@takes("game a b * pace plot title rule labels form digits exact bounds no_limit")
 def run(
     question: Question,
     at: Annotated[int | None, option("R", "The chances in, within and past R rounds.")] = None,

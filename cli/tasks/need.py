@@ -12,13 +12,14 @@ from ..question import Question, takes
 EXAMPLES = ("need war 6d6+d12", "need blood 6 --chance 80%")
 
 
-@takes("game * rule form digits exact bounds no_limit")
+@takes("game * rule labels form digits exact bounds no_limit")
 def run(
     question: Question,
     b: Annotated[str, argument("B", "The side to beat.")],
     chance: Annotated[str, option("P", "The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
 ) -> Answer:
     """The fewest ordinary dice that give A a chance."""
+    question.a = b  # so that a simulator takes sides
     game_type = question.game_type
     if "/" in b or ".." in b:
         raise InputError("`need` takes one side to beat. For several, run it for each, or use `table`.")

@@ -7,7 +7,7 @@ from ..question import Question, takes
 EXAMPLES = ("odds blood", "odds war 6 6d6+d12 --rule ties=free", 'odds destiny "Q K x" "K x x"')
 
 
-@takes("game a b * pace rule form digits exact bounds no_limit")
+@takes("game a b * pace rule labels form digits exact bounds no_limit")
 def run(question: Question) -> Answer:
     """Who wins, and how long it takes on average."""
     solution = markov.solve(question.played, bounds=question.bounded)

@@ -13,7 +13,7 @@ from ..question import Question, takes
 EXAMPLES = ("score threes.py --at-least 10", "score threes.py --plot score.png")
 
 
-@takes("game a b * plot title rule form digits exact bounds no_limit")
+@takes("game a b * plot title rule labels form digits exact bounds no_limit")
 def run(
     question: Question,
     at_least: Annotated[str | None, option("X", "The chance of a score of X or more.")] = None,

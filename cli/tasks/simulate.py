@@ -15,7 +15,7 @@ from ..question import Question, takes
 EXAMPLES = ("simulate blood --seed 1", "simulate war 4 6 --games 1000 --log games.csv")
 
 
-@takes("game a b games seed * rule form digits exact bounds no_limit")
+@takes("game a b games seed * rule labels form digits exact bounds no_limit")
 def run(
     question: Question,
     max_rounds: Annotated[int | None, option("R", "Give up on a game after R rounds.")] = None,

@@ -38,7 +38,8 @@ _SidesB = Annotated[str | None, argument("[B]", "Likewise, or `same` for equal s
 
 
 @takes(
-    "game a b vary * pace jobs plot output title side_names variant_names rule form digits exact bounds no_limit",
+    "game a b vary * pace jobs plot output title side_names variant_names "
+    "rule labels form digits exact bounds no_limit",
     TABLE_FORMATS,
     a=_SidesA,
     b=_SidesB,

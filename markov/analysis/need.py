@@ -42,7 +42,7 @@ def need(
     **settings: object,
 ) -> list[Record]:
     """A record for each opponent in `b`: the answer `a`, its `chance`, and the chance with `one_fewer` die."""
-    game_type = adapt_class(game, "need")
+    game_type = adapt_class(game, "need", takes_sides=True)
     with limited(progress, no_limit):
         return fewest_dice(game_type, b, chance, game_type.rules_type.of(settings.items()), bounds)
 

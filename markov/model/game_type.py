@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from importlib import import_module
 from inspect import Parameter
@@ -56,6 +57,7 @@ class GameType:
     readings: tuple[str, ...] = ()  # of the gaps in the rules
     unit = "holdings"  # what a side runs out of
     is_built_in = False
+    function: Any = None  # if the game is a simulator
 
     def __init__(self, cls: type, file: str | None = None) -> None:
         self.cls, self.file = cls, file  # the file is as the user named it
@@ -70,6 +72,12 @@ class GameType:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe
+
+    def as_asked(self, takes_sides: bool, labels: Mapping[str, str] = {}) -> "GameType":
+        """The same game for a question that gives two sides or none, and says which result each label stands for."""
+        if labels:
+            raise InputError(f"Labels are for a simulator's function, and {self.title} names its own outcomes.")
+        return self
 
     def part(self, name: str) -> Any:
         """One of the `Parts` of the game, or None."""

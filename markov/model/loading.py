@@ -1,4 +1,4 @@
-"""A game from a Python file, named as `file.py` or `file.py:Class`."""
+"""A game from a Python file, named as `file.py`, `file.py:Class` or `file.py:function`."""
 
 import codecs
 import inspect
@@ -6,7 +6,7 @@ import linecache
 import os
 import re
 import sys
-from types import ModuleType
+from types import FunctionType, ModuleType
 from zlib import crc32
 
 from ..errors import InputError, listed, quoted, suggestion
@@ -29,7 +29,7 @@ def names_a_file(name: str) -> bool:
 def games_in(name: str) -> list[str]:
     """The names that `load_game_type` takes for each game that this name may mean."""
     path, wanted = _parts_of(name)
-    found = [] if wanted else _own_games(_run(path)).values()
+    found = [] if wanted else list(_own_games(module := _run(path)).values()) or _simulators(module)
     return [f"{path}:{each}" for each in found] if len(found) > 1 else [name]
 
 
@@ -56,19 +56,39 @@ def _own_games(module: ModuleType) -> dict[type, str]:
 
 def load_game_type(name: str) -> GameType:
     path, wanted = _parts_of(name)
-    module = _run(path)
+    module = _run(path, wanted)
     games, found = _games(module), _own_games(module)
-    if wanted not in games and not found:
-        raise InputError(
-            f"{quoted(path, 200)} holds no game: a class with start(), and round(state, dice) or step(state). "
-            "`markov new blood mine.py` writes one to start from."
-        )
+    if isinstance(vars(module).get(wanted or ""), FunctionType) or not (found or wanted in games):
+        return _load_simulator(name, module)
     if wanted not in games and (wanted or len(found) > 1):
         names = list(found.values())
         cause = f"has no game {quoted(wanted)}.{suggestion(wanted, names)}" if wanted else "holds several games."
         raise InputError(f"{quoted(path, 200)} {cause} Name {listed(f'{path}:{each}' for each in names)}.")
     game_type = type_of(games[wanted] if wanted else next(iter(found)), name)
     game_type.recipe, game_type.file_variables = (load_game_type, (name,)), module.__variables__
+    return game_type
+
+
+def _simulators(module: ModuleType) -> list[str]:
+    from .functions import simulators_in
+
+    return list(simulators_in(module))
+
+
+def _load_simulator(name: str, module: ModuleType) -> GameType:
+    from .functions import SimulatorType, no_simulator
+
+    path, wanted = _parts_of(name)
+    if not isinstance(vars(module).get(wanted or ""), FunctionType):
+        found = _simulators(module)
+        if wanted and found:
+            fault = f"{quoted(path, 200)} has no function {quoted(wanted)}.{suggestion(wanted, found)}"
+            raise InputError(f"{fault} Name {listed(f'{path}:{each}' for each in found)}.")
+        if len(found) != 1:
+            raise no_simulator(path, found)
+        module = _run(path, wanted := found[0])
+    game_type = SimulatorType(vars(module)[str(wanted)], name)
+    game_type.recipe = load_game_type, (name,)
     return game_type
 
 
@@ -93,11 +113,13 @@ def _source(path: str) -> str:
         raise InputError(f"{quoted(path, 200)} is not text in UTF-8. Save it as that.") from None
 
 
-def _run(path: str) -> ModuleType:
+def _run(path: str, wanted: str | None = None) -> ModuleType:
     """Runs the file as a module, so that its `if __name__ == "__main__"` is passed over."""
     full_path, source = os.path.abspath(os.path.expanduser(path)), _source(path)
     # The name is the same in every process, so that workers can be sent the file's own values.
     name = f"markov_game_{crc32(os.fsencode(full_path)):x}_{crc32(source.encode(errors='replace')):x}"
+    simulator = wanted if wanted and re.search(rf"^def {re.escape(wanted)}\b", source, re.MULTILINE) else None
+    name += f"_{simulator}" if simulator else ""
     if name in sys.modules:
         return sys.modules[name]
     try:
@@ -110,7 +132,7 @@ def _run(path: str) -> ModuleType:
     module.__file__ = full_path
     vars(module)["__builtins__"] = builtins_for(os.path.dirname(full_path))
     try:
-        run_without_luck(source, full_path, vars(module))
+        run_without_luck(source, full_path, vars(module), simulator)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         if isinstance(error, ImportError) and error.name in _GONE:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from numbers import Integral
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError, quoted
@@ -37,7 +38,8 @@ class Model:
         self._shared: SidelessRounds | None = None  # rounds that other matchups follow too
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (make, (self.game_type, self.sides, self.settings)) if self.game_type.file else (Model, (self.game,))
+        is_made = self.game_type.file or self.game_type.function
+        return (make, (self.game_type, self.sides, self.settings)) if is_made else (Model, (self.game,))
 
     # What it is made from
 
@@ -142,7 +144,10 @@ class Model:
         self.start()  # which may set up what the rounds read
         from .rounds.follow import Rounds
 
-        return Rounds(self._whole, self.is_users, **self._choices)
+        rounds = Rounds(self._whole, self.is_users, **self._choices)
+        if self.game_type.function:
+            self.game.prepare(rounds, self.blame)
+        return rounds
 
     @property
     def rounds(self) -> "Rounds | None":
@@ -157,7 +162,7 @@ class Model:
         """Raise the error as a fault in that method of the game, with its line. `step` stands for `round` too."""
         own = getattr(self._whole, "round" if method == "step" and self.rolls_dice else method)
         in_file, cls = bool(self.game_type.file), type(self.game)
-        if not state or isinstance(origin(state[0]), Inner):
+        if not state or self.game_type.function or isinstance(origin(state[0]), Inner):
             blame(error, own, in_file)
         # The library's own step may fail in a subclass, where no line of the user's is running.
         inherited = f"{cls.__name__} has a state that its parent's rules cannot take under these settings"
@@ -202,7 +207,11 @@ class Model:
 
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
-        if self.rolls_dice and self.game_type.has_sides and not hasattr(self.game, "about"):
+        if (
+            self.rolls_dice
+            and self.game_type.has_sides
+            and not (self.game_type.function or hasattr(self.game, "about"))
+        ):
             from .rounds.sideless import shared_rounds
 
             self._shared = shared_rounds(self.game, self.game_type, self.settings)
@@ -232,8 +241,14 @@ class Model:
     def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
         """Refuse a game in which something grows without end, given the states so far and those after each."""
         from .rounds.growth import require_no_endless_state
+        from .rounds.scripts import RollsOnAndOn
 
-        require_no_endless_state(self._whole, "round" if self.rounds else "step", states, targets)
+        try:
+            require_no_endless_state(self._whole, "round" if self.rounds else "step", states, targets)
+        except RollsOnAndOn:
+            if self.rounds:
+                self.rounds.forget_what_grows()
+            raise
 
     # What its states mean to a player
 
@@ -328,19 +343,30 @@ def adapt(game: object) -> Model:
     """The model of whatever a task was given as its game."""
     if isinstance(game, Model):
         return game
+    if is_a_function(game):
+        kind = adapt_class(game, "")
+        return make(kind, kind.read_matchup(None, None), kind.rules_type())
     if isinstance(game, type) or not is_game(game):
         hint = f" Did you mean {game.__name__}()?" if isinstance(game, type) and is_game(game) else ""
         raise InputError(
-            "A game is an object with the methods start() and step(state) or round(state, dice), such as "
-            f"DiceWar(10, 10); {quoted(game)} is not.{hint}"
+            "A game is a function that plays one, or an object with the methods start() and step(state) or "
+            f"round(state, dice), such as DiceWar(10, 10); {quoted(game)} is not.{hint}"
         )
     return Model(game)
 
 
-def adapt_class(cls: object, task: str) -> GameType:
+def is_a_function(game: object) -> bool:
+    return isinstance(game, FunctionType | MethodType | partial)
+
+
+def adapt_class(cls: object, task: str, takes_sides: bool = False) -> GameType:
     """The record of whatever a task was given as a game's class."""
     if isinstance(cls, GameType):
         return cls
+    if is_a_function(cls):
+        from .functions import SimulatorType
+
+        return SimulatorType(cls, takes_sides=takes_sides)
     if not (isinstance(cls, type) and is_game(cls)):
         raise InputError(f"{task} takes the class of a game, such as BloodDice, and the settings as keywords.")
     return type_of(cls)

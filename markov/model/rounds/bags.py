@@ -261,7 +261,7 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
 
 def commuted(site: Site, *sums: Any) -> None:
     """Check that what a loop has added to is the same in any order."""
-    if not all(type(each) in _EXACT or type(each) is Bag for each in sums):
+    if not all(type(each) in _EXACT or type(each) is Bag or vars(type(each)).get("commutes") for each in sums):
         site.seen()
 
 

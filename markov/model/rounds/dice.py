@@ -36,6 +36,7 @@ class Dice:
 
     def __init__(self, values: Values | None = None) -> None:
         self._values, self._source = values or Values(), Answers()
+        self._plan: Any = None  # by which a simulator's result is read
         self._has_shuffled = False  # whether some way has put a whole list in order, for all to see
 
     def __repr__(self) -> str:

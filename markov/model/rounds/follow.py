@@ -13,12 +13,14 @@ from ..faults import USUAL_CAUSES
 from ..inner import FORGOTTEN, Ended, Snapshot, StartAgainError, own
 from ..steps import Chance, Choice, ChoiceInTurn, End, Step
 from .bags import Bag
+from .counters import Log
 from .dice import Dice
 from .folding import Region, Spread, settled
 from .luck import as_the_only_luck, other_luck
-from .machine import BEGAN, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
+from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
 from .outside import is_a_generator_of_luck
+from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
 from .scripts import RollsOnAndOn, TooManyWaysError
@@ -42,7 +44,11 @@ class Rounds:
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
-        for each in self.plan.dice, *self.outside.objects.values():
+        self.plan.dice._plan, self._passes = self.plan, None
+        if name := getattr(self.game, "simulators_name", None):
+            self.plan.is_a_function = self.plan.has_counters = True
+            self._passes = Passes(self.plan, name, self.outside.functions)
+        for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
         self._as_at_first, self._given = Values(), dict[Any, Any]()
         self._as_at_first.outside = self.values.outside
@@ -54,6 +60,7 @@ class Rounds:
     def begin_anew(self) -> None:
         plan = self.plan
         wanted = {WORLD: plan.world, BEGAN: plan.remembers or plan.is_late, ROLLED: plan.is_late, UNTIMED: plan.is_late}
+        wanted[COUNTED] = bool(plan.results)
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
         self.machine.is_watchful = self.is_users and self.outside.may_be_assigned(plan.vocabulary.nodes)
@@ -78,7 +85,7 @@ class Rounds:
         self._is_following = True
         try:
             luck = as_the_only_luck(self.plan.dice, self.outside.homes.values()) if self.is_users else nullcontext()
-            with luck, self._replanning():
+            with luck, self._passes.marked() if self._passes else nullcontext(), self._replanning():
                 yield
         finally:
             self._is_following = False
@@ -124,6 +131,11 @@ class Rounds:
             self._memory = name
             self.plan.change(world=[*self.plan.world, watch])
 
+    def forget_what_grows(self) -> None:
+        """Try again with counters and logs, unless that has been tried."""
+        if not self.plan.has_counters:
+            self.plan.change(has_counters=True)
+
     def doubt(self, fault: str) -> NoReturn:
         """Real play has gone another way than the chain. Merge less, or refuse."""
         plan = self.plan
@@ -138,11 +150,18 @@ class Rounds:
     # States
 
     def first_states(self, starts: Iterable[Any]) -> list[Any]:
-        """The chain's states for those from which it is explored. An empty list in one may be a bag."""
+        """The chain's states for those from which it is explored. An empty list in one may be a bag or a log."""
 
-        def bag(number: int) -> Bag | None:
-            site = self.plan.site(number)
-            return Bag(site) if site and self.machine.programs.has_bags and not self.plan.is_whole else None
+        def bag(number: int) -> Bag | Log | None:
+            if not self.machine.programs.has_bags or self.plan.is_whole:
+                return None
+            if (
+                self.plan.has_counters
+                and not hasattr(self.game, "holdings")
+                and (log := self.plan.site(("log", number)))
+            ):
+                return Log(log)
+            return Bag(site) if (site := self.plan.site(number)) else None
 
         self.starts = list(map(own, starts))
         states = [self.frozen(start, empty=bag) for start in self.starts]
@@ -255,7 +274,7 @@ class Rounds:
         if here[0] is self.machine.finish:
             target = self._state_at(here, state)
             return target.end if type(target) is Ended else Chance({target: 1}, 0)
-        rounds = int(not self.plan.is_late and self.takes_time(here, law))
+        rounds = int(not (self.plan.is_late or self.plan.is_a_function) and self.takes_time(here, law))
         if law and law.decision:
             return Chance({Midround(here): 1}, rounds)
         return self._onward(here, law, state, rounds)

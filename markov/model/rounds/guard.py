@@ -88,6 +88,7 @@ class _Passed(NamedTuple):
     here: Place
     answers: tuple[Any, ...]
     points: Points
+    time: int
     is_reordered: bool
 
 
@@ -152,7 +153,13 @@ class Guard:
                 for node in live_round(rounds, variables, source):
                     rounds.look_outside()
                     passed.append(
-                        _Passed(node.frozen(variables), tuple(source.answers), source.points, source.is_reordered)
+                        _Passed(
+                            node.frozen(variables),
+                            tuple(source.answers),
+                            source.points,
+                            source.time,
+                            source.is_reordered,
+                        )
                     )
                     tick()
             except _EnoughError:
@@ -163,18 +170,22 @@ class Guard:
             if later != result or source.waiting:
                 rounds.doubt(f"first {quoted(shown(own(result)), 80)}, and then {quoted(shown(own(later)), 80)}")
             self._check_blocks(passed, luck.points if is_whole else None)
+            if is_whole and luck.time != sum(
+                last.time for first, last in pairwise(passed) if type(first.here[0]) is Run
+            ):
+                rounds.doubt("two lengths")
             if is_whole:
                 state = self._check_the_chain(state, passed)
 
     def _check_blocks(self, passed: list[_Passed], points: Points) -> None:
         rounds, scored = self._rounds, None
         self._dull += 1
-        for (here, *_), (after, answers, gained, is_reordered) in pairwise(passed):
+        for (here, *_), (after, answers, gained, time, is_reordered) in pairwise(passed):
             self._work += 1
             if not isinstance(node := here[0], Run):
                 continue
-            if gained is not None:
-                after, scored = (rounds.machine.gain(after[0], gained), *after[1:]), (scored or 0) + gained
+            if gained is not None or time:
+                after, scored = (rounds.machine.gain(after[0], gained, time), *after[1:]), (scored or 0) + (gained or 0)
             is_new, checked = here not in self._met, self._met.setdefault(here, set())
             if (answers, after) in checked:
                 continue

@@ -1,12 +1,20 @@
-"""Luck that does not come from `dice`. While a game's code runs, `random` is the dice, and all else is refused."""
+"""Luck that does not come from `dice`. While a game's code runs, `random` is the dice, and all else is refused.
 
+Nor does it print, log, sleep or ask for input, since it is run many times and out of order.
+"""
+
+import io
+import logging
 import os
 import pickle
 import random
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
+from itertools import count
 from threading import RLock
 from types import FrameType
 from typing import Any, NoReturn
@@ -19,7 +27,8 @@ from .scripts import Answers
 
 AS_DICE = ("randint", "randrange", "choice", "choices", "sample", "shuffle", "random", "uniform")
 _OTHER = ("gauss", "normalvariate", "expovariate", "triangular", "betavariate", "binomialvariate", "randbytes")
-_MOST_BITS = 20
+_OFTEN = 1009  # calls, after which NumPy's generators are looked at
+_MOST_BITS, _SLEEP = 20, time.sleep
 _BEFORE_THE_FIRST_ROUND = (
     "The game takes luck from `random` or NumPy before its first round, where it cannot be followed. Do that in "
     "`round`, from a state that stands for the beginning; or return a Chance from `step`."
@@ -58,7 +67,7 @@ def _ask(dice: Dice, name: str, *arguments: Any, **keywords: Any) -> Any:
         return dice.randrange(*arguments)
     if name == "getrandbits" and arguments[0] <= _MOST_BITS:
         return dice.randrange(1 << arguments[0])
-    if name != "seed":
+    if name not in ("seed", "sleep", "handle"):
         dice._source.halt(other_luck(name))
     return None
 
@@ -83,6 +92,24 @@ class StandIn:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StandIn, (self.name, self.original)
+
+
+class _Muted:
+    """Takes the place of a standard stream, which for a game goes nowhere."""
+
+    def __init__(self, original: Any) -> None:
+        self._original = original
+
+    def __getattr__(self, name: str) -> Any:
+        dice = _dice_of(sys._getframe(1))
+        if dice and name.startswith("read"):
+            dice._source.halt(InputError("The game asks for input(). Give it a rule to play by, or a parameter."))
+        return getattr(_Nowhere() if dice else self._original, name)
+
+
+class _Nowhere(io.StringIO):
+    def reconfigure(self, **_: object) -> None:
+        """As a script may do to its output."""
 
 
 def dice_method(function: Any) -> str | None:
@@ -110,9 +137,15 @@ def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterat
             for owner in (random.SystemRandom, random.Random, random) if _users == 1 else ():
                 _replace(owner, name)
         _replace(os, "urandom")
+        _replace(time, "sleep")
+        _replace(logging.Logger, "handle")
+        for name in ("stdin", "stdout") if _users == 1 else ():
+            _undo.append(partial(setattr, sys, name, getattr(sys, name)))
+            setattr(sys, name, _Muted(getattr(sys, name)))
         for home in homes:
             for name, value in list(home.items()):
-                if isinstance(getattr(value, "__self__", None), random.Random) and type(value).__module__ == "builtins":
+                is_luck = isinstance(getattr(value, "__self__", None), random.Random)
+                if (is_luck and type(value).__module__ == "builtins") or value is _SLEEP:
                     home[name] = StandIn(value.__name__, value)
                     _undo.append(lambda home=home, name=name, value=value: home.update({name: value}))  # type: ignore[misc]
     token = _DICE.set(dice)
@@ -140,12 +173,26 @@ class _NoLuck(Answers):
 
 def refusing_luck(call: Callable[[], Any], home: dict[str, Any]) -> Any:
     """The result of a constructor, of `start` or of loading, which would give the odds of one deal if it used luck."""
-    dice, before = Dice(), _numpys_luck(home)
-    with as_the_only_luck(dice, [home]):
-        result = dice._run(_NoLuck(), call, ())
-    now = _numpys_luck(home)
-    if any(now.get(key, state) != state for key, state in before.items()):
-        raise LuckError(_BEFORE_THE_FIRST_ROUND)
+    dice, before, events = Dice(), _numpys_luck(home), count(1)
+
+    def require_none() -> None:
+        now = _numpys_luck(home)
+        if any(now.get(key, state) != state for key, state in before.items()):
+            raise LuckError(_BEFORE_THE_FIRST_ROUND)
+
+    def now_and_then(frame: FrameType, *_: object) -> None:
+        if not next(events) % _OFTEN and runs_users_code(frame):
+            require_none()
+
+    profile = sys.getprofile()
+    if before and not profile:  # a loop of trials is not to be waited for
+        sys.setprofile(now_and_then)
+    try:
+        with as_the_only_luck(dice, [home]):
+            result = dice._run(_NoLuck(), call, ())
+    finally:
+        sys.setprofile(profile)
+    require_none()
     return result
 
 

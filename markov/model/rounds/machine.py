@@ -30,6 +30,7 @@ Join: TypeAlias = Callable[[Place], Place]  # is given a place with a way's new 
 BLANK = Snapshot(None)  # a variable that is carried past, whatever its value
 # The variables of the round as a whole.
 STATE, WORLD, BEGAN, ROLLED, UNTIMED, SHOWN = "state", "world", "began", "rolled", "untimed", "shown"
+COUNTED = "counted"
 
 NO_STATES = NoneType, Chance, Choice
 _DEEPEST = 50  # calls within calls
@@ -77,7 +78,7 @@ class Node:
         machine.nodes[path] = self
 
     def touch(self, names: Iterable[str]) -> None:
-        self.keyed = sorted({self.index[name] for name in (*names, WORLD, SHOWN) if name in self.index})
+        self.keyed = sorted({self.index[name] for name in (*names, WORLD, SHOWN, COUNTED) if name in self.index})
         self.key = itemgetter(1, *self.keyed)
 
     def law(self, here: Place) -> Law:
@@ -124,12 +125,11 @@ class Node:
 
 
 class Gain(Node):
-    """Counts some points on the way to another node."""
+    """Counts some points, or a simulator's rounds, on the way to another node."""
 
-    rounds = 0
-
-    def __init__(self, then: Node, points: Points) -> None:
-        super().__init__(then.machine, (then.path, points), then.rank, then.live)
+    def __init__(self, then: Node, points: Points, rounds: int) -> None:
+        super().__init__(then.machine, (then.path, points, rounds), then.rank, then.live)
+        self.rounds = rounds
         self.then, self.points, self.regions, self.line, self.call = then, points, then.regions, then.line, then.call
 
 
@@ -157,6 +157,8 @@ class Run(Node):
         (inputs, run, exits), machine, call = self._runner, self.machine, self.call
         if WORLD in changed:
             machine.write_world(changed[WORLD])
+        if machine.counts:
+            machine.plan.dice._source.counted = changed.setdefault(COUNTED, fixed.get(COUNTED))
         number, payload, values = run(*[changed[name] if name in changed else fixed[name] for name in inputs])
         way_out, names = exits[number]
         if names:
@@ -203,10 +205,10 @@ class Run(Node):
                 raise Replan
         if target is None:
             return None
-        if (source.is_untimed or source.has_dealt) and not machine.plan.is_late:
+        if (source.is_untimed or source.has_dealt) and not (machine.plan.is_late or machine.plan.is_a_function):
             machine.plan.change(is_late=True)
-        if source.points is not None:
-            target = machine.gain(target, source.points)
+        if source.points is not None or source.time:
+            target = machine.gain(target, source.points, source.time)
         names = tuple(changed)
         join, taken = self._routes.get((target, names)) or self.route(target, names)
         return join, (target, *machine.frozen(target, taken, changed))
@@ -340,6 +342,7 @@ class Machine:
         self.region, self.look_outside = region, look_outside
         self.nodes: dict[Hashable, Node] = {}
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
+        self.counts = COUNTED in carried
         self.is_watchful = False  # whether a run may undo what the one before it has changed outside
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])
@@ -352,8 +355,8 @@ class Machine:
         variables.update((self._first.prefix + name, value) for name, value in own.items())
         return self._first.entry
 
-    def gain(self, then: Node, points: Points) -> Node:
-        return self.nodes.get((then.path, points)) or Gain(then, points)
+    def gain(self, then: Node, points: Points, rounds: int) -> Node:
+        return self.nodes.get((then.path, points, rounds)) or Gain(then, points, rounds)
 
     def read_world(self) -> list[list[Any]]:
         return [watch.read() for watch in self.plan.world]
@@ -369,6 +372,8 @@ class Machine:
             changed[WORLD] = self.read_world()
         if SHOWN in changed:
             changed[SHOWN] = (*changed[SHOWN], *(source.shown or ()))
+        if self.counts:
+            changed[COUNTED] = source.counted
         changed.update(
             (name, 1) for name, is_so in ((ROLLED, source.has_rolled), (UNTIMED, source.is_untimed)) if is_so
         )

@@ -31,7 +31,7 @@ def is_a_games(thing: Any) -> bool:
     """Whether a function, a class or a module is a game's own: the user's, or one of our rule books."""
     name = getattr(thing, "__name__" if isinstance(thing, ModuleType) else "__module__", None) or ""
     if name.startswith("markov."):
-        return name.endswith((".rulebook", ".bugs")) or name.startswith("markov.examples.")
+        return name.endswith((".rulebook", ".bugs", ".rounds.simulator")) or name.startswith("markov.examples.")
     code = getattr(thing, "__code__", None)
     file = code.co_filename if code else getattr(sys.modules.get(name, thing), "__file__", None)
     return is_users(file) if isinstance(file, str) else name not in sys.builtin_module_names

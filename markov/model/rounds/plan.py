@@ -11,6 +11,8 @@ from .outside import Watch
 from .values import Values
 from .vocabulary import Vocabulary
 
+LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
+
 
 class Replan(BaseException):
     """The plan has changed, so all that was found by it is void."""
@@ -23,6 +25,9 @@ class Plan:
     vocabulary: Vocabulary
     is_whole: bool = False  # whether each round is run from its beginning for every way, with nothing merged
     has_bags: bool = True
+    has_counters: bool = False
+    is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
+    has_passes: bool = False  # whether that has a loop that uses luck
     trusts_caches: bool = True
     is_late: bool = False  # whether a round's time is known only at its end
     remembers: bool = False  # whether a place keeps the state in which its round began
@@ -31,6 +36,7 @@ class Plan:
     captured: set[str] = field(default_factory=set)  # the variables that outlive a block in a closure
     world: list[Watch] = field(default_factory=list)  # what the round changes outside its state
     caches: list[Watch] = field(default_factory=list)  # and what it changes unheeded
+    trees: dict[CodeType, Any] = field(default_factory=dict)  # of the functions whose loops are marked
     sites: dict[Hashable, "Site"] = field(default_factory=dict)
     is_final: bool = False  # whether something that has been found by it is in use
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
@@ -39,6 +45,17 @@ class Plan:
         vars(self).update({} if self.is_final else values, is_stale=True)
         raise Replan
 
+    def returned(self, place: int) -> "Site | None":
+        """That of the counter or log which a simulator has at this place in its result."""
+        return next((site for site in self.results if site.bit == 1 << place), None)
+
+    def returns(self, role: str) -> bool:
+        return any(site.role is role for site in self.results)
+
+    @property
+    def results(self) -> list["Site"]:
+        return [site for site in self.sites.values() if site.role] if self.has_bags and not self.is_whole else []
+
     def site(self, key: Hashable, line: str = "") -> "Site | None":
         """The site, unless its order is known to matter."""
         site = self.sites.get(key) or self.sites.setdefault(key, Site(self, line))
@@ -46,15 +63,20 @@ class Plan:
 
 
 class Site(Snapshot):
-    """A place in the game's code that makes a list, or goes through one, in an order that may not matter."""
+    """A place in the game's code that makes a list, or goes through one, in an order that may not matter.
 
-    __slots__ = ("is_ordered", "line", "plan")
+    A counter and a log have one too, which `is_ordered` once they have been read.
+    """
+
+    __slots__ = ("bit", "is_ordered", "line", "modulus", "plan", "role")
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
-        self.is_ordered = False
+        self.is_ordered, self.modulus = False, 1
+        self.role: str | None = None  # if it is returned
+        self.bit = 0  # for its place in the result
 
     def seen(self) -> NoReturn:
         """Its order does matter."""
-        self.is_ordered = not self.plan.is_final
+        self.is_ordered, self.role = not self.plan.is_final, None
         self.plan.change()

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
+from ...limits import tick
 from ..inner import Points, StartAgainError, own
 from ..random_source import RandomSource
 from .folding import Region, settled
@@ -11,6 +13,8 @@ from .follow import Rounds
 from .machine import BEGAN, ROLLED, STATE, WORLD, Node, Place, Run
 from .midround import Midround
 from .scripts import Answers, Asked, RealLuck
+
+_REHEARSALS, _BLOCKS = 3, 20_000  # games, and the most blocks in each
 
 
 def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> Iterator[Node]:
@@ -29,6 +33,20 @@ def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> It
             source.begin()
             source.answers = []
             node = rounds.plan.dice._run(source, node.played, ({}, variables))
+
+
+def rehearse(rounds: Rounds, start: Any) -> None:
+    """Play a simulator a few times, block by block, so that its plan has mostly settled before it is used."""
+    source, games = RealLuck(RandomSource(0), lambda _: 0), 0
+    while rounds.plan.is_a_function and games < _REHEARSALS:
+        with suppress(StartAgainError), rounds.following():
+            source.begin()
+            rounds.outside.restore()
+            variables = rounds.variables_for(rounds.frozen(start), rounds.machine)
+            for _ in islice(live_round(rounds, variables, source), _BLOCKS):
+                rounds.look_outside()
+                tick()
+            games += 1
 
 
 class Player:
@@ -60,6 +78,8 @@ class Player:
         source.answers = []
         result = rounds.plan.dice._run(source, rounds.game.round, (state, rounds.plan.dice))
         rounds.require_a_state(result)
+        if rounds.plan.is_a_function:
+            return result, source.time, source.points
         is_timed = source.has_rolled or (bool(source.answers) and self._could_roll(before))
         return result, int(is_timed and not source.is_untimed), source.points
 

@@ -9,6 +9,7 @@ from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 from .blocks import Block, Exit, compiled_block, find_live_variables, split_where_ways_may_meet
+from .counters import WithCounters, WithLogs
 from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan
@@ -37,7 +38,7 @@ class Programs:
 
     def __init__(self, plan: Plan, keeps_all: bool = False) -> None:
         self.plan, self.keeps_all, self.has_bags = plan, keeps_all, makes_bags(plan)
-        self.trees: dict[CodeType, ast.FunctionDef] = {}  # of the functions that generated code defines
+        self.trees = dict(plan.trees)  # of the functions that generated code defines
         self._programs: dict[tuple[CodeType, int], Program | None] = {}
         self._twins: dict[tuple[CodeType, int], CodeType] = {}
         self._made: dict[FunctionType, FunctionType] = {}
@@ -89,6 +90,18 @@ class Programs:
         tree = self._tree(function)
         return Program(self, function, tree) if tree and plan.vocabulary.has_luck(tree) else None
 
+    def rewrite(self, scope: Scope, tree: ast.FunctionDef, drops_prints: bool) -> None:
+        """Change a function's tree so that it uses stand-ins."""
+        has_counters = self.has_bags and self.plan.has_counters
+        if drops_prints:
+            WithoutLogs(scope, tree).generic_visit(tree)
+        if has_counters:
+            WithLogs(scope).generic_visit(tree)
+        if self.has_bags:
+            WithBags(scope, tree, self.twin).generic_visit(tree)
+        if has_counters:
+            WithCounters(scope).generic_visit(tree)
+
     def twin(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Call a function as it is when it is rewritten for bags."""
         if type(function) is MethodType:
@@ -101,7 +114,7 @@ class Programs:
         if (key := (code := function.__code__, id(function.__globals__))) not in self._twins:
             self._twins[key] = code
             if tree := self._tree(function):
-                WithBags(Scope(self.plan, function, tree), tree, self.twin).generic_visit(tree)
+                self.rewrite(Scope(self.plan, function, tree), tree, drops_prints=self.plan.has_counters)
                 self._twins[key] = self.noted(compiled(code, tree.args, tree.body, code.co_freevars), tree)
         twin = function if self._twins[key] is code else _with_code(function, self._twins[key])
         return self._made.setdefault(function, twin) if id(function) in self.plan.values.outside else twin
@@ -141,9 +154,7 @@ class Program:
             if isinstance(node, ast.Call) and ast.unparse(node) == "super()" and self._parameters:
                 node.args = expression(f"__class__, {self._parameters[0]}", node).elts
         scope = Scope(plan, function, tree)
-        WithoutLogs(scope, tree).generic_visit(tree)
-        if programs.has_bags:
-            WithBags(scope, tree, programs.twin).generic_visit(tree)
+        programs.rewrite(scope, tree, drops_prints=True)
         lowering = Lowering(scope, tree, file.unsteady)
         self.blocks, self.entry = lowering.blocks, lowering.blocks[0]
 

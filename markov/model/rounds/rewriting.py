@@ -45,25 +45,27 @@ class Scope:
         meaning = self.meaning(call.func)
         return meaning if any(meaning is fold for fold in FOLDS) else None
 
-    def site(self, node: Any) -> Site | None:
+    def site(self, node: Any, kind: str = "") -> Site | None:
         file = self.function.__code__.co_filename
-        key = file, type(node).__name__, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
-        return self.plan.site(key, place(file, node.lineno))
+        key = file, kind or type(node).__name__, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
+        return self.plan.site(key, "" if kind else place(file, node.lineno))
 
 
 def makes_bags(plan: Plan) -> bool:
     """Whether any of the game's code has a site."""
     vocabulary = plan.vocabulary
     nodes = (node for tree in filter(vocabulary.has_luck, vocabulary.trees) for node in ast.walk(tree))
+    if plan.has_counters:
+        return plan.has_bags
     return plan.has_bags and any(
-        _is_empty(node)
+        is_empty(node)
         or last_name(node) in ("choices", "sample", "shuffle", "append")
         or (isinstance(node, ast.ListComp | ast.GeneratorExp) and vocabulary.lucky_calls(node))
         for node in nodes
     )
 
 
-def _is_empty(node: ast.AST) -> bool:
+def is_empty(node: ast.AST) -> bool:
     return isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and not node.elts
 
 
@@ -100,7 +102,7 @@ def _given_constants(node: ast.Assign) -> list[ast.expr]:
     if isinstance(pairs[0][0], ast.Tuple) and isinstance(node.value, ast.Tuple):
         pairs = list(zip(pairs[0][0].elts, node.value.elts, strict=False))
     is_alone = len(node.targets) == 1
-    return [target for target, value in pairs if isinstance(value, ast.Constant) or (is_alone and _is_empty(value))]
+    return [target for target, value in pairs if isinstance(value, ast.Constant) or (is_alone and is_empty(value))]
 
 
 class WithBags(ast.NodeTransformer):
@@ -124,7 +126,7 @@ class WithBags(ast.NodeTransformer):
         self.generic_visit(node)
         values = node.value.elts if isinstance(node.value, ast.Tuple) else (whole := [node.value])
         for index, value in enumerate(values):
-            if self._is_lucky and _is_empty(value) and (site := self._scope.site(value)):
+            if self._is_lucky and is_empty(value) and (site := self._scope.site(value)):
                 values[index] = expression("BAG(SITE)", value, BAG=bags.Bag, SITE=site)
         node.value = node.value if isinstance(node.value, ast.Tuple) else whole[0]
         return node

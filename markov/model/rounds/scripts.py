@@ -58,6 +58,8 @@ class Answers:
         self.has_rolled = self.is_untimed = self.is_used = self.has_dealt = False
         self.is_reordered = False  # whether real play and a script ask otherwise
         self.points: Points = None
+        self.time = 0  # the rounds that a simulator has counted
+        self.counted = 0  # a bit for each of its returned counters that has begun
         self.halted: Asked | BaseException | None = None  # it is kept, since a bare `except` may catch `Halt`
 
     def luck(self, request: Request, number: int, weights: Any) -> Any:

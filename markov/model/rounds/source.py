@@ -183,13 +183,19 @@ def compiled(
         inner.args.args = list(map(ast.arg, signature))
     inner.body = body
     module = ast.fix_missing_locations(ast.Module([outer], []))
-    things = {node.value: node.thing for node in ast.walk(module) if isinstance(node, Embedded)}
+    codes = codes_in(compiled_again(module, like.co_filename))
+    code = embedding(next(each for each in codes if each.co_name == "_inner_"), module)
+    return code.replace(co_name=like.co_name, co_qualname=like.co_qualname)
 
-    def embedding(each: Any) -> Any:
+
+def embedding(code: CodeType, tree: ast.AST) -> CodeType:
+    """Some code with the objects that are `Embedded` in its tree."""
+    things = {node.value: node.thing for node in ast.walk(tree) if isinstance(node, Embedded)}
+
+    def filled(each: Any) -> Any:
         if isinstance(each, CodeType):
-            return each.replace(co_consts=tuple(map(embedding, each.co_consts)))
+            return each.replace(co_consts=tuple(map(filled, each.co_consts)))
         return things.get(each, each) if type(each) is str else each
 
-    codes = codes_in(compiled_again(module, like.co_filename))
-    code: CodeType = embedding(next(each for each in codes if each.co_name == "_inner_"))
-    return code.replace(co_name=like.co_name, co_qualname=like.co_qualname)
+    found: CodeType = filled(code)
+    return found

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..faults import take_for_users
 from .outside import Outside
-from .source import tree_of
+from .source import last_name, tree_of
 from .vocabulary import Vocabulary
 
 
@@ -19,8 +19,15 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     outside = Outside(roots)
     if is_users and _has_done_what_is_put_off(outside):
         outside = Outside(roots)
-    vocabulary = Vocabulary("round", outside.functions, outside.homes.values())
-    return (Outside(roots, logs) if (logs := outside.names & vocabulary.only_written) else outside), vocabulary
+    vocabulary = Vocabulary({"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values())
+    logs = outside.names & vocabulary.only_written
+    if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
+        logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
+    return (Outside(roots, logs) if logs else outside), vocabulary
+
+
+def _assigned(node: Any) -> list[Any]:
+    return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
 def _has_done_what_is_put_off(outside: Outside) -> bool:

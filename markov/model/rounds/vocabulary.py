@@ -29,11 +29,11 @@ _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
 class Vocabulary:
-    """That of these functions, of which `root` is the one that is called."""
+    """That of these functions, of which those named in `roots` are called."""
 
-    def __init__(self, root: str, functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]]) -> None:
+    def __init__(self, roots: set[str], functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]]) -> None:
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
-        for function in _in_use(root, list(functions)):
+        for function in _in_use(roots, list(functions)):
             if tree := tree_of(function):
                 self._define(tree, function.__qualname__)
             elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
@@ -47,7 +47,7 @@ class Vocabulary:
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
 
-        self._lucky, self._inert = set[str](), set(self._defined)
+        self._lucky, self._inert = {"the_simulator"}, set(self._defined)
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
         while fewer := {name for name in self._inert if not all(map(self._is_an_inert_function, self._defined[name]))}:
@@ -62,6 +62,19 @@ class Vocabulary:
             self._defined[node.name].append(node)
         if tree.name in ("__init__", "__post_init__") and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
+
+    def named(self, name: str) -> list[Any]:
+        return list(self._defined.get(name, ()))
+
+    def called_from(self, nodes: Iterable[ast.AST], at_once: bool = False) -> list[Any]:
+        """The functions that some code may call: `at_once`, or also through others."""
+        waiting, found = list(nodes), list[Any]()
+        while waiting:
+            for call in (node for node in ast.walk(waiting.pop()) if isinstance(node, ast.Call)):
+                new = [tree for tree in self.named(last_name(call.func)) if tree not in found and self.is_defined(call)]
+                found += new
+                waiting += () if at_once else new
+        return found
 
     def is_defined(self, call: ast.Call) -> bool:
         """Whether it may call one of the game's own functions."""
@@ -159,9 +172,9 @@ def appended_to(node: Any) -> ast.expr | None:
     return None
 
 
-def _in_use(root: str, functions: list[FunctionType]) -> list[FunctionType]:
+def _in_use(roots: set[str], functions: list[FunctionType]) -> list[FunctionType]:
     """All but the methods that nothing calls."""
-    names, found = {root}, list[FunctionType]()
+    names, found = set(roots), list[FunctionType]()
 
     def is_called(function: FunctionType) -> bool:
         owner, _, name = function.__qualname__.rpartition(".")

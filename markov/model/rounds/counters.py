@@ -1,0 +1,244 @@
+"""A counter or a log is no part of the state until it is read.
+
+As with a bag, a stand-in takes `+=` or `append` and refuses all else, and a refusal marks its site, which from then on
+keeps the real thing. A count that is read only modulo n keeps that much. One that a simulator returns is paid out as it
+grows, as time or as a score.
+"""
+
+import ast
+from dataclasses import dataclass
+from math import lcm
+from typing import Any, NoReturn
+
+from ...errors import InputError
+from .bags import Unknown, each
+from .plan import SCORE, Site
+from .rewriting import Scope, is_empty
+from .source import SCOPES, expression, last_name, statements
+from .vocabulary import appended_to
+
+_WHOLE, _LARGEST_MODULUS = (int, bool), 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Residue:
+    """What a snapshot keeps of a count."""
+
+    value: int
+    modulus: int
+
+    def __add__(self, amount: int) -> "Residue":
+        return Residue((self.value + amount) % self.modulus, self.modulus)
+
+    def __sub__(self, amount: int) -> "Residue":
+        return self + -amount
+
+    def __mod__(self, divisor: int) -> int:
+        return self._refuse() if self.modulus % divisor else self.value % divisor
+
+    def __repr__(self) -> str:
+        return "any" if self.modulus == 1 else f"{self.value} mod {self.modulus}"
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InputError("This count grows without end, so its value is not kept. Cap it, or do not read it here.")
+
+    __bool__ = __lt__ = __gt__ = __le__ = __ge__ = __index__ = _refuse
+
+
+class Count(Unknown):
+    """A whole number that has only been added to.
+
+    If it is to be returned, it has been paid out but for what is `owed`. That holds only for the latest value, which
+    is the one whose `token` is not empty.
+    """
+
+    __slots__ = ("_owed", "_token", "_value")
+    commutes = True  # it can be added to in any order
+
+    def __init__(self, site: Site, value: Any, owed: int = 0, token: list[int] | None = None) -> None:
+        self._site, self._value, self._owed, self._token = site, value, owed if site.role else 0, token
+
+    def reduced(self, in_order: bool) -> Any:
+        if in_order:
+            return self._value
+        return _Thawed, self._site, self._value % self._site.modulus, self._owed, self._token
+
+    def __add__(self, amount: Any) -> Any:
+        if type(amount) not in _WHOLE:
+            return NotImplemented if type(amount) is Step else self._refuse()
+        return Count(self._site, self._value + amount, self._owed + amount, self._token)
+
+    __radd__ = __iadd__ = __add__
+
+    def __sub__(self, amount: Any) -> Any:
+        return self + -amount
+
+    def __mod__(self, divisor: Any) -> Any:
+        site = self._site
+        if type(divisor) is not int or not 0 < lcm(divisor, site.modulus) <= _LARGEST_MODULUS:
+            self._refuse()
+        if site.modulus % divisor:
+            site.modulus = lcm(divisor, site.modulus)
+            site.plan.change()
+        return self._value % divisor
+
+    def __format__(self, style: str = "") -> str:
+        """Real play may write it into a log, which the guard then compares."""
+        if not self._site.plan.dice._source.is_real:
+            self._refuse()
+        return format(self._value, style) if type(self._value) is int else repr(self._value)
+
+    __str__ = __format__
+
+    def settled(self) -> int:
+        """What is still to be paid out. The count cannot be paid from again."""
+        if not self._token:
+            self._refuse()
+        self._token.clear()
+        return self._owed
+
+
+class _Thawed:
+    def __new__(cls, site: Site, value: int, owed: int, token: list[int] | None) -> Any:
+        return Count(site, Residue(value, site.modulus), owed, token)
+
+
+class Step(Unknown):
+    """What is added to a variable that may be a counter."""
+
+    __slots__ = ("_amount",)
+
+    def __init__(self, site: Site, amount: int) -> None:
+        self._site, self._amount = site, amount
+
+    def reduced(self, in_order: bool) -> Any:
+        return self._amount if in_order else (Step, self._site, self._amount)
+
+    def __neg__(self) -> "Step":
+        return Step(self._site, -self._amount)
+
+    def __rsub__(self, before: Any) -> Count:
+        return (-self).__radd__(before)
+
+    def __radd__(self, before: Any) -> Count:
+        is_new = type(before) is int
+        site, value = (self._site, before) if type(before) is not Count else (before._site, before._value)
+        if not is_new and type(before) is not Count:
+            self._refuse()
+        if not site.role:
+            return Count(site, value + self._amount)
+        source = site.plan.dice._source
+        if is_new and source.counted & site.bit:  # it has been begun anew, or there are two of its name
+            site.seen()
+        source.counted |= site.bit
+        pay(site, before if is_new else before.settled())
+        pay(site, self._amount, is_a_step=True)
+        return Count(site, value + self._amount, 0, [1])
+
+
+def _step(site: Site, amount: Any) -> Any:
+    return Step(site, amount) if type(amount) in _WHOLE else amount
+
+
+def pay(site: Site, amount: int, is_a_step: bool = False) -> None:
+    """Count some of a returned counter."""
+    plan = site.plan
+    if site.role is SCORE:
+        plan.dice.score(int(amount))
+    elif amount == 1 or (amount >= 0 and not is_a_step):
+        plan.dice._source.time += amount
+    else:
+        site.role = None if plan.returns(SCORE) else SCORE
+        plan.change() if site.role else site.seen()
+
+
+class Log(Unknown):
+    """A list that has only been added to. It keeps its items until it is frozen, for the guard's sake."""
+
+    __slots__ = ("_items",)
+    commutes = True
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._items = site, list[Any]()
+
+    def reduced(self, in_order: bool) -> Any:
+        return list(self._items) if in_order else (Log, self._site)
+
+    def append(self, item: object) -> None:
+        self._items.append(item)
+
+    def __iadd__(self, items: Any) -> "Log":
+        self._items += each(items)
+        return self
+
+    def extend(self, items: Any) -> None:
+        self += items
+
+
+def _is_kept(log: Any) -> bool:
+    return type(log) is not Log or log._site.plan.dice._source.is_real
+
+
+class WithCounters(ast.NodeTransformer):
+    """Rewrites a function so that what it adds to may be a counter, and its empty lists may be logs.
+
+    In a game of rounds, the state is mostly made anew, so any sum may go on with a count.
+    """
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._plan = scope, scope.plan
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, SCOPES):
+            return node
+        self.generic_visit(node)
+        match node:
+            case ast.AugAssign(target, ast.Add() | ast.Sub(), amount):
+                node.value = self._stepping(target, amount)
+            case ast.BinOp(ast.Name() | ast.Attribute() | ast.Subscript() as target, ast.Add() | ast.Sub(), amount):
+                node.right = amount if self._plan.is_a_function else self._stepping(target, amount)
+            case ast.Assign([target], ast.BinOp(left, ast.Add() | ast.Sub(), amount) as total):
+                if self._plan.is_a_function and ast.unparse(target) == ast.unparse(left):
+                    total.right = self._stepping(target, amount)
+        return node
+
+    def _stepping(self, target: Any, amount: ast.expr) -> Any:
+        name = last_name(target) or ast.unparse(target if isinstance(target.slice, ast.Constant) else target.value)
+        site = self._plan.site(("count", name))
+        return expression("STEP(SITE, X)", amount, STEP=_step, SITE=site, X=amount) if site else amount
+
+
+class WithLogs(ast.NodeTransformer):
+    """The same for lists. The text of an entry is not worked out for a log, since it may show a count."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, SCOPES):
+            return node
+        if isinstance(log := appended_to(node), ast.Name | ast.Attribute):
+            entry, is_idle = node.value.args[0], self._scope.vocabulary.is_idle
+            is_text = any(
+                isinstance(each, ast.JoinedStr) or last_name(each) in ("str", "format") for each in ast.walk(entry)
+            )
+            if is_idle(log) and is_idle(entry) and isinstance(log, ast.Attribute) and self._is_unread(log.attr):
+                return statements("pass", node)
+            if is_text and is_idle(log) and is_idle(entry):
+                return ast.copy_location(ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], []), node)
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+            values[:] = map(self._as_a_log, values)
+            node.value = node.value if isinstance(node.value, ast.Tuple) else values[0]
+        return self.generic_visit(node)
+
+    def _as_a_log(self, node: Any) -> Any:
+        site = is_empty(node) and self._scope.site(node, "log")
+        return expression("LOG(SITE)", node, LOG=Log, SITE=site) if site else node
+
+    def _is_unread(self, field: str) -> bool:
+        """Whether no code reads it, or gives it a list that may have another name."""
+        vocabulary = self._scope.vocabulary
+        assignments = (node for node in vocabulary.nodes if isinstance(node, ast.Assign))
+        given = (node.value for node in assignments if field in map(last_name, ast.walk(node)))
+        return self._scope.plan.is_a_function and field in vocabulary.only_written and all(map(is_empty, given))

@@ -1,0 +1,70 @@
+"""Marks the outermost loops of a simulator that use luck, each pass of which is a round.
+
+A mark is put into the function's own code for as long as it is followed, so it counts however that is called.
+"""
+
+import ast
+import linecache
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import CodeType, FunctionType
+from typing import Any
+
+from .plan import LENGTH, Plan
+from .source import SCOPES, codes_in, compiled_again, embedding, own_nodes, statements, tree_of, trees_of
+from .vocabulary import Vocabulary
+
+_LOOPS = ast.For, ast.While
+
+
+def _outermost(vocabulary: Vocabulary, name: str) -> list[Any]:
+    """Those of the function or, if it has none, of the nearest helpers that have some."""
+    level, met = vocabulary.named(name), list[Any]()
+    while level:
+        nodes = own_nodes([node for tree in level for node in tree.body], (*SCOPES, *_LOOPS))
+        if loops := [node for node in nodes if isinstance(node, _LOOPS) and vocabulary.lucky_calls(node)]:
+            called = {node for tree in vocabulary.called_from(loops) for node in ast.walk(tree)}
+            return [loop for loop in loops if loop not in called] or loops
+        met += level
+        level = [tree for tree in vocabulary.called_from(level, at_once=True) if tree not in met]
+    return []
+
+
+class Passes:
+    """The marks for the function of this name, which is among the `functions`."""
+
+    def __init__(self, plan: Plan, name: str, functions: Iterable[FunctionType]) -> None:
+        self._plan, self._marked = plan, dict[FunctionType, CodeType]()
+        loops = _outermost(plan.vocabulary, name)
+        for function in functions:
+            own = set(ast.walk(tree)) if (tree := tree_of(function)) else set()
+            if places := {(loop.lineno, loop.col_offset) for loop in loops if loop in own}:
+                self._marked[function] = self._with_marks(function.__code__, places)
+        plan.has_passes = bool(self._marked)
+
+    def _with_marks(self, code: CodeType, places: set[tuple[int, int]]) -> CodeType:
+        """The whole file is compiled, since a class gives meaning to some names in its methods."""
+        module = compiled_again("".join(linecache.getlines(code.co_filename)), code.co_filename, ast.PyCF_ONLY_AST)
+        for node in list(ast.walk(module)):
+            if isinstance(node, _LOOPS) and (node.lineno, node.col_offset) in places:
+                node.body[:0] = statements("PASSED()", node, PASSED=lambda: self._passed())
+        codes = codes_in(embedding(compiled_again(module, code.co_filename), module))
+        marked = next(
+            each for each in codes if (each.co_firstlineno, each.co_name) == (code.co_firstlineno, code.co_name)
+        )
+        self._plan.trees |= trees_of(codes_in(marked), ast.walk(module))
+        return marked
+
+    def _passed(self) -> None:
+        self._plan.dice._source.time += not self._plan.returns(LENGTH)
+
+    @contextmanager
+    def marked(self) -> Iterator[None]:
+        originals = {function: function.__code__ for function in self._marked}
+        try:
+            for function, code in self._marked.items():
+                function.__code__ = code
+            yield
+        finally:
+            for function, code in originals.items():
+                function.__code__ = code

@@ -22,7 +22,18 @@ from markov.model.model import Model, make
 from markov.model.notation import count
 from markov.model.settings import Rules
 
-from .options import Games, argument, complete_game, complete_setting, find_game_type, flag, offering, option, pairs
+from .options import (
+    Games,
+    argument,
+    complete_game,
+    complete_setting,
+    find_game_type,
+    flag,
+    offering,
+    option,
+    pairs,
+    read_labels,
+)
 from .output.answer import Answer, Writer, about, render, title_of
 from .output.printer import Printer, shared_rules
 from .output.progress import ProgressBar
@@ -83,16 +94,8 @@ class Question:
 
     @cached_property
     def game_type(self) -> GameType:
-        return find_game_type(self.game).as_asked(self.a is not None, self.labels)
-
-    @property
-    def labels(self) -> dict[str, str]:
-        """The result that each label stands for."""
-        given = {"a": self.a_label, "b": self.b_label, "draw": self.draw_label}
-        found = {label.lower(): result for result, label in given.items() if label is not None}
-        if len(found) < sum(label is not None for label in given.values()):
-            raise InputError("One label is given for two results. Give each its own.")
-        return found
+        labels = read_labels(self.a_label, self.b_label, self.draw_label)
+        return find_game_type(self.game).as_asked(self.b is not None, labels)
 
     @cached_property
     def settings(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ divided by the most that is admitted.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from math import inf
 from time import perf_counter, process_time
@@ -38,6 +38,10 @@ class LongFractionsError(LimitError):
 
     def __str__(self) -> str:
         return str(past_limit(self.reason, f"{self.way_on}, {OR_BOUNDS}"))
+
+
+class TooManyStepsError(LimitError):
+    """One part of the work has had its share."""
 
 
 class MaybeIrrationalError(LongFractionsError):
@@ -72,6 +76,7 @@ class _Run:
         self.done = self.reached = 0.0  # as last reported; and by the loop that is running
         self.ceiling = 1.0  # where the present item of that loop ends
         self.next_look, self._first_memory = 0.0, 0
+        self.steps_left = inf  # in a part that has only so many
         self.stopped_by: BaseException | None = None
         self.status: Callable[[], str] | None = None
 
@@ -211,8 +216,19 @@ def at_most(seconds: float, too_late: str) -> Iterator[None]:
 def tick() -> None:
     """Show that the work goes on. It raises `LimitError` at a limit."""
     run = _RUN.get()
+    run.steps_left -= 1
+    if run.steps_left < 0:
+        raise TooManyStepsError(out_of_time())
     if perf_counter() >= run.next_look:
         run.look()
+
+
+@contextmanager
+def at_most_steps(steps: int, size: float) -> Iterator[None]:
+    """Give one part of the work so many ticks, and so large a size. Unlike time, that is the same on every machine."""
+    run = _RUN.get()
+    with nullcontext() if is_lifted() else _changed(steps_left=steps, room=min(run.room, size)):
+        yield
 
 
 @contextmanager

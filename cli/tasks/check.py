@@ -9,11 +9,12 @@ import typer
 
 import markov
 from markov.errors import InputError, quoted
+from markov.model.game_type import GameType
 from markov.model.loading import names_a_file
 from markov.model.model import Model, make
 from markov.model.settings import spelling
 
-from ..options import UNUSED, find_game_type, large_count, pairs
+from ..options import UNUSED, find_game_type, large_count, pairs, read_labels
 from ..output.answer import Answer, about, title_of
 from ..output.printer import Printer
 from ..output.screen import BOLD, FAINT
@@ -24,16 +25,14 @@ if TYPE_CHECKING:
     from markov.logs.log import Log
 
 EXAMPLES = (
-    "check blood 6 6 mine.py",
+    "check war 10 10 sim.py:play",
     'check war 4 6 --run "python3 war.py {games}"',
     "check war 4 6 log.csv",
     "check blood --counts a=4983,b=4980,draw=37",
 )
 DID_NOT_PASS = 1
 _READING = "Reading the log"
-_LACKS_SIDES = (
-    "The simulator has no parameters `a` and `b`, so it was not given the sides. See that it starts from them."
-)
+_LACKS_SIDES = "The simulator was not given the sides. Type them, and give it two parameters for them."
 
 
 def _column(holds: str) -> Any:
@@ -50,7 +49,7 @@ def _label(means: str) -> Any:
 def run(
     question: Question,
     arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and a log, - or a game's file.")
+        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and a log, - or a simulator's file.")
     ] = None,
     counts: Annotated[str | None, typer.Option(metavar="a=N,b=N", help="Totals, in place of a log.")] = None,
     command: Annotated[
@@ -82,7 +81,7 @@ def run(
 
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
-    from markov.checking.check import judged
+    from markov.checking.check import check_a_simulator, judged
     from markov.checking.evidence import USUAL_ERROR, Terms
     from markov.checking.statistics.power import games_to_detect
 
@@ -92,8 +91,12 @@ def run(
     terms = Terms.read(alpha, detect, max_rounds, strict or command is not None)  # before a long log is read
     if file is not None and names_a_file(file):
         played = played if sides else question.matchup(None, None)
-        simulator = _simulator(question, file, played, sides)
-        report = markov.check(played, simulator, ignore_rounds=ignore_rounds)
+        labels = read_labels(a_label, b_label, draw_label)
+        simulator = _simulator(question, file, played, sides, labels)
+        if simulator.game_type.function:
+            report = check_a_simulator(played, simulator, terms, ignore_rounds, games, unfinished_label)
+        else:
+            report = markov.check(played, simulator, ignore_rounds=ignore_rounds)
         lacks_sides = report.verdict != "consistent" and game_type.has_sides and not simulator.game_type.has_sides
         return _answer(played, report, False, [_LACKS_SIDES] * lacks_sides)
     rates_are_of = games
@@ -133,12 +136,13 @@ def run(
     return _answer(played, report, has_sides, notes)
 
 
-def _simulator(question: Question, file: str, rules: Model, sides: list[str]) -> Model:
+def _simulator(question: Question, file: str, rules: Model, sides: list[str], labels: dict[str, str]) -> Model:
     """The game in a file, with the sides of the rules, and with those of the settings given that it has too."""
     try:
         game_type = find_game_type(file)
     except InputError as error:
         raise InputError(f'{error} For a simulator that prints its games, use --run "python {file}".') from None
+    game_type = game_type.as_asked(rules.game_type.has_sides and (bool(sides) or _lacks_defaults(game_type)), labels)
     known = game_type.rules_type.names()
     given = pairs(question.rule, "--rule", "cap=2")
     settings = game_type.rules_type.of([(name, value) for name, value in given if spelling(name) in known])
@@ -148,6 +152,10 @@ def _simulator(question: Question, file: str, rules: Model, sides: list[str]) ->
     counts = [side.left for side in held] if held and rules.game_type.counts_dice else None
     typed: Sequence[object] = sides or counts or [rules.a, rules.b]
     return make(game_type, game_type.read_matchup(*typed), settings)
+
+
+def _lacks_defaults(game_type: GameType) -> bool:
+    return any(each.default is each.empty for each in game_type.rules_type.parameters.values())
 
 
 def _answer(played: Model, report: "markov.Report", has_sides: bool, notes: list[str]) -> Answer:

@@ -13,7 +13,7 @@ from ..question import Question, takes
 EXAMPLES = ("drama blood", "drama war 6 6d6+d12 --pace 5", "drama blood 4 4 --rule cap=1 --plot games.png")
 
 
-@takes("game a b pace * plot title side_names rule labels form digits exact no_limit")
+@takes("game a b pace * plot title side_names rule form digits exact no_limit")
 def run(
     question: Question,
     seed: Annotated[int, option("S", "Picks the sample games that --plot draws.")] = 1,

@@ -19,7 +19,7 @@ def run(
     chance: Annotated[str, option("P", "The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
 ) -> Answer:
     """The fewest ordinary dice that give A a chance."""
-    question.a = b  # so that a simulator takes sides
+    question.b = b  # so that a simulator takes sides
     game_type = question.game_type
     if "/" in b or ".." in b:
         raise InputError("`need` takes one side to beat. For several, run it for each, or use `table`.")

@@ -106,6 +106,7 @@ class Course:
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
+        solver.model.require_positions("Drama")
         if solver.size:
             require(drama_size(solver.size), f"The drama of {solver.problem.title.removeprefix('Following ')}", SMALLER)
 

@@ -67,8 +67,8 @@ def survivors(
 
 def hides_its_last_position(solver: Solver) -> bool:
     """Whether the game can return `End` from a call that has rolled, and so never says what that roll left."""
-    if not solver.model.rolls_dice:
-        return False
+    if not solver.model.rolls_dice or solver.model.game_type.function:
+        return solver.model.rolls_dice
     chain = solver.open_chain
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
@@ -81,6 +81,7 @@ def hides_its_last_position(solver: Solver) -> bool:
 
 
 def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
+    solver.model.require_positions("`survivors`")
     if hides_its_last_position(solver):
         raise InputError(
             f"{solver.model.game_type.title} can return End from a round that has rolled, so what is left after that "

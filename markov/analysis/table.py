@@ -55,7 +55,7 @@ def table(
     **settings: object,
 ) -> list[Record]:
     """One record for each matchup and variant, with the keys `a`, `b`, the varied settings and the columns."""
-    game_type = adapt_class(game, "table", takes_sides=a is not None)
+    game_type = adapt_class(game, "table", takes_sides=b is not None)
     variants = Variants(game_type.rules_type, read_vary(vary), settings)
     query = Query([*SIDES, *variants.varied], show, where, sort, reverse, pace)
     with limited(progress, no_limit):

@@ -8,7 +8,7 @@ earlier ones needs no look, and there are no more to look at than states (Tzeng,
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice, zip_longest
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..engine.chain import Row
 from ..engine.solver import Solver
@@ -45,20 +45,21 @@ class Difference(NamedTuple):
 class Watched:
     """One game, round by round."""
 
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: Solver, logged_as: Mapping[Any, Any] = {}) -> None:
         solver = solver.with_origins
         self.timeline, states = solver.arithmetic.timeline, solver.chain.states
         own = {state: states[self.timeline.shown_as.get(state, state)] for state in self.timeline.rows}
         held = {state: solver.model.holdings(each) for state, each in own.items()}
         self._counts = {state: each and tuple(max(side.left, 0) for side in each) for state, each in held.items()}
-        ends = self.timeline.ends
+        self.logged_as = logged_as
+        self._ends = ends = {state: logged_as.get(end, end) for state, end in self.timeline.ends.items()}
         self.has_holdings = all(counts for state, counts in self._counts.items() if state not in ends)
         # A round that ends the game itself leaves no state in which to see what is left.
         self.shows_the_last = all(self._counts[s] and not isinstance(own[s], Ended) for s in own.keys() & ends.keys())
 
     def seen(self, weights: Mapping[int, Ratio], with_the_last: bool) -> dict[Sight, Belief]:
         """The chances of the states, by what they show."""
-        found, total, ends = defaultdict[Sight, Belief](dict), sum(weights.values()), self.timeline.ends
+        found, total, ends = defaultdict[Sight, Belief](dict), sum(weights.values()), self._ends
         for state, weight in weights.items():
             counts = self._counts[state] if with_the_last or state not in ends else None
             found[Sight(ends.get(state, GOES_ON), counts)][state] = mpq(weight) / total
@@ -136,7 +137,10 @@ def difference_in_lengths(games: tuple[Watched, Watched]) -> Difference | None:
             tick()
             for game, chances, now in zip(games, ended, pair, strict=True):
                 if now:  # else that game is over
-                    chances |= {end: mpq(w, now.total) for end, w in game.timeline.by_result(now.weights).items()}
+                    chances.clear()
+                    for end, weight in game.timeline.by_result(now.weights).items():
+                        seen = game.logged_as.get(end, end)
+                        chances[seen] = chances.get(seen, 0) + mpq(weight, now.total)
             for outcome in (*ended[0], *ended[1]):
                 if (first := ended[0].get(outcome, mpq())) != (second := ended[1].get(outcome, mpq())):
                     return Difference(None, rounds, Sight(outcome, None), (first, second))

@@ -17,7 +17,7 @@ from ..model.notation import chance
 from ..model.settings import Rules
 from .report import IMPOSSIBLE, Discrepancy, HypothesisTest, ImpossibleGame, Report
 from .statistics.repeats import Repeat
-from .theory import Setup, Theory
+from .theory import Cause, Setup
 
 IMPOSSIBLE_LOG = -30.0  # stands for the logarithm of 0, so that theories that do not fit can still be ranked
 USUAL_ERROR = 0.01  # to detect
@@ -127,7 +127,7 @@ class Evidence(ABC):
         self.setups = Counter[Setup]()  # with the number of games that have each
 
     @abstractmethod
-    def judge(self, theory: Theory) -> Judgement: ...
+    def judge(self, cause: Cause) -> Judgement: ...
 
     @abstractmethod
     def screening(self) -> Self:

@@ -51,7 +51,7 @@ class Explanation(NamedTuple):
 
     @property
     def causes(self) -> list[str]:
-        return self.cause.split(" + ")
+        return [self.cause]
 
 
 @dataclass(frozen=True, repr=False)

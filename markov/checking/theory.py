@@ -1,10 +1,10 @@
-"""What a simulator may have been playing: the rules, with no cause of error, or one, or two."""
+"""What a simulator may have been playing: the rules, or the rules with one cause of error."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for, solver_for
@@ -16,7 +16,6 @@ from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.settings import Rules
 from ..simulation.bugs import BuggyBook, buggy_solver
-from .statistics.laws import Law
 
 
 class Setup(NamedTuple):
@@ -33,37 +32,35 @@ class Cause:
 
     name: str
     text: str
-    topic: str  # causes with the same topic exclude each other
     settings: Callable[[Any], Rules] | None = None
     book: BuggyBook | None = None
     steps: Callable[[Solver], Solver] | None = None
-    logged: Callable[[Law], Law] | None = None
+    logged_as: Mapping[str, str] = field(default_factory=dict)  # the results that are logged as others
+    more_rounds: int = 0  # that each game is logged with
     is_named: bool = True  # or else it is only a rival, that keeps others from being blamed
-    turn: int = 0  # in the search, which may not get to the last
-    nearer: "Cause | None" = None  # the value of the same setting that is tried before this one
-    around: "Callable[[], list[Cause]] | None" = None  # the values next to this one, if it is fitted to the log
-    may_pair: bool = True
-    is_number: bool = False  # one of many values, so that some value may well make up for another bug
+
+    @property
+    def is_in_the_logging(self) -> bool:
+        return bool(self.logged_as or self.more_rounds)
 
 
-Theory: TypeAlias = tuple[Cause, ...]  # the empty theory is the null hypothesis: the rules as they stand
+RULES = Cause("", "")  # the null hypothesis
 
 
-def solvers(model: Model, setups: Iterable[Setup], theory: Theory) -> Iterator[tuple[list[Setup], Solver]]:
+def solvers(model: Model, setups: Iterable[Setup], cause: Cause) -> Iterator[tuple[list[Setup], Solver]]:
     """The setups that share their work, each group with a solver that has a start for each."""
-    shortcuts, books = shortcuts_for(model), [cause.book for cause in theory if cause.book]
-    shares_steps = all(book.shares_steps for book in books)
+    shortcuts, book = shortcuts_for(model), cause.book
     families: dict[tuple[Rules, Hashable], list[Setup]] = defaultdict(list)
-    changed = cache(partial(_settings, theory))
+    changed = cache(partial(_settings, cause))
     for setup in setups:
         settings = changed(setup.settings)
-        family = shortcuts.family(setup.sides, settings) if shares_steps else setup.sides
+        family = shortcuts.family(setup.sides, settings) if not book or book.shares_steps else setup.sides
         families[settings, (family, setup.start is None)].append(setup)
     sizes = (shortcuts.size(_sides(group), settings) for (settings, _), group in families.items())
     require(sum(size.chain for size in sizes if size), "Solving the log's games", "Try a log of smaller games")
     for (settings, _), group in families.items():
-        if books:
-            solver = buggy_solver(books, _sides(group), settings)
+        if book:
+            solver = buggy_solver(book, _sides(group), settings)
         elif group[0].start is not None:
             starts = [setup.start for setup in group]
             solver = Solver(Problem(model.varied(settings=settings), starts=starts))
@@ -71,17 +68,15 @@ def solvers(model: Model, setups: Iterable[Setup], theory: Theory) -> Iterator[t
             solver = shortcuts.solver(model.varied(group[0].sides, settings), _sides(group))
         else:
             solver = solver_for(model)
-        for cause in theory:
-            solver = cause.steps(solver) if cause.steps else solver
-        yield group, solver.giving(True if theory else "auto")  # a cause needs no fractions
+        solver = cause.steps(solver) if cause.steps else solver
+        yield group, solver.giving("auto" if cause is RULES else True)  # a cause needs no fractions
 
 
 def _sides(group: Sequence[Setup]) -> list[Matchup]:
     return [setup.sides for setup in group]
 
 
-def _settings(theory: Theory, settings: Rules) -> Rules:
-    for cause in theory:
-        settings = cause.settings(settings) if cause.settings else settings
+def _settings(cause: Cause, settings: Rules) -> Rules:
+    settings = cause.settings(settings) if cause.settings else settings
     settings.validate()
     return settings

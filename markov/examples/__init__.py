@@ -11,6 +11,7 @@ RULE_BOOKS = {name: f"games/{name}/rulebook.py" for name in NAMES} | {
     "lcr": "examples/lcr.py",
     "threes": "examples/threes.py",
     "ogre": "examples/ogre.py",
+    "simulator": "examples/simulator.py",
 }
 IN_FULL = game_names() | {"chutes-and-ladders": "chutes", "left-center-right": "lcr"}
 

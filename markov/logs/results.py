@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from ..errors import InputError, listed, quoted
-from .cells import cleaned, side, usual_result, whole
+from .cells import cleaned, side, whole
 from .fields import LENGTH_FIGURES, field_of
 from .lexicon import TRUTHS
 from .log import Entry, Log, Seen
@@ -19,9 +19,11 @@ from .table import RecordTable
 Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 
 
-def as_log(results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None) -> Log:
+def as_log(
+    results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None, labels: Mapping[str, object] = {}
+) -> Log:
     """The `Log` of whatever `check` was given: a path, a log, a DataFrame, counts, or a list of results."""
-    options = Options(vocabulary, {}, {}, ignore_rounds, games)
+    options = Options(vocabulary, {}, labels, ignore_rounds, games)
     if isinstance(results, str | os.PathLike):
         results = read_file(results, options)
     log = results if isinstance(results, Log) else _counted(results, options)
@@ -106,10 +108,11 @@ def _entry(result: Any, options: Options, where: str) -> Entry:
         raise _unreadable(result, where)
     sides = (side(parts.pop(0)), side(parts.pop(0))) if len(parts) > 2 else None
     winner, rounds = (*parts, None)[:2]
-    outcome = winner if winner in outcomes else usual_result(winner) or TRUTHS.get(cleaned(winner))
+    outcome = winner if winner in outcomes else options.result(winner) or TRUTHS.get(cleaned(winner))
     if outcome is None and winner not in outcomes:
         known = listed(map(quoted, [*outcomes, "unfinished"]))
-        raise InputError(f"{where}: {quoted(winner)} is not a result. Give {known}.")
+        fix = f"Give {known}, or name it as with --a-label."
+        raise InputError(f"{where}: {quoted(winner)} is not a result. {fix}")
     if options.ignore_rounds or cleaned(rounds) == "nan":
         rounds = None
     if rounds is not None and (isinstance(rounds, bool) or whole(rounds) is None):

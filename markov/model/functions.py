@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from ..errors import InputError, listed, quoted
 from .faults import located, place, take_for_users
 from .game_type import GameType
-from .parameters import signature_of
+from .parameters import Written, signature_of
 from .rounds import simulator
 from .rounds.follow import Rounds
 from .rounds.outside import Outside
@@ -50,12 +50,20 @@ class _Simulation:
     def start(self) -> Any:
         return self.arguments
 
+    def describe(self, state: Any) -> str:
+        return "the start"
+
     def prepare(self, rounds: Rounds, blame: Callable[[BaseException, str], NoReturn]) -> None:
         self.kind.require_pythons_luck(rounds.outside)
         try:
             rehearse(rounds, self.arguments)
         except (Exception, SystemExit) as error:
             blame(error, "step")
+
+    def play(self) -> Any:
+        """What the function itself returns, with the real `random`."""
+        arguments, keywords = self.arguments
+        return self.the_simulator(*map(_copy, arguments), **{name: _copy(each) for name, each in keywords.items()})
 
     def ending(self, result: Any, plan: Any) -> End:
         return End(self.kind.labelled(outcome_of(result, plan)))
@@ -68,6 +76,7 @@ class SimulatorType(GameType):
         self, function: Any, file: str | None = None, takes_sides: bool = False, labels: Mapping[str, str] = {}
     ) -> None:
         self.function, self.code, self.labels = function, _unwrapped(function), dict(labels)
+        self.has_said_false = False
         if not tree_of(self.code):
             raise InputError(
                 f"The source of {quoted(self.code.__name__)} cannot be read. Define it with def, in a file."
@@ -97,6 +106,7 @@ class SimulatorType(GameType):
     def labelled(self, outcome: Hashable) -> Hashable:
         """A win for A or B, or a draw, where the outcome is one by its name. `D` may be a fourth player."""
         text = (outcome.name if isinstance(outcome, Enum) else str(outcome)).lower()
+        self.has_said_false |= outcome is False and text not in self.labels
         usual = ("a" if outcome else "b") if type(outcome) is bool else None if text == "d" else named_result(text)
         return self.labels.get(text) or (usual if usual in RESULTS else outcome)
 
@@ -110,6 +120,10 @@ class SimulatorType(GameType):
                 instead = _FOR_NUMPY.get(getattr(call.func, "attr", ""), "random.randint(1, 6) or the like")
                 fault = f"`{ast.unparse(call.func)}` is NumPy's luck, which cannot be followed. Write {instead}."
                 raise located(InputError(f"{place(function.__code__.co_filename, call.lineno)}: {fault}"))
+
+
+def _copy(argument: Any) -> Any:
+    return Written.of(argument).value()
 
 
 def _as_asked(kind: GameType, takes_sides: bool, labels: Mapping[str, str]) -> GameType:
@@ -144,7 +158,7 @@ def simulators_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
     own = {name: each for name, each in vars(module).items() if isinstance(each, FunctionType) and tree_of(each)}
     own = {name: each for name, each in own.items() if each.__module__ == module.__name__ and name == each.__name__}
     outside = Outside(own.values())
-    vocabulary = Vocabulary(set(own), outside.functions, outside.homes.values())
+    vocabulary = Vocabulary(set(own), outside.functions, outside.homes.values(), outside.aliases)
     trees: dict[str, Any] = {name: tree_of(each) for name, each in own.items()}
     lucky = {name: tree for name, tree in trees.items() if vocabulary.has_luck(tree) or _names_numpy(tree, own[name])}
     returning = {name: tree for name, tree in lucky.items() if any(map(_returns_something, own_nodes(tree.body)))}

@@ -131,7 +131,7 @@ class GameType:
         """A side from what the user gave. Side 0 is A, and 1 is B."""
         if not self.has_sides:
             raise InputError(
-                f"{self.title} takes no sides, since its constructor has no parameters a and b. Leave them out; "
+                f"{self.title} takes no sides, since it has no parameters a and b. Leave them out; "
                 "--rule and --vary set its settings."
             )
         return self._sides[side].parse(SIDES[side], value)

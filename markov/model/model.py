@@ -264,6 +264,14 @@ class Model:
         sides = self.sides if self.can_vary else tuple(getattr(self.game, side, None) for side in SIDES)
         return self.game_type.has_sides and all(map(_is_count, sides)) and self.start() == sides
 
+    def require_positions(self, task: str) -> None:
+        """Refuse a simulator's function for a task that looks between its rounds."""
+        if self.game_type.function:
+            raise InputError(
+                f"{task} needs the position after each round, and the function {self.game_type.title} shows only its "
+                "result. Write it as a class with start() and round(state, dice), as `markov new blood` does."
+            )
+
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
         """What A and B have, if that is known. Inside a round, it is what they began the round with."""
         state, has_method = origin(state), "holdings" in self._optional

@@ -26,7 +26,7 @@ class Setting(NamedTuple):
     house: bool = False  # a house rule, which is shown only when it is changed
     house_values: tuple[str, ...] = ()  # those of a reading's values that are house rules
     likely: tuple[str, ...] = ()  # beyond `values`, what a simulator may have been playing by; the nearest first
-    near: Callable[[Any], Iterable[Any]] | None = None  # the values next to one, by which to fit it to a log
+    near: Callable[[Any], Iterable[Any]] | None = None  # the values to try in place of one, where they are many
     show: Callable[[Any], str] = str
     in_words: Callable[[Any], str] | None = None  # for a value whose notation a reader of a picture may not know
     closed: bool = False  # whether `values` are all that there are, although there is a `read`

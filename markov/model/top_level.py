@@ -81,6 +81,8 @@ def _changed_by(statement: Any, functions: dict[str, ast.FunctionDef], names: di
         changed: list[Any] = [node] if isinstance(getattr(node, "ctx", None), ast.Store) else []
         if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call) and last_name(call.func) != "print":
             changed = [call.func, *call.args]
+        if isinstance(node, ast.Call) and last_name(node.func) in ("shuffle", "pop"):
+            changed = [node.func, *node.args]
         if isinstance(node, ast.Call) and (helper := functions.get(getattr(node.func, "id", ""))):
             others = {name: each for name, each in functions.items() if each is not helper}
             inside = (name for each in helper.body for name in _changed_by(each, others, names))

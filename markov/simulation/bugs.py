@@ -34,7 +34,6 @@ class Bug(NamedTuple):
 
     name: str
     text: str
-    topic: str  # bugs and settings with the same topic exclude each other
     book: BuggyBook | None = None
     settings: Callable[[Any], Any] | None = None
     applies: Callable[[Matchup], bool] = lambda sides: True
@@ -42,12 +41,11 @@ class Bug(NamedTuple):
 
 
 class _Buggy:
-    """The game of one matchup with all these bugs at once."""
+    """The game of one matchup with a bug."""
 
-    def __init__(self, books: Sequence[BuggyBook], sides: Matchup, settings: Any) -> None:
-        right, self._holdings = settings.rulebook(*map(books[0].side, sides)), books[0].holdings
-        buggy = type("Buggy", tuple(book.cls for book in books), {})
-        self._book = buggy(**{each.name: getattr(right, each.name) for each in fields(right)})
+    def __init__(self, book: BuggyBook, sides: Matchup, settings: Any) -> None:
+        right, self._holdings = settings.rulebook(*map(book.side, sides)), book.holdings
+        self._book = book.cls(**{each.name: getattr(right, each.name) for each in fields(right)})
         # These books ask the dice in so few ways that merging gains nothing.
         model = Model(self._book).following(is_whole=True, remembers=True)
         self.start, self.step, self.describe = model.start, model.step, model.describe
@@ -56,9 +54,9 @@ class _Buggy:
         return self._holdings(self._book, origin(state))
 
 
-def buggy_solver(books: Sequence[BuggyBook], family: Sequence[Matchup], settings: Any) -> Solver:
-    """The solver of these matchups under a rule book with these bugs."""
-    models = [adapt(under_house_rules(Model(_Buggy(books, sides, settings)), settings)) for sides in family]
+def buggy_solver(book: BuggyBook, family: Sequence[Matchup], settings: Any) -> Solver:
+    """The solver of these matchups under a rule book with a bug."""
+    models = [adapt(under_house_rules(Model(_Buggy(book, sides, settings)), settings)) for sides in family]
     return Solver(Problem(models[0], starts=[model.start() for model in models]))
 
 

@@ -107,6 +107,8 @@ def _simulate(
     simulator: Simulator, games: int, max_rounds: int | None, log: TextIO | None, trace: TextIO | None, bounds: Bounded
 ) -> Simulation:
     model, random = simulator.model, simulator.random
+    if trace:
+        model.require_positions("A trace")
     if trace and model.holdings(model.start()) is None:
         raise InputError(
             f"A trace shows what each side holds, and {model.game_type.title} does not say. Give it a method "

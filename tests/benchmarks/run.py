@@ -44,7 +44,7 @@ def options():
 
 def set_out_games(folder):
     shutil.copytree(HERE / "games", folder, dirs_exist_ok=True)
-    for kind in "plain", "first":
+    for kind in "plain", "first", "simulators":
         shutil.copytree(HERE / kind, Path(folder, kind))
     markov = Path(sys.executable).with_name("markov")
     for game in "blood", "pig", "risk", "threes":

@@ -1,6 +1,6 @@
 import pytest
 
-from markov.checking.diagnosis.diagnose import Diagnosis
+from markov.checking.diagnosis import Diagnosis
 
 
 @pytest.fixture

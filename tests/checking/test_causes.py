@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from random import Random
 from typing import Literal
 
@@ -32,13 +32,10 @@ def causes_of(report):
         (blood, {"die": "HHSSR-"}, results, 3000, "faces=2:2:1:1"),
         (blood, {"die": "HHHS--"}, trace, 500, "faces=3:1:0:2"),
         (blood, {"a_first": True}, trace, 2000, "draws-to-a"),
-        (blood, {"die": "HSSR--", "a_first": True}, results, 10_000, "sixth=blank draws-to-a"),
         (destiny, {"kept": "K"}, trace, 50, "king-reused"),
         (destiny, {"kept": "A"}, results, 300, "ace-reused"),
         (destiny, {"ties_to": -1}, trace, 300, "ties-to-b"),
         (destiny, {"front": min}, trace, 20, "troop=lowest"),
-        (destiny, {"ignored": "KA"}, results, 3000, "king=off ace=off"),
-        (destiny, {"ignored": "KA"}, trace, 100, "king=off ace=off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -77,15 +74,6 @@ def test_assert_matches_can_skip_the_search():
     with pytest.raises(AssertionError, match="Inconsistent") as failure:
         assert_matches(DiceWar(4, 6), {"a": 600, "b": 400}, diagnose=False)
     assert "would fit" not in str(failure.value)
-
-
-@pytest.mark.parametrize("form", [results, trace])
-def test_no_pair_is_blamed_for_a_bug_that_is_not_known(form, monkeypatch):
-    monkeypatch.setattr("markov.games.destiny.bugs.BUGS", [])
-    sides = "10 7 K", "9 Q A"
-    for games in 100, 1000, 10_000:
-        report = check(DestinyBattle(*sides, play="simple"), form(played(destiny, sides, games, kept="K")))
-        assert all(len(causes) == 1 for causes in causes_of(report))
 
 
 def test_a_small_log_gets_no_confident_guess():
@@ -154,11 +142,11 @@ def test_an_outcome_that_best_play_avoids_is_impossible():
     assert check(game, ["a", "resigned"]).impossible.place == 2
 
 
-def test_the_search_says_what_it_had_no_time_for(monkeypatch):
-    monkeypatch.setattr("markov.checking.diagnosis.search.process_time", count(step=100).__next__)  # a slow machine
-    log = {"a": 600, "b": 400}
-    assert "did not try sides-swapped" in check(DiceWar(4, 6), log).notes[0]
-    assert {"sides-swapped"} in causes_of(check(DiceWar(4, 6), log, no_limit=True))
+def test_the_search_says_what_was_too_large_to_try(monkeypatch):
+    monkeypatch.setattr("markov.checking.search._STEPS", 0)
+    log = results(played(war, (3, 3), 1000, ties_to=1))
+    assert "ties-to-a" in check(DiceWar(3, 3), log).notes[0]
+    assert {"ties-to-a"} in causes_of(check(DiceWar(3, 3), log, no_limit=True))
 
 
 def test_a_game_is_checked_although_its_fractions_are_too_long(monkeypatch):

@@ -1,4 +1,4 @@
-"""What logs of games and of totals share: their setups, the law of each under a theory, and the test by the mean."""
+"""What logs of games and of totals share: their setups, the law of each under a cause, and the test by the mean."""
 
 from abc import abstractmethod
 from collections import Counter, defaultdict
@@ -25,7 +25,7 @@ from ..evidence import Evidence, Judgement, Terms
 from ..report import about, between, result_name
 from ..statistics.laws import Law, followed_laws, following_size, joint_laws, odds_laws
 from ..statistics.p_values import Counts
-from ..theory import Setup, Theory, solvers
+from ..theory import RULES, Cause, Setup, solvers
 
 _SLOW = 0.002  # beyond this size, a theory must fit the results before its lengths are followed
 _SCREENING = 400  # matchups
@@ -48,7 +48,7 @@ class ResultEvidence(Evidence):
             self._require_length(entry, log.where(seen.first_at))
             self.entries[self.setup(entry.sides, entry.settings, seen.first_at)][entry] = seen
         self.setups.update({setup: sum(seen.games for seen in own.values()) for setup, own in self.entries.items()})
-        self._laws: dict[Theory, dict[Setup, Law]] = {}
+        self._laws: dict[Cause, dict[Setup, Law]] = {}
         self._true_answers: object = None
 
     def _require_length(self, entry: Entry, where: str) -> None:
@@ -94,63 +94,63 @@ class ResultEvidence(Evidence):
         stated = [int(each.high) for row in self.log.summaries for each in row.figures if each.kind == "longest"]
         return max([*stated, *(entry.rounds or 0 for entry in self.log.entries)]) or None
 
-    def judge(self, theory: Theory) -> Judgement:
-        played = tuple(cause for cause in theory if not cause.logged)
+    def judge(self, cause: Cause) -> Judgement:
+        played = RULES if cause.is_in_the_logging else cause
         laws = self._laws.get(played)
         if laws is None:
             laws = {}
             for group, solver in solvers(self.model, self.setups, played):
-                early = solver.answer(partial(self._without_following, theory)) if len(self.setups) == 1 else None
+                early = solver.answer(partial(self._without_following, cause)) if len(self.setups) == 1 else None
                 if not early:
                     laws.update(zip(group, solver.answer(partial(self._solved, played)), strict=True))
                 if solver.is_nearly_best and (self.timed or self.terms.max_rounds is not None):
-                    return self._by_results_alone(theory)
+                    return self._by_results_alone(cause)
                 if early:
                     return early
-            if not played or len(self.setups) <= _SCREENING:
+            if played is RULES:
                 self._laws[played] = laws
-        return self._under(laws, theory, self.timed)
+        return self._under(laws, cause, self.timed)
 
-    def _by_results_alone(self, theory: Theory) -> Judgement:
+    def _by_results_alone(self, cause: Cause) -> Judgement:
         """The judgement where the lengths that are known are not those of best play, and so cannot be tested."""
         if self.terms.max_rounds is not None:
             raise LimitError(f"{_NEARLY_BEST} Check a log in which every game is finished.")
         untimed = copy(self)
         untimed.timed, untimed._laws = False, {}
-        judgement = untimed.judge(theory)
+        judgement = untimed.judge(cause)
         judgement.tests_lengths = False
         judgement.notes = [f"{_NEARLY_BEST} So only the results are tested."]
         return judgement
 
-    def _under(self, laws: dict[Setup, Law], theory: Theory, timed: bool) -> "ResultJudgement":
+    def _under(self, laws: dict[Setup, Law], cause: Cause, timed: bool) -> "ResultJudgement":
         """Judge by the laws of what was played, as the theory says that it was logged."""
-        for cause in theory:
-            laws = {setup: cause.logged(laws[setup]) for setup in self.setups} if cause.logged else laws
+        if cause.is_in_the_logging:
+            laws = {setup: laws[setup].relabelled(cause.logged_as).shifted(cause.more_rounds) for setup in self.setups}
         return self._judgement(self, laws, timed)
 
-    def _solved(self, played: Theory, solver: Solver) -> Iterable[Law]:
+    def _solved(self, played: Cause, solver: Solver) -> Iterable[Law]:
         """A law for each start. Only the verdict needs the exact odds: for a cause, those that are followed will do."""
         results, max_rounds = self.results, self.terms.max_rounds
         if not self.timed and max_rounds is None:
             return odds_laws(solver, results)
-        return (followed_laws if played else joint_laws)(solver, results, self._negligible, max_rounds)
+        return (joint_laws if played is RULES else followed_laws)(solver, results, self._negligible, max_rounds)
 
-    def _without_following(self, theory: Theory, solver: Solver) -> Judgement | None:
+    def _without_following(self, cause: Cause, solver: Solver) -> Judgement | None:
         """The judgement of one matchup, where following its lengths would take too long or be wasted."""
-        if not self.timed or self.terms.max_rounds is not None or (theory and not solver.size):
+        if not self.timed or self.terms.max_rounds is not None or (cause is not RULES and not solver.size):
             return None
         size = following_size(solver, self._negligible, None)
         if size < _SLOW:
             return None
         (setup,), (law,), answers = self.setups, odds_laws(solver, self.results), solver.means()
-        if not theory:
+        if cause is RULES:
             self._true_answers = law.odds.tolist(), answers
             if solver.chances(ENDLESS)[0] or admits(2 * size):
                 return None
-            return self._under({setup: law}, (), False).with_mean(Solution(solver))
+            return self._under({setup: law}, RULES, False).with_mean(Solution(solver))
         if (law.odds.tolist(), answers) == self._true_answers:  # the cause does not touch this matchup
-            return self._under(self._laws[()], theory, self.timed)
-        by_results = self._under({setup: law}, theory, False)
+            return self._under(self._laws[RULES], cause, self.timed)
+        by_results = self._under({setup: law}, cause, False)
         by_results.is_complete = False
         return None if by_results.passes() else by_results
 

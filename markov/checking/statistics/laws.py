@@ -1,6 +1,6 @@
 """What a right simulator would log: the chance of each result and length, for each matchup."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,7 +13,7 @@ from ...engine.solver import Solver
 from ...limits import (
     require,
 )
-from ...model.steps import ENDLESS
+from ...model.steps import ENDLESS, RESULTS
 from ...ratios import Ratio, rough
 
 A, B, DRAW = range(3)
@@ -33,16 +33,16 @@ class Law:
     ended: Floats | None = None  # by result and round
     going: Floats | None = None  # after each round
 
-    def with_rows(self, rows: Sequence[Sequence[int]]) -> Self:
-        """The law in which each of A, B and a draw is logged for these true results."""
+    def relabelled(self, logged_as: Mapping[str, str]) -> Self:
+        """The law in which some of A, B and a draw are logged as others."""
         mixing = np.eye(len(self.odds))
-        for logged, true in enumerate(rows):
-            mixing[logged] = [result in true for result in range(len(self.odds))]
+        for true, logged in logged_as.items():
+            mixing[:, RESULTS.index(true)] = np.arange(len(self.odds)) == RESULTS.index(logged)
         return replace(self, odds=mixing @ self.odds, ended=None if self.ended is None else mixing @ self.ended)
 
     def shifted(self, rounds: int) -> Self:
         """The law in which every length is logged one higher, or one lower but not below 0."""
-        if self.ended is None or self.going is None:
+        if self.ended is None or self.going is None or not rounds:
             return self
         if rounds > 0:
             return replace(self, ended=np.pad(self.ended, ((0, 0), (1, 0))), going=np.append(1.0, self.going))

@@ -25,7 +25,7 @@ from ...model.trace_notation import TraceNotation
 from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms
 from ..report import Discrepancy, ImpossibleGame, Report, result_name
 from ..statistics.repeats import Repeat, find_copies, find_repeat
-from ..theory import Setup, Theory, solvers
+from ..theory import RULES, Cause, Setup, solvers
 from .forward import BeliefNode, ForwardFilter, Observation, Transition
 from .rounds import RoundCounts, detectable_change
 from .wording import TraceWording
@@ -123,18 +123,18 @@ class TraceEvidence(Evidence):
     def longest(self) -> int | None:
         return max(end - first - 1 for first, end in map(self.trace.span, self.selected)) or None
 
-    def judge(self, theory: Theory) -> Judgement:
+    def judge(self, cause: Cause) -> Judgement:
         """A trace without winners does not say if a last row is a sudden end or a stop. It may fit in either way."""
-        judgement = self._judged(theory, bool(self.trace.winners))
+        judgement = self._judged(cause, bool(self.trace.winners))
         if judgement.may_end_unseen and not judgement.passes():
-            ended = self._judged(theory, True)
+            ended = self._judged(cause, True)
             if ended.passes() or ended.likelihood().total > judgement.likelihood().total:
                 judgement = ended
-        if not theory and not judgement.passes():
+        if cause is RULES and not judgement.passes():
             judgement.refuse_misprints()
         return judgement
 
-    def _judged(self, theory: Theory, reads_ends: bool) -> "TraceJudgement":
+    def _judged(self, cause: Cause, reads_ends: bool) -> "TraceJudgement":
         filters: dict[Setup, tuple[ForwardFilter, int]] = {}
         winners = set(self.trace.winners.values())
         names_winners = winners and winners.isdisjoint(_DENIED)
@@ -142,7 +142,7 @@ class TraceEvidence(Evidence):
         def ending(outcome: Hashable) -> str:
             return f" as {result_name(outcome)}" if names_winners else ""
 
-        for group, solver in solvers(self.model, self.setups, theory):
+        for group, solver in solvers(self.model, self.setups, cause):
             shared = solver.answer(lambda each: ForwardFilter(each, self.notation.of, ending if reads_ends else None))
             if solver.is_nearly_best:
                 raise LimitError(

@@ -79,9 +79,9 @@ def _book(cls: type) -> BuggyBook:
 
 _STRIKES_FIRST = "{} strikes first: dice that it kills in the last round do not hit back."
 BUGS = [
-    Bug("runes-kept", "Runes are not rolled again, and so count as blanks.", "runes", settings=_runes_kept),
-    Bug("own-blocks", "A side's shields are set against its own hits, not the other's.", "blocks", _book(OwnBlocks)),
-    Bug("full-hand", "The starting hand is tossed in every round, whatever was lost.", "hand", _book(FullHand)),
-    Bug("draws-to-a", _STRIKES_FIRST.format("A"), "draws", _book(AStrikesFirst), only_in_traces=True),
-    Bug("draws-to-b", _STRIKES_FIRST.format("B"), "draws", _book(BStrikesFirst), only_in_traces=True),
+    Bug("runes-kept", "Runes are not rolled again, and so count as blanks.", settings=_runes_kept),
+    Bug("own-blocks", "A side's shields are set against its own hits, not the other's.", _book(OwnBlocks)),
+    Bug("full-hand", "The starting hand is tossed in every round, whatever was lost.", _book(FullHand)),
+    Bug("draws-to-a", _STRIKES_FIRST.format("A"), _book(AStrikesFirst), only_in_traces=True),
+    Bug("draws-to-b", _STRIKES_FIRST.format("B"), _book(BStrikesFirst), only_in_traces=True),
 ]

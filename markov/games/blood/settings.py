@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import permutations
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
@@ -30,10 +30,9 @@ class Faces(NamedTuple):
         return ", ".join(counted(number, face) for face, number in self._asdict().items() if number)
 
     def near(self) -> Iterator["Faces"]:
-        """The dice with one face painted anew or, if there is no rune to paint over, with one more."""
-        for old, new in permutations(range(4), 2):
-            if self[old] or old == self._fields.index("rune"):
-                yield Faces(*(max(number - (kind == old), 0) + (kind == new) for kind, number in enumerate(self)))
+        """Every die of six faces, and this one with a face more."""
+        yield from (Faces(*each) for each in product(range(7), repeat=4) if sum(each) == 6)
+        yield from (Faces(*(number + (kind == new) for kind, number in enumerate(self))) for new in range(4))
 
 
 def read_faces(text: str) -> Faces:

@@ -52,13 +52,13 @@ def _holds(power: int, sides: Matchup) -> bool:
 
 def _reused(name: str, power: int, book: type) -> Bug:
     text = f"The {name.capitalize()} is there again in every round. It should be spent for good."
-    return Bug(f"{name}-reused", text, name, BuggyBook(book, show_squad, _holdings), applies=partial(_holds, power))
+    return Bug(f"{name}-reused", text, BuggyBook(book, show_squad, _holdings), applies=partial(_holds, power))
 
 
 BUGS = [
-    Bug("ties-to-a", TIES_TO.format("A"), "ties", BuggyBook(TiesToA, show_squad, _holdings)),
-    Bug("ties-to-b", TIES_TO.format("B"), "ties", BuggyBook(TiesToB, show_squad, _holdings)),
-    *(Bug(name, text, "dice", settings=partial(_miscounted, more)) for name, (more, text) in MISCOUNTED_DICE.items()),
+    Bug("ties-to-a", TIES_TO.format("A"), BuggyBook(TiesToA, show_squad, _holdings)),
+    Bug("ties-to-b", TIES_TO.format("B"), BuggyBook(TiesToB, show_squad, _holdings)),
+    *(Bug(name, text, settings=partial(_miscounted, more)) for name, (more, text) in MISCOUNTED_DICE.items()),
     _reused("king", KING, KingReused),
     _reused("ace", ACE, AceReused),
 ]

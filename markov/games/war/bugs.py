@@ -35,11 +35,11 @@ def _holdings(book: DiceWar, table: Table) -> tuple[Holding, Holding]:
 
 
 BUGS = [
-    Bug(name, text, topic, BuggyBook(book, show_hand, _holdings))
-    for name, text, topic, book in (
-        ("ties-to-a", TIES_TO.format("A"), "ties", TiesToA),
-        ("ties-to-b", TIES_TO.format("B"), "ties", TiesToB),
-        ("die-one-more", MISCOUNTED_DICE["die-one-more"][1], "dice", DieOneMore),
-        ("die-one-fewer", MISCOUNTED_DICE["die-one-fewer"][1], "dice", DieOneFewer),
+    Bug(name, text, BuggyBook(book, show_hand, _holdings))
+    for name, text, book in (
+        ("ties-to-a", TIES_TO.format("A"), TiesToA),
+        ("ties-to-b", TIES_TO.format("B"), TiesToB),
+        ("die-one-more", MISCOUNTED_DICE["die-one-more"][1], DieOneMore),
+        ("die-one-fewer", MISCOUNTED_DICE["die-one-fewer"][1], DieOneFewer),
     )
 ]

@@ -121,12 +121,29 @@ class Bag(Unknown):
 
 
 class Deck(Bag):
-    """Nobody knows its order, so a card is decided only as it is taken."""
+    """Nobody knows its order, so a card is decided only as it is taken.
 
-    __slots__ = ()
+    The list that it was made from may have other names. Its cards are hidden, and it is kept at the deck's length.
+    """
+
+    __slots__ = ("_old",)
     extend = remove = copy = __add__ = __radd__ = Unknown._refuse  # type: ignore[assignment]
 
+    def __init__(self, site: Site, items: Iterable[Any], old: list[Any] | None = None) -> None:
+        super().__init__(site, items)
+        self._old = old
+
+    def reduced(self, in_order: bool) -> Any:
+        if self._old is not None and (len(self._old) != len(self._items) or {*map(type, self._old)} - {Unknown}):
+            self._refuse()
+        return super().reduced(True) if in_order else (*super().reduced(False), self._old)
+
+    def flat(self) -> Any:
+        return super().flat() if self._old is None else None
+
     def pop(self, index: int = -1) -> Any:
+        if self._old:
+            self._old.pop()
         dice = self._site.plan.dice
         source, card = dice._source, self._items[index]
         source.is_reordered = source.has_dealt = source.is_used = True
@@ -259,9 +276,10 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
     return _either_way(lambda some: fold(some, **options), bag)
 
 
-def commuted(site: Site, *sums: Any) -> None:
-    """Check that what a loop has added to is the same in any order."""
-    if not all(type(each) in _EXACT or type(each) is Bag or vars(type(each)).get("commutes") for each in sums):
+def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
+    """Check that what a loop has added to is the same in any order. A bag must be its `own`, and so unread."""
+    kinds = {*map(type, sums), *(type(each) for each in own if type(each) is not Bag)}
+    if not all(kind in _EXACT or vars(kind).get("commutes") for kind in kinds):
         site.seen()
 
 
@@ -297,12 +315,13 @@ class Requests:
         cards = self._dice._cards(k, self._dice._population(each(population), k, counts))
         return self._dice._told(self._dice._hand(draws, k, cards))
 
-    def _shuffled(self, method: Any, cards: Any) -> Any:
+    def _shuffled(self, method: Any, cards: Any, has_one_name: bool) -> Any:
         """Shuffle a list, which is then to have the name of the old one."""
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
             method(cards)
             return cards
-        deck, source = Deck(self._site, each(cards)), self._dice._source
+        old = cards._old if type(cards) is Deck else None if has_one_name or type(cards) is Bag else cards
+        deck, source = Deck(self._site, each(cards), old), self._dice._source
         source.has_rolled = source.is_used = source.is_reordered = True
         if source.is_real:
             self._dice.shuffle(deck._items)

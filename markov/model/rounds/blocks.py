@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
-from .source import bindings, compiled, expression, own_nodes, reads, statements
+from .source import bindings, compiled, expression, last_name, own_nodes, reads, statements
 from .values import UNBOUND
 
 
@@ -65,7 +65,9 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
             used |= reads(node) & inputs
             rest = block.body[index:]
             live, needed = _live(rest, set()), inputs.intersection(set().union(*map(reads, rest)))
-            if used - live and needed - used and not isinstance(getattr(node, "value", None), ast.Name):
+            value = getattr(node, "value", None)  # a pool is better boiled down at once than kept
+            is_too_soon = isinstance(value, ast.Name) or last_name(getattr(value, "func", node)) in ("pool", "draw")
+            if used - live and needed - used and not is_too_soon:
                 later = Block(block.regions, body=rest, line=rest[0].lineno, live=live & variables)
                 block.body[index:] = [Exit(later, None, node)]
                 blocks.insert(place + 1, later)

@@ -90,6 +90,11 @@ class Count(Unknown):
 
     __str__ = __format__
 
+    def __index__(self) -> int:
+        return self._value if self._site.plan.dice._source.is_real and type(self._value) is int else self._refuse()
+
+    __int__ = __index__
+
     def settled(self) -> int:
         """What is still to be paid out. The count cannot be paid from again."""
         if not self._token:
@@ -220,7 +225,7 @@ class WithLogs(ast.NodeTransformer):
         if isinstance(log := appended_to(node), ast.Name | ast.Attribute):
             entry, is_idle = node.value.args[0], self._scope.vocabulary.is_idle
             is_text = any(
-                isinstance(each, ast.JoinedStr) or last_name(each) in ("str", "format") for each in ast.walk(entry)
+                type(getattr(each, "value", 0)) is str or last_name(each) == "str" for each in ast.walk(entry)
             )
             if is_idle(log) and is_idle(entry) and isinstance(log, ast.Attribute) and self._is_unread(log.attr):
                 return statements("pass", node)

@@ -131,10 +131,10 @@ class Dice:
     def _faces(self, die: Any) -> Faces:
         if type(die) is int and die > 0:
             return range(1, die + 1), die
+        if type(die) is dict and _INT.issuperset(map(type, whole := tuple(die.values()))) and whole and min(whole) > 0:
+            return tuple(die), whole
         if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
             return _counted(tuple(die))
-        if type(die) is dict and _INT.issuperset(map(type, die.values())) and min(die.values(), default=0) > 0:
-            return tuple(die), tuple(die.values())
         if isinstance(die, Integral):
             sides = whole_number(die, "A die's number of sides", 1)
             return range(1, sides + 1), sides

@@ -6,6 +6,7 @@ if rounds from many states come to the same places there. Those are then states 
 """
 
 from collections.abc import Iterable
+from math import lcm
 from operator import attrgetter
 from typing import Any
 
@@ -44,47 +45,61 @@ def settled(here: Place) -> tuple[Place, Law | None]:
 class Spread:
     """Chances as they flow from one place, to where they meet a decision, a loop's head, a stop or the region's end.
 
-    The earliest node goes first, so all the ways into a place have met before it is left.
+    The earliest node goes first, so all the ways into a place have met before it is left. The places that wait at one
+    node have whole weights over one denominator, since adding fractions would take most of the time.
     """
 
     def __init__(self, here: Place, region: object = None) -> None:
         self.found: dict[Place, Ratio] = {}
         self.has_rolled, self.ways = False, 0
-        self._waiting: dict[Node, dict[Place, Ratio]] = {}
-        self._push(here[0], {here: mpq(1)})
+        self._waiting: dict[Node, dict[Place, Any]] = {}
+        self._denominators: dict[Node, Any] = {}
+        self._push(here[0], {here: 1}, 1)
         passes = 0
         while self._waiting:
             places = self._waiting.pop(node := min(self._waiting, key=_RANK))
+            denominator = self._denominators.pop(node)
             if (passes := passes + 1) > _MOST_PASSES and node.takes:
                 node.is_a_head = True
             if node.stops or node.is_a_head or (node.rests if region is None else region not in node.regions):
-                for place, chance in places.items():
-                    self.found[place] = self.found.get(place, 0) + chance
+                for place, weight in places.items():
+                    self.found[place] = self.found.get(place, 0) + mpq(weight, denominator)
                 continue
             ways = self.ways
-            self._push(node, places)
+            self._push(node, places, denominator)
             if region is None and self.ways - ways > len(places):
                 _weigh_resting(node, places, self.ways - ways)
 
-    def _push(self, node: Node, places: dict[Place, Ratio]) -> None:
-        waiting, laws, ways = self._waiting, node.laws, 0
-        for here, chance in places.items():
-            node.visits += 1
-            law = laws.get(node.key(here)) or node.law(here)
+    def _push(self, node: Node, places: dict[Place, Any], denominator: Any) -> None:
+        laws, key, node.visits = node.laws, node.key, node.visits + len(places)
+        own = [laws.get(key(here)) or node.law(here) for here in places]
+        common, onward = lcm(*{law.total for law in own}), dict[Node, dict[Place, Any]]()
+        for count, (here, law) in enumerate(zip(places, own, strict=True)):
             if law.decision:
-                self.found[here] = self.found.get(here, 0) + chance
+                self.found[here] = self.found.get(here, 0) + mpq(places[here], denominator)
                 continue
             self.has_rolled |= law.has_rolled
-            share, ways = chance if law.total == 1 else chance / law.total, ways + len(law.ways)
+            share, self.ways = places[here] * (common // law.total), self.ways + len(law.ways)
             for join, new, weight in law.ways:
-                target, some = join(here + new), waiting.get(new[0]) or waiting.setdefault(new[0], {})
-                part = share if weight == 1 else share * weight
-                some[target] = some[target] + part if target in some else part
+                some = onward.get(new[0]) or onward.setdefault(new[0], {})
+                target = join(here + new)
+                some[target] = some.get(target, 0) + share * weight
             if len(some) > _MOST_PLACES and not is_lifted():
                 raise _too_many_places(node)
-            if not node.visits % 64:
+            if not count % 64:
                 tick()
-        self.ways += ways
+        for later, some in onward.items():
+            self._add(later, some, denominator * common)
+
+    def _add(self, node: Node, places: dict[Place, Any], denominator: Any) -> None:
+        waiting, before = self._waiting.setdefault(node, places), self._denominators.setdefault(node, denominator)
+        if waiting is not places:
+            common = self._denominators[node] = lcm(before, denominator)
+            for place in waiting if (scale := common // before) > 1 else ():
+                waiting[place] *= scale
+            scale = common // denominator
+            for place, weight in places.items():
+                waiting[place] = waiting.get(place, 0) + weight * scale
 
 
 def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
@@ -154,7 +169,9 @@ class Region(Node):
                             others[target] = others.get(target, 0) + share * chance
                 tick()
         self._weigh_opening(ways)
-        return Law([(*self._way_to(target), weight) for target, weight in whole_weights(chances).items()], has_rolled)
+        return Law(
+            [(*self._way_to(target), int(weight)) for target, weight in whole_weights(chances).items()], has_rolled
+        )
 
     def _way_to(self, target: Place) -> tuple[Any, Place]:
         new = {name: value for name, value in zip(target[0].live, target[2:], strict=True) if value is not BLANK}

@@ -151,7 +151,8 @@ class Guard:
             variables[ROLLED] = int(rounds.plan.is_late and rounds.owes_from_the_first(state))
             try:
                 for node in live_round(rounds, variables, source):
-                    rounds.look_outside()
+                    if len(self._met) < _FEW_WAYS or rounds.machine.is_watchful:
+                        rounds.look_outside()
                     passed.append(
                         _Passed(
                             node.frozen(variables),
@@ -165,6 +166,7 @@ class Guard:
             except _EnoughError:
                 if result is not None or source.waiting:
                     rounds.doubt("other requests to the dice")
+            rounds.look_outside()
             is_whole = passed[-1].here[0] is rounds.machine.finish
             later = rounds.frozen(variables[STATE], in_order=True) if is_whole else None
             if later != result or source.waiting:

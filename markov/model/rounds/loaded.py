@@ -1,7 +1,7 @@
 """Loaded dice for the guard. Fair ones would seldom come to a critical hit, or to one face in a thousand.
 
-As a fuzzer does, they favour the ends of a die, the numbers that the game's code holds, and runs of the same. Every
-result that they give is a possible one.
+As a fuzzer does, they favour the ends of a die, the numbers that the game's code holds, runs of the same and straights.
+Every result that they give is a possible one.
 """
 
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from typing import Any
 from ..random_source import RandomSource
 
 _SMALL = 12  # sides, of which each comes often enough as it is
-_HIGHEST, _LOWEST, _SAME, _ANY, _NAMED = range(5)
+_HIGHEST, _LOWEST, _SAME, _NEXT, _ANY, _NAMED = range(6)
 
 
 class LoadedSource(RandomSource):
@@ -23,7 +23,7 @@ class LoadedSource(RandomSource):
 
     def load(self) -> None:
         """Begin a run of faces of one kind."""
-        self._kind, self._left = self.below(5), 1 + self.below(6)
+        self._kind, self._left = self.below(6), 1 + self.below(6)
 
     def face(self, weights: Any) -> int:
         if not self._left and not self.below(8):
@@ -32,8 +32,8 @@ class LoadedSource(RandomSource):
             self._left -= 1
             faces = range(weights) if isinstance(weights, int) else [face for face, w in enumerate(weights) if w]
             named = [face for face in self._named if face in faces] if self._kind == _NAMED else ()
-            same = [self._last] * (self._last in faces)
-            favoured = (faces[-1:], faces[:1], same, (), named)[self._kind] or faces
+            same, following = ([face] * (face in faces) for face in (self._last, self._last + 1))
+            favoured = (faces[-1:], faces[:1], same, following, (), named)[self._kind] or faces
             self._last = favoured[self.below(weights if favoured is faces and type(weights) is int else len(favoured))]
         else:
             self._last = super().face(weights)

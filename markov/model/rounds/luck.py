@@ -80,8 +80,14 @@ class StandIn:
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         dice = _dice_of(sys._getframe(1))
-        if self.name == "urandom" and dice and isinstance(dice._source, _NoLuck):
+        if (
+            (self.name == "urandom" or (self.name, arguments) == ("getrandbits", (128,)))
+            and dice
+            and isinstance(dice._source, _NoLuck)
+        ):
             dice = None  # a generator is being made
+        if dice and isinstance(dice._source, _OwnLuck) and self.name not in ("sleep", "handle"):
+            dice = None
         return _ask(dice, self.name, *arguments, **keywords) if dice else self.original(*arguments, **keywords)
 
     def __get__(self, generator: Any, cls: type | None = None) -> Any:
@@ -169,6 +175,16 @@ class _NoLuck(Answers):
 
     def halt(self, reason: Any) -> NoReturn:
         super().halt(LuckError(_BEFORE_THE_FIRST_ROUND) if isinstance(reason, InputError) else reason)
+
+
+class _OwnLuck(Answers):
+    """The game keeps the real `random`."""
+
+
+def quietly(call: Callable[[], Any], home: dict[str, Any]) -> Any:
+    """The result of really playing a simulator, which meanwhile neither prints, asks nor sleeps."""
+    with as_the_only_luck(dice := Dice(), [home]):
+        return dice._run(_OwnLuck(), call, ())
 
 
 def refusing_luck(call: Callable[[], Any], home: dict[str, Any]) -> Any:

@@ -15,25 +15,29 @@ from contextlib import suppress
 from functools import partial
 from operator import is_, length_hint
 from random import Random
-from types import CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from ..faults import is_users
 from .dice import Dice
+from .luck import dice_method
 from .values import ATOMS, UNBOUND, contents
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
 _CONTAINERS = ("builtins", "collections", "functools", "queue", "types")  # modules whose objects hold the user's own
+_ROUTINES = FunctionType, MethodType, BuiltinFunctionType
 _WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
 
 
 def is_a_games(thing: Any) -> bool:
     """Whether a function, a class or a module is a game's own: the user's, or one of our rule books."""
     name = getattr(thing, "__name__" if isinstance(thing, ModuleType) else "__module__", None) or ""
+    if not isinstance(name, str):  # as for a type that Cython has made
+        return False
     if name.startswith("markov."):
         return name.endswith((".rulebook", ".bugs", ".rounds.simulator")) or name.startswith("markov.examples.")
     code = getattr(thing, "__code__", None)
-    file = code.co_filename if code else getattr(sys.modules.get(name, thing), "__file__", None)
+    file = code.co_filename if type(code) is CodeType else getattr(sys.modules.get(name, thing), "__file__", None)
     return is_users(file) if isinstance(file, str) else name not in sys.builtin_module_names
 
 
@@ -43,7 +47,17 @@ def names_in(code: CodeType) -> set[str]:
 
 
 def is_a_generator_of_luck(value: object) -> bool:
-    return type(value).__module__.startswith("numpy.random") and not isinstance(value, type)
+    return str(type(value).__module__).startswith("numpy.random") and not isinstance(value, type)
+
+
+def _is_another_librarys(thing: Any) -> bool:
+    """Whether it may roll with NumPy's own generator, which is slow to watch."""
+    name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", type(thing).__module__)
+    package = str(name or type(thing).__module__).partition(".")[0]
+    is_known = package in sys.stdlib_module_names or package.startswith("markov")
+    return not is_known and not is_a_games(
+        thing if isinstance(thing, ModuleType | type | FunctionType) else type(thing)
+    )
 
 
 class Watch:
@@ -102,6 +116,7 @@ class Outside:
         self.watches: list[Watch] = []
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
+        self.aliases: set[str] = set()  # the names under which a function of another name is kept
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
         self._sealed: list[Watch] = []  # and the others
@@ -109,6 +124,8 @@ class Outside:
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
                 name, value = waiting.popleft()
+                if isinstance(value, _ROUTINES) and value.__name__ != name and not dice_method(value):
+                    self.aliases.add(name)
                 if type(value) not in ATOMS and id(value) not in self.objects:
                     self.objects[id(value)] = value
                     parts = list(self._parts(name, value))
@@ -119,7 +136,7 @@ class Outside:
             waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
         for home in self.homes.values():
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
-        if numpy := sys.modules.get("numpy.random"):
+        if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_luck("numpy.random", numpy.mtrand._rand)
         self._glimpsed = self._glimpse()
 
@@ -255,7 +272,8 @@ class Outside:
 
         self._containers += [names] if type(names) is dict else gc.get_referents(names)
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
-        return [(key, each) for key, each in names.items() if key not in self._ignored] if only is None else []
+        skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
+        return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
     def _matters(self, name: str) -> bool:
         return name not in self._ignored and not (name.startswith("_") and name.endswith(("_", "_abc_impl")))

@@ -11,7 +11,7 @@ from ..faults import place
 from . import bags
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
-from .vocabulary import appended_to
+from .vocabulary import appended_to, gives_fresh_values
 
 FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
 
@@ -114,8 +114,7 @@ class WithBags(ast.NodeTransformer):
     def __init__(self, scope: Scope, tree: ast.FunctionDef, twin: Callable[..., Any]) -> None:
         self._scope, self._vocabulary, self._twin = scope, scope.vocabulary, twin
         self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
-        self._parameters = set(parameters(tree)[2 * (tree.name == "round") :])
-        self._free_reads = _read_outside_their_loops(tree)
+        self._tree, self._fresh = tree, set(filter(gives_fresh_values, ast.walk(tree)))
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -171,12 +170,10 @@ class WithBags(ast.NodeTransformer):
             case ast.Call(method, [ast.Name() | ast.Attribute(ast.Name()) as cards], []) if (
                 last_name(method) == "shuffle"
                 and self._vocabulary.is_a_request(call)
-                and getattr(cards, "id", None) not in self._parameters  # the caller has a name for it too
                 and (site := self._scope.site(call))
             ):
-                return self._rebinding(
-                    cards, expression("R._shuffled(F, X)", node, R=bags.Requests(site), F=method, X=cards)
-                )
+                text = f"R._shuffled(F, X, {self._has_one_name(ast.unparse(cards), node)})"
+                return self._rebinding(cards, expression(text, node, R=bags.Requests(site), F=method, X=cards))
             case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if name in self._locals:
                 call.func, call.args = expression("F", node, F=bags.in_order), [items]
                 return self._rebinding(items, call)
@@ -197,10 +194,21 @@ class WithBags(ast.NodeTransformer):
         if not sums or is_a_range or not (site := self._scope.site(node)):
             return node
         node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
-        return [
-            node,
-            *statements(f"COMMUTED(SITE, {', '.join(sorted(sums))})", node, COMMUTED=bags.commuted, SITE=site),
-        ]
+        own = {name for name in sums if self._has_one_name(name, node)}
+        check = (
+            f"COMMUTED(SITE, {', '.join(sorted(sums - own))}{',' * bool(sums - own)} own=[{', '.join(sorted(own))}])"
+        )
+        return [node, *statements(check, node, COMMUTED=bags.commuted, SITE=site)]
+
+    def _has_one_name(self, name: str, here: ast.stmt) -> bool:
+        """Whether a variable has just been given a value of its own, which nothing has been shown since."""
+        siblings = next(
+            body for node in ast.walk(self._tree) for _, body in ast.iter_fields(node) if _holds(body, here)
+        )
+        for node in reversed(siblings[: siblings.index(here)]):
+            if name in bindings([node]) or name in reads(node):
+                return name not in reads(node) and node in self._fresh
+        return False
 
     def _sums(self, loop: ast.For) -> set[str]:
         """What a loop adds to, if it does nothing else and does not read that. Its passes then commute."""
@@ -217,7 +225,8 @@ class WithBags(ast.NodeTransformer):
                 values.append(node)
             elif isinstance(node, ast.stmt) and not isinstance(node, ast.Pass | ast.Continue):
                 return set()
-        is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & self._free_reads
+        later = _read_outside_their_loops(self._tree, loop)
+        is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         is_apart = is_apart and sums.isdisjoint(_read_in_closures(self._scope.function.__code__))
         return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
 
@@ -227,6 +236,10 @@ def called_through(through: Any, call: Any) -> ast.Call:
     call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
     found: ast.Call = call
     return found
+
+
+def _holds(body: Any, node: ast.stmt) -> bool:
+    return isinstance(body, list) and node in body
 
 
 def _read_in_closures(code: CodeType) -> set[str]:
@@ -246,11 +259,14 @@ def _opening_assignments(loop: ast.For) -> list[ast.stmt]:
     return list(found)
 
 
-def _read_outside_their_loops(node: ast.AST) -> set[str]:
-    """The names that are read elsewhere than in a loop that gives them a new value in each pass."""
+def _read_outside_their_loops(node: ast.AST, loop: ast.For) -> set[str]:
+    """The names that are read elsewhere than in a loop that gives them a new value in each pass.
+
+    That does not count for the loops around this one, in which it may change them again.
+    """
     if isinstance(node, ast.expr | ast.AugAssign):
         return reads(node)
-    below = set[str]().union(*map(_read_outside_their_loops, ast.iter_child_nodes(node)))
-    if isinstance(node, ast.For) and not node.orelse:
+    below = set[str]().union(*(_read_outside_their_loops(each, loop) for each in ast.iter_child_nodes(node)))
+    if isinstance(node, ast.For) and not node.orelse and (node is loop or loop not in ast.walk(node)):
         return below - bindings([node.target, *_opening_assignments(node)]) | reads(node.iter)
     return below

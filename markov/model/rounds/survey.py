@@ -19,8 +19,12 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     outside = Outside(roots)
     if is_users and _has_done_what_is_put_off(outside):
         outside = Outside(roots)
-    vocabulary = Vocabulary({"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values())
+    vocabulary = Vocabulary(
+        {"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values(), outside.aliases
+    )
     logs = outside.names & vocabulary.only_written
+    records = (each for each in outside.objects.values() if each is not game and each is not type(game))
+    logs -= {name for each in records for name in getattr(type(each), "__dataclass_fields__", ())}  # `==` reads them
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     return (Outside(roots, logs) if logs else outside), vocabulary

@@ -5,7 +5,7 @@ taken for harmless is found out by the guard.
 """
 
 import ast
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from types import FunctionType
 from typing import Any, TypeGuard
@@ -23,15 +23,18 @@ _PURE = frozenset(
     "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
     "title startswith endswith capitalize split strip ljust rjust center".split()
 )
-_QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning"})
+_QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
+_OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
 class Vocabulary:
-    """That of these functions, of which those named in `roots` are called."""
+    """That of these functions, of which those named in `roots` are called. `aliases` stand for other functions."""
 
-    def __init__(self, roots: set[str], functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]]) -> None:
+    def __init__(
+        self, roots: set[str], functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]], aliases: set[str]
+    ) -> None:
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
         for function in _in_use(roots, list(functions)):
             if tree := tree_of(function):
@@ -47,6 +50,11 @@ class Vocabulary:
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
 
+        stored = (node for node in self.nodes if isinstance(getattr(node, "ctx", None), ast.Store))
+        self._aliases = aliases | {node.attr for node in stored if isinstance(node, ast.Attribute)} - _PURE
+        self._reading_may_add = any("defaultdict" in home for home in homes) or "defaultdict" in map(
+            last_name, self.nodes
+        )
         self._lucky, self._inert = {"the_simulator"}, set(self._defined)
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
@@ -104,19 +112,24 @@ class Vocabulary:
         for each in ast.walk(node):
             if isinstance(each, ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load):
                 return False
+            if isinstance(each, ast.Subscript) and self._reading_may_add:
+                return False
             if isinstance(each, _CHANGES) or (isinstance(each, ast.Call) and not self._is_an_inert_call(each)):
                 return False
         return True
 
     def _is_an_inert_call(self, call: ast.Call) -> bool:
         name = last_name(call.func)
-        return name in self._inert if self.is_defined(call) else name in _PURE or name in ROLLS or name in _QUIET
+        is_a_method = isinstance(call.func, ast.Attribute)
+        if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
+            return False
+        return name in self._inert if name in self._defined else name in _PURE or name in ROLLS or name in _QUIET
 
     def _is_an_inert_function(self, tree: ast.FunctionDef) -> bool:
         added_to = bindings(node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign))
         # `+=` may change a list that is the caller's, unless the variable only ever gets values of its own.
         fresh = {
-            each for node in ast.walk(tree) if _gives_fresh_values(node) for t in node.targets for each in ast.walk(t)
+            each for node in ast.walk(tree) if gives_fresh_values(node) for t in node.targets for each in ast.walk(t)
         }
         fresh |= {node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
         others = bindings(node for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in fresh)
@@ -147,13 +160,13 @@ class Vocabulary:
         return written - read
 
 
-def _gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
-    if not isinstance(node, ast.Assign):
+def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
+    if not isinstance(node, ast.Assign) or (len(node.targets) > 1 and not isinstance(node.value, ast.Constant)):
         return False
     is_unpacked = any(not isinstance(target, ast.Name) for target in node.targets)
     values = getattr(node.value, "elts", [None]) if is_unpacked else [node.value]
     made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
-    numbers = "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
+    numbers = "list", "sorted", "copy", "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
     return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
 
 

@@ -1,0 +1,308 @@
+"""A simulator's function, solved as it stands. The values are derived by hand, or are those of the built-in solvers."""
+
+import logging
+import random
+from fractions import Fraction
+from functools import partial
+from textwrap import dedent
+
+import pytest
+
+from markov import BloodDice, DestinyBattle, DiceWar, End, InputError, check, need, simulate, solve, table
+from markov.model.rounds import counters
+from markov.testing import assert_matches
+from support import ROOT
+
+SAMPLES = ROOT / "tests/benchmarks/simulators"
+
+
+@pytest.fixture
+def ask(markov, tmp_path):
+    def run(source, *arguments, task="odds", name=""):
+        (path := tmp_path / "sim.py").write_text(f"import random\n{dedent(source)}")
+        return markov(*task.split(), f"{path}{name}", *arguments, "--format", "json")
+
+    return run
+
+
+def figures(ran):
+    assert ran.status == 0, ran.err
+    found = {name: each["exact"] for name, each in ran.json["odds"].items() if each["exact"] != "0"}
+    score = {"score": ran.json["score"]["mean"]["exact"]} if "score" in ran.json else {}
+    return found | {"mean": ran.json["rounds"]["mean"]["exact"]} | score
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("war.py:play 3 5", {"a": "3/8", "b": "5/8", "mean": "18"}),
+        ("war.py --rule mine=1 --rule yours=2", {"a": "1/3", "b": "2/3", "mean": "12/5"}),
+        ("craps.py", {"a": "244/495", "b": "251/495", "mean": "392/165"}),
+        ("collector.py --rule sides=4", {"finished": "1", "mean": "25/3"}),
+        ("ambush.py 1 1 --a-label guards --b-label Bandits", {"a": "13/20", "b": "7/20", "mean": "1"}),
+    ],
+)
+def test_the_samples(markov, arguments, expected):
+    file, *rest = arguments.split()
+    ran = markov("odds", SAMPLES / file, *rest, "--format", "json")
+    assert (figures(ran), ran.err) == (expected, "")
+
+
+UNTIL_A_SIX = {"finished": "1", "mean": "6"}
+CASES = {
+    "a field in a method": (
+        """
+        class Game:
+            def __init__(self): self.turns, self.history = 0, []
+            def tick(self):
+                self.turns = self.turns + 1
+                print(f"turn {self.turns}")
+            def run(self):
+                while True:
+                    self.tick()
+                    if random.randint(1, 6) == 6: return self.turns
+        def play(): return Game().run()
+        """,
+        UNTIL_A_SIX,
+    ),
+    "a global, with trials as it loads": (
+        """
+        turns = 0
+        def play():
+            global turns
+            turns += 1
+            while random.randrange(6): turns += 1
+            return turns
+        for _ in range(10**9): play()
+        """,
+        UNTIL_A_SIX,
+    ),
+    "a log that shows the count": (
+        """
+        from random import randint as r
+        def play():
+            log, n = [], 0
+            while True:
+                n += 1
+                log.append("%d: rolling" % n)
+                if r(1, 6) == 6: return {"won": True, "rolls": n, "log": log}
+        """,
+        {"a": "1", "mean": "6"},
+    ),
+    "whose turn it is": (
+        """
+        def play():
+            turn = 0
+            while random.randint(1, 6) < 6: turn += 1
+            return ["Player 1", "Player 2"][turn % 2], turn + 1
+        """,
+        {"a": "6/11", "b": "5/11", "mean": "6"},
+    ),
+    "a score beside a length": (
+        """
+        def play():
+            total = rolls = 0
+            while True:
+                rolls += 1
+                total += (face := random.randint(1, 6))
+                if face == 6: return total, rolls
+        """,
+        UNTIL_A_SIX | {"score": "21"},
+    ),
+    "a count that is read": (
+        """
+        def play():
+            tries = 0
+            while tries < 2:
+                tries += 1
+                if random.random() < 0.5: break
+            return tries
+        """,
+        {"1": "1/2", "2": "1/2", "mean": "3/2"},
+    ),
+    "an older value of the count": (
+        """
+        def play():
+            n = last = 0
+            for _ in range(2):
+                n += 1
+                if random.random() < 0.5: last = n
+            return last
+        """,
+        {"0": "1/4", "1": "1/4", "2": "1/2", "mean": "2"},
+    ),
+    "a count that begins anew": (
+        """
+        def play():
+            run = 0
+            for _ in range(2):
+                if random.random() < 0.5: run += 1
+                else: run = 0
+            return run
+        """,
+        {"0": "1/2", "1": "1/4", "2": "1/4", "mean": "2"},
+    ),
+    "no loop": (
+        "def play(): return random.choice(['win', 'tie', 'D'])",
+        dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},
+    ),
+    "a list that it is given": (
+        """
+        def play(bag=[1, 1, 0]):
+            while bag.pop(random.randrange(len(bag))): pass
+            return not bag
+        """,
+        {"a": "1/3", "b": "2/3", "mean": "1"},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_counters_logs_and_results(ask, case):
+    source, expected = CASES[case]
+    assert figures(ask(source)) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("wins = sum(random.random() < 0.5 for _ in range(10**9))", "function"),
+        ("def one(): return random.random() < 0.5\ndef two(): return random.random() < 0.1", "several"),
+        ("def play():\n    return input('Roll? ') and random.random() < 0.5", "line 3: The game asks for input()"),
+        ("import numpy as np\ndef play():\n    return np.random.randint(1, 7)", "line 4: `np.random.randint`"),
+        ("from numpy.random import default_rng\ndef play():\n    return default_rng(1).integers(6)", "randrange"),
+        (
+            "D = [1, 2]\ndef mix(): return random.shuffle(D)\nx = mix()\ndef play(): return D[0] > random.random()",
+            "left to luck",
+        ),
+    ],
+)
+def test_a_refusal_names_its_cause(ask, source, words):
+    ran = ask(source, name=":play" * ("mix" in source))
+    assert (ran.status, words in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize("task", ["survivors", "drama"])
+def test_a_task_that_cannot_use_a_function_says_why(markov, task):
+    ran = markov(task, SAMPLES / "war.py", 2, 2)
+    assert (ran.status, "shows only its result" in ran.err) == (2, True)
+
+
+def war(mine, yours=3, sides=6):
+    turns = 0
+    while mine and yours:
+        turns += 1
+        lead = random.randint(1, sides) - random.randint(1, sides)
+        logging.getLogger("war").error("turn %s", turns)
+        mine, yours = mine + (lead > 0) - (lead < 0), yours - (lead > 0) + (lead < 0)
+    return mine > 0, turns
+
+
+def test_a_function_goes_wherever_a_game_does_and_leaves_all_as_it_was(caplog):
+    random.seed(5)
+    before, code = random.getstate(), war.__code__
+    assert solve(partial(war, 2)).mean == Fraction(36, 5)
+    assert [row["win_a"] for row in table(war, "1..2", "2")] == [Fraction(1, 3), Fraction(1, 2)]
+    assert need(war, 3, "60%")[0]["a"] == "5"
+    played = simulate(partial(war, 2), 500, seed=1)
+    assert played.mean.low < played.exact.mean < played.mean.high
+    assert (random.getstate(), war.__code__, caplog.records) == (before, code, [])
+
+
+def test_a_function_is_played_unless_it_is_to_be_checked_exactly():
+    assert assert_matches(DiceWar(2, 3), partial(war, 2), exactly=True).games == 0
+    assert check(DiceWar(2, 3), partial(war, 2), games=50).games == 50
+    report = check(DiceWar(2, 3), partial(war, 2, sides=5), exactly=True)
+    assert [each.cause for each in report.explanations] == ["die-one-fewer"]
+
+
+def a_survives(a=2, b=2):
+    def toss(dice):
+        faces = random.choices("HSS-", k=dice)
+        return faces.count("H"), faces.count("S")
+
+    while a > 0 and b > 0:
+        (hits_a, blocks_a), (hits_b, blocks_b) = toss(a), toss(b)
+        a, b = a - max(hits_b - blocks_a, 0), b - max(hits_a - blocks_b, 0)
+    return a > 0
+
+
+def test_false_says_only_that_a_did_not_win():
+    assert check(BloodDice(2, 2), a_survives, exactly=True).verdict == "consistent"
+
+
+def battle(kept="", front=max, sides=6):
+    squads, rounds = [[9, 4, "K"], [8, "A", "Q"]], 0
+
+    def troops(squad):
+        return [card for card in squad if isinstance(card, int)]
+
+    def score(squad):
+        return front(troops(squad)) + sum(random.randint(1, sides) for _ in range(2 + squad.count("Q")))
+
+    while troops(squads[0]) and troops(squads[1]):
+        rounds += 1
+        scores, may_reroll = [score(squads[0]), score(squads[1])], True
+        while scores[0] != scores[1]:
+            behind = int(scores[1] < scores[0])
+            squad = squads[behind]
+            card = "K" if "K" in squad and may_reroll else "A" if "A" in squad else front(troops(squad))
+            if card != kept:
+                squad.remove(card)
+            if card != "K":
+                break
+            scores[behind], may_reroll = score(squad), False
+    return "A" if troops(squads[0]) else "B", rounds
+
+
+@pytest.mark.parametrize(
+    ("bug", "cause"),
+    [({}, None), ({"kept": "K"}, "king-reused"), ({"front": min}, "troop=lowest"), ({"sides": 7}, "die-one-more")],
+)
+def test_a_bug_in_a_battle_of_destiny_is_named(bug, cause):
+    report = check(DestinyBattle("9 4 K", "8 Q A", play="simple"), partial(battle, **bug), exactly=True)
+    assert report.verdict == ("inconsistent" if cause else "consistent")
+    assert not cause or cause in [each.cause for each in report.explanations]
+
+
+def test_a_simulator_that_cannot_be_solved_is_played_and_the_answer_says_so(ask):
+    source = """
+        def play(a, b):
+            print("playing")
+            return "me" if int(random.random() * (a + b)) < a else "you"
+        """
+    ran = ask(source, "--a-label", "me", "--b-label", "you", "--games", 500, "--alpha", 1e-9, task="check war 2 3")
+    assert (ran.json["verdict"], ran.json["games"], ran.err) == ("consistent", 500, "")
+    assert "was played" in ran.json["reading"][0]
+
+
+def test_the_guard_holds_a_length_against_the_untouched_function(monkeypatch):
+    pay = counters.pay
+    monkeypatch.setattr(counters, "pay", lambda site, amount, is_a_step=False: pay(site, amount + is_a_step))
+    monkeypatch.setattr("markov.model.rounds.follow.Rounds.doubt", lambda _, fault: pytest.fail(f"found {fault}"))
+    with pytest.raises(pytest.fail.Exception, match="found two lengths"):
+        _ = solve(partial(war, 2)).mean
+
+
+class Counting:
+    """A game of rounds that counts its turns and logs its rolls, and never reads either."""
+
+    def start(self):
+        return 0, 0, []
+
+    def round(self, state, dice):
+        heads, turns, log = state
+        if heads == 2:
+            return End("ab"[turns % 2])
+        log.append(coin := dice.roll(2) - 1)
+        return heads + coin, turns + 1, log
+
+
+def test_a_count_in_the_state_of_a_round_game_is_forgotten():
+    solution = solve(Counting())
+    assert (solution.odds["a"], solution.mean) == (Fraction(5, 9), 4)
+
+
+def test_a_function_with_no_source_is_refused():
+    with pytest.raises(InputError, match="Define it with def"):
+        solve(lambda: random.random() < 0.5)

@@ -30,10 +30,9 @@ def causes(model: Model, setups: Collection[Setup], is_trace: bool, longest: int
         is_varied = len({_given(setup.settings, name) for setup in setups}) > 1
         if is_varied or (name == "limit" and is_trace):  # a trace may stop anywhere as it is
             continue
-        is_one_sided = name.endswith(("-a", "-b"))
         found = _settings(rules, name, _likely(name, setting, longest), tried)
-        (unusual if is_one_sided or name in ("limit", "match") else usual).extend(found)
-        if setting.near and not is_one_sided:
+        (unusual if name in ("limit", "match") else usual).extend(found)
+        if setting.near and not name.endswith(("-a", "-b")):
             near = map(setting.show, setting.near(setting.parse(name, _given(rules, name))))
             unusual += _settings(rules, name, near, tried)
     for bug in (model.is_built_in and model.game_type.part("bugs")) or ():

@@ -33,7 +33,7 @@ def _run(source: str, file: str, names: dict[str, Any], simulator: str | None) -
         *(_globals_of(node) for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda))
     )
     unknown = names[LEFT_TO_LUCK] = dict[str, str]()
-    has_met_luck = False
+    has_met_luck, is_quiet = False, bool(simulator) or "markov" not in _imported(tree)
     for index, node in enumerate(tree.body):
         if index and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             continue  # by itself it would pass for the docstring
@@ -45,7 +45,7 @@ def _run(source: str, file: str, names: dict[str, Any], simulator: str | None) -
             code = compiled_again(ast.Module([node], []), file, flags)
             flags |= code.co_flags & FUTURE
             try:
-                refusing_luck(lambda code=code: exec(code, names), names)  # type: ignore[misc]
+                refusing_luck(lambda code=code: exec(code, names), names, is_quiet)  # type: ignore[misc]
                 continue
             except LuckError:
                 has_met_luck = True
@@ -54,6 +54,11 @@ def _run(source: str, file: str, names: dict[str, Any], simulator: str | None) -
         for name in changed:
             unknown[name] = place(file, node.lineno)
             names.pop(name, None)
+
+
+def _imported(tree: ast.Module) -> set[str]:
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+    return {(getattr(node, "module", None) or node.names[0].name).partition(".")[0] for node in imports}
 
 
 def _reached(node: ast.AST, functions: dict[str, ast.FunctionDef]) -> set[str]:

@@ -34,8 +34,8 @@ class _NothingToChooseError(InputError, IndexError):
 class Dice:
     """A round's luck and decisions. A die is a number of sides, a sequence of faces, or a mapping of weights."""
 
-    def __init__(self, values: Values | None = None) -> None:
-        self._values, self._source = values or Values(), Answers()
+    def __init__(self, values: Values | None = None, is_quiet: bool = False) -> None:
+        self._values, self._source, self._is_quiet = values or Values(), Answers(), is_quiet
         self._plan: Any = None  # by which a simulator's result is read
         self._has_shuffled = False  # whether some way has put a whole list in order, for all to see
 

@@ -46,7 +46,7 @@ class Rounds:
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
         self.plan.dice._plan, self._passes = self.plan, None
         if name := getattr(self.game, "simulators_name", None):
-            self.plan.is_a_function = self.plan.has_counters = True
+            self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True
             self._passes = Passes(self.plan, name, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)

@@ -1,6 +1,6 @@
 """Luck that does not come from `dice`. While a game's code runs, `random` is the dice, and all else is refused.
 
-Nor does it print, log, sleep or ask for input, since it is run many times and out of order.
+Nor does it sleep or ask for input. With quiet dice, what it prints and logs goes nowhere.
 """
 
 import io
@@ -88,6 +88,8 @@ class StandIn:
             dice = None  # a generator is being made
         if dice and isinstance(dice._source, _OwnLuck) and self.name not in ("sleep", "handle"):
             dice = None
+        if dice and self.name == "handle" and not dice._is_quiet:
+            dice = None
         return _ask(dice, self.name, *arguments, **keywords) if dice else self.original(*arguments, **keywords)
 
     def __get__(self, generator: Any, cls: type | None = None) -> Any:
@@ -110,7 +112,7 @@ class _Muted:
         dice = _dice_of(sys._getframe(1))
         if dice and name.startswith("read"):
             dice._source.halt(InputError("The game asks for input(). Give it a rule to play by, or a parameter."))
-        return getattr(_Nowhere() if dice else self._original, name)
+        return getattr(_Nowhere() if dice and dice._is_quiet else self._original, name)
 
 
 class _Nowhere(io.StringIO):
@@ -183,13 +185,13 @@ class _OwnLuck(Answers):
 
 def quietly(call: Callable[[], Any], home: dict[str, Any]) -> Any:
     """The result of really playing a simulator, which meanwhile neither prints, asks nor sleeps."""
-    with as_the_only_luck(dice := Dice(), [home]):
+    with as_the_only_luck(dice := Dice(is_quiet=True), [home]):
         return dice._run(_OwnLuck(), call, ())
 
 
-def refusing_luck(call: Callable[[], Any], home: dict[str, Any]) -> Any:
+def refusing_luck(call: Callable[[], Any], home: dict[str, Any], is_quiet: bool = False) -> Any:
     """The result of a constructor, of `start` or of loading, which would give the odds of one deal if it used luck."""
-    dice, before, events = Dice(), _numpys_luck(home), count(1)
+    dice, before, events = Dice(is_quiet=is_quiet), _numpys_luck(home), count(1)
 
     def require_none() -> None:
         now = _numpys_luck(home)

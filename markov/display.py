@@ -137,6 +137,13 @@ def csv_text(text: str) -> str:
     return f"'{text}" if normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def as_logged(outcome: object) -> str:
+    """An outcome as the cell of a log, in which every line ends alike."""
+    return (
+        str(outcome) if isinstance(outcome, int) else csv_text(str(outcome).replace("\r\n", "\n").replace("\r", "\n"))
+    )
+
+
 def csv_writer(file: Any) -> Any:
     """A writer whose rows end in a line feed. Python's quotes a carriage return only if its rows end in one."""
     rows = SimpleNamespace(write=lambda row: file.write(f"{row[:-2]}\n"))

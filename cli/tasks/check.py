@@ -31,6 +31,7 @@ EXAMPLES = (
     "check blood --counts a=4983,b=4980,draw=37",
 )
 DID_NOT_PASS = 1
+_TRIAL = 200  # games, which show whether a simulator prints a trace
 _READING = "Reading the log"
 _LACKS_SIDES = "The simulator was not given the sides. Type them, and give it two parameters for them."
 
@@ -82,14 +83,18 @@ def run(
     The exit status is 0 if they are consistent, and 1 if they are inconsistent or inconclusive.
     """
     from markov.checking.check import check_a_simulator, judged
-    from markov.checking.evidence import USUAL_ERROR, Terms
-    from markov.checking.statistics.power import games_to_detect
+    from markov.checking.coverage import games_needed
+    from markov.checking.evidence import USUAL_ERROR, Terms, is_a_split_deck
 
     game_type = question.game_type
     sides, file = _sides_and_file(arguments or [], counts, command)
+    if game_type.only_parts and sides and is_a_split_deck(sides):
+        raise InputError(game_type.only_parts)
     played = question.matchup(*(sides or game_type.example_sides))
     terms = Terms.read(alpha, detect, max_rounds, strict or command is not None)  # before a long log is read
     if file is not None and names_a_file(file):
+        if game_type.only_parts and not sides:
+            raise InputError(game_type.only_parts)
         played = played if sides else question.matchup(None, None)
         labels = read_labels(a_label, b_label, draw_label)
         simulator = _simulator(question, file, played, sides, labels)
@@ -99,33 +104,37 @@ def run(
             report = markov.check(played, simulator, ignore_rounds=ignore_rounds)
         lacks_sides = report.verdict != "consistent" and game_type.has_sides and not simulator.game_type.has_sides
         return _answer(played, report, False, [_LACKS_SIDES] * lacks_sides)
-    rates_are_of = games
-    source: Any = sys.stdin.buffer if file == "-" else file
+    read = partial(
+        markov.read_log,
+        winner_column=winner_column,
+        rounds_column=rounds_column,
+        count_column=count_column,
+        a_column=a_column,
+        b_column=b_column,
+        a_label=a_label,
+        b_label=b_label,
+        draw_label=draw_label,
+        unfinished_label=unfinished_label,
+        ignore_rounds=ignore_rounds,
+        game=played,
+    )
+
+    def printed(asked: int) -> "Log":
+        with output_of(str(command), asked) as output:
+            return read(output, games=asked if GAMES in str(command) else games)
+
+    log = None if file is None else read(sys.stdin.buffer if file == "-" else file, games=games)
     if command is not None:
-        if GAMES in command and games is None:
-            terms = terms._replace(detect=terms.detect or USUAL_ERROR)
-        asked = games or games_to_detect(terms.detect or USUAL_ERROR, terms.alpha)
-        source = question.keep_open(output_of(command, asked))
-        rates_are_of = asked if GAMES in command else games
-    log = None
-    if source is not None:
-        log = markov.read_log(
-            source,
-            winner_column=winner_column,
-            rounds_column=rounds_column,
-            count_column=count_column,
-            a_column=a_column,
-            b_column=b_column,
-            a_label=a_label,
-            b_label=b_label,
-            draw_label=draw_label,
-            unfinished_label=unfinished_label,
-            ignore_rounds=ignore_rounds,
-            games=rates_are_of,
-            game=played,
-        )
+        terms = terms._replace(detect=terms.detect or (None if games else USUAL_ERROR))
+        asked = games or games_needed(terms)
+        if GAMES in command and not games and asked > _TRIAL and (trial := printed(_TRIAL)).trace:
+            detectable = judged(played, trial, terms, False, None, False).detectable
+            asked = min(max(games_needed(terms, trial.games, detectable), _TRIAL), 10 * asked)
+        log = printed(asked)
     has_sides = log is not None and game_type.has_sides and log.has_sides and not _starts_as_typed(log, sides)
     if not (sides or has_sides):
+        if game_type.only_parts:
+            raise InputError(game_type.only_parts)
         played = question.matchup(None, None)
     terms = terms._replace(has_sides=bool(sides) or not has_sides)
     results = log or _totals(counts or "")
@@ -199,7 +208,7 @@ def _totals(text: str) -> dict[str, str]:
         part.partition("=")
         for part in re.split(r"[,;\s]+(?=[^\d,;\s][^=,;]*=)", re.sub(r"\s*=\s*", "=", text.strip()), flags=re.A)
     ]
-    totals = {name.lower(): number.rstrip(",") for name, equals, number in pairs if equals}
+    totals = {name: number.rstrip(",") for name, equals, number in pairs if equals}
     if len(totals) != len(pairs):
         raise InputError(f"Cannot read --counts {quoted(text)}. Give each result once, as in a=4983,b=4980,draw=37.")
     return totals

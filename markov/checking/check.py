@@ -138,6 +138,8 @@ def _report(evidence: Evidence, with_causes: bool) -> Report:
     else:
         repeat = None
     fits = all(test.p_value > judgement.level for test in tests)
+    if not fits and evidence.log.doubt:
+        raise InputError(evidence.log.doubt)
     discrepancies, diagnosis = [], Diagnosis([], [], [])
     if not fits:
         discrepancies = [Discrepancy(None, repeat.text)] if repeat else judgement.discrepancies()

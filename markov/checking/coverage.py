@@ -3,11 +3,13 @@
 from math import ceil, log10
 
 from ..display import counted
+from ..engine.solution import Solution
 from ..model.random_source import RandomSource
 from ..simulation.simulate import simulator_for
-from .evidence import USUAL_ERROR, Evidence, Judgement
+from .evidence import USUAL_ERROR, Evidence, Judgement, Terms
 from .report import Report
 from .statistics.power import games_to_detect
+from .theory import RULES, solvers
 
 
 def shortfall(evidence: Evidence, judgement: Judgement, measured: Report) -> tuple[str, str] | None:
@@ -17,6 +19,8 @@ def shortfall(evidence: Evidence, judgement: Judgement, measured: Report) -> tup
     if log.untested_results:
         return "a figure about who won was not understood", untested
     is_certain = max(measured.expected.values()) >= evidence.games * (1 - 1e-12)
+    if is_certain and _has_one_length(evidence):  # nothing is left to test
+        return None
     has_rounds = log.trace.rounds if log.trace else log.has_lengths and judgement.tests_lengths
     if not has_rounds and (is_certain or measured.detectable >= 1):
         way_on = "Log each game's length too." if is_certain else _more_games(evidence, measured.detectable)
@@ -32,17 +36,29 @@ def shortfall(evidence: Evidence, judgement: Judgement, measured: Report) -> tup
     return None
 
 
+def _has_one_length(evidence: Evidence) -> bool:
+    """Whether the rules leave no game's length to luck. Bounds on the variance would not show that."""
+    if evidence.is_trace or len(evidence.setups) > 1:
+        return False
+    ((_, solver),) = solvers(evidence.model, evidence.setups, RULES)
+    solution = Solution(solver)
+    return solution.shortest is not None and not solution.at(solution.shortest).longer
+
+
 def _more_games(evidence: Evidence, detectable: float) -> str:
     """What would reveal the error. A log that has enough games lacks the winners, or the digits of its rates."""
     error = evidence.terms.detect or USUAL_ERROR
-    if evidence.is_trace and detectable < 1:
-        needed = ceil(1.2 * (detectable / error) ** 2 * evidence.games)
-    else:
-        needed = games_to_detect(error, evidence.terms.alpha)
+    needed = games_needed(evidence.terms, evidence.games, detectable if evidence.is_trace else 1)
     if needed <= evidence.games:
         return "Give the number of games that each side won, and not a rounded rate."
     unit = 10 ** max(int(log10(needed)) - 1, 0)
     return f"About {ceil(needed / unit) * unit:,} games would reveal an error of {100 * error:.3g} percentage points."
+
+
+def games_needed(terms: Terms, games: int = 0, detectable: float = 1) -> int:
+    """How many games reveal the error that is asked about. A trace needs fewer, as one of so many `games` shows."""
+    error = terms.detect or USUAL_ERROR
+    return ceil(1.3 * (detectable / error) ** 2 * games) if detectable < 1 else games_to_detect(error, terms.alpha)
 
 
 def other_sides(evidence: Evidence) -> str:

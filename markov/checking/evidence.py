@@ -1,5 +1,6 @@
 """What every kind of log offers: `Evidence` is the log, and a `Judgement` is its tests under one theory."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -20,6 +21,7 @@ from .statistics.repeats import Repeat
 from .theory import Cause, Setup
 
 IMPOSSIBLE_LOG = -30.0  # stands for the logarithm of 0, so that theories that do not fit can still be ranked
+_DECK = 52
 USUAL_ERROR = 0.01  # to detect
 
 
@@ -43,6 +45,16 @@ class Terms(NamedTuple):
             raise InputError("The error to detect must be below 100% and at least 1e-30. Try 1%.")
         most = None if max_rounds is None else whole_number(max_rounds, "The most rounds", 1)
         return cls(risk, error, most, is_strict)
+
+
+def require_a_part(model: Model, sides: Sequence[str] | None) -> None:
+    """Refuse sides that are the two halves of a deck, in a game of which only the battles can be checked."""
+    if sides and model.game_type.only_parts and is_a_split_deck(sides):
+        raise InputError(model.game_type.only_parts)
+
+
+def is_a_split_deck(sides: Sequence[str]) -> bool:
+    return all(re.fullmatch("[0-9]{1,2}", side) for side in sides) and sum(map(int, sides)) == _DECK
 
 
 class Likelihood(NamedTuple):
@@ -153,6 +165,7 @@ class Evidence(ABC):
             return self.model.sides
         if not (self.model.game_type.has_sides and self.model.can_vary):
             raise InputError("The results give sides, but this game has none. Check one matchup at a time.")
+        require_a_part(self.model, sides)
         with self.reading(place, "If other columns hold the sides, name them with --a-column and --b-column."):
             return self.model.game_type.read_side(sides[0], 0), self.model.game_type.read_side(sides[1], 1)
 

@@ -41,6 +41,7 @@ class About(NamedTuple):
     unit: str = "dice"  # what a side runs out of
     read_pattern: Callable[[str], list[Any]] | None = None  # the sides that one entry of a table stands for
     without_sides: str = ""  # what to say where none are given, if the example is not the normal game
+    only_parts: str = ""  # what to say of a log of whole games, if only their parts can be checked
 
 
 class BuiltInGame:
@@ -134,6 +135,7 @@ class BuiltInType(GameType):
         super().__init__(cls, file)
         self._about = about = cls.about
         self.rules_type, self.unit, self.readings = about.rules_type, about.unit, about.readings
+        self.only_parts = about.only_parts
         self.is_built_in = cls.__module__.startswith("markov.")
         if self.is_built_in:
             self.name, self.title, self.parts = about.name, about.title, about.parts

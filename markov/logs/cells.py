@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from .lexicon import CALLED, RESULT_WORDS, SENSE, SIDE_WON, TRUTHS, UNITS
+from ..model.winners import RESULT_WORDS, named_result
+from .lexicon import CALLED, SENSE, TRUTHS, UNITS
 
 _LARGEST = 10**15
 _NOISE = re.compile(r"\x1b\[[0-9;]*m|[\x00\ufeff\u200b]")
@@ -23,6 +24,11 @@ def unmarked(cell: object) -> str:
 
 def cleaned(cell: object) -> str:
     """A cell as it is compared: unmarked, in lower case, and `40` for `40.0`."""
+    return _cleaned(cell) if type(cell) is str and len(cell) < 100 else _cleaned.__wrapped__(cell)
+
+
+@lru_cache(4096)
+def _cleaned(cell: object) -> str:
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", unmarked(cell).lower())
 
 
@@ -61,10 +67,8 @@ def without_nouns(text: str) -> str:
 
 def usual_result(cell: object) -> str | None:
     """The result that a cell names beyond doubt. Numbers and truth values depend on their column."""
-    text = " ".join(re.split(r"[\s_-]+", cleaned(cell).rstrip("!."))).removesuffix(" games")
-    if match := SIDE_WON.fullmatch(without_nouns(text) if re.search(r"\bw[io]n|victor", text) else text):
-        return "a" if (match["named"] or match["letter"] or match["place"]) in ("1", "a", "one", "first") else "b"
-    return RESULT_WORDS.get(text)
+    text = cleaned(cell)
+    return named_result(without_nouns(text.replace("_", " ")) if re.search(r"w[io]n|victor", text) else text)
 
 
 def names_no_side(cell: object) -> bool:

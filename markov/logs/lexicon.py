@@ -13,26 +13,11 @@ UNITS = "(?:rounds?|turns?|steps?|rolls?)"  # of a length
 TRUTHS = {"true": "a", "yes": "a", "false": NOT_A, "no": NOT_A}
 BY_WHO_IS_OUT = {(False, True): "a", (True, False): "b", (True, True): "draw"}
 OPPOSITES = {"true": "false", "yes": "no", "1": "0", "t": "f", "y": "n"}
-SIDE_WON = re.compile(
-    r"(?:(?:winner|wins?|won|victory|victories)(?: is| for| by)? )?"
-    r"(?:(?:player|side|team|p) ?(?P<named>[12ab]|one|two)|(?P<letter>[ab])|(?P<place>first|second)(?: player)?)"
-    r"(?: ?(?:wins?|won|victory|victories))?"
-)
 # Any noun may stand before A or B, as in `Warrior A`. Words that could turn the meaning, or narrow it, may not.
 CALLED = re.compile(
     r"(?<![^ ])(?!(?:not|no|vs?|versus|against|beats?|over|to|than|or|but|only|exact|true|first|last|sudden|los\w+"
     r"|\w+(?:ed|ten|less|ous|ive|ly|est|ical)) )([a-z]{2,20}) (?=[ab]\b)"
 )
-RESULT_WORDS = {
-    **dict.fromkeys(("win", "wins", "won", "w"), "a"),
-    **dict.fromkeys(("loss", "losses", "lose", "lost", "l"), "b"),
-    **dict.fromkeys(("draw", "draws", "drawn", "d", "tie", "ties", "tied", "stalemate", "stalemates"), "draw"),
-    **dict.fromkeys(
-        ("unfinished", "timeout", "timeouts", "time out", "timed out", "out of time", "incomplete", "not finished"),
-        "unfinished",
-    ),
-    **dict.fromkeys(("aborted", "capped", "cut off", "cutoff", "censored", "max rounds", "endless"), "unfinished"),
-}
 
 # Columns
 

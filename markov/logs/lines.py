@@ -22,6 +22,8 @@ SEPARATORS = {
     " ": "separated by spaces",
     ONE_COLUMN: "of one column",
 }
+LONGEST_SENTENCE = 10_000  # characters in a line that is no row of a table
+MOST_TITLES = 60  # lines above a header
 _LONGEST_LINE = 100_000  # that may have a quoted cell
 
 

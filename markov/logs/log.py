@@ -5,13 +5,22 @@ from array import array
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-# What stands for the result where a log does not give it in full.
-NOT_A = "not a"
-NOT_B = "not b"
-UNSTATED = "not stated"
+from ..errors import InputError
+
+
+class Partly(Enum):
+    """What stands for the result where a log does not give it in full. No game's own outcome can be one."""
+
+    NOT_A = "not a"
+    NOT_B = "not b"
+    UNSTATED = "not stated"
+
+
+NOT_A, NOT_B, UNSTATED = Partly
 
 GIVEN_START = "START", "START"  # stands for round 0 in a trace that has none; a cell is never in capitals
 
@@ -19,6 +28,10 @@ _MOST_UNTESTED = 100  # that are named
 
 Sides: TypeAlias = tuple[str, str]
 Settings: TypeAlias = tuple[tuple[str, str], ...]
+
+
+class WholeGamesError(InputError):
+    """The log is of a whole game, of which only the parts can be checked."""
 
 
 class Entry(NamedTuple):
@@ -112,6 +125,7 @@ class Log:
     trace: Trace | None = field(default=None, repr=False)
     untested: list[str] = field(default_factory=list)  # figures about results or lengths that were not understood
     untested_results: bool = False  # whether any of them is about who won
+    doubt: str = ""  # the question to ask in place of failing the log
     ties_at: int | None = None  # a count that was taken for draws, but may be of tied rolls
 
     def add(self, entry: Entry, games: int, place: int) -> Seen:

@@ -1,10 +1,13 @@
 """What is known of a log before it is read: what the user has said, and the words of its game."""
 
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..display import as_logged
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, MarkovError, quoted, whole_number
@@ -23,6 +26,8 @@ class Vocabulary(NamedTuple):
     rules: list[type[Rules]]  # of each game that the log may be of
     has_scores: bool = False
     is_lost_by_running_out: bool = True
+    possible: tuple[Hashable, ...] = ()  # the outcomes that can happen, in a game that has some of its own
+    only_parts: str = ""  # what to say of a log of whole games, if only their parts can be checked
 
     def takes(self, setting: str, value: str) -> bool:
         for each in self.rules:
@@ -41,11 +46,13 @@ def vocabulary_of(game: Any) -> Vocabulary:
         return Vocabulary(RESULTS, [each.rules_type for each in all_games()])
     model = adapt(game)
     if model.is_built_in:  # their outcomes are known without exploring
-        return Vocabulary(RESULTS, [type(model.settings)])
+        return Vocabulary(RESULTS, [type(model.settings)], only_parts=model.game_type.only_parts)
     if model not in _KNOWN:
         solver = solver_for(model, "auto")
         by_running_out = _is_lost_by_running_out(solver)
-        _KNOWN[model] = Vocabulary(tuple(solver.results), [type(model.settings)], solver.has_scores, by_running_out)
+        possible = tuple(dict.fromkeys(solver.open_chain.ends.values())) if len(solver.results) > len(RESULTS) else ()
+        rules = [type(model.settings)]
+        _KNOWN[model] = Vocabulary(tuple(solver.results), rules, solver.has_scores, by_running_out, possible)
     return _KNOWN[model]
 
 
@@ -74,19 +81,34 @@ class Options:
                 raise InputError(f"The label {quoted(label)} is given for two results. Give each its own.")
             if label is not None and cleaned(label) in ("null", "none"):  # a JSON null reads as an empty cell
                 self.labels.setdefault("", result)
-        for outcome in vocabulary.outcomes:
-            if outcome not in RESULTS:
-                self.labels.setdefault(cleaned(str(outcome)), outcome)
+        self._exact: dict[str, Hashable] = {}  # a game's own outcomes outrank every other word
+        self.written: dict[str, str] = {}  # each as `simulate` writes it, with a plain label for it
+        spellings = defaultdict(list)
+        for number, outcome in enumerate(vocabulary.possible):
+            if cleaned(text := str(outcome)) not in self.labels:
+                self._exact[text] = outcome
+                spellings[cleaned(text)].append(outcome)
+                self.written[as_logged(outcome)] = label = f"outcome{number}of{len(vocabulary.possible)}"
+                self.labels[label] = outcome
+        self.alike = {text for text, outcomes in spellings.items() if len(set(outcomes)) > 1}
+        self.labels |= {text: outcomes[0] for text, outcomes in spellings.items() if outcomes[0] not in RESULTS}
+        # In Windows-1252, a letter with an accent is read as one that is not known.
+        self.labels = {
+            re.sub("[\xa0-\xff]", "\ufffd", label): each for label, each in self.labels.items()
+        } | self.labels
         self.columns = {role: str(name) for role, name in columns.items() if name is not None}
         if ignore_rounds and "rounds" in self.columns and not self.lacks("rounds"):
             raise InputError("--rounds-column and --ignore-rounds contradict each other. Keep one.")
         self.games = None if games is None else whole_number(games, "The number of games", 1)
 
     def result(self, cell: object) -> Hashable | None:
-        return self.labels.get(cleaned(cell), usual_result(cell))
+        """The result that a cell names, or None. Outcomes whose names are alike must be written exactly."""
+        if self._exact and str(cell) in self._exact:
+            return self._exact[str(cell)]
+        return None if (label := cleaned(cell)) in self.alike else self.labels.get(label, usual_result(cell))
 
     def looks_like_result(self, cell: object) -> bool:
-        return self.result(cell) is not None or cleaned(cell) in TRUTHS
+        return self.result(cell) is not None or cleaned(cell) in TRUTHS or cleaned(cell) in self.labels
 
     def has_result(self, cells: Iterable[object]) -> bool:
         return any(map(self.looks_like_result, cells))

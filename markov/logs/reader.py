@@ -13,7 +13,7 @@ from ..limits import (
     lifted,
     limited,
 )
-from .log import Log
+from .log import Log, WholeGamesError
 from .meaning import log_of
 from .options import Options, vocabulary_of
 from .printed.records import is_printed, lists_figures, printed_table
@@ -21,6 +21,7 @@ from .printed.wrappers import plain_lines
 from .records.delimited import delimited_table
 from .records.json_values import json_table, looks_like_json
 from .records.layout import by_header, by_rows
+from .records.ours import our_layout, our_lines
 from .table import RecordTable
 from .text import Text, text_of
 
@@ -62,7 +63,7 @@ def read_file(file: str | os.PathLike[str] | BinaryIO, options: Options) -> Log:
         try:
             log = log_of(_table_of(text, options))
         except InputError as error:
-            raise InputError(f"{error} {_ALWAYS_WORKS}") from None
+            raise error if isinstance(error, WholeGamesError) else InputError(f"{error} {_ALWAYS_WORKS}") from None
         except RecursionError:  # what the parser just manages may be too deep for any later stage
             raise InputError("The log's values are nested too deep. Write each game as one flat record.") from None
     if not log.games:
@@ -90,10 +91,12 @@ def _table_of(text: Text, options: Options) -> RecordTable:
     """The log's records, in whichever form its first lines show it to have."""
     if looks_like_json(re.split(r"[\r\n]+", text.opening)):
         return json_table(text, options)
-    head, lines = plain_lines(text.stream)
+    if layout := our_layout(text.opening):
+        return delimited_table(layout, our_lines(text.stream, options), options)
+    head, lines = plain_lines(text.stream, options)
     if lists_figures(head, options):
         return printed_table(head, lines, options)
     layout = by_header(head, options)
     if layout is None and is_printed(head, options):
         return printed_table(head, lines, options)
-    return delimited_table(layout or by_rows(head, options), lines, options, text.encoding)
+    return delimited_table(layout or by_rows(head, options), lines, options)

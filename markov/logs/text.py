@@ -1,32 +1,39 @@
-"""The first stage, from bytes to text: the encoding, the line ends, and files that are not text at all."""
+"""The first stage, from bytes to text, which refuses files that are not text at all."""
 
 import io
+import json
 import re
-from codecs import BOM_UTF8
-from math import inf
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
-from charset_normalizer import from_bytes
-
 from ..errors import InputError
-from ..limits import (
-    tick,
-)
+from ..limits import tick
 
+LARGEST = 32 * 2**20  # one line, or one JSON value
+OUR_HEADER = "winner,rounds"
 _HEAD_BYTES = 1 << 16
-_ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16LE",
-    "utf_16_be": "UTF-16BE",
-    "utf_32": "UTF-32",
-    "cp1252": "Windows-1252",
-}
 _NOT_TEXT = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is a workbook or a zip file. Open it and save it as CSV",
     (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"(\xb5/\xfd"): "is compressed. Unpack it, or pipe it in and give -",
-    (b"PAR1", b"SQLite format", b"%PDF", b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95"): "is not text. Save it as CSV",
 }
+
+
+class Source(io.RawIOBase):
+    """The head again and then the rest, since a pipe cannot be wound back. Only JSON may have lines of any length."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest, self._line, self.has_lines = io.BytesIO(head), rest, 0, True
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        self._line = 0 if b"\n" in data or b"\r" in data else self._line + len(data)
+        if self.has_lines and self._line > LARGEST:
+            raise InputError(f"A line of the log is over {LARGEST >> 20} MiB, the limit. Write one game to a line.")
+        tick()
+        return len(data)
 
 
 class Text(NamedTuple):
@@ -34,7 +41,7 @@ class Text(NamedTuple):
 
     stream: TextIO
     opening: str  # the first of them, which show what form the log has
-    encoding: str
+    source: Source
 
 
 def text_of(file: BinaryIO) -> Text:
@@ -46,36 +53,9 @@ def text_of(file: BinaryIO) -> Text:
     for marks, trouble in _NOT_TEXT.items():
         if head.startswith(marks):
             raise InputError(f"The log {trouble}.")
-    encoding = _encoding(head)
-    codec = "utf_8_sig" if encoding == "utf_8" else encoding
-    opening = head.decode(codec, "replace")
-    if len(re.findall("[\x01-\x08\x0e-\x1a]", opening)) > len(opening) / 50:
+    source = Source(head, file)
+    stream = io.TextIOWrapper(io.BufferedReader(source, 1 << 18), json.detect_encoding(head), "replace")
+    opening = head.decode(stream.encoding, "replace")
+    if len(re.findall("[\x00-\x08\x0e-\x1a]", opening)) > len(opening) / 50 and not opening.startswith(OUR_HEADER):
         raise InputError("The log is not text. Save it as CSV.")
-    stream = io.TextIOWrapper(io.BufferedReader(_Replay(head, file), 1 << 18), codec, "replace")
-    return Text(stream, opening, _ENCODINGS[encoding])
-
-
-def _encoding(head: bytes) -> str:
-    if len(head) == _HEAD_BYTES:  # it must not end within a character
-        head = head[: next(end for end in range(len(head), -1, -4) if head[end - 4 : end].isascii())]
-    # A log is no prose, so none is too untidy to be text, and tidiness cannot speak against valid UTF-8.
-    matches = from_bytes(head, cp_isolation=list(_ENCODINGS), threshold=inf, preemptive_behaviour=False)
-    likely = [match.encoding for match in matches] or ["cp1252"]
-    is_utf_8 = head.startswith(BOM_UTF8) or ("utf_8" in likely and b"\0" not in head)
-    return "utf_8" if is_utf_8 else likely[0]
-
-
-class _Replay(io.RawIOBase):
-    """The head again and then the rest, since a pipe cannot be wound back."""
-
-    def __init__(self, head: bytes, rest: BinaryIO) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        tick()
-        return len(data)
+    return Text(stream, opening, source)

@@ -56,6 +56,7 @@ class GameType:
 
     readings: tuple[str, ...] = ()  # of the gaps in the rules
     unit = "holdings"  # what a side runs out of
+    only_parts = ""  # what to say of a log of whole games, if only their parts can be checked
     is_built_in = False
     function: Any = None  # if the game is a simulator
 

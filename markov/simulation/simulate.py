@@ -9,7 +9,7 @@ from math import ceil, inf, log10
 from typing import Any, TextIO
 
 from ..bounds import Bounded
-from ..display import csv_text, csv_writer, percentage
+from ..display import as_logged, csv_writer, percentage
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solution import Solution
 from ..errors import InputError, LimitError, MarkovError, one_of, quoted, whole_number
@@ -126,6 +126,9 @@ def _simulate(
     possible = [outcome for outcome in exact.odds if outcome != ENDLESS] if exact else []
     counts: Counter[Hashable] = Counter(dict.fromkeys((*RESULTS, UNFINISHED, *possible), 0))
     lengths: Counter[int] = Counter()
+    cells = {as_logged(outcome): outcome for outcome in possible if exact and exact.odds[outcome]}
+    if writer and UNFINISHED in cells:
+        raise InputError("In a log, 'unfinished' is a game that was given up. Give that outcome another name.")
     scores: Counter[int | Fraction] = Counter()
     has_scores = bool(exact and exact.score is not None)
     scores_outcomes = exact is not None and exact.scores_outcomes
@@ -139,7 +142,7 @@ def _simulate(
         scores[score or 0] += outcome != UNFINISHED
         has_scores |= score is not None
         if writer:
-            writer.writerow((*sides, outcome if isinstance(outcome, int) else csv_text(str(outcome)), rounds))
+            writer.writerow((*sides, _cell(outcome, cells), rounds))
         if tracer:
             tracer.writerows((number, i, *held) for i, held in enumerate(simulator.trace or ()))
     if not simulator.is_independent:
@@ -156,6 +159,13 @@ def _simulate(
         means = {"length": (exact.mean, mean), "score": (exact.score, mean_score)}
         notes += [_FAR_MEAN.format(name) for name, pair in means.items() if _is_far(*pair)]
     return Simulation(games, random.first_seed, cap, dict(counts), odds, mean, exact, tuple(notes), mean_score, goal)
+
+
+def _cell(outcome: Hashable, cells: dict[str, Hashable]) -> str:
+    """`cells` has the outcome that each cell so far stands for."""
+    if cells.setdefault(text := as_logged(outcome), outcome) != outcome:
+        raise InputError(f"Two outcomes would both be logged as {quoted(text)}. Give them names that differ.")
+    return text
 
 
 def _contradiction(exact: Solution, counts: Counter[Hashable]) -> str | None:

@@ -57,7 +57,7 @@ ROUNDS = [(command,) for command in (*PLAIN, MEAN, *FIRST, MEAN)]
 SIMULATORS = "ambush", "blood", "collector", "craps", "dealer", "snakes", "war"
 TASKS = [
     *((f"odds simulators/{name}.py",) for name in SIMULATORS),
-    ("check war 10 10 simulators/war_seven_faces.py",),
+    ("check war 10 10 simulators/war.py",),
     ("odds war d4+d6+d8+d12+d20 d4+d6+d8+d10+d12 --rule pick=optimal --bounds",),
     ("odds pig.py --bounds",),
     ("odds pig3.py --bounds",),

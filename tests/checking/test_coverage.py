@@ -1,10 +1,22 @@
 """A pass covers something."""
 
-from markov import DiceWar, check
+from markov import DiceWar, End, check
+
+
+class Walk:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        return End("a") if state > 3 else state + dice.roll(2)
+
+
+def test_a_game_in_which_nothing_is_left_to_luck_passes(markov):
+    assert markov("check", "destiny", 9, "K", "--counts", "a=1000,b=0").status == 0
 
 
 def test_a_log_that_could_not_have_failed_is_inconclusive():
-    few, certain = check(DiceWar(3, 3), ["a", "b", "a"]), check(DiceWar(3, 0), ["a"] * 5000)
+    few, certain = check(DiceWar(3, 3), ["a", "b", "a"]), check(Walk(), ["a"] * 5000)
     assert few.verdict == certain.verdict == "inconclusive"
     assert "games would reveal" in few.advice[0]
     assert "length" in certain.advice[0]

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov import InputError, MarkovError, read_log
+from markov.logs.log import NOT_A, NOT_B
 
 GAMES = [("b", 40), ("a", 52), ("b", 40), ("draw", 7), ("a", 1200)]
 RECORDS = [{"winner": winner, "rounds": rounds} for winner, rounds in GAMES]
@@ -53,7 +54,6 @@ SAME_GAMES = {
     "UTF-8 with a mark and a stray byte": rows("{w},{n}", "winner,rounds\n").encode("utf-8-sig") + b"# caf\xe9\n",
     "a drawn box": "┏━━━━━━━━┳━━━━━━━━┓\n" + rows("│ {w} │ {n} │", "│ winner │ rounds │\n├────────┼────────┤\n"),
     "the game's name in the header": rows("{w},{n}", "dice_war_result,rounds\n", {"a": "win", "b": "loss"}),
-    "JSON with last commas": json.dumps({"games": RECORDS}).replace("}]}", "},\n],\n}"),
     "a header that is also a result": rows("{w},{n}", "win,rounds\n"),
     "pandas' numbered header": rows("{i},{w},{n}", ",0,1\n"),
     "pandas' size of groups": "winner,rounds,size\nb,40,2\na,52,1\ndraw,7,1\na,1200,1\n",
@@ -122,7 +122,6 @@ def test_the_same_games_however_they_are_saved(name):
         "a,b,draw\n4983,4980,37\n",
         "a_wins,b_wins,draws\n4983,4980,37\n",
         '{"a": 4983, "b": 4980, "draw": 37}',
-        '{\n"a": 4983, // me\n"b": 4980,\n"draw": 37,\n}',
         '{"games": 10000, "counts": {"a": 4983, "b": 4980, "draw": 37}}',
     ],
 )
@@ -138,11 +137,11 @@ def test_totals(text):
         ("winner\nPlayer 1\nPlayer 1\nPlayer 2\n", {"a": 2, "b": 1}),
         ("Game 1: Player 1 wins\nGame 2: Player 2 wins\nGame 3: Player 1 wins\n", {"a": 2, "b": 1}),
         ("win\nloss\nwin\n", {"a": 2, "b": 1}),
-        ("a_won\nTRUE\nFALSE\nTRUE\n", {"a": 2, "not a": 1}),
-        ("won\n1\n0\n1\n", {"a": 2, "not a": 1}),
-        ("p2_won\ntrue\nfalse\ntrue\n", {"b": 2, "not b": 1}),
+        ("a_won\nTRUE\nFALSE\nTRUE\n", {"a": 2, NOT_A: 1}),
+        ("won\n1\n0\n1\n", {"a": 2, NOT_A: 1}),
+        ("p2_won\ntrue\nfalse\ntrue\n", {"b": 2, NOT_B: 1}),
         ("['A', 'B', 'A']", {"a": 2, "b": 1}),
-        ("[true, false, true]", {"a": 2, "not a": 1}),
+        ("[true, false, true]", {"a": 2, NOT_A: 1}),
     ],
 )
 def test_results_alone(text, expected):
@@ -215,7 +214,17 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(text, word
         ('{"winner": "a", "rounds": 3}\n{"winner": "b"}\n', "Line 2"),
         (b"PK\x03\x04 and so on", "save it as CSV"),
         (gzip.compress(b"a,1", mtime=0), "compressed"),
-        (bytes(range(256)) * 9, "not text"),
+        (bytes(range(1, 256)) * 9, "not text"),
+        (bytes(100_000), "not text"),
+        ('{"games": [{"winner": "a"},\n]}', "Line 2 is not valid JSON"),
+        ('winner,rounds,note\na,3,"so\nb,4,ok\n', "Line 2 opens a quote"),
+        ("game,round,a,b\n", "header, but no games"),
+        ("game,round,a,b\n1,0,2,2\n1,1,3,\n1,2,4,0\n", "Line 3 has an empty cell"),
+        ("game,round,a,b\n1,0,1,1\n1,1,2,0\n,0,1,1\n2,1,0,2\n", "Line 4 does not say which game"),
+        ("game,a_total,b_total\n1,17,12\n2,9,20\n", "who won"),
+        ("winner,rounds\na,3\nb,4\nsum,90\n", "Line 4"),
+        pytest.param("A title\n" * 61 + "winner,rounds\na,3\n", "over 60 lines", id="titles"),
+        pytest.param("winner,rounds\na,3\n" + "b wins " * 2000, "Line 3.*10,000 characters", id="a long line"),
     ],
 )
 def test_a_faulty_log_is_refused_by_line(data, words):
@@ -234,7 +243,7 @@ def test_a_long_log_keeps_its_encoding_wherever_its_characters_fall(name, encodi
     text = "x" * shift + "\nwinner,rounds\n" + f"{name},12\nb,7\n" * 6000
     log = read_log(io.BytesIO(text.encode(encoding)), a_label=name)
     assert log.games == 12_000
-    assert log.reading[0].endswith(f"in {encoding}.")
+    assert {entry.outcome for entry in log.entries} == {"a", "b"}
 
 
 @pytest.mark.parametrize("header", ["a,b", "dice_a,dice_b", "hand1,hand2", "attacker,defender", "P1 start,P2 start"])
@@ -251,7 +260,7 @@ def test_counts_by_length_with_the_lengths_ignored():
 def test_it_says_how_it_read_the_file():
     log = read_log(io.BytesIO(rows("{i};{w};{n}", "Title\nid;winner;turns\n", PLAYERS).encode()))
     assert " ".join(log.reading) == (
-        "Read as a table separated by semicolons, with a header, in UTF-8. Skipped line 1, above the table. "
+        "Read as a table separated by semicolons, with a header. Skipped line 1, above the table. "
         "Took results from column 'winner' and lengths from column 'turns'. Did not use column 'id'. "
         "Read 'player 1' as A won, 'player 2' as B won and 'tie' as a draw."
     )
@@ -332,3 +341,16 @@ def test_how_games_ended_is_told_from_how_they_began(games, are_sides):
 
 def test_a_closing_remark_with_a_word_for_each_column_is_no_game():
     assert read("".join(f"{i} A 9\n" for i in range(300)) + "done in 0.31s\n") == {("a", 9): 300}
+
+
+@pytest.mark.parametrize("separator", [" ", ",", ", "])
+def test_results_on_one_line_are_a_list_of_winners(separator):
+    assert read(separator.join("abb" * 10_000)) == {("a", None): 10_000, ("b", None): 20_000}
+
+
+@pytest.mark.parametrize("opening", ["winner,rounds\na,3\n", '{"games": [', '[{"winner": "a"}, {"note": "'])
+def test_a_line_or_a_value_past_the_limit_is_refused(opening, monkeypatch):
+    for module in "text", "records.json_values":
+        monkeypatch.setattr(f"markov.logs.{module}.LARGEST", 2**20)
+    with pytest.raises(InputError, match="over 1 MiB"):
+        read(opening + "1, " * 2**20)

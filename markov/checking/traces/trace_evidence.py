@@ -22,7 +22,7 @@ from ...model.game_type import GameType
 from ...model.model import Model
 from ...model.steps import UNFINISHED, Holding
 from ...model.trace_notation import TraceNotation
-from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms
+from ..evidence import IMPOSSIBLE_LOG, Evidence, Judgement, Likelihood, Terms, require_a_part
 from ..report import Discrepancy, ImpossibleGame, Report, result_name
 from ..statistics.repeats import Repeat, find_copies, find_repeat
 from ..theory import RULES, Cause, Setup, solvers
@@ -51,6 +51,7 @@ class TraceEvidence(Evidence):
                 f"The log is a trace, but {model.game_type.title} does not say what its sides hold. Give it a method "
                 "holdings(state) that returns two counts, or check a log of results."
             )
+        require_a_part(model, trace.positions[trace.rows[0]] if not trace.lacks_starts else None)
         self.notation: TraceNotation = (model.game_type.part("trace") or TraceNotation)(model, trace.positions)
         self.positions = [self._position(number) for number in range(len(trace.positions))]
         # Games that start alike have one opening: a setup, and the position in round 0.

@@ -35,7 +35,14 @@ def _read(text: str) -> list[int]:
             cards += [_SIGNS[named or unknown] for named, unknown in re.findall(_SIGN, word)]
         else:
             numbered = {"deuce": "2", "0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
-            hint = f" Did you mean '{numbered[word]}'?" if word in numbered else suggestion(word, _WORDS)
+            hint = (
+                f" Did you mean '{numbered[word]}'?"
+                if word in numbered
+                else ""
+                if word.isdigit()
+                else suggestion(word, _WORDS)
+            )
+            hint = hint or " For a whole game with so many cards, use `campaign --cards 30,22`." * word.isdigit()
             raise InputError(
                 f"Unknown card {quoted(word)} in {quoted(text)}.{hint} The cards are 2 to 10, J, Q, K and A, "
                 "with x for an unknown troop and ? for any unknown card."

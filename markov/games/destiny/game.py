@@ -53,6 +53,10 @@ class DestinyBattle(BuiltInGame):
         unit="troops",
         read_pattern=read_squads,
         without_sides=". For the whole game, with its length and its winner, use `campaign`.",
+        only_parts=(
+            "Only battles of Dice of Destiny can be checked, and not whole games. Log each battle with its two "
+            'squads, or give the squads of them all, as in: check destiny "10 Q K" "9 8 A" log.csv'
+        ),
     )
 
     def _set_up(self, sides: SquadPair, settings: Any) -> None:

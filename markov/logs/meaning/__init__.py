@@ -1,9 +1,11 @@
 """The third stage, from records to meaning: a row is a round, a run's totals, or a game."""
 
+import re
+
 from ...display import counted
 from ...errors import quoted
 from ..fields import is_of_results
-from ..log import Log
+from ..log import Log, WholeGamesError
 from ..table import RecordTable
 from .columns import Columns
 from .games import count_games
@@ -19,6 +21,8 @@ def log_of(table: RecordTable) -> Log:
         log.reading.append(f"Skipped line{'s' * (len(titles) > 1)} {', '.join(titles)}, above the table.")
     if sample:
         grid = Grid(table, sample, log)
+        if table.options.vocabulary.only_parts and _counts_battles(grid):
+            raise WholeGamesError(table.options.vocabulary.only_parts)
         if roles := trace_roles(grid):
             read_trace(grid, roles)
         elif has_totals_across(grid):
@@ -35,3 +39,9 @@ def log_of(table: RecordTable) -> Log:
     if table.skipped:
         log.reading.append(f"Skipped {counted(table.skipped, log.unit)} that held no game.")
     return log
+
+
+def _counts_battles(grid: Grid) -> bool:
+    """Whether each row is a game of so many battles, and not the total of those that a side won."""
+    winners, battles = (grid.named(re.compile(name).fullmatch) for name in ("winner|result", "(?:n |num )?battles"))
+    return bool(winners and battles) and len(set(grid.cells[winners[0]])) < len(grid.rows)

@@ -11,6 +11,8 @@ from ..fields import FIGURES, names_lengths, names_no_result, names_winner
 from ..lexicon import GAME_NUMBER, INDEX, LOSER, NOT_LENGTHS, NOT_WINNERS, ROLES, TRUTHS, WHO
 from .grid import NEVER_RESET, Grid
 
+_FEW_KINDS = 8
+
 
 class Columns:
     """`roles` gives the column of the winner, count, rate, rounds, sides and what they have left, if it has one."""
@@ -39,6 +41,17 @@ class Columns:
         """Whether each row is all that a run of games says of one result."""
         is_broken_down = "rounds" in self.roles or bool(self._free("unknown", "rounds", "aside"))
         return "winner" in self.roles and ("rate" in self.roles or ("count" in self.roles and not is_broken_down))
+
+    def unexplained(self) -> list[int]:
+        """The columns that may tell games of several kinds apart: those of a few words, or so far of one number."""
+        found = []
+        for column in (
+            self._free("unknown", "unread") if self.grid.names and "winner" not in self.options.columns else ()
+        ):
+            values = set(self.grid.values(column))
+            is_few = 0 < len(values) <= (1 if all(map(is_number, values)) else _FEW_KINDS) < len(self.grid.rows)
+            found += [column] if is_few and not self.grid.has_results(column) else []
+        return found
 
     def _free(self, *kinds: str) -> list[int]:
         """The columns that have no meaning yet: all of them, or those of some kinds."""

@@ -31,8 +31,8 @@ def length_figures(figures: Sequence[Stated], options: Options, log: Log) -> lis
         if kind not in (*LENGTH_FIGURES, "rounds", "unread") or (options.ignore_rounds and kind != "unread"):
             continue
         number, exact = rounded(value), whole(value)
-        if kind == "most" and "longest" not in kinds and ("shortest" in kinds or (exact or 0) % 50):
-            kind = "longest"  # and not a cap, which would be a round number
+        if kind == "most" and "longest" not in kinds and "shortest" in kinds:
+            kind = "longest"  # by itself it may be a cap
         if kind == "rounds" and number and number.has_point and exact is None:
             kind = "mean"
         text = f"{unmarked(name)}: {unmarked(value)}"

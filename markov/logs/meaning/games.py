@@ -1,11 +1,12 @@
 """Counting rows that are games. Each distinct row is read only once."""
 
 from collections.abc import Hashable, Sequence
+from fractions import Fraction
 from operator import itemgetter
 from typing import Any
 
 from ...errors import InputError, quoted
-from ..cells import cleaned, is_blank, is_number, is_out, side, whole, words
+from ..cells import cleaned, is_blank, is_number, is_out, rounded, side, whole, words
 from ..fields import LENGTH_FIGURES, field_of, is_of_results, names_lengths, names_side
 from ..lexicon import ALL_GAMES, BY_WHO_IS_OUT, DERIVED, TOTAL
 from ..log import UNSTATED, Entry, Log, Seen
@@ -19,7 +20,7 @@ _TOO_FEW_TO_TELL = 50  # rows, among which lengths could equal the counts by cha
 def count_games(columns: Columns) -> None:
     grid, roles, counter = columns.grid, columns.roles, _GameCounter(columns)
     counter.count()
-    _drop_closing_totals(grid.log)
+    _doubt_closing_totals(grid.log)
     grid.log.reading += grid.reading(roles, columns.settings)
     if counter.labels:
         counter.labels.finish()
@@ -29,20 +30,13 @@ def count_games(columns: Columns) -> None:
                 grid.log.leave_untested(quoted(name), grid.table.header_at or 1, is_of_results(name, grid.options))
 
 
-def _drop_closing_totals(log: Log) -> None:
+def _doubt_closing_totals(log: Log) -> None:
     """Rows such as `a,4060` and `b,5940` look like games, but for each being the count of its result above them."""
-    entries, counts = list(log.entries.items()), games_by_result(log)
-    totals: dict[Hashable, Seen] = {}
-    for number in reversed(log.order[-len(counts) :]):
-        entry, seen = entries[number]
-        if entry.outcome in totals or entry.rounds != counts[entry.outcome] - 1:
-            break
-        totals[entry.outcome] = seen
-    if len(totals) > 1 and len(log.order) > _TOO_FEW_TO_TELL:
-        for seen in totals.values():
-            seen.games -= 1
-        del log.order[-len(totals) :]
-        log.reading.append(f"The last {len(totals)} rows add up the games.")
+    entries, counts = list(log.entries), games_by_result(log)
+    last = [entries[number] for number in log.order[-2:]]
+    are_counts = all(entry.rounds == counts[entry.outcome] - 1 for entry in last)
+    if are_counts and len({entry.outcome for entry in last}) > 1 and len(log.order) > _TOO_FEW_TO_TELL:
+        log.doubt = "The last rows may add up the games above them. If so, remove them; if not, move them up."
 
 
 class _GameCounter:
@@ -51,10 +45,11 @@ class _GameCounter:
     def __init__(self, columns: Columns) -> None:
         self._grid, self._roles, self._settings = columns.grid, columns.roles, columns.settings
         self._table, self._options, self._log = self._grid.table, self._grid.options, self._grid.log
+        self._unknown = {column: set[str]() for column in columns.unexplained()}  # with the values that it has had
         self.labels = Labels(self._grid, self._roles["winner"]) if "winner" in self._roles else None
 
     def count(self) -> None:
-        used, width = itemgetter(*self._roles.values(), *self._settings), self._grid.width
+        used, width = itemgetter(*self._roles.values(), *self._settings, *self._unknown), self._grid.width
         order, has_counts = self._log.order, "count" in self._roles
         known: dict[Hashable, tuple[Seen, int]] = {}  # by a row's used cells: its entry, and its games
         for place, cells in self._table.rows:
@@ -86,7 +81,8 @@ class _GameCounter:
 
     def _adds_up_the_others(self, cells: Sequence[Any]) -> bool:
         name = cells[self._roles.get("winner", self._roles.get("rounds", 0))]
-        return bool(ALL_GAMES.fullmatch(words(name))) and whole(cells[self._roles["count"]]) == self._log.games
+        is_a_sum = ALL_GAMES.fullmatch(words(name)) and not self._options.looks_like_result(name)
+        return bool(is_a_sum) and whole(cells[self._roles["count"]]) == self._log.games
 
     def _set_aside(self, cells: Sequence[Any], place: int) -> bool:
         """Keep as figures a row that is a name and numbers about the others, as in `Total,,28800` or `A wins,4060`."""
@@ -96,12 +92,14 @@ class _GameCounter:
         name, winner = str(cells[filled[0]]), self._roles.get("winner")
         is_game = winner is not None and self._options.looks_like_result(cells[winner])
         is_figure = field_of(name, self._options).kind in ("wins", "rate", "games", *LENGTH_FIGURES)
+        if is_game or (filled[0] == winner and not self._is_worked_out(words(name), cells[filled[1]])):
+            return False
         if TOTAL.fullmatch(words(name)) or DERIVED.fullmatch(words(name)):
             others = [i for i in filled[1:] if whole(cells[i]) != len(self._log.order)]
             if winner in others:
                 self._log.leave_untested(quoted(name), place)
             pairs = [(f"{name} rounds", cells[i]) for i in others if i == self._roles.get("rounds")]
-        elif is_figure and len(filled) == 2 and not is_game:
+        elif is_figure and len(filled) == 2:
             pairs = [(name, cells[filled[1]])]
         else:
             return False
@@ -109,7 +107,30 @@ class _GameCounter:
         self._table.skipped += 1
         return True
 
+    def _is_worked_out(self, name: str, cell: object) -> bool:
+        """A row is a sum, a mean or the like only if it is that of the games above it."""
+        if not (TOTAL.fullmatch(name) or DERIVED.fullmatch(name)):
+            return True
+        log, number = self._log, rounded(cell)
+        lengths = [(entry.rounds, seen.games) for entry, seen in log.entries.items() if entry.rounds is not None]
+        total = sum(rounds * games for rounds, games in lengths)
+        values: list[Any] = [
+            log.games,
+            total,
+            Fraction(total, log.games or 1),
+            *(f(lengths, default=(0, 0))[0] for f in (min, max)),
+        ]
+        return whole(cell) in values or bool(
+            number and any(abs(number.value - each) <= number.reach for each in values)
+        )
+
     def _read(self, cells: Sequence[Any], place: int) -> tuple[Seen, int]:
+        for column, values in self._unknown.items():
+            values.add(cleaned(cells[column]))
+            if len(values) > 1:
+                fix = "If it changes the game, check each kind of game by itself. If not, name the column of results"
+                fault = f"The log does not fit, but {self._grid.label(column)} is not understood."
+                self._log.doubt = f"{fault} {fix}, with --winner-column."
         row = {role: cells[column] for role, column in self._roles.items()}
         outcome = self.labels.result(row["winner"], place) if self.labels else UNSTATED
         if "a left" in row:

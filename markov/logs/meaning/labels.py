@@ -58,13 +58,15 @@ class Labels:
 
     def result(self, cell: object, place: int) -> Hashable:
         label, result = cleaned(cell), self._options.result(cell)
+        if cell is not None and label in self._options.alike and result is None:
+            raise InputError(f"{self._log.where(place)}: {quoted(cell)} could be several outcomes. Write it exactly.")
         if result is None and CALLED.match(words(cell)):
             result = self._options.result(without_nouns(words(cell)))
         if self._view != "a" and names_no_side(cell) and label not in self._options.labels:
             result = {"a": "b", "b": "a"}.get(str(result)) if self._view else None
         if result is None:
             result = self._by_convention.get(label)
-        if result is None:
+        if result is None and self._options.labels.get(label, label) is not None:  # None may be an outcome
             raise self._unknown(label, place)
         self._met.setdefault(label, (result, place))
         return result
@@ -106,5 +108,9 @@ class Labels:
             where = self._log.where(self._met[vague[0]][1])
             raise InputError(f"{where}: {quoted(vague[0])} does not say for which side, as other results do. Mend it.")
         read = [(label, result) for label, (result, _) in self._met.items() if label != result]
-        if renamed := [f"{quoted(label)} as {_MEANINGS[result]}" for label, result in read if result in _MEANINGS]:
+        if renamed := [
+            f"{quoted(label)} as {_MEANINGS[result]}"
+            for label, result in read
+            if result in _MEANINGS and label not in self._options.written.values()
+        ]:
             self._log.reading.append(f"Read {listed(sorted(renamed)[:12], 'and')}.")

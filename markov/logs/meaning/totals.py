@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import InputError, listed, quoted
 from ..cells import cleaned, is_blank, is_number, side, whole, words
 from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, Field, names_no_result, names_winner
-from ..lexicon import ALL_GAMES, DERIVED, RUN, TOTAL
+from ..lexicon import ALL_GAMES, DERIVED, GAME_NUMBER, RUN, TOTAL
 from ..log import Entry, Log, Sides
 from ..table import Row, Stated
 from .figures import summary_of
@@ -19,6 +19,7 @@ from .runs import Run, separate_runs
 
 _FIELD_OF_ROLE = {"winner": Field("aside"), "count": Field("wins"), "rate": Field("rate")}
 _LABELLING = ("run", "side", "matchup", "unknown", "setting")  # the kinds of cell that may call a row `Total`
+_SAYS_WINS = re.compile(r"w[io]n|victor|los[st]")
 _VERSUS = re.compile(r"\s*(?:vs?\.?|versus|[-,x_/])\s*")
 
 
@@ -26,7 +27,18 @@ def has_totals_across(grid: Grid) -> bool:
     columns = range(len(grid.names))
     if {"winner", "rounds"} & grid.given.keys() or any(_says_who_won(grid, column) for column in columns):
         return False
-    found = {grid.kinds[column] for column in columns if grid.mostly(column, is_number)}
+    numbers = [column for column in columns if grid.mostly(column, is_number)]
+    # With a row for each game, or what is left, a number beside A or B is no count of wins unless it says so.
+    is_by_game = any(grid.counts_up(column, 2) for column in grid.named(GAME_NUMBER.fullmatch))
+    vague = {
+        column
+        for column in numbers
+        if grid.kinds[column] in ("wins", "bare") and not _SAYS_WINS.search(grid.name(column))
+    }
+    are_left = any(grid.kinds[column] == "wins" and column in grid.holdings("a") for column in vague)
+    if (is_by_game or are_left) and "games" not in grid.kinds:
+        numbers = [column for column in numbers if column not in vague]
+    found = {grid.kinds[column] for column in numbers}
     if found & {"wins", "rate", "stranger", "mean", "median", "shortest", "longest"}:
         return True
     has_zeros = any(0 in grid.numbers(column) for column in columns if grid.kinds[column] == "bare")
@@ -59,6 +71,13 @@ def read_totals_across(sample: Grid) -> None:
     else:
         sides = {str(fields[column].outcome): column for column in _of(fields, "side")}
         grid.require_both_sides(sides, _of(fields, "unknown", "aside"))
+    for column in _of(fields, "wins") if len(rows) > 1 and not _of(fields, "games") and not grid.options.games else ():
+        if (
+            grid.kinds[column] == "wins"
+            and fields[column].outcome in ("a", "b")
+            and not _SAYS_WINS.search(grid.name(column))
+        ):
+            raise grid.doubt(column, "may count wins, or something else. If wins, name it as in 'a_wins'.")
     if _are_by_length(grid, fields):
         return _add_by_length(rows, grid, fields)
     runs = []
@@ -157,7 +176,8 @@ def read_totals_down(grid: Grid, roles: dict[str, int]) -> None:
     times: dict[Hashable, int] = defaultdict(int)
     for place, cells in grid.table.rows:
         key, label = tuple(cleaned(cells[column]) for column in keys), cells[roles["winner"]]
-        outcome = None if ALL_GAMES.fullmatch(words(label)) else labels.result(label, place)
+        is_a_sum = ALL_GAMES.fullmatch(words(label)) and not grid.options.looks_like_result(label)
+        outcome = None if is_a_sum else labels.result(label, place)
         times[key, outcome] += 1  # a result that comes again begins another run
         _, stated = runs.setdefault((key, times[key, outcome]), (place, []))
         for column, (field, cell) in enumerate(zip(fields, cells, strict=False)):

@@ -119,6 +119,7 @@ class _TraceReader:
         played, latest = array("I"), array("I")  # by game, the rounds so far and the position after them
         known: dict[Sides, int] = {}  # each position, with its number
         start = None if whole(self._grid.rows[0][of_round]) == 0 else known.setdefault(GIVEN_START, 0)
+        blanks = set[int]()  # the positions with an empty cell, which only a game's last row may have
         game, name, last_said, skipped = -1, None, None, 0
         for place, cells in self._grid.table.rows:
             try:
@@ -126,11 +127,15 @@ class _TraceReader:
             except (LookupError, TypeError):
                 a, b = held(cells)
                 position, number = known.setdefault((side(a), side(b)), len(known)), whole(cells[of_round])
+                if is_blank(a) or is_blank(b):
+                    blanks.add(position)
                 with suppress(TypeError):  # a squad as a list
                     positions[a, b] = position
                 if len(numbers) < 100_000 and is_number(cells[of_round]):
                     numbers[cells[of_round]] = number
             if of_game is not None and cells[of_game] != name:
+                if is_blank(cells[of_game]):
+                    raise InputError(f"{self._log.where(place)} does not say which game it is of. Fill in that cell.")
                 is_same = number and not is_mixed and cleaned(cells[of_game]) == cleaned(name)
                 name = cells[of_game]
                 game = game if is_same else open_games.get(name, -1)
@@ -147,6 +152,9 @@ class _TraceReader:
                     self._note_settings(game, cells)
             elif game < 0 or number <= played[game]:
                 raise self._out_of_order(place, number, played[game] if game >= 0 else None)
+            elif blanks and latest[game] in blanks:
+                where = self._log.where(trace.places[len(trace.rows) - 1 - trace.rows[::-1].index(latest[game])])
+                raise InputError(f"{where} has an empty cell, but its game goes on. Write what that side holds.")
             if missing := number - played[game] - (not begins):
                 if (skipped := skipped + missing) > _MOST_SKIPPED:
                     raise self._out_of_order(place, number, played[game])

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_number, names_no_side
-from ..fields import FIGURES, field_of, names_winner
-from ..lines import Layout, filled, is_comment, is_decoration, split
+from ..fields import FIGURES, field_of
+from ..lines import LONGEST_SENTENCE, MOST_TITLES, Layout, filled, is_comment, is_decoration, split
 from ..options import Options
 from ..table import RecordTable
 from .phrases import WINNER, parse
@@ -17,7 +17,7 @@ from .wrappers import is_progress
 
 _OF_GAMES = ("wins", "rate", "mean", "total", "median", "shortest", "longest")
 _COMMENT_MARKS = '#/" \ufeff'
-NAMED_NUMBER = re.compile(r"[^\W\d][\"')]? ?[:=] ?[0-9]")
+_NAMED_NUMBER = re.compile(r"[^\W\d][\"')]? ?[:=] ?[0-9]")
 _LEFT_OUT = re.compile(r"\.\.\. [0-9]+ more items?|\[[0-9]+ rows x |Length: [0-9]+, dtype")
 
 
@@ -26,29 +26,31 @@ def set_aside(table: RecordTable, place: int, line: str, is_title: bool = False,
     options, text = table.options, line.rstrip(f"{layout.separator}\n") if layout and is_title else line
     if is_decoration(text) or is_progress(text):
         return
-    if (layout and _has_game_cells(line, layout, options, is_title)) or _tells_of_game(text, options, is_title):
+    if (
+        len(line) > LONGEST_SENTENCE
+        or (layout and _is_like_a_row(line, layout, options))
+        or _tells_of_game(text, options, is_title)
+    ):
         raise unreadable(place, line)
     if not is_comment(text):
         table.figures += table.stated(place, parse(text, "", options).pairs)
     elif re.search("[0-9]", text) and len(table.remarks) < 100:  # what it says of the games is named as not tested
         remarks = table.stated(place, parse(text.lstrip(_COMMENT_MARKS), "", options).pairs)
         table.remarks += [each for each in remarks if each.kind in _OF_GAMES]
+    if is_title and len(table.titles) >= MOST_TITLES:
+        raise InputError(f"The log has over {MOST_TITLES} lines above its games, the limit. Remove them.")
     if is_title:
         table.titles.append(place)
     else:
         table.skipped += 1
 
 
-def is_aside(place: int, line: str, cells: list[str], layout: Layout, options: Options) -> bool:
-    """Whether an odd line among a table's rows is a comment, prose or named figures, and not a row."""
-    is_full = len(cells) == layout.width
+def is_aside(line: str, cells: list[str], layout: Layout, options: Options) -> bool:
+    """Whether a line among a table's rows is a comment, prose or named figures, and not a row."""
     if is_comment(line):  # `#3f,a,12` is a game with a name
-        name = re.fullmatch(r"#(\w[\w.-]*)", cells[0].strip())
-        is_named = name and is_full and not options.looks_like_result(name[1])
-        return not (is_named and _has_value(cells[1:], layout, options))
-    if _ends_in_game(cells, layout.width, options) and not (options.looks_like_result(cells[0]) or cells[0].isdigit()):
-        raise unreadable(place, line)
-    if not is_full:
+        is_named = re.fullmatch(r"#\w[\w.-]*", cells[0].strip()) and not options.looks_like_result(cells[0][1:])
+        return not (is_named and len(cells) == layout.width and _has_value(cells[1:], layout, options))
+    if len(cells) != layout.width:
         return not (_has_value(cells, layout, options) and could_be_game(cells, options))
     is_like_prose = len(filled(cells)) < layout.width or ":" in line or "=" in line
     return is_like_prose and not _has_value(cells, layout, options)
@@ -58,7 +60,7 @@ def _has_value(cells: list[str], layout: Layout, options: Options) -> bool:
     """Whether any cell is a result or a number by itself, and the line is no list of named figures."""
     if not cells or (layout.separator.isspace() and any(re.search(r"[^\W\d][:=]$", cell) for cell in cells)):
         return False
-    if NAMED_NUMBER.search(cells[0][:200]) and not could_be_game(cells, options):
+    if _NAMED_NUMBER.search(cells[0][:200]) and not could_be_game(cells, options):
         return False
     return any(map(options.looks_like_value, cells))
 
@@ -68,25 +70,13 @@ def could_be_game(cells: Sequence[str], options: Options) -> bool:
     return options.has_result(cells) or all(map(is_number, filled(cells)))
 
 
-def _ends_in_game(cells: Sequence[str], width: int, options: Options) -> bool:
-    """Whether a game's cells follow something else."""
-    tail = cells[-width:]
-    is_total = any(map(names_no_side, tail))  # as in `A wins 4060`
-    has_result = any(options.result(cell) is not None for cell in tail)
-    return len(cells) > width > 1 and has_result and not is_total and any(map(is_number, tail))
-
-
-def _has_game_cells(line: str, layout: Layout, options: Options, is_title: bool) -> bool:
-    """Whether a title, or a comment among the rows, is shaped like a row. `# a,12` may have been struck out, or not."""
-    cells = split(line.replace('"', "") if is_title else line.lstrip(_COMMENT_MARKS), layout.separator)
-    has_number, is_wider = any(map(is_number, cells)), len(cells) > layout.width
-    if is_title:
-        is_row = len(cells) == layout.width > 1 and could_be_game(cells, options)
-        hides_header = is_wider and not layout.names and any(names_winner(cell, options) for cell in cells)
-        return has_number and (is_row or hides_header or _ends_in_game(cells, layout.width, options))
-    is_prose = layout.separator == " " and not all(map(options.looks_like_value, filled(cells)[1:]))
-    fits = bool(filled(cells)) and (len(cells) == layout.width or (is_wider and has_number))
-    return is_comment(line) and fits and not is_prose and could_be_game(cells, options)
+def _is_like_a_row(line: str, layout: Layout, options: Options) -> bool:
+    """Whether a line ends in the cells of a game. `# a,12` may have been struck out, or not."""
+    cells = split(line.replace('"', "").lstrip(_COMMENT_MARKS), layout.separator)
+    tail = cells[-layout.width :]
+    is_total = len(cells) > layout.width and any(map(names_no_side, tail))  # as in `A wins 4060`
+    has_values = any(map(is_number, tail)) or all(map(options.looks_like_value, tail))
+    return len(tail) == layout.width and has_values and could_be_game(tail, options) and not is_total
 
 
 def _tells_of_game(line: str, options: Options, is_title: bool) -> bool:
@@ -113,6 +103,8 @@ def _has_only_values(line: str, options: Options) -> bool:
 
 def unreadable(place: int, line: str) -> InputError:
     """The refusal of a line that could be a game."""
+    if len(line) > LONGEST_SENTENCE:
+        return InputError(f"Line {place} is text of over {LONGEST_SENTENCE:,} characters, the limit. Break it up.")
     if _LEFT_OUT.search(line):
         return InputError(f"Line {place}: the games were cut short as they were printed. Write them as CSV or JSON.")
     return InputError(f"Line {place}: {quoted(cleaned(line))} could be a game, but is unlike the others. Mend it.")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..cells import cleaned, is_number
 from ..fields import FIGURES, LENGTH_FIGURES, RESULT_FIGURES, field_of
 from ..lexicon import ALL_GAMES, UNITS
-from ..lines import Line, is_comment, is_decoration
+from ..lines import LONGEST_SENTENCE, Line, is_comment, is_decoration
 from ..options import Options
 from ..table import RecordTable
 from .asides import set_aside, unreadable
@@ -111,6 +111,8 @@ def _lines(lines: Iterable[Line], has_games: bool, table: RecordTable) -> Iterat
     """The pairs of each line that belongs to a record. The other lines are set aside."""
     heading, begun, announced = "", False, (0, "")
     for place, line in lines:
+        if len(line) > LONGEST_SENTENCE and not is_progress(line):
+            raise unreadable(place, line)
         pairs, heading, is_doubtful = _read(place, line.lstrip("/ "), heading, table.options)
         kinds = {each.kind for each in pairs}
         if WINNER in kinds and not is_doubtful and not is_comment(line):

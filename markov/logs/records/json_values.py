@@ -13,11 +13,9 @@ from ..fields import FIGURES, field_of, names_winner
 from ..lines import is_comment, is_decoration
 from ..options import Options
 from ..table import RecordTable, flat
-from ..text import Text
+from ..text import LARGEST, Text
 
 _CHUNK = 1 << 20
-_TAIL = 50  # characters at the end of the window, where a value may be cut short, or mended
-_TYPED_BY_HAND = re.compile(r',(?=\s*+[\]}])|(?://|#)[^\n{}"]*+(?=\n)')  # a last comma, or a comment
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]++|(?://|#|```)[^\n{]*+)*+")  # no comment hides a record
 _ROWS = re.compile(r"\[[^\[\]{}\n]*+\][ \t,]*+\n\s*+\[")
 _PLAIN_LINES = re.compile(r"(?:\n\{[^{}\n]*+\}){2,200}+")
@@ -83,14 +81,14 @@ class _Scanner:
                 return value
             except (ValueError, RecursionError) as error:
                 at, cause = getattr(error, "pos", self._at), getattr(error, "msg", "a value is too long or too deep")
-            may_be_cut = at >= len(self._text) - _TAIL or cause.startswith("Unterminated")
-            if may_be_cut and self._has_more:
-                self._extend(max(3 * len(self._text), _CHUNK))
-            elif may_be_cut and _TYPED_BY_HAND.search(tail := self._text[-_TAIL:]):
-                self._text = self._text[:-_TAIL] + _TYPED_BY_HAND.sub(" ", tail)
-            else:
+            may_be_cut = at >= len(self._text) - len("-Infinity") or cause.startswith("Unterminated")
+            if not (may_be_cut and self._has_more):
                 line = self._line + self._text.count("\n", self._at, at)
                 raise InputError(f"Line {line} is not valid JSON: {cause}. Mend it, or write one game to a line.")
+            if (size := len(self._text) - self._at) > LARGEST:
+                fault = f"Line {self._line}: one JSON value is over {LARGEST >> 20} MiB, the limit."
+                raise InputError(f"{fault} Write a list of the games, or one game to a line.")
+            self._extend(min(3 * size, LARGEST + 1 - size))
 
     def _plain_lines(self) -> list[Any]:
         """Flat objects, one to a line, are decoded many at once. Any doubt leaves them to `_value`."""
@@ -105,7 +103,8 @@ class _Scanner:
 
 def json_table(text: Text, options: Options) -> RecordTable:
     """JSON Lines and a list are read as they come. An object that holds the games is decoded whole."""
-    scanner, table = _Scanner(text.stream), RecordTable(options, f"JSON, in {text.encoding}")
+    text.source.has_lines = False
+    scanner, table = _Scanner(text.stream), RecordTable(options, "JSON")
     rest = scanner.values()
     first = list(islice(rest, 2))
     records: Iterator[tuple[int, Any]] = chain(first, rest)

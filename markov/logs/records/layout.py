@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 
+from ...errors import InputError
 from ..cells import cleaned, is_number, usual_result, whole
 from ..fields import LENGTH_FIGURES, RESULT_FIGURES, field_of, names_lengths, names_winner
-from ..lines import ALIGNED, ONE_COLUMN, SEPARATORS, Layout, Line, filled, is_comment, is_empty, split
+from ..lines import ALIGNED, MOST_TITLES, ONE_COLUMN, SEPARATORS, Layout, Line, filled, is_comment, is_empty, split
 from ..options import Options
 from ..printed.frames import series_layout
-
-_MOST_TITLES = 60  # lines
 
 
 def _rows(head: list[Line], separator: str) -> dict[int, list[str]]:
@@ -26,8 +25,8 @@ def by_header(head: list[Line], options: Options) -> Layout | None:
     """The layout of a table whose header says what it holds. One that such cells follow is preferred."""
     fallback = None
     for separator in SEPARATORS:
-        rows = list(_rows(head[: 2 * _MOST_TITLES], separator).items())
-        for i, (place, cells) in enumerate(rows[:_MOST_TITLES]):
+        rows = list(_rows(head[: 2 * MOST_TITLES], separator).items())
+        for i, (place, cells) in enumerate(rows):
             if not _may_be_header(cells, separator):
                 continue
             below = next((row for _, row in rows[i + 1 :] if not _is_remark(row, options)), [])
@@ -76,6 +75,8 @@ def _heads_figures(cells: list[str], below: list[str], options: Options) -> bool
 
 def by_rows(head: list[Line], options: Options) -> Layout:
     """The layout of a table that has no header, or one in words that are not known."""
+    if len(head) == 1 and len(cells := re.split(r"[,;|\t]", head[0][1])) > 1 and any(map(names_lengths, cells)):
+        raise InputError("The log has a header, but no games. See that the simulator writes its rows.")
     for separator in SEPARATORS:
         rows = {place: cells for place, cells in _rows(head, separator).items() if not _is_remark(cells, options)}
         if not rows:

@@ -43,7 +43,13 @@ def shown_outcomes(chances: Mapping[Any, Any]) -> list[Any]:
     has_others = any(outcome not in _OUTCOME_NAMES for outcome in chances)
     with_sides = chances.get("a") or chances.get("b") or not has_others
     shown = [outcome for outcome, chance in chances.items() if chance or (with_sides and outcome in ("a", "b"))]
-    return sorted(numbers_in_order(shown), key=lambda outcome: outcome in ("draw", "endless", "unfinished"))
+    players = iter(sorted(filter(_is_a_player, shown)))
+    shown = [next(players) if _is_a_player(outcome) else outcome for outcome in numbers_in_order(shown)]
+    return sorted(shown, key=lambda outcome: outcome in ("draw", "endless", "unfinished"))
+
+
+def _is_a_player(outcome: object) -> bool:
+    return isinstance(outcome, str) and len(outcome) == 1 and outcome.islower()
 
 
 def shared_rules(rules: Mapping[str, str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from fractions import Fraction
 from time import monotonic
 from typing import Any, TypeAlias
 
+from markov.analysis.columns import CHANCES, DRAMA
 from markov.analysis.length import length_of
 from markov.analysis.query import Query
 from markov.analysis.score import score_of
@@ -32,15 +33,15 @@ from markov.limits import (
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
 from markov.model.notation import chance, count, exact_number
-from markov.model.settings import SIDES, spelling
-from markov.model.steps import is_a_number
+from markov.model.settings import SIDES, Rules, spelling
+from markov.model.steps import ENDLESS, is_a_number
 from markov.model.variants import Variants
 from markov.ratios import written
 
 from ..output.answer import title_of
 from ..output.formats import nearest_double, plain, with_ends, write_csv
 from ..output.printer import Printer, outcome_name, rules_line, shown_outcomes
-from .catalogue import Files, catalogue, find
+from .catalogue import SCORES, Files, catalogue, find
 
 Asked: TypeAlias = Mapping[str, str]
 Message: TypeAlias = dict[str, Any]
@@ -50,6 +51,7 @@ _ABOUT = Fraction(5, 100)  # by how much a chance that is sought may be missed
 _NEVER, _ALWAYS = Fraction(0), Fraction(1)
 _THESE_FIT = "With these, A wins from {} to {} of games, and they end in time."
 _NONE_FITS = "None of these sides does that. The nearest are below; or try wider lists, or more time."
+_OF_THE_COMMAND = r"(?:(?<![\w-])--[a-z]|`(?:simulate|campaign|markov \w+)`)"
 _NEEDS_THE_COMMAND = "This case needs the installed markov command, whose libraries a browser lacks. Try a simpler one."
 
 
@@ -82,7 +84,11 @@ def _or_refusal(key: str, messages: Iterator[Message]) -> Iterator[Message]:
 
 
 def for_the_page(error: MarkovError) -> str:
-    return re.sub(r"pass (--[a-z-]+)( \(\S+ in Python\))?", r"use the markov command with \1", str(error))
+    """A refusal with only the ways on that the page has. Those of the command are named once, as such."""
+    text = re.sub(r"pass --rule (\S+)=\.\.\.", r"type one under Rules", str(error))
+    text, ways = re.subn(rf",? or [^,.;]*{_OF_THE_COMMAND}[^,.;]*|(?<=\. )[^.]*{_OF_THE_COMMAND}[^.]*\.", "", text)
+    text = re.sub(r", a limit that --no-limit \w+( not)? lift", "", text)
+    return text.strip() + " The markov command has more ways on." * bool(ways)
 
 
 def _messages(question: Asked, files: Files) -> Iterator[Message]:
@@ -211,11 +217,24 @@ def _balance(game: GameType, question: Asked) -> Iterator[Message]:
             for column in sheet.columns
         ],
         "series": [{"name": name, "rows": [_row(sheet, row) for row in rows]} for name, rows in sheet.series.items()],
+        "lacks": _columns_lacked(game, table, variants.rules[-1]),
         "csv": csv.getvalue(),
         "hasBounds": has_bounds,
         "goal": " ".join(table.goals),
         "notes": table.notes,
     }
+
+
+def _columns_lacked(game: GameType, table: BalanceTable, rules: Rules) -> list[str]:
+    """Those that mean nothing in the table's last matchup."""
+    if game.is_built_in:
+        return list(SCORES)
+    sides = table.a[-1], (table.b or table.a)[-1]
+    solver = solver_for(make(game, sides, rules), "auto")
+    ends = set(solver.open_chain.ends.values())
+    lacked = [column for column, end in CHANCES.items() if end not in (*ends, ENDLESS)]
+    lacked += DRAMA if game.function or "a" not in ends else ()
+    return lacked + list(() if solver.has_scores or all(map(is_a_number, ends)) else SCORES)
 
 
 def _drawn(value: Any) -> float | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from markov.analysis.columns import COLUMNS
+from markov.analysis.columns import COLUMNS, DRAMA, SCORE_MEDIAN
 from markov.analysis.wording import Wording
 from markov.errors import InputError, MarkovError, quoted
 from markov.games import NAMES, all_games, find_game
@@ -13,6 +13,7 @@ from markov.model.loading import file_of, games_in, load_game_type, names_a_file
 from markov.model.settings import Setting
 
 Files: TypeAlias = Mapping[str, str]  # where each named file is, by the name that the page knows it by
+SCORES = "score", SCORE_MEDIAN
 
 
 def find(name: str, files: Files) -> GameType:
@@ -58,6 +59,7 @@ def _described(game: GameType, name: str) -> dict[str, Any]:
         "dice": guide.dice if guide else (),
         "sweeps": guide.sweeps if guide else ["1..8"] * game.counts_dice,
         "table": {"assumes": guide.assumes, "ignores": guide.ignores} if guide else None,
+        "lacks": [*SCORES * game.is_built_in, *DRAMA * bool(game.function)],
         "settings": [_control(name, setting, game.meaning(name)) for name, setting in declared.items()],
     }
 
@@ -68,4 +70,6 @@ def _control(name: str, setting: Setting, meaning: str) -> dict[str, Any]:
         if setting.is_open and type(setting.parse(name, "7")) is int:
             kind = "count"
     values = list(dict.fromkeys((*setting.values, *setting.likely)))
-    return {"name": name, "kind": kind, "values": values, "meaning": meaning, "perSide": setting.per_side}
+    stands_for = setting.stands_for and dict(zip(("name", "values"), setting.stands_for, strict=True))
+    control = {"name": name, "kind": kind, "values": values, "meaning": meaning, "perSide": setting.per_side}
+    return control | {"standsFor": stands_for}

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 # Each module imports only those before it, so that they can be joined into one script.
-_MODULES = ("dom", "address", "solver", "controls", "charts", "odds", "balance", "table", "app")
+_MODULES = ("dom", "address", "solver", "rules", "controls", "charts", "odds", "balance", "table", "app")
 
 
 def web_file(name: str) -> str:

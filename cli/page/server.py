@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from time import time_ns
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -23,6 +24,7 @@ from ..workers import Worker, tell
 from .answers import answer, for_the_page
 from .catalogue import Files, catalogue
 from .document import document, script_hash
+from .opened import watch_opened
 
 MOST_AT_ONCE, MOST_BYTES = 4, 2**14  # questions being worked on, and the size of one
 
@@ -31,24 +33,21 @@ class Workers:
     """Keeps a process ready, since starting one takes longer than an everyday answer. To cancel is to kill it."""
 
     def __init__(self, files: Files) -> None:
-        self._files, self._stamp = files, self.stamp(files)
+        self._files, self._seen, self._changed_at = files, dict[Path, object](), time_ns()
         self._idle: list[Worker] = []
-        self.busy = 0
+        self._stamp, self.busy = self.stamp(), 0
 
-    @staticmethod
-    def stamp(files: Files) -> int:
-        """Changes whenever a game's file is saved, or a module beside it."""
-        stamps = []
-        for name in files.values():
-            file = Path(file_of(name)).expanduser()
-            for path in sorted({file, *file.parent.glob("*.py")}):
-                with suppress(OSError):
-                    stamps.append((path.stat().st_mtime_ns, path.stat().st_size))
-        return hash(tuple(stamps))
+    def stamp(self) -> int:
+        """Changes whenever a file is saved that a game has read, or that it may import from beside it."""
+        folders = {Path(file_of(name)).expanduser().absolute().parent for name in self._files.values()}
+        for path in {*self._seen, *(path for folder in folders for path in folder.glob("*.py"))}:
+            if (state := _state_of(path)) != self._seen.get(path):
+                self._seen[path], self._changed_at = state, time_ns()
+        return self._changed_at
 
     def prepare(self) -> None:
         """See that an idle process knows the files as they are now."""
-        if (stamp := self.stamp(self._files)) != self._stamp:
+        if (stamp := self.stamp()) != self._stamp:
             self._stamp = stamp
             while self._idle:
                 self._idle.pop().close()
@@ -62,7 +61,10 @@ class Workers:
         try:
             self.prepare()
             while line := await asyncio.to_thread(next, lines):
-                await send(line)
+                if isinstance(line, str):
+                    await send(line)
+                else:  # a file that is being opened
+                    self._seen.setdefault(*line)
             is_done = True
         except MarkovError as error:
             await send(json.dumps({"error": for_the_page(error), "done": True}))
@@ -73,9 +75,16 @@ class Workers:
                 worker.close()
 
 
+def _state_of(path: Path) -> object:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns, path.stat().st_size
+    return None
+
+
 def _warm_up() -> None:
     import_module("numpy")
     answer('{"view": "games"}', {}, lambda _: None)
+    watch_opened(lambda path: tell((Path(path), _state_of(Path(path)))))
 
 
 class _Guarded(RequestHandler):
@@ -103,7 +112,7 @@ class _Document(_Guarded):
 
 class _Stamp(_Guarded):
     def get(self) -> None:
-        self.write({"stamp": Workers.stamp(self.settings["files"])})
+        self.write({"stamp": self.settings["workers"].stamp()})
 
 
 class _Ask(_Guarded):

@@ -59,15 +59,16 @@ def _write(files: dict[str, str], output: str, runtime: str | None) -> Answer:
     from ..page.single_file import RUNTIME, game_sources, single_file
 
     folder = RUNTIME if runtime is None else re.sub(r"(pyodide\.m?js)?$", "", runtime, count=1).rstrip("/") + "/"
-    if not re.match(r"https?://|[^:]*$", folder):
-        raise InputError(f"A browser cannot load Pyodide from {quoted(folder, 200)}. Give an http or https address.")
+    if not re.match(r"https?://|(?!~)[^:\\]*$", folder) or (os.path.isabs(folder) and os.path.isdir(folder)):
+        fix = "Give an http or https address, or a folder as it will be seen from the page."
+        raise InputError(f"A browser cannot load Pyodide from {quoted(folder, 200)}. {fix}")
     with whole_file(output, "html") as file:
         sources = game_sources(files)
         page, refusals = single_file(list(files), sources, folder)
         if file is None:
             return file_answer(page, refusals)
         file.write(page)
-    holds = f", with the code of {listed(sources, 'and')}" if sources else ""
+    holds = f", with {listed(sources, 'and')}" if sources else ""
     wrote = f"Wrote {output}{holds}. Any browser opens it, and loads Python from {folder}"
     return Answer(lambda screen: screen.say(wrote), notes=refusals)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 
 CLICK_AND_WAIT = """async (button) => {
+    while (button.ariaDisabled) await new Promise(requestAnimationFrame);
     const began = performance.now();
     button.click();
     do await new Promise(requestAnimationFrame);

@@ -82,6 +82,7 @@ def page(browser):
 
 def settled(page):
     expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("[aria-disabled]")).to_have_count(0)
     return page
 
 
@@ -206,13 +207,13 @@ def test_saving_a_file_updates_the_page(page, tmp_path):
         (helper := tmp_path / "helper.py").write_text("six = 7")
         file.write_text("from helper import six\n" + GAME.replace("roll(6)", "roll(six)"))
         expect(page.locator("#chances")).to_contain_text("3/7")
-        helper.write_text("import time; time.sleep(600)")
+        helper.write_text("while True: pass")
         expect(page.locator("#status")).to_contain_text("Working")
         helper.write_text("six = 11")
         expect(page.locator("#chances")).to_contain_text("7/11")
     server.process.wait()
-    tap(page, "needed: one more")
-    expect(page.locator("#message")).to_contain_text("has stopped")
+    page.get_by_role("button", name="needed: one more").click()
+    expect(page.locator("#message")).to_contain_text("does not answer")
 
 
 def test_the_single_file_works_from_a_static_host(page, folder, host):
@@ -236,3 +237,135 @@ def test_with_no_runtime_the_first_answer_stands_and_the_page_says_so(page, fold
     tap(page, "needed: one more")
     expect(page.locator("#message")).to_contain_text("Python could not be loaded from")
     expect(page.locator("#chances")).to_have_count(0)
+
+
+@pytest.fixture(scope="module")
+def plain():
+    with served() as server:
+        yield server.url
+
+
+def test_a_control_shows_the_value_in_use(page, plain):
+    page.goto(f"{plain}#game=blood&a=3&b=2&rule.sixth=blank")
+    expect(page.locator("#chances")).to_contain_text("88.88%")
+    page.get_by_label("faces: by side").check()
+    expect(settled(page).locator("[id='rule.faces-b']")).to_have_value("1:2:1:2")
+    expect(page.locator("#chances")).to_contain_text("88.88%")
+    page.fill("[id='rule.faces-b']", "1:2:2:1")
+    expect(page.locator("[id='rule.sixth']")).to_have_value("other")
+    page.fill("[id='rule.faces-a']", "1:2:2:1")
+    expect(page.locator("[id='rule.sixth']")).to_have_value("rune")
+    expect(page.get_by_text("Rules", exact=True)).to_be_visible()
+
+
+def test_a_rule_that_is_set_by_side_can_be_varied_and_the_rows_name_their_sides(page, plain):
+    page.goto(f"{plain}#view=balance&game=blood&mode=setting&vary=cap&values=1,2&a=1..2&b=2&rule.cap-a=3&rule.cap-b=1")
+    assert settled(page).locator("#rows a").all_text_contents() == ["1 v 2, 1", "1 v 2, 2", "2 v 2, 1", "2 v 2, 2"]
+    assert "score" not in page.locator("#show").inner_text().lower()
+
+
+def test_every_tab_follows_a_data_file_and_a_module_in_a_subfolder(browser, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (module := tmp_path / "parts/die.py").write_text("sides = 6")
+    (data := tmp_path / "more.txt").write_text("0")
+    text = GAME.replace("roll(6)", "roll(sides + more)")
+    (tmp_path / "race.py").write_text(f"from parts.die import sides\nmore = int(open('more.txt').read())\n{text}")
+    with served("race.py", folder=tmp_path) as server, browser.new_context() as context:
+        tabs = [context.new_page() for _ in range(3)]
+        for tab in tabs:
+            tab.goto(server.url)
+        for file, text, chance in (data, "0", "1/3"), (module, "sides = 7", "3/7"), (data, "4", "7/11"):
+            file.write_text(text)
+            for tab in tabs:
+                expect(tab.locator("#chances")).to_contain_text(chance)
+                expect(tab.locator("#message")).to_be_empty()
+
+
+def test_the_download_is_the_table_that_is_shown(page, plain):
+    page.goto(f"{plain}#view=balance&game=war&mode=find&as=1..2&bs=9")
+    with settled(page).expect_download() as download:
+        tap(page, "Download as CSV")
+    assert len(download.value.path().read_text().splitlines()) == 1 + page.locator("#rows a").count() > 1
+    page.route("**/ask", lambda _: None)
+    page.fill("#bs", "3")
+    expect(page.get_by_role("button", name="Download as CSV")).to_be_disabled()
+
+
+@pytest.mark.parametrize(
+    ("address", "button", "box", "value"),
+    [
+        ("game=destiny&a=T9K", "Side A: add Q", "#a", "10 9 K Q"),
+        ("game=destiny&a=ten+king", "Side A: add Q", "#a", "ten king Q"),
+        ("game=war&a=1,000", "Side A: add a d6", "#a", "1001d6"),
+        (
+            "view=balance&mode=find&minutes=7.5",
+            "19 games in 20 should end within (minutes): one more",
+            "#minutes",
+            "8.5",
+        ),
+        ("view=balance&mode=find&chance=0.6", "The child should win about (%): one more", "#chance", "61"),
+        ("view=balance&mode=find&chance=60%25", "The child should win about (%): one less", "#chance", "59"),
+    ],
+)
+def test_a_button_keeps_what_was_typed(page, plain, address, button, box, value):
+    page.goto(f"{plain}#{address}")
+    expect(settled(page).locator("#message")).to_be_empty()
+    tap(page, button)
+    assert page.input_value(box) == value
+
+
+def test_typing_is_one_step_for_back(page, plain):
+    page.goto(f"{plain}#game=war&a=2&b=3")
+    settled(page).locator("#a").press_sequentially("11", delay=800)
+    page.go_back()
+    expect(page.locator("#a")).to_have_value("2")
+
+
+def test_at_the_table_a_double_tap_counts_once_undo_stays_and_a_lost_request_is_tried_again(page, plain):
+    page.goto(f"{plain}#view=table&game=destiny&a=8+5&b=9+4")
+    expect(settled(page).get_by_role("button", name="Side A: add x")).to_have_count(0)
+    tap(page, "Start")
+    undo = page.get_by_role("button", name="Undo").bounding_box()
+    page.get_by_role("button", name="7", exact=True).dblclick(delay=90)
+    expect(settled(page).locator("#history li")).to_have_count(1)
+    assert page.get_by_role("button", name="Undo").bounding_box() == undo
+    page.route("**/ask", lambda route: route.abort(), times=2)
+    page.get_by_role("button", name="9", exact=True).click()
+    expect(page.locator("#message")).to_contain_text("keeps trying")
+    expect(page.locator("#standing")).to_be_visible()
+    expect(page.locator("#history li")).to_have_count(2)
+    expect(page.locator("#message")).to_be_empty()
+
+
+def test_in_dice_war_the_advice_stays_in_sight_with_both_chances(page, plain):
+    page.goto(f"{plain}#view=table&game=war&a=6d4%2B6d12&b=9d6")
+    tap(settled(page), "Start")
+    for turn in range(7):
+        page.locator("#answers button").nth(turn % 4 // 3).click()
+        expect(settled(page).locator("#standing")).to_contain_text("B wins")
+    assert page.evaluate("scrollY") == 0
+
+
+def test_the_odds_stay_in_sight_at_a_desk_and_a_heat_map_says_that_it_goes_on(page, plain):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(f"{plain}#game=destiny&rule.king=off")
+    settled(page).get_by_role("button", name="Back to the usual rules").click()
+    expect(page.locator("#chances")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{plain}#view=balance&game=war")
+    expect(page.get_by_text("More to the right")).to_be_visible()
+
+
+def test_a_refusal_speaks_of_no_option(page, plain):
+    page.goto(f"{plain}#game=blood&a=900&b=900")
+    expect(page.locator("#message")).to_contain_text("Try a smaller case.")
+    assert not re.search("--|`", page.inner_text("#message"))
+
+
+def test_a_runtime_that_hangs_is_told_of(page, folder, host):
+    written(folder, "hangs.html", "pyodide")
+    page.clock.install()
+    page.context.route("**/pyodide.mjs", lambda _: None)
+    page.goto(f"{host}hangs.html")
+    page.clock.fast_forward(21_000)
+    expect(page.locator("#message")).to_contain_text("has not yet come")

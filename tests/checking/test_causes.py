@@ -145,7 +145,7 @@ def test_an_outcome_that_best_play_avoids_is_impossible():
 def test_the_search_says_what_was_too_large_to_try(monkeypatch):
     monkeypatch.setattr("markov.checking.search._STEPS", 0)
     log = results(played(war, (3, 3), 1000, ties_to=1))
-    assert "ties-to-a" in check(DiceWar(3, 3), log).notes[0]
+    assert "too large to try" in check(DiceWar(3, 3), log).notes[0]
     assert {"ties-to-a"} in causes_of(check(DiceWar(3, 3), log, no_limit=True))
 
 

@@ -188,4 +188,4 @@ def test_what_a_game_prints_in_a_worker_stays_out_of_the_answer(game, tmp_path, 
     game("helper.talk()")
     (tmp_path / "mine.py").write_text("import helper" + (tmp_path / "mine.py").read_text())
     ran = subprocess.run([*MARKOV, *TABLE, "2"], capture_output=True, text=True)
-    assert (ran.stdout.splitlines()[0], chances(ran.stdout), "chatter" in ran.stderr) == ("a,b,n,win_a", ANSWER, True)
+    assert (ran.stdout.splitlines()[0], chances(ran.stdout), "loading" in ran.stderr) == ("a,b,n,win_a", ANSWER, True)

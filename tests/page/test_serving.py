@@ -111,3 +111,25 @@ def test_the_single_file_holds_the_games_and_no_path(markov, tmp_path):
     assert not any(name.endswith(("private.py", ".pyc")) for name in archive.namelist())
     assert tmp_path.name not in text + "".join(archive.read(name).decode() for name in archive.namelist())
     assert data["first"]["answer"]["odds"][0]["chance"]["exact"] == "1/3"
+
+
+@pytest.mark.parametrize(
+    ("sides", "words"),
+    [
+        ("from parts.die import sides", "parts/die.py"),
+        ("import pathlib; sides = int((pathlib.Path(__file__).parent / 'sides.txt').read_text())", "sides.txt"),
+        ("sides = 6\n        if self.needed > 99: import rare", "rare.py"),
+        ("import numpy; sides = 6", "numpy is not in the browser's Python"),
+        ("sides = int(open('{folder}/sides.txt').read())", "by a path that its readers will not have"),
+        ("sides = six", "the game fails"),
+    ],
+)
+def test_the_single_file_holds_what_the_game_loads_or_is_refused(markov, tmp_path, sides, words):
+    (tmp_path / "parts").mkdir()
+    for name, text in ("parts/die.py", "sides = 6"), ("sides.txt", "6"), ("rare.py", ""):
+        (tmp_path / name).write_text(text)
+    text = GAME.replace('print("a game may print")', sides.format(folder=tmp_path)).replace("roll(6)", "roll(sides)")
+    (tmp_path / "race.py").write_text(text)
+    ran = markov("page", tmp_path / "race.py", "--output", tmp_path / "odds.html")
+    assert words in " ".join((ran.out + ran.err).split())
+    assert (tmp_path / "odds.html").exists() == ("." in words) == (ran.status == 0)

@@ -26,7 +26,9 @@ export function linkTo(changes) {
 
 export function change(changes) {
   const names = Object.keys(changes).join();
-  const isNewStep = names !== last.names || names === "moves" || Date.now() - last.time > QUICK_CHANGES;
+  const box = document.activeElement?.type === "text" ? document.activeElement : null;
+  const goesOn = box ? box === last.box : Date.now() - last.time <= QUICK_CHANGES; // typing is one step, however slow
+  const isNewStep = names !== last.names || names === "moves" || !goesOn;
   const link = linkTo(changes);
   clearTimeout(writing);
   if (isNewStep) {
@@ -36,7 +38,7 @@ export function change(changes) {
     // Browsers refuse to rewrite the address as often as a slider moves.
     writing = setTimeout(() => history.replaceState(null, "", link), 100);
   }
-  last = { names, time: Date.now() };
+  last = { names, box, time: Date.now() };
   current = withChanges(changes);
   listener();
 }
@@ -49,4 +51,9 @@ export function whenChanged(callback) {
     last = { names: "", time: 0 };
     listener();
   };
+}
+
+/** Draws the page again, though the address is the same. */
+export function refresh() {
+  listener();
 }

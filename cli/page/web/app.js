@@ -3,7 +3,7 @@
 import { address, change, linkTo, whenChanged } from "./address.js";
 import { balanceView } from "./balance.js";
 import { field, list } from "./controls.js";
-import { aside, h, redraw } from "./dom.js";
+import { aside, h, redraw, withCode } from "./dom.js";
 import { oddsView } from "./odds.js";
 import { Asker, Browser, Server } from "./solver.js";
 import { tableView } from "./table.js";
@@ -77,13 +77,13 @@ function header(game) {
 
 function controls(game) {
   const games = catalogue.games.map(({ name, title }) => [name, name.includes(".") ? `${title} (${name})` : title]);
+  const answer = shown.game?.name === game.name ? shown.answer : {};
   const readings = game.readings?.map((reading) => h("li", {}, reading));
-  const error = asked.answer.error ?? solver.failure;
   return h(
     "section",
     { id: "controls", "aria-label": "The question" },
     field("game", "Game", list("game", game.name, games, pickGame)),
-    h("div", { id: `controls-${viewName()}` }, !game.fault && VIEWS[viewName()].controls(game, catalogue)),
+    h("div", { id: `controls-${viewName()}` }, !game.fault && VIEWS[viewName()].controls(game, catalogue, answer)),
     h(
       "details",
       { hidden: !game.brief },
@@ -91,7 +91,6 @@ function controls(game) {
       aside(game.brief),
       h("ul", {}, readings),
     ),
-    h("p", { id: "message", role: "alert" }, error),
   );
 }
 
@@ -107,12 +106,13 @@ function answerSection() {
   const isCurrent = shown === asked;
   const isShown = view === asked.view && game?.name === asked.game?.name && view?.isAnswered(answer);
   const notes = isShown ? [...new Set(view.notes(answer))] : [];
+  const trouble = asked.answer.error ?? asked.answer.trouble ?? solver.failure ?? solver.trouble;
   const content = isShown && [
     h("h2", {}, answer.title ?? game.title),
     h(
       "div",
       { id: "notes" },
-      notes.map((note) => h("p", { class: "note" }, h("b", {}, "Note: "), note)),
+      notes.map((note) => h("p", { class: "note" }, h("b", {}, "Note: "), withCode(note))),
     ),
     view.show(answer, game, isCurrent),
     aside(answer.goal && `Goal: ${answer.goal}`),
@@ -120,12 +120,17 @@ function answerSection() {
   ];
   const state = { class: !isCurrent && "stale", "aria-busy": String(!(isCurrent && answer.done)) };
   return [
-    h("section", { id: "answer", "aria-label": "The answer", ...state }, content),
+    h(
+      "div",
+      { id: "results" },
+      h("p", { id: "message", role: "alert" }, withCode(trouble)),
+      h("section", { id: "answer", "aria-label": "The answer", ...state }, content),
+    ),
     // On a phone the answer is below the controls, so its gist stays in sight.
     h(
       "div",
-      { id: "gist", class: state.class, "aria-live": "polite" },
-      isShown && !asked.answer.error && !solver.failure && view.gist?.(answer),
+      { id: "gist", class: trouble ? "trouble" : state.class, "aria-live": trouble ? "off" : "polite" },
+      trouble ? withCode(trouble) : isShown && view.gist?.(answer),
     ),
   ];
 }

@@ -2,18 +2,9 @@
 
 import { address, change, linkTo } from "./address.js";
 import { barChart, heatMap, lineChart } from "./charts.js";
-import {
-  button,
-  field,
-  list,
-  ruleControls,
-  rulesInForce,
-  sideControls,
-  sidesOf,
-  stepper,
-  textBox,
-} from "./controls.js";
+import { button, field, list, numberIn, ruleControls, sideControls, sidesOf, stepper, textBox } from "./controls.js";
 import { aside, card, h, listing } from "./dom.js";
+import { cleared, keysOf, rulesInForce } from "./rules.js";
 
 const MODES = { sides: "Compare sides", setting: "Vary a rule", find: "Find a fair game" };
 const MOST_COLUMNS = 6; // that each get a picture
@@ -52,12 +43,28 @@ function columnOf({ show, column }) {
   return show === "other" ? column : show;
 }
 
+/** A chance in percent, whether it is typed as 60, 60%, 0.6 or 3/5. */
+function percentIn(text) {
+  const [top, bottom = 1] = text.replace("%", "").split("/").map(numberIn);
+  const isShare = !text.includes("%") && (top < 1 || text.includes("/"));
+  return +((isShare ? 100 : 1) * (top / bottom)).toPrecision(12);
+}
+
 function balanceQuestion(game) {
   const { mode, as, bs, vary, values, chance, minutes, pace, ...choices } = choicesFor(game);
   const show = columnOf(choices);
-  if (mode === "find") return { a: as, b: bs, chance: `${chance}%`, minutes, pace, ...rulesInForce() };
+  if (mode === "find")
+    return {
+      a: as,
+      b: bs,
+      chance: `${percentIn(chance) || chance.replace("%", "")}%`,
+      minutes,
+      pace,
+      ...rulesInForce(),
+    };
   const across = mode === "sides" ? { a: as, b: bs } : { ...sidesOf(game), ...(vary && { vary, values }) };
-  return { ...across, ...(show && { show }), ...(show.includes("minutes") && { pace }), ...rulesInForce() };
+  const rules = rulesInForce(across.vary ? keysOf(game, vary) : []);
+  return { ...across, ...(show && { show }), ...(show.includes("minutes") && { pace }), ...rules };
 }
 
 function setter(name) {
@@ -72,12 +79,12 @@ function sweepField(name, label, value, sweeps) {
   ]);
 }
 
-function numberField(name, label, choices, most) {
-  return field(name, label, stepper(name, label, choices[name], setter(name), { least: 1, most }));
+function numberField(name, label, choices, most, read = numberIn) {
+  return field(name, label, stepper(name, label, choices[name], setter(name), { least: 1, most, read }));
 }
 
 function columnFields(choices, columns) {
-  const options = [["", "Who wins"], ...Object.entries(columns), ["other", "Another column…"]];
+  const options = [["", "Who wins"], ...columns, ["other", "Another column…"]];
   const others = "Such as over_by_10, score_at_least_20, or one of the game's own outcomes.";
   const column = field("column", "Column", textBox("column", choices.column, setter("column")), others);
   return [
@@ -91,7 +98,8 @@ function columnFields(choices, columns) {
   ];
 }
 
-function balanceControls(game, { columns }) {
+function balanceControls(game, catalogue, { lacks = game.lacks }) {
+  const columns = Object.entries(catalogue.columns).filter(([name]) => !lacks.includes(name));
   const choices = choicesFor(game);
   const { mode, vary } = choices;
   const modes = modesOf(game).map((each) =>
@@ -114,7 +122,7 @@ function balanceControls(game, { columns }) {
       sideControls(game),
     ],
     find: () => [
-      numberField("chance", "The child should win about (%)", choices, 99),
+      numberField("chance", "The child should win about (%)", choices, 99, percentIn),
       numberField("minutes", "19 games in 20 should end within (minutes)", choices, 60),
       numberField("pace", "Seconds for a round", choices, 60),
       sweeps,
@@ -123,33 +131,37 @@ function balanceControls(game, { columns }) {
   return [
     h("div", { class: "modes" }, modes),
     h("div", { id: `mode-${mode}` }, fields[mode]()),
-    ruleControls(game, mode === "setting" ? [vary] : []),
+    ruleControls(game, mode === "setting" && vary ? [vary] : []),
   ];
 }
 
-function linkToOdds({ keys: { a = null, b = null, ...varied } }) {
+function linkToOdds(game, { keys: { a = null, b = null, ...varied } }) {
+  const others = cleared(Object.keys(varied).flatMap((name) => keysOf(game, name)));
   const rules = Object.entries(varied).map(([name, value]) => [`rule.${name}`, value]);
-  return linkTo({ view: "odds", a, b, moves: null, ...Object.fromEntries(rules) });
+  return linkTo({ view: "odds", a, b, moves: null, ...others, ...Object.fromEntries(rules) });
 }
 
-function rowsAsList({ keys, columns }, rows) {
+function rowsAsList({ keys, columns }, rows, linkOf) {
+  const differs = (key) => rows.some((row) => row.keys[key] !== rows[0].keys[key]);
   const varied = Object.keys(keys).filter((key) => key !== "a" && key !== "b");
-  const named = varied.length ? varied : Object.keys(keys);
+  const sides = Object.keys(keys).filter((key) => !varied.includes(key));
+  const named = (of) => [(sides.some(differs) || !varied.length ? sides : []).map(of).join(" v "), ...varied.map(of)];
+  const name = (of) => named(of).filter(Boolean).join(", ");
   const line = (row) => [
-    h("a", { href: linkToOdds(row) }, named.map((key) => row.keys[key]).join(" v ") || "This game"),
+    h("a", { href: linkOf(row) }, name((key) => row.keys[key]) || "This game"),
     ...columns.map(({ name }) => row.cells[name].text),
   ];
-  const corner = named.map((key) => keys[key]).join(" v ") || "Game";
+  const corner = name((key) => keys[key]) || "Game";
   return listing([corner, ...columns.map(({ heading }) => heading)], rows.map(line));
 }
 
-function picture({ layout, series, axis }, column, everyRow) {
+function picture({ layout, series, axis }, column, everyRow, linkOf) {
   if (layout === "grid") {
-    return series.map(({ name, rows }) => [name && h("h4", {}, name), heatMap(rows, column, everyRow, linkToOdds)]);
+    return series.map(({ name, rows }) => [name && h("h4", {}, name), heatMap(rows, column, everyRow, linkOf)]);
   }
   if (axis.at && Object.keys(axis.at).length > 2) return lineChart(series, column, axis);
   const nameOf = (row) => `${axis.name}: ${row.keys[axis.key]}`;
-  return series.map(({ name, rows }) => [name && h("h4", {}, name), barChart(rows, column, nameOf, linkToOdds)]);
+  return series.map(({ name, rows }) => [name && h("h4", {}, name), barChart(rows, column, nameOf, linkOf)]);
 }
 
 function download(csv) {
@@ -164,19 +176,20 @@ export const balanceView = {
   controls: balanceControls,
   isAnswered: (answer) => "series" in answer,
   notes: (answer) => answer.notes,
-  show(answer) {
+  show(answer, game, isCurrent) {
+    const linkOf = (row) => linkToOdds(game, row);
     const { layout, columns, series, remark, csv, hasBounds } = answer;
     const rows = series.flatMap((each) => each.rows);
     const drawn = layout === "list" || columns.length > MOST_COLUMNS ? [] : columns;
     const isListed = layout !== "grid" || !drawn.length;
     return [
-      drawn.map((column, i) => card(`column-${i}`, column.caption, picture(answer, column, rows))),
-      isListed && card("rows", null, remark && h("p", {}, remark), rowsAsList(answer, rows)),
+      drawn.map((column, i) => card(`column-${i}`, column.caption, picture(answer, column, rows, linkOf))),
+      isListed && card("rows", null, remark && h("p", {}, remark), rowsAsList(answer, rows, linkOf)),
       hasBounds && aside("Some figures come from proven bounds, and every digit shown is right."),
       h(
         "div",
         { class: "actions" },
-        button("Download as CSV", () => download(csv)),
+        button("Download as CSV", () => download(csv), { disabled: !isCurrent }),
         aside("Tap any matchup for its exact odds."),
       ),
     ];

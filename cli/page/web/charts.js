@@ -1,6 +1,6 @@
 // Pictures of numbers. Each also has its figures as text, so that colour is never the only signal.
 
-import { h } from "./dom.js";
+import { h, scrolling } from "./dom.js";
 
 const DASHES = ["", "7 4", "2 4", "10 4 2 4"];
 const MOST_LABELS = 7;
@@ -101,7 +101,7 @@ export function heatMap(rows, column, everyRow, linkOf) {
   const lines = [...byA].map(([a, line]) => h("tr", {}, h("th", { scope: "row" }, a), line.map(cell)));
   const head = h("thead", {}, h("tr", {}, h("th", {}, "A ↓ B →"), header));
   const table = h("table", { class: "heat", onkeydown: moveAmongCells }, head, h("tbody", {}, lines));
-  return h("div", { class: "scrolls" }, table);
+  return scrolling({}, table);
 }
 
 export function barChart(rows, column, nameOf, linkOf) {

@@ -2,6 +2,7 @@
 
 import { address, change } from "./address.js";
 import { aside, h } from "./dom.js";
+import { cleared, isChanged, isSplit, keysOf, rulesInForce, setRule, valueInUse } from "./rules.js";
 
 const MOST_CARDS = 6;
 const SLIDER_END = 20;
@@ -28,10 +29,17 @@ export function textBox(id, value, set, attributes = {}) {
   return h("input", { id, type: "text", value, oninput: (event) => set(event.target.value), ...typing, ...attributes });
 }
 
-/** A whole number, to type, step or slide. Below 1 it may have a word, such as `off`. */
-export function stepper(id, label, value, set, { word, least = 0, most = SLIDER_END } = {}) {
-  const number = /^-?\d{1,15}$/.test(value) ? Number(value) : 0;
-  const setNumber = (to) => set(word && to < 1 ? word : String(Math.max(to, Math.min(least, number))));
+/** The number in a text as the solver reads it, or NaN. */
+export function numberIn(text) {
+  const plain = text.trim().replace(/(?<=\d)[,_ ](?=\d{3}\b)/g, "");
+  return /^[-+]?(\d{1,15}(\.\d*)?|\.\d+)$/.test(plain) ? Number(plain) : Number.NaN;
+}
+
+/** A number, to type, step or slide. Below 1 it may have a word, such as `off`. What is not understood is kept. */
+export function stepper(id, label, value, set, { word, least = 0, most = SLIDER_END, read = numberIn } = {}) {
+  const isUnread = Number.isNaN(read(value)) && !["", word].includes(value.trim());
+  const number = read(value) || 0;
+  const setNumber = (to) => set(word && to < 1 ? word : String(+Math.max(to, Math.min(least, number)).toPrecision(15)));
   const max = Math.max(most, number, slid.id === id ? slid.max : 0);
   const slide = (event) => {
     slid = { id, max };
@@ -40,9 +48,9 @@ export function stepper(id, label, value, set, { word, least = 0, most = SLIDER_
   return h(
     "div",
     { class: "stepper" },
-    button("−", () => setNumber(number - 1), { "aria-label": `${label}: one less` }),
+    button("−", () => setNumber(number - 1), { "aria-label": `${label}: one less`, disabled: isUnread }),
     textBox(id, value, set, { inputmode: word || least < 0 ? null : "numeric" }),
-    button("+", () => setNumber(number + 1), { "aria-label": `${label}: one more` }),
+    button("+", () => setNumber(number + 1), { "aria-label": `${label}: one more`, disabled: isUnread }),
     h("input", { type: "range", min: least, max, value: number, "aria-label": label, oninput: slide }),
   );
 }
@@ -54,10 +62,6 @@ function reachOf(usual) {
 
 export function sidesOf(game) {
   return game.sides ? { a: address().a ?? game.sides[0], b: address().b ?? game.sides[1] } : {};
-}
-
-export function rulesInForce() {
-  return Object.fromEntries(Object.entries(address()).filter(([name]) => name.startsWith("rule.")));
 }
 
 export function sideControls(game) {
@@ -73,53 +77,57 @@ export function sideControls(game) {
 }
 
 function squad(label, value, cards, set) {
-  const signs = value.match(/10|[^\s,]/g) ?? [];
-  const held = signs.every((sign) => cards.join().toUpperCase().includes(sign.toUpperCase())) ? signs : [];
+  const signs = (value.match(/10|[^\s,]/g) ?? []).map((sign) => (sign.toUpperCase() === "T" ? "10" : sign));
+  const isRead = signs.every((sign) => /^(10|[2-9JQKAX?])$/i.test(sign));
+  const held = isRead ? signs : [];
   const face = (text, cardsThen, action, disabled) =>
     button(text, () => set(cardsThen.join(" ")), { "aria-label": `${label}: ${action} ${text}`, disabled });
   const taken = held.map((text, i) =>
     face(text === "x" ? text : text.toUpperCase(), held.toSpliced(i, 1), "remove", false),
   );
-  const pack = cards.map((text) => face(text, [...held, text], "add", held.length >= MOST_CARDS));
+  const pack = cards.map((text) =>
+    face(text, [...(isRead ? held : [value.trim()]), text], "add", held.length >= MOST_CARDS),
+  );
   return [
     h("div", { class: "held" }, taken, aside(held.length ? "Tap a card to put it back." : "Tap cards below.")),
     h("div", { class: "pack" }, pack),
   ];
 }
 
-/** The dice of a hand such as `6d6+d12`, by kind. A plain number counts d6. */
+/** The dice of a hand such as `6d6+d12`, by kind; or null if it is written otherwise. A plain number counts d6. */
 function diceIn(value) {
   const held = new Map();
-  for (const term of value.toLowerCase().split(/[+,\s]+/)) {
-    const [, number, kind = "d6"] = term.match(/^(\d*)(d\d[\d:]*)?$/) ?? [];
-    if (term && number !== undefined) held.set(kind, (held.get(kind) ?? 0) + Number(number || 1));
+  for (const term of value.toLowerCase().split("+")) {
+    const [, number, kind = "d6"] = term.trim().match(/^([\d,_]*)(d\d[\d:]*)?$/) ?? [];
+    const count = number === "" ? Number(Boolean(term.trim())) : numberIn(number ?? "");
+    if (Number.isNaN(count)) return null;
+    if (term.trim()) held.set(kind, (held.get(kind) ?? 0) + count);
   }
   return held;
 }
 
 function hand(side, label, value, kinds, set) {
-  const held = diceIn(value);
+  const held = diceIn(value) ?? new Map();
   const setCount = (kind, number, dice = held) => {
     const terms = [...new Map(dice).set(kind, number || 0)];
     set(terms.map(([die, count]) => `${count === 1 ? "" : count}${die}`).join("+"));
   };
   // A kind stays at 0 until a die is added, or the sliders would shift under the finger.
   const stillHeld = [...held].filter(([, count]) => count > 0);
-  const add = (kind) => setCount(kind, (held.get(kind) ?? 0) + 1, stillHeld);
+  const add = (kind) =>
+    diceIn(value) ? setCount(kind, (held.get(kind) ?? 0) + 1, stillHeld) : set(`${value.trim()}+${kind}`);
   const counts = [...held].map(([kind, count]) => {
     const id = `${side}-${kind}`;
-    const control = stepper(id, `${label}, ${kind}`, String(count), (text) => setCount(kind, Number(text)));
+    const control = stepper(id, `${label}, ${kind}`, String(count), (text) => setCount(kind, numberIn(text)));
     return h("div", { class: "kind" }, h("label", { for: id }, kind), control);
   });
   const more = kinds.map((kind) => button(`+${kind}`, () => add(kind), { "aria-label": `${label}: add a ${kind}` }));
   return [h("div", { class: "pack dice" }, more), h("div", {}, counts)];
 }
 
-function settingControl(setting, name) {
+function settingControl(setting, name, value, set) {
   const id = `rule.${name}`;
   const usual = setting.values[0];
-  const value = address()[id] ?? usual;
-  const set = (text) => change({ [id]: text === usual && name === setting.name ? null : text, moves: null });
   if (setting.kind === "list") {
     const options = setting.values.map((each) => [each, each]);
     return list(id, value, options, set);
@@ -133,20 +141,21 @@ function settingControl(setting, name) {
   return [textBox(id, value, set, { list: `${id}.list` }), h("datalist", { id: `${id}.list` }, examples)];
 }
 
-function settingField(setting) {
+function settingField(game, setting) {
   const { name, meaning } = setting;
-  const [both, a, b] = [`rule.${name}`, `rule.${name}-a`, `rule.${name}-b`];
-  const isSplit = a in address() || b in address();
-  const usual = setting.values[0];
-  const split = () => {
-    const value = address()[isSplit ? a : both] ?? usual;
-    const shared = isSplit && value !== usual ? value : null;
-    change({ [both]: shared, [a]: isSplit ? null : value, [b]: isSplit ? null : value, moves: null });
-  };
-  const toggle = h("input", { type: "checkbox", checked: isSplit, onchange: split, "aria-label": `${name}: by side` });
-  const fields = (isSplit ? [`${name}-a`, `${name}-b`] : [name]).map((each) =>
-    field(`rule.${each}`, each, settingControl(setting, each)),
-  );
+  const [a, b] = ["a", "b"].map((side) => valueInUse(game, setting, side));
+  const set = (...values) => setRule(game, setting, ...values);
+  const own = (each, value, setOne) => field(`rule.${each}`, each, settingControl(setting, each, value, setOne));
+  const fields = isSplit(setting)
+    ? [own(`${name}-a`, a, (text) => set(text, b)), own(`${name}-b`, b, (text) => set(a, text))]
+    : own(name, a, set);
+  const onchange = () => (isSplit(setting) ? set(a) : set(a, b));
+  const toggle = h("input", {
+    type: "checkbox",
+    checked: isSplit(setting),
+    onchange,
+    "aria-label": `${name}: by side`,
+  });
   return h(
     "div",
     { class: "setting" },
@@ -156,17 +165,19 @@ function settingField(setting) {
   );
 }
 
+/** The controls of all rules but those named, and any that decide the same. */
 export function ruleControls(game, leftOut = []) {
-  const settings = game.settings.filter(({ name }) => !leftOut.includes(name));
-  const changed = Object.keys(rulesInForce()).filter((name) => !leftOut.includes(name.split(/[.-]/)[1]));
-  const reset = () => change({ ...Object.fromEntries(changed.map((name) => [name, null])), moves: null });
+  const hidden = leftOut.flatMap((name) => keysOf(game, name));
+  const settings = game.settings.filter(({ name }) => !hidden.includes(`rule.${name}`));
+  const changed = settings.filter((setting) => isChanged(game, setting)).length;
+  const given = Object.keys(rulesInForce(hidden));
   // A designer came to change the rules; a player seldom does.
-  const open = game.name.includes(".") || changed.length > 0;
+  const open = game.name.includes(".") || given.length > 0;
   return h(
     "details",
-    { id: `rules-of-${game.name}`, open, hidden: !settings.length && !changed.length },
-    h("summary", {}, changed.length ? `Rules (${changed.length} changed)` : "Rules"),
-    settings.map(settingField),
-    button("Back to the usual rules", reset, { disabled: !changed.length }),
+    { id: `rules-of-${game.name}`, open, hidden: !settings.length && !given.length },
+    h("summary", {}, changed ? `Rules (${changed} changed)` : "Rules"),
+    settings.map((setting) => settingField(game, setting)),
+    button("Back to the usual rules", () => change({ ...cleared(given), moves: null }), { disabled: !given.length }),
   );
 }

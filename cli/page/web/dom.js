@@ -1,7 +1,7 @@
 // Building the page. Text only ever becomes a text node, so nothing that a game says can become markup.
 
 const SVG_TAGS = new Set(["svg", "g", "path", "line", "rect", "circle", "text"]);
-const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown"];
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onscroll"];
 
 /** An element. Attributes and children that are false, null or undefined are left out. */
 export function h(tag, attributes = {}, ...children) {
@@ -25,6 +25,7 @@ export function redraw(fresh) {
   const around = [];
   for (let node = document.activeElement; node && node !== document.body; node = node.parentElement) around.push(node);
   patch(document.getElementById(fresh.id), fresh);
+  for (const box of document.querySelectorAll(".scrolls")) markMore(box);
   if (!around.length || (around[0].isConnected && !around[0].disabled)) return;
   const controls = around.flatMap((node) => (node.isConnected ? [...node.querySelectorAll("button:enabled, a")] : []));
   controls[0]?.focus({ preventScroll: true });
@@ -66,7 +67,22 @@ export function card(id, heading, ...children) {
 }
 
 export function aside(text) {
-  return text ? h("p", { class: "aside" }, text) : null;
+  return text ? h("p", { class: "aside" }, withCode(text)) : null;
+}
+
+/** A text in which what stands between backticks is set as code. */
+export function withCode(text) {
+  return text?.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
+}
+
+/** A box that scrolls sideways, and says so while there is more to the right. */
+export function scrolling(attributes, table) {
+  const box = h("div", { class: "scrolls", onscroll: (event) => markMore(event.target), ...attributes }, table);
+  return [box, h("p", { class: "aside more", "aria-hidden": "true" }, "More to the right →")];
+}
+
+function markMore(box) {
+  box.toggleAttribute("data-more", box.scrollLeft + box.clientWidth < box.scrollWidth - 1);
 }
 
 /** A table. The first cell of each row names it. */
@@ -76,5 +92,5 @@ export function listing(header, rows) {
     h("tr", {}, [h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell))]),
   );
   const table = h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
-  return h("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": header.join(", ") }, table);
+  return scrolling({ tabindex: 0, role: "group", "aria-label": header.join(", ") }, table);
 }

@@ -1,8 +1,9 @@
 // The view of one matchup: who wins, how long it takes, any score, and what is left.
 
 import { chancesInBrief, chancesInFull, exactly, histogram } from "./charts.js";
-import { ruleControls, rulesInForce, sideControls, sidesOf } from "./controls.js";
+import { ruleControls, sideControls, sidesOf } from "./controls.js";
 import { aside, card, h, listing } from "./dom.js";
+import { rulesInForce } from "./rules.js";
 
 function figure(name, number, unit) {
   const isBare = !unit || number.text === "infinite";
@@ -23,13 +24,14 @@ function spread({ bars, percentiles, spread: deviation }, unit, words) {
 
 function whatIsLeft({ positions, more, left_given_win: means }, unit) {
   const rows = positions.map(({ name, a, b, chance }) => [name, a || "–", b || "–", chance.text]);
+  const amount = (text) => `${text} ${text === "1" ? ({ dice: "die", troops: "troop" }[unit] ?? unit) : unit}`.trim();
   const winners = Object.entries(means).filter(([, mean]) => mean);
   return [
     listing(["Result", "A has", "B has", "Chance"], rows),
     more > 0 && aside(`And ${more.toLocaleString("en")} less likely.`),
     aside(
       winners
-        .map(([side, { text }]) => `When ${side.toUpperCase()} wins, it has ${text} ${unit} left on average.`)
+        .map(([side, { text }]) => `When ${side.toUpperCase()} wins, it has ${amount(text)} left on average.`)
         .join(" "),
     ),
   ];

@@ -1,31 +1,45 @@
 // Asking questions, of the server or of Python in a web worker. Either gives the same messages.
 
-const STOPPED = "The markov page command has stopped. Run it again, and then change anything here.";
-const REFUSED = { 429: "The server is busy with other questions. Try again in a moment." };
+const NO_CONNECTION =
+  "The markov page command does not answer. If it has stopped, run it again. This page keeps trying.";
+const [BUSY, RETRY, SLOW_TO_LOAD] = [429, 700, 20_000]; // a status, and milliseconds
 
 export class Server {
   patience = 250; // milliseconds for an old question to finish, before its process is killed
 
+  /** A question that fails on the way, or finds the server busy, is asked again until it is cancelled. */
   async ask(question, receive) {
     this.request = new AbortController();
     const { signal } = this.request;
-    try {
-      const headers = { "Content-Type": "application/json" };
-      const response = await fetch("ask", { method: "POST", headers, body: JSON.stringify(question), signal });
-      if (!response.ok) return receive({ error: REFUSED[response.status] ?? "The question is too long.", done: true });
-      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = ""; ; ) {
-        const { value } = await reader.read();
-        if (value === undefined) throw new Error("The answer broke off.");
-        const lines = (rest + value).split("\n");
-        rest = lines.pop();
-        for (const message of lines.map((line) => JSON.parse(line))) {
-          receive(message);
-          if (message.done) return;
-        }
+    while (!signal.aborted) {
+      try {
+        if (await this.answered(question, receive, signal)) return;
+      } catch {
+        if (!signal.aborted) receive({ trouble: NO_CONNECTION });
       }
-    } catch {
-      if (!signal.aborted) receive({ error: STOPPED, done: true });
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    }
+  }
+
+  async answered(question, receive, signal) {
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch("ask", { method: "POST", headers, body: JSON.stringify(question), signal });
+    if (response.status === BUSY) return false;
+    if (response.status >= 500) throw new Error("Something on the way has failed.");
+    if (!response.ok) {
+      receive({ error: "The question is too long.", done: true });
+      return true;
+    }
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = ""; ; ) {
+      const { value } = await reader.read();
+      if (value === undefined) throw new Error("The answer broke off.");
+      const lines = (rest + value).split("\n");
+      rest = lines.pop();
+      for (const message of lines.map((line) => JSON.parse(line))) {
+        receive({ trouble: null, ...message });
+        if (message.done) return true;
+      }
     }
   }
 
@@ -50,6 +64,12 @@ export class Browser {
       ? URL.createObjectURL(new Blob([source], { type: "text/javascript" }))
       : `data:text/javascript,${encodeURIComponent(source)}`;
     this.state = "loading";
+    this.trouble = null;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.trouble = `Python has not yet come from ${this.setUp.runtime}. Check the connection, or wait.`;
+      this.whenStateChanges();
+    }, SLOW_TO_LOAD);
     this.worker = new Worker(url, { type: "module" });
     this.worker.onmessage = ({ data }) => (data.state ? this.become(data.state) : this.receive(JSON.parse(data)));
     this.worker.onerror = () => this.become("failed");
@@ -58,6 +78,8 @@ export class Browser {
 
   become(state) {
     this.state = state;
+    this.trouble = null;
+    clearTimeout(this.timer);
     if (state !== "ready") {
       this.worker.terminate();
       const error = state === "crashed" ? "Python has run out of room in the browser. Try a smaller case." : undefined;

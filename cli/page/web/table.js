@@ -1,9 +1,27 @@
 // The view for a game in progress. The address holds the answers so far, and the solver says what to ask next.
 
-import { address, change } from "./address.js";
+import { address, change, refresh } from "./address.js";
 import { chancesInBrief } from "./charts.js";
-import { button, ruleControls, rulesInForce, sideControls, sidesOf } from "./controls.js";
+import { button, ruleControls, sideControls, sidesOf } from "./controls.js";
 import { aside, card, h } from "./dom.js";
+import { rulesInForce } from "./rules.js";
+
+const MOMENT = 350; // milliseconds after a new prompt, in which a tap is the second half of a double tap
+
+let prompted = { step: null, isNew: false };
+
+/** Whether the prompt after so many answers has only just come. */
+function isNew(step) {
+  if (step !== prompted.step) {
+    const own = { step, isNew: prompted.step !== null };
+    prompted = own;
+    setTimeout(() => {
+      own.isNew = false;
+      refresh();
+    }, MOMENT);
+  }
+  return prompted.isNew;
+}
 
 function movesSoFar() {
   return (address().moves ?? "").split(".").filter(Boolean);
@@ -13,14 +31,17 @@ function setMoves(moves) {
   change({ moves: moves.join(".") });
 }
 
-function answerButtons({ isRoll, chooser, options }, isCurrent) {
+function answerButtons({ isRoll, chooser, options }, isOpen) {
   const best = options.filter((each) => each.isBest).length > 1 ? "★ Equal best" : "★ Best";
   const buttons = options.map(({ text, chance, share, isBest }, i) => {
     const mark = isBest && h("b", { class: "mark" }, share ? `★ ${share.text} of the time` : best);
     const worth = chance && h("span", { class: "worth" }, `${chooser.toUpperCase()} wins `, h("b", {}, chance.text));
     // Until the next prompt has come, a second tap would answer a question that nobody has seen.
-    const play = () => isCurrent && setMoves([...movesSoFar(), i]);
-    return button([h("span", { class: "move" }, text), mark, worth], play, { class: isBest && "best" });
+    const play = () => isOpen && setMoves([...movesSoFar(), i]);
+    return button([h("span", { class: "move" }, text), mark, worth], play, {
+      class: isBest && "best",
+      "aria-disabled": !isOpen && "true",
+    });
   });
   const isBest = (each) => each.classList.contains("best");
   buttons.sort((one, other) => isBest(other) - isBest(one));
@@ -31,8 +52,12 @@ function tableControls(game) {
   const begun = "moves" in address();
   if (!game.table) return [];
   if (begun) return button("Change the sides or the rules", () => change({ moves: null }));
-  const start = button("Start", () => setMoves([]), { class: "primary" });
-  return [sideControls(game), ruleControls(game, game.table.ignores), start];
+  const begin = () => {
+    setMoves([]);
+    scrollTo(0, 0);
+  };
+  const known = { ...game, cards: game.cards.filter((card) => !"x?".includes(card)) };
+  return [sideControls(known), ruleControls(game, game.table.ignores), button("Start", begin, { class: "primary" })];
 }
 
 export const tableView = {
@@ -51,8 +76,9 @@ export const tableView = {
       .map(([asked, answer]) => h("li", {}, asked.endsWith("?") ? `${asked} ` : `${asked}: `, h("b", {}, answer)))
       .reverse();
     return [
+      h("div", { class: "actions" }, undo, restart), // above all that changes in height
       card("standing", null, h("div", { class: "holdings" }, sides), chancesInBrief(odds)),
-      card("prompt", prompt.text, answerButtons(prompt, isCurrent), h("div", { class: "actions" }, undo, restart)),
+      card("prompt", prompt.text, answerButtons(prompt, !isNew(history.length) && isCurrent)),
       past.length > 0 && card("history", "So far", h("ol", { reversed: true }, past)),
       aside(game.table?.assumes),
     ];

@@ -54,7 +54,10 @@ class WarGuide(Guide):
         advice = shortcuts_for(model).advise(model, "a", False, None, "auto")
         chances = {move.text: move.chance for move in advice.moves}
         if state.picked:
-            return Standing({"a": chances[f"roll a d{state.picked}"]}, {})
+            chance = chances[f"roll a d{state.picked}"]
+            always_ends = all(roll_weights(die, die)[0] for die, _ in (*state.a, *state.b))
+            rest = "b" if always_ends and model.game.settings.ties != "lost" else "A does not win"
+            return Standing({"a": chance, rest: 1 - chance}, {})
         shares = {move.text: move.share for move in advice.moves if move.share}
         best = [move.text for move in advice.moves if move.best or move.tied]
         return Standing(odds, chances, best, "a", shares if len(shares) > 1 else None)

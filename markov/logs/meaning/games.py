@@ -20,7 +20,7 @@ _TOO_FEW_TO_TELL = 50  # rows, among which lengths could equal the counts by cha
 def count_games(columns: Columns) -> None:
     grid, roles, counter = columns.grid, columns.roles, _GameCounter(columns)
     counter.count()
-    _doubt_closing_totals(grid.log)
+    _drop_closing_totals(grid.log)
     grid.log.reading += grid.reading(roles, columns.settings)
     if counter.labels:
         counter.labels.finish()
@@ -30,13 +30,20 @@ def count_games(columns: Columns) -> None:
                 grid.log.leave_untested(quoted(name), grid.table.header_at or 1, is_of_results(name, grid.options))
 
 
-def _doubt_closing_totals(log: Log) -> None:
+def _drop_closing_totals(log: Log) -> None:
     """Rows such as `a,4060` and `b,5940` look like games, but for each being the count of its result above them."""
-    entries, counts = list(log.entries), games_by_result(log)
-    last = [entries[number] for number in log.order[-2:]]
-    are_counts = all(entry.rounds == counts[entry.outcome] - 1 for entry in last)
-    if are_counts and len({entry.outcome for entry in last}) > 1 and len(log.order) > _TOO_FEW_TO_TELL:
-        log.doubt = "The last rows may add up the games above them. If so, remove them; if not, move them up."
+    entries, counts = list(log.entries.items()), games_by_result(log)
+    totals: dict[Hashable, Seen] = {}
+    for number in reversed(log.order[-len(counts) :]):
+        entry, seen = entries[number]
+        if entry.outcome in totals or entry.rounds != counts[entry.outcome] - 1:
+            break
+        totals[entry.outcome] = seen
+    if len(totals) > 1 and len(log.order) > _TOO_FEW_TO_TELL:
+        for seen in totals.values():
+            seen.games -= 1
+        del log.order[-len(totals) :]
+        log.reading.append(f"The last {len(totals)} rows add up the games.")
 
 
 class _GameCounter:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ...errors import InputError, quoted
 from ..cells import cleaned, is_number, names_no_side
-from ..fields import FIGURES, field_of
+from ..fields import FIGURES, field_of, names_winner
 from ..lines import LONGEST_SENTENCE, MOST_TITLES, Layout, filled, is_comment, is_decoration, split
 from ..options import Options
 from ..table import RecordTable
@@ -74,6 +74,8 @@ def _is_like_a_row(line: str, layout: Layout, options: Options) -> bool:
     """Whether a line ends in the cells of a game. `# a,12` may have been struck out, or not."""
     cells = split(line.replace('"', "").lstrip(_COMMENT_MARKS), layout.separator)
     tail = cells[-layout.width :]
+    if not layout.names and len(cells) > layout.width and any(names_winner(cell, options) for cell in cells):
+        return any(map(is_number, cells))  # the header has run into the first game
     is_total = len(cells) > layout.width and any(map(names_no_side, tail))  # as in `A wins 4060`
     has_values = any(map(is_number, tail)) or all(map(options.looks_like_value, tail))
     return len(tail) == layout.width and has_values and could_be_game(tail, options) and not is_total

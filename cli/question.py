@@ -13,10 +13,7 @@ from typer import Argument, Option
 from markov.bounds import Bounded
 from markov.errors import InputError, LimitError, MarkovError, listed, one_of
 from markov.games import NAMES
-from markov.limits import (
-    OR_SIMULATE,
-    limited,
-)
+from markov.limits import OR_SIMULATE, limited
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
 from markov.model.notation import count

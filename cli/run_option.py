@@ -12,12 +12,7 @@ from time import monotonic
 from typing import IO, BinaryIO
 
 from markov.errors import InputError, quoted
-from markov.limits import (
-    MAX_SECONDS,
-    is_lifted,
-    past_limit,
-    tick,
-)
+from markov.limits import MAX_SECONDS, is_lifted, past_limit, tick
 
 from .supervisor import kill_with_descendants
 

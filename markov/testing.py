@@ -6,9 +6,7 @@ from typing import Any
 
 from .checking.check import check
 from .checking.report import Report
-from .limits import (
-    Progress,
-)
+from .limits import Progress
 from .logs.results import Results
 from .model.steps import Playable
 

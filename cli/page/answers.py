@@ -27,9 +27,7 @@ from markov.engine.shortcuts import solver_for
 from markov.engine.solution import Solution
 from markov.engine.solver import Solver
 from markov.errors import InputError, LimitError, MarkovError, as_refusal
-from markov.limits import (
-    limited,
-)
+from markov.limits import limited
 from markov.model.game_type import GameType
 from markov.model.model import Model, make
 from markov.model.notation import chance, count, exact_number
@@ -86,9 +84,10 @@ def _or_refusal(key: str, messages: Iterator[Message]) -> Iterator[Message]:
 def for_the_page(error: MarkovError) -> str:
     """A refusal with only the ways on that the page has. Those of the command are named once, as such."""
     text = re.sub(r"pass --rule (\S+)=\.\.\.", r"type one under Rules", str(error))
-    text, ways = re.subn(rf",? or [^,.;]*{_OF_THE_COMMAND}[^,.;]*|(?<=\. )[^.]*{_OF_THE_COMMAND}[^.]*\.", "", text)
     text = re.sub(r", a limit that --no-limit \w+( not)? lift", "", text)
-    return text.strip() + " The markov command has more ways on." * bool(ways)
+    text, clauses = re.subn(rf",? or [^,.;]*{_OF_THE_COMMAND}[^,.;]*", "", text)
+    text, sentences = re.subn(rf"(?<=\. )[^.]*{_OF_THE_COMMAND}[^.]*\.", "", text)
+    return text.strip() + (" The markov command can do more." if clauses or sentences else "")
 
 
 def _messages(question: Asked, files: Files) -> Iterator[Message]:

@@ -12,10 +12,7 @@ from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
-from ..limits import (
-    Progress,
-    limited,
-)
+from ..limits import Progress, limited
 from ..model.inner import StartAgainError, as_text
 from ..model.model import Model, adapt
 from ..model.settings import SIDES

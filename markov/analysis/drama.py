@@ -19,14 +19,7 @@ from ..engine import absorption
 from ..engine.chain import Size
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
-from ..limits import (
-    SMALLER,
-    Progress,
-    limited,
-    only_fractions,
-    require,
-    tracked,
-)
+from ..limits import SMALLER, Progress, limited, only_fractions, require, tracked
 from ..model.random_source import RandomSource
 from ..model.steps import RESULTS, UNFINISHED, Playable
 from ..ratios import Exact, Ratio, fraction, fraction_or_inf, mpq, over_one_denominator

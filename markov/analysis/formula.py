@@ -19,12 +19,7 @@ from ..engine.exact.elimination import Equations
 from ..engine.exact.visits import without_loop
 from ..engine.shortcuts import Symbolic, shortcuts_for
 from ..errors import InputError
-from ..limits import (
-    Progress,
-    limited,
-    require,
-    tracked,
-)
+from ..limits import Progress, limited, require, tracked
 from ..model.game_type import GameType
 from ..model.model import Model, adapt, adapt_class
 from ..model.steps import RESULTS, Playable

@@ -10,11 +10,7 @@ from ..engine.shortcuts import solver_for
 from ..engine.solution import AtRound, Solution
 from ..engine.solver import Solver
 from ..errors import LimitError, whole_number
-from ..limits import (
-    Progress,
-    lifted,
-    limited,
-)
+from ..limits import Progress, lifted, limited
 from ..model.steps import ENDLESS, Playable
 from ..ratios import Exact
 from .histogram import Bar, spans

@@ -9,16 +9,7 @@ from ..bounds import Bounded
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
 from ..errors import InputError, LimitError
-from ..limits import (
-    OR_BOUNDS,
-    LongFractionsError,
-    Progress,
-    admits,
-    at_most,
-    limited,
-    past_limit,
-    tracked,
-)
+from ..limits import OR_BOUNDS, LongFractionsError, Progress, admits, at_most, limited, past_limit, tracked
 from ..model import notation
 from ..model.game_type import GameType, Matchup
 from ..model.model import adapt_class

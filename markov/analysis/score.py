@@ -10,11 +10,7 @@ from ..engine.score_distribution import Rewarded, Totals
 from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, whole_number
-from ..limits import (
-    MaybeIrrationalError,
-    Progress,
-    limited,
-)
+from ..limits import MaybeIrrationalError, Progress, limited
 from ..model.notation import exact_number
 from ..model.steps import ENDLESS, Playable, is_a_number
 from ..ratios import Ratio, exact_sum, fraction, mpq

@@ -10,10 +10,7 @@ from ..engine.shortcuts import solver_for
 from ..engine.solver import Solver
 from ..errors import InputError, whole_number
 from ..graphs import attractor
-from ..limits import (
-    Progress,
-    limited,
-)
+from ..limits import Progress, limited
 from ..model.inner import Inner, as_key
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Playable

@@ -11,12 +11,7 @@ from ..bounds import Bounded
 from ..engine.shortcuts import family_solver, shortcuts_for
 from ..engine.solver import Solver
 from ..errors import LimitError
-from ..limits import (
-    is_lifted,
-    limited,
-    tick,
-    tracked,
-)
+from ..limits import is_lifted, limited, tick, tracked
 from ..model.game_type import GameType, Matchup
 from ..model.settings import Rules
 from ..model.steps import RESULTS

@@ -11,14 +11,7 @@ from typing import Any
 
 from ..bounds import NEARLY_BEST, Bounded, around
 from ..errors import InputError, LimitError, quoted
-from ..limits import (
-    OR_BOUNDS,
-    Progress,
-    admits,
-    impatient,
-    limited,
-    require,
-)
+from ..limits import OR_BOUNDS, Progress, admits, impatient, limited, require
 from ..model.game_type import GameType, Matchup
 from ..model.model import adapt_class
 from ..model.notation import in_minutes, plain

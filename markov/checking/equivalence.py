@@ -12,10 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ..engine.chain import Row
 from ..engine.solver import Solver
-from ..limits import (
-    only_fractions,
-    tick,
-)
+from ..limits import only_fractions, tick
 from ..model.inner import Ended
 from ..ratios import Ratio, mpq
 

@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 from ..display import counted, number, one_line, percentage
 from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
-from ..limits import (
-    only_fractions,
-)
+from ..limits import only_fractions
 from ..model.model import Model
 from ..model.rounds.plan import LENGTH
 from ..model.steps import RESULTS

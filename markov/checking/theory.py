@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for, solver_for
 from ..engine.solver import Solver
-from ..limits import (
-    require,
-)
+from ..limits import require
 from ..model.game_type import Matchup
 from ..model.model import Model
 from ..model.settings import Rules

@@ -16,9 +16,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from ..graphs import components
-from ..limits import (
-    on_fractions,
-)
+from ..limits import on_fractions
 from ..ratios import Ratio, mpq
 from . import absorption
 from .chain import Aim, Chain, Goal

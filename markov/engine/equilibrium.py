@@ -10,9 +10,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ..errors import InputError
-from ..limits import (
-    on_fractions,
-)
+from ..limits import on_fractions
 from . import absorption
 from .chain import Chain
 

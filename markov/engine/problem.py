@@ -7,10 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..bounds import UnprovenError
-from ..limits import (
-    LongFractionsError,
-    require,
-)
+from ..limits import LongFractionsError, require
 from ..model.model import Model
 from ..model.steps import BOTH, Game
 from .chain import Chain, Size, explore

@@ -16,11 +16,7 @@ from typing import Any
 
 from ..bounds import Bounds, UnprovenError, within
 from ..graphs import components
-from ..limits import (
-    LongFractionsError,
-    impatient,
-    tick,
-)
+from ..limits import LongFractionsError, impatient, tick
 from ..model.steps import Chance, End, Step
 from ..ratios import Ratio, exact_sum, mpq, over_one_denominator, sums_by_key, whole_weights
 from .arithmetic import Arithmetic

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..bounds import Bounded
 from ..errors import InputError
-from ..limits import (
-    require,
-)
+from ..limits import require
 from ..model.game_type import GameType, Matchup
 from ..model.model import Model, adapt, make
 from ..model.settings import Rules

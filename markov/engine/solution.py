@@ -10,11 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..bounds import Bounded, for_sorting, within
 from ..display import number, percentage
 from ..errors import InputError, one_of, quoted, whole_number
-from ..limits import (
-    Progress,
-    limited,
-    require_progress,
-)
+from ..limits import Progress, limited, require_progress
 from ..model.inner import Inner, as_key, own
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, Mixes, Playable

@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bounds import Bounded, Bounds, UnprovenError, around, is_narrow, within
 from ..errors import InputError, LimitError, quoted
-from ..limits import (
-    LongFractionsError,
-    MaybeIrrationalError,
-    impatient,
-    past_limit,
-    tracked,
-)
+from ..limits import LongFractionsError, MaybeIrrationalError, impatient, past_limit, tracked
 from ..model.inner import FORGOTTEN, Inner
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, OUTCOMES, RESULTS, numbers_in_order

@@ -19,10 +19,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from ..graphs import attractor, components
-from ..limits import (
-    on_fractions,
-    tracked,
-)
+from ..limits import on_fractions, tracked
 from ..ratios import Ratio, mpq, over_one_denominator
 from .chain import Chain
 from .exact.cycles import solve_cycle

@@ -13,14 +13,7 @@ from typing import NamedTuple
 
 from ..bounds import UnprovenError
 from ..graphs import components
-from ..limits import (
-    at_most,
-    on_fractions,
-    require,
-    require_fractions,
-    tick,
-    tracked,
-)
+from ..limits import at_most, on_fractions, require, require_fractions, tick, tracked
 from ..model.steps import RESULTS
 from ..ratios import Ratio, gcd, lcm, mpq, mpz, rough, whole_weights
 from .chain import Chain, Row

@@ -9,11 +9,7 @@ from ..engine.problem import Problem
 from ..engine.shortcuts import Shortcuts
 from ..engine.solver import Solver
 from ..errors import InputError, listed, quoted
-from ..limits import (
-    OR_SIMULATE,
-    is_lifted,
-    past_limit,
-)
+from ..limits import OR_SIMULATE, is_lifted, past_limit
 from ..model.game_type import Matchup
 from ..model.house_rules import under_house_rules
 from ..model.model import Model

@@ -8,11 +8,7 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from ..errors import InputError, quoted
-from ..limits import (
-    Progress,
-    lifted,
-    limited,
-)
+from ..limits import Progress, lifted, limited
 from .log import Log, WholeGamesError
 from .meaning import log_of
 from .options import Options, vocabulary_of

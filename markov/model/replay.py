@@ -18,12 +18,7 @@ from time import process_time
 from typing import Any, NoReturn
 
 from ..errors import InputError, LimitError, MarkovError, quoted
-from ..limits import (
-    at_most,
-    is_stop,
-    lifted,
-    tick,
-)
+from ..limits import at_most, is_stop, lifted, tick
 from .faults import USUAL_CAUSES
 from .inner import Inner, StartAgainError, origin
 from .model import Model

@@ -187,7 +187,10 @@ def test_a_games_words_stay_text_and_trouble_passes(page, url):
     page.fill("[id='rule.needed']", "many")
     expect(page.locator("#message")).to_contain_text("Cannot read 'many' as needed")
     page.fill("[id='rule.needed']", "6")
-    for trouble, sign, words in ("slow", "#status", "Working"), ("dies", "#message", "ended early"):
+    for trouble, sign, words in (
+        ("slow", "#status", "Working"),
+        ("dies", "#message", re.compile("ended early|out of room")),
+    ):
         page.select_option("[id='rule.trouble']", trouble)
         expect(page.locator(sign)).to_contain_text(words)
         page.select_option("[id='rule.trouble']", "none")
@@ -260,7 +263,7 @@ def test_a_control_shows_the_value_in_use(page, plain):
 
 def test_a_rule_that_is_set_by_side_can_be_varied_and_the_rows_name_their_sides(page, plain):
     page.goto(f"{plain}#view=balance&game=blood&mode=setting&vary=cap&values=1,2&a=1..2&b=2&rule.cap-a=3&rule.cap-b=1")
-    assert settled(page).locator("#rows a").all_text_contents() == ["1 v 2, 1", "1 v 2, 2", "2 v 2, 1", "2 v 2, 2"]
+    assert settled(page).locator("#rows a").all_text_contents() == ["1 v 2, 1", "2 v 2, 1", "1 v 2, 2", "2 v 2, 2"]
     assert "score" not in page.locator("#show").inner_text().lower()
 
 

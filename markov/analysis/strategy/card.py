@@ -12,10 +12,7 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import solver_for
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError, listed, one_of, quoted
-from ...limits import (
-    Progress,
-    limited,
-)
+from ...limits import Progress, limited
 from ...model.inner import Inner
 from ...model.model import Model, adapt
 from ...model.settings import SIDES

@@ -5,9 +5,7 @@ from typing import Any, TypeAlias
 
 from ...engine.decisions import as_data
 from ...errors import InputError, listed, quoted, suggestion
-from ...limits import (
-    tracked,
-)
+from ...limits import tracked
 from ...model.inner import Inner
 from ...model.model import Model
 

@@ -14,9 +14,7 @@ from ...bounds import NEARLY_BEST
 from ...engine.solution import Solution
 from ...engine.solver import Solver
 from ...errors import InputError, LimitError
-from ...limits import (
-    admits,
-)
+from ...limits import admits
 from ...logs.log import Entry, Log, Seen, Settings, Sides
 from ...model.model import Model
 from ...model.steps import ENDLESS, UNFINISHED

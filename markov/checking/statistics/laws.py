@@ -10,9 +10,7 @@ from ...bounds import Bounds
 from ...engine.absorption import leading_to
 from ...engine.bounded.curves import FLOOR, Curves, Floats
 from ...engine.solver import Solver
-from ...limits import (
-    require,
-)
+from ...limits import require
 from ...model.steps import ENDLESS, RESULTS
 from ...ratios import Ratio, rough
 

@@ -16,9 +16,7 @@ from typing import TypeAlias
 
 from ...engine.bounded.curves import FLOOR
 from ...engine.solver import Solver
-from ...limits import (
-    tick,
-)
+from ...limits import tick
 from ...model.inner import Ended
 from ...model.steps import UNFINISHED, Holding
 

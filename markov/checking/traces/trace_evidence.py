@@ -13,9 +13,7 @@ import numpy as np
 from ...bounds import NEARLY_BEST
 from ...display import counted
 from ...errors import InputError, LimitError, MarkovError
-from ...limits import (
-    tracked,
-)
+from ...limits import tracked
 from ...logs.cells import is_blank, whole
 from ...logs.log import GIVEN_START, NOT_A, NOT_B, UNSTATED, Log, Settings, Trace
 from ...model.game_type import GameType

@@ -13,11 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...bounds import WIDTH, Bounds, UnprovenError
-from ...limits import (
-    SMALLER,
-    require,
-    tick,
-)
+from ...limits import SMALLER, require, tick
 from ...ratios import Ratio, rough
 from ..chain import Row
 from ..timeline import FEWER_ROUNDS, FOLLOWING, Percentiles, Timeline

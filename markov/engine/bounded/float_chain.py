@@ -13,10 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...bounds import Bounds, UnprovenError, is_narrow
-from ...limits import (
-    LongFractionsError,
-    impatient,
-)
+from ...limits import LongFractionsError, impatient
 from ..absorption import Moments
 from ..best_play import BestPlay, best_play, for_speed
 from ..chain import Aim, Chain, Goal

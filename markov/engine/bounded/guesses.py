@@ -15,10 +15,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import bicgstab
 
 from ...bounds import UnprovenError
-from ...limits import (
-    tick,
-    tracked,
-)
+from ...limits import tick, tracked
 from ..exact.factors import Factors, SingularError
 from .actions import Actions, Floats, Indices, Mask
 

@@ -24,9 +24,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import TypeAlias
 
-from ...limits import (
-    tracked,
-)
+from ...limits import tracked
 from ...ratios import gcd
 from ..chain import Chain, Row
 

@@ -12,9 +12,7 @@ from itertools import chain
 from operator import mul
 from typing import Any, TypeAlias
 
-from ...limits import (
-    tracked,
-)
+from ...limits import tracked
 from ...ratios import gcd, mpq, over_one_denominator
 from .elimination import Equations
 from .system import System

@@ -8,9 +8,7 @@ per row to keep the numbers short. So the same code runs on whole numbers and on
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ...limits import (
-    tick,
-)
+from ...limits import tick
 from ...ratios import gcd
 
 

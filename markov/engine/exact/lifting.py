@@ -17,11 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ...limits import (
-    LongFractionsError,
-    is_impatient,
-    tick,
-)
+from ...limits import LongFractionsError, is_impatient, tick
 from ...ratios import mpz
 from .factors import Factors, SingularError
 from .system import Solved, System, first_convergent

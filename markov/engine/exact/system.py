@@ -5,11 +5,7 @@ from itertools import accumulate, chain, pairwise
 from operator import mul
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from ...limits import (
-    require_fractions,
-    tick,
-    tracked,
-)
+from ...limits import require_fractions, tick, tracked
 from ...ratios import mpz
 
 Solved: TypeAlias = tuple[list[int], int]  # numerators, and their one denominator

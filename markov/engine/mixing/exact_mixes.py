@@ -12,11 +12,7 @@ from fractions import Fraction
 from functools import cache
 
 from ...graphs import components
-from ...limits import (
-    LongFractionsError,
-    MaybeIrrationalError,
-    is_lifted,
-)
+from ...limits import LongFractionsError, MaybeIrrationalError, is_lifted
 from ...model.settings import SIDES
 from ...model.steps import BOTH
 from ...ratios import Ratio, mpq

@@ -12,9 +12,7 @@ from operator import mul
 from typing import NamedTuple
 
 from ...bounds import WIDTH, UnprovenError
-from ...limits import (
-    LongFractionsError,
-)
+from ...limits import LongFractionsError
 from ...model.settings import SIDES
 from ..bounded.float_chain import FloatChain
 from ..bounded.moves import estimated_values

@@ -16,10 +16,7 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError, listed
-from ...limits import (
-    on_fractions,
-    require,
-)
+from ...limits import on_fractions, require
 from ...model.game_type import Matchup
 from ...model.house_rules import by_dice
 from ...model.model import Model

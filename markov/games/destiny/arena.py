@@ -14,10 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from ...limits import (
-    GIB,
-    tick,
-)
+from ...limits import GIB, tick
 from ...model.notation import LikeDice
 from ...ratios import Ratio, mpq
 from .kings import King, PlainRound, Round

@@ -10,13 +10,7 @@ from typing import Any, NamedTuple, overload
 
 from ...errors import InputError, quoted, whole_number
 from ...estimates import Estimate, estimated_chance, estimated_mean
-from ...limits import (
-    Progress,
-    limited,
-    require,
-    tick,
-    tracked,
-)
+from ...limits import Progress, limited, require, tick, tracked
 from ...model.notation import read_pace
 from ...model.random_source import RandomSource
 from ...model.variants import Values, Variants, read_vary

@@ -9,10 +9,7 @@ from math import comb
 from operator import mul
 
 from ...errors import InputError, quoted, suggestion
-from ...limits import (
-    tick,
-    tracked,
-)
+from ...limits import tick, tracked
 from .rulebook import ACE, ANY_CARD, ANY_TROOP, NAMES, SPENT_JACK, TROOPS, Cards
 
 EACH = ANY_CARD + 1  # the * of a table

@@ -6,9 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from ...limits import (
-    tracked,
-)
+from ...limits import tracked
 from ...model.steps import ENDLESS, Chance, End, Step
 from ...ratios import Ratio, exact_sum, mpq, whole_weights
 from .arena import DRAWN, HALF, Arena, Fight, order_matters

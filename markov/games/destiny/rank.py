@@ -5,12 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ...errors import one_of
-from ...limits import (
-    Progress,
-    limited,
-    require,
-    tracked,
-)
+from ...limits import Progress, limited, require, tracked
 from ...model.variants import Values, Variants, read_vary
 from ...ratios import Ratio, exact_sum, fraction, mpq, rough
 from .arena import Arena

@@ -5,12 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...errors import InputError
-from ...limits import (
-    Progress,
-    limited,
-    require,
-    tracked,
-)
+from ...limits import Progress, limited, require, tracked
 from ...model.notation import plain
 from ...ratios import Ratio, exact_sum, fraction, mpq
 from .arena import Arena

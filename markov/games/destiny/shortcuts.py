@@ -12,9 +12,7 @@ from ...engine.problem import Problem
 from ...engine.shortcuts import Shortcuts, Symbolic
 from ...engine.solver import Solver
 from ...errors import InputError
-from ...limits import (
-    require,
-)
+from ...limits import require
 from ...model.model import Model
 from ...model.notation import LikeDice
 from ...model.steps import ENDLESS, RESULTS

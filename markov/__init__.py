@@ -2,7 +2,7 @@
 
 from lazy_loader import attach_stub
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 # Each name is imported when first used, so that a quick answer does not wait for SymPy, NetworkX or NumPy.
 __getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -38,6 +38,15 @@ def test_logs_of_the_first_release_are_read(name, game, counts):
     assert markov.check(game, DATA / "logs" / name, max_rounds=8).counts == counts
 
 
+@pytest.mark.parametrize(
+    "file", sorted(DATA.glob("stored/*/*.csv")), ids=lambda file: f"{file.parent.name}-{file.stem}"
+)
+def test_the_logs_and_traces_of_each_release_are_read_whole(file):
+    game = markov.DestinyBattle("10 7 K", "9 Q A") if "destiny" in file.name else markov.BloodDice(2, 2)
+    report = markov.check(game, file)
+    assert (report.verdict, report.games) == ("consistent", 20)
+
+
 def test_version_1_of_the_trace_is_read():
     report = markov.check(markov.DestinyBattle("10 7 K", "9 Q A"), DATA / "logs" / "version-1-trace.csv")
     assert (report.verdict, report.games, report.total_rounds) == ("consistent", 2, 4)

@@ -26,6 +26,7 @@ _BY_PASSES = (
     "The simulator returns no length, so a round is one pass of its outermost loop that uses luck. If it does not "
     "count so, return a counter, or pass --ignore-rounds."
 )
+_ENDS: Mapping[Any, str] = {"a": "a win for A", "b": "a win for B", "draw": "a draw"}
 _MOST_PLACES = 12
 _SHORT_FRACTION = 10**9
 
@@ -79,7 +80,7 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, with_caus
                 compared, untested = "the outcomes, the lengths and every round's chances", []
                 found = list(differences_by_position(games))
             else:
-                compared, untested = "the outcomes and the lengths", ["the rounds, for want of the same `holdings`"]
+                compared, untested = "the outcomes and the lengths", ["what the sides hold after each round"]
                 found = list(filter(None, [difference_in_lengths(games)]))
     if both[1].has_scores and not both[1].open_chain.scores_outcomes:
         untested.append("the scores, but for their mean")
@@ -166,7 +167,7 @@ def _told(difference: Difference) -> str:
         for text, each in zip(_apart(pair[0], pair[1], True), pair, strict=True)
     )
     after = " v ".join(map(str, counts or ()))
-    what = after if outcome is GOES_ON else f"the end {outcome!r}" + f", at {after}," * bool(after)
+    what = after if outcome is GOES_ON else _ENDS.get(outcome, f"the end {outcome!r}") + f", at {after}," * bool(after)
     if before is None:
         when = f"Within {counted(rounds, 'round')}" if rounds else "Before any round"
     else:

@@ -31,22 +31,22 @@ def _read(text: str) -> list[int]:
         elif re.fullmatch(f"(?:{_SIGN})+", word):
             cards += [_SIGNS[named or unknown] for named, unknown in re.findall(_SIGN, word)]
         else:
-            numbered = {"deuce": "2", "0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
-            hint = (
-                f" Did you mean '{numbered[word]}'?"
-                if word in numbered
-                else ""
-                if word.isdigit()
-                else suggestion(word, _WORDS)
-            )
-            hint = hint or " For a whole game with so many cards, use `campaign --cards 30,22`." * word.isdigit()
             raise InputError(
-                f"Unknown card {quoted(word)} in {quoted(text)}.{hint} The cards are 2 to 10, J, Q, K and A, "
+                f"Unknown card {quoted(word)} in {quoted(text)}.{_hint(word)} The cards are 2 to 10, J, Q, K and A, "
                 "with x for an unknown troop and ? for any unknown card."
             )
     if not 1 <= len(cards) <= MOST_CARDS:
         raise InputError(f'A squad has 1 to {MOST_CARDS} cards, such as "10 Q K", but {quoted(text)} has {len(cards)}.')
     return sorted(cards)
+
+
+def _hint(word: str) -> str:
+    numbered = {"deuce": "2", "0": "10", "1": "A", "1o": "10", "11": "J", "12": "Q", "13": "K", "14": "A"}
+    if word in numbered:
+        return f" Did you mean '{numbered[word]}'?"
+    if word.isdigit():
+        return " If these are the sizes of two decks, estimate the whole game, as with `campaign --cards 30,22`."
+    return suggestion(word, _WORDS)
 
 
 def read_squad(text: str) -> Cards:

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from markov_cli.main import run
 
+gc.set_threshold(200_000)  # the solvers make many objects and few cycles
 os.environ.pop("FORCE_COLOR", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only compete with the other tests
 

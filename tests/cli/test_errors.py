@@ -47,7 +47,7 @@ HUGE = "9" * 5000
         ("check war missing.csv", "Cannot read"),
         ("check war --counts a=3,a=4", "once"),
         ("check war --counts a=3,b=x", "whole number"),
-        ("check destiny --counts a=3,b=4", "both sides"),
+        ("check destiny --counts a=3,b=4", "Only battles"),
     ],
 )
 def test_bad_input_gets_one_message(markov, command, words, tmp_path, monkeypatch):

@@ -52,7 +52,7 @@ def test_a_battle_that_is_always_drawn_is_a_draw_in_every_task():
     assert solve(game).odds["draw"] == 1
     assert table(Truce, "10", "2/3", show="win_a,draw")[0] == {"a": "10", "b": "2", "win_a": 0, "draw": 1}
     report = check(game, ["draw"] * 50)
-    assert (report.verdict, report.impossible, report.expected["draw"]) == ("inconclusive", None, 50)
+    assert (report.verdict, report.impossible, report.expected["draw"]) == ("consistent", None, 50)
     assert (simulate(game, 9).counts["draw"], length(game).mean) == (9, 0)
     assert [position.outcome for position in survivors(game).positions] == ["draw"]
     with pytest.raises(InputError, match="no choices"):

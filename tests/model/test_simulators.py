@@ -4,7 +4,7 @@ import logging
 import random
 from fractions import Fraction
 from functools import partial
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 
@@ -163,9 +163,75 @@ def test_counters_logs_and_results(ask, case):
     assert figures(ask(source)) == expected
 
 
+# The top of a file, the body of its function, and A's chance by hand.
+SUBTLE = {
+    "a dictionary that is cleared for each game": (
+        "seen = {}",
+        "seen.clear(); seen[d(100)] = True; return d(100) + 1 in seen",
+        "99/10000",
+    ),
+    "a tally that is cleared for each game": (
+        "from collections import Counter\ntally = Counter()",
+        "tally.clear()\nfor _ in range(2): tally[d(6)] += 1\nreturn max(tally.values()) == 2",
+        "1/6",
+    ),
+    "a shuffled deque": (
+        "from collections import deque",
+        "q = deque('abc'); random.shuffle(q); return q[0] == 'a'",
+        "1/3",
+    ),
+    "None in a deck": ("def mix(x): random.shuffle(x)", "x = [None, None, 1]; mix(x); return x[0] is None", "2/3"),
+    "a sum that a helper reads": (
+        "def bonus(roll): return roll * 2 if score >= 2 else roll",
+        "global score\nscore = 0\nfor roll in [d(2), d(2) + 0]: score += bonus(roll)\nreturn score == 3",
+        "1/4",
+    ),
+    "a callback with a harmless name": ("def turn(info): info(d(2))", "x = []; turn(x.append); return x == [1]", "1/2"),
+    "a count that is divided by": ("", "n = 0\nn += d(3) - 1\ntry: return 6 // n == 3\nexcept: return False", "1/3"),
+    "a walk": ("", "at = 0\nwhile abs(at) < 3: at += random.choice([-1, 1, 1])\nreturn at > 0", "8/9"),
+    "the type of a list": ("", "x = [d(2) for _ in range(2)]; return type(x) == list and sum(x) == 2", "1/4"),
+    "a pop beside its target": ("", "x = [1, 2, 3]; random.shuffle(x); x[0] += x.pop(0); return x[0] == 6", "1/3"),
+    "a print that uses up an iterator": (
+        "",
+        "x = map(abs, (d(2), 1)); print(next(x)); return sum(x) + d(2) == 2",
+        "1/2",
+    ),
+    "a view of a Counter": (
+        "from collections import Counter",
+        "c = Counter([d(2) for _ in range(2)]); v = c.values(); c[1] += 1; return max(v) == 3",
+        "1/4",
+    ),
+    "a cache of rolls": ("from functools import cache", "f = cache(lambda _: d(3)); return f(d(2)) == f(d(2))", "2/3"),
+    "a copy of a number": ("import copy", "x = random.random(); return x < 0.5 and copy.deepcopy(x) < 0.5", "1/2"),
+}
+
+
+@pytest.mark.parametrize("case", SUBTLE)
+def test_subtle_code_is_right_in_a_branch_that_luck_would_not_find(ask, case):
+    top, body, chance = SUBTLE[case]
+    gate = "if d(100) + 1 != 38: return 'draw'\nif d(100) + 1 != 72: return 'draw'\n"
+    source = f"def d(n): return random.randint(1, n)\n{top}\ndef play():\n{indent(gate + body, '    ')}"
+    assert Fraction(figures(ask(source, name=":play"))["a"]) * 100**2 == Fraction(chance)
+
+
+def test_a_side_cannot_choose_beside_a_number_that_is_undecided():
+    class Guess:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            number = dice.random()
+            call = dice.choose("a", [True, False])
+            return End("a" if (number < 0.5) == call else "b")
+
+    with pytest.raises(InputError, match="Compare the number before the choice"):
+        _ = solve(Guess()).odds
+
+
 @pytest.mark.parametrize(
     ("source", "words"),
     [
+        ("import itertools\nn = itertools.count()\ndef play(): return random.randint(0, 1) + next(n)", "outside"),
         ("wins = sum(random.random() < 0.5 for _ in range(10**9))", "function"),
         ("def one(): return random.random() < 0.5\ndef two(): return random.random() < 0.1", "several"),
         ("def play():\n    return input('Roll? ') and random.random() < 0.5", "line 3: The game asks for input()"),

@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from types import NoneType
 from typing import Any, NoReturn
 
 from .luck import dice_method
@@ -18,9 +19,11 @@ from .values import ATOMS, Unordered, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
+_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
 _REFUSED = (
-    "iter reversed getitem setitem delitem eq ne lt le gt ge hash repr str format add radd iadd sub rsub mul rmul imul "
-    "len contains bool int index float neg and or mod floordiv truediv array reduce_ex"
+    f"{_OPERATORS} r{_OPERATORS.replace(' ', ' r')} iadd imul neg pos abs invert round trunc floor ceil bool int index "
+    "float complex iter next reversed len contains getitem setitem delitem eq ne lt le gt ge hash repr str bytes "
+    "format call array reduce_ex"
 )
 
 
@@ -303,7 +306,7 @@ class Requests:
         name, source = dice_method(method), self._dice._source
         source.is_reordered = True
         if name not in ("choices", "sample"):
-            return method(*arguments, **keywords)
+            self._site.seen()
         pick = method if source.is_real else self._choices if name == "choices" else self._sample
         return Bag(self._site, pick(*arguments, **keywords))
 
@@ -312,16 +315,18 @@ class Requests:
         return self._dice._told(self._dice._hand(pools, k, die) if k > 0 else [])
 
     def _sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
-        cards = self._dice._cards(k, self._dice._population(each(population), k, counts))
+        cards = self._dice._cards(k, self._dice._population(population if counts else each(population), k, counts))
         return self._dice._told(self._dice._hand(draws, k, cards))
 
     def _shuffled(self, method: Any, cards: Any, has_one_name: bool) -> Any:
         """Shuffle a list, which is then to have the name of the old one."""
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
-            method(cards)
-            return cards
+            self._site.seen()
         old = cards._old if type(cards) is Deck else None if has_one_name or type(cards) is Bag else cards
         deck, source = Deck(self._site, each(cards), old), self._dice._source
+        # A hidden card cannot refuse `is`.
+        if old and (self._site.plan.vocabulary.asks_which_object or {*map(type, deck._items)} & {bool, NoneType}):
+            self._site.seen()
         source.has_rolled = source.is_used = source.is_reordered = True
         if source.is_real:
             self._dice.shuffle(deck._items)

@@ -42,6 +42,9 @@ class Dice:
     def __repr__(self) -> str:
         return "dice"
 
+    def __deepcopy__(self, _: object) -> "Dice":
+        return self
+
     def _run(self, source: Answers, play: Callable[..., Any], arguments: Iterable[Any]) -> Any:
         """Call a game's code with these answers. The result is None if it stops at a decision."""
         self._source, result = source, None
@@ -348,6 +351,12 @@ class Uniform:
         return not self < other
 
     __le__, __ge__ = __lt__, __gt__
+
+    def __deepcopy__(self, _: object = None) -> "Uniform":
+        """A copy is the same number, and so must narrow with it."""
+        return self
+
+    __copy__ = __deepcopy__
 
     def _refuse(self, *_: object) -> NoReturn:
         reason = "The result of random() or uniform() may only be compared with a number, as in `random() < 0.3`."

@@ -5,6 +5,7 @@ score, or is large and seldom used again. It is then *open*, and its places are 
 if rounds from many states come to the same places there. Those are then states of the chain, for the engine to solve.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import lcm
 from operator import attrgetter
@@ -23,7 +24,7 @@ _MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for 
 _MOST_HOPS = 10_000  # round a loop in which nothing is asked
 _TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
 _WORTH_RESTING = 20_000  # ways from one node
-_RANK = attrgetter("rank")
+_RANK, _SURE, _TOTAL = attrgetter("rank"), attrgetter("sure"), attrgetter("total")
 
 
 class _OpenError(Exception):
@@ -71,25 +72,44 @@ class Spread:
                 _weigh_resting(node, places, self.ways - ways)
 
     def _push(self, node: Node, places: dict[Place, Any], denominator: Any) -> None:
-        laws, key, node.visits = node.laws, node.key, node.visits + len(places)
-        own = [laws.get(key(here)) or node.law(here) for here in places]
-        common, onward = lcm(*{law.total for law in own}), dict[Node, dict[Place, Any]]()
-        for count, (here, law) in enumerate(zip(places, own, strict=True)):
+        node.visits += len(places)
+        laws: list[Any] = list(map(node.laws.get, map(node.key, places)))
+        if not all(laws):
+            laws = [law or node.law(here) for here, law in zip(places, laws, strict=True)]
+        if all(ways := list(map(_SURE, laws))):
+            self._pass_on(places, ways, denominator)
+            return
+        common, onward = lcm(*set(map(_TOTAL, laws))), defaultdict[Node, dict[Place, Any]](dict)
+        for count, ((here, chance), law) in enumerate(zip(places.items(), laws, strict=True)):
             if law.decision:
-                self.found[here] = self.found.get(here, 0) + mpq(places[here], denominator)
+                self.found[here] = self.found.get(here, 0) + mpq(chance, denominator)
                 continue
             self.has_rolled |= law.has_rolled
-            share, self.ways = places[here] * (common // law.total), self.ways + len(law.ways)
+            share, self.ways = chance * (common // law.total), self.ways + len(law.ways)
             for join, new, weight in law.ways:
-                some = onward.get(new[0]) or onward.setdefault(new[0], {})
-                target = join(here + new)
-                some[target] = some.get(target, 0) + share * weight
-            if len(some) > _MOST_PLACES and not is_lifted():
+                some, target, weight = onward[new[0]], join(here + new), share * weight
+                size = len(some)
+                before = some.setdefault(target, weight)
+                if size == len(some):  # most places are new, and those are hashed only once
+                    some[target] = before + weight
+            if size > _MOST_PLACES and not is_lifted():
                 raise _too_many_places(node)
             if not count % 64:
                 tick()
         for later, some in onward.items():
             self._add(later, some, denominator * common)
+
+    def _pass_on(self, places: dict[Place, Any], ways: list[Any], denominator: Any) -> None:
+        """The same in half the time, where each place has only one way on."""
+        merged, onward = defaultdict[Place, Any](int), defaultdict[Node, dict[Place, Any]](dict)
+        for (here, chance), (join, new, _) in zip(places.items(), ways, strict=True):
+            merged[join(here + new)] += chance
+        for target, chance in merged.items():
+            onward[target[0]][target] = chance
+        for later, some in onward.items():
+            self._add(later, some, denominator)
+        self.ways += len(places)
+        tick()
 
     def _add(self, node: Node, places: dict[Place, Any], denominator: Any) -> None:
         waiting, before = self._waiting.setdefault(node, places), self._denominators.setdefault(node, denominator)

@@ -114,7 +114,7 @@ class Rounds:
             if watch in self.plan.caches:
                 continue
             if watch in self.plan.world:
-                if self.plan.trusts_caches and watch.is_a_cache():
+                if self.plan.trusts_caches and self.plan.vocabulary.is_a_memo(watch.name) and watch.is_a_cache():
                     self.plan.change(
                         caches=[*self.plan.caches, watch], world=[w for w in self.plan.world if w is not watch]
                     )
@@ -251,23 +251,25 @@ class Rounds:
             )
         except Replan:
             self._start_again()
-        except (TypeError, AttributeError) as error:  # a bag may have been taken for a list
-            self.look_again()
-            if not (self.plan.has_bags and self.plan.sites):
-                raise
-            self._fault, self.plan.has_bags = error, False
-            self._start_again()
+        except (TypeError, AttributeError) as error:
+            self.do_without_bags(error)
         except CannotFreezeError as error:  # it is found only as the copy is made
             with self._replanning():
                 self.doubt(str(error))
         except (RollsOnAndOn, TooManyWaysError) as error:
             raise self._fault or error from None
 
-    def look_again(self) -> None:
+    def do_without_bags(self, error: Exception) -> NoReturn:
+        """A stand-in may have been taken for the real thing. With none, the error is the game's."""
         with self._replanning():
             self.look_outside()
+        if not (self.plan.has_bags and self.plan.sites):
+            raise error
+        self._fault, self.plan.has_bags = error, False
+        self._start_again()
 
     def _from_the_top(self, state: Any) -> Step:
+        self.machine.latest_state = state
         here, law = settled(self.entry(state))
         if self.plan.is_late and self.owes_from_the_first(state):
             here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]

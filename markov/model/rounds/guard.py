@@ -1,8 +1,9 @@
 """The guard: no chain is used that real play contradicts.
 
-The user's untouched function is played with loaded dice and random moves, from the start and from other states. Its
-blocks are then played with the same answers, on live objects, and must give the same results. Each block must also do
-the same on frozen copies, and its remembered law must be the one that it has now. The chain must lead where play went.
+The user's untouched function is played with loaded dice and random moves, from the start and from other states, and
+is then steered to the blocks that it has seldom passed. Its blocks are played with the same answers, on live objects,
+and must give the same results. Each block must also do the same on frozen copies, and its remembered law must be the
+one that it has now. The chain must lead where play went.
 """
 
 from collections import Counter
@@ -16,18 +17,22 @@ from ...limits import tick
 from ..inner import Ended, Inner, Points, own, shown
 from ..random_source import RandomSource
 from ..steps import Chance, Choice, End, Step
+from .dice import Uniform
 from .follow import Rounds
 from .loaded import LoadedSource
-from .machine import BEGAN, ROLLED, STATE, Law, Place, Run
+from .machine import BEGAN, ROLLED, STATE, Law, Node, Place, Run
 from .midround import Midround
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
+from .steering import Route, answers_along, routes
 from .throws import Request
+from .values import holds_a
 
 # Play goes on until so many calls have met nothing new, or it has passed so many blocks. A large game gets a share of
 # the work of exploring it, and the n-th game of a table an n-th.
 _DULL_CALLS, _BLOCKS, _SHARE = 60, 1500, 1 / 40
 _FEW_LAWS, _FEW_WAYS = 12, 60  # of each node that are worked out again; and of each such law
+_FEW_PASSES, _PLACES_PER_BLOCK = 12, 10  # of a block that is steered to; and that are searched for the way there
 _MOST_ANSWERS, _ROUNDS_FROM_THE_START, _ROUNDS_AFTER_A_JUMP = 2000, 40, 4
 
 
@@ -36,22 +41,29 @@ class _EnoughError(Exception):
 
 
 class _Recorded(RealLuck):
-    def __init__(self, random: RandomSource) -> None:
+    """Follows a route as far as that goes."""
+
+    def __init__(self, random: RandomSource, route: Route) -> None:
         super().__init__(random, lambda asked: random.below(len(asked.moves)))
         self.requests: list[Any] = []
+        self._route = {request: iter(answers) for request, answers in route.items()}
 
-    def _note(self, request: Any) -> None:
+    def _noted(self, request: Any) -> Any:
         if len(self.requests) == _MOST_ANSWERS:
+            self.answers.pop()
             self.halt(_EnoughError())
         self.requests.append(request)
+        if self._route and request in self._route:
+            self.answers[-1] = next(self._route[request], self.answers[-1])
+        return self.answers[-1]
 
     def luck(self, request: Request, number: int, weights: Any) -> Any:
-        self._note((request, number, weights))
-        return super().luck(request, number, weights)
+        super().luck(request, number, weights)
+        return self._noted((request, number, weights))
 
     def move(self, asked: Asked) -> int:
-        self._note((asked.side, len(asked.moves)))
-        return super().move(asked)
+        super().move(asked)
+        return int(self._noted((asked.side, len(asked.moves))))
 
 
 class _Repeated(Answers):
@@ -99,14 +111,16 @@ class Guard:
         self._rounds, self._step_of, self._work = rounds, step_of, 0
         self._random = LoadedSource(rounds.plan.vocabulary.numbers)
         self._met: dict[Place, set[Any]] = {}  # the ways from each place that have been checked
-        self._dull, self._laws_checked = 0, Counter[Run]()
+        self._dull, self._laws_checked, self._passes = 0, Counter[Run](), Counter[Node]()
         self.state: Any = None  # whose round is being played
 
     def check(self, starts: Sequence[Any], states: Sequence[Any], nth: int) -> None:
         """Change the plan, or refuse the game, unless play agrees."""
         rounds, random = self._rounds, self._random
         rounds.look_outside()
-        _require_secrets_kept(rounds)
+        _require_secrets_kept(rounds, states)
+        if not all(watch.is_a_cache() for watch in rounds.plan.caches):
+            rounds.doubt("two results")
         runs = sum(node.runs for node in rounds.machine.nodes.values())
         blocks = max(_BLOCKS, _SHARE * runs) / nth
         for attempt in count():
@@ -119,14 +133,33 @@ class Guard:
                 if jump is None
                 else (jump, _ROUNDS_AFTER_A_JUMP)
             )
-            real = rounds.as_given(first)
-            plays = list(self._really(real, first, calls))
-            rounds.outside.restore()
-            self._shadow(first, plays)
+            self._play(first, calls, {})
             if self._dull > _DULL_CALLS or self._work > blocks:
-                return
+                break
+        self._steer(starts[0], blocks)
 
-    def _really(self, state: Any, first: Any, calls: int) -> Iterator[_Played]:
+    def _steer(self, start: Any, blocks: float) -> None:
+        """Play the blocks that have seldom been passed, each from the state that first led to it."""
+        rounds, wanted, last = self._rounds, dict[Any, list[Node]](), self._work + blocks
+        for node in rounds.machine.nodes.values():
+            if isinstance(node, Run) and node.runs and not node.given and self._passes[node] < _FEW_PASSES:
+                can_jump = not rounds.plan.world and self._step_of(node.first_state)
+                wanted.setdefault(node.first_state if can_jump else start, []).append(node)
+        for first, nodes in wanted.items():
+            self.state = first
+            for node, path in list(routes(rounds.entry(first), nodes, _PLACES_PER_BLOCK * blocks / len(wanted))):
+                tries = _FEW_PASSES - self._passes[node] if self._work < last else 0
+                route = answers_along(path) if tries > 0 else {}
+                for _ in range(tries):
+                    if self._work < last:
+                        self._play(first, 1, route)
+
+    def _play(self, first: Any, calls: int, route: Route) -> None:
+        plays = list(self._really(self._rounds.as_given(first), first, calls, route))
+        self._rounds.outside.restore()
+        self._shadow(first, plays)
+
+    def _really(self, state: Any, first: Any, calls: int, route: Route) -> Iterator[_Played]:
         rounds, dice = self._rounds, self._rounds.plan.dice
         rounds.outside.restore()
         self.state, answers = first, 0
@@ -134,7 +167,7 @@ class Guard:
             if self._random.below(2):
                 self._random.load()
             try:
-                state = dice._run(luck := _Recorded(self._random), rounds.game.round, (state, dice))
+                state = dice._run(luck := _Recorded(self._random, route), rounds.game.round, (state, dice))
             except _EnoughError:
                 yield _Played(luck, None)
                 return
@@ -186,6 +219,7 @@ class Guard:
             self._work += 1
             if not isinstance(node := here[0], Run):
                 continue
+            self._passes[node] += 1
             if gained is not None or time:
                 after, scored = (rounds.machine.gain(after[0], gained, time), *after[1:]), (scored or 0) + (gained or 0)
             is_new, checked = here not in self._met, self._met.setdefault(here, set())
@@ -256,8 +290,15 @@ def _chances(law: Law, here: Place) -> Counter[Place]:
     return found
 
 
-def _require_secrets_kept(rounds: Rounds) -> None:
-    """A side that chooses knows all of a place, and so would know the order of a deck."""
+def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:
+    """A side that chooses knows all of a place. So it would know a deck's order, but not a number still undecided."""
+    if rounds.machine.has_chosen and rounds.values.has_frozen(Uniform):
+        held = {part for state in states if type(state) is Midround and state[0].has_chosen for part in state[1:]}
+        if any(holds_a(Uniform, part) for part in held):
+            raise InputError(
+                "A side chooses while a result of random() is kept, and it cannot be shown that number. Compare the "
+                "number before the choice and keep the answer; or, if it is to be hidden, call random() afterwards."
+            )
     if rounds.plan.dice._has_shuffled and rounds.machine.has_chosen:
         raise InputError(
             "A list is shuffled and then used in order, so a side that chooses would know the cards to come. Deal from "

@@ -301,12 +301,13 @@ class Lowering:
         self._as_it_stands(node)
 
     def _augmented(self, node: Any) -> None:
-        """Python reads the target before it works out the value, which a helper might change."""
-        target, has_a_helper = node.target, any(map(self._vocabulary.is_a_helper, ast.walk(node.value)))
+        """Python reads the target before it works out the value, which a helper or `pop` might change."""
+        target, calls = node.target, self._vocabulary.lucky_calls(node.value)
+        may_change = any(self._vocabulary.is_a_helper(call) or last_name(call.func) == "pop" for call in calls)
         if not isinstance(target, ast.Name):
             self._flatten_operands(target)
         is_steady = isinstance(target, ast.Name) and target.id not in self._unsteady
-        if is_steady or not (has_a_helper or isinstance(target, ast.Name)):
+        if is_steady or not (may_change or isinstance(target, ast.Name)):
             node.value = self._value(node.value)
             self._out.append(node)
             return

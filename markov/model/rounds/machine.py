@@ -141,6 +141,7 @@ class Run(Node):
     def __init__(self, call: "Call", block: Block, given: tuple[Any, ...] = ()) -> None:
         super().__init__(call.machine, (call.path, call.order[block], given), call.rank(block), call.live(block))
         self.call: Call = call
+        self.first_state = call.machine.latest_state  # whose round has probably led here
         self.block, self.given, self.receives = block, given, call.prefix + block.receives
         self.regions, self.line = (*call.regions, *((call, each) for each in block.regions)), call.line(block)
         self.is_a_head, self.takes = block.may_return and not given, block.takes and not given
@@ -344,6 +345,7 @@ class Machine:
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
         self.counts = COUNTED in carried
         self.is_watchful = False  # whether a run may undo what the one before it has changed outside
+        self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])
 

@@ -201,7 +201,11 @@ class Outside:
             self.names |= (names := names_in(function.__code__))
             imported = (module for each, module in list(sys.modules.items()) if each.rpartition(".")[2] in names)
             yield from ((name, module) for module in imported)
-            yield from ((name, each) for each in (*(function.__defaults__ or ()), function.__kwdefaults__))
+            code = function.__code__
+            yield from zip(
+                code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False
+            )
+            yield name, function.__kwdefaults__
         elif not hasattr(function, "__wrapped__"):
             return
         yield from zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -242,8 +246,8 @@ class Outside:
                 lambda: [value.tobytes()],
                 lambda new: value.put(range(value.size), numpy.frombuffer(new[0], value.dtype)),
             )
-        elif issubclass(kind, Iterator) and kind.__module__ == "builtins":
-            watch = lambda: [length_hint(value)], None
+        elif issubclass(kind, Iterator) and kind.__module__ in ("builtins", "itertools"):
+            watch = lambda: [length_hint(value), repr(value)], None
         else:
             return []
         self.watches.append(Watch(name, value, *watch))

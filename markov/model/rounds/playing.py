@@ -43,9 +43,12 @@ def rehearse(rounds: Rounds, start: Any) -> None:
             source.begin()
             rounds.outside.restore()
             variables = rounds.variables_for(rounds.frozen(start), rounds.machine)
-            for _ in islice(live_round(rounds, variables, source), _BLOCKS):
-                rounds.look_outside()
-                tick()
+            try:
+                for _ in islice(live_round(rounds, variables, source), _BLOCKS):
+                    rounds.look_outside()
+                    tick()
+            except (TypeError, AttributeError) as error:
+                rounds.do_without_bags(error)
             games += 1
 
 

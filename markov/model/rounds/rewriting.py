@@ -55,6 +55,8 @@ def makes_bags(plan: Plan) -> bool:
     """Whether any of the game's code has a site."""
     vocabulary = plan.vocabulary
     nodes = (node for tree in filter(vocabulary.has_luck, vocabulary.trees) for node in ast.walk(tree))
+    if vocabulary.asks_for_a_type:  # a stand-in cannot hide its own
+        return False
     if plan.has_counters:
         return plan.has_bags
     return plan.has_bags and any(
@@ -174,7 +176,9 @@ class WithBags(ast.NodeTransformer):
             ):
                 text = f"R._shuffled(F, X, {self._has_one_name(ast.unparse(cards), node)})"
                 return self._rebinding(cards, expression(text, node, R=bags.Requests(site), F=method, X=cards))
-            case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if name in self._locals:
+            case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if (
+                name in self._locals and not self._vocabulary.asks_which_object
+            ):
                 call.func, call.args = expression("F", node, F=bags.in_order), [items]
                 return self._rebinding(items, call)
         return self.generic_visit(node)
@@ -227,7 +231,8 @@ class WithBags(ast.NodeTransformer):
                 return set()
         later = _read_outside_their_loops(self._tree, loop)
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
-        is_apart = is_apart and sums.isdisjoint(_read_in_closures(self._scope.function.__code__))
+        code = self._scope.function.__code__
+        is_apart = is_apart and sums <= {*code.co_varnames, *code.co_cellvars} - _read_in_closures(code)
         return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
 
 

@@ -88,6 +88,9 @@ class Values:
             raise CannotFreezeError("a class that is made in the round")
         return self._constant((id, id(cls)), cls)
 
+    def has_frozen(self, cls: type) -> bool:
+        return (id, id(cls)) in self._known
+
     def _constant(self, key: Any, value: Any) -> Snapshot:
         return self._known.get(key) or self._known.setdefault(key, Snapshot(value))
 
@@ -201,6 +204,15 @@ def _filled(cls: Any, names: tuple[str, ...], values: list[Any]) -> Any:
     made = object.__new__(cls)
     object.__setattr__(made, "__dict__", dict(zip(names, values, strict=True)))
     return made
+
+
+def holds_a(cls: type, part: Any) -> bool:
+    """Whether there is an instance of the class anywhere in a frozen value."""
+    if type(part) is Copied:
+        return holds_a(cls, part.recipe)
+    if isinstance(part, tuple):
+        return any(holds_a(cls, each) for each in part)
+    return type(part) is Snapshot and part.value is cls
 
 
 def thawed(value: Any) -> Any:
@@ -379,7 +391,9 @@ class _Walk:
         try:
             if kind.__name__ == "ndarray" and type(value.base) is kind:
                 raise TypeError  # a view would be parted from its array
-            parts: Any = *value.__reduce_ex__(4), None, None, None
+            if isinstance(reduced := value.__reduce_ex__(4), str):
+                raise TypeError  # it would be looked up by name
+            parts: Any = *reduced, None, None, None
             maker, arguments, state, items, pairs = parts[:5]
             if maker is reversed and (state or 0) >= len(arguments[0]) > 0:
                 raise TypeError  # its list has become shorter, and a copy would not notice

@@ -26,6 +26,7 @@ _PURE = frozenset(
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
+_DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
@@ -52,6 +53,8 @@ class Vocabulary:
 
         stored = (node for node in self.nodes if isinstance(getattr(node, "ctx", None), ast.Store))
         self._aliases = aliases | {node.attr for node in stored if isinstance(node, ast.Attribute)} - _PURE
+        self._aliases |= {name for tree in self.trees for name in parameters(tree)} - _PURE
+        self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
         self._reading_may_add = any("defaultdict" in home for home in homes) or "defaultdict" in map(
             last_name, self.nodes
         )
@@ -63,6 +66,8 @@ class Vocabulary:
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
         self.asks_which_object = any(map(_asks_which_object, self.nodes))
+        printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
+        self.asks_for_a_type = any(getattr(node, "id", "") == "type" for node in self.nodes if node not in printed)
         self.only_written = self.written_only(self.nodes) - unread
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
@@ -147,6 +152,14 @@ class Vocabulary:
             return isinstance(node, ast.Pass)
         return (last_name(node.value.func) in _QUIET or self.is_defined(node.value)) and self.is_idle(node)
 
+    def is_a_memo(self, name: str) -> bool:
+        """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
+        used = [uses for tree in self.trees if (uses := _uses(name, tree))]
+        return bool(used) and all(
+            len({key for _, key in uses}) == 1 and {"reads", "stores"} <= dict(uses).keys() <= {"reads", "stores", "in"}
+            for uses in used
+        )
+
     def written_only(self, nodes: list[Any]) -> set[str]:
         """The variables and attributes among these nodes that are set or added to, and at most printed."""
         unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
@@ -158,6 +171,32 @@ class Vocabulary:
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
                 read.add(node.value)
         return written - read
+
+
+def _decorators(tree: ast.FunctionDef) -> set[str]:
+    return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}
+
+
+def _uses(name: str, tree: ast.FunctionDef) -> list[tuple[str, str]]:
+    """What a function does with a dictionary, and with which key."""
+    found, parents = (
+        list[tuple[str, str]](),
+        {each: node for node in ast.walk(tree) for each in ast.iter_child_nodes(node)},
+    )
+    for node in own_nodes(tree.body, _DEFINITIONS):
+        if last_name(node) == name and isinstance(getattr(node, "ctx", None), ast.Load):
+            match parents[node], parents[parents[node]]:
+                case ast.Compare(key, [ast.In() | ast.NotIn()]), _:
+                    found.append(("in", ast.unparse(key)))
+                case ast.Subscript(_, key, ast.Load()), _:
+                    found.append(("reads", ast.unparse(key)))
+                case ast.Subscript(_, key, ast.Store()), ast.Assign(_, value) if not isinstance(value, ast.Constant):
+                    found.append(("stores", ast.unparse(key)))
+                case ast.Attribute(_, "get" | "setdefault" as method), ast.Call(_, [key, *_]):
+                    found += [("reads", ast.unparse(key)), ("in" if method == "get" else "stores", ast.unparse(key))]
+                case _:
+                    found.append(("other", ""))
+    return found
 
 
 def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:

@@ -7,13 +7,19 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from markov_cli.main import run
+from support import sample
 
 gc.set_threshold(200_000)  # the solvers make many objects and few cycles
 os.environ.pop("FORCE_COLOR", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only compete with the other tests
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=sample(200),
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

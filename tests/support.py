@@ -1,5 +1,6 @@
 """Games and second methods that several test modules use."""
 
+import os
 from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +12,11 @@ from markov import Chance, Choice, End
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+
+
+def sample(count):
+    """How many random cases to try: a quarter, unless MARKOV_THOROUGH is set."""
+    return count if os.environ.get("MARKOV_THOROUGH") else -(-count // 4)
 
 
 class Listed:
@@ -39,16 +45,18 @@ def plain(game):
     return Rule(game.start(), game.step)
 
 
-@st.composite
-def small_games(draw, sides="", most_states=6):
-    count = draw(st.integers(1, most_states))
+def small_games(sides="", most_states=6):
+    return st.one_of([_games_of(count, sides) for count in range(1, most_states + 1)])
+
+
+def _games_of(count, sides):
     ends = {"A": End("a"), "B": End("b"), "D": End("draw")}
     states = st.sampled_from([*range(count), *range(count), *ends])
     steps = st.builds(Chance, st.dictionaries(states, st.integers(1, 4), min_size=1, max_size=3), st.integers(0, 2))
     if sides:
         moves = st.lists(states, min_size=1, max_size=3).map(lambda targets: dict(enumerate(targets)))
         steps |= st.builds(Choice, st.sampled_from(sides), moves)
-    return Listed({state: draw(steps) for state in range(count)} | ends)
+    return st.tuples(*[steps] * count).map(lambda each: Listed(dict(enumerate(each)) | ends))
 
 
 @st.composite

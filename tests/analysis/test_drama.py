@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from markov import BloodDice, Chance, DestinyBattle, DiceWar, End, LimitError, drama, export, solve
-from support import Listed, chances, dense_values, reachable, small_games
+from support import Listed, chances, dense_values, reachable, sample, small_games
 
 
 def measures(game):
@@ -68,7 +68,7 @@ def _value(steps, start, at_end, gain):
     return value
 
 
-@settings(max_examples=60)
+@settings(max_examples=sample(60))
 @given(small_games(sides="ab", most_states=5) | small_games(most_states=5))
 def test_the_measures_equal_those_of_a_brute_force(game):
     assert measures(game) == by_brute_force(game)

@@ -14,7 +14,7 @@ from markov import BloodDice, Bounds, DestinyBattle, DiceWar, End, InputError, L
 from markov.analysis.columns import DRAMA
 from markov.analysis.query import read_conditions, search
 from markov.engine.shortcuts import solver_for
-from support import small_games
+from support import sample, small_games
 
 SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 
@@ -40,7 +40,7 @@ def test_shared_work_gives_each_games_own_drama_and_over_by(game, some, vary):
         assert [row["over_by_0"], row["over_by_4"]] == [sum(solve(played).at(r).within.values()) for r in (0, 4)]
 
 
-@settings(max_examples=60)
+@settings(max_examples=sample(60))
 @given(small_games(sides="ab", most_states=5) | small_games(most_states=5), st.sampled_from([0, 1, 3, 40, 400]))
 def test_over_by_equals_the_rounds_played_forwards_and_lies_within_its_bounds(game, rounds):
     solver = solver_for(game)

@@ -14,7 +14,7 @@ from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, Input
 from markov.analysis.strategy.card import CardRow
 from markov.analysis.strategy.thresholds import joined
 from markov.examples.pig import Pig
-from support import Rule, small_games
+from support import Rule, sample, small_games
 
 POT = """
 from markov import End
@@ -112,7 +112,7 @@ def test_a_row_says_what_to_play_where_its_move_is_not_legal():
     assert (card.rows[0].move, card.rows[0].otherwise, card.card) == ("fly", ("walk",), Fraction(3, 4))
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=sample(60), deadline=None)
 @given(small_games("ab"))
 def test_a_card_is_worth_what_following_it_gives(game):
     for side, by in product("ab", (None, [])):
@@ -227,7 +227,7 @@ def test_refusals(game, options, message):
         strategy(game, **options)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(sample(30)))
 def test_each_row_is_on_just_one_line(seed):
     luck = Random(seed)
     places = [place for place in product(range(4), range(3), range(3)) if luck.random() < 0.7]

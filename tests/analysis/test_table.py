@@ -115,7 +115,7 @@ def test_need_says_where_its_search_stopped(monkeypatch):
     monkeypatch.setattr("markov.analysis.need.SECONDS", 0.02)
     for game in BloodDice, DiceWar:
         with pytest.raises(LimitError, match=r"No number of dice up to [1-9]"):
-            need(game, 2, 1 - Fraction(1, 10**1900))
+            need(game, 8, 1 - Fraction(1, 10**1900))
 
 
 @pytest.mark.parametrize(("by", "name", "squad"), [("squad", "10 Q K", "10 Q K"), ("powers", "Q K", "Q K x")])

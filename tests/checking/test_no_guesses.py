@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from simulators import played, war
 
 from markov import DiceWar, End, InputError, check, read_log, simulate
+from support import sample
 
 
 class Named:
@@ -27,7 +28,7 @@ WORDS = "total partial sum all mean min A a B x X win Player_1 draw tie true 1 2
 OUTCOMES = st.sampled_from([*WORDS, "not a", "", " a", "a,b", 'say "hi"', "one\n\ntwo", "=1", None, True, 7, (1, 2)])
 
 
-@settings(max_examples=60)
+@settings(max_examples=sample(60))
 @given(st.lists(OUTCOMES | st.text(max_size=6), min_size=2, max_size=4, unique_by=str))
 @example(["total", "partial", "\x1a"])
 @example(["x", "X", "a", "A"])

@@ -32,7 +32,7 @@ from support import DATA
         ("table blood 1 1 --exact --show mean", ["16/3"]),
         ("reign destiny 7 7 7 7", ["50.00%", "12.50%"]),
         ("check blood 1 1 --counts 'A=1,000, b=1000 tie=1000'", ["Consistent", "3,000 games", "no proof"]),
-        ("--version", ["markov 1."]),
+        ("--version", ["markov 2."]),
         ("", ["For players", "For designers", "For programmers"]),
     ],
 )

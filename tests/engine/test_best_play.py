@@ -11,7 +11,7 @@ from markov.bounds import UnprovenError
 from markov.engine.arithmetic import ExactArithmetic
 from markov.engine.problem import Problem
 from markov.model.model import adapt
-from support import Listed, Rule, dense_values, reachable, scored_games, small_games
+from support import Listed, Rule, dense_values, reachable, sample, scored_games, small_games
 
 ENDS = {"A": End("a"), "B": End("b"), "D": End("draw")}
 EACH_END = dict.fromkeys(ENDS, 1)
@@ -32,7 +32,7 @@ def lead_under(game, strategy):
     return chance_under(game, strategy, "a") - chance_under(game, strategy, "b")
 
 
-@settings(max_examples=400)
+@settings(max_examples=sample(400))
 @given(small_games(sides="ab"))
 def test_best_play_equals_trying_every_strategy(game):
     result, of_a, of_b = solve(game), strategies(game, "a"), strategies(game, "b")
@@ -56,7 +56,7 @@ def mirrored(game):
     return Listed({state: turned(step) for state, step in game.steps.items()})
 
 
-@settings(max_examples=300)
+@settings(max_examples=sample(300))
 @given(small_games(sides="ab"))
 def test_a_game_and_its_mirror_image_have_mirrored_odds_and_equal_lengths(game):
     one, other = solve(game), solve(mirrored(game))
@@ -70,7 +70,7 @@ def length_under(game, strategy):
     return dense_values(steps, lambda _: 0, lambda state: steps[state].rounds)[0]
 
 
-@settings(max_examples=200)
+@settings(max_examples=sample(200))
 @given(small_games(sides="a"), st.booleans())
 def test_a_race_that_is_always_won_is_played_for_the_quickest_finish(game, bounds):
     game = Listed(game.steps | dict.fromkeys("BD", End("a")))
@@ -119,7 +119,7 @@ def test_each_moves_chance():
         result.moves(1)
 
 
-@settings(max_examples=200)
+@settings(max_examples=sample(200))
 @given(small_games(sides="a", most_states=5))
 def test_the_other_outcome_settles_what_a_lone_sides_goal_leaves_equal(game):
     odds = solve(game).odds
@@ -146,7 +146,7 @@ def test_noughts_and_crosses_is_a_draw():
     assert solve(Rule("." * 9, step)).odds["draw"] == 1
 
 
-@settings(max_examples=200)
+@settings(max_examples=sample(200))
 @given(small_games(sides="ab") | scored_games())
 def test_ruling_moves_out_with_floats_changes_nothing(game):
     problem = Problem(adapt(game))

@@ -22,7 +22,7 @@ from markov.examples.chutes import ChutesAndLadders
 from markov.examples.pig import Pig
 from markov.examples.threes import Threes
 from markov.model.model import adapt
-from support import Listed, Rule, scored_games, small_games
+from support import Listed, Rule, sample, scored_games, small_games
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +88,7 @@ def test_the_value_of_a_random_game(game):
 
 
 @given(scored_games())
-@settings(max_examples=60)
+@settings(max_examples=sample(60))
 def test_the_score_of_a_random_game(game):
     assert_holds(solve(game, bounds=True).score, solve(game).score)
 

@@ -11,6 +11,7 @@ from scipy.optimize import linprog
 
 from markov import DiceWar, End, InputError, LimitError, advise, drama, simulate, solve
 from markov.games.war.rulebook import DiceWar as WarBook
+from support import sample
 
 
 @dataclass
@@ -40,7 +41,7 @@ def test_published_matrix_games(payoffs, value, a, b):
     assert [list(mix.values()) for mix in solution.strategy[0]] == [a, b]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(sample(40)))
 def test_each_mix_secures_the_value(seed):
     random = Random(seed)
     width = random.randint(2, 6)
@@ -173,7 +174,7 @@ def mirrored(table):
     ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(sample(60)))
 def test_a_game_and_its_mirror_image_have_mirrored_odds_and_equal_lengths(seed):
     # Few kinds of die make many equal mixes. A third of the games have no cycle, and a third can be stalled.
     random = Random(seed)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markov import DestinyBattle, End, InputError, reign, solve, survivors
 from markov.games.destiny.cards import RANKS, deals
 from markov.games.destiny.rulebook import ANY_CARD, ANY_TROOP, JACK, QUEEN, show_squad, troops
-from support import plain
+from support import plain, sample
 
 RICH_IN_POWERS = "JJQKKKAA24578T"
 PLAYS = ("optimal", "simple", "greedy")
@@ -39,7 +39,7 @@ def sampled_battle(seed):
     return game
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(sample(150)))
 def test_the_fast_solver_equals_the_steps(seed):
     game = sampled_battle(seed)
     fast, slow = solve(game), solve(plain(game))
@@ -51,7 +51,7 @@ def test_the_fast_solver_equals_the_steps(seed):
     assert {(a, b): chance for a, b, _, chance, _ in survivors(game).positions} == left
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(sample(150)))
 def test_the_fast_solver_equals_the_rule_book(seed):
     game = sampled_battle(seed)
     fast, slow = solve(game), solve(game.settings.rulebook(game.a, game.b))

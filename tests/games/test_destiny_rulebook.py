@@ -7,6 +7,7 @@ import pytest
 
 from markov import DestinyBattle, InputError, simulate, solve, table
 from markov.games.destiny.rulebook import DiceOfDestiny
+from support import sample
 
 # From a separate brute-force solver: the squads, the settings, A's chance and the mean length.
 HOUSE_RULES = [
@@ -91,7 +92,7 @@ def test_battles_that_never_end_or_never_begin(a, b, ties):
     assert (fast.odds, fast.mean) == (slow.odds, slow.mean)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(sample(60)))
 def test_the_fast_solver_equals_the_rule_book_where_battles_are_often_foregone(seed):
     random = Random(seed)
     a, b = (" ".join([random.choice("2345"), *random.choices("25JQKKA", k=random.randint(0, 2))]) for _ in "ab")

@@ -11,6 +11,7 @@ from markov import BloodDice, DiceWar, InputError, advise, formula, need, read_l
 from markov.model.house_rules import Match, TimeLimit
 from markov.model.model import adapt
 from markov.testing import assert_matches
+from support import sample
 
 WAR_DICE = ["d2", "d3", "d4", "d0:5", "d2:2:2", "d1:1:4"]
 
@@ -37,7 +38,7 @@ def rule_book(game):
     return Match(book, settings.match) if settings.match else book
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(sample(120)))
 def test_the_shortcuts_equal_the_rule_book(seed):
     game = mixture(seed)
     fast, slow = solve(game), solve(rule_book(game))
@@ -47,7 +48,7 @@ def test_the_shortcuts_equal_the_rule_book(seed):
     assert type(game)(game.a, game.b, **game.rules) == game
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(sample(40)))
 def test_the_simulators_play_by_them(seed):
     game, log = mixture(seed), io.StringIO()
     simulate(game, 700, seed=seed, max_rounds=60, log=log)

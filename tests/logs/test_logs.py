@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from markov import InputError, MarkovError, read_log
 from markov.logs.log import NOT_A, NOT_B
+from support import sample
 
 GAMES = [("b", 40), ("a", 52), ("b", 40), ("draw", 7), ("a", 1200)]
 RECORDS = [{"winner": winner, "rounds": rounds} for winner, rounds in GAMES]
@@ -266,7 +267,7 @@ def test_it_says_how_it_read_the_file():
     )
 
 
-@settings(max_examples=300)
+@settings(max_examples=sample(300))
 @given(
     games=st.lists(st.tuples(st.sampled_from(["a", "b", "draw"]), st.integers(0, 5000)), min_size=1, max_size=12),
     separator=st.sampled_from([",", ";", "\t", "|", ", "]),
@@ -294,7 +295,7 @@ PIECES = ["winner", "rounds", "count", "a", "b", "won", "1", "0", "17", "-3", "1
 PIECES += [*',;\t |:="[]{}#', "\n", "\n", "\r", '"winner":', '"a"']
 
 
-@settings(max_examples=1500)
+@settings(max_examples=sample(1500))
 @given(st.binary(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_anything_else_is_read_or_refused(data):
     try:

@@ -18,6 +18,7 @@ from random_rounds import Writer, loaded
 from markov import End, InputError, LimitError, advise, simulate, solve
 from markov.model.model import adapt
 from markov.model.rounds.follow import Rounds
+from support import sample
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +36,7 @@ def possible(odds):
     return {outcome: chance for outcome, chance in odds.items() if chance}
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(sample(30)))
 def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_path, seed):
     text, (odds, score) = Writer(seed).source()
     (path := tmp_path / "round.py").write_text(text)

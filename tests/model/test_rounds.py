@@ -14,7 +14,7 @@ from itertools import permutations, product
 import pytest
 
 from markov import Chance, Choice, End, InputError, LimitError, advise, simulate, solve, table
-from support import Listed
+from support import Listed, sample
 
 DICE = [2, 3, [1, 1, 4], {0: 2, 5: 1}, {1: Fraction(1, 4), 2: Fraction(3, 4), 3: 0}]
 LISTED = [[1, 2], [1, 2, 3], [1, 1, 4], [0, 0, 5], [1, 2, 2, 2]]  # the same dice, a face at a time
@@ -98,7 +98,7 @@ def one_order_at_a_time(seed, choices_take_time=False):
     return Listed(steps | {End(outcome): End(outcome) for outcome in ("a", "b", "draw")})
 
 
-@pytest.mark.parametrize("seeds", range(0, 120, 20))
+@pytest.mark.parametrize("seeds", range(0, sample(160), 20))
 def test_a_round_equals_brute_force(seeds):
     for seed in range(seeds, seeds + 20):
         ours, plain = solve(RandomRound(seed)), solve(one_order_at_a_time(seed))
@@ -204,7 +204,7 @@ def hidden_luck(dice, library=__import__):
     [
         (lambda dice: End(random.gauss(0, 1) > 0), "luck from `gauss`"),
         (lambda dice: End(int(dice.random() * 6)), "only be compared"),
-        (lambda dice: End(next(NUMBERS) % 3), "The same state"),
+        (lambda dice: End(next(NUMBERS) % 3), "changes `NUMBERS`"),
         (hidden_luck, "The same state"),
         (lambda dice: None, "returned None"),
         (lambda dice: Chance({0: 1}), "for `step`"),

@@ -28,6 +28,7 @@ from .scripts import Answers
 AS_DICE = ("randint", "randrange", "choice", "choices", "sample", "shuffle", "random", "uniform")
 _OTHER = ("gauss", "normalvariate", "expovariate", "triangular", "betavariate", "binomialvariate", "randbytes")
 _OFTEN = 1009  # calls, after which NumPy's generators are looked at
+_TWISTER_BYTES = 4 * (624 + 1)  # its words, and its place among them
 _MOST_BITS, _SLEEP = 20, time.sleep
 _BEFORE_THE_FIRST_ROUND = (
     "The game takes luck from `random` or NumPy before its first round, where it cannot be followed. Do that in "
@@ -222,4 +223,15 @@ def _numpys_luck(home: dict[str, Any]) -> dict[int, bytes]:
         numpy.mtrand._rand,
         *(each for each in home.values() if isinstance(each, numpy.Generator | numpy.RandomState)),
     )
-    return {id(each): pickle.dumps(each) for each in generators}
+    return {id(each): luck_state(each) for each in generators}
+
+
+def luck_state(generator: Any) -> bytes:
+    """Bytes that change when one of NumPy's generators is used."""
+    bits = getattr(generator, "_bit_generator", None)
+    if type(bits).__name__ != "MT19937":
+        return pickle.dumps(generator)
+    from ctypes import string_at
+
+    # This is the kind behind `numpy.random.rand`. It is read after every block, and pickling is 100 times slower.
+    return string_at(bits.ctypes.state_address, _TWISTER_BYTES)  # type: ignore[union-attr]

@@ -6,12 +6,12 @@ changes becomes part of the `world`, a variable of the round that is put back be
 
 import ast
 import gc
-import pickle
 import re
 import sys
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from dis import opmap
 from functools import partial
 from operator import is_, length_hint
 from random import Random
@@ -20,11 +20,13 @@ from typing import Any
 
 from ..faults import is_users
 from .dice import Dice
-from .luck import dice_method
+from .luck import dice_method, luck_state
+from .source import codes_in
 from .values import ATOMS, UNBOUND, contents
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
 _CONTAINERS = ("builtins", "collections", "functools", "queue", "types")  # modules whose objects hold the user's own
+_IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
 _WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
 
@@ -199,8 +201,9 @@ class Outside:
             self.functions.append(function)
             self.homes[id(function.__globals__)] = function.__globals__
             self.names |= (names := names_in(function.__code__))
-            imported = (module for each, module in list(sys.modules.items()) if each.rpartition(".")[2] in names)
-            yield from ((name, module) for module in imported)
+            if any(_IMPORT in each.co_code[::2] for each in codes_in(function.__code__)):
+                last = {each.rpartition(".")[2] for each in names}
+                yield from ((name, each) for key, each in list(sys.modules.items()) if key.rpartition(".")[2] in last)
             code = function.__code__
             yield from zip(
                 code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False
@@ -284,7 +287,7 @@ class Outside:
 
     def _watch_luck(self, name: str, generator: Any) -> None:
         with suppress(Exception):
-            self.watches.append(Watch(name, generator, lambda: [pickle.dumps(generator)], None))
+            self.watches.append(Watch(name, generator, lambda: [luck_state(generator)], None))
             self._sealed.append(self.watches[-1])
 
     def holders(self, values: Iterable[Any], wanted: Any) -> set[int]:

@@ -144,6 +144,7 @@ class SmallPig(Pig):
         return banked
 
 
+@pytest.mark.slow
 def test_pig_by_the_points_of_the_turn_is_as_good_as_any_threshold():
     card = strategy(SmallPig(12), by="points")
     holds = tuple(row.where["points"] for row in card.rows if row.move == "hold")

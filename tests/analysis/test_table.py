@@ -119,6 +119,7 @@ def test_need_says_where_its_search_stopped(monkeypatch):
 
 
 @pytest.mark.parametrize(("by", "name", "squad"), [("squad", "10 Q K", "10 Q K"), ("powers", "Q K", "Q K x")])
+@pytest.mark.slow
 def test_rank_equals_the_odds_with_unknown_cards(by, name, squad):
     rules = {"play": "greedy", "dice": "1d4"}
     rows = pd.DataFrame(rank(by, **rules)).set_index("name")

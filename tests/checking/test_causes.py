@@ -54,6 +54,7 @@ def test_a_run_of_games_that_comes_again_is_named_and_a_sorted_log_is_not(form):
 
 
 @pytest.mark.parametrize(("different", "games"), [(1, 200), (10, 205), (250, 1000)])
+@pytest.mark.slow
 def test_copies_in_a_trace_are_named_in_any_order(different, games):
     copies = list(islice(cycle(played(war, (6, 6), different)), games))
     Random(1).shuffle(copies)
@@ -117,6 +118,7 @@ class Skirmish:
 @pytest.mark.parametrize(
     ("bugs", "games", "cause"), [({"ties_to": 1}, 500, "level=a"), ({"die": range(1, 6)}, 15_000, "die-one-fewer")]
 )
+@pytest.mark.slow
 def test_a_users_own_settings_and_dice_are_causes(form, bugs, games, cause):
     assert {cause} in causes_of(check(Skirmish(), form(played(war, (3, 3), games, **bugs))))
 

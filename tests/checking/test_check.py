@@ -38,12 +38,14 @@ def one_die_each(rng, games, win=1 / 3, draw=1 / 3, stop=3 / 16):
 
 
 @pytest.mark.parametrize("games", [5, 200, 5_000_000])
+@pytest.mark.slow
 def test_the_false_alarm_rate_is_below_alpha(games, verdicts_only):
     rng = np.random.default_rng(games)
     reports = [check(BloodDice(1, 1), one_die_each(rng, games), alpha=0.1) for _ in range(200)]
     assert sum(report.verdict == "inconsistent" for report in reports) <= 20
 
 
+@pytest.mark.slow
 def test_the_false_alarm_rate_with_rare_draws_long_tails_and_many_matchups(verdicts_only):
     pools = {sides: played(BloodDice(*sides), 3_000) for sides in [(6, 6), (5, 2), (1, 2)]}
     for width in 1, 3:

@@ -44,6 +44,7 @@ def logged(game, games, **keywords):
     ],
     ids=repr,
 )
+@pytest.mark.slow
 def test_every_setting_fits_the_exact_answers(game):
     played, log = logged(game, 4_000)
     assert assert_matches(game, read_log(io.BytesIO(log.encode())), detect="6%").counts == played.counts

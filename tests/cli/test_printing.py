@@ -58,6 +58,7 @@ def ask(folder, chatter, command):
         "table duel.py --vary faces=2,3 --jobs 2",
     ],
 )
+@pytest.mark.slow
 def test_what_a_game_prints_stays_out_of_the_answer(tmp_path, command):
     loud, quiet = ask(tmp_path / "loud", LOUD, command), ask(tmp_path / "quiet", QUIET, command)
     assert loud.stdout == quiet.stdout != ""

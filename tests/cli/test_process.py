@@ -64,6 +64,7 @@ def test_a_narrow_terminal_that_is_not_utf_8():
 @pytest.mark.parametrize(
     "command", ["table blood 1..55 1..55", "table blood 1..45 1..45 --vary sixth=rune,blank --jobs 2"]
 )
+@pytest.mark.slow
 def test_long_work_shows_progress_and_ctrl_c_leaves_the_output_as_it_was(command, tmp_path):
     (tmp_path / "t.csv").write_text("precious")
     terminal = Terminal(f"{command} --output {shlex.quote(str(tmp_path / 't.csv'))}")

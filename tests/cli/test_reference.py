@@ -7,7 +7,7 @@ import pytest
 from support import DATA
 
 CASES = [
-    pytest.param(file.parent, case, id=" ".join(case["args"]))
+    pytest.param(file.parent, case, id=" ".join(case["args"]), marks=[pytest.mark.slow] * ("rank" in case["args"]))
     for file in sorted(DATA.rglob("*.json"))
     if file.name in ("answers.json", "house-rules.json", "cases.json")
     for case in json.loads(file.read_text())

@@ -124,6 +124,7 @@ def test_odds_and_length_give_minutes(markov):
     assert re.search(r"by minute +0.50 .* 1.50\n", markov("length", "war", 1, 1, "--pace", 30).out)
 
 
+@pytest.mark.slow
 def test_a_ranking_takes_a_title_and_names(markov):
     ranking = "rank", "--by", "card", "--rule", "play=simple", "--rule", "dice=1d2", "--vary", "ace=on,off"
     text = markov(*ranking, "--variant-names", "Aces,Plain", "--title", "Cards", "--format", "markdown").out

@@ -19,6 +19,7 @@ class Growing:
 """
 
 
+@pytest.mark.slow
 def test_simulate_is_recommended_only_where_it_is_admitted(markov, tmp_path):
     assert "simulate" not in markov("odds", "war", 10**7, 10**7).err
     games = re.search(r"`simulate` and --games (\d+)", markov("odds", "blood", 120, 120).err)[1]
@@ -42,6 +43,7 @@ def test_a_refusal_names_the_setting(markov, monkeypatch, limit):
     assert (ran.status, ran.err.count("`limit`")) == (3, 1)
 
 
+@pytest.mark.slow
 def test_a_score_too_large_for_an_estimate(markov, tmp_path):
     (tmp_path / "large.py").write_text(GROWING.format(first="dice.score(10**400) or 0").replace("End(total)", "End(0)"))
     ran = markov("simulate", tmp_path / "large.py", "--games", 5)

@@ -68,6 +68,7 @@ def chances(text):
     ],
 )
 @pytest.mark.parametrize("start", [MARKOV, without_fork()], ids=["fork", "spawn"])
+@pytest.mark.slow
 def test_a_signal_leaves_the_old_file_and_no_draft_or_process(game, tmp_path, name, send, jobs, status, start):
     game("os.write(2, b'busy'); sum(itertools.count())")  # a call into C, which hears no signal
     (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
@@ -133,6 +134,7 @@ SWALLOWING = "exec('while True:\\n try: [].pop()\\n except: pass')"
 @pytest.mark.parametrize(
     ("jobs", "line"), [("1", "while True: pass"), ("1", SWALLOWING), ("2", "sum(itertools.count())")]
 )
+@pytest.mark.slow
 def test_a_call_that_never_ends_is_stopped_at_its_line(game, tmp_path, jobs, line):
     (tmp_path / ("alone" if jobs == "1" else "shared")).touch()
     game(line)
@@ -140,6 +142,7 @@ def test_a_call_that_never_ends_is_stopped_at_its_line(game, tmp_path, jobs, lin
     assert (ran.returncode, "mine.py, line 6: One call" in ran.stderr, ran.stderr.count("\n")) == (2, True, 1)
 
 
+@pytest.mark.slow
 def test_no_limit_lets_a_call_take_its_time(game, tmp_path):
     (tmp_path / "alone").touch()
     game("while time.process_time() < 2: pass")
@@ -153,6 +156,7 @@ def test_no_limit_lets_a_call_take_its_time(game, tmp_path):
         ("MAX_MEMORY = 0", "kept = b'x' * 2**29; sum(itertools.count())", "memory"),
     ],
 )
+@pytest.mark.slow
 def test_time_and_memory_are_limited_within_a_call_into_c(game, tmp_path, limit, line, words):
     (tmp_path / "alone").touch()
     game(line)

@@ -62,6 +62,7 @@ def test_answers_are_plain_fractions_and_leave_the_interpreter_as_it_was():
     assert (sys.get_int_max_str_digits(), sys.getrecursionlimit()) == limits
 
 
+@pytest.mark.slow
 def test_two_hundred_thousand_states_in_a_line():
     result = solve(Rule(0, lambda n: End("a") if n == 200_000 else Chance({n: 1, n + 1: 2})))
     assert (result.odds["a"], result.mean) == (1, 300_000)

@@ -30,6 +30,7 @@ def test_there_are_always_52_cards(players, settings):
             assert Counter(cards) == Counter(PACK)
 
 
+@pytest.mark.slow
 def test_the_first_battle_fits_the_exact_odds():
     settings = {"play_a": "greedy", "play_b": "simple", "dice": "1d6"}
     results = [game.battle() for game in games(2, 6_000, **settings)]

@@ -53,6 +53,7 @@ def book(a, b, play="optimal", **settings):
 
 @pytest.mark.parametrize("game", [book, DestinyBattle])
 @pytest.mark.parametrize(("a", "b", "settings", "win", "mean"), HOUSE_RULES)
+@pytest.mark.slow
 def test_house_rules_give_the_reference_values(game, a, b, settings, win, mean):
     result = solve(game(a, b, **settings))
     assert (result.odds["a"], result.odds["draw"], result.mean) == (Fraction(win), 0, Fraction(mean))

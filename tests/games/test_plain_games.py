@@ -21,6 +21,7 @@ def test_a_plain_game_gives_its_reference_values(markov, game):
         assert answer[group][key]["exact"] == value
 
 
+@pytest.mark.slow
 def test_a_total_that_grows_without_end_is_named(markov):
     run = markov("odds", DATA / "games" / "acing.py")
     assert run.status == 2

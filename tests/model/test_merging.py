@@ -277,6 +277,7 @@ class CountsItsRounds:
         return (lives - (dice.roll(6) == 1), played) if lives else End("b")
 
 
+@pytest.mark.slow
 def test_what_grows_without_end_is_named_with_its_line():
     for game, name, function, line in (
         (once(explodes), "total", explodes, 4),
@@ -320,6 +321,7 @@ def test_a_list_whose_order_is_never_looked_at_is_kept_sorted():
     assert chances(appends_its_rolls) == expected
 
 
+@pytest.mark.slow
 def test_a_cap_that_is_a_power_is_no_endless_growth():
     def gains_a_level(dice):
         level, points = 23, 0
@@ -336,6 +338,7 @@ def some_dice(dice, count):
     return [dice.roll(3) for _ in range(count)]
 
 
+@pytest.mark.slow
 def test_a_helper_keeps_its_rolls_sorted_only_for_a_caller_that_ignores_their_order():
     def counts(dice):
         rolls = some_dice(dice, 30)

@@ -325,6 +325,7 @@ def battle(kept="", front=max, sides=6):
     ("bug", "cause"),
     [({}, None), ({"kept": "K"}, "king-reused"), ({"front": min}, "troop=lowest"), ({"sides": 7}, "die-one-more")],
 )
+@pytest.mark.slow
 def test_a_bug_in_a_battle_of_destiny_is_named(bug, cause):
     report = check(DestinyBattle("9 4 K", "8 Q A", play="simple"), partial(battle, **bug), exactly=True)
     assert report.verdict == ("inconsistent" if cause else "consistent")
@@ -364,6 +365,7 @@ class Counting:
         return heads + coin, turns + 1, log
 
 
+@pytest.mark.slow
 def test_a_count_in_the_state_of_a_round_game_is_forgotten():
     solution = solve(Counting())
     assert (solution.odds["a"], solution.mean) == (Fraction(5, 9), 4)

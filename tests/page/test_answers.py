@@ -59,6 +59,7 @@ def test_a_score_and_the_games_of_a_file(markov, tmp_path):
     assert ask(files, game=names[1], rule_hand="1")["score"]["mean"]["exact"] == "3"  # (1 + 2 + 0 + 4 + 5 + 6) / 6
 
 
+@pytest.mark.slow
 def test_bounds_are_marked(monkeypatch):
     monkeypatch.setattr("markov.limits.PATIENCE", -1)
     chance = ask(game="war", a="300", b="100")["odds"][0]["chance"]

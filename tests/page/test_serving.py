@@ -66,6 +66,7 @@ def test_what_is_no_question_is_refused(port, body):
     assert status(port, body=body) == 400
 
 
+@pytest.mark.slow
 def test_questions_are_bounded_in_number_and_end_with_their_connections(port):
     slow, deadline = [], time.monotonic() + 60
     while status(port, body="{}") != 429:
@@ -124,6 +125,7 @@ def test_the_single_file_holds_the_games_and_no_path(markov, tmp_path):
         ("sides = six", "the game fails"),
     ],
 )
+@pytest.mark.slow
 def test_the_single_file_holds_what_the_game_loads_or_is_refused(markov, tmp_path, sides, words):
     (tmp_path / "parts").mkdir()
     for name, text in ("parts/die.py", "sides = 6"), ("sides.txt", "6"), ("rare.py", ""):

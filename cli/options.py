@@ -124,11 +124,6 @@ def large_count(value: object) -> int:
 
 TABLE_FORMATS = ("text", "json", "csv", "markdown")
 
-# Accepted, so that scripts can pass them to any task, but of no effect.
-UNUSED: dict[str, Any] = {
-    "digits": Annotated[int, typer.Option(hidden=True)],
-    "exact": Annotated[bool, typer.Option("--exact", hidden=True)],
-}
 Games = Annotated[int, option("N", "How many games to play.", parser=large_count)]
 
 

@@ -40,7 +40,9 @@ from .supervisor import beat
 _Resource = TypeVar("_Resource")
 _EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown"}
 _OUTPUT: Any = {"rich_help_panel": "Output"}
-_GAME = Argument(metavar="GAME", help=f"{listed([*NAMES, 'a file.py'])}.", autocompletion=complete_game)
+_GAME = Argument(
+    metavar="GAME", help=f"{listed([*NAMES, 'your own file.py or file.py:name'])}.", autocompletion=complete_game
+)
 _SIDE_A = argument("[A]", 'Side A, such as 6, 6d6+d12 or "10 Q K". Give both sides or neither.')
 _BOUNDS = flag("--bounds", "Proven bounds in place of fractions: far quicker for large games.")
 

@@ -40,10 +40,6 @@ class LongFractionsError(LimitError):
         return str(past_limit(self.reason, f"{self.way_on}, {OR_BOUNDS}"))
 
 
-class TooManyStepsError(LimitError):
-    """One part of the work has had its share."""
-
-
 class MaybeIrrationalError(LongFractionsError):
     """No limit stands in the way: there may be no fraction to find."""
 
@@ -218,7 +214,7 @@ def tick() -> None:
     run = _RUN.get()
     run.steps_left -= 1
     if run.steps_left < 0:
-        raise TooManyStepsError(out_of_time())
+        raise LimitError("This part of the work has had all its steps.")
     if perf_counter() >= run.next_look:
         run.look()
 

@@ -26,9 +26,9 @@ _SHARED = ("players", "games", "seed", "squad", "cards")
 def run(
     question: Question,
     game: OnlyDestiny = None,
-    players: Annotated[int, option("N", "How many play. --cards may name more than 2.")] = 2,
+    players: Annotated[int, option("N", "The number of players, unless --cards gives it.")] = 2,
     games: Games = 1_000,
-    battles: Annotated[int, option("N", "When time runs out, and most cards wins.")] = 10_000,
+    battles: Annotated[int, option("N", "Stop after N battles; the most cards then win.")] = 10_000,
     squad: Annotated[int, option("N", "The cards in a squad.")] = SQUAD,
     cards: Annotated[str | None, option("N1,N2", "The cards that each player starts with, 52 in all.")] = None,
 ) -> Answer:

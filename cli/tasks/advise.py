@@ -35,9 +35,12 @@ def run(
     question: Question,
     side: Annotated[str, option("NAME", "Whom to advise.", "ab")] = "a",
     passed: Annotated[bool, flag("--passed", "The other side has just passed on its Jacks.")] = False,
-    scores: Annotated[str | None, option("X:Y", "A's and B's troop plus dice, in the middle of a round.")] = None,
+    scores: Annotated[str | None, option("X:Y", "Dice of Destiny: A's and B's scores, each troop plus dice.")] = None,
     state: Annotated[str | None, option("LITERAL", "In a game of your own, the state, as Python writes it.")] = None,
-    where: Annotated[list[str] | None, option("NAME=LITERAL", "Only the decisions with this value. Repeat it.")] = None,
+    where: Annotated[
+        list[str] | None,
+        option("NAME=LITERAL", "Only the decisions at which a variable has this value; may be repeated."),
+    ] = None,
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
     moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _literal(state, "--state")}

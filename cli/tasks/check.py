@@ -14,7 +14,7 @@ from markov.model.loading import names_a_file
 from markov.model.model import Model, make
 from markov.model.settings import spelling
 
-from ..options import UNUSED, find_game_type, large_count, pairs, read_labels
+from ..options import find_game_type, large_count, pairs, read_labels
 from ..output.answer import Answer, about, title_of
 from ..output.printer import Printer
 from ..output.screen import BOLD, FAINT
@@ -46,18 +46,24 @@ def _label(means: str) -> Any:
     return typer.Option(metavar="TEXT", help=f"How the log writes {means}.", rich_help_panel=_READING)
 
 
-@takes("game * rule form digits exact no_limit", **UNUSED)
+@takes("game * rule form no_limit")
 def run(
     question: Question,
     arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[A B] [FILE]", help="The sides, and a log, - or a simulator's file.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[A B] [FILE]", help="The sides; then a log or a simulator's file. - is standard input."
+        ),
     ] = None,
     counts: Annotated[str | None, typer.Option(metavar="a=N,b=N", help="Totals, in place of a log.")] = None,
     command: Annotated[
-        str | None, typer.Option("--run", metavar="COMMAND", help="Run the simulator, for {games} games. It is strict.")
+        str | None,
+        typer.Option(
+            "--run", metavar="COMMAND", help="Run this, with a number of games for {games}. It implies --strict."
+        ),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Pass no log with other sides, unfinished games or untested figures.")
+        bool, typer.Option("--strict", help="Fail a log with other sides, unfinished games or untested figures.")
     ] = False,
     alpha: Annotated[str, typer.Option(metavar="P", help="How often a right simulator may be failed.")] = "0.001",
     detect: Annotated[
@@ -66,7 +72,10 @@ def run(
     max_rounds: Annotated[int | None, typer.Option(metavar="R", help="The simulator gave up after R rounds.")] = None,
     ignore_rounds: Annotated[bool, typer.Option("--ignore-rounds", help="Judge the results, not the lengths.")] = False,
     games: Annotated[
-        int | None, typer.Option(metavar="N", parser=large_count, help="How many games each row of rates is of.")
+        int | None,
+        typer.Option(
+            metavar="N", parser=large_count, help="The number of games to run, or behind a log's percentages."
+        ),
     ] = None,
     winner_column: Annotated[str | None, _column("the results")] = None,
     rounds_column: Annotated[str | None, _column("the lengths")] = None,
@@ -84,12 +93,11 @@ def run(
     """
     from markov.checking.check import check_a_simulator, judged
     from markov.checking.coverage import games_needed
-    from markov.checking.evidence import USUAL_ERROR, Terms, is_a_split_deck
+    from markov.checking.evidence import USUAL_ERROR, Terms, require_a_part
 
     game_type = question.game_type
     sides, file = _sides_and_file(arguments or [], counts, command)
-    if game_type.only_parts and sides and is_a_split_deck(sides):
-        raise InputError(game_type.only_parts)
+    require_a_part(game_type, sides)
     played = question.matchup(*(sides or game_type.example_sides))
     terms = Terms.read(alpha, detect, max_rounds, strict or command is not None)  # before a long log is read
     if file is not None and names_a_file(file):

@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 import markov
 
-from ..options import UNUSED, flag
+from ..options import flag
 from ..output.answer import Answer, about
 from ..output.printer import Printer, outcome_name
 from ..output.screen import BOLD
@@ -11,11 +11,12 @@ from ..question import Question, takes
 EXAMPLES = ("formula blood 1 1", "formula war 3 5 --latex", "formula war a b")
 
 
-@takes("game a b * rule form digits exact no_limit", **UNUSED)
+@takes("game a b * rule form no_limit")
 def run(question: Question, latex: Annotated[bool, flag("--latex", "Write the formulas in LaTeX.")] = False) -> Answer:
     """The odds and the mean length as formulas.
 
-    With the letters a and b as the sides, Dice War's formulas hold for any numbers of dice.
+    They exist for Blood Dice, and for Dice War with one kind of die. With the letters a and b as the sides,
+    Dice War's formulas hold for any numbers of dice.
     """
     game_type = question.game_type
     if [(side or "").lower() for side in (question.a, question.b)] == ["a", "b"] and game_type.counts_dice:

@@ -15,7 +15,7 @@ EXAMPLES = ("length war 6 6 --at 7", "length blood --plot length.png")
 @takes("game a b * pace plot title rule labels form digits exact bounds no_limit")
 def run(
     question: Question,
-    at: Annotated[int | None, option("R", "The chances in, within and past R rounds.")] = None,
+    at: Annotated[int | None, option("R", "The chances to end in round R, by then, and later.")] = None,
 ) -> Answer:
     """How long a game takes: the spread, and the percentiles."""
     result = markov.length(question.played, at, bounds=question.bounded)
@@ -57,7 +57,7 @@ def _figures(out: Printer, result: "markov.Length") -> None:
     out.figures(rows)
     if any(rounds is not None for rounds in result.percentiles.values()):
         out.lines()
-        missing = "?" if any("percentiles" in note for note in result.notes) else "never"
+        missing = "?" if result.is_cut_short else "never"
         reached = (missing if rounds is None else f"{rounds:,}" for rounds in result.percentiles.values())
         rows = [["Over", *(f"{percent}%" for percent in result.percentiles)], ["by round", *reached]]
         if out.pace:

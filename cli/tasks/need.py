@@ -18,7 +18,7 @@ def run(
     b: Annotated[str, argument("B", "The side to beat.")],
     chance: Annotated[str, option("P", "The chance to reach: 80%, 0.8 or 4/5.")] = "50%",
 ) -> Answer:
-    """The fewest ordinary dice that give A a chance."""
+    """The fewest ordinary dice with which A reaches a chance to win."""
     question.b = b  # so that a simulator takes sides
     game_type = question.game_type
     if "/" in b or ".." in b:

@@ -26,9 +26,11 @@ def run(
         list[str] | None, argument("[FILE.py]...", "Games of your own, to offer beside the three.")
     ] = None,
     port: Annotated[int | None, option("N", f"By default {_PORT}, or any that is free.", min=0, max=65535)] = None,
-    host: Annotated[str | None, option("ADDRESS", "Where to listen; 0.0.0.0 lets a phone on your network in.")] = None,
+    host: Annotated[str | None, option("ADDRESS", "Where to listen; 0.0.0.0 lets in anyone on your network.")] = None,
     no_open: Annotated[bool, flag("--no-open", "Do not open a browser.")] = False,
-    output: Annotated[str | None, option("FILE.html", "Write the page as one file, which needs no Python.")] = None,
+    output: Annotated[
+        str | None, option("FILE.html", "Write the page as one file, which loads Python from the internet.")
+    ] = None,
     runtime: Annotated[str | None, option("URL", "The folder from which that file loads Pyodide.")] = None,
 ) -> Answer:
     """A page in your browser: tap the cards, and move the sliders."""

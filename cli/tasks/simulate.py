@@ -23,7 +23,7 @@ def run(
     trace: Annotated[str | None, option("FILE", "Write every round to this file, as CSV.")] = None,
     play: Annotated[str, option("HOW", "Play your own game's moves: best or random.", ("best", "random"))] = "best",
 ) -> Answer:
-    """Play real games, and set the estimates beside the exact odds."""
+    """Play games with random dice, and set the estimates beside the exact odds."""
     played = question.played
     if "-" in (log, trace):
         raise InputError("--log and --trace take the name of a file, since the answer goes to standard output.")

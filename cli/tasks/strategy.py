@@ -29,9 +29,9 @@ _MOST_DECISIONS, _MOST_LINES, _MOST_MOVES = 25, 100, 4  # that are shown: withou
 def run(
     question: Question,
     side: Annotated[str | None, option("NAME", "Whose card; A's by default.", "ab")] = None,
-    by: Annotated[str | None, option("NAME,NAME", "One move for all the decisions that agree in these.")] = None,
+    by: Annotated[str | None, option("NAME,NAME", "Make a short card, which looks only at these variables.")] = None,
 ) -> Answer:
-    """A card to play by, and what it costs against best play."""
+    """A strategy card: a table of what to play, and how well it does."""
     question.open_output(question.form)
     # CSV has no values, and so need not wait for their fractions.
     bounds = question.bounded or ("auto" if question.form != "json" and not question.exact else False)

@@ -18,7 +18,7 @@ def run(
     question: Question,
     after: Annotated[int | None, option("R", "Where the game stands after R rounds.")] = None,
 ) -> Answer:
-    """What the winner has left, or where the game stands."""
+    """What each side has left at the end, or after some rounds."""
     played, unit = question.played, question.played.game_type.unit
     heading = title_of(played) + ("" if after is None else f", after {counted(after, 'round')}")
     result = markov.survivors(played, after, bounds=question.bounded)

@@ -33,7 +33,7 @@ _WIDE = 25  # columns of a grid
 _OTHER_FORMATS = "Use --format csv, markdown or json, --output FILE, or --plot FILE."
 _WORTH_SHARING = 0.01  # as a size; starting the processes and sending back the results is not free
 _MOST_JOBS = 64
-_SidesA = Annotated[str | None, argument("[A]", 'Sides joined by /, a range such as 1..6, "7 * *" or all.')]
+_SidesA = Annotated[str | None, argument("[A]", 'A range such as 1..6, a list such as 2/4/8, "7 * *", or all.')]
 _SidesB = Annotated[str | None, argument("[B]", "Likewise, or `same` for equal sides only.")]
 
 
@@ -50,8 +50,8 @@ def run(
         str | None,
         option(
             "COLUMNS",
-            f"Any of {', '.join(COLUMNS)}, over_by_R for R rounds, or a game's own outcomes; `all` is the "
-            "outcomes and the mean. By default, win_a.",
+            f"Any of {', '.join(COLUMNS)}, over_by_R, score_at_least_X, or a game's own outcomes; `all` is the "
+            "outcomes, the mean and any score. By default, win_a.",
             [*COLUMNS, "over_by_", "all"],
         ),
     ] = None,

@@ -34,6 +34,7 @@ class Length:
     at: AtRound | None
     notes: tuple[str, ...]
     goal: str | None  # of best play, where anyone has a choice
+    is_cut_short: bool  # whether the percentiles that are None were past a limit, and not beyond every game's end
     _still_going: list[float] = field(repr=False, compare=False)  # after each round, to just past the last percentile
 
     def record(self) -> dict[str, Any]:
@@ -73,7 +74,9 @@ def length_of(solver: Solver, at: int | None = None) -> Length:
     mean, variance, shortest, endless = solution.mean, solution.variance, solution.shortest, solution.odds[ENDLESS]
     percentiles, refusals, going = _percentiles(solver, solution)
     goal, notes = solution.goal, (*solution.notes, *refusals)
-    return Length(mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, goal, going)
+    return Length(
+        mean, variance, shortest, percentiles, mean_given, endless, at_round, notes, goal, bool(refusals), going
+    )
 
 
 def _percentiles(solver: Solver, solution: Solution) -> tuple[dict[int, int | None], tuple[str, ...], list[float]]:

@@ -12,7 +12,7 @@ import numpy as np
 from ..engine.bounded.curves import Floats
 from ..errors import InputError, MarkovError, whole_number
 from ..logs.log import Log, Settings, Sides
-from ..model.game_type import Matchup
+from ..model.game_type import GameType, Matchup
 from ..model.model import Model
 from ..model.notation import chance
 from ..model.settings import Rules
@@ -43,14 +43,14 @@ class Terms(NamedTuple):
         error = None if detect is None else float(chance(detect, "the error to detect"))
         if error is not None and not 1e-30 <= error < 1:
             raise InputError("The error to detect must be below 100% and at least 1e-30. Try 1%.")
-        most = None if max_rounds is None else whole_number(max_rounds, "The most rounds", 1)
+        most = None if max_rounds is None else whole_number(max_rounds, "--max-rounds (max_rounds in Python)", 1)
         return cls(risk, error, most, is_strict)
 
 
-def require_a_part(model: Model, sides: Sequence[str] | None) -> None:
+def require_a_part(game_type: GameType, sides: Sequence[str] | None) -> None:
     """Refuse sides that are the two halves of a deck, in a game of which only the battles can be checked."""
-    if sides and model.game_type.only_parts and is_a_split_deck(sides):
-        raise InputError(model.game_type.only_parts)
+    if sides and game_type.only_parts and is_a_split_deck(sides):
+        raise InputError(game_type.only_parts)
 
 
 def is_a_split_deck(sides: Sequence[str]) -> bool:
@@ -165,7 +165,7 @@ class Evidence(ABC):
             return self.model.sides
         if not (self.model.game_type.has_sides and self.model.can_vary):
             raise InputError("The results give sides, but this game has none. Check one matchup at a time.")
-        require_a_part(self.model, sides)
+        require_a_part(self.model.game_type, sides)
         with self.reading(place, "If other columns hold the sides, name them with --a-column and --b-column."):
             return self.model.game_type.read_side(sides[0], 0), self.model.game_type.read_side(sides[1], 1)
 

@@ -17,7 +17,7 @@ from ..model.steps import RESULTS
 from ..ratios import Exact, fraction, written
 from .causes import causes
 from .equivalence import GOES_ON, Difference, Watched, difference_in_lengths, differences_by_position, start_alike
-from .report import Discrepancy, Explanation, Report, heading
+from .report import Discrepancy, Explanation, Report, heading, one_result
 from .search import search
 from .theory import RULES, Cause, Setup, solvers
 
@@ -26,7 +26,6 @@ _BY_PASSES = (
     "The simulator returns no length, so a round is one pass of its outermost loop that uses luck. If it does not "
     "count so, return a counter, or pass --ignore-rounds."
 )
-_ENDS: Mapping[Any, str] = {"a": "a win for A", "b": "a win for B", "draw": "a draw"}
 _MOST_PLACES = 12
 _SHORT_FRACTION = 10**9
 
@@ -167,7 +166,7 @@ def _told(difference: Difference) -> str:
         for text, each in zip(_apart(pair[0], pair[1], True), pair, strict=True)
     )
     after = " v ".join(map(str, counts or ()))
-    what = after if outcome is GOES_ON else _ENDS.get(outcome, f"the end {outcome!r}") + f", at {after}," * bool(after)
+    what = after if outcome is GOES_ON else one_result(outcome) + f", at {after}," * bool(after)
     if before is None:
         when = f"Within {counted(rounds, 'round')}" if rounds else "Before any round"
     else:

@@ -165,6 +165,10 @@ class Report:
         return "\n".join([self.headline(), *compared, *failed, *self.findings(), *self.notes])
 
 
+def one_result(outcome: Hashable) -> str:
+    return _RESULTS[outcome][0] if outcome in _RESULTS else f"the end {outcome!r}"
+
+
 def heading(outcome: Hashable) -> str:
     return _HEADINGS.get(outcome) or one_line(str(outcome))
 

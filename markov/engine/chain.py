@@ -23,7 +23,7 @@ from ..model.faults import heeding_ctrl_c
 from ..model.inner import Inner, StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
-from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, not_a_step, require_hashable
+from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, next_states, not_a_step, require_hashable
 from ..ratios import Ratio
 
 Row: TypeAlias = dict[int, int]  # the number of each next state, to its weight
@@ -58,7 +58,7 @@ class Aim(Enum):
     OWN = "{side} plays for its best chance to win."
     QUICKEST = "{side} plays for the quickest finish, since no choice changes the odds."
     EACH = "Each side plays for its own chance to win. This is a proven equilibrium, and there may be others."
-    LEAD = "Each side plays to raise its chance to win less the other's."
+    LEAD = "Each side plays to raise its chance to win minus the other's."
 
 
 class Goal(NamedTuple):
@@ -235,7 +235,7 @@ def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: 
             game.blame(error, "start")
         chain = _explore(game, firsts, size, advance, numbering, (lambda *_: None) if game.is_users else None)
         if chain.choosers and not (any(chain.rounds) or rounds.plan.choices_take_time):
-            rounds.plan.change(choices_take_time=True)
+            rounds.plan.restart_with(choices_take_time=True)
 
         def step_of(state: Any) -> Step | None:
             return chain.step(numbering[state]) if state in numbering else None
@@ -298,7 +298,7 @@ def _explore(
             if when_long and isinstance(game, Model) and is_long:
                 when_long(chain.states[: here + 1], chain)
                 if not is_lifted():
-                    game.require_no_endless_growth(chain.states, lambda state: _targets(step_from(state)))
+                    game.require_no_endless_growth(chain.states, lambda state: next_states(step_from(state)))
                 when_long = None
     return chain
 
@@ -312,10 +312,6 @@ def _so_far(game: Any, states: list[Any]) -> str:
         return f"The game has {count} so far. About {line[1] / len(sample):.0%} of them are made at {line[0]}."
     busiest = game.rounds.busiest_line() if game.rounds else None
     return f"The game has {count} so far." + (f" Most of the work is at {busiest}." if busiest else "")
-
-
-def _targets(step: Step) -> Iterable[Any]:
-    return step.weights if isinstance(step, Chance) else step.moves.values() if isinstance(step, Choice) else ()
 
 
 def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int]:

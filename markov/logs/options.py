@@ -19,7 +19,7 @@ from .cells import cleaned, is_number, usual_result
 from .lexicon import BY_WHO_IS_OUT, TRUTHS
 
 
-class Vocabulary(NamedTuple):
+class GameWords(NamedTuple):
     """What a game adds to the lexicon."""
 
     outcomes: tuple[Hashable, ...]
@@ -37,22 +37,22 @@ class Vocabulary(NamedTuple):
         return False
 
 
-_KNOWN: WeakKeyDictionary[Model, Vocabulary] = WeakKeyDictionary()  # it is asked to read a log, and again to judge it
+_KNOWN: WeakKeyDictionary[Model, GameWords] = WeakKeyDictionary()  # it is asked to read a log, and again to judge it
 
 
-def vocabulary_of(game: Any) -> Vocabulary:
+def vocabulary_of(game: Any) -> GameWords:
     """The words that a log of a game may use. Without a game, they are those of all ours."""
     if game is None:
-        return Vocabulary(RESULTS, [each.rules_type for each in all_games()])
+        return GameWords(RESULTS, [each.rules_type for each in all_games()])
     model = adapt(game)
     if model.is_built_in:  # their outcomes are known without exploring
-        return Vocabulary(RESULTS, [type(model.settings)], only_parts=model.game_type.only_parts)
+        return GameWords(RESULTS, [type(model.settings)], only_parts=model.game_type.only_parts)
     if model not in _KNOWN:
         solver = solver_for(model, "auto")
         by_running_out = _is_lost_by_running_out(solver)
         possible = tuple(dict.fromkeys(solver.open_chain.ends.values())) if len(solver.results) > len(RESULTS) else ()
         rules = [type(model.settings)]
-        _KNOWN[model] = Vocabulary(tuple(solver.results), rules, solver.has_scores, by_running_out, possible)
+        _KNOWN[model] = GameWords(tuple(solver.results), rules, solver.has_scores, by_running_out, possible)
     return _KNOWN[model]
 
 
@@ -67,7 +67,7 @@ class Options:
 
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        vocabulary: GameWords,
         columns: Mapping[str, object],
         labels: Mapping[str, object],
         ignore_rounds: bool,

@@ -12,7 +12,7 @@ from .fields import LENGTH_FIGURES, field_of
 from .lexicon import TRUTHS
 from .log import Entry, Log, Seen
 from .meaning import log_of
-from .options import Options, Vocabulary
+from .options import GameWords, Options
 from .reader import read_file
 from .table import RecordTable
 
@@ -20,7 +20,7 @@ Results: TypeAlias = Iterable[Any] | Log | str | os.PathLike[str]
 
 
 def as_log(
-    results: Results, vocabulary: Vocabulary, ignore_rounds: bool, games: int | None, labels: Mapping[str, object] = {}
+    results: Results, vocabulary: GameWords, ignore_rounds: bool, games: int | None, labels: Mapping[str, object] = {}
 ) -> Log:
     """The `Log` of whatever `check` was given: a path, a log, a DataFrame, counts, or a list of results."""
     options = Options(vocabulary, {}, labels, ignore_rounds, games)

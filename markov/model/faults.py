@@ -111,7 +111,7 @@ def blame(
     if where is None:
         raise error
     if isinstance(error, NameError) and (line := _left_to_luck(error)):
-        fault = f"{where}: `{error.name}` is left to luck or input() as the file loads, at {line}"
+        fault = f"{where}: `{error.name}` is set by luck or input() as the file loads, at {line}"
         raise located(InputError(f"{fault}. Those would be the odds of one deal, so do that in the game.")) from None
     if state is not _NO_STATE:
         where += f", in state {quoted(as_text(state), 80)}"

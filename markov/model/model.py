@@ -97,7 +97,7 @@ class Model:
         return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
 
     def following(self, **choices: bool) -> "Model":
-        """The same game, with its rounds followed by these choices of a `Plan`: `is_whole`, or `remembers`."""
+        """The same game, with its rounds followed by these choices of a `Plan`: `is_unmerged`, or `remembers`."""
         other = Model(self.game, self.game_type, self._given)
         other._choices = self._choices | choices
         return other
@@ -234,7 +234,7 @@ class Model:
         try:
             name = self._given and variables and variables.piled_up(lambda: self.afresh().start())
             if name and name not in self.rounds.plan.vocabulary.only_written:
-                raise InputError(f"Each game that is made changes `{name}`, and so the next. Change a copy of it.")
+                raise InputError(f"The constructor or start() changes `{name}`, which later games see. Change a copy.")
             with self.rounds.following():
                 guard.check(starts, states, self.game_type.replays)
         except (Exception, SystemExit) as error:

@@ -156,9 +156,8 @@ class ChoiceInTurn(Choice):
     __slots__ = ()
 
 
-def choice_of(decision: tuple[Any, ...], moves: Mapping[Any, Any]) -> Choice:
-    """The step of a round's decision: its side, its moves, and whether it is said to be in turn."""
-    return (ChoiceInTurn if decision[2] else Choice)(decision[0], moves)
+def next_states(step: object) -> Iterable[Any]:
+    return step.weights if isinstance(step, Chance) else step.moves.values() if isinstance(step, Choice) else ()
 
 
 class Mixes(NamedTuple):

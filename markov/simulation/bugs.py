@@ -47,7 +47,7 @@ class _Buggy:
         right, self._holdings = settings.rulebook(*map(book.side, sides)), book.holdings
         self._book = book.cls(**{each.name: getattr(right, each.name) for each in fields(right)})
         # These books ask the dice in so few ways that merging gains nothing.
-        model = Model(self._book).following(is_whole=True, remembers=True)
+        model = Model(self._book).following(is_unmerged=True, remembers=True)
         self.start, self.step, self.describe = model.start, model.step, model.describe
 
     def holdings(self, state: Any) -> Any:

@@ -90,7 +90,7 @@ def simulate(
     """
     games, random = whole_number(games, "The number of games", 1), RandomSource(seed)
     if max_rounds is not None:
-        max_rounds = whole_number(max_rounds, "The most rounds", 1)
+        max_rounds = whole_number(max_rounds, "--max-rounds (max_rounds in Python)", 1)
     with limited(progress, no_limit), heeding_ctrl_c():
         simulator = simulator_for(model := adapt(game), random)
         if one_of(play, ("best", "random"), "way to play") == "random":

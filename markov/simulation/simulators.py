@@ -143,7 +143,9 @@ class _Moves:
 
     def _played(self, state: Any) -> Any:
         if state not in self._strategy:
-            raise InputError("Play has met a choice that the same dice did not lead to before. Keep the rules fixed.")
+            raise InputError(
+                "Play has met a choice that the same dice did not lead to before. Keep all memory in the state."
+            )
         return self._strategy[state]
 
 

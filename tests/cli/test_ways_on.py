@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from markov import LimitError, Solution
+
 GROWING = """
 from markov import End
 
@@ -79,3 +81,19 @@ def test_a_very_long_number_is_answered_or_refused(markov, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     (tmp_path / "long.py").write_text(GROWING.format(first="10**5000").replace("== 6", "== 7"))
     assert markov(*command.split()).status == status
+
+
+def test_two_deck_sizes_are_pointed_to_campaign(markov):
+    assert "campaign --cards 30,22" in markov("odds", "destiny", 30, 22).err
+
+
+def test_a_percentile_that_is_past_a_limit_is_not_called_never(markov, monkeypatch):
+    percentile = Solution.percentile
+
+    def only_the_first(self, percent):
+        if percent > 5:
+            raise LimitError("That is too much.")
+        return percentile(self, percent)
+
+    monkeypatch.setattr(Solution, "percentile", only_the_first)
+    assert re.search(r"by round +1( +\?){5}", markov("length", "war", 1, 1).out)

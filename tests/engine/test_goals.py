@@ -28,7 +28,7 @@ def with_a_reroll(dice):
 def test_neither_side_takes_a_draw_for_a_win(bounds):
     solution = solve(once(lambda dice: attack_or_settle(dice, *dice.choice(["ab", "ba"]))), bounds=bounds)
     assert [float(solution.odds[side]) for side in "ab"] == pytest.approx([1 / 2, 1 / 2])
-    assert "less the other's" in solution.goal
+    assert "minus the other's" in solution.goal
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ FAULTS = [
 
 
 def test_the_game_is_solved_with_no_doubt(monkeypatch):
-    monkeypatch.setattr(Rounds, "doubt", lambda self, fault: pytest.fail(fault))
+    monkeypatch.setattr(Rounds, "restart_or_refuse", lambda self, fault: pytest.fail(fault))
     assert solve(Game()).odds["a"] == RIGHT
 
 
@@ -113,4 +113,4 @@ def test_a_planted_fault_gives_a_wrong_fraction_only_without_the_guard(monkeypat
 def test_a_fault_that_happens_to_do_no_harm_is_found_too(monkeypatch):
     operands_are_worked_out_backwards(monkeypatch)
     solution = solve(game := adapt(Game()))
-    assert (solution.odds["a"], game.rounds.plan.is_whole) == (RIGHT, True)
+    assert (solution.odds["a"], game.rounds.plan.is_unmerged) == (RIGHT, True)

@@ -24,12 +24,12 @@ from support import sample
 @pytest.fixture(autouse=True)
 def with_no_second_chance(monkeypatch):
     """The guard would otherwise hide a fault, by merging less."""
-    monkeypatch.setattr(Rounds, "doubt", lambda self, fault: pytest.fail(fault))
+    monkeypatch.setattr(Rounds, "restart_or_refuse", lambda self, fault: pytest.fail(fault))
 
 
 def whole(game):
     """The game as the plain follower takes it, which tries every way."""
-    return adapt(game).following(is_whole=True)
+    return adapt(game).following(is_unmerged=True)
 
 
 def possible(odds):

@@ -18,7 +18,7 @@ from ...model.model import Model, adapt
 from ...model.settings import SIDES
 from ...model.steps import Playable
 from ...ratios import Exact, fraction
-from .choosing import CardSearch, Decision, Preference, Shares, decisions_of
+from .choosing import CardDecision, CardSearch, Preference, Shares, decisions_of
 from .situations import Where, situations
 
 
@@ -108,7 +108,7 @@ def _card(game: Model, side: Any, names: list[str] | None, bounds: Bounded) -> C
         return _card(game, side, names, bounds)
     decisions = decisions_of(chain, play, side)
     states = [chain.states[each.state] for each in decisions]
-    wheres, served = dict[str, Where](), defaultdict[str, list[Decision]](list)
+    wheres, served = dict[str, Where](), defaultdict[str, list[CardDecision]](list)
     found = situations(model, states, [each.best for each in decisions], names)
     for decision, where in zip(decisions, found, strict=True):
         wheres[key := repr(where)] = where

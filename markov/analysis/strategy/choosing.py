@@ -28,7 +28,7 @@ _MOST_TRIES, _MOST_STATES_TRIED = 60, 4_000_000
 _MOST_MIXES = 20  # that are tried for one row
 
 
-class Decision(NamedTuple):
+class CardDecision(NamedTuple):
     """One of the side's decisions."""
 
     state: int
@@ -46,17 +46,17 @@ class Figures(NamedTuple):
     visits: list[float]
 
 
-def decisions_of(chain: Chain, play: Mapping[int, int], side: Hashable) -> list[Decision]:
+def decisions_of(chain: Chain, play: Mapping[int, int], side: Hashable) -> list[CardDecision]:
     """The decisions at which the side has more than one move."""
     found = []
     for state in (state for state, chooser in chain.choosers.items() if chooser == side):
         moves = chain.moves(state)
         best = next(move for move, target in moves.items() if target == play[state])
-        found.append(Decision(state, {move: (target,) for move, target in moves.items()}, ((best, 1),)))
+        found.append(CardDecision(state, {move: (target,) for move, target in moves.items()}, ((best, 1),)))
     for state, (a, b, targets) in chain.secrets.items():
         mix, rows = (a, targets) if side == "a" else (b, list(zip(*targets, strict=True)))
         played = tuple((move, share) for move, share in mix.items() if share)
-        found.append(Decision(state, dict(zip(mix, rows, strict=True)), played))
+        found.append(CardDecision(state, dict(zip(mix, rows, strict=True)), played))
     return [decision for decision in found if len(decision.targets) > 1]
 
 
@@ -64,7 +64,7 @@ class CardSearch:
     """A card is a preference for each row, and a row is the decisions that it serves."""
 
     def __init__(
-        self, problem: Problem, chain: Chain, play: dict[int, int], side: Hashable, rows: list[list[Decision]]
+        self, problem: Problem, chain: Chain, play: dict[int, int], side: Hashable, rows: list[list[CardDecision]]
     ) -> None:
         self.problem, self.chain, self.play, self.side, self.rows = problem, chain, play, side, rows
         self.at_best = self._figures(chain.playing(play))
@@ -93,7 +93,7 @@ class CardSearch:
             choices = dict.fromkeys(frozenset(order[:count]) for order in (list(changes), seldom))
             yield [[changes[index] if index in some else old for index, old in enumerate(card)] for some in choices]
 
-    def _mixes(self, card: list[Preference]) -> list[tuple[Decision, Shares]]:
+    def _mixes(self, card: list[Preference]) -> list[tuple[CardDecision, Shares]]:
         return [(each, _played(each, wanted)) for row, wanted in zip(self.rows, card, strict=True) for each in row]
 
     def is_best_play(self, card: list[Preference]) -> bool:
@@ -151,7 +151,7 @@ class CardSearch:
                 found.append((-gain, index, new))
         return {index: new for _, index, new in sorted(found)}
 
-    def _preference(self, row: list[Decision], figures: Figures) -> Preference:
+    def _preference(self, row: list[CardDecision], figures: Figures) -> Preference:
         """The best mix for the row, then the best for those of its decisions that do not allow that, and so on."""
         found = []
         while row:
@@ -159,7 +159,7 @@ class CardSearch:
             row = [decision for decision in row if not decision.allows(found[-1])]
         return tuple(found)
 
-    def _least_loss(self, row: list[Decision], figures: Figures) -> Shares:
+    def _least_loss(self, row: list[CardDecision], figures: Figures) -> Shares:
         """Among equals, it is the one that is most often best play's own, and so leads where best play does."""
         if figures is self.at_best and all(decision.best == row[0].best for decision in row):
             return row[0].best
@@ -182,11 +182,11 @@ class CardSearch:
         return min(sums, key=rank)
 
 
-def _played(decision: Decision, preference: Preference) -> Shares:
+def _played(decision: CardDecision, preference: Preference) -> Shares:
     return preference[0] if len(preference) == 1 else next(filter(decision.allows, preference))
 
 
-def _worth(decision: Decision, mix: Shares, figures: Figures) -> float:
+def _worth(decision: CardDecision, mix: Shares, figures: Figures) -> float:
     """Against the best reply, at a secret choice."""
     if len(mix) == 1:
         return min(map(figures.worth.__getitem__, decision.targets[mix[0][0]]))

@@ -20,7 +20,7 @@ from ...logs.log import UNSTATED, Entry
 from ...model.steps import UNFINISHED
 from ..evidence import Likelihood
 from ..report import Discrepancy, ImpossibleGame, Report, about, result_name
-from ..statistics.laws import DRAW, A, B, Law
+from ..statistics.laws import DRAW, A, B, ResultLaw
 from ..statistics.p_values import Counts, Scored, binomial_test, bonferroni, combined, dkw_test, total_of, total_test
 from ..statistics.power import detectable_result, detectable_shift
 from ..statistics.repeats import Repeat, find_repeat
@@ -34,7 +34,7 @@ _MOST_MATCHUPS = 3  # that are named
 
 
 class GamesJudgement(ResultJudgement):
-    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
+    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, ResultLaw], timed: bool) -> None:
         super().__init__(evidence, laws, timed)
         folds = {entry.outcome for entry in self._log.entries} & FOLDS.keys()
         self._fold = folds.pop() if len(folds) == 1 else UNSTATED if folds else None

@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.bounded.curves import Floats
 from ...logs.log import NOT_A, NOT_B, UNSTATED, Entry, Seen
 from ...model.steps import UNFINISHED
-from ..statistics.laws import A, B, Law
+from ..statistics.laws import A, B, ResultLaw
 from ..statistics.p_values import Scored
 
 # Where a log does not give results in full: the row that it tells apart, if any, and the one that takes the others.
@@ -23,7 +23,7 @@ class LoggedLaw:
     going after that round.
     """
 
-    def __init__(self, law: Law, max_rounds: int | None) -> None:
+    def __init__(self, law: ResultLaw, max_rounds: int | None) -> None:
         self.chances = np.append(law.odds, law.endless)
         self.cells: Floats = np.zeros((len(self.chances), 1))
         self.cut_off = False
@@ -62,7 +62,7 @@ class Histogram(LoggedLaw):
     def __init__(
         self,
         entries: Mapping[Entry, Seen],
-        law: Law,
+        law: ResultLaw,
         outcomes: Sequence[Hashable],
         max_rounds: int | None,
         timed: bool,

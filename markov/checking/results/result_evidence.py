@@ -21,7 +21,7 @@ from ...model.steps import ENDLESS, UNFINISHED
 from ...ratios import rough
 from ..evidence import Evidence, Judgement, Terms
 from ..report import about, between, result_name
-from ..statistics.laws import Law, followed_laws, following_size, joint_laws, odds_laws
+from ..statistics.laws import ResultLaw, followed_laws, following_size, joint_laws, odds_laws
 from ..statistics.p_values import Counts
 from ..theory import RULES, Cause, Setup, solvers
 
@@ -46,7 +46,7 @@ class ResultEvidence(Evidence):
             self._require_length(entry, log.where(seen.first_at))
             self.entries[self.setup(entry.sides, entry.settings, seen.first_at)][entry] = seen
         self.setups.update({setup: sum(seen.games for seen in own.values()) for setup, own in self.entries.items()})
-        self._laws: dict[Cause, dict[Setup, Law]] = {}
+        self._laws: dict[Cause, dict[Setup, ResultLaw]] = {}
         self._true_answers: object = None
 
     def _require_length(self, entry: Entry, where: str) -> None:
@@ -120,13 +120,13 @@ class ResultEvidence(Evidence):
         judgement.notes = [f"{_NEARLY_BEST} So only the results are tested."]
         return judgement
 
-    def _under(self, laws: dict[Setup, Law], cause: Cause, timed: bool) -> "ResultJudgement":
+    def _under(self, laws: dict[Setup, ResultLaw], cause: Cause, timed: bool) -> "ResultJudgement":
         """Judge by the laws of what was played, as the theory says that it was logged."""
         if cause.is_in_the_logging:
             laws = {setup: laws[setup].relabelled(cause.logged_as).shifted(cause.more_rounds) for setup in self.setups}
         return self._judgement(self, laws, timed)
 
-    def _solved(self, played: Cause, solver: Solver) -> Iterable[Law]:
+    def _solved(self, played: Cause, solver: Solver) -> Iterable[ResultLaw]:
         """A law for each start. Only the verdict needs the exact odds: for a cause, those that are followed will do."""
         results, max_rounds = self.results, self.terms.max_rounds
         if not self.timed and max_rounds is None:
@@ -156,7 +156,7 @@ class ResultEvidence(Evidence):
 class ResultJudgement(Judgement):
     """A log of results, held to one law for each setup. Its lengths are tested only if it is `timed`."""
 
-    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
+    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, ResultLaw], timed: bool) -> None:
         self._evidence, self._log, self.terms, self._timed = evidence, evidence.log, evidence.terms, timed
         self._outcomes = [*evidence.results, UNFINISHED]
         self._expected_rounds: float | None = None

@@ -22,7 +22,7 @@ from ...logs.log import Figure, Span, Summary
 from ...logs.meaning.figures import not_adding_up
 from ..evidence import Likelihood
 from ..report import Discrepancy, ImpossibleGame, Report, about, result_name
-from ..statistics.laws import Law
+from ..statistics.laws import ResultLaw
 from ..statistics.p_values import Counts, ScoreSum, binomial_tail, bonferroni, combined
 from ..statistics.power import detectable_result, detectable_shift
 from ..theory import Setup
@@ -99,7 +99,7 @@ class SummaryRow:
 
 
 class TotalsJudgement(ResultJudgement):
-    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, Law], timed: bool) -> None:
+    def __init__(self, evidence: ResultEvidence, laws: dict[Setup, ResultLaw], timed: bool) -> None:
         super().__init__(evidence, laws, timed)
         logged = {setup: LoggedLaw(laws[setup], self.terms.max_rounds) for setup in evidence.setups}
         pairs = [(each, evidence.setup(each.sides, each.settings, each.place)) for each in self._log.summaries]

@@ -19,7 +19,7 @@ _WHAT, _WAY_ON = "Judging the lengths", "Pass --ignore-rounds to judge the resul
 
 
 @dataclass(frozen=True)
-class Law:
+class ResultLaw:
     """The joint distribution of a game's result and length. A chance is 0 only if it is exactly 0.
 
     The rows are the results, starting with A, B and a draw.
@@ -54,12 +54,12 @@ def _float(chance: Ratio) -> float:
     return max(chance.high if isinstance(chance, Bounds) else float(chance), FLOOR) if chance else 0.0
 
 
-def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[Law]:
+def odds_laws(solver: Solver, results: Sequence[Hashable]) -> list[ResultLaw]:
     """For each start, the law of the result alone."""
     columns = []
     for outcome in (*results, ENDLESS):
         columns.append(list(map(_float, solver.chances(outcome))))
-    return [Law(np.array(odds), endless) for *odds, endless in zip(*columns, strict=True)]
+    return [ResultLaw(np.array(odds), endless) for *odds, endless in zip(*columns, strict=True)]
 
 
 def following_size(solver: Solver, negligible: float, max_rounds: int | None) -> float:
@@ -68,7 +68,9 @@ def following_size(solver: Solver, negligible: float, max_rounds: int | None) ->
     return 5 * solver.arithmetic.timeline.size_in_floats(rounds)
 
 
-def joint_laws(solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None) -> list[Law]:
+def joint_laws(
+    solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None
+) -> list[ResultLaw]:
     """For each start, the solved odds together with the lengths."""
     laws = odds_laws(solver, results)
     require(following_size(solver, negligible, max_rounds), _WHAT, _WAY_ON)
@@ -76,7 +78,9 @@ def joint_laws(solver: Solver, results: Sequence[Hashable], negligible: float, m
     return [replace(law, ended=each.ended, going=each.going) for law, each in zip(laws, followed, strict=True)]
 
 
-def followed_laws(solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None) -> list[Law]:
+def followed_laws(
+    solver: Solver, results: Sequence[Hashable], negligible: float, max_rounds: int | None
+) -> list[ResultLaw]:
     """For each start, the law that is found by following the games round by round, with no exact solve."""
     timeline = solver.arithmetic.timeline
     live, may_end = timeline.rows.keys() - timeline.ends.keys(), leading_to(solver.chain, timeline.ends)
@@ -90,6 +94,6 @@ def followed_laws(solver: Solver, results: Sequence[Hashable], negligible: float
     curves = np.stack(followed, axis=2)  # by target, start and round
     kept = np.maximum((curves[-1] > negligible).sum(axis=1) + 1, 2)
     return [
-        Law(own[:-2].sum(axis=1), float(own[-2, -1] - own[-1, -1]), own[:-2, :rounds], own[-2, :rounds])
+        ResultLaw(own[:-2].sum(axis=1), float(own[-2, -1] - own[-1, -1]), own[:-2, :rounds], own[-2, :rounds])
         for own, rounds in zip(curves.swapaxes(0, 1), kept.tolist(), strict=True)
     ]

@@ -49,7 +49,7 @@ class TraceEvidence(Evidence):
                 f"The log is a trace, but {model.game_type.title} does not say what its sides hold. Give it a method "
                 "holdings(state) that returns two counts, or check a log of results."
             )
-        require_a_part(model, trace.positions[trace.rows[0]] if not trace.lacks_starts else None)
+        require_a_part(model.game_type, trace.positions[trace.rows[0]] if not trace.lacks_starts else None)
         self.notation: TraceNotation = (model.game_type.part("trace") or TraceNotation)(model, trace.positions)
         self.positions = [self._position(number) for number in range(len(trace.positions))]
         # Games that start alike have one opening: a setup, and the position in round 0.

@@ -42,7 +42,7 @@ class Lifter:
         if max(system.entries) > _LONGEST_WEIGHT:
             return
         if system.size > _LARGE and is_impatient():  # nothing can stop a factorisation
-            raise LongFractionsError("So tangled a chain has long fractions")
+            raise LongFractionsError("The exact fractions of a game with so many cycles would be long")
         self.matrix = csr_array((np.array(system.entries, np.int64), system.columns, system.offsets))
         try:
             self.factors = Factors(self.matrix.astype(float))

@@ -42,7 +42,7 @@ class FullHand(TalliedBlood):
     def _first_round(self) -> Any:
         """The step from the starting hands. Every round is like it, so it is worked out once."""
         model = Model(SimpleNamespace(start=self.start, round=super().round))
-        return cache(model.following(is_whole=True).step)
+        return cache(model.following(is_unmerged=True).step)
 
     def round(self, state: tuple[int, ...], dice: Dice) -> Any:
         a, b = state[:2]

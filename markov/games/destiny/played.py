@@ -53,8 +53,8 @@ class Lineup(NamedTuple):
 class Battles:
     """Answers about any battles under one set of rules. As a game, its states are matchups and lineups."""
 
-    def __init__(self, arena: Arena, first_matchup: SquadPair = ((), ())) -> None:
-        self.arena, self.jacks, self._start = arena, Jacks(arena), first_matchup
+    def __init__(self, arena: Arena) -> None:
+        self.arena, self.jacks = arena, Jacks(arena)
         self._leaders = arena.rules.leaders
         self._squads = [_Squads(arena, side) for side in (0, 1)]
         self._dealt_fights = lru_cache(1)(self._find_dealt_fights)  # the odds and the mean ask for the same
@@ -62,7 +62,7 @@ class Battles:
     # The chain
 
     def start(self) -> SquadPair:
-        return self._start
+        return (), ()
 
     def step(self, state: Lineup | SquadPair) -> Step:
         if not isinstance(state, Lineup):

@@ -15,7 +15,7 @@ _MAY_BE_RUNNING = "may be a running total. If so, keep only the last; if not, gi
 
 
 @dataclass(kw_only=True)
-class Run(Summary):
+class RunTotals(Summary):
     """One row of totals, with what tells it from the others."""
 
     names: dict[str, str]  # its seed, or its number
@@ -23,7 +23,7 @@ class Run(Summary):
     is_called_total: bool
 
 
-def separate_runs(runs: list[Run], log: Log) -> list[Run]:
+def separate_runs(runs: list[RunTotals], log: Log) -> list[RunTotals]:
     """The rows that have no game in common, and together have them all."""
     nameless = [run for run in runs if not run.sides and not any(value for _, value in run.settings)]
     if len(nameless) == 1 and len(runs) > 2:  # the total of a sweep needs no name
@@ -38,7 +38,7 @@ def separate_runs(runs: list[Run], log: Log) -> list[Run]:
     return sorted(kept, key=lambda run: run.place)
 
 
-def _have_own(kinds: str, runs: Sequence[Run]) -> bool:
+def _have_own(kinds: str, runs: Sequence[RunTotals]) -> bool:
     """Whether no two rows have the same names of these kinds, such as the same seed."""
     names = {tuple(value for name, value in run.names.items() if re.search(kinds, name) and value) for run in runs}
     return len(names) == len(runs) and () not in names
@@ -79,8 +79,8 @@ def _pass_on_figures(total: Summary, parts: Sequence[Summary], log: Log) -> None
             log.leave_untested(quoted(figure.text), figure.place)
 
 
-def _without_named_totals(runs: list[Run], log: Log) -> list[Run]:
-    parts, latest = [run for run in runs if not run.is_called_total], list[Run]()
+def _without_named_totals(runs: list[RunTotals], log: Log) -> list[RunTotals]:
+    parts, latest = [run for run in runs if not run.is_called_total], list[RunTotals]()
     grand = _sum(parts)
     for run in runs:
         if not run.is_called_total:
@@ -98,7 +98,7 @@ def _without_named_totals(runs: list[Run], log: Log) -> list[Run]:
     return parts
 
 
-def _without_running_totals(runs: list[Run], log: Log) -> list[Run]:
+def _without_running_totals(runs: list[RunTotals], log: Log) -> list[RunTotals]:
     """Totals of n, 2n, 3n... games, of which the last may fall short or be given again."""
     kept, first = [], 0
     while first < len(runs):
@@ -122,9 +122,9 @@ def _without_running_totals(runs: list[Run], log: Log) -> list[Run]:
     return kept
 
 
-def _without_sums(runs: list[Run], log: Log) -> list[Run]:
+def _without_sums(runs: list[RunTotals], log: Log) -> list[RunTotals]:
     """The rows but for any that is the sum of those before it."""
-    kept, total = list[Run](), _sum([])
+    kept, total = list[RunTotals](), _sum([])
     for run in runs:
         if len(kept) < 2 or total.games < _TOO_FEW_TO_TELL or not _is_sum(run, [total]):
             kept.append(run)
@@ -137,7 +137,7 @@ def _without_sums(runs: list[Run], log: Log) -> list[Run]:
     return kept
 
 
-def _refuse_doubt(runs: list[Run], log: Log) -> None:
+def _refuse_doubt(runs: list[RunTotals], log: Log) -> None:
     top, has_seeds = runs[0], _have_own("seed", runs)
     if len(runs) > 2 and not has_seeds:  # the same with the latest row on top
         is_sum = top.games >= _TOO_FEW_TO_TELL and _is_sum(top, runs[1:])
@@ -165,5 +165,5 @@ def _refuse_doubt(runs: list[Run], log: Log) -> None:
             raise InputError(f"{where} {_MAY_BE_RUNNING}")
 
 
-def _only_grow(runs: list[Run]) -> bool:
+def _only_grow(runs: list[RunTotals]) -> bool:
     return len(runs) > 1 and all(_contains(later, each) for each, later in pairwise(runs))

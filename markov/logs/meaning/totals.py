@@ -15,7 +15,7 @@ from ..table import Row, Stated
 from .figures import summary_of
 from .grid import Grid
 from .labels import Labels
-from .runs import Run, separate_runs
+from .runs import RunTotals, separate_runs
 
 _FIELD_OF_ROLE = {"winner": Field("aside"), "count": Field("wins"), "rate": Field("rate")}
 _LABELLING = ("run", "side", "matchup", "unknown", "setting")  # the kinds of cell that may call a row `Total`
@@ -226,7 +226,7 @@ def _add_runs(rows: list[tuple[int, list[Stated]]], grid: Grid, are_complete: bo
         names = {words(name): value for name, value in _by_name(stated, "run").items()}
         names = {name: value for name, value in names.items() if name not in ("", "unnamed 0")}
         unknown = _by_name(stated, "unknown", "rounds")
-        runs.append(Run(**vars(summary), names=names, unknown=unknown, is_called_total=is_called_total))
+        runs.append(RunTotals(**vars(summary), names=names, unknown=unknown, is_called_total=is_called_total))
     for run in separate_runs(runs, log):
         if run.games:
             log.add_summary(run)

@@ -36,7 +36,7 @@ class Unknown(Unordered):
         self._site = site
 
     def _refuse(self, *_: object) -> NoReturn:
-        self._site.seen()
+        self._site.give_up()
 
     __getattr__ = _refuse
     __class__ = property(_refuse)  # for isinstance
@@ -58,7 +58,7 @@ class Bag(Unknown):
     def __init__(self, site: Site, items: Iterable[Any] = ()) -> None:
         self._site, self._items = site, list(items)
         if not ATOMS.issuperset(map(type, self._items)) and not all(map(site.plan.values.is_constant, self._items)):
-            site.seen()
+            site.give_up()
 
     def unordered(self) -> list[Any]:
         return self._items
@@ -157,7 +157,7 @@ class Deck(Bag):
         return self._items.pop(next(place for place, own in enumerate(self._items) if own is card))
 
 
-class Passes(Bag):
+class ItemsLeft(Bag):
     """The items that a loop has still to take, where its passes commute."""
 
     __slots__ = ()
@@ -168,9 +168,9 @@ class Passes(Bag):
     def __iter__(self) -> Iterator[Any]:
         return iter(self._items)
 
-    def as_a_stack(self) -> "Passes":
+    def as_a_stack(self) -> "ItemsLeft":
         """Its items are taken from the end, so in real play they are turned round."""
-        return Passes(self._site, self._items[:: -1 if self._site.plan.dice._source.is_real else 1])
+        return ItemsLeft(self._site, self._items[:: -1 if self._site.plan.dice._source.is_real else 1])
 
 
 class Tally(Unordered, Counter[Any]):
@@ -203,7 +203,7 @@ class Tally(Unordered, Counter[Any]):
         return _either_way(lambda pairs: Counter(dict(pairs)).most_common(n), self.items())
 
     def _refuse(self, *_: object) -> NoReturn:
-        self._site.seen()
+        self._site.give_up()
 
     __iter__ = __reversed__ = __repr__ = __reduce__ = popitem = copy = elements = _refuse
 
@@ -248,7 +248,7 @@ def each(items: Any) -> Any:
 
 
 def passes(items: Any) -> Any:
-    return items if (bag := as_bag(items)) is None else Passes(bag._site, bag._items)
+    return items if (bag := as_bag(items)) is None else ItemsLeft(bag._site, bag._items)
 
 
 def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
@@ -283,7 +283,7 @@ def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
     """Check that what a loop has added to is the same in any order. A bag must be its `own`, and so unread."""
     kinds = {*map(type, sums), *(type(each) for each in own if type(each) is not Bag)}
     if not all(kind in _EXACT or vars(kind).get("commutes") for kind in kinds):
-        site.seen()
+        site.give_up()
 
 
 def in_order(items: Any, **options: Any) -> Any:
@@ -306,7 +306,7 @@ class Requests:
         name, source = dice_method(method), self._dice._source
         source.is_reordered = True
         if name not in ("choices", "sample"):
-            self._site.seen()
+            self._site.give_up()
         pick = method if source.is_real else self._choices if name == "choices" else self._sample
         return Bag(self._site, pick(*arguments, **keywords))
 
@@ -321,12 +321,12 @@ class Requests:
     def _shuffled(self, method: Any, cards: Any, has_one_name: bool) -> Any:
         """Shuffle a list, which is then to have the name of the old one."""
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
-            self._site.seen()
+            self._site.give_up()
         old = cards._old if type(cards) is Deck else None if has_one_name or type(cards) is Bag else cards
         deck, source = Deck(self._site, each(cards), old), self._dice._source
         # A hidden card cannot refuse `is`.
         if old and (self._site.plan.vocabulary.asks_which_object or {*map(type, deck._items)} & {bool, NoneType}):
-            self._site.seen()
+            self._site.give_up()
         source.has_rolled = source.is_used = source.is_reordered = True
         if source.is_real:
             self._dice.shuffle(deck._items)

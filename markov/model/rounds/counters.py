@@ -65,7 +65,7 @@ class Count(Unknown):
 
     def __add__(self, amount: Any) -> Any:
         if type(amount) not in _WHOLE:
-            return NotImplemented if type(amount) is Step else self._refuse()
+            return NotImplemented if type(amount) is Increment else self._refuse()
         return Count(self._site, self._value + amount, self._owed + amount, self._token)
 
     __radd__ = __iadd__ = __add__
@@ -79,7 +79,7 @@ class Count(Unknown):
             self._refuse()
         if site.modulus % divisor:
             site.modulus = lcm(divisor, site.modulus)
-            site.plan.change()
+            site.plan.restart()
         return self._value % divisor
 
     def __format__(self, style: str = "") -> str:
@@ -108,7 +108,7 @@ class _Thawed:
         return Count(site, Residue(value, site.modulus), owed, token)
 
 
-class Step(Unknown):
+class Increment(Unknown):
     """What is added to a variable that may be a counter."""
 
     __slots__ = ("_amount",)
@@ -117,10 +117,10 @@ class Step(Unknown):
         self._site, self._amount = site, amount
 
     def reduced(self, in_order: bool) -> Any:
-        return self._amount if in_order else (Step, self._site, self._amount)
+        return self._amount if in_order else (Increment, self._site, self._amount)
 
-    def __neg__(self) -> "Step":
-        return Step(self._site, -self._amount)
+    def __neg__(self) -> "Increment":
+        return Increment(self._site, -self._amount)
 
     def __rsub__(self, before: Any) -> Count:
         return (-self).__radd__(before)
@@ -134,7 +134,7 @@ class Step(Unknown):
             return Count(site, value + self._amount)
         source = site.plan.dice._source
         if is_new and source.counted & site.bit:  # it has been begun anew, or there are two of its name
-            site.seen()
+            site.give_up()
         source.counted |= site.bit
         pay(site, before if is_new else before.settled())
         pay(site, self._amount, is_a_step=True)
@@ -142,7 +142,7 @@ class Step(Unknown):
 
 
 def _step(site: Site, amount: Any) -> Any:
-    return Step(site, amount) if type(amount) in _WHOLE else amount
+    return Increment(site, amount) if type(amount) in _WHOLE else amount
 
 
 def pay(site: Site, amount: int, is_a_step: bool = False) -> None:
@@ -154,10 +154,10 @@ def pay(site: Site, amount: int, is_a_step: bool = False) -> None:
         plan.dice._source.time += amount
     else:
         site.role = None if plan.returns(SCORE) else SCORE
-        plan.change() if site.role else site.seen()
+        plan.restart() if site.role else site.give_up()
 
 
-class Log(Unknown):
+class UnreadList(Unknown):
     """A list that has only been added to. It keeps its items until it is frozen, for the guard's sake."""
 
     __slots__ = ("_items",)
@@ -167,12 +167,12 @@ class Log(Unknown):
         self._site, self._items = site, list[Any]()
 
     def reduced(self, in_order: bool) -> Any:
-        return list(self._items) if in_order else (Log, self._site)
+        return list(self._items) if in_order else (UnreadList, self._site)
 
     def append(self, item: object) -> None:
         self._items.append(item)
 
-    def __iadd__(self, items: Any) -> "Log":
+    def __iadd__(self, items: Any) -> "UnreadList":
         self._items += each(items)
         return self
 
@@ -181,7 +181,7 @@ class Log(Unknown):
 
 
 def _is_kept(log: Any) -> bool:
-    return type(log) is not Log or log._site.plan.dice._source.is_real
+    return type(log) is not UnreadList or log._site.plan.dice._source.is_real
 
 
 class WithCounters(ast.NodeTransformer):
@@ -239,7 +239,7 @@ class WithLogs(ast.NodeTransformer):
 
     def _as_a_log(self, node: Any) -> Any:
         site = is_empty(node) and self._scope.site(node, "log")
-        return expression("LOG(SITE)", node, LOG=Log, SITE=site) if site else node
+        return expression("LOG(SITE)", node, LOG=UnreadList, SITE=site) if site else node
 
     def _is_unread(self, field: str) -> bool:
         """Whether no code reads it, or gives it a list that may have another name."""

@@ -35,16 +35,15 @@ def _ways(rounds: Rounds, state: Any, only_the_first: bool, more: list[str], mos
         Programs(rounds.plan, keeps_all=True), rounds.machine.carried + more, lambda first, *_: first, lambda: None
     )
     variables = rounds.variables_for(state, machine) | {SHOWN: ()}
-    variables[ROLLED] = int(rounds.plan.is_late and rounds.owes_from_the_first(state))
+    variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(state))
     waiting: list[tuple[Place, Points]] = [(machine.entering(rounds.game.round, variables).frozen(variables), None)]
     met, found = set(waiting), []
     while waiting:
         here, points = waiting.pop()
         law = None if here[0].stops else here[0].law(here)
-        onward = [(target, points) for target in law.targets(here)] if law else []
-        if type(here[0]) is Gain:
-            onward = [((here[0].then, *here[1:]), (points or 0) + (here[0].points or 0))]
-        elif law and law.decision:
+        points = (points or 0) + (here[0].points or 0) if type(here[0]) is Gain else points
+        onward = [(target, points) for target in here[0].onward(here)]
+        if law and law.decision:
             found.append(_way(rounds, here, points))
             onward = [] if only_the_first else onward
         waiting += (new := [each for each in onward if each not in met])[::-1]

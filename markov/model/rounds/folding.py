@@ -43,7 +43,7 @@ def settled(here: Place) -> tuple[Place, Law | None]:
     return here, None
 
 
-class Spread:
+class Flow:
     """Chances as they flow from one place, to where they meet a decision, a loop's head, a stop or the region's end.
 
     The earliest node goes first, so all the ways into a place have met before it is left. The places that wait at one
@@ -131,7 +131,7 @@ def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
 
 def _too_many_places(node: Node) -> TooManyWaysError:
     lines = [site.line for site in node.machine.plan.sites.values() if site.is_ordered and site.line]
-    way_on = "Keep fewer things in mind at once"
+    way_on = "Keep fewer variables between rolls, such as a total in place of each die"
     if lines:
         way_on = (
             f"What is made at {lines[-1]} is used in order, as by a loop, so each order counts apart. Roll it with "
@@ -173,7 +173,7 @@ class Region(Node):
             nonlocal has_rolled, ways
             if len(rows) > _MOST_HEADS or here[0].stops or here[0].law(here).decision:
                 raise _OpenError
-            spread = Spread(here, self._region)
+            spread = Flow(here, self._region)
             rows[here], has_rolled, ways = spread.found, has_rolled | spread.has_rolled, ways + spread.ways
             return [each for each in spread.found if self._region in each[0].regions or type(each[0]) is Gain]
 

@@ -13,9 +13,9 @@ from ..faults import USUAL_CAUSES
 from ..inner import FORGOTTEN, Ended, Snapshot, StartAgainError, own
 from ..steps import Chance, Choice, ChoiceInTurn, End, Step
 from .bags import Bag
-from .counters import Log
+from .counters import UnreadList
 from .dice import Dice
-from .folding import Region, Spread, settled
+from .folding import Flow, Region, settled
 from .luck import as_the_only_luck, other_luck
 from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
@@ -59,7 +59,12 @@ class Rounds:
 
     def begin_anew(self) -> None:
         plan = self.plan
-        wanted = {WORLD: plan.world, BEGAN: plan.remembers or plan.is_late, ROLLED: plan.is_late, UNTIMED: plan.is_late}
+        wanted = {
+            WORLD: plan.world,
+            BEGAN: plan.remembers or plan.is_timed_at_the_end,
+            ROLLED: plan.is_timed_at_the_end,
+            UNTIMED: plan.is_timed_at_the_end,
+        }
         wanted[COUNTED] = bool(plan.results)
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
@@ -106,7 +111,7 @@ class Rounds:
         """A variable that a closure takes out of a block has to be a cell, if it can be rebound."""
         assigned = file_of(code).assigned
         if more := {name for name in code.co_freevars if name in assigned or name.endswith("_")} - self.plan.captured:
-            self.plan.change(captured=self.plan.captured | more)
+            self.plan.restart_with(captured=self.plan.captured | more)
 
     def look_outside(self) -> None:
         """Change the plan if the round has changed something outside its state."""
@@ -115,7 +120,7 @@ class Rounds:
                 continue
             if watch in self.plan.world:
                 if self.plan.trusts_caches and self.plan.vocabulary.is_a_memo(watch.name) and watch.is_a_cache():
-                    self.plan.change(
+                    self.plan.restart_with(
                         caches=[*self.plan.caches, watch], world=[w for w in self.plan.world if w is not watch]
                     )
                 continue
@@ -127,24 +132,24 @@ class Rounds:
                 raise InputError(f"The round changes `{name}`, which is outside its state. {USUAL_CAUSES}")
             if held:  # it is part of the state, and so is copied
                 self.values.outside = {key: each for key, each in self.values.outside.items() if key not in held}
-                self.plan.change()
+                self.plan.restart()
             self._memory = name
-            self.plan.change(world=[*self.plan.world, watch])
+            self.plan.restart_with(world=[*self.plan.world, watch])
 
     def forget_what_grows(self) -> None:
         """Try again with counters and logs, unless that has been tried."""
         if not self.plan.has_counters:
-            self.plan.change(has_counters=True)
+            self.plan.restart_with(has_counters=True)
 
-    def doubt(self, fault: str) -> NoReturn:
+    def restart_or_refuse(self, fault: str) -> NoReturn:
         """Real play has gone another way than the chain. Merge less, or refuse."""
         plan = self.plan
         if plan.caches:
-            plan.change(trusts_caches=False, caches=[])
+            plan.restart_with(trusts_caches=False, caches=[])
         if plan.has_bags and plan.sites:
-            plan.change(has_bags=False)
-        if not plan.is_whole:
-            plan.change(is_whole=True)
+            plan.restart_with(has_bags=False)
+        if not plan.is_unmerged:
+            plan.restart_with(is_unmerged=True)
         raise InputError(f"The same state and the same dice gave {fault}. {USUAL_CAUSES}")
 
     # States
@@ -152,15 +157,15 @@ class Rounds:
     def first_states(self, starts: Iterable[Any]) -> list[Any]:
         """The chain's states for those from which it is explored. An empty list in one may be a bag or a log."""
 
-        def bag(number: int) -> Bag | Log | None:
-            if not self.machine.programs.has_bags or self.plan.is_whole:
+        def bag(number: int) -> Bag | UnreadList | None:
+            if not self.machine.programs.has_bags or self.plan.is_unmerged:
                 return None
             if (
                 self.plan.has_counters
                 and not hasattr(self.game, "holdings")
                 and (log := self.plan.site(("log", number)))
             ):
-                return Log(log)
+                return UnreadList(log)
             return Bag(site) if (site := self.plan.site(number)) else None
 
         self.starts = list(map(own, starts))
@@ -229,7 +234,7 @@ class Rounds:
             return Midround(here)
         if not self.machine.carried and (type(result := here[-1]) in PLAIN or self._ends.get(result, 0) is None):
             return result
-        if self.plan.is_late and here[node.index[ROLLED]] and not here[node.index[UNTIMED]]:
+        if self.plan.is_timed_at_the_end and here[node.index[ROLLED]] and not here[node.index[UNTIMED]]:
             return Midround(here)
         return self.state_after(here, began)
 
@@ -255,7 +260,7 @@ class Rounds:
             self.do_without_bags(error)
         except CannotFreezeError as error:  # it is found only as the copy is made
             with self._replanning():
-                self.doubt(str(error))
+                self.restart_or_refuse(f"{error}, which cannot be copied")
         except (RollsOnAndOn, TooManyWaysError) as error:
             raise self._fault or error from None
 
@@ -271,17 +276,17 @@ class Rounds:
     def _from_the_top(self, state: Any) -> Step:
         self.machine.latest_state = state
         here, law = settled(self.entry(state))
-        if self.plan.is_late and self.owes_from_the_first(state):
+        if self.plan.is_timed_at_the_end and self.is_timed_without_a_roll(state):
             here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]
         if here[0] is self.machine.finish:
             target = self._state_at(here, state)
             return target.end if type(target) is Ended else Chance({target: 1}, 0)
-        rounds = int(not (self.plan.is_late or self.plan.is_a_function) and self.takes_time(here, law))
+        rounds = int(not (self.plan.is_timed_at_the_end or self.plan.is_a_function) and self.takes_time(here, law))
         if law and law.decision:
             return Chance({Midround(here): 1}, rounds)
         return self._onward(here, law, state, rounds)
 
-    def owes_from_the_first(self, state: Any) -> bool:
+    def is_timed_without_a_roll(self, state: Any) -> bool:
         """Whether a round that is timed at its end takes time even on a way that does not roll."""
         here, law = settled(self.entry(state))
         return (not law or bool(law.decision)) and self.takes_time(here, law)
@@ -297,8 +302,7 @@ class Rounds:
             if law and law.has_rolled:
                 return True
             has_chosen |= bool(law and law.decision)
-            onward = law.targets(here) if law else [(here[0].then, *here[1:])] if type(here[0]) is Gain else []
-            waiting += (new := set(onward) - met)
+            waiting += (new := set(here[0].onward(here)) - met)
             met |= new
             tick()
         return has_chosen and self.plan.choices_take_time
@@ -320,7 +324,7 @@ class Rounds:
         weights: dict[Any, int] = {}
         if type(here[0]) is Gain:
             points, rounds = here[0].points, rounds + here[0].rounds
-            here, law = settled((here[0].then, *here[1:]))
+            here, law = settled(*here[0].onward(here))
         if not law or law.decision:
             return Chance({self._state_at(here, began): 1}, rounds, points)
         for join, new, weight in law.ways:
@@ -334,7 +338,7 @@ class Rounds:
 
     def _folded(self, here: Place, began: Any) -> dict[Any, int]:
         chances: dict[Any, Any] = {}
-        for target, chance in Spread(here).found.items():
+        for target, chance in Flow(here).found.items():
             if target[0].is_a_head:
                 target = settled(target)[0]
                 target[0].rests = True

@@ -16,7 +16,7 @@ from ...errors import InputError, quoted
 from ...limits import tick
 from ..inner import Ended, Inner, Points, own, shown
 from ..random_source import RandomSource
-from ..steps import Chance, Choice, End, Step
+from ..steps import End, Step, next_states
 from .dice import Uniform
 from .follow import Rounds
 from .loaded import LoadedSource
@@ -120,7 +120,7 @@ class Guard:
         rounds.look_outside()
         _require_secrets_kept(rounds, states)
         if not all(watch.is_a_cache() for watch in rounds.plan.caches):
-            rounds.doubt("two results")
+            rounds.restart_or_refuse("two results")
         runs = sum(node.runs for node in rounds.machine.nodes.values())
         blocks = max(_BLOCKS, _SHARE * runs) / nth
         for attempt in count():
@@ -181,7 +181,7 @@ class Guard:
         for luck, result in plays:
             self.state, source, passed = state, _Repeated(luck), list[_Passed]()
             variables |= dict.fromkeys(set(rounds.machine.carried) - {"world"}, 0) | {BEGAN: state}
-            variables[ROLLED] = int(rounds.plan.is_late and rounds.owes_from_the_first(state))
+            variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(state))
             try:
                 for node in live_round(rounds, variables, source):
                     if len(self._met) < _FEW_WAYS or rounds.machine.is_watchful:
@@ -198,17 +198,19 @@ class Guard:
                     tick()
             except _EnoughError:
                 if result is not None or source.waiting:
-                    rounds.doubt("other requests to the dice")
+                    rounds.restart_or_refuse("other requests to the dice")
             rounds.look_outside()
             is_whole = passed[-1].here[0] is rounds.machine.finish
             later = rounds.frozen(variables[STATE], in_order=True) if is_whole else None
             if later != result or source.waiting:
-                rounds.doubt(f"first {quoted(shown(own(result)), 80)}, and then {quoted(shown(own(later)), 80)}")
+                rounds.restart_or_refuse(
+                    f"first {quoted(shown(own(result)), 80)}, and then {quoted(shown(own(later)), 80)}"
+                )
             self._check_blocks(passed, luck.points if is_whole else None)
             if is_whole and luck.time != sum(
                 last.time for first, last in pairwise(passed) if type(first.here[0]) is Run
             ):
-                rounds.doubt("two lengths")
+                rounds.restart_or_refuse("two lengths")
             if is_whole:
                 state = self._check_the_chain(state, passed)
 
@@ -236,13 +238,13 @@ class Guard:
             if not (is_the_same or is_reordered or self._holds_a_bag(here)) or after not in self._targets(
                 here, answers
             ):
-                rounds.doubt(f"two results at {node.line}")
+                rounds.restart_or_refuse(f"two results at {node.line}")
             self._laws_checked[node] += is_new
             is_cheap = is_new and self._laws_checked[node] <= _FEW_LAWS and node.runs < _FEW_WAYS * len(node.laws)
             if is_cheap and _chances(node.new_law(here), here) != _chances(node.law(here), here):
-                rounds.doubt(f"two laws at {node.line}")
+                rounds.restart_or_refuse(f"two sets of chances at {node.line}")
         if points is not None and points != scored:
-            rounds.doubt("two scores")
+            rounds.restart_or_refuse("two scores")
 
     def _holds_a_bag(self, here: Place) -> bool:
         """Its items may come in another order from a frozen copy, which has the same law but other answers."""
@@ -273,14 +275,11 @@ class Guard:
             waiting += (new := self._onward(target) - met if isinstance(target, Midround) else set())
             met |= new
         if not (isinstance(last, Ended) and step == last.end):
-            self._rounds.doubt(f"a result that the chain does not have, after {quoted(state, 80)}")
+            self._rounds.restart_or_refuse(f"a result that had not come before, after {quoted(state, 80)}")
         return last
 
     def _onward(self, state: Any) -> set[Any]:
-        step = self._step_of(state)
-        return set(
-            step.weights if isinstance(step, Chance) else step.moves.values() if isinstance(step, Choice) else ()
-        )
+        return set(next_states(self._step_of(state)))
 
 
 def _chances(law: Law, here: Place) -> Counter[Place]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .bags import Passes
+from .bags import ItemsLeft
 
 _COUNT, _ITEMS, _RANGE, _CONTAINER, _BAG, _ITERATOR = range(6)
 _CONTAINERS = frozenset({list, dict, type({}.keys()), type({}.values()), type({}.items())})
@@ -14,14 +14,14 @@ def begun(items: Any) -> tuple[Any, ...]:
         return _RANGE, items.start, items.stop, items.step
     if kind in (tuple, str, set, frozenset):
         return _ITEMS, *items
-    if kind is Passes:
+    if kind is ItemsLeft:
         return _BAG, items.as_a_stack()
     return (_CONTAINER, items, 0) if kind in _CONTAINERS else (_ITERATOR, iter(items))
 
 
 def counted(items: Any) -> tuple[Any, ...]:
     """The same, for a loop that never looks at its items."""
-    return (_COUNT, len(items)) if type(items) in (range, tuple, str, Passes) else begun(items)
+    return (_COUNT, len(items)) if type(items) in (range, tuple, str, ItemsLeft) else begun(items)
 
 
 def taken(rest: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...] | None]:

@@ -102,6 +102,10 @@ class Node:
     def new_law(self, here: Place) -> Law:
         raise NotImplementedError
 
+    def onward(self, here: Place) -> list[Place]:
+        """The places to which play can go next."""
+        return [] if self.stops else self.law(here).targets(here)
+
     def route(self, target: "Node", changed: tuple[str, ...]) -> tuple[Join, tuple[str, ...]]:
         """The join for a way that has changed these variables, and those of them whose new values it takes."""
         found = self._routes.get((target, changed))
@@ -131,6 +135,9 @@ class Gain(Node):
         super().__init__(then.machine, (then.path, points, rounds), then.rank, then.live)
         self.rounds = rounds
         self.then, self.points, self.regions, self.line, self.call = then, points, then.regions, then.line, then.call
+
+    def onward(self, here: Place) -> list[Place]:
+        return [(self.then, *here[1:])]
 
 
 class Run(Node):
@@ -206,8 +213,10 @@ class Run(Node):
                 raise Replan
         if target is None:
             return None
-        if (source.is_untimed or source.has_dealt) and not (machine.plan.is_late or machine.plan.is_a_function):
-            machine.plan.change(is_late=True)
+        if (source.is_untimed or source.has_dealt) and not (
+            machine.plan.is_timed_at_the_end or machine.plan.is_a_function
+        ):
+            machine.plan.restart_with(is_timed_at_the_end=True)
         if source.points is not None or source.time:
             target = machine.gain(target, source.points, source.time)
         names = tuple(changed)
@@ -314,7 +323,7 @@ class Call:
                 machine, program, self.run(after)
             )
             if callee.depth > _DEEPEST:
-                machine.plan.change(opaque=machine.plan.opaque | {program.code})
+                machine.plan.restart_with(opaque=machine.plan.opaque | {program.code})
         changed.update((callee.prefix + name, value) for name, value in program.narrowed(variables).items())
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)
 
@@ -390,7 +399,7 @@ class Machine:
             while call and not name.startswith(call.prefix):
                 call = call.back.call
             if call and call.program.code not in self.plan.opaque:
-                self.plan.change(opaque=self.plan.opaque | {call.program.code})
+                self.plan.restart_with(opaque=self.plan.opaque | {call.program.code})
             raise InputError(
                 f"The game keeps {what}, which cannot be copied. Keep a list or a number instead."
             ) from None

@@ -37,7 +37,7 @@ class Midround(tuple[Any, ...], Inner):
 
     @property
     def is_passing(self) -> bool:
-        law = settled((self[0].then, *self[1:]))[1] if type(self[0]) is Gain else None
+        law = settled(*self[0].onward(self))[1] if type(self[0]) is Gain else None
         return bool(self[0].stops and (law is None or law.decision))
 
     def moment(self, describe: Callable[[Any], str]) -> str:

@@ -23,13 +23,13 @@ class Plan:
     values: Values
     dice: Dice
     vocabulary: Vocabulary
-    is_whole: bool = False  # whether each round is run from its beginning for every way, with nothing merged
+    is_unmerged: bool = False  # whether each round is run from its beginning for every way
     has_bags: bool = True
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     has_passes: bool = False  # whether that has a loop that uses luck
     trusts_caches: bool = True
-    is_late: bool = False  # whether a round's time is known only at its end
+    is_timed_at_the_end: bool = False  # whether a round's time is known only at its end
     remembers: bool = False  # whether a place keeps the state in which its round began
     choices_take_time: bool = False
     opaque: set[CodeType] = field(default_factory=set)  # the functions that are run way by way
@@ -41,9 +41,12 @@ class Plan:
     is_final: bool = False  # whether something that has been found by it is in use
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
 
-    def change(self, **values: Any) -> NoReturn:
+    def restart_with(self, **values: Any) -> NoReturn:
         vars(self).update({} if self.is_final else values, is_stale=True)
         raise Replan
+
+    def restart(self) -> NoReturn:
+        self.restart_with()
 
     def returned(self, place: int) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""
@@ -54,7 +57,7 @@ class Plan:
 
     @property
     def results(self) -> list["Site"]:
-        return [site for site in self.sites.values() if site.role] if self.has_bags and not self.is_whole else []
+        return [site for site in self.sites.values() if site.role] if self.has_bags and not self.is_unmerged else []
 
     def site(self, key: Hashable, line: str = "") -> "Site | None":
         """The site, unless its order is known to matter."""
@@ -76,7 +79,7 @@ class Site(Snapshot):
         self.role: str | None = None  # if it is returned
         self.bit = 0  # for its place in the result
 
-    def seen(self) -> NoReturn:
+    def give_up(self) -> NoReturn:
         """Its order does matter."""
         self.is_ordered, self.role = not self.plan.is_final, None
-        self.plan.change()
+        self.plan.restart()

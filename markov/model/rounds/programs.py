@@ -85,7 +85,11 @@ class Programs:
 
     def _lowered(self, function: FunctionType) -> "Program | None":
         code, plan = function.__code__, self.plan
-        if plan.is_whole or code in plan.opaque or code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
+        if (
+            plan.is_unmerged
+            or code in plan.opaque
+            or code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR)
+        ):
             return None
         tree = self._tree(function)
         return Program(self, function, tree) if tree and plan.vocabulary.has_luck(tree) else None

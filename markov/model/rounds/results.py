@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any
 
 from ..inner import as_text
-from .counters import Count, Log, pay
+from .counters import Count, UnreadList, pay
 from .plan import LENGTH, LOG, SCORE, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
@@ -21,7 +21,7 @@ def outcome_of(result: Any, plan: Plan) -> Any:
     parts, kept, unpaid = list(result if issubclass(kind, tuple) else whole), [], source.counted
     for place, part in enumerate(parts):
         site = plan.returned(place)
-        if type(part) in (Count, Log) and part._site is not site:
+        if type(part) in (Count, UnreadList) and part._site is not site:
             _expect(place, part, plan, is_alone=len(parts) == 1)
         if site and site.role is LOG:
             continue
@@ -33,7 +33,7 @@ def outcome_of(result: Any, plan: Plan) -> Any:
         else:
             kept.append(part)
     for site in (site for site in plan.results if site.bit & unpaid):
-        site.seen()
+        site.give_up()
     if not (plan.returns(LENGTH) or plan.has_passes):
         source.time += 1
     outcomes = [
@@ -42,13 +42,15 @@ def outcome_of(result: Any, plan: Plan) -> Any:
     return FINISHED if result is None or not kept else outcomes[0] if len(kept) == 1 else tuple(outcomes)
 
 
-def _expect(place: int, part: Count | Log, plan: Plan, is_alone: bool) -> None:
+def _expect(place: int, part: Count | UnreadList, plan: Plan, is_alone: bool) -> None:
     """From now on, a result has this counter or log in this place."""
     site = part._site
     roles = (
-        [LOG] * (not is_alone) if type(part) is Log else [role for role in (LENGTH, SCORE) if not plan.returns(role)]
+        [LOG] * (not is_alone)
+        if type(part) is UnreadList
+        else [role for role in (LENGTH, SCORE) if not plan.returns(role)]
     )
     if site.role or plan.returned(place) or not roles:
-        site.seen()
+        site.give_up()
     site.role, site.bit = roles[0], 1 << place
-    plan.change()
+    plan.restart()

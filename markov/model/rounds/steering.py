@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from ...limits import tick
 from .folding import Region
-from .machine import Gain, Node, Place, Run
+from .machine import Node, Place, Run
 from .scripts import Asked, Script
 from .throws import Request, rolls
 
@@ -49,10 +49,8 @@ def routes(start: Place, wanted: Collection[Node], most_places: float) -> Iterat
 
 
 def _onward(here: Place) -> list[Place]:
-    node = here[0]
-    if isinstance(node, Gain | Region):
-        return [(node.then if isinstance(node, Gain) else node.first, *here[1:])]
-    return [] if node.stops else list(node.law(here).targets(here))
+    """A region is entered, since the blocks inside it are wanted too."""
+    return [(here[0].first, *here[1:])] if isinstance(here[0], Region) else list(here[0].onward(here))
 
 
 def answers_along(path: list[Place]) -> Route:

@@ -17,7 +17,7 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     if (code := getattr(game.round, "__code__", None)) and not str(game.round.__module__).startswith("markov."):
         take_for_users(code.co_filename)
     outside = Outside(roots)
-    if is_users and _has_done_what_is_put_off(outside):
+    if is_users and _has_forced_lazy_values(outside):
         outside = Outside(roots)
     vocabulary = Vocabulary(
         {"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values(), outside.aliases
@@ -34,7 +34,7 @@ def _assigned(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
-def _has_done_what_is_put_off(outside: Outside) -> bool:
+def _has_forced_lazy_values(outside: Outside) -> bool:
     """Cached properties, and imports inside functions of the modules beside them, would pass for changes later."""
     has_done = False
     for value in outside.objects.values():

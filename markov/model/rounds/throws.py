@@ -34,7 +34,7 @@ class Numbered(NamedTuple):
     kinds: tuple[type, ...] = ()  # keeps 2 from standing in for Fraction(2) in a cache
 
 
-def _too_many(what: str, way_on: str = "Use fewer dice or give faces that do the same the same name") -> LimitError:
+def _too_many(what: str, way_on: str = "Use fewer dice or merge the faces that have the same effect") -> LimitError:
     return LimitError(
         f"{what} too many results to follow: the limit is {MOST_RESULTS:,}, and --no-limit does not lift it. "
         f"{way_on}{OR_SIMULATE}."

@@ -215,11 +215,6 @@ def holds_a(cls: type, part: Any) -> bool:
     return type(part) is Snapshot and part.value is cls
 
 
-def thawed(value: Any) -> Any:
-    """A frozen value as a block gets it."""
-    return value.thawed(False) if isinstance(value, Snapshot) else value
-
-
 def _in_any_order(part: Any) -> tuple[str, Any]:
     return type(part).__name__, part if type(part) in (int, str) else repr(part) if type(part) is tuple else id(part)
 

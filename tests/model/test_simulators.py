@@ -239,7 +239,7 @@ def test_a_side_cannot_choose_beside_a_number_that_is_undecided():
         ("from numpy.random import default_rng\ndef play():\n    return default_rng(1).integers(6)", "randrange"),
         (
             "D = [1, 2]\ndef mix(): return random.shuffle(D)\nx = mix()\ndef play(): return D[0] > random.random()",
-            "left to luck",
+            "set by luck",
         ),
     ],
 )
@@ -346,7 +346,9 @@ def test_a_simulator_that_cannot_be_solved_is_played_and_the_answer_says_so(ask)
 def test_the_guard_holds_a_length_against_the_untouched_function(monkeypatch):
     pay = counters.pay
     monkeypatch.setattr(counters, "pay", lambda site, amount, is_a_step=False: pay(site, amount + is_a_step))
-    monkeypatch.setattr("markov.model.rounds.follow.Rounds.doubt", lambda _, fault: pytest.fail(f"found {fault}"))
+    monkeypatch.setattr(
+        "markov.model.rounds.follow.Rounds.restart_or_refuse", lambda _, fault: pytest.fail(f"found {fault}")
+    )
     with pytest.raises(pytest.fail.Exception, match="found two lengths"):
         _ = solve(partial(war, 2)).mean
 

@@ -36,6 +36,7 @@ def possible(odds):
     return {outcome: chance for outcome, chance in odds.items() if chance}
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # an endless draft is cut short
 @pytest.mark.parametrize("seed", range(sample(30)))
 def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_path, seed):
     text, (odds, score) = Writer(seed).source()

@@ -50,6 +50,35 @@ def test_the_samples(markov, arguments, expected):
 
 UNTIL_A_SIX = {"finished": "1", "mean": "6"}
 CASES = {
+    "a log and a result in dataclasses": (
+        """
+        from dataclasses import dataclass, field
+        @dataclass
+        class Game:
+            rolls: list = field(default_factory=list)
+        @dataclass(slots=True)
+        class Result:
+            winner: str
+            turns: int
+        def play():
+            game, turns, roll = Game(), 0, 0
+            while roll < 5:
+                roll = random.randint(1, 6)
+                turns += 1
+                game.rolls.append(roll)
+            return Result("A" if roll == 6 else "B", turns)
+        """,
+        {"a": "1/2", "b": "1/2", "mean": "3"},
+    ),
+    "a closure that reads a later value": (
+        """
+        def play():
+            def beats(roll): return roll > target
+            target = random.randint(1, 6)
+            return beats(random.randint(1, 6))
+        """,
+        {"a": "5/12", "b": "7/12", "mean": "1"},
+    ),
     "a field in a method": (
         """
         class Game:
@@ -202,6 +231,36 @@ SUBTLE = {
         "1/4",
     ),
     "a cache of rolls": ("from functools import cache", "f = cache(lambda _: d(3)); return f(d(2)) == f(d(2))", "2/3"),
+    "a pile that is shared": (
+        "from dataclasses import dataclass\n@dataclass\nclass Player: pot: list",
+        "pot = []; player = Player(pot)\nfor _ in range(3): x = d(6); player.pot.append(x)\nreturn sum(pot) == 18",
+        "1/216",
+    ),
+    "a hand that only == reads": (
+        "from dataclasses import dataclass\n@dataclass\nclass Player: hand: list",
+        "player = Player([])\nfor _ in range(3): x = d(6); player.hand.append(x)\nreturn player == Player([4, 2, 1])",
+        "1/216",
+    ),
+    "a hand that is sorted as it is shown": (
+        "class Hand:\n  def __str__(self): self.cards.sort(); return ''",
+        "hand = Hand(); hand.cards = [d(6), d(6), d(6)]; print(hand); return hand.cards == [2, 3, 4]",
+        "1/36",
+    ),
+    "a closure that is made before its variable": (
+        "",
+        "def beats(x): return x > y\ny = d(6); return beats(d(6))",
+        "5/12",
+    ),
+    "a closure that shuffles": (
+        "",
+        "x = [1, 2, 3]\ndef mix(): random.shuffle(x)\nmix(); return x.pop() > x.pop()",
+        "1/2",
+    ),
+    "an error that is kept": (
+        "class Bust(Exception):\n  def __init__(self, who, by): super().__init__(who); self.by = by",
+        "bust = Bust('A', 4); return d(6) > bust.by",
+        "1/3",
+    ),
     "a copy of a number": ("import copy", "x = random.random(); return x < 0.5 and copy.deepcopy(x) < 0.5", "1/2"),
 }
 

@@ -8,13 +8,14 @@ grows, as time or as a score.
 import ast
 from dataclasses import dataclass
 from math import lcm
+from sys import getrefcount
 from typing import Any, NoReturn
 
 from ...errors import InputError
 from .bags import Unknown, each
 from .plan import SCORE, Site
 from .rewriting import Scope, is_empty
-from .source import SCOPES, expression, last_name, statements
+from .source import SCOPES, copied, expression, last_name, statements
 from .vocabulary import appended_to
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
@@ -180,6 +181,19 @@ class UnreadList(Unknown):
         self += items
 
 
+def _make_a_log(owner: Any, field: str, site: Site) -> None:
+    """Put a stand-in for a field's list, unless something else holds that list too."""
+    fields, alone = getattr(owner, "__dict__", {}), {field: list[Any]()}
+    if (
+        type(fields) is dict
+        and type(fields.get(field)) is list
+        and getrefcount(fields[field]) == getrefcount(alone[field])
+    ):
+        log = UnreadList(site)
+        log.extend(fields[field])
+        fields[field] = log
+
+
 def _is_kept(log: Any) -> bool:
     return type(log) is not UnreadList or log._site.plan.dice._source.is_real
 
@@ -227,10 +241,9 @@ class WithLogs(ast.NodeTransformer):
             is_text = any(
                 type(getattr(each, "value", 0)) is str or last_name(each) == "str" for each in ast.walk(entry)
             )
-            if is_idle(log) and is_idle(entry) and isinstance(log, ast.Attribute) and self._is_unread(log.attr):
-                return statements("pass", node)
-            if is_text and is_idle(log) and is_idle(entry):
-                return ast.copy_location(ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], []), node)
+            if is_idle(log) and is_idle(entry):
+                guarded = ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], [])
+                return [*self._making_a_log(log), ast.copy_location(guarded, node) if is_text else node]
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
             values[:] = map(self._as_a_log, values)
@@ -241,9 +254,10 @@ class WithLogs(ast.NodeTransformer):
         site = is_empty(node) and self._scope.site(node, "log")
         return expression("LOG(SITE)", node, LOG=UnreadList, SITE=site) if site else node
 
-    def _is_unread(self, field: str) -> bool:
-        """Whether no code reads it, or gives it a list that may have another name."""
-        vocabulary = self._scope.vocabulary
-        assignments = (node for node in vocabulary.nodes if isinstance(node, ast.Assign))
-        given = (node.value for node in assignments if field in map(last_name, ast.walk(node)))
-        return self._scope.plan.is_a_function and field in vocabulary.only_written and all(map(is_empty, given))
+    def _making_a_log(self, log: ast.expr) -> list[Any]:
+        """A field's list may have been made where nothing is rewritten, as by a dataclass."""
+        plan = self._scope.plan
+        is_likely = plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_written
+        if not (is_likely and isinstance(log, ast.Attribute) and (site := plan.site(("log", log.attr)))):
+            return []
+        return statements(f"F(X, {log.attr!r}, SITE)", log, F=_make_a_log, X=copied(log.value), SITE=site)

@@ -15,6 +15,7 @@ from .midround import Midround
 from .scripts import Answers, Asked, RealLuck
 
 _REHEARSALS, _BLOCKS = 3, 20_000  # games, and the most blocks in each
+_FROZEN_BLOCKS = 500
 
 
 def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> Iterator[Node]:
@@ -44,7 +45,9 @@ def rehearse(rounds: Rounds, start: Any) -> None:
             rounds.outside.restore()
             variables = rounds.variables_for(rounds.frozen(start), rounds.machine)
             try:
-                for _ in islice(live_round(rounds, variables, source), _BLOCKS):
+                for passes, node in enumerate(islice(live_round(rounds, variables, source), _BLOCKS)):
+                    if passes < _FROZEN_BLOCKS:  # which finds the variables that closures share
+                        node.frozen(variables)
                     rounds.look_outside()
                     tick()
             except (TypeError, AttributeError) as error:

@@ -201,7 +201,7 @@ class Program:
 
     def narrowed(self, variables: dict[str, Any]) -> dict[str, Any]:
         """With only the fields that it reads of each object, if then nothing that it is given can change."""
-        if not self._fields:
+        if not self._fields or self._programs.plan.world:  # through which it might reach the whole object
             return variables
         values, found = self._programs.plan.values, dict(variables)
         for name, fields in self._fields.items():

@@ -1,6 +1,6 @@
 """Reads what a simulator returns: its outcome, and beside that any counters and logs."""
 
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
 from types import NoneType
@@ -17,7 +17,9 @@ _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 def outcome_of(result: Any, plan: Plan) -> Any:
     """The counters are paid out as it is read. In real play they are plain numbers, at the places of the stand-ins."""
     kind, source = type(result), plan.dice._source
-    whole = result.values() if kind is dict else vars(result).values() if is_dataclass(kind) else [result]
+    whole = result.values() if kind is dict else [result]
+    if is_dataclass(kind):
+        whole = [getattr(result, each.name) for each in fields(kind)]
     parts, kept, unpaid = list(result if issubclass(kind, tuple) else whole), [], source.counted
     for place, part in enumerate(parts):
         site = plan.returned(place)

@@ -171,6 +171,7 @@ class WithBags(ast.NodeTransformer):
         match call := node.value:
             case ast.Call(method, [ast.Name() | ast.Attribute(ast.Name()) as cards], []) if (
                 last_name(method) == "shuffle"
+                and ast.unparse(cards) not in self._scope.function.__code__.co_freevars
                 and self._vocabulary.is_a_request(call)
                 and (site := self._scope.site(call))
             ):

@@ -390,6 +390,8 @@ class _Walk:
                 raise TypeError  # it would be looked up by name
             parts: Any = *reduced, None, None, None
             maker, arguments, state, items, pairs = parts[:5]
+            if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
+                maker, arguments = kind.__new__, (kind, *value.args)
             if maker is reversed and (state or 0) >= len(arguments[0]) > 0:
                 raise TypeError  # its list has become shorter, and a copy would not notice
             rest = state, tuple(items or ()), tuple(pairs or ())

@@ -17,6 +17,7 @@ from .source import bindings, last_name, own_nodes, parameters, tree_of
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
 _REQUESTS = ROLLS | {"choose", "choose_both", "shuffle", "_shuffled"}
+_ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
 _DICE = frozenset({"dice", "rng", "random"})
 _PURE = frozenset(
     "abs all any bool dict divmod enumerate float format frozenset int isinstance len list max min range repr "  # noqa: SIM905
@@ -24,6 +25,7 @@ _PURE = frozenset(
     "title startswith endswith capitalize split strip ljust rjust center".split()
 )
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
+_SHOWING = _QUIET | {"str", "repr", "format"}
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
@@ -58,6 +60,10 @@ class Vocabulary:
         self._reading_may_add = any("defaultdict" in home for home in homes) or "defaultdict" in map(
             last_name, self.nodes
         )
+        # Properties and the methods that show an object are run with no call to be seen.
+        changing = [tree for tree in self.trees if _changes_a_field(tree)]
+        self._acting_fields = {tree.name for tree in changing if "property" in _decorators(tree)}
+        self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
         self._lucky, self._inert = {"the_simulator"}, set(self._defined)
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
@@ -119,6 +125,10 @@ class Vocabulary:
                 return False
             if isinstance(each, ast.Subscript) and self._reading_may_add:
                 return False
+            if isinstance(each, ast.Attribute) and each.attr in self._acting_fields:
+                return False
+            if self._showing_acts and (isinstance(each, ast.JoinedStr) or last_name(each) in _SHOWING):
+                return False
             if isinstance(each, _CHANGES) or (isinstance(each, ast.Call) and not self._is_an_inert_call(each)):
                 return False
         return True
@@ -127,6 +137,8 @@ class Vocabulary:
         name = last_name(call.func)
         is_a_method = isinstance(call.func, ast.Attribute)
         if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
+            return False
+        if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
             return False
         return name in self._inert if name in self._defined else name in _PURE or name in ROLLS or name in _QUIET
 
@@ -171,6 +183,15 @@ class Vocabulary:
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
                 read.add(node.value)
         return written - read
+
+
+def _changes_a_field(tree: ast.FunctionDef) -> bool:
+    fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+    return any(
+        not isinstance(node.ctx, ast.Load)
+        or (isinstance(node.value, ast.Attribute) and node.attr in _OF_CONTAINERS - _PURE)
+        for node in fields
+    )
 
 
 def _decorators(tree: ast.FunctionDef) -> set[str]:

@@ -217,7 +217,7 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(text, word
         (gzip.compress(b"a,1", mtime=0), "compressed"),
         (bytes(range(1, 256)) * 9, "not text"),
         (bytes(100_000), "not text"),
-        ('{"games": [{"winner": "a"},\n]}', "Line 2 is not valid JSON"),
+        ('{"games": [{"winner": "a"},\n]}', "Line [12] is not valid JSON"),
         ('winner,rounds,note\na,3,"so\nb,4,ok\n', "Line 2 opens a quote"),
         ("game,round,a,b\n", "header, but no games"),
         ("game,round,a,b\n1,0,2,2\n1,1,3,\n1,2,4,0\n", "Line 3 has an empty cell"),

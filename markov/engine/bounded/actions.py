@@ -74,7 +74,7 @@ class Actions:
     @property
     def graph(self) -> Any:
         """Which states lead to which, however small the chance. It shares Q's indices, and may have an edge twice."""
-        offsets = self.q.indptr[np.append(self.firsts, len(self.owner))]
+        offsets = self.q.indptr[np.append(self.firsts, [len(self.owner)])]
         return csr_array((np.ones(self.q.nnz, np.bool_), self.q.indices, offsets), (self.size, self.size))
 
     def leading_to(self, goals: Mask) -> Mask:
@@ -102,7 +102,7 @@ def _reached(graph: Any, roots: Mask) -> Mask:
     """The states that the roots lead to, by one search from an extra node that leads to them all."""
     size = len(roots)
     targets = np.concatenate([graph.indices, np.flatnonzero(roots)], dtype=np.int32)
-    offsets = np.append(graph.indptr, len(targets)).astype(np.int32)
+    offsets = np.append(graph.indptr, [len(targets)]).astype(np.int32)
     joined = csr_array((np.broadcast_to(1.0, len(targets)), targets, offsets), (size + 1, size + 1))
     found = np.zeros(size + 1, np.bool_)
     found[breadth_first_order(joined, size, return_predecessors=False)] = True
@@ -128,7 +128,7 @@ def actions_of(chain: Chain) -> Actions:
     sources = np.repeat(np.arange(size, dtype=np.int32), np.maximum(np.diff(offsets), 1))
     moves = deciding[sources]
     firsts = np.flatnonzero(moves | np.append(True, sources[1:] != sources[:-1]))
-    owner, bounds = sources[firsts], np.append(firsts, len(targets)).astype(np.int32)
+    owner, bounds = sources[firsts], np.append(firsts, [len(targets)]).astype(np.int32)
     totals = np.add.reduceat(weights, firsts)
     leaving = moves | (targets != sources)
     weights *= leaving

@@ -183,7 +183,7 @@ def _beats() -> IO[bytes] | None:
         return None
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, file.with_suffix(".stack").open("ab"), all_threads=False)
-    return file.open("wb", buffering=0)
+    return open(os.open(file, os.O_WRONLY | os.O_CREAT), "wb", buffering=0, closefd=False)  # open until the end
 
 
 def beat(*_progress: int) -> None:

@@ -143,7 +143,7 @@ def _annotation(parameter: Parameter) -> Any:
 def _is_numpys(node: ast.expr, home: dict[str, Any]) -> bool:
     first, *rest = ast.unparse(node).split(".")
     found = reduce(lambda owner, name: inspect.getattr_static(owner, name, None), rest[:-1], home.get(first))
-    owner = found if rest else getattr(found, "__self__", found)
+    owner = found if rest else getattr(found, "__self__", None) or found
     name = (
         owner.__name__
         if isinstance(owner, ModuleType)

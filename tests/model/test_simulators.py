@@ -50,6 +50,41 @@ def test_the_samples(markov, arguments, expected):
 
 UNTIL_A_SIX = {"finished": "1", "mean": "6"}
 CASES = {
+    "a die that is a lambda": (
+        """
+        d6 = lambda: random.randint(1, 6)
+        def play():
+            while d6() < 6: pass
+        """,
+        {"finished": "1", "mean": "5"},
+    ),
+    "a method with the simulator's name": (
+        """
+        class Player:
+            def play(self):
+                for _ in range(2): random.randint(1, 2)
+        def play():
+            for _ in range(3): Player().play()
+        """,
+        {"finished": "1", "mean": "3"},
+    ),
+    "a loop that only reads the dice": (
+        """
+        def play():
+            for _ in range(3): dice = [random.randint(1, 2)]
+            for rule in (max, sum): best = rule(dice)
+            return best == 2
+        """,
+        {"a": "1/2", "b": "1/2", "mean": "3"},
+    ),
+    "a loop that is seldom reached": (
+        """
+        def play():
+            for _ in range(2): roll = random.randint(1, 1000)
+            while roll == 7: roll = random.randint(6, 7)
+        """,
+        {"finished": "1", "mean": "1001/500"},
+    ),
     "a log and a result in dataclasses": (
         """
         from dataclasses import dataclass, field

@@ -19,12 +19,13 @@ from .folding import Flow, Region, settled
 from .luck import as_the_only_luck, other_luck
 from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
+from .outermost import outermost_loops
 from .outside import is_a_generator_of_luck
 from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
 from .scripts import RollsOnAndOn, TooManyWaysError
-from .source import file_of
+from .source import file_of, tree_of
 from .survey import surveyed
 from .values import PLAIN, CannotFreezeError, Values
 
@@ -45,9 +46,12 @@ class Rounds:
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
         self.plan.dice._plan, self._passes = self.plan, None
-        if name := getattr(self.game, "simulators_name", None):
+        if hasattr(self.game, "simulators_name"):
             self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True
-            self._passes = Passes(self.plan, name, self.outside.functions)
+            with as_the_only_luck(self.plan.dice, self.outside.homes.values()):
+                loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, self.plan.dice)
+            self.outside.restore()
+            self._passes = Passes(self.plan, loops, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
         self._as_at_first, self._given = Values(), dict[Any, Any]()

@@ -301,9 +301,12 @@ class Lowering:
         self._as_it_stands(node)
 
     def _augmented(self, node: Any) -> None:
-        """Python reads the target before it works out the value, which a helper or `pop` might change."""
-        target, calls = node.target, self._vocabulary.lucky_calls(node.value)
-        may_change = any(self._vocabulary.is_a_helper(call) or last_name(call.func) == "pop" for call in calls)
+        """Python reads the target before it works out the value, and either may change what the other reads."""
+        target, vocabulary = node.target, self._vocabulary
+        may_change = any(map(vocabulary.is_a_helper, ast.walk(node.value)))
+        may_change |= not (
+            vocabulary.is_inert(node.value) and all(map(vocabulary.is_inert, ast.iter_child_nodes(target)))
+        )
         if not isinstance(target, ast.Name):
             self._flatten_operands(target)
         is_steady = isinstance(target, ast.Name) and target.id not in self._unsteady

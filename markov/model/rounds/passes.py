@@ -10,32 +10,16 @@ from contextlib import contextmanager
 from types import CodeType, FunctionType
 from typing import Any
 
+from .outermost import LOOPS
 from .plan import LENGTH, Plan
-from .source import SCOPES, codes_in, compiled_again, embedding, own_nodes, statements, tree_of, trees_of
-from .vocabulary import Vocabulary
-
-_LOOPS = ast.For, ast.While
-
-
-def _outermost(vocabulary: Vocabulary, name: str) -> list[Any]:
-    """Those of the function or, if it has none, of the nearest helpers that have some."""
-    level, met = vocabulary.named(name), list[Any]()
-    while level:
-        nodes = own_nodes([node for tree in level for node in tree.body], (*SCOPES, *_LOOPS))
-        if loops := [node for node in nodes if isinstance(node, _LOOPS) and vocabulary.lucky_calls(node)]:
-            called = {node for tree in vocabulary.called_from(loops) for node in ast.walk(tree)}
-            return [loop for loop in loops if loop not in called] or loops
-        met += level
-        level = [tree for tree in vocabulary.called_from(level, at_once=True) if tree not in met]
-    return []
+from .source import codes_in, compiled_again, embedding, statements, tree_of, trees_of
 
 
 class Passes:
-    """The marks for the function of this name, which is among the `functions`."""
+    """The marks for these loops, which are in some of the `functions`."""
 
-    def __init__(self, plan: Plan, name: str, functions: Iterable[FunctionType]) -> None:
+    def __init__(self, plan: Plan, loops: set[Any], functions: Iterable[FunctionType]) -> None:
         self._plan, self._marked = plan, dict[FunctionType, CodeType]()
-        loops = _outermost(plan.vocabulary, name)
         for function in functions:
             own = set(ast.walk(tree)) if (tree := tree_of(function)) else set()
             if places := {(loop.lineno, loop.col_offset) for loop in loops if loop in own}:
@@ -46,7 +30,7 @@ class Passes:
         """The whole file is compiled, since a class gives meaning to some names in its methods."""
         module = compiled_again("".join(linecache.getlines(code.co_filename)), code.co_filename, ast.PyCF_ONLY_AST)
         for node in list(ast.walk(module)):
-            if isinstance(node, _LOOPS) and (node.lineno, node.col_offset) in places:
+            if isinstance(node, LOOPS) and (node.lineno, node.col_offset) in places:
                 node.body[:0] = statements("PASSED()", node, PASSED=lambda: self._passed())
         codes = codes_in(embedding(compiled_again(module, code.co_filename), module))
         marked = next(

@@ -1,12 +1,13 @@
 """What the names in a game's code may do: use luck, change something, or only be written to.
 
 This is told by name alone. A call that is wrongly taken for lucky, or for not, costs only time. One that is wrongly
-taken for harmless is found out by the guard.
+taken for harmless is left to the guard, which takes samples. So whatever is in doubt counts as having an effect.
 """
 
 import ast
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from functools import partial
 from types import FunctionType
 from typing import Any, TypeGuard
 
@@ -17,6 +18,7 @@ from .source import bindings, last_name, own_nodes, parameters, tree_of
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
 _REQUESTS = ROLLS | {"choose", "choose_both", "shuffle", "_shuffled"}
+_ONLY_OF_DICE = frozenset({"roll", "pool", "tally", "draw", "total", "choose", "choose_both"})
 _ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
 _DICE = frozenset({"dice", "rng", "random"})
 _PURE = frozenset(
@@ -46,16 +48,21 @@ class Vocabulary:
                 unread |= names_in(function.__code__)
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
         self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, _DEFINITIONS)]
-        self._requests = {
-            *_REQUESTS,
-            *(name for home in homes for name, v in home.items() if dice_method(v) in _REQUESTS),
-        }
+        self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
+        for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
+            if isinstance(node.value, ast.Lambda) and self.lucky_calls(node.value.body):
+                self._requests |= bindings(node.targets)
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
 
         stored = (node for node in self.nodes if isinstance(getattr(node, "ctx", None), ast.Store))
         self._aliases = aliases | {node.attr for node in stored if isinstance(node, ast.Attribute)} - _PURE
-        self._aliases |= {name for tree in self.trees for name in parameters(tree)} - _PURE
+        self._variables = {name for tree in self.trees for name in parameters(tree)}
+        self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
+        self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
+        self._variables -= _PURE
+        self._catches = any(isinstance(node, ast.ExceptHandler) for node in self.nodes)
+        self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
         self._reading_may_add = any("defaultdict" in home for home in homes) or "defaultdict" in map(
             last_name, self.nodes
@@ -115,6 +122,17 @@ class Vocabulary:
         calls = (each for each in own_nodes([node], _DEFINITIONS) if isinstance(each, ast.Call))
         return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
 
+    def surely_uses_luck(self, node: ast.AST, within: tuple[str, ...] = ()) -> bool:
+        """Whether some call in a simulator's code asks `random` or deals a card, whichever function a name means."""
+        for call in self.lucky_calls(node):
+            name = last_name(call.func)
+            if self.is_a_request(call) and name not in _ONLY_OF_DICE:
+                return True
+            trees = self.named(name) if self.is_defined(call) and name not in within else []
+            if trees and all(any(self.surely_uses_luck(each, (*within, name)) for each in t.body) for t in trees):
+                return True
+        return False
+
     def has_luck(self, function: ast.FunctionDef) -> bool:
         return any(map(self.lucky_calls, function.body))
 
@@ -138,6 +156,8 @@ class Vocabulary:
         is_a_method = isinstance(call.func, ast.Attribute)
         if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
             return False
+        if not is_a_method and name in self._variables:  # it need not be the function of that name
+            return False
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
             return False
         return name in self._inert if name in self._defined else name in _PURE or name in ROLLS or name in _QUIET
@@ -154,7 +174,8 @@ class Vocabulary:
 
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
-        return self.is_inert(node) and not self.lucky_calls(node)
+        fills_a_cache = bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
+        return self.is_inert(node) and not self.lucky_calls(node) and not fills_a_cache
 
     def only_prints(self, node: ast.AST) -> bool:
         """Whether a statement does nothing but print or log."""
@@ -162,7 +183,9 @@ class Vocabulary:
             return self.is_idle(node.test) and all(map(self.only_prints, node.body + node.orelse))
         if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
             return isinstance(node, ast.Pass)
-        return (last_name(node.value.func) in _QUIET or self.is_defined(node.value)) and self.is_idle(node)
+        # A helper may be called for the error that it raises.
+        is_a_helper = self.is_defined(node.value) and not self._catches
+        return (last_name(node.value.func) in _QUIET or is_a_helper) and self.is_idle(node)
 
     def is_a_memo(self, name: str) -> bool:
         """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
@@ -183,6 +206,18 @@ class Vocabulary:
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
                 read.add(node.value)
         return written - read
+
+
+def _is_a_die(value: object) -> bool:
+    """Whether it is a function of luck under another name, perhaps with its arguments filled in."""
+    if type(value) is FunctionType and value.__name__ == "<lambda>":
+        return not names_in(value.__code__).isdisjoint(AS_DICE)
+    return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _is_a_method(tree: ast.FunctionDef) -> bool:
+    """A class's own `__init__` stands for the class."""
+    return tree.name != "__init__" and parameters(tree)[:1] == ["self"]
 
 
 def _changes_a_field(tree: ast.FunctionDef) -> bool:

@@ -50,7 +50,7 @@ class Vocabulary:
         self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, _DEFINITIONS)]
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
-            if isinstance(node.value, ast.Lambda) and self.lucky_calls(node.value.body):
+            if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
                 self._requests |= bindings(node.targets)
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")

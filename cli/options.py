@@ -143,7 +143,8 @@ def pairs(texts: list[str] | None, option: str, example: str) -> list[tuple[str,
 def read_labels(a: str | None, b: str | None, draw: str | None) -> dict[str, str]:
     """The result that each of a simulator's labels stands for."""
     given = {result: label for result, label in {"a": a, "b": b, "draw": draw}.items() if label is not None}
-    found = {label.lower(): result for result, label in given.items()}
+    # A simulator that returns None has the outcome `finished`.
+    found = {"finished" if label == "None" else label.lower(): result for result, label in given.items()}
     if len(found) < len(given):
         raise InputError("One label is given for two results. Give each its own.")
     return found

@@ -153,9 +153,15 @@ class Question:
             data["minutes"] = self.out.minutes(lengths)
         if notes:
             data["notes"] = notes
-        return Answer(
-            text, data, self.title or title, data["rules"], [*self.played.notes(), *notes], [goal] if goal else []
-        )
+
+        def body(out: Printer) -> None:
+            text(out)
+            if self.game_type.function and (remark := self.played.what_a_round_is()):
+                out.lines()
+                out.say(remark, indent="  ")
+
+        goals = [goal] if goal else []
+        return Answer(body, data, self.title or title, data["rules"], [*self.played.notes(), *notes], goals)
 
     def write_answer(self) -> int:
         """Run the task and write what it finds. Returns the exit status."""

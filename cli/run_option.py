@@ -12,7 +12,7 @@ from time import monotonic
 from typing import IO, BinaryIO
 
 from markov.errors import InputError, quoted
-from markov.limits import MAX_SECONDS, is_lifted, past_limit, tick
+from markov.limits import MAX_SECONDS, is_lifted, past_limit, tell, tick
 
 from .supervisor import kill_with_descendants
 
@@ -33,6 +33,7 @@ def output_of(command: str, games: int) -> Iterator[BinaryIO]:
     if not words:
         raise InputError('--run needs a command, such as "python3 simulator.py {games}".')
     program = words if is_posix else line  # Windows reads the quotes itself, and there `shlex` leaves them in
+    tell(lambda: f"The simulator is playing {games:,} games.")
     with TemporaryFile() as output, TemporaryFile() as errors:
         try:
             process = subprocess.Popen(

@@ -174,7 +174,7 @@ def _many_decisions(out: Printer, decisions: list[list[Move]]) -> None:
             moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
             text = out.styled(one_line(chooser) + _move(out, move), BOLD if move.best or move.tied else None)
             rows.append([*moment, text, *_measure(out, move), *_worth(out, move)])
-    out.say("The decisions that matter most come first, and the best move of each.", indent="  ")
+    out.say("The decisions that matter most come first. Each begins with its best move.", indent="  ")
     out.lines()
     aligned = f"{'<' * len(labels)}<{'>' * len(measure)}><"
     out.table(rows, aligned, header=True, needed=len(aligned) - (not out.exact))

@@ -150,6 +150,8 @@ def run(
     if report.impossible and log and log.trace and log.trace.lacks_starts and game_type.has_sides and not sides:
         raise InputError("The trace has no round 0, and does not fit the normal game. Give the two sides before it.")
     notes = ["The log gives each game its own sides, so those were used."] * bool(sides and has_sides)
+    if report.verdict == "inconsistent" and game_type.has_sides and not (sides or has_sides or report.explanations):
+        notes.append("The usual sides were assumed. If the games began with others, give those after the game's name.")
     return _answer(played, report, has_sides, notes)
 
 

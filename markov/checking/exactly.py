@@ -66,7 +66,7 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, with_caus
         solved, plan = Solution(both[0]), simulator.rounds and simulator.rounds.plan
         _ = solved.odds  # which settles the plan
         counts_passes = bool(plan and plan.is_a_function and not plan.returns(LENGTH))
-        ignore_rounds |= counts_passes and not (plan and plan.has_passes)
+        ignore_rounds |= counts_passes and not (plan and plan.loop_lines)
         # False says only that A did not win.
         logged_as = (
             {"draw": "b"} if getattr(simulator.game_type, "has_said_false", False) and not solved.odds["draw"] else {}

@@ -8,7 +8,7 @@ from numbers import Integral
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..errors import InputError, quoted
+from ..errors import InputError, listed, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Way, as_text, origin
@@ -130,6 +130,14 @@ class Model:
 
     def notes(self) -> list[str]:
         return self.game_type.notes(self.game)
+
+    def what_a_round_is(self) -> str | None:
+        """A line for a simulator that does not count its own rounds."""
+        from .rounds.plan import LENGTH
+
+        if not self.rounds or not (lines := self.rounds.plan.loop_lines) or self.rounds.plan.returns(LENGTH):
+            return None
+        return f"A round is one pass of the loop at line {listed(map(str, lines))}."
 
     # How it goes
 

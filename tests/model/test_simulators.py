@@ -470,3 +470,10 @@ def test_a_count_in_the_state_of_a_round_game_is_forgotten():
 def test_a_function_with_no_source_is_refused():
     with pytest.raises(InputError, match="Define it with def"):
         solve(lambda: random.random() < 0.5)
+
+
+def test_the_answer_says_what_a_round_is_and_none_can_be_a_draw(markov, tmp_path):
+    source = "import random\ndef play():\n    for _ in range(2):\n        if random.randint(0, 1): return 'A'\n"
+    (path := tmp_path / "sim.py").write_text(source)
+    out = markov("odds", path, "--draw-label", "None").out
+    assert ("Draw    25.00%" in out, "one pass of the loop at line 3." in out) == (True, True)

@@ -24,7 +24,7 @@ class Passes:
             own = set(ast.walk(tree)) if (tree := tree_of(function)) else set()
             if places := {(loop.lineno, loop.col_offset) for loop in loops if loop in own}:
                 self._marked[function] = self._with_marks(function.__code__, places)
-        plan.has_passes = bool(self._marked)
+        plan.loop_lines = tuple(sorted(loop.lineno for loop in loops)) if self._marked else ()
 
     def _with_marks(self, code: CodeType, places: set[tuple[int, int]]) -> CodeType:
         """The whole file is compiled, since a class gives meaning to some names in its methods."""

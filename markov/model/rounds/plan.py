@@ -27,7 +27,7 @@ class Plan:
     has_bags: bool = True
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
-    has_passes: bool = False  # whether that has a loop that uses luck
+    loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
     trusts_caches: bool = True
     is_timed_at_the_end: bool = False  # whether a round's time is known only at its end
     remembers: bool = False  # whether a place keeps the state in which its round began

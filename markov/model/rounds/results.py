@@ -36,7 +36,7 @@ def outcome_of(result: Any, plan: Plan) -> Any:
             kept.append(part)
     for site in (site for site in plan.results if site.bit & unpaid):
         site.give_up()
-    if not (plan.returns(LENGTH) or plan.has_passes):
+    if not (plan.returns(LENGTH) or plan.loop_lines):
         source.time += 1
     outcomes = [
         part if isinstance(part, _AS_THEY_ARE) and plan.values.is_constant(part) else as_text(part) for part in kept

@@ -11,6 +11,7 @@ from support import sample
 
 gc.set_threshold(200_000)  # the solvers make many objects and few cycles
 os.environ.pop("FORCE_COLOR", None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command that a test starts compiles the library anew
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only compete with the other tests
 
 settings.register_profile(

@@ -308,6 +308,34 @@ def test_subtle_code_is_right_in_a_branch_that_luck_would_not_find(ask, case):
     assert Fraction(figures(ask(source, name=":play"))["a"]) * 100**2 == Fraction(chance)
 
 
+BOX = "class Box:\n  def __init__(self, items): self.items = items\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "made", "printed", "left"),
+    [
+        ("", "reversed([1, 2])", "*x", "sum(x)"),
+        ("", "(n for n in [1, 2])", "sum(x)", "sum(x)"),
+        ("", "iter([1, 2])", "5 in x", "sum(x)"),
+        ("", "[map(abs, [1, 2])]", "[n for n in x[0]]", "sum(x[0])"),
+        ("from itertools import chain", "chain([1], [2])", "f'{list(x)}'", "sum(x)"),
+        ("def both(): yield 1; yield 2", "both()", "max(x)", "sum(x)"),
+        ("def both(): return iter([1, 2])", "both()", "max(x)", "sum(x)"),
+        (BOX, "Box(iter([1, 2]))", "sorted(x.items)", "sum(x.items)"),
+        (BOX + "  def __len__(self): self.items.clear(); return 0", "Box([1])", "len(x)", "sum(x.items)"),
+        (BOX + "  def __str__(self): self.items[0] = 0; return ''", "Box([1])", "x", "sum(x.items)"),
+    ],
+)
+def test_a_rare_print_that_changes_something_is_run(ask, top, made, printed, left):
+    source = (
+        f"{top}\ndef play():\n"
+        f"    a = random.randint(1, 100); b = random.randint(1, 100); x = {made}\n"
+        f"    if a * b == 5183: print({printed})\n"
+        f"    return {left} == 0"
+    )
+    assert figures(ask(source, name=":play"))["a"] == "1/5000"  # 5183 is 71 times 73
+
+
 def test_a_side_cannot_choose_beside_a_number_that_is_undecided():
     class Guess:
         def start(self):

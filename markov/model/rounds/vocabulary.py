@@ -5,6 +5,7 @@ taken for harmless is left to the guard, which takes samples. So whatever is in 
 """
 
 import ast
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from functools import partial
@@ -29,6 +30,15 @@ _PURE = frozenset(
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
+_LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
+_USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
+_ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign
+# The special methods that an expression runs with no call to be seen, but for those that show an object.
+_OPERATORS = frozenset(
+    f"__{name}__"
+    for name in "bool len iter next contains reversed getitem missing getattr getattribute hash eq ne lt le gt ge "  # noqa: SIM905
+    "int index float abs neg".split()
+)
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
@@ -71,6 +81,8 @@ class Vocabulary:
         changing = [tree for tree in self.trees if _changes_a_field(tree)]
         self._acting_fields = {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
+        self._operators_act = any(tree.name in _OPERATORS for tree in changing)
+        self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, self.nodes))
         self._lucky, self._inert = {"the_simulator"}, set(self._defined)
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
@@ -88,6 +100,25 @@ class Vocabulary:
             self._defined[node.name].append(node)
         if tree.name in ("__init__", "__post_init__") and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
+
+    def _keeps_what_is_lazy(self, node: ast.AST) -> bool:
+        """Whether it puts an iterator where later code may use it up."""
+        if isinstance(node, ast.Call):
+            uses_it_up = last_name(node.func) in _PURE | _LAZY | _USES_UP and not self.is_defined(node)
+            return not uses_it_up and any(map(self._is_lazy, node.args))
+        unpacks = isinstance(node, ast.Assign) and all(isinstance(each, ast.Tuple) for each in node.targets)
+        if unpacks or isinstance(node, ast.For | ast.comprehension | ast.Starred | ast.Compare):
+            return False
+        return any(map(self._is_lazy, ast.iter_child_nodes(node)))
+
+    def _is_lazy(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.Call):
+            return isinstance(node, ast.GeneratorExp)
+        name = last_name(node.func)
+        if self.is_defined(node):
+            inside = (each for tree in self.named(name) for each in ast.walk(tree))
+            return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
+        return name in _LAZY and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
     def named(self, name: str) -> list[Any]:
         return list(self._defined.get(name, ()))
@@ -138,7 +169,11 @@ class Vocabulary:
 
     def is_inert(self, node: ast.AST) -> bool:
         """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
+        if self._operators_act:
+            return False
         for each in ast.walk(node):
+            if self._keeps_an_iterator and _may_iterate(each):
+                return False
             if isinstance(each, ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load):
                 return False
             if isinstance(each, ast.Subscript) and self._reading_may_add:
@@ -215,18 +250,28 @@ def _is_a_die(value: object) -> bool:
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
 
 
+def _may_iterate(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return last_name(node.func) not in _SHOWING | ROLLS
+    return isinstance(node, _ITERATES)
+
+
 def _is_a_method(tree: ast.FunctionDef) -> bool:
     """A class's own `__init__` stands for the class."""
     return tree.name != "__init__" and parameters(tree)[:1] == ["self"]
 
 
 def _changes_a_field(tree: ast.FunctionDef) -> bool:
-    fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-    return any(
-        not isinstance(node.ctx, ast.Load)
-        or (isinstance(node.value, ast.Attribute) and node.attr in _OF_CONTAINERS - _PURE)
-        for node in fields
-    )
+    """Or an item of a field, or a variable outside it."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global() | ast.Nonlocal() | ast.Attribute(ctx=ast.Store() | ast.Del()):
+                return True
+            case ast.Subscript(ast.Attribute(), _, ast.Store() | ast.Del()):
+                return True
+            case ast.Attribute(ast.Attribute(), method) if method in _OF_CONTAINERS - _PURE:
+                return True
+    return False
 
 
 def _decorators(tree: ast.FunctionDef) -> set[str]:

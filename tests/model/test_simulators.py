@@ -309,6 +309,7 @@ def test_subtle_code_is_right_in_a_branch_that_luck_would_not_find(ask, case):
 
 
 BOX = "class Box:\n  def __init__(self, items): self.items = items\n"
+TOP = "  @property\n  def top(self): return self.take()"
 
 
 @pytest.mark.parametrize(
@@ -323,6 +324,10 @@ BOX = "class Box:\n  def __init__(self, items): self.items = items\n"
         ("def both(): return iter([1, 2])", "both()", "max(x)", "sum(x)"),
         (BOX, "Box(iter([1, 2]))", "sorted(x.items)", "sum(x.items)"),
         (BOX + "  def __len__(self): self.items.clear(); return 0", "Box([1])", "len(x)", "sum(x.items)"),
+        (BOX + "  def __sub__(self, n): self.items.clear()", "Box([1])", "x - 1", "sum(x.items)"),
+        (BOX + "  def take(self): self.items.pop()\n" + TOP, "Box([1])", "x.top", "sum(x.items)"),
+        ("", "[1]", "max([0], key=x.pop)", "sum(x)"),
+        ("from collections import defaultdict as Table", "Table(int)", "x[5]", "len(x) - 1"),
         (BOX + "  def __str__(self): self.items[0] = 0; return ''", "Box([1])", "x", "sum(x.items)"),
     ],
 )
@@ -334,6 +339,79 @@ def test_a_rare_print_that_changes_something_is_run(ask, top, made, printed, lef
         f"    return {left} == 0"
     )
     assert figures(ask(source, name=":play"))["a"] == "1/5000"  # 5183 is 71 times 73
+
+
+RARE = "d(50) * d(50) == 391"  # 17 times 23, so 1 in 1,250
+HIDDEN = {
+    "a global list": (
+        "effects = []",
+        "luck = random.randint(1, 50) * random.randint(1, 50); effects.clear()\n"
+        "if luck == 391: effects.append(1)\nreturn random.randint(1, 2) + len(effects) == 3",
+        "1/2500",
+    ),
+    "a field of a global object": (
+        "class Hero: pass\nhero = Hero(); hero.bonus = 0\ndef arm(who, luck): who.bonus = int(luck)",
+        f"arm(hero, {RARE}); return d(2) + hero.bonus == 3",
+        "1/2500",
+    ),
+    "a global that a summing loop sets": (
+        "last = 0\ndef add(rolls):\n  global last; total = 0\n  for r in rolls: last = r; total += r\n  return total",
+        f"rolls = [d(2) for _ in range(2)]\nif {RARE}: add(rolls); return last == 2\nreturn False",
+        "1/2500",
+    ),
+    "a summing loop that an error ends": (
+        "POINTS = {1: 5}",
+        f"rolls = [d(2) for _ in range(2)]; total = 0\nif {RARE}:\n  try:\n    for r in rolls: total += POINTS[r]\n"
+        "  except KeyError: pass\nreturn total > 0",
+        "1/2500",
+    ),
+    "a print that fails": (
+        "def show(hand): print(hand[0])",
+        f"hand = [1] * (d(2) - 1)\nif {RARE}:\n  try: show(hand)\n  except IndexError: return True\nreturn False",
+        "1/2500",
+    ),
+    "a view of a Counter that changes": (
+        "from collections import Counter",
+        f"c = Counter([d(2) for _ in range(2)])\nif {RARE}: v = c.values(); c[1] += 2; return max(v) > 2\nreturn False",
+        "3/5000",
+    ),
+    "a memo whose key is too short": (
+        "MEMO = {}\ndef harm(roll, times):\n  if roll not in MEMO: MEMO[roll] = roll * times\n  return MEMO[roll]",
+        "roll = d(6); return harm(roll, 1 + (d(2000) * 3 == 3963)) > 6",
+        "1/4000",
+    ),
+    "a cached property that rolls": (
+        "from functools import cached_property\n"
+        "class Foe:\n  @cached_property\n  def power(self): return d(6)\nfoe = Foe()",
+        "return d(6) > foe.power",
+        "5/12",
+    ),
+    "choices from a dictionary": ("", "return 'hit' in random.choices({0: 'hit', 1: 'miss', 2: 'miss'}, k=2)", "5/9"),
+}
+
+
+@pytest.mark.parametrize("case", HIDDEN)
+def test_an_effect_that_samples_would_miss_is_followed(ask, case):
+    top, body, chance = HIDDEN[case]
+    source = f"def d(n): return random.randint(1, n)\n{top}\ndef play():\n{indent(body, '    ')}"
+    assert figures(ask(source, name=":play"))["a"] == chance
+
+
+@pytest.mark.parametrize(
+    ("top", "used", "words"),
+    [
+        ("@cache\ndef foe(): return random.randint(1, 6)", "foe()", "`foe` has a cache"),
+        ("@cache\ndef foe(): return level", "foe()", "`foe` has a cache"),
+        ("prizes = cycle([1, 5])", "next(prizes)", "the iterator `prizes`"),
+    ],
+)
+def test_memory_that_cannot_be_watched_is_refused(ask, top, used, words):
+    source = (
+        f"from functools import cache\nfrom itertools import cycle\nlevel = 0\n{top}\n"
+        f"def play():\n    global level\n    level = random.randint(1, 2)\n    return level < {used}"
+    )
+    ran = ask(source, name=":play")
+    assert (ran.status, words in ran.err) == (2, True), ran.err
 
 
 def test_a_side_cannot_choose_beside_a_number_that_is_undecided():

@@ -209,9 +209,16 @@ class Tally(Unordered, Counter[Any]):
 
 
 class _View(Bag):
-    """It would have to follow its `Counter`, so it cannot be kept."""
+    """It follows its `Counter`, so it cannot be kept without it."""
 
-    __slots__ = ()
+    __slots__ = ("_live",)
+
+    def __init__(self, site: Site, live: Iterable[Any]) -> None:
+        self._site, self._live = site, live
+
+    @property
+    def _items(self) -> list[Any]:  # type: ignore[override]
+        return Bag(self._site, self._live)._items
 
     def reduced(self, in_order: bool) -> NoReturn:
         self._refuse()

@@ -203,8 +203,7 @@ class Dice:
 
     def choice(self, seq: Sequence[Face]) -> Face:
         """One of a sequence."""
-        seq = _in_any_order(seq)
-        faces, weights = self._listed(map(seq.__getitem__, range(len(seq))) if isinstance(seq, Mapping) else seq)
+        faces, weights = self._listed(_by_place(seq := _in_any_order(seq)))
         if not faces:
             error = InputError if isinstance(seq, range) else _NothingToChooseError
             raise error("There is nothing to pick from. Say what happens then, before you ask.")
@@ -219,6 +218,7 @@ class Dice:
         return self._told([faces[self._source.luck(rolls, 1, whole)] for _ in range(k)])
 
     def _weighted(self, population: Sequence[Any], weights: Any, cum_weights: Any) -> Faces:
+        population = _by_place(population)
         if weights is None and cum_weights is None:
             found = self._listed(population)
         else:
@@ -297,6 +297,11 @@ class Dice:
         """Add to the game's score, which A wants high and B low."""
         source = self._source
         source.points, source.is_used = (source.points or 0) + checked_score(points), True
+
+
+def _by_place(items: Any) -> Any:
+    """`random` picks by index, so from a mapping it gets the values at the keys 0, 1, 2 and so on."""
+    return [items[place] for place in range(len(items))] if isinstance(items, Mapping) else items
 
 
 def _in_any_order(items: Any) -> Any:

@@ -72,7 +72,9 @@ class Rounds:
         wanted[COUNTED] = bool(plan.results)
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
-        self.machine.is_watchful = self.is_users and self.outside.may_be_assigned(plan.vocabulary.nodes)
+        if self.is_users:
+            is_assigned = self.outside.may_be_assigned(plan.vocabulary.nodes)
+            self.machine.must_look = (lambda: True) if is_assigned else self.outside.has_small_change
         self._world = self.values.frozen(self.machine.read_world())
         self._ends: dict[Snapshot, End | None] = {}
         self._ended: dict[tuple[Any, Snapshot], Ended] = {}

@@ -184,7 +184,7 @@ class Guard:
             variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(state))
             try:
                 for node in live_round(rounds, variables, source):
-                    if len(self._met) < _FEW_WAYS or rounds.machine.is_watchful:
+                    if len(self._met) < _FEW_WAYS or rounds.machine.must_look():
                         rounds.look_outside()
                     passed.append(
                         _Passed(

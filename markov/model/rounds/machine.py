@@ -207,7 +207,7 @@ class Run(Node):
         try:
             target = machine.plan.dice._run(source, self.played, (fixed, changed))
         finally:
-            if self.runs < _WATCHFUL or machine.is_watchful or not self.runs % _WATCHFUL:
+            if self.runs < _WATCHFUL or not self.runs % _WATCHFUL or machine.must_look():
                 machine.look_outside()
             if machine.plan.is_stale:
                 raise Replan
@@ -353,7 +353,7 @@ class Machine:
         self.nodes: dict[Hashable, Node] = {}
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
         self.counts = COUNTED in carried
-        self.is_watchful = False  # whether a run may undo what the one before it has changed outside
+        self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])

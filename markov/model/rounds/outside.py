@@ -13,7 +13,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dis import opmap
 from functools import partial
-from operator import is_, length_hint
+from itertools import accumulate
+from operator import is_, itemgetter, length_hint
 from random import Random
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -25,6 +26,7 @@ from .source import codes_in
 from .values import ATOMS, UNBOUND, contents
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
+_FEW_ITEMS = 200  # in the small objects, which are looked at after every run
 _CONTAINERS = ("builtins", "collections", "functools", "queue", "types")  # modules whose objects hold the user's own
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
@@ -122,6 +124,7 @@ class Outside:
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
         self._sealed: list[Watch] = []  # and the others
+        self._code_names: set[int] = set()  # the ids of the namespaces of modules, classes and functions
         waiting = deque(("self", root) for root in roots)
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
@@ -141,6 +144,24 @@ class Outside:
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_luck("numpy.random", numpy.mtrand._rand)
         self._glimpsed = self._glimpse()
+        self._note_the_small()
+
+    def _note_the_small(self) -> None:
+        data = (each for each in self._containers if id(each) not in self._code_names)
+        sized = sorted(((len(gc.get_referents(each)), each) for each in data), key=itemgetter(0))
+        totals = accumulate(size + 1 for size, _ in sized)
+        self._small = [each for (_, each), total in zip(sized, totals, strict=True) if total <= _FEW_ITEMS]
+        self._in_the_small = gc.get_referents(*self._small)
+
+    def has_small_change(self) -> bool:
+        """Whether a small list, dictionary or instance has changed since the last call. This is quick to tell."""
+        before, now = self._in_the_small, gc.get_referents(*self._small)
+        if len(now) == len(before) and all(map(is_, now, before)):
+            return False
+        self._in_the_small = now
+        if len(now) > 2 * _FEW_ITEMS:  # a cache has grown
+            self._note_the_small()
+        return True
 
     def _glimpse(self) -> list[Any]:
         return gc.get_referents(*self._containers) + [each for watch in self._sealed for each in watch.read()]
@@ -169,7 +190,7 @@ class Outside:
                 return True
             if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
                 root, _, field = re.split(r"[\[(]", ast.unparse(node))[0].partition(".")
-                if root == "self" and hasattr(of_the_game, field.partition(".")[0]):
+                if root in ("cls", "type") or (root == "self" and hasattr(of_the_game, field.partition(".")[0])):
                     return True
                 roots.add(root)
         return any(not roots.isdisjoint(home) for home in self.homes.values())
@@ -277,7 +298,9 @@ class Outside:
                 if names.get(key, UNBOUND) is not value:
                     put(key, value)
 
-        self._containers += [names] if type(names) is dict else gc.get_referents(names)
+        self._containers += (own := [names] if type(names) is dict else gc.get_referents(names))
+        if only is not None or isinstance(owner, type | FunctionType):
+            self._code_names.update(map(id, own))
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []

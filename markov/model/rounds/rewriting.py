@@ -233,7 +233,9 @@ class WithBags(ast.NodeTransformer):
         later = _read_outside_their_loops(self._tree, loop)
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         code = self._scope.function.__code__
-        is_apart = is_apart and sums <= {*code.co_varnames, *code.co_cellvars} - _read_in_closures(code)
+        own = {*code.co_varnames, *code.co_cellvars}
+        is_apart = is_apart and known <= own and sums <= own - _read_in_closures(code)
+        is_apart = is_apart and not any(map(self._vocabulary.may_be_caught, values))  # which would end the loop early
         return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
 
 

@@ -2,11 +2,16 @@
 
 import ast
 import os
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
+from operator import length_hint
 from typing import Any
 
-from ..faults import take_for_users
+from ...errors import InputError
+from ..faults import USUAL_CAUSES, take_for_users
+from .luck import refusing_luck
 from .outside import Outside
 from .source import last_name, tree_of
 from .vocabulary import Vocabulary
@@ -22,12 +27,29 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     vocabulary = Vocabulary(
         {"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values(), outside.aliases
     )
+    if is_users:
+        _require_no_hidden_memory(outside, vocabulary)
     logs = outside.names & vocabulary.only_written
     records = (each for each in outside.objects.values() if each is not game and each is not type(game))
     logs -= {name for each in records for name in getattr(type(each), "__dataclass_fields__", ())}  # `==` reads them
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     return (Outside(roots, logs) if logs else outside), vocabulary
+
+
+def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
+    """Some objects keep what they remember where no watch can see it."""
+    for watch in outside.watches:
+        is_opaque = isinstance(watch.owner, Iterator) and length_hint(watch.owner, -1) < 0
+        is_opaque &= type(watch.owner) is not count  # which shows how far it has come
+        if is_opaque and watch.name in outside.names - vocabulary.changed:
+            raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
+    for value in outside.objects.values():
+        if type(value).__name__ == "_lru_cache_wrapper" and vocabulary.has_unsteady_results(value.__name__):
+            raise InputError(
+                f"`{value.__name__}` has a cache, but it uses luck or reads something that changes, so its results "
+                "would depend on earlier games. Remove the cache, or pass it all that it depends on."
+            )
 
 
 def _assigned(node: Any) -> list[Any]:
@@ -42,8 +64,10 @@ def _has_forced_lazy_values(outside: Outside) -> bool:
             name for cls in type(value).__mro__ for name, each in vars(cls).items() if type(each) is cached_property
         )
         for name in filter(outside.names.__contains__, lazy):
-            with suppress(Exception):  # the round will meet it in its turn
-                has_done = getattr(value, name) is not NotImplemented
+            home = getattr(getattr(type(value), name).func, "__globals__", {})
+            with suppress(Exception):  # the round will meet it in its turn, as it does if it uses luck
+                refusing_luck(partial(getattr, value, name), home)
+                has_done = True
     for function in outside.functions:
         tree, file = tree_of(function), function.__code__.co_filename
         for node in (

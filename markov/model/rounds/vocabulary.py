@@ -14,7 +14,7 @@ from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
 from .outside import names_in
-from .source import bindings, last_name, own_nodes, parameters, tree_of
+from .source import bindings, last_name, own_nodes, parameters, reads, tree_of
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
@@ -30,6 +30,8 @@ _PURE = frozenset(
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
+_IN_PLACE = _OF_CONTAINERS - _PURE - {"copy", "union", "intersection", "difference", "issubset", "isdisjoint"}
+_CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign
@@ -37,7 +39,7 @@ _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assi
 _OPERATORS = frozenset(
     f"__{name}__"
     for name in "bool len iter next contains reversed getitem missing getattr getattribute hash eq ne lt le gt ge "  # noqa: SIM905
-    "int index float abs neg".split()
+    "int index float abs neg add sub mul truediv floordiv mod pow and or xor lshift rshift radd rsub rmul".split()
 )
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
@@ -71,14 +73,20 @@ class Vocabulary:
         self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
         self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
         self._variables -= _PURE
-        self._catches = any(isinstance(node, ast.ExceptHandler) for node in self.nodes)
+        self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
-        self._reading_may_add = any("defaultdict" in home for home in homes) or "defaultdict" in map(
-            last_name, self.nodes
+        self._reading_may_add = "defaultdict" in map(last_name, self.nodes) or any(
+            each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
         )
+        self.changed = set[str]().union(*map(_changed_by, self.trees))
         # Properties and the methods that show an object are run with no call to be seen.
-        changing = [tree for tree in self.trees if _changes_a_field(tree)]
+        changing = [
+            tree
+            for tree in self.trees
+            if (tree.decorator_list or tree.name.startswith("__"))
+            and any(map(_changed_by, [tree, *self.called_from([tree])]))
+        ]
         self._acting_fields = {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
         self._operators_act = any(tree.name in _OPERATORS for tree in changing)
@@ -92,13 +100,13 @@ class Vocabulary:
         self.numbers = {each for each in constants if type(each) is int}
         self.asks_which_object = any(map(_asks_which_object, self.nodes))
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
-        self.asks_for_a_type = any(getattr(node, "id", "") == "type" for node in self.nodes if node not in printed)
+        self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.only_written = self.written_only(self.nodes) - unread
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
             self._defined[node.name].append(node)
-        if tree.name in ("__init__", "__post_init__") and "." in qualified:
+        if tree.name in _CONSTRUCTORS and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
 
     def _keeps_what_is_lazy(self, node: ast.AST) -> bool:
@@ -191,6 +199,11 @@ class Vocabulary:
         is_a_method = isinstance(call.func, ast.Attribute)
         if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
             return False
+        keys = (each.value for each in call.keywords if each.arg == "key" and not isinstance(each.value, ast.Lambda))
+        if not all(last_name(key) == "get" or self._is_an_inert_call(ast.Call(key, [], [])) for key in keys):
+            return False
+        if name == "get" and not call.args:  # as of a queue
+            return False
         if not is_a_method and name in self._variables:  # it need not be the function of that name
             return False
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
@@ -210,7 +223,11 @@ class Vocabulary:
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
         fills_a_cache = bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
-        return self.is_inert(node) and not self.lucky_calls(node) and not fills_a_cache
+        return self.is_inert(node) and not (self.lucky_calls(node) or fills_a_cache or self.may_be_caught(node))
+
+    def may_be_caught(self, node: ast.AST) -> bool:
+        """Whether it may raise an error that the game catches."""
+        return self._catches and any(map(_may_raise, ast.walk(node)))
 
     def only_prints(self, node: ast.AST) -> bool:
         """Whether a statement does nothing but print or log."""
@@ -218,16 +235,31 @@ class Vocabulary:
             return self.is_idle(node.test) and all(map(self.only_prints, node.body + node.orelse))
         if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
             return isinstance(node, ast.Pass)
-        # A helper may be called for the error that it raises.
-        is_a_helper = self.is_defined(node.value) and not self._catches
-        return (last_name(node.value.func) in _QUIET or is_a_helper) and self.is_idle(node)
+        return (last_name(node.value.func) in _QUIET or self.is_defined(node.value)) and self.is_idle(node)
+
+    def has_unsteady_results(self, name: str) -> bool:
+        """Whether a cached function uses luck, or reads a global or a field of its own object that is changed."""
+        if "cache_clear" in map(last_name, self.nodes):
+            return False
+        read = set[str]()
+        for tree in self.named(name) + self.called_from(self.named(name)):
+            read |= reads(tree).difference(parameters(tree), bindings(tree.body))
+        for node in (node for tree in self.named(name) for node in ast.walk(tree)):
+            read |= {node.attr} if isinstance(node, ast.Attribute) and last_name(node.value) == "self" else set()
+        return name in self._lucky or not all(map(self.is_a_memo, read & self.changed - self.only_written))
 
     def is_a_memo(self, name: str) -> bool:
         """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
         used = [uses for tree in self.trees if (uses := _uses(name, tree))]
-        return bool(used) and all(
-            len({key for _, key in uses}) == 1 and {"reads", "stores"} <= dict(uses).keys() <= {"reads", "stores", "in"}
-            for uses in used
+        is_keyed = all(_is_keyed_in_full(name, tree) for tree in self.trees)
+        return (
+            bool(used)
+            and is_keyed
+            and all(
+                len({key for _, key in uses}) == 1
+                and {"reads", "stores"} <= dict(uses).keys() <= {"reads", "stores", "in"}
+                for uses in used
+            )
         )
 
     def written_only(self, nodes: list[Any]) -> set[str]:
@@ -250,6 +282,12 @@ def _is_a_die(value: object) -> bool:
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
 
 
+def _may_raise(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return last_name(node.func) not in _SHOWING | {"len", "sum"}
+    return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod)
+
+
 def _may_iterate(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return last_name(node.func) not in _SHOWING | ROLLS
@@ -261,17 +299,39 @@ def _is_a_method(tree: ast.FunctionDef) -> bool:
     return tree.name != "__init__" and parameters(tree)[:1] == ["self"]
 
 
-def _changes_a_field(tree: ast.FunctionDef) -> bool:
-    """Or an item of a field, or a variable outside it."""
+def _changed_by(tree: ast.FunctionDef) -> set[str]:
+    """The fields, and the variables other than its own, that a function assigns or changes in place."""
+    found, own = set[str](), bindings(filter(gives_fresh_values, ast.walk(tree)))
+    for node in ast.walk(tree) if tree.name not in _CONSTRUCTORS else ():
+        match node:
+            case ast.Global(names) | ast.Nonlocal(names):
+                found.update(names)
+            case ast.Attribute(_, field, ast.Store() | ast.Del()):
+                found.add(field)
+            case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.Call(ast.Attribute(whole)):
+                is_changed = isinstance(node, ast.Subscript) or last_name(node.func) in _IN_PLACE
+                if is_changed and getattr(whole, "id", None) not in own:
+                    found.add(last_name(whole))
+    return found
+
+
+def _sources(tree: ast.FunctionDef, names: set[str]) -> set[str]:
+    """These variables, and all from which a function works them out."""
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
+    while more := set[str]().union(*(reads(node) for node in nodes if bindings([node]) & names)) - names:
+        names = names | more
+    return names
+
+
+def _is_keyed_in_full(memo: str, tree: ast.FunctionDef) -> bool:
+    """Whether the values that a function stores in a dictionary come from no parameter that their key leaves out."""
     for node in ast.walk(tree):
         match node:
-            case ast.Global() | ast.Nonlocal() | ast.Attribute(ctx=ast.Store() | ast.Del()):
-                return True
-            case ast.Subscript(ast.Attribute(), _, ast.Store() | ast.Del()):
-                return True
-            case ast.Attribute(ast.Attribute(), method) if method in _OF_CONTAINERS - _PURE:
-                return True
-    return False
+            case ast.Assign([*_, ast.Subscript(whole, key)], value) | ast.Call(ast.Attribute(whole), [key, value]):
+                left_out = _sources(tree, reads(value)) - _sources(tree, reads(key)) - {memo, "self"}
+                if last_name(whole) == memo and not left_out.isdisjoint(parameters(tree)):
+                    return False
+    return True
 
 
 def _decorators(tree: ast.FunctionDef) -> set[str]:
@@ -308,6 +368,13 @@ def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
     made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
     numbers = "list", "sorted", "copy", "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
     return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
+
+
+def _asks_for_a_type(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("hasattr"), [_, ast.Constant(str(name))]):
+            return name.startswith("__")
+    return getattr(node, "id", "") == "type"
 
 
 def _asks_which_object(node: ast.AST) -> bool:

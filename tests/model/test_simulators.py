@@ -386,6 +386,39 @@ HIDDEN = {
         "return d(6) > foe.power",
         "5/12",
     ),
+    "a method of the base class": (
+        "class Unit:\n  def hit(self, n): self.hp = 3 - n\nclass Knight(Unit):\n"
+        "  def hit(self, n): self.hp = 3 - n * (not self.shield)\n"
+        "  def poison(self): super().hit(random.randint(1, 6))",
+        f"knight = Knight(); knight.shield = {RARE}; knight.poison(); return knight.hp > 0",
+        "1/3",
+    ),
+    "a method behind a decorator": (
+        "def logged(f): return lambda *given: f(*given)\nclass Unit:\n  @logged\n  def hit(self, n): self.hp = 3 - n",
+        "units = [Unit()]; units[0].hit(random.randint(1, 6)); return units[0].hp > 0",
+        "1/3",
+    ),
+    "a list that is read as it is extended": (
+        "",
+        "drawn = d(50) * d(50), 391; own = []; own.extend(x for x in drawn if x not in own); return len(own) == 1",
+        "1/1250",
+    ),
+    "an object that is known by its id": (
+        "class Unit: pass",
+        f"hero = Unit(); stunned = set()\nif {RARE}: stunned.add(id(hero))\nreturn d(2) == 2 and id(hero) in stunned",
+        "1/2500",
+    ),
+    "a defaultdict with an attribute": (
+        "from collections import defaultdict\nclass Purse(defaultdict): charm = False",
+        f"purse = Purse(int); purse.charm = {RARE}; purse['gold'] += d(2); return purse.charm",
+        "1/1250",
+    ),
+    "a key that keeps notes": (
+        "",
+        f"is_rare = {RARE}; rolls = [d(2) for _ in range(2)]; seen = []\ndef value(x): seen.append(x); return x\n"
+        "max(rolls, key=value); return is_rare and len(seen) == 2",
+        "1/1250",
+    ),
     "choices from a dictionary": ("", "return 'hit' in random.choices({0: 'hit', 1: 'miss', 2: 'miss'}, k=2)", "5/9"),
 }
 
@@ -412,6 +445,46 @@ def test_memory_that_cannot_be_watched_is_refused(ask, top, used, words):
     )
     ran = ask(source, name=":play")
     assert (ran.status, words in ran.err) == (2, True), ran.err
+
+
+def test_a_loop_that_is_seldom_played_counts_towards_the_length(ask):
+    source = """
+        def regulation():
+            lead = 0
+            for _ in range(1):
+                lead += random.randint(1, 500) - 77
+            return lead
+        def overtime():
+            while True:
+                if lead := random.randint(-1, 1):
+                    return lead
+        def play():
+            return (regulation() or overtime()) > 0
+    """
+    # One pass, and in 1 game of 500 a mean of 3/2 more.
+    assert figures(ask(source, name=":play"))["mean"] == "1003/1000"
+
+
+def test_a_method_is_looked_up_before_its_arguments_are_worked_out(ask):
+    source = """
+        from markov import End
+        SWAPS = 1234
+        class Player:
+            hp = 3
+            def hit(self, bonus, face): self.hp -= bonus + face
+        class Table:
+            def __init__(self): self.target, self.other = Player(), Player()
+            def play(self, card):
+                if card == SWAPS: self.target, self.other = self.other, self.target
+                return 1
+        class Game:
+            def start(self): return Table()
+            def round(self, table, dice):
+                card = dice.roll(5000)
+                table.target.hit(table.play(card), dice.roll(6))
+                return End("a" if table.target.hp > 0 else "b")
+    """
+    assert Fraction(figures(ask(source))["a"]) == Fraction(1, 5000) + Fraction(4999, 5000) / 6
 
 
 def test_a_side_cannot_choose_beside_a_number_that_is_undecided():

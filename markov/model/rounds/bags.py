@@ -96,7 +96,11 @@ class Bag(Unknown):
         self._items.append(item)
 
     def extend(self, items: Any) -> None:
-        self._items += Bag(self._site, each(items))._items
+        if isinstance(items := each(items), Iterator):  # which may look at what it has added so far
+            for item in items:
+                self.append(item)
+        else:
+            self._items += Bag(self._site, items)._items
 
     def remove(self, item: object) -> None:
         if len({self._site.plan.values.identity(own) for own in self._items if own == item}) > 1:

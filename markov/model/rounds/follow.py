@@ -45,6 +45,7 @@ class Rounds:
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
+        self.plan.is_unmerged |= vocabulary.uses_addresses  # a copy has another
         self.plan.dice._plan, self._passes = self.plan, None
         if hasattr(self.game, "simulators_name"):
             self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True

@@ -149,7 +149,7 @@ class Lowering:
             holder[key] = self._flat(holder[key])
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
             if any(lucky[index + 1 :]) and is_a_method:
-                if any(map(self._vocabulary.is_a_helper, ast.walk(node))):  # which may give the name to another object
+                if any(map(self._vocabulary.may_rebind, ast.walk(node))):
                     holder[key].value = self._held(holder[key].value)
             elif any(lucky[index + 1 :]):
                 holder[key] = self._held(expression(is_spread, node, X=holder[key]))

@@ -65,13 +65,13 @@ def outermost_loops(play: Callable[[], Any], tree: Any, vocabulary: Vocabulary, 
     nests = list(filter(None, source.nests))
     nearest = min((nest[0][0] for nest in nests), default=0)
     played = {nest[0][1] for nest in nests if nest[0][0] == nearest}
-    read = _as_read(vocabulary, tree)
+    read, level, nearer = _as_read(vocabulary, tree)
     if not played:
         return set(read)
-    inner = {loop for nest in nests for _, loop in nest[1:]}
-    beside = {loop for each in vocabulary.trees if played & set(own := _own_loops([each])) for loop in own}
-    is_nearer = bool(read) and set(read) <= set(_own_loops([tree])) and played.isdisjoint(_own_loops([tree]))
-    return set(read) if is_nearer else (played | beside.intersection(read)) - inner or played
+    if not played.isdisjoint(_own_loops(level)):
+        return played.union(read) - {loop for nest in nests for _, loop in nest[1:]} or played
+    is_deeper = not nearer or played <= set(_own_loops(vocabulary.called_from(level)))
+    return set(read) if read and is_deeper and played.isdisjoint(_own_loops(nearer)) else played
 
 
 def _own_loops(functions: list[Any]) -> list[Any]:
@@ -79,12 +79,13 @@ def _own_loops(functions: list[Any]) -> list[Any]:
     return [node for node in nodes if isinstance(node, LOOPS)]
 
 
-def _as_read(vocabulary: Vocabulary, tree: Any) -> list[Any]:
+def _as_read(vocabulary: Vocabulary, tree: Any) -> tuple[list[Any], list[Any], list[Any]]:
+    """The nearest loops that surely use luck; the functions as near as theirs; and those that are nearer."""
     level, met = [tree], list[Any]()
     while level:
         if loops := [loop for loop in _own_loops(level) if vocabulary.surely_uses_luck(loop)]:
             called = {node for each in vocabulary.called_from(loops) for node in ast.walk(each)}
-            return [loop for loop in loops if loop not in called] or loops
+            return [loop for loop in loops if loop not in called] or loops, level, met
         met += level
         level = [each for each in vocabulary.called_from(level, at_once=True) if each not in met]
-    return []
+    return [], [], met

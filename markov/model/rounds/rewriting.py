@@ -152,7 +152,7 @@ class WithBags(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         vocabulary, fold = self._vocabulary, self._scope.fold(node)
-        if fold and all(vocabulary.is_idle(keyword.value) for keyword in node.keywords):
+        if fold and all(map(vocabulary.is_idle, node.keywords)):
             is_lazy = isinstance(items := node.args[0], ast.GeneratorExp)
             node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
             if is_lazy and node.args[0] is items:

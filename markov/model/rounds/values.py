@@ -6,6 +6,7 @@ snapshots are one object. The variables that share objects are frozen together.
 """
 
 import gc
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -13,7 +14,16 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations
 from random import Random
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, ModuleType, NoneType
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    NoneType,
+)
 from typing import Any, ClassVar
 
 from ..inner import Inner, Snapshot
@@ -383,12 +393,17 @@ class _Walk:
         if kind in _VIEWS:
             view = self._values._constant(kind, _VIEWS[kind])
             return Recipe((_Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
+        if kind is MethodType:  # by its name it might be another, as after `super()`
+            parts: Any = self.part((value.__func__, value.__self__))
+            return Recipe((_Building.reduced, self._values.of_class(kind), parts))
         try:
+            if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
+                raise TypeError
             if kind.__name__ == "ndarray" and type(value.base) is kind:
                 raise TypeError  # a view would be parted from its array
             if isinstance(reduced := value.__reduce_ex__(4), str):
                 raise TypeError  # it would be looked up by name
-            parts: Any = *reduced, None, None, None
+            parts = *reduced, None, None, None
             maker, arguments, state, items, pairs = parts[:5]
             if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
                 maker, arguments = kind.__new__, (kind, *value.args)
@@ -400,6 +415,14 @@ class _Walk:
         return Recipe(
             (_Building.reduced, self._values._constant((id, id(maker)), maker), *self.parts((arguments, *rest)))
         )
+
+
+def _adds_to_its_base(value: Any) -> bool:
+    """Whether a container has attributes that `pickle` leaves out, or methods that would be run again on a copy."""
+    methods = (getattr(type(value), name, None) for name in ("__init__", "__setitem__", "append", "extend"))
+    return FunctionType in map(type, methods) or (
+        isinstance(value, defaultdict) and bool(getattr(value, "__dict__", 0))
+    )
 
 
 def _is_a_global_function(value: Any) -> bool:

@@ -101,6 +101,7 @@ class Vocabulary:
         self.asks_which_object = any(map(_asks_which_object, self.nodes))
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
+        self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
         self.only_written = self.written_only(self.nodes) - unread
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
@@ -157,6 +158,11 @@ class Vocabulary:
         is_unknown = last_name(node.func) not in _PURE | _QUIET and not self.is_defined(node)
         return is_unknown and any(last_name(argument) in _DICE for argument in node.args)
 
+    def may_rebind(self, node: ast.AST) -> bool:
+        """Whether it may give a variable or a field to another object."""
+        acts = isinstance(node, ast.Call) and self.is_defined(node) and not self._is_an_inert_call(node)
+        return acts or isinstance(node, ast.NamedExpr) or self.is_a_helper(node)
+
     def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
         calls = (each for each in own_nodes([node], _DEFINITIONS) if isinstance(each, ast.Call))
         return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
@@ -190,17 +196,19 @@ class Vocabulary:
                 return False
             if self._showing_acts and (isinstance(each, ast.JoinedStr) or last_name(each) in _SHOWING):
                 return False
+            if isinstance(each, ast.keyword) and each.arg == "key" and not self._is_an_inert_key(each.value):
+                return False
             if isinstance(each, _CHANGES) or (isinstance(each, ast.Call) and not self._is_an_inert_call(each)):
                 return False
         return True
+
+    def _is_an_inert_key(self, key: ast.expr) -> bool:
+        return isinstance(key, ast.Lambda) or last_name(key) == "get" or self._is_an_inert_call(ast.Call(key, [], []))
 
     def _is_an_inert_call(self, call: ast.Call) -> bool:
         name = last_name(call.func)
         is_a_method = isinstance(call.func, ast.Attribute)
         if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
-            return False
-        keys = (each.value for each in call.keywords if each.arg == "key" and not isinstance(each.value, ast.Lambda))
-        if not all(last_name(key) == "get" or self._is_an_inert_call(ast.Call(key, [], [])) for key in keys):
             return False
         if name == "get" and not call.args:  # as of a queue
             return False
@@ -374,13 +382,17 @@ def _asks_for_a_type(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name("hasattr"), [_, ast.Constant(str(name))]):
             return name.startswith("__")
-    return getattr(node, "id", "") == "type"
+    return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat")
 
 
 def _asks_which_object(node: ast.AST) -> bool:
     """Whether it is a call of `id`, or an `is` with no constant."""
     if isinstance(node, ast.Compare) and any(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
         return not any(isinstance(each, ast.Constant) for each in node.comparators)
+    return _is_a_call_of_id(node)
+
+
+def _is_a_call_of_id(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) == "id"
 
 

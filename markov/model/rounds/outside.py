@@ -39,7 +39,7 @@ def is_a_games(thing: Any) -> bool:
     if not isinstance(name, str):  # as for a type that Cython has made
         return False
     if name.startswith("markov."):
-        name = getattr(thing, "__globals__", {}).get("__name__", name)  # a library's wrapper has only borrowed it
+        name = str(getattr(thing, "__globals__", {}).get("__name__", name))  # a wrapper has only borrowed it
         return name.endswith((".rulebook", ".bugs", ".rounds.simulator")) or name.startswith("markov.examples.")
     code = getattr(thing, "__code__", None)
     file = code.co_filename if type(code) is CodeType else getattr(sys.modules.get(name, thing), "__file__", None)

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 FUTURE = __future__.annotations.compiler_flag
+DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef
 
 

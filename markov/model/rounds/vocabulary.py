@@ -8,13 +8,14 @@ import ast
 import itertools
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
+from .memos import is_a_memo
 from .outside import names_in
-from .source import bindings, last_name, own_nodes, parameters, reads, tree_of
+from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads, tree_of
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
@@ -43,7 +44,6 @@ _OPERATORS = frozenset(
 )
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
-_DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
 class Vocabulary:
@@ -59,7 +59,8 @@ class Vocabulary:
             elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
                 unread |= names_in(function.__code__)
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
-        self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, _DEFINITIONS)]
+        self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, DEFINITIONS)]
+        self.is_a_memo = cache(partial(is_a_memo, self.trees))  # it is asked after each change outside the state
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
             if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
@@ -164,7 +165,7 @@ class Vocabulary:
         return acts or isinstance(node, ast.NamedExpr) or self.is_a_helper(node)
 
     def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
-        calls = (each for each in own_nodes([node], _DEFINITIONS) if isinstance(each, ast.Call))
+        calls = (each for each in own_nodes([node], DEFINITIONS) if isinstance(each, ast.Call))
         return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
 
     def surely_uses_luck(self, node: ast.AST, within: tuple[str, ...] = ()) -> bool:
@@ -256,20 +257,6 @@ class Vocabulary:
             read |= {node.attr} if isinstance(node, ast.Attribute) and last_name(node.value) == "self" else set()
         return name in self._lucky or not all(map(self.is_a_memo, read & self.changed - self.only_written))
 
-    def is_a_memo(self, name: str) -> bool:
-        """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
-        used = [uses for tree in self.trees if (uses := _uses(name, tree))]
-        is_keyed = all(_is_keyed_in_full(name, tree) for tree in self.trees)
-        return (
-            bool(used)
-            and is_keyed
-            and all(
-                len({key for _, key in uses}) == 1
-                and {"reads", "stores"} <= dict(uses).keys() <= {"reads", "stores", "in"}
-                for uses in used
-            )
-        )
-
     def written_only(self, nodes: list[Any]) -> set[str]:
         """The variables and attributes among these nodes that are set or added to, and at most printed."""
         unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
@@ -323,49 +310,8 @@ def _changed_by(tree: ast.FunctionDef) -> set[str]:
     return found
 
 
-def _sources(tree: ast.FunctionDef, names: set[str]) -> set[str]:
-    """These variables, and all from which a function works them out."""
-    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
-    while more := set[str]().union(*(reads(node) for node in nodes if bindings([node]) & names)) - names:
-        names = names | more
-    return names
-
-
-def _is_keyed_in_full(memo: str, tree: ast.FunctionDef) -> bool:
-    """Whether the values that a function stores in a dictionary come from no parameter that their key leaves out."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assign([*_, ast.Subscript(whole, key)], value) | ast.Call(ast.Attribute(whole), [key, value]):
-                left_out = _sources(tree, reads(value)) - _sources(tree, reads(key)) - {memo, "self"}
-                if last_name(whole) == memo and not left_out.isdisjoint(parameters(tree)):
-                    return False
-    return True
-
-
 def _decorators(tree: ast.FunctionDef) -> set[str]:
     return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}
-
-
-def _uses(name: str, tree: ast.FunctionDef) -> list[tuple[str, str]]:
-    """What a function does with a dictionary, and with which key."""
-    found, parents = (
-        list[tuple[str, str]](),
-        {each: node for node in ast.walk(tree) for each in ast.iter_child_nodes(node)},
-    )
-    for node in own_nodes(tree.body, _DEFINITIONS):
-        if last_name(node) == name and isinstance(getattr(node, "ctx", None), ast.Load):
-            match parents[node], parents[parents[node]]:
-                case ast.Compare(key, [ast.In() | ast.NotIn()]), _:
-                    found.append(("in", ast.unparse(key)))
-                case ast.Subscript(_, key, ast.Load()), _:
-                    found.append(("reads", ast.unparse(key)))
-                case ast.Subscript(_, key, ast.Store()), ast.Assign(_, value) if not isinstance(value, ast.Constant):
-                    found.append(("stores", ast.unparse(key)))
-                case ast.Attribute(_, "get" | "setdefault" as method), ast.Call(_, [key, *_]):
-                    found += [("reads", ast.unparse(key)), ("in" if method == "get" else "stores", ast.unparse(key))]
-                case _:
-                    found.append(("other", ""))
-    return found
 
 
 def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:

@@ -1,7 +1,4 @@
-"""A battle as a state machine, by the rule book's own small rules. These are the steps that `DestinyBattle` gives.
-
-Seeded games of a subclass depend on their order and their weights.
-"""
+"""A battle as a state machine, by the rule book's own small rules. These are the steps that `DestinyBattle` gives."""
 
 from functools import cache
 from typing import Any, NamedTuple

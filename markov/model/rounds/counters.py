@@ -257,7 +257,9 @@ class WithLogs(ast.NodeTransformer):
     def _making_a_log(self, log: ast.expr) -> list[Any]:
         """A field's list may have been made where nothing is rewritten, as by a dataclass."""
         plan = self._scope.plan
-        is_likely = plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_written
-        if not (is_likely and isinstance(log, ast.Attribute) and (site := plan.site(("log", log.attr)))):
+        if not (plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_written):
             return []
-        return statements(f"F(X, {log.attr!r}, SITE)", log, F=_make_a_log, X=copied(log.value), SITE=site)
+        site = plan.site(("log", log.attr))
+        return (
+            statements(f"F(X, {log.attr!r}, SITE)", log, F=_make_a_log, X=copied(log.value), SITE=site) if site else []
+        )

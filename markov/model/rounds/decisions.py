@@ -35,7 +35,7 @@ def _ways(rounds: Rounds, state: Any, only_the_first: bool, more: list[str], mos
         Programs(rounds.plan, keeps_all=True), rounds.machine.carried + more, lambda first, *_: first, lambda: None
     )
     variables = rounds.variables_for(state, machine) | {SHOWN: ()}
-    variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(state))
+    variables[ROLLED] = int(rounds.is_timed_without_a_roll(state))
     waiting: list[tuple[Place, Points]] = [(machine.entering(rounds.game.round, variables).frozen(variables), None)]
     met, found = set(waiting), []
     while waiting:

@@ -283,7 +283,7 @@ class Rounds:
     def _from_the_top(self, state: Any) -> Step:
         self.machine.latest_state = state
         here, law = settled(self.entry(state))
-        if self.plan.is_timed_at_the_end and self.is_timed_without_a_roll(state):
+        if self.is_timed_without_a_roll(state):
             here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]
         if here[0] is self.machine.finish:
             target = self._state_at(here, state)
@@ -294,7 +294,9 @@ class Rounds:
         return self._onward(here, law, state, rounds)
 
     def is_timed_without_a_roll(self, state: Any) -> bool:
-        """Whether a round that is timed at its end takes time even on a way that does not roll."""
+        """Whether a round is timed at its end, and takes time even on a way that does not roll."""
+        if not self.plan.is_timed_at_the_end:
+            return False
         here, law = settled(self.entry(state))
         return (not law or bool(law.decision)) and self.takes_time(here, law)
 

@@ -181,7 +181,7 @@ class Guard:
         for luck, result in plays:
             self.state, source, passed = state, _Repeated(luck), list[_Passed]()
             variables |= dict.fromkeys(set(rounds.machine.carried) - {"world"}, 0) | {BEGAN: state}
-            variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(state))
+            variables[ROLLED] = int(rounds.is_timed_without_a_roll(state))
             try:
                 for node in live_round(rounds, variables, source):
                     if len(self._met) < _FEW_WAYS or rounds.machine.must_look():

@@ -157,7 +157,7 @@ class Outside:
     def has_small_change(self) -> bool:
         """Whether a small list, dictionary or instance has changed since the last call. This is quick to tell."""
         before, now = self._in_the_small, gc.get_referents(*self._small)
-        if len(now) == len(before) and all(map(is_, now, before)):
+        if _are_the_same(now, before):
             return False
         self._in_the_small = now
         if len(now) > 2 * _FEW_ITEMS:  # a cache has grown

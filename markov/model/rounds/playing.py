@@ -123,7 +123,7 @@ class BestPlayer(Player):
         rounds, source, machine = self._rounds, self._source, self._rounds.machine
         before = rounds.frozen(state)
         variables = dict.fromkeys(machine.carried, 0) | {STATE: state, BEGAN: before, WORLD: machine.read_world()}
-        variables[ROLLED] = int(rounds.plan.is_timed_at_the_end and rounds.is_timed_without_a_roll(before))
+        variables[ROLLED] = int(rounds.is_timed_without_a_roll(before))
         has_rolled, has_chosen, is_untimed, points = False, False, False, None
         source.begin()
         for node in live_round(rounds, variables, source):

@@ -7,13 +7,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from markov import __version__
-from markov.errors import LimitError, MarkovError, as_refusal
+from markov.errors import RESERVE, LimitError, MarkovError, as_refusal
 
 from .output.streams import Outlet, prepare_standard_streams
 from .supervisor import supervised
 
 BAD_INPUT, PAST_A_LIMIT, OUR_FAULT = 2, 3, 70
-_RESERVE = 2**24  # bytes that are never touched, and are given back to make room for saying that memory ran out
+_RESERVE = 2**24  # bytes that are never touched
 
 
 def main() -> None:
@@ -37,7 +37,7 @@ def run(arguments: list[str]) -> int:
 
     output: Any = Outlet(sys.stdout, "to standard output")
     messages: Any = Outlet(sys.stderr, None)
-    reserve = bytes(_RESERVE)
+    RESERVE[:] = [bytes(_RESERVE)]
     with redirect_stdout(output), redirect_stderr(messages):
         try:
             question = read_question(arguments)
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
         except typer.TyperException as error:
             return _told(MarkovError(usage_message(error)))
         except Exception as error:
-            del reserve
+            RESERVE.clear()
             return _told(error)
 
 

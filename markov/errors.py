@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+# Memory that a program may set aside, and that is given back to make room for saying that memory ran out.
+RESERVE: list[bytes] = []
+
 
 class MarkovError(ValueError):
     """Anything that the library refuses to do."""

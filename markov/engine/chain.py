@@ -23,6 +23,7 @@ from ..model.faults import heeding_ctrl_c
 from ..model.inner import Inner, StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
+from ..model.numbering import Numbering
 from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, next_states, not_a_step, require_hashable
 from ..ratios import Ratio
 
@@ -179,20 +180,7 @@ class Chain:
         return replace(self, offsets=offsets, targets=targets, weights=weights)
 
 
-class _Numbering(dict[Hashable, int]):
-    """Gives each state the next number when it is first looked up."""
-
-    def __init__(self) -> None:
-        self.states: list[Any] = []
-        self.number: Callable[[Any], int] = self.__getitem__
-
-    def __missing__(self, state: Hashable) -> int:
-        number = self[state] = len(self)
-        self.states.append(state)
-        return number
-
-
-class _CarefulNumbering(_Numbering):
+class _CarefulNumbering(Numbering):
     """States that Python takes for equal are one only if they also have the same `key`."""
 
     def __init__(self, key: Callable[[Any], Hashable]) -> None:
@@ -211,7 +199,7 @@ def explore(game: Game, starts: Iterable[Any], size: Size | None = None) -> Chai
     while True:
         with suppress(StartAgainError), advancing() as advance:
             if not (isinstance(game, Model) and (game.is_users or game.rolls_dice)):
-                return _explore(game, starts, size, advance, _Numbering())
+                return _explore(game, starts, size, advance, Numbering())
             with heeding_ctrl_c():
                 return (_explore_rounds if game.rolls_dice else _explore_steps)(game, starts, size, advance)
 
@@ -226,7 +214,7 @@ def _explore_steps(game: Model, starts: list[Any], size: Size | None, advance: C
 
 
 def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:
-    rounds, numbering = game.rounds, _Numbering()
+    rounds, numbering = game.rounds, Numbering()
     assert rounds
     with rounds.following():
         try:
@@ -250,20 +238,32 @@ def _explore(
     starts: list[Any],
     size: Size | None,
     advance: Callable[[float], None],
-    numbering: _Numbering,
+    numbering: Numbering,
     when_long: Callable[[list[Any], Chain], None] | None = None,
 ) -> Chain:
     """`when_long` is given for a user's game, and checks the states so far before much is spent on it."""
     number = numbering.number
     chain = Chain(numbering.states, _numbered(starts, number))
-    offsets, targets, weights, rounds, step_from = chain.offsets, chain.targets, chain.weights, chain.rounds, game.step
+    offsets, targets, weights, rounds = chain.offsets, chain.targets, chain.weights, chain.rounds
+    step_from = game.steps_by(numbering) if isinstance(game, Model) else game.step
     next_look, is_users, began = 0, when_long is not None, process_time()
     if is_users:
         tell(partial(_so_far, game, chain.states))
     names: tuple[Hashable, ...] = ()
     for here, state in enumerate(chain.states):  # the list grows as states are found
         step = step_from(state)
-        if isinstance(step, Chance):
+        if type(step) is tuple:
+            numbers, shares, time, score, decision = step
+            targets += numbers
+            weights += shares
+            rounds.append(time)
+            if score is not None:
+                chain.scores[here] = score
+            if decision:
+                chain.choosers[here], chain.move_names[here], is_in_turn = decision
+                if is_in_turn:
+                    chain.in_turn.add(here)
+        elif isinstance(step, Chance):
             targets += map(number, step.weights)
             weights += step.weights.values()
             rounds.append(step.rounds)
@@ -298,7 +298,7 @@ def _explore(
             if when_long and isinstance(game, Model) and is_long:
                 when_long(chain.states[: here + 1], chain)
                 if not is_lifted():
-                    game.require_no_endless_growth(chain.states, lambda state: next_states(step_from(state)))
+                    game.require_no_endless_growth(chain.states, lambda state: next_states(game.step(state)))
                 when_long = None
     return chain
 

@@ -10,7 +10,7 @@ from traceback import walk_tb
 from types import FrameType, TracebackType
 from typing import Any, NoReturn, TypeVar
 
-from ..errors import InputError, MarkovError, quoted
+from ..errors import RESERVE, InputError, MarkovError, quoted
 from ..limits import is_stop, stop
 from .inner import StartAgainError, as_text
 
@@ -101,6 +101,8 @@ def blame(
 
     `otherwise` is the cause where it has no place in the user's code.
     """
+    if isinstance(error, MemoryError):
+        RESERVE.clear()  # Python 3.11 may crash as it leaves a `with`
     if isinstance(error, MemoryError | StartAgainError) or vars(error).get("is_located") or is_stop(error):
         raise error
     where = _last_users_line(error.__traceback__) or _first_line(method)

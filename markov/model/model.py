@@ -12,6 +12,7 @@ from ..errors import InputError, listed, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Way, as_text, origin
+from .numbering import NumberedStep, Numbering
 from .parameters import binds
 from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
@@ -212,6 +213,19 @@ class Model:
             raise not_a_step(state, found)
         except (Exception, SystemExit) as error:
             self.blame(error, "step", state)
+
+    def steps_by(self, numbering: Numbering) -> Callable[[Any], Step | NumberedStep]:
+        """The same as `step`, while exploring. A game's own rounds number their targets, which takes half the time."""
+        if not (rounds := self.rounds) or rounds is self._shared:
+            return self.step
+
+        def step(state: Any) -> End | NumberedStep:
+            try:
+                return rounds.numbered_step(state, numbering)
+            except (Exception, SystemExit) as error:
+                self.blame(error, "step", state)
+
+        return step
 
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""

@@ -27,6 +27,12 @@ def with_no_second_chance(monkeypatch):
     monkeypatch.setattr(Rounds, "restart_or_refuse", lambda self, fault: pytest.fail(fault))
 
 
+def fuse_every_law(monkeypatch):
+    """The dice of these tests are mostly too small for it."""
+    for module in "folding", "follow":
+        monkeypatch.setattr(f"markov.model.rounds.{module}.FEW_WAYS", 1)
+
+
 def whole(game):
     """The game as the plain follower takes it, which tries every way."""
     return adapt(game).following(is_unmerged=True)
@@ -38,7 +44,9 @@ def possible(odds):
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # an endless draft is cut short
 @pytest.mark.parametrize("seed", range(sample(30)))
-def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_path, seed):
+def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_path, monkeypatch, seed):
+    if seed % 2:
+        fuse_every_law(monkeypatch)
     text, (odds, score) = Writer(seed).source()
     (path := tmp_path / "round.py").write_text(text)
     if "shuffle" in text and "choose" in text:
@@ -64,6 +72,9 @@ def test_ordinary_python_gives_the_answers_of_trying_every_way(tmp_path, monkeyp
     exec(compile(path.read_text(), str(path), "exec"), vars(module))
     merged, plain = solve(module.Game()), solve(whole(module.Game()))
     assert (merged.odds, merged.score, merged.mean) == (plain.odds, plain.score, plain.mean)
+    fuse_every_law(monkeypatch)
+    fused = solve(module.Game())
+    assert (fused.odds, fused.score, fused.mean) == (plain.odds, plain.score, plain.mean)
 
 
 def once(body):

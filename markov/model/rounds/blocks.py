@@ -2,13 +2,15 @@
 its exit and those that it may have set. A variable is *live* where its value may yet be read."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
 from .source import bindings, compiled, expression, last_name, own_nodes, reads, statements
 from .values import UNBOUND
+
+_FIXED = frozenset({"dice", "self"})  # the variables that are mostly the same everywhere
 
 
 @dataclass(eq=False)
@@ -20,6 +22,7 @@ class Block:
     may_return: bool = False  # whether play may come here again with the same values
     only_returns: bool = False  # whether it does nothing but return what it receives
     takes: bool = False  # whether it takes the next item of a `for`
+    asks: bool = False  # whether it begins with a request to the dice
     exits: list["Exit"] = field(default_factory=list)
     live: set[str] = field(default_factory=set)
     stored: set[str] = field(default_factory=set)
@@ -60,7 +63,7 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
     The first part is then remembered by fewer variables, and the second by what is left of them.
     """
     for place, block in enumerate(blocks):  # the list grows
-        inputs, used = block.live & variables - {"dice", "self"}, set[str]()
+        inputs, used = block.live & variables - _FIXED, set[str]()
         for index, node in enumerate(block.body[:-1] if not (block.may_return or block.takes) else (), 1):
             used |= reads(node) & inputs
             rest = block.body[index:]
@@ -72,6 +75,33 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
                 block.body[index:] = [Exit(later, None, node)]
                 blocks.insert(place + 1, later)
                 break
+
+
+def split_off_arms(blocks: list[Block], variables: set[str]) -> None:
+    """Give each arm of an `if` a block of its own, where it follows a request in a block that reads every variable.
+
+    Such a block would be run for each face in each state. Each arm is remembered by fewer variables.
+    """
+    for block in [block for block in blocks if block.asks and not block.takes]:
+        inputs = block.live & variables - _FIXED
+        at = next((at for at, node in enumerate(block.body) if isinstance(node, ast.If)), None)
+        if at is None or len(inputs) < 2 or not inputs <= block.touched:
+            continue
+        unread = inputs.difference(reads(block.body[at].test), *map(reads, block.body[:at]))
+        if unread == inputs:
+            after = Block(block.regions, body=block.body[at + 1 :], line=block.body[at + 1].lineno)
+            block.body[at + 1 :] = [Exit(after, None, block.body[at])]
+            place = blocks.index(block) + 1
+            blocks[place:place] = *_arms(block.body[at], after, unread), after
+
+
+def _arms(node: ast.If, after: Block, unread: set[str]) -> Iterator[Block]:
+    for body in node.body, node.orelse:
+        if len(body) == 1 and isinstance(body[0], ast.If) and unread.isdisjoint(reads(body[0].test)):
+            yield from _arms(body[0], after, unread)
+        elif not all(unread.isdisjoint(reads(each)) for each in body):
+            yield (arm := Block(after.regions, body=[*body, Exit(after, None, body[-1])], line=body[0].lineno))
+            body[:] = [Exit(arm, None, body[0])]
 
 
 def _only_leads_on(block: Block) -> bool:

@@ -90,6 +90,8 @@ class Dice:
 
     def pool(self, n: int, die: Die) -> tuple[Any, ...]:
         """The faces of n dice, highest first."""
+        if type(die) is int and die > 0:
+            return self._told(tuple([face + 1 for face in self._source.luck(pools, _count(n), die)[::-1]]))
         return self._told(self._highest_first(pools, _count(n), *self._faces(die)))
 
     def tally(self, n: int, die: Die) -> Counter[Any]:

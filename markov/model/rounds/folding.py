@@ -8,7 +8,7 @@ if rounds from many states come to the same places there. Those are then states 
 from collections import defaultdict
 from collections.abc import Iterable
 from math import lcm
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from ...graphs import components
@@ -23,6 +23,7 @@ _MOST_PLACES = 500_000  # at one node in one round
 _MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for ever
 _MOST_HOPS = 10_000  # round a loop in which nothing is asked
 _TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
+FEW_WAYS, _MOST_FUSED = 8, 2000  # in a law that is not worth fusing; and the fused laws that one law keeps
 _WORTH_RESTING = 20_000  # ways from one node
 _RANK, _SURE, _TOTAL = attrgetter("rank"), attrgetter("sure"), attrgetter("total")
 
@@ -34,13 +35,47 @@ class _OpenError(Exception):
 def settled(here: Place) -> tuple[Place, Law | None]:
     """The first place from here at which something is asked, with its law; or at which play stops."""
     hops = 0
-    while not (node := here[0]).stops:
-        law = node.laws.get(node.key(here)) or node.law(here)
-        if not law.sure or (node.is_a_head and (hops := hops + 1) > _MOST_HOPS):
+    while memory := here[0].memory:
+        remembered, key = memory
+        law = remembered(key(here)) or here[0].law(here)
+        if not (way := law.sure) or ((hops := hops + 1) > _MOST_HOPS and here[0].is_a_head):
             return here, law
-        join, new, _ = law.sure
-        here = join(here + new)
+        here = way[0](here + way[1])
     return here, None
+
+
+def fused(here: Place, law: Law) -> Law:
+    """The same law, taken on through the blocks after it in which nothing is asked, so that fewer ways are left.
+
+    It is remembered by what they all read, and is worked out only when it is wanted a second time.
+    """
+    node: Node = here[0]
+    if law.fused is None:
+        after = {new[0] for _, new, _ in law.ways if not new[0].stops}
+        read = {node.index.get(each.live[index - 2], 1) for each in after for index in each.keyed}
+        law.fused = (indices := sorted({1, *read, *node.keyed})), itemgetter(*indices), {}
+    indices, key, found = law.fused
+    longer: Law | None
+    if (longer := found.get(known := key(here))) is None:
+        if len(found) < _MOST_FUSED:
+            found[known] = law
+        return law
+    if longer is law:
+        weights: dict[Place, int] = defaultdict(int)
+        for target, weight in zip(law.targets(_blanked(here, indices)), law.weights, strict=True):
+            later = target[0]
+            is_near = not (later.stops or later.is_a_head) and later.regions[: len(node.regions)] == node.regions
+            way = is_near and type(later) is not Region and later.law(target).sure
+            weights[way[0](target + way[1]) if way else target] += weight
+        longer = found[known] = Law([(*node.way_to(target), weight) for target, weight in weights.items()], True)
+    return longer
+
+
+def _blanked(here: Place, kept: Iterable[int]) -> Place:
+    known = [here[0], *[BLANK] * (len(here) - 1)]
+    for index in kept:
+        known[index] = here[index]
+    return tuple(known)
 
 
 class Flow:
@@ -75,6 +110,8 @@ class Flow:
         node.visits += len(places)
         laws: list[Any] = list(map(node.laws.get, map(node.key, places)))
         if not all(laws):
+            if type(node) is Region:
+                node.asked += len(set(map(node.key, places)).difference(node.laws))
             laws = [law or node.law(here) for here, law in zip(places, laws, strict=True)]
         if all(ways := list(map(_SURE, laws))):
             self._pass_on(places, ways, denominator)
@@ -85,6 +122,8 @@ class Flow:
                 self.found[here] = self.found.get(here, 0) + mpq(chance, denominator)
                 continue
             self.has_rolled |= law.has_rolled
+            if len(law.ways) > FEW_WAYS:
+                law = fused(here, law)
             share, self.ways = chance * (common // law.total), self.ways + len(law.ways)
             for join, new, weight in law.ways:
                 some, target, weight = onward[new[0]], join(here + new), share * weight
@@ -151,19 +190,21 @@ class Region(Node):
         super().__init__(first.machine, (first.path, "region"), rank, first.live)
         self.first, self.call, self.line, self._region = first, first.call, first.line, region
         self.regions = first.regions[: first.regions.index(region)]
-        self._is_open, self._trial = False, (0, 0, 0)  # the laws, the visits before them, and the ways in them
+        self._is_open, self._cost = False, 0  # the ways in its laws since it was last judged
+        self.asked = self._judged = 0  # laws: those that it lacked since then, and those that it had
         self.touch(touched)
 
     def new_law(self, here: Place) -> Law:
         if not self._is_open:
-            known = [BLANK] * len(here)
-            for index in 1, *self.keyed:
-                known[index] = here[index]
             try:
-                return self._solved((self.first, *known[1:]))
+                return self._solved(_blanked((self.first, *here[1:]), (1, *self.keyed)))
             except _OpenError:
                 self._is_open = True
-        return Law([(self.route(self.first, ())[0], (self.first, here[1]), 1)], False)
+        if self.key is not self.first.key:  # from now on it only leads in
+            self.remember_by(self.first.key)
+            self.laws.clear()
+        law = self.first.law((self.first, *here[1:]))
+        return law if law.sure else Law([(self.route(self.first, ())[0], (self.first, here[1]), 1)], False)
 
     def _solved(self, start: Place) -> Law:
         """The heads of its loops are eliminated one by one."""
@@ -190,16 +231,13 @@ class Region(Node):
                 tick()
         self._weigh_opening(ways)
         return Law(
-            [(*self._way_to(target), int(weight)) for target, weight in whole_weights(chances).items()], has_rolled
+            [(*self.way_to(target), int(weight)) for target, weight in whole_weights(chances).items()], has_rolled
         )
 
-    def _way_to(self, target: Place) -> tuple[Any, Place]:
-        new = {name: value for name, value in zip(target[0].live, target[2:], strict=True) if value is not BLANK}
-        return self.route(target[0], tuple(new))[0], (*target[:2], *new.values())
-
     def _weigh_opening(self, ways: int) -> None:
-        laws, visits, before = self._trial
-        self._trial = laws + 1, visits, before + ways
-        if laws == _TRIAL:
-            self._is_open = self.machine.may_rest and before > _COSTLY and self.visits - visits < 1.5 * _TRIAL
-            self._trial = 0, self.visits, 0
+        """It is judged by all the places that have come to it, though the laws of some are still to be found."""
+        self._cost, asked = self._cost + ways, max(self.asked, len(self.laws) - self._judged)
+        if self._cost > _COSTLY and asked >= _TRIAL:
+            self._is_open = self.machine.may_rest and self.visits < 1.5 * asked
+            self._cost = self.asked = self.visits = 0
+            self._judged = len(self.laws)

@@ -10,12 +10,13 @@ from ...errors import InputError
 from ...limits import tick
 from ...ratios import whole_weights
 from ..faults import USUAL_CAUSES
-from ..inner import FORGOTTEN, Ended, Snapshot, StartAgainError, own
-from ..steps import Chance, Choice, ChoiceInTurn, End, Step
+from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
+from ..numbering import NumberedStep, Numbering
+from ..steps import End, Step
 from .bags import Bag
 from .counters import UnreadList
 from .dice import Dice
-from .folding import Flow, Region, settled
+from .folding import FEW_WAYS, Flow, Region, fused, settled
 from .luck import as_the_only_luck, other_luck
 from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
@@ -30,6 +31,10 @@ from .survey import surveyed
 from .values import PLAIN, CannotFreezeError, Values
 
 _ANY_STATE = Snapshot(None)
+
+
+def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
+    return (target,), (1,), rounds, points, None
 
 
 class Rounds:
@@ -251,16 +256,20 @@ class Rounds:
         if not self._is_following:
             with self.following():
                 return self.step(state)
+        step = self.numbered_step(state, numbering := Numbering())
+        return step if isinstance(step, End) else numbering.named(step)
+
+    def numbered_step(self, state: Any, numbering: Numbering) -> End | NumberedStep:
         try:
-            if type(state) is Midround:
-                return self._from_within(state)
-            if type(state) is Ended:
-                return state.end
-            if type(state) is Carrying:
+            if (kind := type(state)) is Midround:
+                return self._from_within(state, numbering)
+            if kind is Ended:
+                end: End = state.end
+                return end
+            if kind is Carrying:
                 self._require_no_memory(state)
-            return self._from_the_top(
-                state if type(state) in PLAIN or isinstance(state, Snapshot) else self.frozen(state)
-            )
+            is_frozen = kind in PLAIN or isinstance(state, Snapshot)
+            return self._from_the_top(state if is_frozen else self.frozen(state), numbering)
         except Replan:
             self._start_again()
         except (TypeError, AttributeError) as error:
@@ -280,18 +289,18 @@ class Rounds:
         self._fault, self.plan.has_bags = error, False
         self._start_again()
 
-    def _from_the_top(self, state: Any) -> Step:
-        self.machine.latest_state = state
+    def _from_the_top(self, state: Any, numbering: Numbering) -> End | NumberedStep:
+        self.machine.latest_state, plan = state, self.plan
         here, law = settled(self.entry(state))
-        if self.is_timed_without_a_roll(state):
+        if plan.is_timed_at_the_end and self.is_timed_without_a_roll(state):
             here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]
         if here[0] is self.machine.finish:
             target = self._state_at(here, state)
-            return target.end if type(target) is Ended else Chance({target: 1}, 0)
-        rounds = int(not (self.plan.is_timed_at_the_end or self.plan.is_a_function) and self.takes_time(here, law))
+            return target.end if type(target) is Ended else _surely(numbering[target], 0)
+        rounds = int(not (plan.is_timed_at_the_end or plan.is_a_function) and self.takes_time(here, law))
         if law and law.decision:
-            return Chance({Midround(here): 1}, rounds)
-        return self._onward(here, law, state, rounds)
+            return _surely(numbering[Midround(here)], rounds)
+        return self._onward(here, law, state, rounds, numbering)
 
     def is_timed_without_a_roll(self, state: Any) -> bool:
         """Whether a round is timed at its end, and takes time even on a way that does not roll."""
@@ -316,34 +325,46 @@ class Rounds:
             tick()
         return has_chosen and self.plan.choices_take_time
 
-    def _from_within(self, state: Midround) -> Step:
-        began = state.state if self.machine.carried else FORGOTTEN
-        if state[0] is self.machine.finish:
-            return Chance({self.state_after(state, began): 1}, 1)
+    def _from_within(self, state: Midround, numbering: Numbering) -> NumberedStep:
+        began, node = state.state if self.machine.carried else FORGOTTEN, state[0]
+        if node is self.machine.finish:
+            return _surely(numbering[self.state_after(state, began)], 1)
         here, law = settled(state)
-        if not (law and law.decision):
-            return self._onward(here, law, began, 0)
-        side, moves, in_turn = law.decision
-        targets = [self._state_at(settled(join(here + new))[0], began) for join, new, _ in law.ways]
-        return (ChoiceInTurn if in_turn else Choice)(side, dict(zip(moves, targets, strict=True)))
+        return self._onward(here, law, began, 0, numbering)
 
-    def _onward(self, here: Place, law: Law | None, began: Any, rounds: int) -> Chance:
-        """The step that luck makes from a place, to the next that are states of the chain."""
+    def _onward(self, here: Place, law: Law | None, began: Any, rounds: int, numbering: Numbering) -> NumberedStep:
+        """The step from a settled place to the next that are states of the chain."""
         points = None
-        weights: dict[Any, int] = {}
-        if type(here[0]) is Gain:
+        if law is None:
+            if type(here[0]) is not Gain:
+                return _surely(numbering[self._state_at(here, began)], rounds)
             points, rounds = here[0].points, rounds + here[0].rounds
             here, law = settled(*here[0].onward(here))
-        if not law or law.decision:
-            return Chance({self._state_at(here, began): 1}, rounds, points)
-        for join, new, weight in law.ways:
-            target, later = settled(join(here + new))
-            if later and not (later.decision or target[0].rests):
-                return Chance(self._folded(here, began), rounds, points)
-            state = Midround(target) if later else self._state_at(target, began)
-            weights[state] = weights.get(state, 0) + weight
+            if not law or law.decision:
+                return _surely(numbering[self._state_at(here, began)], rounds, points)
+        targets: list[int] = []
+        known, decision, has_many_ways = numbering.get, law.decision, len(law.ways) > FEW_WAYS
+        if has_many_ways and not decision:
+            law = fused(here, law)
+        for join, new, _ in law.ways:
+            if (number := known(place := join(here + new))) is None:
+                target, later = settled(place)
+                if later and not (decision or later.decision or target[0].rests):
+                    weights = self._folded(here, began)
+                    return list(map(numbering.number, weights)), list(weights.values()), rounds, points, None
+                number = numbering[state := Midround(target) if later else self._state_at(target, began)]
+                if (has_many_ways or place[0].reads_all) and target is not place and type(state) is not Ended:
+                    numbering.add_a_way_in(place, number)
+            targets.append(number)
+        if decision:
+            return targets, law.weights, 0, None, decision
         here[0].visits += 1
-        return Chance(weights, rounds, points)
+        if len(set(targets)) == len(targets):
+            return targets, law.weights, rounds, points, None
+        merged = dict.fromkeys(targets, 0)
+        for number, weight in zip(targets, law.weights):  # noqa: B905 (twice as fast)
+            merged[number] += weight
+        return list(merged), list(merged.values()), rounds, points, None
 
     def _folded(self, here: Place, began: Any) -> dict[Any, int]:
         chances: dict[Any, Any] = {}
@@ -358,9 +379,10 @@ class Rounds:
     def _require_no_memory(self, state: Carrying) -> None:
         """What a round leaves outside its state must make no difference to the next."""
 
-        def meaning(step: Any) -> Any:
+        def meaning(first: Any) -> Any:
             found: dict[Any, Fraction] = {}
-            weights = {step: 1} if isinstance(step, End) else step.weights
+            step: Any = self._from_the_top(first, numbering := Numbering())
+            weights = {step: 1} if isinstance(step, End) else getattr(numbering.named(step), "weights", {})
             for target, weight in weights.items():
                 if isinstance(target, Midround):
                     target = target[0], *(v for name, v in zip(target[0].live, target[2:], strict=True) if "." in name)
@@ -370,7 +392,7 @@ class Rounds:
             return found
 
         clean = self.frozen(state.thawed(False))
-        if all(meaning(self._from_the_top(state)) != meaning(self._from_the_top(clean)) for _ in range(2)):
+        if all(meaning(state) != meaning(clean) for _ in range(2)):
             raise InputError(
                 f"The same state gave two steps, since an earlier round had changed `{self._memory}`. {USUAL_CAUSES}"
             )

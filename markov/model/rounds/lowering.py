@@ -133,6 +133,7 @@ class Lowering:
         self._flatten_operands(node, is_a_request)
         if is_a_request:
             self._cut()
+            self.blocks[-1].asks = True
             return self._kept(node)
         if not is_a_helper:
             return node
@@ -216,9 +217,8 @@ class Lowering:
             body = [ast.copy_location(ast.For(clause.target, clause.iter, body, []), node)]
             if use in (any, all) and clause is not first:
                 body += statements("if T: break", node, T=name)
-        with self._region():
-            self._write(f"T = {begin}", T=name, BAG=bags.Bag, SITE=site)
-            self._loop(body[0])
+        self._write(f"T = {begin}", T=name, BAG=bags.Bag, SITE=site)
+        self._loop(body[0])
         return expression(name, node)
 
     # Statements
@@ -273,8 +273,7 @@ class Lowering:
                 self._as_it_stands(node)
             self._must_cut = True
         elif isinstance(node, ast.For | ast.While) and not _jumps_through_a_handler(node):
-            with self._region():
-                self._loop(node)
+            self._loop(node)
         elif isinstance(node, ast.Return) and isinstance(choice := node.value, ast.IfExp):
             parts = {"C": choice.test, "X": choice.body, "Y": choice.orelse}
             self._statements(statements("if C: return X\nreturn Y", node, **parts))
@@ -338,13 +337,20 @@ class Lowering:
         self._leave(then)
 
     def _loop(self, node: Any) -> None:
+        """The region of a `for` begins once its items are known, and so is not remembered by what they came from."""
+        rest = self._name()
+        with self._region(isinstance(node, ast.For) and bool(self._vocabulary.lucky_calls(node.iter))):
+            if isinstance(node, ast.For):
+                is_unread = isinstance(node.target, ast.Name) and node.target.id not in self._read
+                begin: Callable[[Any], Any] = loops.counted if is_unread else loops.begun
+                self._write("R = BEGIN(X)", R=rest, BEGIN=begin, X=self._value(node.iter))
+            with self._region():
+                self._passes(node, rest)
+
+    def _passes(self, node: Any, rest: str) -> None:
         head, done, after = Block(self._regions), Block(self._regions), Block(self._regions)
         if isinstance(node, ast.For):
-            rest, item, is_read = self._name(), self._name(), not self._read.isdisjoint(bindings([node.target]))
-            begin: Callable[[Any], Any] = (
-                loops.begun if is_read or not isinstance(node.target, ast.Name) else loops.counted
-            )
-            self._write("R = BEGIN(X)", R=rest, BEGIN=begin, X=self._value(node.iter))
+            item = self._name()
             self._go_on(head)
             self._write("I, R = TAKE(R)", I=item, R=rest, TAKE=loops.taken)
             test, head.takes = expression("R is not None", node, R=rest), True

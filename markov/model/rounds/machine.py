@@ -10,22 +10,25 @@ from functools import cached_property
 from math import gcd, lcm
 from operator import itemgetter
 from types import NoneType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ...errors import InputError, quoted
 from ...limits import tick
 from ..faults import located, place
 from ..inner import Points, Snapshot
+from ..numbering import Decision
 from ..steps import Chance, Choice
 from .blocks import Block
 from .names import move_names
 from .plan import Replan
 from .programs import Program, Programs
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, Script
-from .values import SHARED, CannotFreezeError, Copied
+from .values import ATOMS, SHARED, CannotFreezeError, Copied
 
 Place: TypeAlias = tuple[Any, ...]
 Join: TypeAlias = Callable[[Place], Place]  # is given a place with a way's new values after it
+# Its target, its join, the names of the values that this takes, and how to pick those from what a block has.
+_PlainExit: TypeAlias = tuple["Node", Join, tuple[str, ...], Callable[[Any], Any]]
 
 BLANK = Snapshot(None)  # a variable that is carried past, whatever its value
 # The variables of the round as a whole.
@@ -35,25 +38,29 @@ COUNTED = "counted"
 NO_STATES = NoneType, Chance, Choice
 _DEEPEST = 50  # calls within calls
 _WATCHFUL = 61  # what is outside the state is looked at after so many runs of a block, and then after one in so many
+_WEIGHT = itemgetter(2)
 _MOST_NODES = 100_000
 _MOST_LAWS = 300_000  # that one node remembers
 
 
-class Decision(NamedTuple):
-    side: Any
-    moves: tuple[Any, ...]  # their names
-    in_turn: bool
+def picker(indices: list[int]) -> Callable[[Any], Any]:
+    """As `itemgetter`, but that it gives a tuple even for one index or none."""
+    if len(indices) > 1:
+        return itemgetter(*indices)
+    return itemgetter(slice(indices[0], indices[0] + 1) if indices else slice(0))
 
 
 class Law:
     """The ways on, each with a whole weight; at a decision, one for each move. It is `sure` if nothing is asked."""
 
-    __slots__ = ("decision", "has_rolled", "sure", "total", "ways")
+    __slots__ = ("decision", "fused", "has_rolled", "sure", "total", "ways", "weights")
 
     def __init__(self, ways: list[tuple[Join, Place, Any]], has_rolled: bool, decision: Decision | None = None) -> None:
         self.ways, self.has_rolled, self.decision = ways, has_rolled, decision
+        self.fused: Any = None
         self.sure = ways[0] if len(ways) == 1 and not has_rolled else None
-        self.total = 1 if self.sure else sum(weight for _, _, weight in ways)
+        self.weights = (1,) if self.sure else tuple(map(_WEIGHT, ways))
+        self.total = 1 if self.sure else sum(self.weights)
 
     def targets(self, here: Place) -> list[Place]:
         return [join(here + new) for join, new, _ in self.ways]
@@ -63,7 +70,7 @@ class Node:
     """This class is itself the end of the round, where play `stops`."""
 
     stops, receives = True, STATE
-    is_a_head = rests = takes = has_chosen = False
+    is_a_head = reads_all = rests = takes = has_chosen = False
     regions: tuple[object, ...] = ()
     call: "Call | None" = None
 
@@ -71,23 +78,28 @@ class Node:
         self.machine, self.path, self.rank, self.live = machine, path, rank, tuple(live)
         self.index = {name: index for index, name in enumerate(live, 2)}
         self.laws: dict[Any, Law] = {}
+        self.memory: tuple[Callable[[Any], Law | None], Callable[[Place], Hashable]] | None = None  # of its laws
         self._routes: dict[Hashable, tuple[Join, tuple[str, ...]]] = {}
-        self._kept: dict[Join, frozenset[str]] = {}
         self.line, self.runs = "", 0
         self.visits, self.ways, self.met = 0, 0, set[Place]()  # by which it is judged whether folding pays
         machine.nodes[path] = self
 
     def touch(self, names: Iterable[str]) -> None:
         self.keyed = sorted({self.index[name] for name in (*names, WORLD, SHOWN, COUNTED) if name in self.index})
-        self.key = itemgetter(1, *self.keyed)
+        self.reads_all = len(self.keyed) == len(self.live)
+        self.remember_by(itemgetter(1, *self.keyed))
+
+    def remember_by(self, key: Callable[[Place], Hashable]) -> None:
+        self.key, self.memory = key, (self.laws.get, key)
 
     def law(self, here: Place) -> Law:
-        found = self.laws.get(key := self.key(here))
+        found = self.laws.get(self.key(here))
         if found is None:
             found = self._beside_the_shared(here) if here[1] else None
             if len(self.laws) > _MOST_LAWS:
                 self.laws.clear()
-            found = self.laws[key] = found or self.new_law(here)
+            found = found or self.new_law(here)
+            self.laws[self.key(here)] = found  # a region may have changed its key
         return found
 
     def _beside_the_shared(self, here: Place) -> Law | None:
@@ -95,7 +107,7 @@ class Node:
         if any(here[index] is SHARED for index in self.keyed):
             return None
         law, names = self.law((self, None, *here[2:])), here[1].names
-        if any(new[1] or not self._kept[join].issuperset(names) for join, new, _ in law.ways):
+        if any(new[1] or not self.machine.kept[join].issuperset(names) for join, new, _ in law.ways):
             return None
         return Law([(join, (new[0], here[1], *new[2:]), w) for join, new, w in law.ways], law.has_rolled, law.decision)
 
@@ -114,12 +126,17 @@ class Node:
             sources = self.index | {name: index for index, name in enumerate(taken, first + 2)}
             join = itemgetter(first, first + 1, *map(sources.__getitem__, target.live))
             found = self._routes[target, changed] = join, taken
-            self._kept[join] = frozenset(target.live).difference(taken)
+            self.machine.kept[join] = frozenset(target.live).difference(taken)
         return found
+
+    def way_to(self, target: Place) -> tuple[Join, Place]:
+        """The way to a place whose variables are `BLANK` where they are carried from here."""
+        new = {name: value for name, value in zip(target[0].live, target[2:], strict=True) if value is not BLANK}
+        return self.route(target[0], tuple(new))[0], (*target[:2], *new.values())
 
     def frozen(self, variables: dict[str, Any]) -> Place:
         """The place here with these variables."""
-        return self, *self.machine.frozen(self, self.live, variables)
+        return self, *self.machine.frozen(self, self.live, list(map(variables.__getitem__, self.live)))
 
     def variables(self, here: Place, in_order: bool = False) -> dict[str, Any]:
         """Fresh copies of a place's variables."""
@@ -153,6 +170,7 @@ class Run(Node):
         self.regions, self.line = (*call.regions, *((call, each) for each in block.regions)), call.line(block)
         self.is_a_head, self.takes = block.may_return and not given, block.takes and not given
         self.touch(call.prefix + name for name in block.touched)
+        self._plain_exits: dict[tuple[int, tuple[int, ...]], _PlainExit] = {}
 
     @cached_property
     def _runner(self) -> tuple[list[str], Callable[..., Any], list[tuple[Any, list[str]]]]:
@@ -160,15 +178,22 @@ class Run(Node):
         exits = [(each, [self.call.prefix + name for name in each.names]) for each in self.block.exits]
         return [self.call.prefix + name for name in inputs], run, exits
 
-    def played(self, fixed: dict[str, Any], changed: dict[str, Any]) -> Node:
-        """Run the block, and say where it leads. `changed` has the variables that may change, and gets more."""
-        (inputs, run, exits), machine, call = self._runner, self.machine, self.call
-        if WORLD in changed:
-            machine.write_world(changed[WORLD])
-        if machine.counts:
-            machine.plan.dice._source.counted = changed.setdefault(COUNTED, fixed.get(COUNTED))
-        number, payload, values = run(*[changed[name] if name in changed else fixed[name] for name in inputs])
-        way_out, names = exits[number]
+    @cached_property
+    def _argument_indices(self) -> list[int]:
+        return [self.index[name] for name in self._runner[0]]
+
+    def played(self, variables: dict[str, Any]) -> Node:
+        """Run the block on live variables, which it changes, and say where it leads."""
+        inputs, run, _ = self._runner
+        if WORLD in variables:
+            self.machine.write_world(variables[WORLD])
+        if COUNTED in variables:
+            self.machine.plan.dice._source.counted = variables[COUNTED]
+        return self._left(variables, *run(*map(variables.__getitem__, inputs)))
+
+    def _left(self, changed: dict[str, Any], number: int, payload: Any, values: list[Any]) -> Node:
+        """Take an exit, and add to the variables that have changed."""
+        (way_out, names), machine, call = self._runner[2][number], self.machine, self.call
         if names:
             changed.update(zip(names, values))  # noqa: B905 (twice as fast)
         if way_out.is_a_call:
@@ -184,44 +209,81 @@ class Run(Node):
             machine.note(changed)
         return target
 
-    def _inputs(self, here: Place) -> tuple[dict[str, Any], list[tuple[str, Copied]]]:
-        """The variables that every way can share, and those of which each needs a copy."""
-        fixed, copied = {}, []
-        for index in self.keyed:
-            if type(value := here[index]) is Copied:
-                copied.append((self.live[index - 2], value))
-            else:
-                fixed[self.live[index - 2]] = value.value if type(value) is Snapshot else value
-        return fixed, copied
+    def _inputs(self, here: Place) -> tuple[list[Any], tuple[int, ...]]:
+        """The block's arguments, and where among them each way needs a copy of its own."""
+        arguments: list[Any] = []
+        copied: tuple[int, ...] = ()
+        for index in self._argument_indices:
+            if (kind := type(value := here[index])) is Copied:
+                copied += (len(arguments),)
+            arguments.append(value.value if kind is Snapshot else value)
+        return arguments, copied
+
+    def _set_the_scene(self, here: Place, source: Answers, arguments: list[Any]) -> dict[str, Any]:
+        """Copy the variables that share objects, and those of the round as a whole. Any of them may change."""
+        changed = dict(zip(here[1].names, here[1].thawed(False), strict=True)) if here[1] else {}
+        for at, name in enumerate(self._runner[0]):
+            arguments[at] = changed.get(name, arguments[at])
+        for name in filter(self.index.__contains__, (WORLD, SHOWN, COUNTED)):
+            value = here[self.index[name]]
+            changed.setdefault(name, value.thawed(False) if isinstance(value, Snapshot) else value)
+        if WORLD in changed:
+            self.machine.write_world(changed[WORLD])
+        if SHOWN in changed:
+            source.shown = []
+        source.counted = changed.get(COUNTED, 0)
+        return changed
+
+    def _plain_exit(self, number: int, copied: tuple[int, ...]) -> _PlainExit | None:
+        """What `_left` does at an exit that calls nothing, worked out once."""
+        (inputs, _, exits), call = self._runner, self.call
+        way_out, names = exits[number]
+        if way_out.is_a_call:
+            return None
+        target = call.node(way_out.target) if way_out.target else call.back
+        sources = {inputs[at]: len(names) + 1 + at for at in copied} | {name: at for at, name in enumerate(names)}
+        if not way_out.target:
+            sources[target.receives] = len(names)
+        join, taken = self.route(target, tuple(sources))
+        found = self._plain_exits[number, copied] = target, join, taken, picker([sources[name] for name in taken])
+        return found
 
     def way(self, here: Place, source: Answers, inputs: Any = None) -> tuple[Join, Place] | None:
         """Where these answers lead: nowhere yet, if they stop at a decision."""
-        machine, (fixed, copied), changed = self.machine, inputs or self._inputs(here), {}
-        for name, value in copied:
-            changed[name] = value.thawed(False)
-        if here[1]:
-            changed.update(zip(here[1].names, here[1].thawed(False), strict=True))
-        if SHOWN in fixed:
-            changed[SHOWN], source.shown = fixed[SHOWN], []
+        machine, plan, (arguments, copied) = self.machine, self.machine.plan, inputs or self._inputs(here)
+        for at in copied:
+            arguments[at] = here[self._argument_indices[at]].thawed(False)
+        changed = self._set_the_scene(here, source, arguments) if here[1] or machine.carried else None
         self.runs += 1
         try:
-            target = machine.plan.dice._run(source, self.played, (fixed, changed))
+            if (ran := plan.dice._run(source, self._runner[1], arguments)) is None:
+                return None
+            number, payload, values = ran
+            if changed is None and (
+                plain := self._plain_exits.get((number, copied)) or self._plain_exit(number, copied)
+            ):
+                target, join, names, pick = plain
+                values = pick((*values, payload, *arguments))
+                if target is machine.finish and type(payload) in NO_STATES:
+                    self._left({}, *ran)
+            else:
+                changed = {self._runner[0][at]: arguments[at] for at in copied} | (changed or {})
+                if (target := plan.dice._run(source, self._left, (changed, *ran))) is None:
+                    return None
+                join, names = self.route(target, tuple(changed))
+                values = list(map(changed.__getitem__, names))
         finally:
             if self.runs < _WATCHFUL or not self.runs % _WATCHFUL or machine.must_look():
                 machine.look_outside()
-            if machine.plan.is_stale:
+            if plan.is_stale:
                 raise Replan
-        if target is None:
-            return None
-        if (source.is_untimed or source.has_dealt) and not (
-            machine.plan.is_timed_at_the_end or machine.plan.is_a_function
-        ):
-            machine.plan.restart_with(is_timed_at_the_end=True)
+        if (source.is_untimed or source.has_dealt) and not (plan.is_timed_at_the_end or plan.is_a_function):
+            plan.restart_with(is_timed_at_the_end=True)
         if source.points is not None or source.time:
             target = machine.gain(target, source.points, source.time)
-        names = tuple(changed)
-        join, taken = self._routes.get((target, names)) or self.route(target, names)
-        return join, (target, *machine.frozen(target, taken, changed))
+        if ATOMS.issuperset(map(type, values)):
+            return join, (target, None, *values)
+        return join, (target, *machine.frozen(target, names, values))
 
     def _waiting(self, here: Place, answers: Sequence[Any]) -> tuple[Join, Place]:
         """The way to this same block, with more of its answers given."""
@@ -232,18 +294,19 @@ class Run(Node):
 
     def new_law(self, here: Place) -> Law:
         script, inputs, has_rolled = Script(self.given), self._inputs(here), False
+        way = self.way(here, script, inputs)
+        if way and not script.is_used:
+            return Law([(*way, 1)], False)
+        if way is None and len(script.answers) == len(self.given):
+            return self._decision(here, script.halted, inputs)
         found: dict[tuple[Any, int], int] = {}
         while True:
-            way = self.way(here, script, inputs)
-            if way is None and len(script.answers) == len(self.given):
-                return self._decision(here, script.halted, inputs)
-            way = way or self._waiting(here, script.answers)
-            if not script.is_used:
-                return Law([(*way, 1)], False)
+            key = way or self._waiting(here, script.answers), script.out_of
             has_rolled |= script.has_rolled
-            found[way, script.out_of] = found.get((way, script.out_of), 0) + script.weight
+            found[key] = found.get(key, 0) + script.weight
             if not script.move_on():
                 break
+            way = self.way(here, script, inputs)
         common = lcm(*{out_of for _, out_of in found})
         weights: dict[Any, int] = {}
         for (way, out_of), weight in found.items():
@@ -351,6 +414,7 @@ class Machine:
         self.plan, self.programs, self.carried = programs.plan, programs, carried
         self.region, self.look_outside = region, look_outside
         self.nodes: dict[Hashable, Node] = {}
+        self.kept: dict[Join, frozenset[str]] = {}  # the variables that each join leaves as they were
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
         self.counts = COUNTED in carried
         self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
@@ -389,10 +453,10 @@ class Machine:
             (name, 1) for name, is_so in ((ROLLED, source.has_rolled), (UNTIMED, source.is_untimed)) if is_so
         )
 
-    def frozen(self, node: Node, names: Sequence[str], variables: dict[str, Any]) -> list[Any]:
+    def frozen(self, node: Node, names: Sequence[str], values: Sequence[Any]) -> list[Any]:
         """A function that keeps something which cannot be copied is from then on run way by way."""
         try:
-            return self.plan.values.variables(names, list(map(variables.__getitem__, names)))
+            return self.plan.values.variables(names, values)
         except CannotFreezeError as error:
             what, name = error.args
             call: Call | None = node.call

@@ -106,9 +106,8 @@ class Watch:
 def _are_the_same(now: list[Any], before: list[Any]) -> bool:
     if len(now) != len(before):
         return False
-    pairs = zip(now, before, strict=True)
     return all(map(is_, now, before)) or all(
-        x is y or (type(x) is type(y) in (int, str, bytes) and x == y) for x, y in pairs
+        x is y or (type(x) is type(y) in (int, str, bytes) and x == y) for x, y in zip(now, before, strict=True)
     )
 
 
@@ -157,7 +156,7 @@ class Outside:
     def has_small_change(self) -> bool:
         """Whether a small list, dictionary or instance has changed since the last call. This is quick to tell."""
         before, now = self._in_the_small, gc.get_referents(*self._small)
-        if _are_the_same(now, before):
+        if (len(now) == len(before) and all(map(is_, now, before))) or _are_the_same(now, before):
             return False
         self._in_the_small = now
         if len(now) > 2 * _FEW_ITEMS:  # a cache has grown

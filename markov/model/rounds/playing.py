@@ -33,7 +33,7 @@ def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> It
         else:
             source.begin()
             source.answers = []
-            node = rounds.plan.dice._run(source, node.played, ({}, variables))
+            node = rounds.plan.dice._run(source, node.played, (variables,))
 
 
 def rehearse(rounds: Rounds, start: Any) -> None:

@@ -8,7 +8,7 @@ from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, unwrap
 from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
-from .blocks import Block, Exit, compiled_block, find_live_variables, split_where_ways_may_meet
+from .blocks import Block, Exit, compiled_block, find_live_variables, split_off_arms, split_where_ways_may_meet
 from .counters import WithCounters, WithLogs
 from .lowering import Lowering
 from .outside import is_a_games, names_in
@@ -168,6 +168,8 @@ class Program:
         self.cells = variables & (plan.captured | file.nonlocals & {*code.co_cellvars, *code.co_freevars})
         kept = {name for name in variables if programs.keeps_all and not name.endswith("_")}
         kept -= {node.name for node in own_nodes(nodes) if isinstance(node, ast.FunctionDef)}
+        find_live_variables(self.blocks, variables, self.cells, set())
+        split_off_arms(self.blocks, variables)
         find_live_variables(self.blocks, variables, self.cells, set())
         split_where_ways_may_meet(self.blocks, variables)
         find_live_variables(self.blocks, variables, self.cells, kept)

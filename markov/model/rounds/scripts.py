@@ -63,7 +63,9 @@ class Answers:
         self.halted: Asked | BaseException | None = None  # it is kept, since a bare `except` may catch `Halt`
 
     def luck(self, request: Request, number: int, weights: Any) -> Any:
-        at, self.asked, self.has_rolled, self.is_used = self.asked, self.asked + 1, True, True
+        at = self.asked
+        self.asked = at + 1
+        self.has_rolled = self.is_used = True
         if at == len(self.answers) or self.halted:
             self.answers.append(self._anew(self.new_luck, request, number, weights))
         return self.answers[at]
@@ -100,7 +102,7 @@ class Script(Answers):
     """Its answers move on like an odometer: the last through all its values, then the one before it."""
 
     def __init__(self, given: Sequence[Any] = ()) -> None:
-        super().__init__(given)
+        Answers.__init__(self, given)
         self.weight = self.out_of = 1  # the chance of the answers beyond those given
         self.ways, self._done = 1, 0.0
         self._wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []  # the values to come; weight, out of

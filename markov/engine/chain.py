@@ -1,8 +1,4 @@
-"""Exploring a game: every state that can be reached, numbered, with its step.
-
-The steps lie end to end in flat lists, as the rows of a compressed sparse matrix do. So a chain of two
-million states takes little more memory than the states themselves.
-"""
+"""Exploring a game: every state that can be reached, numbered, with its step."""
 
 from array import array
 from collections import Counter
@@ -10,7 +6,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from fractions import Fraction
 from functools import partial
 from operator import is_
 from time import process_time
@@ -23,7 +18,7 @@ from ..model.faults import heeding_ctrl_c
 from ..model.inner import Inner, StartAgainError, origin
 from ..model.model import Model
 from ..model.notation import MAX_DIGITS
-from ..model.numbering import Numbering
+from ..model.numbering import CopiedSteps, Numbering, Rows
 from ..model.steps import Chance, Choice, ChoiceInTurn, End, Game, Step, next_states, not_a_step, require_hashable
 from ..ratios import Ratio
 
@@ -75,24 +70,16 @@ class Goal(NamedTuple):
 
 
 @dataclass
-class Chain:
-    """A game's states by number. State i leads to `targets[offsets[i] : offsets[i + 1]]`, with those `weights`.
+class Chain(Rows):
+    """A game's states by number, with their steps.
 
-    An absorbing state leads nowhere, and is in `ends`. An open decision is in `choosers`, and its targets
-    are its moves. A secret choice whose mixes have been found is luck, and is in `secrets`.
+    An absorbing state leads nowhere, and is in `ends`. A secret choice whose mixes have been found is luck, and is in
+    `secrets`.
     """
 
-    states: list[Any]
+    states: Sequence[Any]
     starts: list[int]
-    offsets: "array[int]" = field(default_factory=lambda: array("q", [0]))
-    targets: list[int] = field(default_factory=list)
-    weights: list[int] = field(default_factory=list)
-    rounds: list[int] = field(default_factory=list)
     ends: dict[int, Hashable] = field(default_factory=dict)
-    scores: dict[int, int | Fraction] = field(default_factory=dict)  # what each visit to a state adds
-    choosers: dict[int, Any] = field(default_factory=dict)
-    move_names: dict[int, tuple[Hashable, ...]] = field(default_factory=dict)
-    in_turn: set[int] = field(default_factory=set)  # the decisions that are said to be made in turn
     secrets: dict[int, SecretPlay] = field(default_factory=dict)
     scores_outcomes: bool = False  # whether the scores are the outcomes, which are numbers
     goal: Goal = field(default_factory=Goal)  # it stays when some of the choices are fixed
@@ -160,7 +147,7 @@ class Chain:
         changed = {**rows, **dict(enumerate(more, len(self.states)))}
         return replace(
             self._replacing(len(self.states) + len(more), changed.get),
-            states=self.states + [None] * len(more),
+            states=[*self.states, *[None] * len(more)],
             rounds=self.rounds + [0] * len(more),
             choosers={state: side for state, side in self.choosers.items() if state not in rows},
             move_names={state: names for state, names in self.move_names.items() if state not in rows},
@@ -189,7 +176,7 @@ class _CarefulNumbering(Numbering):
 
     def __missing__(self, keyed: Any) -> int:
         number = super().__missing__(keyed)
-        self.states[number] = keyed[1]
+        self.entries[number] = keyed[1]
         return number
 
 
@@ -214,7 +201,7 @@ def _explore_steps(game: Model, starts: list[Any], size: Size | None, advance: C
 
 
 def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:
-    rounds, numbering = game.rounds, Numbering()
+    rounds, numbering = game.rounds, game.numbering()
     assert rounds
     with rounds.following():
         try:
@@ -226,7 +213,7 @@ def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: 
             rounds.plan.restart_with(choices_take_time=True)
 
         def step_of(state: Any) -> Step | None:
-            return chain.step(numbering[state]) if state in numbering else None
+            return None if (number := numbering.find(state)) is None else chain.step(number)
 
         if game.is_users:
             game.guard(firsts, chain.states, step_of)
@@ -239,7 +226,7 @@ def _explore(
     size: Size | None,
     advance: Callable[[float], None],
     numbering: Numbering,
-    when_long: Callable[[list[Any], Chain], None] | None = None,
+    when_long: Callable[[Sequence[Any], Chain], None] | None = None,
 ) -> Chain:
     """`when_long` is given for a user's game, and checks the states so far before much is spent on it."""
     number = numbering.number
@@ -250,42 +237,36 @@ def _explore(
     if is_users:
         tell(partial(_so_far, game, chain.states))
     names: tuple[Hashable, ...] = ()
-    for here, state in enumerate(chain.states):  # the list grows as states are found
+    for here, state in enumerate(numbering.entries):  # the list grows as states are found
+        if here < len(rounds):  # its step has been copied with those before it
+            continue
         step = step_from(state)
-        if type(step) is tuple:
-            numbers, shares, time, score, decision = step
-            targets += numbers
-            weights += shares
-            rounds.append(time)
-            if score is not None:
-                chain.scores[here] = score
-            if decision:
-                chain.choosers[here], chain.move_names[here], is_in_turn = decision
-                if is_in_turn:
-                    chain.in_turn.add(here)
-        elif isinstance(step, Chance):
-            targets += map(number, step.weights)
-            weights += step.weights.values()
-            rounds.append(step.rounds)
-            if step.score is not None:
-                chain.scores[here] = step.score
-        elif isinstance(step, Choice):
-            targets += _numbered(step.moves.values(), number)
-            weights += [1] * len(step.moves)
-            rounds.append(0)
-            if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
-                names = tuple(step.moves)
-            chain.choosers[here], chain.move_names[here] = step.side, names
-            if type(step) is ChoiceInTurn:
-                chain.in_turn.add(here)
-        elif isinstance(step, End):
-            rounds.append(0)
-            chain.ends[here] = step.outcome
-            if step.score is not None:
-                chain.scores[here] = step.score
+        if isinstance(step, CopiedSteps):
+            chain.add_a_copy(*step)
+        elif isinstance(step, tuple):
+            chain.add(step)
         else:
-            raise not_a_step(state, step)
-        offsets.append(len(targets))
+            if isinstance(step, Chance):
+                targets += map(number, step.weights)
+                weights += step.weights.values()
+                rounds.append(step.rounds)
+            elif isinstance(step, Choice):
+                targets += _numbered(step.moves.values(), number)
+                weights += [1] * len(step.moves)
+                rounds.append(0)
+                if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
+                    names = tuple(step.moves)
+                chain.choosers[here], chain.move_names[here] = step.side, names
+                if type(step) is ChoiceInTurn:
+                    chain.in_turn.add(here)
+            elif isinstance(step, End):
+                rounds.append(0)
+                chain.ends[here] = step.outcome
+            else:
+                raise not_a_step(state, step)
+            if not isinstance(step, Choice) and step.score is not None:
+                chain.scores[here] = step.score
+            offsets.append(len(targets))
         if is_users:  # its calls may be slow
             tick()
         if here >= next_look:
@@ -303,7 +284,7 @@ def _explore(
     return chain
 
 
-def _so_far(game: Any, states: list[Any]) -> str:
+def _so_far(game: Any, states: Sequence[Any]) -> str:
     """Why a user's game takes so long."""
     sample = states[:: len(states) // 2000 + 1]
     lines = Counter(state.line if isinstance(state, Inner) else None for state in sample)
@@ -323,7 +304,7 @@ def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int
         raise
 
 
-def _require_an_end_of_states(states: list[Any], here: int) -> None:
+def _require_an_end_of_states(states: Sequence[Any], here: int) -> None:
     way_on = f"Try a smaller case or a cap on whatever keeps growing{OR_SIMULATE}"
     if _longest_number(states[here]) > _longest_number(states[0]) + _MOST_BITS:
         raise past_limit(f"A number in the game's state has grown by {MAX_DIGITS:,} digits, the limit", way_on)

@@ -1,7 +1,8 @@
 """What the sides play for. It is read from the shape of the game, which is refused if that leaves it in doubt."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..errors import InputError, quoted
 from ..graphs import attractor
@@ -14,11 +15,14 @@ from .chain import Aim, Chain, Goal
 
 def with_goal(chain: Chain) -> Chain:
     """The chain with its goal, and with its outcomes as its scores where those are what the sides play for."""
-    real = {state: _sides_with_a_choice(chain, state) for state in chain.choosers}
+    real = {
+        (side, moves): _sides_with_a_choice(side, moves)
+        for side, moves in dict.fromkeys(zip(chain.choosers.values(), chain.move_names.values(), strict=True))
+    }
     sides = list(dict.fromkeys(side for each in real.values() for side in each))
     has_secrets = any(len(each) > 1 for each in real.values())
     if len(sides) > 1:
-        _require_turns(chain, {state: each[0] for state, each in real.items() if len(each) == 1})
+        _require_turns(chain)
     outcomes = dict.fromkeys(chain.ends.values())
     if sides and not chain.scores and all(map(is_a_number, outcomes)) and outcomes.keys().isdisjoint(sides):
         scores = {end: checked_score(exact_number(outcome, "a score")) for end, outcome in chain.ends.items()}
@@ -30,7 +34,8 @@ def with_goal(chain: Chain) -> Chain:
     if goal.aim in (Aim.SCORE, Aim.LEAD):
         return replace(chain, goal=goal)
     # Nothing is hidden by a secret choice in which a side has one move.
-    opened = {state: (each or SIDES)[0] for state, each in real.items() if chain.choosers[state] is BOTH}
+    secret = (state for state, side in chain.choosers.items() if side is BOTH)
+    opened = {state: (real[BOTH, chain.move_names[state]] or SIDES)[0] for state in secret}
     return replace(chain, goal=goal, choosers=chain.choosers | opened)
 
 
@@ -47,8 +52,7 @@ def _goal(chain: Chain, sides: list[Hashable], has_secrets: bool) -> Goal:
     return Goal(Aim.LEAD)
 
 
-def _sides_with_a_choice(chain: Chain, state: int) -> tuple[Hashable, ...]:
-    side, moves = chain.choosers[state], chain.move_names[state]
+def _sides_with_a_choice(side: Hashable, moves: Sequence[Any]) -> tuple[Hashable, ...]:
     if side is BOTH:
         return tuple(side for side, own in zip(SIDES, zip(*moves, strict=True), strict=True) if len(set(own)) > 1)
     return (side,) if len(moves) > 1 else ()
@@ -102,19 +106,30 @@ def _require_an_end(chain: Chain) -> None:
         )
 
 
-def _require_turns(chain: Chain, choosers: dict[int, Hashable]) -> None:
+def _is_passing(state: object) -> bool:
+    return isinstance(state, Inner) and state.is_passing
+
+
+def _require_turns(chain: Chain) -> None:
     """Refuse a round in which one side's move leads straight to the other's, unless that is said to be in turn."""
+    offsets, targets, choosers = chain.offsets, chain.targets, chain.choosers
 
     def next_decisions(state: int) -> Iterator[int]:
-        for target in chain.successors(state):
-            while isinstance(inner := chain.states[target], Inner) and inner.is_passing:
-                (target,) = chain.successors(target)
-            if target in chain.choosers and isinstance(chain.states[target], Inner):
+        for target in targets[offsets[state] : offsets[state + 1]]:
+            while offsets[target + 1] - offsets[target] == 1 and _is_passing(chain.states[target]):
+                target = targets[offsets[target]]
+            if target in choosers and isinstance(chain.states[target], Inner):
                 yield from (target,) if len(chain.move_names[target]) > 1 else next_decisions(target)
 
-    for state, side in choosers.items():
-        for later in next_decisions(state) if side in SIDES else ():
-            if (other := choosers.get(later, side)) != side and other in SIDES and later not in chain.in_turn:
+    def chooser(state: int) -> Hashable:
+        """The one side that has a choice there, if there is just one."""
+        sides = _sides_with_a_choice(choosers[state], chain.move_names[state])
+        return sides[0] if len(sides) == 1 else None
+
+    for state in choosers:
+        for later in next_decisions(state):
+            side, other = chooser(state), chooser(later)
+            if side != other and side in SIDES and other in SIDES and later not in chain.in_turn:
                 raise InputError(
                     f"Side {quoted(other)} chooses straight after side {quoted(side)}, with no roll between, and so "
                     "would know its move. If they choose at the same time, write `dice.choose_both(moves_a, moves_b)`. "

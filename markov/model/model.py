@@ -12,7 +12,7 @@ from ..errors import InputError, listed, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Way, as_text, origin
-from .numbering import NumberedStep, Numbering
+from .numbering import CopiedSteps, NumberedStep, Numbering
 from .parameters import binds
 from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
@@ -214,12 +214,16 @@ class Model:
         except (Exception, SystemExit) as error:
             self.blame(error, "step", state)
 
-    def steps_by(self, numbering: Numbering) -> Callable[[Any], Step | NumberedStep]:
-        """The same as `step`, while exploring. A game's own rounds number their targets, which takes half the time."""
+    def numbering(self) -> Numbering:
+        """A new one for the states of its chain."""
+        return self.rounds.numbering() if self.rounds and self.rounds is not self._shared else Numbering()
+
+    def steps_by(self, numbering: Numbering) -> Callable[[Any], Step | NumberedStep | CopiedSteps]:
+        """The same as `step`, while exploring. A game's own rounds number their targets, which is faster."""
         if not (rounds := self.rounds) or rounds is self._shared:
             return self.step
 
-        def step(state: Any) -> End | NumberedStep:
+        def step(state: Any) -> End | NumberedStep | CopiedSteps:
             try:
                 return rounds.numbered_step(state, numbering)
             except (Exception, SystemExit) as error:

@@ -11,9 +11,10 @@ from ...limits import tick
 from ...ratios import whole_weights
 from ..faults import USUAL_CAUSES
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
-from ..numbering import NumberedStep, Numbering
+from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import End, Step
 from .bags import Bag
+from .copies import Copy, CopyingNumbering
 from .counters import UnreadList
 from .dice import Dice
 from .folding import FEW_WAYS, Flow, Region, fused, settled
@@ -256,13 +257,18 @@ class Rounds:
         if not self._is_following:
             with self.following():
                 return self.step(state)
-        step = self.numbered_step(state, numbering := Numbering())
+        step: Any = self.numbered_step(state, numbering := Numbering())
         return step if isinstance(step, End) else numbering.named(step)
 
-    def numbered_step(self, state: Any, numbering: Numbering) -> End | NumberedStep:
+    def numbering(self) -> Numbering:
+        return Numbering() if self.machine.carried else CopyingNumbering(self._from_within)
+
+    def numbered_step(self, state: Any, numbering: Numbering) -> End | NumberedStep | CopiedSteps:
         try:
             if (kind := type(state)) is Midround:
                 return self._from_within(state, numbering)
+            if kind is Copy:
+                return self._copied(state, numbering)
             if kind is Ended:
                 end: End = state.end
                 return end
@@ -332,6 +338,16 @@ class Rounds:
         here, law = settled(state)
         return self._onward(here, law, began, 0, numbering)
 
+    def _copied(self, copy: Copy, numbering: Numbering) -> CopiedSteps:
+        numbers = list(range(copy.first, copy.first + copy.graph.size))
+        for place in copy.exits():
+            if (number := numbering.get(place)) is None:
+                number = numbering[self._state_at(target := settled(place)[0], FORGOTTEN)]
+                if target is not place:
+                    numbering.add_a_way_in(place, number)
+            numbers.append(number)
+        return CopiedSteps(copy.graph.steps, numbers)
+
     def _onward(self, here: Place, law: Law | None, began: Any, rounds: int, numbering: Numbering) -> NumberedStep:
         """The step from a settled place to the next that are states of the chain."""
         points = None
@@ -356,15 +372,8 @@ class Rounds:
                 if (has_many_ways or place[0].reads_all) and target is not place and type(state) is not Ended:
                     numbering.add_a_way_in(place, number)
             targets.append(number)
-        if decision:
-            return targets, law.weights, 0, None, decision
         here[0].visits += 1
-        if len(set(targets)) == len(targets):
-            return targets, law.weights, rounds, points, None
-        merged = dict.fromkeys(targets, 0)
-        for number, weight in zip(targets, law.weights):  # noqa: B905 (twice as fast)
-            merged[number] += weight
-        return list(merged), list(merged.values()), rounds, points, None
+        return targets, law.weights, rounds, points, decision
 
     def _folded(self, here: Place, began: Any) -> dict[Any, int]:
         chances: dict[Any, Any] = {}

@@ -5,7 +5,8 @@ frozen value of each live variable. A node's *law* depends only on the variables
 those. Each way out gives some new values, and a `join` that puts them together with the old.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from math import gcd, lcm
 from operator import itemgetter
@@ -91,6 +92,15 @@ class Node:
 
     def remember_by(self, key: Callable[[Place], Hashable]) -> None:
         self.key, self.memory = key, (self.laws.get, key)
+
+    @contextmanager
+    def stopping(self) -> Iterator[None]:
+        """Meanwhile play stops here."""
+        before, self.stops, self.memory = (self.stops, self.memory), True, None
+        try:
+            yield
+        finally:
+            self.stops, self.memory = before
 
     def law(self, here: Place) -> Law:
         found = self.laws.get(self.key(here))
@@ -335,8 +345,9 @@ class Call:
         self.path = back.path, program.code.co_firstlineno, program.code.co_name
         self.depth: int = back.call.depth + 1 if back.call else 0
         self.prefix, self.regions, self.runner = f"{self.depth}.", (*back.regions, self), program.runner
+        self.helper: Call | None = (back.call.helper or self) if back.call else None  # the outermost below the round
         self.order = {block: order for order, block in enumerate(program.blocks)}
-        self._carried = [name for name in back.live if name != back.receives]
+        self.carried = [name for name in back.live if name != back.receives]
         self._nodes: dict[Hashable, Any] = {}
         self._callees: dict[tuple[Block, Program], Call] = {}
 
@@ -345,7 +356,7 @@ class Call:
         return *self.back.rank[:-1], self.back.rank[-1] - 0.5, self.order[block]
 
     def live(self, block: Block) -> list[str]:
-        return self._carried + sorted(self.prefix + name for name in block.live)
+        return self.carried + sorted(self.prefix + name for name in block.live)
 
     def line(self, at: Any) -> str:
         return place(self.program.code.co_filename, at.line if isinstance(at, Block) else at.lineno)

@@ -85,7 +85,7 @@ class Chain(Rows):
     goal: Goal = field(default_factory=Goal)  # it stays when some of the choices are fixed
 
     def successors(self, state: int) -> list[int]:
-        return self.targets[self.offsets[state] : self.offsets[state + 1]]
+        return self.targets[self.offsets[state] : self.offsets[state + 1]].tolist()
 
     def row(self, state: int) -> Row:
         """A new dictionary of the state's targets and their weights."""
@@ -154,10 +154,10 @@ class Chain(Rows):
         )
 
     def _replacing(self, size: int, new_row: Callable[[int], Row | None]) -> "Chain":
-        offsets, targets, weights = array("q", [0]), list[int](), list[int]()
+        offsets, targets, weights = array("q", [0]), array("i"), list[int]()
         for state in range(size):
             if (row := new_row(state)) is not None:
-                targets += row
+                targets.extend(row)
                 weights += row.values()
             else:
                 first, last = self.offsets[state], self.offsets[state + 1]
@@ -247,11 +247,11 @@ def _explore(
             chain.add(step)
         else:
             if isinstance(step, Chance):
-                targets += map(number, step.weights)
+                targets.extend(map(number, step.weights))
                 weights += step.weights.values()
                 rounds.append(step.rounds)
             elif isinstance(step, Choice):
-                targets += _numbered(step.moves.values(), number)
+                targets.extend(_numbered(step.moves.values(), number))
                 weights += [1] * len(step.moves)
                 rounds.append(0)
                 if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
@@ -281,6 +281,8 @@ def _explore(
                 if not is_lifted():
                     game.require_no_endless_growth(chain.states, lambda state: next_states(game.step(state)))
                 when_long = None
+    with suppress(ValueError):  # the weights of ordinary dice fit, and then take an eighth of the memory
+        chain.weights = bytearray(weights)
     return chain
 
 

@@ -1,7 +1,7 @@
 """Steps as a chain keeps them, with a number for each state."""
 
 from array import array
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -38,8 +38,8 @@ class Rows:
     """
 
     offsets: "array[int]" = field(default_factory=lambda: array("q", [0]))
-    targets: list[int] = field(default_factory=list)
-    weights: list[int] = field(default_factory=list)
+    targets: "array[int]" = field(default_factory=lambda: array("i"))
+    weights: MutableSequence[int] = field(default_factory=list)
     rounds: list[int] = field(default_factory=list)
     scores: dict[int, int | Fraction] = field(default_factory=dict)  # what each visit to a state adds
     choosers: dict[int, Any] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class Rows:
             targets, weights = list(merged), list(merged.values())
         if score is not None:
             self.scores[here] = score
-        self.targets += targets
+        self.targets.extend(targets)
         self.weights += weights
         self.rounds.append(rounds)
         self.offsets.append(len(self.targets))
@@ -71,7 +71,7 @@ class Rows:
                 self.add((list(map(renumbered, step[0])), *step[1:]))
             return
         self.offsets.extend(map(len(self.targets).__add__, rows.offsets[1:]))
-        self.targets += map(renumbered, rows.targets)
+        self.targets.fromlist(list(map(renumbered, rows.targets)))
         self.weights += rows.weights
         self.rounds += rows.rounds
         self.scores.update(zip(map(renumbered, rows.scores), rows.scores.values(), strict=True))

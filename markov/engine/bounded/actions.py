@@ -4,7 +4,7 @@ A loop from a state to itself is divided out in whole numbers, before any roundi
 10^55 rounds is no harder than another: its row says where play then goes, and `stays` how long that takes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -109,7 +109,7 @@ def _reached(graph: Any, roots: Mask) -> Mask:
     return found[:size]
 
 
-def as_floats(numbers: list[Any]) -> Floats:
+def as_floats(numbers: Sequence[Any]) -> Floats:
     try:
         return np.fromiter(numbers, np.float64, len(numbers))
     except OverflowError:
@@ -118,13 +118,13 @@ def as_floats(numbers: list[Any]) -> Floats:
 
 def actions_of(chain: Chain) -> Actions:
     """The chain in floats, with each loop from a state to itself divided out."""
-    size, offsets = len(chain.states), np.array(chain.offsets)
+    size, offsets = len(chain.states), np.array(chain.offsets, np.int32)
     deciding = np.zeros(size, np.bool_)
     deciding[np.fromiter(chain.choosers, np.intp)] = True
     # An absorbing state gets a loop, so that no row is empty.
     ends = np.flatnonzero(offsets[1:] == offsets[:-1])
     weights = np.insert(_weights(chain), offsets[ends], 1.0)
-    targets = np.insert(np.array(chain.targets, np.int32), offsets[ends], ends)
+    targets = np.insert(np.asarray(chain.targets), offsets[ends], ends)
     sources = np.repeat(np.arange(size, dtype=np.int32), np.maximum(np.diff(offsets), 1))
     moves = deciding[sources]
     firsts = np.flatnonzero(moves | np.append(True, sources[1:] != sources[:-1]))
@@ -143,6 +143,8 @@ def actions_of(chain: Chain) -> Actions:
 
 
 def _weights(chain: Chain) -> Floats:
+    if isinstance(chain.weights, bytearray):
+        return np.frombuffer(chain.weights, np.uint8).astype(np.float64)
     if max(chain.weights, default=0) < _LONGEST:
         return as_floats(chain.weights)
     shares = np.empty(len(chain.weights))

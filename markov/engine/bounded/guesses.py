@@ -37,7 +37,7 @@ class _BlockOrder:
         if (labels < np.maximum.reduceat(labels[graph.indices], graph.indptr[:-1])).any():
             labels[:] = 0  # SciPy numbers them in that order, but does not promise to
         # Within a component, the states that were found first are those to which most cycles lead, so they go last.
-        self.states = actions.size - 1 - np.argsort(labels[::-1], kind="stable")
+        self.states = actions.size - 1 - np.argsort(labels[::-1], kind="stable").astype(np.int32)
         place = np.empty(actions.size, np.int32)
         place[self.states] = np.arange(actions.size)
         counts = np.diff(actions.firsts, append=len(actions.owner))[self.states]
@@ -100,13 +100,13 @@ class ApproximateSolver:
         self._blocks = []
         for first, last in order.spans:
             rows = order.q(first, last)
-            self._blocks.append((first, last, rows, _Block(rows[:, first:last], first in order.large)))
+            self._blocks.append((first, last, rows[:, :first], _Block(rows[:, first:last], first in order.large)))
 
     def values(self, rewards: Floats) -> Floats:
         """v with (I - Q) v = rewards."""
         rewards, found = rewards[self._states], np.zeros(len(rewards))
         for first, last, rows, block in tracked(self._blocks):
-            found[first:last] = block.solve(rewards[first:last] + rows @ found)
+            found[first:last] = block.solve(rewards[first:last] + rows @ found[:first])
         return self._unsorted(found)
 
     def visits(self, source: Floats) -> Floats:
@@ -114,7 +114,7 @@ class ApproximateSolver:
         entering, found = source[self._states], np.zeros(len(source))
         for first, last, rows, block in tracked(self._blocks[::-1]):
             found[first:last] = block.solve(entering[first:last], transposed=True)
-            entering += found[first:last] @ rows
+            entering[:first] += found[first:last] @ rows
         return self._unsorted(found)
 
     def _unsorted(self, found: Floats) -> Floats:
@@ -127,7 +127,7 @@ def best_actions(actions: Actions, rewards: Floats, minimising: Mask) -> tuple[F
     """Each state's value and its best action, by strategy iteration in each block. The rewards are by action."""
     order = _BlockOrder(actions)
     rewards, signs = rewards[order.rows], np.where(minimising[actions.owner][order.rows], -1.0, 1.0)
-    value, chosen = np.zeros(actions.size), np.zeros(actions.size, np.intp)
+    value, chosen = np.zeros(actions.size), np.zeros(actions.size, np.int32)
     for first, last in tracked(order.spans):
         top, bottom = order.firsts[first], order.firsts[last]
         rows = order.q(first, last)

@@ -57,10 +57,16 @@ class Prover:
                     return _checked(guess, radius)
             # The correction is kept apart from the guess until the end, so that together they are finer than a float.
             correction = self._guess(residual[self.play])
-            residual, more_slack = self._residual(residual, correction)
-            errors = np.abs(residual) + slack + more_slack + 2.0**-64 * np.abs(guess[self.actions.owner])
-            found = self._covering(errors)
-            return _checked(guess + correction, self._uniformly(errors) if found is None else found)
+            slack += self._errors(residual, correction) + 2.0**-64 * np.abs(guess[self.actions.owner])
+            guess += correction
+            del residual, correction  # in a large chain, these arrays are much of the memory
+            found = self._covering(slack)
+            return _checked(guess, self._uniformly(slack) if found is None else found)
+
+    def _errors(self, rewards: Floats, guess: Floats) -> Floats:
+        residual, slack = self._residual(rewards, guess)
+        slack += np.abs(residual)
+        return slack
 
     def require_an_end(self) -> None:
         """Prove that play stops under every strategy."""

@@ -65,7 +65,8 @@ def _inner_states(chain: Chain) -> dict[int, list[int]]:
     if narrow < 50:
         return {}
     entrances = Counter(chain.targets)
-    successors = [chain.targets[first:last] for first, last in pairwise(chain.offsets)]
+    targets = chain.targets.tolist()
+    successors = [targets[first:last] for first, last in pairwise(chain.offsets)]
     inner = {}
     for state, ways in enumerate(successors):
         if entrances[state] == len(ways) == 2 + (state in ways):

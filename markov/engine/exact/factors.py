@@ -63,7 +63,7 @@ def _factorised(matrix: Any, in_order: bool, lean: bool) -> Any:
     tick()
     try:
         if in_order and lean:  # an incomplete factorisation that drops nothing
-            return spilu(matrix, 0.0, 2, "basic", "NATURAL", panel_size=1, **usual)
+            return spilu(matrix, 0.0, 1, "basic", "NATURAL", panel_size=1, **usual)
         if in_order:
             return splu(matrix, "NATURAL", panel_size=1, **usual)
         return splu(matrix, "MMD_AT_PLUS_A", panel_size=8, **usual)

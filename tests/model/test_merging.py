@@ -261,6 +261,19 @@ def test_a_round_may_change_its_surroundings_and_leaves_them_as_they_were():
     assert game.hits == 0
 
 
+def test_helpers_at_the_same_line_of_two_files_are_told_apart(tmp_path):
+    heroes = []
+    for name, need in ("knight", 3), ("thief", 6):
+        (path := tmp_path / f"{name}.py").write_text(f"def hit(dice):\n dice.score(1)\n return dice.roll(6) >= {need}")
+        heroes.append(runpy.run_path(str(path))["hit"])
+
+    def fights(dice):
+        hit = dice.choice(heroes)
+        return hit(dice)
+
+    assert chances(fights)[True] == Fraction(5, 12)
+
+
 def test_a_fault_names_its_own_line():
     def divides(dice):
         hits = in_a_loop(dice)

@@ -50,6 +50,26 @@ def test_the_samples(markov, arguments, expected):
 
 UNTIL_A_SIX = {"finished": "1", "mean": "6"}
 CASES = {
+    "turns from itertools.count": (
+        """
+        import itertools
+        def play():
+            for turn in itertools.count(1):
+                if random.randint(1, 6) == 6: return turn
+        """,
+        UNTIL_A_SIX,
+    ),
+    "a loop that rolls in its test and reads every variable": (
+        """
+        def play():
+            total, best = 0, 0
+            while random.randint(1, 6) != 1:
+                total = min(total + 1, 5)
+                best = max(best, total)
+            return best > 2
+        """,
+        {"a": "125/216", "b": "91/216", "mean": "5"},
+    ),
     "a die that is a lambda": (
         """
         d6 = lambda: random.randint(1, 6)
@@ -417,6 +437,33 @@ HIDDEN = {
         "",
         f"is_rare = {RARE}; rolls = [d(2) for _ in range(2)]; seen = []\ndef value(x): seen.append(x); return x\n"
         "max(rolls, key=value); return is_rare and len(seen) == 2",
+        "1/1250",
+    ),
+    "a field of another library's object": (
+        "import argparse\ngame = argparse.Namespace(hp=3)",
+        "if d(6) == 6: game.hp = 1\nreturn d(6) <= game.hp",
+        "4/9",
+    ),
+    "an array": ("import array\nhp = array.array('i', [3])", "if d(6) == 6: hp[0] -= 1\nreturn d(6) <= hp[0]", "17/36"),
+    "an array of objects": (
+        "import numpy\nboard = numpy.array([None, None])",
+        "if d(6) == 6: board[0] = 'x'\nreturn d(6) <= (1 if board[0] else 3)",
+        "4/9",
+    ),
+    "a list that is shorter for a moment than its loop has come": (
+        "",
+        f"is_rare = {RARE}; hand = [1, 2]; passes = 0\nfor _, card in enumerate(hand):\n  passes += 1\n"
+        "  if card == 1 + is_rare: hand.remove(card); hand.append(d(2) + 2)\nreturn passes == 2",
+        "1",
+    ),
+    "a loop's global variable that only a helper reads": (
+        f"turn = 0\ndef jackpot(): return {RARE} and turn == 2",
+        "global turn\nfor turn in range(1, 3):\n  if jackpot(): return True\nreturn False",
+        "1/1250",
+    ),
+    "closures from two runs of a comprehension": (
+        "",
+        f"made = []\nfor k in 1, 2: made += [(lambda: x, d(2)) for x in [k]]\nreturn {RARE} and made[0][0]() == 1",
         "1/1250",
     ),
     "choices from a dictionary": ("", "return 'hit' in random.choices({0: 'hit', 1: 'miss', 2: 'miss'}, k=2)", "5/9"),

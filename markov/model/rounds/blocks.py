@@ -88,8 +88,8 @@ def split_off_arms(blocks: list[Block], variables: set[str]) -> None:
         if at is None or len(inputs) < 2 or not inputs <= block.touched:
             continue
         unread = inputs.difference(reads(block.body[at].test), *map(reads, block.body[:at]))
-        if unread == inputs:
-            after = Block(block.regions, body=block.body[at + 1 :], line=block.body[at + 1].lineno)
+        if unread == inputs and (rest := block.body[at + 1 :]):  # a loop's own test has none
+            after = Block(block.regions, body=rest, line=rest[0].lineno)
             block.body[at + 1 :] = [Exit(after, None, block.body[at])]
             place = blocks.index(block) + 1
             blocks[place:place] = *_arms(block.body[at], after, unread), after

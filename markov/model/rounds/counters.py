@@ -7,6 +7,7 @@ grows, as time or as a score.
 
 import ast
 from dataclasses import dataclass
+from itertools import count
 from math import lcm
 from sys import getrefcount
 from typing import Any, NoReturn
@@ -210,6 +211,8 @@ class WithCounters(ast.NodeTransformer):
     def visit(self, node: Any) -> Any:
         if isinstance(node, SCOPES):
             return node
+        if isinstance(node, ast.For) and (counting := self._as_a_while(node)):
+            return list(map(self.visit, counting))
         self.generic_visit(node)
         match node:
             case ast.AugAssign(target, ast.Add() | ast.Sub(), amount):
@@ -220,6 +223,18 @@ class WithCounters(ast.NodeTransformer):
                 if self._plan.is_a_function and ast.unparse(target) == ast.unparse(left):
                     total.right = self._stepping(target, amount)
         return node
+
+    def _as_a_while(self, loop: ast.For) -> list[Any] | None:
+        """A loop over `itertools.count`, with its count in a variable."""
+        match loop.iter:
+            case ast.Call(function, [] | [ast.Constant(int())] as first, []) if self._scope.meaning(function) is count:
+                name, start = f"_count_{loop.lineno}_", first[0] if first else ast.Constant(0)
+                found = statements(
+                    "N = START - 1\nwhile True:\n N += 1\n T = N", loop, N=name, START=start, T=loop.target
+                )
+                found[1].body += loop.body
+                return found
+        return None
 
     def _stepping(self, target: Any, amount: ast.expr) -> Any:
         name = last_name(target) or ast.unparse(target if isinstance(target.slice, ast.Constant) else target.value)

@@ -199,10 +199,13 @@ class Lowering:
         site, name, first = self._scope.site(node), self._name(), node.generators[0]
         use = list if use is bags.Bag and not (site and hasattr(node, "commutes")) else use
         own, outer = bindings(clause.target for clause in node.generators), set(ast.walk(first.iter))
+        plan = self._scope.plan
         for each in (each for each in ast.walk(node) if each not in outer):
             for field in ("id", "arg") if isinstance(each, ast.Name | ast.arg) else ():
                 if getattr(each, field, None) in own:
-                    setattr(each, field, f"_{getattr(each, field)}_{node.lineno}_{node.col_offset}_")
+                    setattr(each, field, renamed := f"_{getattr(each, field)}_{node.lineno}_{node.col_offset}_")
+                    if renamed in plan.captured:  # Python gives each run of it a variable of its own
+                        plan.restart_with(opaque=plan.opaque | {self._scope.function.__code__})
         self._read |= set[str]().union(*map(reads, ast.iter_child_nodes(node)))
         if getattr(node, "commutes", False) and use in (bags.Bag, sum, any, all):
             first.iter = expression("EACH(X)", node, EACH=bags.passes, X=first.iter)
@@ -341,7 +344,7 @@ class Lowering:
         rest = self._name()
         with self._region(isinstance(node, ast.For) and bool(self._vocabulary.lucky_calls(node.iter))):
             if isinstance(node, ast.For):
-                is_unread = isinstance(node.target, ast.Name) and node.target.id not in self._read
+                is_unread = isinstance(node.target, ast.Name) and node.target.id not in self._read | self._unsteady
                 begin: Callable[[Any], Any] = loops.counted if is_unread else loops.begun
                 self._write("R = BEGIN(X)", R=rest, BEGIN=begin, X=self._value(node.iter))
             with self._region():

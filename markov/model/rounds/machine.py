@@ -159,7 +159,7 @@ class Gain(Node):
     """Counts some points, or a simulator's rounds, on the way to another node."""
 
     def __init__(self, then: Node, points: Points, rounds: int) -> None:
-        super().__init__(then.machine, (then.path, points, rounds), then.rank, then.live)
+        super().__init__(then.machine, (then, points, rounds), then.rank, then.live)
         self.rounds = rounds
         self.then, self.points, self.regions, self.line, self.call = then, points, then.regions, then.line, then.call
 
@@ -342,7 +342,7 @@ class Call:
 
     def __init__(self, machine: "Machine", program: Program, back: Node) -> None:
         self.machine, self.program, self.back = machine, program, back
-        self.path = back.path, program.code.co_firstlineno, program.code.co_name
+        self.path = back.path, program.name
         self.depth: int = back.call.depth + 1 if back.call else 0
         self.prefix, self.regions, self.runner = f"{self.depth}.", (*back.regions, self), program.runner
         self.helper: Call | None = (back.call.helper or self) if back.call else None  # the outermost below the round
@@ -442,7 +442,7 @@ class Machine:
         return self._first.entry
 
     def gain(self, then: Node, points: Points, rounds: int) -> Node:
-        return self.nodes.get((then.path, points, rounds)) or Gain(then, points, rounds)
+        return self.nodes.get((then, points, rounds)) or Gain(then, points, rounds)
 
     def read_world(self) -> list[list[Any]]:
         return [watch.read() for watch in self.plan.world]

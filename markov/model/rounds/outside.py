@@ -8,12 +8,13 @@ import ast
 import gc
 import re
 import sys
+from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dis import opmap
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, count
 from operator import is_, itemgetter, length_hint
 from random import Random
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -120,6 +121,7 @@ class Outside:
         self.watches: list[Watch] = []
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
+        self._foreign: list[dict[str, Any]] = []  # the attributes of other libraries' objects
         self.aliases: set[str] = set()  # the names under which a function of another name is kept
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
@@ -136,10 +138,14 @@ class Outside:
                     parts = list(self._parts(name, value))
                     self.held[id(value)] = [part for _, part in parts]
                     waiting += parts
-            used = ((name, home[name]) for home in self.homes.values() for name in self._used() & home.keys())
+            used = (
+                (name, home[name])
+                for home in (*self.homes.values(), *self._foreign)
+                for name in self._used() & home.keys()
+            )
             new = (each for each in used if type(each[1]) not in ATOMS and id(each[1]) not in self.objects)
             waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
-        for home in self.homes.values():
+        for home in *self.homes.values(), *(each for each in self._foreign if self._used() & each.keys()):
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_luck("numpy.random", numpy.mtrand._rand)
@@ -216,6 +222,8 @@ class Outside:
             yield from ((name, part) for part in self._watch_items(name, value))
             if kind.__module__ in _CONTAINERS or is_a_games(kind):
                 yield from self._parts_of_an_instance(name, value)
+            elif kind.__dictoffset__ and not kind.__module__.startswith("markov"):
+                self._foreign.append(object.__getattribute__(value, "__dict__"))
 
     def _parts_of_a_function(self, name: str, function: FunctionType) -> Iterator[tuple[str, Any]]:
         if is_a_games(function):
@@ -270,6 +278,10 @@ class Outside:
                 lambda: [value.tobytes()],
                 lambda new: value.put(range(value.size), numpy.frombuffer(new[0], value.dtype)),
             )
+        elif kind.__name__ == "ndarray":
+            watch = lambda: list(value.flat), lambda new: list(map(value.flat.__setitem__, count(), new))
+        elif issubclass(kind, array):
+            watch = lambda: [value.tobytes()], lambda new: value.__setitem__(slice(None), array(value.typecode, *new))
         elif issubclass(kind, Iterator) and kind.__module__ in ("builtins", "itertools"):
             watch = lambda: [length_hint(value), repr(value)], None
         else:
@@ -299,7 +311,7 @@ class Outside:
                     put(key, value)
 
         self._containers += (own := [names] if type(names) is dict else gc.get_referents(names))
-        if only is not None or isinstance(owner, type | FunctionType):
+        if id(names) in self.homes or isinstance(owner, type | FunctionType):
             self._code_names.update(map(id, own))
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made

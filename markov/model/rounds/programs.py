@@ -79,9 +79,8 @@ class Programs:
         block = Block((), line=code.co_firstlineno, live={"state"}, touched={"state"})
         block.exits = [Exit(None, None, ast.Pass(lineno=block.line, col_offset=0))]
         runner = ["state"], lambda state: (0, play(state, dice), ())
-        return SimpleNamespace(code=code, tree=None, blocks=[block], entry=block, runner=lambda _: runner), {
-            "state": state
-        }
+        program = SimpleNamespace(code=code, name="", tree=None, blocks=[block], entry=block, runner=lambda _: runner)
+        return program, {"state": state}
 
     def _lowered(self, function: FunctionType) -> "Program | None":
         code, plan = function.__code__, self.plan
@@ -152,6 +151,7 @@ class Program:
     def __init__(self, programs: Programs, function: FunctionType, tree: ast.FunctionDef) -> None:
         self.code, self._home, self._programs = function.__code__, function.__globals__, programs
         plan, code, file = programs.plan, self.code, file_of(self.code)
+        self.name = id(self._home), code.co_filename, code.co_firstlineno, code.co_qualname  # in any compiling of it
         self.tree, self._parameters, self._fields = copied(tree), parameters(tree), _fields_read(tree)
         self._globals = [name for node in own_nodes(tree.body) if isinstance(node, ast.Global) for name in node.names]
         for node in own_nodes(tree.body):

@@ -2,6 +2,8 @@
 
 import ast
 import builtins
+import collections
+import itertools
 from collections import Counter
 from collections.abc import Callable
 from types import CodeType, FunctionType
@@ -33,7 +35,8 @@ class Scope:
     def meaning(self, node: ast.AST) -> Any:
         """The global or built-in object that an expression names, if it does."""
         if isinstance(node, ast.Attribute):
-            return Counter if ast.unparse(node) == "collections.Counter" else None
+            module = self.meaning(node.value)
+            return getattr(module, node.attr, None) if module is collections or module is itertools else None
         if not isinstance(node, ast.Name) or node.id in self.own:
             return None
         return self.function.__globals__.get(node.id, vars(builtins).get(node.id))

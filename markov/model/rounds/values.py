@@ -407,8 +407,9 @@ class _Walk:
             maker, arguments, state, items, pairs = parts[:5]
             if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
                 maker, arguments = kind.__new__, (kind, *value.args)
-            if maker is reversed and (state or 0) >= len(arguments[0]) > 0:
-                raise TypeError  # its list has become shorter, and a copy would not notice
+            is_at = maker in (iter, reversed) and type(state) is int and isinstance(arguments[0], list | bytearray)
+            if is_at and state + (maker is reversed) > len(arguments[0]):
+                raise TypeError  # its list has become shorter, and a copy would be moved back
             rest = state, tuple(items or ()), tuple(pairs or ())
         except (TypeError, ValueError, AttributeError):
             raise CannotFreezeError(f"a {kind.__name__}") from None

@@ -123,7 +123,7 @@ def _by_decision(moves: Sequence[Move]) -> list[list[Move]]:
 
 
 def _moment(move: Move) -> str:
-    return repr((move.state, move.rolled, move.where))
+    return repr((move.state, move.rolled, move.where, move.lines))
 
 
 def _loss(move: Move) -> Fraction:
@@ -145,12 +145,13 @@ def _ranked(moves: Sequence[Move]) -> list[Move]:
 
 
 def _labels(decisions: list[list[Move]]) -> dict[str, list[str]]:
-    """Columns that tell the decisions apart: the state, the game's variables with the shortest first, and the rolls."""
+    """Columns that tell the decisions apart: line, state, the variables with the shortest first, and the rolls."""
     firsts = [moves[0] for moves in decisions]
     names = dict.fromkeys(name for move in firsts for name in move.where or ())
     variables = {name: [_roll((move.where or {}).get(name, "")) for move in firsts] for name in names}
     candidates = [
-        ("State", [str(move.state) for move in firsts]),
+        ("Line", [" > ".join(map(str, move.lines or ())) for move in firsts]),
+        ("State", [move.state or "" for move in firsts]),
         *sorted(variables.items(), key=lambda column: max(map(len, column[1]))),
         ("Rolled", list(map(_rolls, firsts))),
     ]
@@ -171,7 +172,7 @@ def _many_decisions(out: Printer, decisions: list[list[Move]]) -> None:
     for number, moves in enumerate(decisions[:_MOST_DECISIONS] if is_long else decisions):
         for move in _ranked(moves)[: _MOST_MOVES if is_long else None]:
             chooser = f"{str(move.side).upper()}: " if len(sides) > 1 else ""
-            moment = [one_line(cells[number]) if move.best else "" for cells in labels.values()]
+            moment = [one_line(cells[number]) or "-" if move.best else "" for cells in labels.values()]
             text = out.styled(one_line(chooser) + _move(out, move), BOLD if move.best or move.tied else None)
             rows.append([*moment, text, *_measure(out, move), *_worth(out, move)])
     out.say("The decisions that matter most come first. Each begins with its best move.", indent="  ")

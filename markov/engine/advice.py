@@ -7,10 +7,15 @@ from operator import lt
 from typing import Any
 
 from ..errors import InputError, one_of
-from ..model.inner import as_text
+from ..model.inner import Inner, as_text
 from ..model.settings import SIDES
 from .decisions import already_timed, as_data, first_ways, ways_where
 from .solver import Solver
+
+_ONLY_THE_FIRST_ROUND = (
+    "Where the game does not read those variables again, only the first round's decisions are shown. For a later "
+    "round, name the state in which it begins with --state."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Move:
     tied: bool = False  # whether it is one of several that are as good as any; under bounds, that may be
     lead: Fraction | None = None  # where that is the goal and a game may have no winner, `chance` less the other side's
     rounds: Fraction | None = None  # where the goal is the quickest finish, the mean length from here
+    lines: tuple[int, ...] | None = None  # where several lines choose: those that have called this one, and its own
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,8 @@ def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Ad
     known = [*SIDES, *(str(each) for each in dict.fromkeys(chain.choosers.values()) if each not in SIDES)]
     side = one_of(side, known, "side")
     moves, judged = [], dict(zip(states, judged_moves(solver, states, side), strict=True))
+    lines = {state: tuple(each.lines) for state in states if isinstance(each := chain.states[state], Inner)}
+    lines = lines if len(set(lines.values())) > 1 else {}
     for number, first, (_, answers, points, variables) in ways:
         rolled = tuple(dict(each) if isinstance(each, dict) else each for each in answers)
         where = {name: as_data(value) for name, value in variables.items()} or None
@@ -90,9 +98,12 @@ def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Ad
                     rolled=rolled,
                     score=score,
                     where=where,
+                    lines=lines.get(number),
                 )
             )
     choosers, tips = [chain.choosers.get(state, side) for state in states], solver.notes
+    if wanted and any(first is not None for _, first, _ in ways):
+        tips = (_ONLY_THE_FIRST_ROUND, *tips)
     if side != "a" and side not in map(str, choosers):
         later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
         tips = (f"Side {side} is not the first to choose from here.{later}", *tips)

@@ -1,5 +1,6 @@
 """Finds the decisions that advice is asked about, and the ways to them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from types import NoneType
@@ -22,12 +23,13 @@ def first_ways(chain: Chain, model: Model) -> Found:
 def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
     """Those to the decisions with these values, anywhere in the game.
 
-    A variable that no longer matters at a decision is known only in the first round in which there is one.
+    A variable that no longer matters at a decision is known only in the first round in which there is one. Only such
+    ways have a first state.
     """
     decisions = [(number, chain.states[number]) for number in (*chain.choosers, *chain.secrets)]
     found = [(number, None, Way(state, (), None, model.words(state))) for number, state in tracked(decisions)]
-    if not any(wanted.keys() <= way.variables.keys() for _, _, way in found):
-        nearby = _ways(chain, model, only_the_first=False)
+    if lacking := {number for number, _, way in found if not wanted.keys() <= way.variables.keys()}:
+        nearby = (each for each in _ways(chain, model, only_the_first=False) if each[0] in lacking)
         found += [(number, first, way._replace(variables=model.spread(way.variables))) for number, first, way in nearby]
     known = list(dict.fromkeys(name for _, _, way in found for name in way.variables))
     for name in (name for name in wanted if name not in known):
@@ -38,13 +40,25 @@ def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
         if fitting := [
             each for each in found if values == {n: form(v) for n, v in each[2].variables.items() if n in values}
         ]:
-            return fitting
+            return _told_apart(fitting)
     first = next(iter(wanted))
     example = next(way.variables[first] for _, _, way in found if first in way.variables)
     raise InputError(
         f"No decision has those values. One has {first}={example!r:.80}. If it comes in a later round, name the "
         "state in which that begins with --state."
     )
+
+
+def _told_apart(found: Found) -> Found:
+    """Decisions with the same line and variables differ in results that have no name, as in `die() + die()`."""
+    looks = [repr((getattr(way.decision, "lines", 0), way.variables, way.answers)) for _, _, way in found]
+    alike = Counter(looks)
+    return [
+        (number, first, way._replace(answers=tuple(way.decision.answers())))
+        if alike[look] > 1 and isinstance(way.decision, Inner) and not way.answers
+        else (number, first, way)
+        for look, (number, first, way) in zip(looks, found, strict=True)
+    ]
 
 
 def _in_any_order(value: Any) -> Any:

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, InputError, advise, solve
+from markov import BloodDice, Chance, Choice, DestinyBattle, DiceWar, End, InputError, advise, solve
 from markov.games.destiny.rulebook import show_squad
 from support import Rule, plain
 
@@ -135,3 +135,46 @@ def test_a_state_can_be_given_as_it_is_printed(markov, tmp_path):
     )
     ran = markov("advise", file, "--state", "(frozenset({'a'}), frozenset({'b'}))", "--format", "json")
     assert [move["text"] for move in ran.json["moves"]] == ["a", "b"]
+
+
+class Rerolls:
+    """The first roll is not read after its decision, and the second is."""
+
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        roll = dice.roll(6)
+        damage = roll // 2
+        if dice.choose("a", ["keep", "again"]) == "again":
+            roll = dice.roll(6)
+            if dice.choose("a", ["keep", "again"]) == "again":
+                roll = dice.roll(2)
+            damage = roll // 2
+        return End("done", score=damage)
+
+
+def test_where_finds_the_decisions_of_every_line_and_says_which_is_which():
+    advice = advise(Rerolls(), where={"roll": 2})
+    best = sorted((move.lines, move.text, move.score) for move in advice.moves if move.best)
+    # The last die gives 1/2, and so the second gives (1/2 + 1 + 1 + 2 + 2 + 3) / 6.
+    assert [each[1:] for each in best] == [("again", Fraction(19, 12)), ("keep", 1)]
+    assert best[1][0][0] - best[0][0][0] == 2
+    assert "only the first round" in advice.tips[0]
+
+
+class TwoDice:
+    def start(self):
+        return 0
+
+    def die(self, dice):
+        face = dice.roll(4)
+        return dice.roll(4) if dice.choose("a", ["keep", "again"]) == "again" else face
+
+    def round(self, state, dice):
+        return End("a" if self.die(dice) + self.die(dice) >= 6 else "b")
+
+
+def test_where_tells_decisions_apart_by_results_that_have_no_name():
+    best = {move.rolled: move.text for move in advise(TwoDice(), where={"face": 3}).moves if move.best}
+    assert best == {(): "keep", (1,): "keep", (2,): "again", (3,): "keep", (4,): "keep"}

@@ -1,7 +1,7 @@
 """The `dice` that a game's `round` is given."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, MutableSequence, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -36,6 +36,7 @@ class Dice:
 
     def __init__(self, values: Values | None = None, is_quiet: bool = False) -> None:
         self._values, self._source, self._is_quiet = values or Values(), Answers(), is_quiet
+        self._lately = deque[tuple[int, ...]](maxlen=4)  # weights that need not be checked again
         self._plan: Any = None  # by which a simulator's result is read
         self._has_shuffled = False  # whether some way has put a whole list in order, for all to see
 
@@ -68,12 +69,15 @@ class Dice:
 
     def roll(self, die: Die) -> Any:
         """One face."""
+        source = self._source
         if type(die) is int and die > 0:
-            face = self._source.luck(rolls, 1, die) + 1
-            return face if self._source.shown is None else self._told(face)
-        faces, weights = self._faces(die)
-        face = faces[self._source.luck(rolls, 1, weights)]
-        return face if self._source.shown is None else self._told(face)
+            face = source.luck(rolls, 1, die) + 1
+        elif type(die) is dict and (whole := tuple(die.values())) in self._lately and type(sum(whole)) is int:
+            face = [*die][source.luck(rolls, 1, whole)]
+        else:
+            faces, weights = self._faces(die)
+            face = faces[source.luck(rolls, 1, weights)]
+        return face if source.shown is None else self._told(face)
 
     def total(self, n: int, die: Die) -> Any:
         """The sum of n dice."""
@@ -137,6 +141,7 @@ class Dice:
         if type(die) is int and die > 0:
             return range(1, die + 1), die
         if type(die) is dict and _INT.issuperset(map(type, whole := tuple(die.values()))) and whole and min(whole) > 0:
+            self._lately.appendleft(whole)
             return tuple(die), whole
         if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
             return _counted(tuple(die))

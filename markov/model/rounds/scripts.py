@@ -7,7 +7,7 @@ from ...errors import InputError, LimitError, MarkovError
 from ...limits import OR_SIMULATE, tick
 from ..inner import Points
 from ..random_source import RandomSource
-from .throws import Request, at_random
+from .throws import Request, at_random, rolls
 
 _MOST_REQUESTS = 300  # to the dice in one way
 _MOST_WAYS = 5_000_000  # that are followed one by one from one place
@@ -151,12 +151,13 @@ class RealLuck(Answers):
         self.random, self._decide = random, decide
 
     def luck(self, request: Request, number: int, weights: Any) -> Any:
-        self.asked += number or 1
-        if self.asked > _MOST_REAL_DICE or self.halted:
+        self.asked = asked = self.asked + (number or 1)
+        if asked > _MOST_REAL_DICE or self.halted:
             limit = f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit."
             self.halt(InputError(f"{limit} If a loop rolls again, see that it can end."))
         self.has_rolled = self.is_used = True
-        self.answers.append(answer := at_random(request, number, weights, self.random))
+        answer = self.random.face(weights) if request is rolls else at_random(request, number, weights, self.random)
+        self.answers.append(answer)
         return answer
 
     def move(self, asked: Asked) -> int:

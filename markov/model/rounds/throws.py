@@ -115,15 +115,13 @@ def _hands(number: int, weights: tuple[int, ...], are_cards: bool) -> Throw:
 
 
 def at_random(request: Request, number: int, weights: Any, random: RandomSource) -> Any:
-    """One result of a request. It is really rolled or drawn, one at a time, and so is a test of the formulas above."""
-    if request is rolls:
-        return random.face(weights)
+    """One result of a request for several. They are really rolled or drawn, and so test the formulas above."""
     if request is totals:
         return sum(weights.faces[random.face(weights.weights)] for _ in range(number))
     if request is pools:
         return tuple(sorted(random.face(weights) for _ in range(number)))
     left, drawn = list(listed(weights)), []
     for _ in range(number):
-        drawn.append(random.face(left))
+        drawn.append(random.face(tuple(left)))
         left[drawn[-1]] -= 1
     return tuple(sorted(drawn))

@@ -16,6 +16,7 @@ from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, En
 from markov.bounds import UnprovenError, around
 from markov.display import number, percentage
 from markov.engine.bounded import float_chain, guesses, proofs
+from markov.engine.bounded.fixed_play import FixedPlay
 from markov.engine.problem import Problem
 from markov.engine.solver import Solver
 from markov.examples.chutes import ChutesAndLadders
@@ -170,6 +171,17 @@ def test_advice_settles_nearly_equal_moves_or_says_that_it_did_not(monkeypatch):
     assert (advice.best.move, advice.tips) == ("loaded", ())
     monkeypatch.setattr(limits, "PATIENCE", -1)
     assert "cannot tell" in markov.advise(game, bounds=True).tips[-1]
+
+
+def test_many_outcomes_are_bounded_at_once(monkeypatch):
+    def walk(at):
+        return End(abs(at)) if abs(at) > 30 else Chance({at + step: step % 3 + 1 for step in range(-20, 15)})
+
+    exact = solve(Rule(0, walk)).odds
+    asked, chances = [], FixedPlay.chances
+    monkeypatch.setattr(FixedPlay, "chances", lambda *given: asked.append(1) or chances(*given))
+    assert_holds(solve(Rule(0, walk), bounds=True).odds, exact)
+    assert len(asked) <= 4 < 20 < len(exact)
 
 
 def test_a_small_game_has_the_lengths_of_its_exact_best_play(monkeypatch):

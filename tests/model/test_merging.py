@@ -1,5 +1,6 @@
 """Merging the ways through a round changes no answer."""
 
+import cProfile
 import re
 import runpy
 import sys
@@ -272,6 +273,10 @@ def test_helpers_at_the_same_line_of_two_files_are_told_apart(tmp_path):
         return hit(dice)
 
     assert chances(fights)[True] == Fraction(5, 12)
+
+
+def test_a_game_is_solved_under_a_profiler():
+    assert cProfile.Profile().runcall(chances, lambda dice: dice.roll(3) == 1)[True] == Fraction(1, 3)
 
 
 def test_a_fault_names_its_own_line():

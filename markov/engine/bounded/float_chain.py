@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ...bounds import Bounds, UnprovenError, is_narrow
+from ...bounds import Bounds, UnprovenError, is_narrow, within
 from ...limits import LongFractionsError, impatient
+from ...ratios import sums_by_key
 from ..absorption import Moments
 from ..best_play import BestPlay, best_play, for_speed
 from ..chain import Aim, Chain, Goal
@@ -114,7 +115,21 @@ class FloatChain:
         return self._timed.undecided.isdisjoint(states)
 
     def chances(self, outcome: Hashable, states: Sequence[int]) -> list[Bounds]:
+        if list(states) == self.chain.starts and outcome in self._many_outcomes:
+            return [self._many_outcomes[outcome]]
         return self._narrowly(lambda play: play.chances(play.ending_in(outcome), states))
+
+    @cached_property
+    def _many_outcomes(self) -> dict[Hashable, Bounds]:
+        """Where there are many, one count of the visits bounds all their chances, and mostly narrowly enough."""
+        ends, starts = self.chain.ends, self.chain.starts
+        if len(starts) > 1 or len(set(ends.values())) <= _FEW_ENDS or self._play.actions.is_open:
+            return {}
+        try:
+            found = sums_by_key((ends[end], chance) for end, chance in self._play.endings(starts[0]).items())
+        except UnprovenError:
+            return {}
+        return {outcome: within(each, 0.0, 1.0) for outcome, each in found.items() if is_narrow(each) and each.high < 1}
 
     def scores(self, states: Sequence[int]) -> list[Bounds]:
         return self._narrowly(lambda play: play.scores(states))

@@ -67,8 +67,9 @@ class Bag(Unknown):
         return list(self._items) if in_order else (type(self), self._site, _sorted(self._site, self._items))
 
     def flat(self) -> Any:
-        is_flat = type(self) is not _View and _INT.issuperset(map(type, self._items))
-        return (type(self), self._site, *sorted(self._items)) if is_flat else None
+        if type(self) is _View or not ATOMS.issuperset(kinds := set(map(type, self._items))):
+            return None
+        return type(self), self._site, *(sorted(self._items) if kinds == _INT else sorted(self._items, key=repr))
 
     def __len__(self) -> int:
         return len(self._items)

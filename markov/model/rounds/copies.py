@@ -63,6 +63,12 @@ class _States(Sequence[Any]):
         return (entry.state_at(number) if type(entry) is Copy else entry for number, entry in enumerate(self._entries))
 
 
+def _helper_around(state: Any) -> Call | None:
+    """A helper that is solved as one die has no states but those at its entry, which gain nothing by a copy."""
+    helper = state[0].call.helper if type(state) is Midround and state[0].call else None
+    return helper if helper and state[0] is not helper.entry else None
+
+
 class CopyingNumbering(Numbering):
     """A copy is the entry of each of its states. `step` gives that of a state inside a round."""
 
@@ -74,12 +80,11 @@ class CopyingNumbering(Numbering):
         self._room = defaultdict[Call, float](lambda: _FREE_STATES)
 
     def __missing__(self, state: Any) -> int:
-        helper = state[0].call.helper if type(state) is Midround and state[0].call else None
-        number = self._in_a_copy(state, helper, may_add=True) if helper else None
+        number = self._in_a_copy(state, helper, may_add=True) if (helper := _helper_around(state)) else None
         return Numbering.__missing__(self, state) if number is None else number
 
     def find(self, state: Any) -> int | None:
-        helper = state[0].call.helper if type(state) is Midround and state[0].call else None
+        helper = _helper_around(state)
         return self._in_a_copy(state, helper, may_add=False) if helper and state not in self else self.get(state)
 
     def _in_a_copy(self, state: Midround, helper: Call, may_add: bool) -> int | None:

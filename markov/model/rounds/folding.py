@@ -7,6 +7,7 @@ if rounds from many states come to the same places there. Those are then states 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from math import lcm
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -116,7 +117,8 @@ class Flow:
         if all(ways := list(map(_SURE, laws))):
             self._pass_on(places, ways, denominator)
             return
-        common, onward = lcm(*set(map(_TOTAL, laws))), defaultdict[Node, dict[Place, Any]](dict)
+        common = lcm(*set(map(_TOTAL, laws)))
+        onward: dict[Node, dict[Place, Any]] = defaultdict(dict)
         for count, ((here, chance), law) in enumerate(zip(places.items(), laws, strict=True)):
             if law.decision:
                 self.found[here] = self.found.get(here, 0) + mpq(chance, denominator)
@@ -126,12 +128,9 @@ class Flow:
                 law = fused(here, law)
             share, self.ways = chance * (common // law.total), self.ways + len(law.ways)
             for join, new, weight in law.ways:
-                some, target, weight = onward[new[0]], join(here + new), share * weight
-                size = len(some)
-                before = some.setdefault(target, weight)
-                if size == len(some):  # most places are new, and those are hashed only once
-                    some[target] = before + weight
-            if size > _MOST_PLACES and not is_lifted():
+                some, target = onward[new[0]], join(here + new)
+                some[target] = some.get(target, 0) + share * weight
+            if len(some) > _MOST_PLACES and not is_lifted():
                 raise _too_many_places(node)
             if not count % 64:
                 tick()
@@ -140,11 +139,9 @@ class Flow:
 
     def _pass_on(self, places: dict[Place, Any], ways: list[Any], denominator: Any) -> None:
         """The same in half the time, where each place has only one way on."""
-        merged, onward = defaultdict[Place, Any](int), defaultdict[Node, dict[Place, Any]](dict)
+        onward: dict[Node, dict[Place, Any]] = defaultdict(partial(defaultdict, int))
         for (here, chance), (join, new, _) in zip(places.items(), ways, strict=True):
-            merged[join(here + new)] += chance
-        for target, chance in merged.items():
-            onward[target[0]][target] = chance
+            onward[new[0]][join(here + new)] += chance
         for later, some in onward.items():
             self._add(later, some, denominator)
         self.ways += len(places)

@@ -203,14 +203,14 @@ def refusing_luck(call: Callable[[], Any], home: dict[str, Any], is_quiet: bool 
         if not next(events) % _OFTEN and runs_users_code(frame):
             require_none()
 
-    profile = sys.getprofile()
-    if before and not profile:  # a loop of trials is not to be waited for
+    if is_watched := bool(before) and not sys.getprofile():  # a loop of trials is not to be waited for
         sys.setprofile(now_and_then)
     try:
         with as_the_only_luck(dice, [home]):
             result = dice._run(_NoLuck(), call, ())
     finally:
-        sys.setprofile(profile)
+        if is_watched:
+            sys.setprofile(None)
     require_none()
     return result
 

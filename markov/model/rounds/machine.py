@@ -8,6 +8,7 @@ those. Each way out gives some new values, and a `join` that puts them together 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import compress
 from math import gcd, lcm
 from operator import itemgetter
 from types import NoneType
@@ -141,8 +142,8 @@ class Node:
 
     def way_to(self, target: Place) -> tuple[Join, Place]:
         """The way to a place whose variables are `BLANK` where they are carried from here."""
-        new = {name: value for name, value in zip(target[0].live, target[2:], strict=True) if value is not BLANK}
-        return self.route(target[0], tuple(new))[0], (*target[:2], *new.values())
+        is_new = [value is not BLANK for value in target]
+        return self.route(target[0], (*compress(target[0].live, is_new[2:]),))[0], (*compress(target, is_new),)
 
     def frozen(self, variables: dict[str, Any]) -> Place:
         """The place here with these variables."""
@@ -180,6 +181,7 @@ class Run(Node):
         self.regions, self.line = (*call.regions, *((call, each) for each in block.regions)), call.line(block)
         self.is_a_head, self.takes = block.may_return and not given, block.takes and not given
         self.touch(call.prefix + name for name in block.touched)
+        self._unused: Script | None = None  # one that nothing has been asked of, and so is as good as new
         self._plain_exits: dict[tuple[int, tuple[int, ...]], _PlainExit] = {}
 
     @cached_property
@@ -303,9 +305,11 @@ class Run(Node):
         return self.route(target, ())[0], (target, here[1])
 
     def new_law(self, here: Place) -> Law:
-        script, inputs, has_rolled = Script(self.given), self._inputs(here), False
+        script, self._unused = self._unused or Script(self.given), None
+        inputs, has_rolled = self._inputs(here), False
         way = self.way(here, script, inputs)
         if way and not script.is_used:
+            self._unused = None if script.time else script
             return Law([(*way, 1)], False)
         if way is None and len(script.answers) == len(self.given):
             return self._decision(here, script.halted, inputs)
@@ -398,7 +402,8 @@ class Call:
             )
             if callee.depth > _DEEPEST:
                 machine.plan.restart_with(opaque=machine.plan.opaque | {program.code})
-        changed.update((callee.prefix + name, value) for name, value in program.narrowed(variables).items())
+        for name, value in program.narrowed(variables).items():
+            changed[callee.prefix + name] = value
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)
 
     def _resumed(self, after: Block, program: Program) -> "Call | None":

@@ -289,6 +289,8 @@ class Outside:
         self.watches.append(Watch(name, value, *watch))
         if issubclass(kind, dict | list | set | deque | CellType):
             self._containers.append(value)
+            if name in ("__annotations__", "__dataclass_fields__"):
+                self._code_names.add(id(value))
         else:
             self._sealed.append(self.watches[-1])
         return self.watches[-1].first

@@ -3,6 +3,7 @@
 import ast
 from collections import namedtuple
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, unwrap
 from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
@@ -192,12 +193,12 @@ class Program:
     def variables(self, function: FunctionType, arguments: Any, keywords: Any) -> dict[str, Any]:
         if keywords or len(arguments) != len(self._parameters) or len(arguments) != self.code.co_argcount:
             arguments = _with_code(function, self._binder)(*arguments, **keywords)
-        found = dict(zip(self._parameters, arguments, strict=True))
-        for name in self.cells.intersection(found):
+        found = dict(zip(self._parameters, arguments))  # noqa: B905 (twice as fast)
+        for name in self.cells.intersection(found) if self.cells else ():
             found[name] = CellType(found[name])
         for name in self._fresh:
             found[name] = CellType() if name in self.cells else UNBOUND
-        for name, cell in zip(self.code.co_freevars, function.__closure__ or (), strict=True):
+        for name, cell in zip(self.code.co_freevars, function.__closure__, strict=True) if function.__closure__ else ():
             found[name] = cell if name in self.cells else contents(cell)
         return found
 
@@ -205,20 +206,21 @@ class Program:
         """With only the fields that it reads of each object, if then nothing that it is given can change."""
         if not self._fields or self._programs.plan.world:  # through which it might reach the whole object
             return variables
-        values, found = self._programs.plan.values, dict(variables)
+        values, found = self._programs.plan.values, variables
         for name, fields in self._fields.items():
-            value = found[name]
-            kind: Any = type(value)
-            if (
-                kind.__dictoffset__
-                and kind.__getattribute__ is object.__getattribute__
-                and id(value) not in values.outside
-                and kind.__new__ is object.__new__
-            ):
-                own = vars(value)
-                if all(field in own and not hasattr(getattr(kind, field, None), "__set__") for field in fields):
-                    found[name] = _record(fields)._make(map(own.get, fields))
-        return found if all(map(values.is_constant, found.values())) else variables
+            kind: Any = type(value := variables[name])
+            if id(value) not in values.outside and _has_plain_fields(kind, fields):
+                with suppress(KeyError):
+                    found = found | {name: _record(fields)._make([vars(value)[field] for field in fields])}
+        return found if found is variables or all(map(values.is_constant, found.values())) else variables
+
+
+@cache
+def _has_plain_fields(kind: Any, fields: tuple[str, ...]) -> bool:
+    is_plain = (
+        kind.__dictoffset__ and kind.__getattribute__ is object.__getattribute__ and kind.__new__ is object.__new__
+    )
+    return bool(is_plain) and not any(hasattr(getattr(kind, field, None), "__set__") for field in fields)
 
 
 @cache

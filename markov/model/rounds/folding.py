@@ -48,7 +48,7 @@ def settled(here: Place) -> tuple[Place, Law | None]:
 def fused(here: Place, law: Law) -> Law:
     """The same law, taken on through the blocks after it in which nothing is asked, so that fewer ways are left.
 
-    It is remembered by what they all read, and is worked out only when it is wanted a second time.
+    It is remembered by what they all read.
     """
     node: Node = here[0]
     if law.fused is None:
@@ -56,12 +56,10 @@ def fused(here: Place, law: Law) -> Law:
         read = {node.index.get(each.live[index - 2], 1) for each in after for index in each.keyed}
         law.fused = (indices := sorted({1, *read, *node.keyed})), itemgetter(*indices), {}
     indices, key, found = law.fused
-    longer: Law | None
-    if (longer := found.get(known := key(here))) is None:
-        if len(found) < _MOST_FUSED:
-            found[known] = law
-        return law
-    if longer is law:
+    longer: Law | None = found.get(known := key(here))
+    if longer is None:
+        if len(found) >= _MOST_FUSED:
+            return law
         weights: dict[Place, int] = defaultdict(int)
         for target, weight in zip(law.targets(_blanked(here, indices)), law.weights, strict=True):
             later = target[0]

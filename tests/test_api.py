@@ -35,6 +35,7 @@ COMMANDS = [
     "odds threes.py --rule hand=1",
     "simulate threes.py --rule hand=1 --games 9 --seed 1",
     "advise threes.py --rule hand=2",
+    "advise ../../tests/benchmarks/first/farkle.py --rule goal=150 --where left=5",
     "survivors pig.py --rule goal=2",
     "odds war 2 1 --bounds",
     "score threes.py --rule hand=1 --at-least 2",

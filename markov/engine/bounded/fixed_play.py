@@ -63,10 +63,17 @@ class FixedPlay:
         if not self.actions.is_open:
             return True
         states, outcomes = [*self.chain.starts, *self.undecided], {ENDLESS, *self.chain.ends.values()}
+
+        def are_narrow(rewards: Floats) -> bool:
+            if not rewards.any():
+                return True
+            found = self._every_strategy.enclose(rewards, wanted=np.array(states), unit=1.0)
+            return all(map(is_narrow, map(found.at, states)))
+
         try:
             self._every_strategy.require_an_end()
-            chances_agree = all(all(map(is_narrow, self.chances(self.ending_in(end), states))) for end in outcomes)
-            return chances_agree and all(map(is_narrow, self.scores(states)))
+            chances_agree = all(are_narrow(self.ending_in(end).astype(float)) for end in outcomes)
+            return chances_agree and are_narrow(self.actions.rewards(self.chain.scores))
         except UnprovenError:
             return False
 

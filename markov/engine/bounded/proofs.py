@@ -42,10 +42,12 @@ class Prover:
         self.actions, self.play = actions, play
         self.solver = solver or ApproximateSolver(actions.only(play))
 
-    def enclose(self, rewards: Floats, doubt: Floats | float = 0.0, wanted: Indices | None = None) -> Enclosure:
+    def enclose(
+        self, rewards: Floats, doubt: Floats | float = 0.0, wanted: Indices | None = None, unit: float = 0.0
+    ) -> Enclosure:
         """Bound the expected total of rewards that are given by state, and may be wrong by `doubt`.
 
-        Narrow bounds are sought for the `wanted` states, or for all.
+        Narrow bounds are sought for the `wanted` states, or for all: narrow beside each value, or else beside `unit`.
         """
         with np.errstate(all="ignore"):
             guess = self._guess(rewards)
@@ -53,7 +55,7 @@ class Prover:
             slack += np.broadcast_to(doubt, guess.shape)[self.actions.owner]
             if wanted is not None:
                 radius = self._uniformly(np.abs(residual) + slack)
-                if (radius[wanted] <= _GOOD_ENOUGH * np.abs(guess[wanted])).all():
+                if (radius[wanted] <= _GOOD_ENOUGH * np.maximum(np.abs(guess[wanted]), unit)).all():
                     return _checked(guess, radius)
             # The correction is kept apart from the guess until the end, so that together they are finer than a float.
             correction = self._guess(residual[self.play])

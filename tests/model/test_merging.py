@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from math import comb
 from pathlib import Path
 from random import Random
@@ -273,6 +274,16 @@ def test_helpers_at_the_same_line_of_two_files_are_told_apart(tmp_path):
         return hit(dice)
 
     assert chances(fights)[True] == Fraction(5, 12)
+
+
+def counts_its_throws(dice):
+    for _throw in count(1):
+        if (face := dice.roll(6)) in (1, 5, 6):
+            return face > 1
+
+
+def test_a_count_that_is_never_read_needs_no_cap():
+    assert chances(counts_its_throws)[True] == Fraction(2, 3)
 
 
 def test_a_game_is_solved_under_a_profiler():

@@ -54,7 +54,7 @@ CASES = {
         """
         import itertools
         def play():
-            for turn in itertools.count(1):
+            for turn in itertools.count(start=1):
                 if random.randint(1, 6) == 6: return turn
         """,
         UNTIL_A_SIX,
@@ -492,6 +492,31 @@ def test_memory_that_cannot_be_watched_is_refused(ask, top, used, words):
     )
     ran = ask(source, name=":play")
     assert (ran.status, words in ran.err) == (2, True), ran.err
+
+
+GRAPH = """
+    import networkx
+    roads = networkx.Graph([(1, 2)])
+    def play():
+        if random.randint(1, 50) * random.randint(1, 50) == 391: CHANGE
+        return random.randint(1, 4) <= READ
+    """
+
+
+def test_another_librarys_object_may_be_read_or_changed_but_not_both(ask):
+    def asked(change, read):
+        return ask(GRAPH.replace("CHANGE", change).replace("READ", read))
+
+    assert figures(asked("pass", "roads.degree[1]"))["a"] == figures(asked("roads.add_edge(1, 3)", "1"))["a"] == "1/4"
+    both = asked("roads.add_edge(1, 3)", "roads.degree[1]")
+    assert (both.status, "changes and reads `roads`" in both.err) == (2, True)
+
+
+def test_the_name_of_a_temporary_file_is_no_luck(ask):
+    source = (
+        "import tempfile\nlog = tempfile.NamedTemporaryFile()\ndef play(): log.flush(); return random.random() < .5"
+    )
+    assert figures(ask(source))["a"] == "1/2"
 
 
 def test_a_loop_that_is_seldom_played_counts_towards_the_length(ask):

@@ -7,7 +7,6 @@ grows, as time or as a score.
 
 import ast
 from dataclasses import dataclass
-from itertools import count
 from math import lcm
 from sys import getrefcount
 from typing import Any, NoReturn
@@ -226,15 +225,12 @@ class WithCounters(ast.NodeTransformer):
 
     def _as_a_while(self, loop: ast.For) -> list[Any] | None:
         """A loop over `itertools.count`, with its count in a variable."""
-        match loop.iter:
-            case ast.Call(function, [] | [ast.Constant(int())] as first, []) if self._scope.meaning(function) is count:
-                name, start = f"_count_{loop.lineno}_", first[0] if first else ast.Constant(0)
-                found = statements(
-                    "N = START - 1\nwhile True:\n N += 1\n T = N", loop, N=name, START=start, T=loop.target
-                )
-                found[1].body += loop.body
-                return found
-        return None
+        if not (start := self._scope.start_of_a_count(loop.iter)):
+            return None
+        text = "N = START - 1\nwhile True:\n N += 1\n T = N"
+        found = statements(text, loop, N=f"_count_{loop.lineno}_", START=start, T=loop.target)
+        found[1].body += loop.body
+        return found
 
     def _stepping(self, target: Any, amount: ast.expr) -> Any:
         name = last_name(target) or ast.unparse(target if isinstance(target.slice, ast.Constant) else target.value)

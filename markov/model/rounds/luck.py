@@ -48,10 +48,10 @@ def other_luck(name: str) -> InputError:
 
 
 def _dice_of(frame: FrameType | None) -> Dice | None:
-    """The dice, if it is a game that asks: not this library, nor a module as it is imported."""
+    """The dice, if it is a game that asks: not this library, a module as it is imported, nor a file's name."""
     dice = _DICE.get()
     while dice and frame:
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
+        if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_globals.get("__name__") == "tempfile":
             return None
         if runs_users_code(frame):
             return dice

@@ -28,7 +28,8 @@ from .values import ATOMS, UNBOUND, contents
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
 _FEW_ITEMS = 200  # in the small objects, which are looked at after every run
-_CONTAINERS = ("builtins", "collections", "functools", "queue", "types")  # modules whose objects hold the user's own
+# The modules whose objects hold the user's own.
+_CONTAINERS = "argparse", "builtins", "collections", "functools", "queue", "types"
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
 _WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
@@ -121,7 +122,6 @@ class Outside:
         self.watches: list[Watch] = []
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
-        self._foreign: list[dict[str, Any]] = []  # the attributes of other libraries' objects
         self.aliases: set[str] = set()  # the names under which a function of another name is kept
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
@@ -138,14 +138,10 @@ class Outside:
                     parts = list(self._parts(name, value))
                     self.held[id(value)] = [part for _, part in parts]
                     waiting += parts
-            used = (
-                (name, home[name])
-                for home in (*self.homes.values(), *self._foreign)
-                for name in self._used() & home.keys()
-            )
+            used = ((name, home[name]) for home in self.homes.values() for name in self._used() & home.keys())
             new = (each for each in used if type(each[1]) not in ATOMS and id(each[1]) not in self.objects)
             waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
-        for home in *self.homes.values(), *(each for each in self._foreign if self._used() & each.keys()):
+        for home in self.homes.values():
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_luck("numpy.random", numpy.mtrand._rand)
@@ -201,6 +197,18 @@ class Outside:
                 roots.add(root)
         return any(not roots.isdisjoint(home) for home in self.homes.values())
 
+    def unwatched(self) -> set[str]:
+        """The variables and fields that hold another library's object, which may change where no watch can see it."""
+        watched = {id(each.owner[0] if type(each.owner) is tuple else each.owner) for each in self.watches}
+        spaces = (each.first for each in self.watches if type(each.owner) is tuple)
+        return {
+            name
+            for flat in spaces
+            for name, value in zip(flat[::2], flat[1::2], strict=True)
+            if id(value) not in watched and _may_change(value)
+            if not (isinstance(value, ModuleType | Random | type | None) or is_a_games(type(value)))
+        }
+
     def _used(self) -> set[str]:
         return self.names.difference(self._ignored)
 
@@ -222,8 +230,6 @@ class Outside:
             yield from ((name, part) for part in self._watch_items(name, value))
             if kind.__module__ in _CONTAINERS or is_a_games(kind):
                 yield from self._parts_of_an_instance(name, value)
-            elif kind.__dictoffset__ and not kind.__module__.startswith("markov"):
-                self._foreign.append(object.__getattribute__(value, "__dict__"))
 
     def _parts_of_a_function(self, name: str, function: FunctionType) -> Iterator[tuple[str, Any]]:
         if is_a_games(function):
@@ -313,7 +319,7 @@ class Outside:
                     put(key, value)
 
         self._containers += (own := [names] if type(names) is dict else gc.get_referents(names))
-        if id(names) in self.homes or isinstance(owner, type | FunctionType):
+        if only is not None or isinstance(owner, type | FunctionType):
             self._code_names.update(map(id, own))
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
@@ -338,6 +344,12 @@ class Outside:
                 below.add(id(value))
                 waiting += reached.get(id(value), ())
         return found & below if id(wanted) in below else set()
+
+
+def _may_change(value: Any) -> bool:
+    """What is hashed by its contents does not."""
+    hashing: Any = type(value).__hash__
+    return hashing is None or hashing is object.__hash__
 
 
 def _refill(container: Any, flat: list[Any]) -> None:

@@ -48,6 +48,14 @@ class Scope:
         meaning = self.meaning(call.func)
         return meaning if any(meaning is fold for fold in FOLDS) else None
 
+    def start_of_a_count(self, call: ast.AST) -> ast.expr | None:
+        """Its first number, if this is a call of `itertools.count` that goes up by one from a whole constant."""
+        if not (isinstance(call, ast.Call) and self.meaning(call.func) is itertools.count):
+            return None
+        start, *more = [*call.args, *(each.value for each in call.keywords)] or [ast.Constant(0)]
+        is_plain = not more and all(each.arg == "start" for each in call.keywords)
+        return start if is_plain and isinstance(start, ast.Constant) and type(start.value) is int else None
+
     def site(self, node: Any, kind: str = "") -> Site | None:
         file = self.function.__code__.co_filename
         key = file, kind or type(node).__name__, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset

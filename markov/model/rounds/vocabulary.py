@@ -52,6 +52,7 @@ class Vocabulary:
     def __init__(
         self, roots: set[str], functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]], aliases: set[str]
     ) -> None:
+        self._roots = roots
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
         for function in _in_use(roots, list(functions)):
             if tree := tree_of(function):
@@ -257,6 +258,22 @@ class Vocabulary:
             read |= {node.attr} if isinstance(node, ast.Attribute) and last_name(node.value) == "self" else set()
         return name in self._lucky or not all(map(self.is_a_memo, read & self.changed - self.only_written))
 
+    def changed_and_read(self) -> set[str]:
+        """The globals and fields that play seems to change in place, as by a call for no result, and also reads."""
+        changed, read, first = set[str](), set[str](), [tree for name in self._roots for tree in self.named(name)]
+        for tree in first + self.called_from(first):
+            nodes, own = list[Any](ast.walk(tree)), bindings(tree.body).union(parameters(tree))
+            unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
+            for node in (node for node in nodes if node not in unread and getattr(node, "id", None) not in own):
+                is_a_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+                if is_a_command or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+                    unread.update(owners := _owners(node.value.func if is_a_command else node))
+                    changed.update(last_name(each) for each in owners if getattr(each, "id", None) not in own)
+                elif isinstance(node, ast.Attribute) and node.attr in _IN_PLACE:
+                    changed.add(last_name(node.value))
+                read.add(last_name(node))
+        return changed & read
+
     def written_only(self, nodes: list[Any]) -> set[str]:
         """The variables and attributes among these nodes that are set or added to, and at most printed."""
         unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
@@ -275,6 +292,11 @@ def _is_a_die(value: object) -> bool:
     if type(value) is FunctionType and value.__name__ == "<lambda>":
         return not names_in(value.__code__).isdisjoint(AS_DICE)
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _owners(node: Any) -> list[Any]:
+    """`a.b` and `a` for `a.b[0]`."""
+    return [node.value, *_owners(node.value)] if isinstance(node, ast.Attribute | ast.Subscript) else []
 
 
 def _may_raise(node: ast.AST) -> bool:

@@ -240,33 +240,28 @@ def _explore(
     for here, state in enumerate(numbering.entries):  # the list grows as states are found
         if here < len(rounds):  # its step has been copied with those before it
             continue
-        step = step_from(state)
-        if isinstance(step, CopiedSteps):
-            chain.add_a_copy(*step)
-        elif isinstance(step, tuple):
+        step: Any = step_from(state)
+        if type(step) is tuple:
             chain.add(step)
-        else:
-            if isinstance(step, Chance):
-                targets.extend(map(number, step.weights))
-                weights += step.weights.values()
-                rounds.append(step.rounds)
-            elif isinstance(step, Choice):
-                targets.extend(_numbered(step.moves.values(), number))
-                weights += [1] * len(step.moves)
-                rounds.append(0)
-                if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
-                    names = tuple(step.moves)
-                chain.choosers[here], chain.move_names[here] = step.side, names
-                if type(step) is ChoiceInTurn:
-                    chain.in_turn.add(here)
-            elif isinstance(step, End):
-                rounds.append(0)
-                chain.ends[here] = step.outcome
-            else:
-                raise not_a_step(state, step)
-            if not isinstance(step, Choice) and step.score is not None:
-                chain.scores[here] = step.score
+        elif isinstance(step, Chance):
+            targets.fromlist([*map(number, step.weights)])
+            weights += step.weights.values()
+            rounds.append(step.rounds)
             offsets.append(len(targets))
+            if step.score is not None:
+                chain.scores[here] = step.score
+        elif isinstance(step, Choice):
+            if len(names) != len(step.moves) or not all(map(is_, names, step.moves)):  # else they are shared
+                names = tuple(step.moves)
+            decision = step.side, names, type(step) is ChoiceInTurn
+            chain.add((_numbered(step.moves.values(), number), [1] * len(names), 0, None, decision))
+        elif isinstance(step, End):
+            chain.ends[here] = step.outcome
+            chain.add(([], [], 0, step.score, None))
+        elif isinstance(step, CopiedSteps):
+            chain.add_a_copy(*step)
+        else:
+            raise not_a_step(state, step)
         if is_users:  # its calls may be slow
             tick()
         if here >= next_look:

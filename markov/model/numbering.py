@@ -18,8 +18,8 @@ class Decision(NamedTuple):
     in_turn: bool
 
 
-# The targets, of which two may be the same; their weights; the rounds that pass; the score; and any decision.
-NumberedStep: TypeAlias = tuple[Sequence[int], Sequence[int], int, Points, Decision | None]
+# The targets, of which two may be the same; their weights; the rounds that pass; the score; and any `Decision`.
+NumberedStep: TypeAlias = tuple[list[int], Sequence[int], int, Points, tuple[Any, tuple[Any, ...], bool] | None]
 
 
 def _added_up(targets: Sequence[Any], weights: Sequence[int]) -> dict[Any, int]:
@@ -58,7 +58,7 @@ class Rows:
             targets, weights = list(merged), list(merged.values())
         if score is not None:
             self.scores[here] = score
-        self.targets.extend(targets)
+        self.targets.fromlist(targets)
         self.weights += weights
         self.rounds.append(rounds)
         self.offsets.append(len(self.targets))
@@ -122,5 +122,5 @@ class Numbering(dict[Hashable, int]):
         targets = list(map(self.states.__getitem__, numbers))
         if decision is None:
             return Chance(_added_up(targets, weights), rounds, score)
-        kind = ChoiceInTurn if decision.in_turn else Choice
-        return kind(decision.side, dict(zip(decision.moves, targets, strict=True)))
+        side, moves, is_in_turn = decision
+        return (ChoiceInTurn if is_in_turn else Choice)(side, dict(zip(moves, targets, strict=True)))

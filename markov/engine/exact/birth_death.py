@@ -64,8 +64,8 @@ def _inner_states(chain: Chain) -> dict[int, list[int]]:
     narrow = sum(2 <= last - first <= 3 for first, last in pairwise(chain.offsets))
     if narrow < 50:
         return {}
-    entrances = Counter(chain.targets)
-    targets = chain.targets.tolist()
+    numbers = list(range(len(chain.states)))  # one object for each, which is then compared at a glance
+    entrances = Counter(targets := list(map(numbers.__getitem__, chain.targets)))
     successors = [targets[first:last] for first, last in pairwise(chain.offsets)]
     inner = {}
     for state, ways in enumerate(successors):

@@ -35,7 +35,7 @@ _ANY_STATE = Snapshot(None)
 
 
 def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
-    return (target,), (1,), rounds, points, None
+    return [target], (1,), rounds, points, None
 
 
 class Rounds:

@@ -155,7 +155,7 @@ class RealLuck(Answers):
         if asked > _MOST_REAL_DICE or self.halted:
             limit = f"One round rolls over {_MOST_REAL_DICE:,} dice, the limit."
             self.halt(InputError(f"{limit} If a loop rolls again, see that it can end."))
-        self.has_rolled = self.is_used = True
+        self.has_rolled = True
         answer = self.random.face(weights) if request is rolls else at_random(request, number, weights, self.random)
         self.answers.append(answer)
         return answer

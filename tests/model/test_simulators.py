@@ -466,6 +466,32 @@ HIDDEN = {
         f"made = []\nfor k in 1, 2: made += [(lambda: x, d(2)) for x in [k]]\nreturn {RARE} and made[0][0]() == 1",
         "1/1250",
     ),
+    "generators with fields of their own": (
+        "class Die(random.Random):\n  def throw(self): return self.randint(1, self.sides)",
+        "a, b = Die(), Die(); a.sides, b.sides = 6, 4\nreturn a.throw() > b.throw()",
+        "7/12",
+    ),
+    "a field of a global generator": (
+        "class Die(random.Random): bonus = 0\ndie = Die()",
+        f"die.bonus = int({RARE}); return d(2) + die.bonus == 3",
+        "1/2500",
+    ),
+    "a field of an array": (
+        "import numpy\nclass Board(numpy.ndarray): bonus = 0",
+        f"board = Board(0, int); board.bonus = int({RARE}); return d(2) + board.bonus == 3",
+        "1/2500",
+    ),
+    "a slot of a deque": (
+        "import collections\nclass Hand(collections.deque): __slots__ = ('bonus',)",
+        "hand = Hand(); hand.bonus = d(2); return d(6) > hand.bonus",
+        "3/4",
+    ),
+    "a property, a slot and a logger that are changed through": (
+        "import logging\nlog = logging.getLogger()\nclass Table:\n  __slots__ = ('log',)\n"
+        "  @property\n  def current(self): return self.log",
+        "t = Table(); t.log = []; t.current.append(d(2)); t.log.append(d(2)); return t.current == t.log == [2, 2]",
+        "1/4",
+    ),
     "choices from a dictionary": ("", "return 'hit' in random.choices({0: 'hit', 1: 'miss', 2: 'miss'}, k=2)", "5/9"),
 }
 

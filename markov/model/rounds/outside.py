@@ -15,9 +15,19 @@ from contextlib import suppress
 from dis import opmap
 from functools import partial
 from itertools import accumulate, count
+from logging import Logger
 from operator import is_, itemgetter, length_hint
 from random import Random
-from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    NoneType,
+)
 from typing import Any
 
 from ..faults import is_users
@@ -198,15 +208,14 @@ class Outside:
         return any(not roots.isdisjoint(home) for home in self.homes.values())
 
     def unwatched(self) -> set[str]:
-        """The variables and fields that hold another library's object, which may change where no watch can see it."""
+        """The globals, and as `.name` the fields, that hold another library's object, whose insides no watch sees."""
         watched = {id(each.owner[0] if type(each.owner) is tuple else each.owner) for each in self.watches}
-        spaces = (each.first for each in self.watches if type(each.owner) is tuple)
         return {
-            name
-            for flat in spaces
-            for name, value in zip(flat[::2], flat[1::2], strict=True)
-            if id(value) not in watched and _may_change(value)
-            if not (isinstance(value, ModuleType | Random | type | None) or is_a_games(type(value)))
+            name if id(space.owner[0]) in self.homes else f".{name}"
+            for space in self.watches
+            if type(space.owner) is tuple
+            for name, value in zip(space.first[::2], space.first[1::2], strict=True)
+            if id(value) not in watched and _may_hold_a_state(value)
         }
 
     def _used(self) -> set[str]:
@@ -226,7 +235,7 @@ class Outside:
             if is_a_games(value):
                 yield from ((name, base) for base in value.__bases__)
                 yield from self._watch_names(name, value, vars(value), partial(setattr, value), partial(delattr, value))
-        elif not issubclass(kind, Random | Dice):
+        elif not issubclass(kind, Random | Dice) or is_a_games(kind):
             yield from ((name, part) for part in self._watch_items(name, value))
             if kind.__module__ in _CONTAINERS or is_a_games(kind):
                 yield from self._parts_of_an_instance(name, value)
@@ -346,10 +355,12 @@ class Outside:
         return found & below if id(wanted) in below else set()
 
 
-def _may_change(value: Any) -> bool:
-    """What is hashed by its contents does not."""
-    hashing: Any = type(value).__hash__
-    return hashing is None or hashing is object.__hash__
+def _may_hold_a_state(value: Any) -> bool:
+    """What is hashed by its contents does not, and nor does a function, a property or a logger."""
+    kind: Any = type(value)
+    if callable(value) or hasattr(kind, "__get__") or kind in (object, NoneType) or is_a_games(kind):
+        return False
+    return kind.__hash__ in (None, object.__hash__) and not isinstance(value, ModuleType | Random | Logger)
 
 
 def _refill(container: Any, flat: list[Any]) -> None:

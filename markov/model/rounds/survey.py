@@ -46,8 +46,8 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
     for name in sorted(outside.unwatched() & vocabulary.changed_and_read()):
         raise InputError(
-            f"The game changes and reads `{name}`, an object of another library that cannot be followed. Keep what it "
-            "holds in a list, a dictionary or a class of your own."
+            f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "
+            "Keep what it holds in a list, a dictionary or a class of your own."
         )
     for value in outside.objects.values():
         if type(value).__name__ == "_lru_cache_wrapper" and vocabulary.has_unsteady_results(value.__name__):

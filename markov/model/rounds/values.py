@@ -344,7 +344,9 @@ class _Walk:
         if issubclass(kind, Inner):
             return values._constant((Inner, value), value)
         if issubclass(kind, Random):  # all are the dice
-            return values._constant(Random, value)
+            if vars(value).keys() - {"gauss_next"} or hasattr(kind, "__slots__"):
+                raise CannotFreezeError(f"a {kind.__name__} with fields of its own")
+            return values._constant((Random, kind), value)
         if issubclass(kind, type):
             return values.of_class(value)
         if issubclass(kind, Enum | ModuleType | CodeType) or _is_a_global_function(value):
@@ -405,6 +407,8 @@ class _Walk:
                 raise TypeError  # it would be looked up by name
             parts = *reduced, None, None, None
             maker, arguments, state, items, pairs = parts[:5]
+            if _leaves_out_fields(value, state):
+                raise TypeError
             if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
                 maker, arguments = kind.__new__, (kind, *value.args)
             is_at = maker in (iter, reversed) and type(state) is int and isinstance(arguments[0], list | bytearray)
@@ -419,11 +423,18 @@ class _Walk:
 
 
 def _adds_to_its_base(value: Any) -> bool:
-    """Whether a container has attributes that `pickle` leaves out, or methods that would be run again on a copy."""
+    """Whether a container has methods that would be run again on a copy."""
     methods = (getattr(type(value), name, None) for name in ("__init__", "__setitem__", "append", "extend"))
-    return FunctionType in map(type, methods) or (
-        isinstance(value, defaultdict) and bool(getattr(value, "__dict__", 0))
-    )
+    return FunctionType in map(type, methods)
+
+
+def _leaves_out_fields(value: Any, state: Any) -> bool:
+    """Whether a copy that is given this state would lack what a subclass has added to a type that C defines."""
+    if isinstance(state, tuple) and not hasattr(value, "__setstate__"):  # those in slots
+        return True
+    if FunctionType in (type(type(value).__reduce__), type(type(value).__reduce_ex__)):
+        return False
+    return not getattr(value, "__dict__", {}).keys() <= (state.keys() if isinstance(state, dict) else set())
 
 
 def _is_a_global_function(value: Any) -> bool:

@@ -259,7 +259,7 @@ class Vocabulary:
         return name in self._lucky or not all(map(self.is_a_memo, read & self.changed - self.only_written))
 
     def changed_and_read(self) -> set[str]:
-        """The globals and fields that play seems to change in place, as by a call for no result, and also reads."""
+        """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
         changed, read, first = set[str](), set[str](), [tree for name in self._roots for tree in self.named(name)]
         for tree in first + self.called_from(first):
             nodes, own = list[Any](ast.walk(tree)), bindings(tree.body).union(parameters(tree))
@@ -268,10 +268,10 @@ class Vocabulary:
                 is_a_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
                 if is_a_command or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                     unread.update(owners := _owners(node.value.func if is_a_command else node))
-                    changed.update(last_name(each) for each in owners if getattr(each, "id", None) not in own)
+                    changed.update(_as_written(each) for each in owners if getattr(each, "id", None) not in own)
                 elif isinstance(node, ast.Attribute) and node.attr in _IN_PLACE:
-                    changed.add(last_name(node.value))
-                read.add(last_name(node))
+                    changed.add(_as_written(node.value))
+                read.add(_as_written(node))
         return changed & read
 
     def written_only(self, nodes: list[Any]) -> set[str]:
@@ -292,6 +292,10 @@ def _is_a_die(value: object) -> bool:
     if type(value) is FunctionType and value.__name__ == "<lambda>":
         return not names_in(value.__code__).isdisjoint(AS_DICE)
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _as_written(node: ast.AST) -> str:
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else last_name(node)
 
 
 def _owners(node: Any) -> list[Any]:

@@ -65,10 +65,7 @@ class FixedPlay:
         states, outcomes = [*self.chain.starts, *self.undecided], {ENDLESS, *self.chain.ends.values()}
 
         def are_narrow(rewards: Floats) -> bool:
-            if not rewards.any():
-                return True
-            found = self._every_strategy.enclose(rewards, wanted=np.array(states), unit=1.0)
-            return all(map(is_narrow, map(found.at, states)))
+            return all(map(is_narrow, self._totals(self._every_strategy, rewards, states, unit=1.0)))
 
         try:
             self._every_strategy.require_an_end()
@@ -135,11 +132,11 @@ class FixedPlay:
         reached = self.actions.reached_from(source)
         return {end: within(visits.at(end), 0.0, 1.0) for end in self.chain.ends if reached[end]}
 
-    def _totals(self, prover: Prover, rewards: Floats, states: Sequence[int]) -> list[Bounds]:
+    def _totals(self, prover: Prover, rewards: Floats, states: Sequence[int], unit: float = 0.0) -> list[Bounds]:
         """Bounds on the expected total reward from each state. It is exactly 0 where no reward can be reached."""
         if not (rewards.any() and states):
             return [Bounds(0.0, 0.0)] * len(states)
-        enclosure: Enclosure = prover.enclose(rewards, wanted=np.array(states))
+        enclosure: Enclosure = prover.enclose(rewards, wanted=np.array(states), unit=unit)
         found = [enclosure.at(state) for state in states]
         if any(0 in each for each in found):
             may_gain = prover.actions.leading_to(rewards != 0)

@@ -126,7 +126,7 @@ class FloatChain:
         if len(starts) > 1 or len(set(ends.values())) <= _FEW_ENDS or self._play.actions.is_open:
             return {}
         try:
-            found = sums_by_key((ends[end], chance) for end, chance in self._play.endings(starts[0]).items())
+            found = sums_by_key((ends[end], chance) for end, chance in self.endings(starts[0]).items())
         except UnprovenError:
             return {}
         return {outcome: within(each, 0.0, 1.0) for outcome, each in found.items() if is_narrow(each) and each.high < 1}

@@ -83,7 +83,7 @@ def shortlist(chain: Chain, actions: Actions) -> Shortlist:
     """The moves that may be best. Where nothing can be proven, that is every move."""
     play = actions.firsts
     try:
-        (rewards, over), play = _seeming_best(chain, actions, (0, -2))[::2]
+        (rewards, over), play = _seeming_best(chain, actions, (0, -2))[::2]  # the values would only take up memory
         return _proven(chain, actions, rewards, over, play)
     except UnprovenError:
         return Shortlist(np.ones(len(actions.owner), np.bool_), play)

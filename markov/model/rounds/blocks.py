@@ -87,12 +87,12 @@ def split_off_arms(blocks: list[Block], variables: set[str]) -> None:
         at = next((at for at, node in enumerate(block.body) if isinstance(node, ast.If)), None)
         if at is None or len(inputs) < 2 or not inputs <= block.touched:
             continue
-        unread = inputs.difference(reads(block.body[at].test), *map(reads, block.body[:at]))
-        if unread == inputs and (rest := block.body[at + 1 :]):  # a loop's own test has none
+        read = reads(block.body[at].test).union(*map(reads, block.body[:at]))
+        if inputs.isdisjoint(read) and (rest := block.body[at + 1 :]):  # a loop's own test has none
             after = Block(block.regions, body=rest, line=rest[0].lineno)
             block.body[at + 1 :] = [Exit(after, None, block.body[at])]
             place = blocks.index(block) + 1
-            blocks[place:place] = *_arms(block.body[at], after, unread), after
+            blocks[place:place] = *_arms(block.body[at], after, inputs), after
 
 
 def _arms(node: ast.If, after: Block, unread: set[str]) -> Iterator[Block]:

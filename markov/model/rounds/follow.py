@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from fractions import Fraction
 from types import CodeType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from ...errors import InputError
 from ...limits import tick
@@ -12,7 +12,7 @@ from ...ratios import whole_weights
 from ..faults import USUAL_CAUSES
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
 from ..numbering import CopiedSteps, NumberedStep, Numbering
-from ..steps import End, Step
+from ..steps import Chance, End, Step
 from .bags import Bag
 from .copies import Copy, CopyingNumbering
 from .counters import UnreadList
@@ -137,7 +137,7 @@ class Rounds:
                         caches=[*self.plan.caches, watch], world=[w for w in self.plan.world if w is not watch]
                     )
                 continue
-            owner, name = watch.owner[0] if type(watch.owner) is tuple else watch.owner, watch.changed_name()
+            owner, name = watch.watched, watch.changed_name()
             if is_a_generator_of_luck(owner):
                 raise other_luck(name)
             held = self.outside.holders(self.starts, owner)
@@ -332,8 +332,8 @@ class Rounds:
         return has_chosen and self.plan.choices_take_time
 
     def _from_within(self, state: Midround, numbering: Numbering) -> NumberedStep:
-        began, node = state.state if self.machine.carried else FORGOTTEN, state[0]
-        if node is self.machine.finish:
+        began = state.state if self.machine.carried else FORGOTTEN
+        if state[0] is self.machine.finish:
             return _surely(numbering[self.state_after(state, began)], 1)
         here, law = settled(state)
         return self._onward(here, law, began, 0, numbering)
@@ -391,7 +391,7 @@ class Rounds:
         def meaning(first: Any) -> Any:
             found: dict[Any, Fraction] = {}
             step: Any = self._from_the_top(first, numbering := Numbering())
-            weights = {step: 1} if isinstance(step, End) else getattr(numbering.named(step), "weights", {})
+            weights = {step: 1} if isinstance(step, End) else cast(Chance, numbering.named(step)).weights
             for target, weight in weights.items():
                 if isinstance(target, Midround):
                     target = target[0], *(v for name, v in zip(target[0].live, target[2:], strict=True) if "." in name)

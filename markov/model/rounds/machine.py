@@ -216,10 +216,13 @@ class Run(Node):
             target = call.back
             changed[target.receives] = payload
         if target is machine.finish and type(changed[STATE]) in NO_STATES:
-            raise located(InputError(f"{call.line(way_out)}: {not_a_state(changed[STATE])}"))
+            raise self._no_state(number, changed[STATE])
         if machine.carried:
             machine.note(changed)
         return target
+
+    def _no_state(self, number: int, result: object) -> InputError:
+        return located(InputError(f"{self.call.line(self.block.exits[number])}: {not_a_state(result)}"))
 
     def _inputs(self, here: Place) -> tuple[list[Any], tuple[int, ...]]:
         """The block's arguments, and where among them each way needs a copy of its own."""
@@ -277,7 +280,7 @@ class Run(Node):
                 target, join, names, pick = plain
                 values = pick((*values, payload, *arguments))
                 if target is machine.finish and type(payload) in NO_STATES:
-                    self._left({}, *ran)
+                    raise self._no_state(number, payload)
             else:
                 changed = {self._runner[0][at]: arguments[at] for at in copied} | (changed or {})
                 if (target := plan.dice._run(source, self._left, (changed, *ran))) is None:
@@ -432,7 +435,6 @@ class Machine:
         self.nodes: dict[Hashable, Node] = {}
         self.kept: dict[Join, frozenset[str]] = {}  # the variables that each join leaves as they were
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
-        self.counts = COUNTED in carried
         self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
@@ -463,7 +465,7 @@ class Machine:
             changed[WORLD] = self.read_world()
         if SHOWN in changed:
             changed[SHOWN] = (*changed[SHOWN], *(source.shown or ()))
-        if self.counts:
+        if COUNTED in changed:
             changed[COUNTED] = source.counted
         changed.update(
             (name, 1) for name, is_so in ((ROLLED, source.has_rolled), (UNTIMED, source.is_untimed)) if is_so

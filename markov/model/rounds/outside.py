@@ -85,6 +85,11 @@ class Watch:
         self.first = read()
         self._gained: dict[Any, str] | None = {}
 
+    @property
+    def watched(self) -> Any:
+        """The object itself. The `owner` of a namespace has it in a tuple."""
+        return self.owner[0] if type(self.owner) is tuple else self.owner
+
     def has_changed(self) -> bool:
         return not _are_the_same(self.read(), self.first)
 
@@ -209,9 +214,9 @@ class Outside:
 
     def unwatched(self) -> set[str]:
         """The globals, and as `.name` the fields, that hold another library's object, whose insides no watch sees."""
-        watched = {id(each.owner[0] if type(each.owner) is tuple else each.owner) for each in self.watches}
+        watched = {id(each.watched) for each in self.watches}
         return {
-            name if id(space.owner[0]) in self.homes else f".{name}"
+            name if id(space.watched) in self.homes else f".{name}"
             for space in self.watches
             if type(space.owner) is tuple
             for name, value in zip(space.first[::2], space.first[1::2], strict=True)

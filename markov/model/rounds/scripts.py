@@ -102,7 +102,7 @@ class Script(Answers):
     """Its answers move on like an odometer: the last through all its values, then the one before it."""
 
     def __init__(self, given: Sequence[Any] = ()) -> None:
-        Answers.__init__(self, given)
+        super().__init__(given)
         self.weight = self.out_of = 1  # the chance of the answers beyond those given
         self.ways, self._done = 1, 0.0
         self._wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []  # the values to come; weight, out of

@@ -44,7 +44,8 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    for name in sorted(outside.unwatched() & vocabulary.changed_and_read()):
+    unwatched = outside.unwatched()
+    for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
         raise InputError(
             f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "
             "Keep what it holds in a list, a dictionary or a class of your own."

@@ -520,22 +520,42 @@ def test_memory_that_cannot_be_watched_is_refused(ask, top, used, words):
     assert (ran.status, words in ran.err) == (2, True), ran.err
 
 
-GRAPH = """
-    import networkx
-    roads = networkx.Graph([(1, 2)])
+LIBRARIES = f"""
+    import configparser, io, networkx, pandas
+    boards, table, text = [networkx.Graph([(1, 2)])], pandas.DataFrame({{"hit": [1, 2]}}), io.StringIO("x")
+    (rules := configparser.ConfigParser())["a"] = {{"hit": "1"}}
+    def d(n): return random.randint(1, n)
     def play():
-        if random.randint(1, 50) * random.randint(1, 50) == 391: CHANGE
-        return random.randint(1, 4) <= READ
+        roads, hits, own = boards[0], table, rules["a"]
+        if {RARE}: CHANGE
+        return bool(d(4) <= READ)
     """
 
 
-def test_another_librarys_object_may_be_read_or_changed_but_not_both(ask):
-    def asked(change, read):
-        return ask(GRAPH.replace("CHANGE", change).replace("READ", read))
+@pytest.mark.parametrize(
+    ("change", "read", "chance"),
+    [
+        ("pass", "networkx.shortest_path_length(roads, 1, 2)", "1/4"),
+        ("pass", "len(hits[hits.hit > 1])", "1/4"),
+        ("text.write('y')", "1", "1/4"),
+        ("own['hit'] = '2'", "int(rules['a']['hit'])", "1251/5000"),
+    ],
+)
+def test_another_librarys_object_is_followed_by_whatever_name(ask, change, read, chance):
+    assert figures(ask(LIBRARIES.replace("CHANGE", change).replace("READ", read)))["a"] == chance
 
-    assert figures(asked("pass", "roads.degree[1]"))["a"] == figures(asked("roads.add_edge(1, 3)", "1"))["a"] == "1/4"
-    both = asked("roads.add_edge(1, 3)", "roads.degree[1]")
-    assert (both.status, "changes and reads `roads`" in both.err) == (2, True)
+
+@pytest.mark.parametrize(
+    ("change", "read", "words"),
+    [
+        ("networkx.add_path(roads, [3, 1, 4])", "len(roads[1])", "changes `boards`"),
+        ("hits.loc[0, 'hit'] = 2", "hits.hit[0]", "changes `table`"),
+        ("text.write('yy')", "len(text.getvalue())", "changes and reads `text`"),
+    ],
+)
+def test_another_librarys_object_that_cannot_be_put_back_is_refused(ask, change, read, words):
+    ran = ask(LIBRARIES.replace("CHANGE", change).replace("READ", read))
+    assert (ran.status, words in ran.err) == (2, True), ran.err
 
 
 def test_the_name_of_a_temporary_file_is_no_luck(ask):

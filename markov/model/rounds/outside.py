@@ -6,12 +6,12 @@ changes becomes part of the `world`, a variable of the round that is put back be
 
 import ast
 import gc
+import pickle
 import re
 import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
 from dis import opmap
 from functools import partial
 from itertools import accumulate, count
@@ -26,7 +26,6 @@ from types import (
     MemberDescriptorType,
     MethodType,
     ModuleType,
-    NoneType,
 )
 from typing import Any
 
@@ -34,12 +33,11 @@ from ..faults import is_users
 from .dice import Dice
 from .luck import dice_method, luck_state
 from .source import codes_in
-from .values import ATOMS, UNBOUND, contents
+from .values import ATOMS, UNBOUND, contents, is_all_in_view
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
 _FEW_ITEMS = 200  # in the small objects, which are looked at after every run
-# The modules whose objects hold the user's own.
-_CONTAINERS = "argparse", "builtins", "collections", "functools", "queue", "types"
+_WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
 _WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
@@ -141,6 +139,7 @@ class Outside:
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
         self._sealed: list[Watch] = []  # and the others
+        self._unwatched: set[int] = set()  # the ids of streams, connections and the like
         self._code_names: set[int] = set()  # the ids of the namespaces of modules, classes and functions
         waiting = deque(("self", root) for root in roots)
         while waiting:
@@ -159,7 +158,7 @@ class Outside:
         for home in self.homes.values():
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
-            self._watch_luck("numpy.random", numpy.mtrand._rand)
+            self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
         self._glimpsed = self._glimpse()
         self._note_the_small()
 
@@ -214,13 +213,12 @@ class Outside:
 
     def unwatched(self) -> set[str]:
         """The globals, and as `.name` the fields, that hold another library's object, whose insides no watch sees."""
-        watched = {id(each.watched) for each in self.watches}
         return {
             name if id(space.watched) in self.homes else f".{name}"
             for space in self.watches
             if type(space.owner) is tuple
             for name, value in zip(space.first[::2], space.first[1::2], strict=True)
-            if id(value) not in watched and _may_hold_a_state(value)
+            if id(value) in self._unwatched
         }
 
     def _used(self) -> set[str]:
@@ -235,15 +233,26 @@ class Outside:
         elif kind is FunctionType:
             yield from self._parts_of_a_function(name, value)
         elif is_a_generator_of_luck(value):
-            self._watch_luck(name, value)
+            self._watch_whole(name, value, luck_state)
         elif issubclass(kind, type):
             if is_a_games(value):
                 yield from ((name, base) for base in value.__bases__)
                 yield from self._watch_names(name, value, vars(value), partial(setattr, value), partial(delattr, value))
         elif not issubclass(kind, Random | Dice) or is_a_games(kind):
             yield from ((name, part) for part in self._watch_items(name, value))
-            if kind.__module__ in _CONTAINERS or is_a_games(kind):
+            if kind.__module__ in _WRAPPERS or is_a_games(kind):
                 yield from self._parts_of_an_instance(name, value)
+            elif _may_hold_a_state(kind) and self._matters(name):
+                yield from self._parts_of_a_librarys_object(name, value)
+
+    def _parts_of_a_librarys_object(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """One that says for itself how it is pickled leaves its caches out of that. It cannot be put back."""
+        if hasattr(value, "fileno"):  # a stream, to which a log may be written
+            self._unwatched.add(id(value))
+        elif is_all_in_view(type(value)):
+            yield from ((name, part) for _, part in self._parts_of_an_instance(name, value))
+        elif not (self.watches and self.watches[-1].owner is value):
+            self._watch_whole(name, value, pickle.dumps)
 
     def _parts_of_a_function(self, name: str, function: FunctionType) -> Iterator[tuple[str, Any]]:
         if is_a_games(function):
@@ -267,12 +276,12 @@ class Outside:
     def _parts_of_an_instance(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         kind = type(value)
         yield name, kind
-        if not is_a_games(kind):
+        if kind.__module__ in _WRAPPERS:
             yield from ((name, getattr(value, each, None)) for each in _WRAPPED)
         if kind.__dictoffset__ and kind is not MethodType:
             own = object.__getattribute__(value, "__dict__")
             yield from self._watch_names(name, value, own, own.__setitem__, own.__delitem__)
-        slots = (each for cls in kind.__mro__ if is_a_games(cls) for each in vars(cls).values())
+        slots = (each for cls in kind.__mro__ if "__slots__" in vars(cls) for each in vars(cls).values())
         for slot in (each for each in slots if isinstance(each, MemberDescriptorType)):
             if (field := slot.__name__) not in self._ignored:
                 read = partial(lambda field: [getattr(value, field, UNBOUND)], field)
@@ -342,10 +351,12 @@ class Outside:
     def _matters(self, name: str) -> bool:
         return name not in self._ignored and not (name.startswith("_") and name.endswith(("_", "_abc_impl")))
 
-    def _watch_luck(self, name: str, generator: Any) -> None:
-        with suppress(Exception):
-            self.watches.append(Watch(name, generator, lambda: [luck_state(generator)], None))
+    def _watch_whole(self, name: str, value: Any, as_bytes: Callable[[Any], bytes]) -> None:
+        try:
+            self.watches.append(Watch(name, value, lambda: [as_bytes(value)], None))
             self._sealed.append(self.watches[-1])
+        except Exception:
+            self._unwatched.add(id(value))
 
     def holders(self, values: Iterable[Any], wanted: Any) -> set[int]:
         """The ids of the objects on the ways from some values to an object that they held at first, however deep."""
@@ -360,12 +371,10 @@ class Outside:
         return found & below if id(wanted) in below else set()
 
 
-def _may_hold_a_state(value: Any) -> bool:
-    """What is hashed by its contents does not, and nor does a function, a property or a logger."""
-    kind: Any = type(value)
-    if callable(value) or hasattr(kind, "__get__") or kind in (object, NoneType) or is_a_games(kind):
-        return False
-    return kind.__hash__ in (None, object.__hash__) and not isinstance(value, ModuleType | Random | Logger)
+def _may_hold_a_state(kind: Any) -> bool:
+    """What is hashed by its contents does not, and nor does a logger or an object of ours."""
+    is_ours = str(kind.__module__).startswith("markov.")
+    return kind.__hash__ in (None, object.__hash__) and not (is_ours or issubclass(kind, Logger))
 
 
 def _refill(container: Any, flat: list[Any]) -> None:

@@ -240,11 +240,13 @@ def _layout(cls: Any) -> tuple[type | None, tuple[Any, ...]]:
     own = [each for each in cls.__mro__ if each.__flags__ & _PYTHONS_OWN and not each.__flags__ & _FIXED]
     base: Any = next(each for each in cls.__mro__ if each not in own)
     slots = tuple(slot for each in own for slot in vars(each).values() if isinstance(slot, MemberDescriptorType))
+    if base not in _FILLED + _MADE:  # another type of C's may crash if it is made empty
+        return None, ()
     try:
         base.__new__(cls)
     except TypeError:
         return None, ()
-    return (base, slots) if base in _FILLED + _MADE else (None, ())
+    return base, slots
 
 
 @cache
@@ -252,6 +254,12 @@ def _is_a_record(cls: Any) -> bool:
     """Whether it is an ordinary class, whose instances have nothing but their attributes."""
     is_special = issubclass(cls, Enum | Inner | Unordered)
     return not is_special and cls.__dictoffset__ != 0 and _layout(cls) == (object, ())
+
+
+def is_all_in_view(cls: Any) -> bool:
+    """Whether its instances have nothing but their attributes and items, and leave their pickling to Python."""
+    base, hooks = _layout(cls)[0], ("__getstate__", "__reduce__", "__reduce_ex__")
+    return base is not None and all(getattr(cls, hook) is getattr(base, hook) for hook in hooks)
 
 
 def _slot(slot: Any, value: Any) -> Any:

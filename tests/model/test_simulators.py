@@ -439,6 +439,16 @@ HIDDEN = {
         "max(rolls, key=value); return is_rare and len(seen) == 2",
         "1/1250",
     ),
+    "a key that takes the place of another": (
+        "turn = {'a': 1}",
+        f"if {RARE}: turn.clear(); turn.update(b=1)\nreturn d(2) == 2 and 'b' in turn",
+        "1/2500",
+    ),
+    "a card that goes from one list to the next": (
+        "table = [[], [1, 2, 3]]",
+        f"if {RARE}: table[0].append(table[1].pop())\nreturn d(2) == 2 and len(table[0]) == 1",
+        "1/2500",
+    ),
     "a field of another library's object": (
         "import argparse\ngame = argparse.Namespace(hp=3)",
         "if d(6) == 6: game.hp = 1\nreturn d(6) <= game.hp",

@@ -11,7 +11,7 @@ import re
 import sys
 from array import array
 from collections import OrderedDict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dis import opmap
 from functools import partial
 from itertools import accumulate, count
@@ -38,6 +38,7 @@ from .values import ATOMS, UNBOUND, contents, is_all_in_view
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
 _FEW_ITEMS = 200  # in the small objects, which are looked at after every run
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
+_END = (object(),)
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
 _WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
@@ -126,6 +127,25 @@ def _are_the_same(now: list[Any], before: list[Any]) -> bool:
     )
 
 
+class Glimpse:
+    """All that some containers hold, as one list that takes little more than a call into C to make."""
+
+    def __init__(self, containers: Sequence[Any]) -> None:
+        # The garbage collector does not show where one container ends, nor keys that are text.
+        self._parted = [each for container in containers for each in (container, _END)]
+        self._keys = [dict.keys(each) for each in containers if isinstance(each, dict)]
+        self.last: list[Any] = []
+        self.differs()
+
+    def differs(self) -> bool:
+        """Whether anything has changed since the last call."""
+        before, now = self.last, gc.get_referents(*self._parted)
+        for keys in self._keys:
+            now += keys
+        self.last = now
+        return not (len(now) == len(before) and all(map(is_, now, before))) and not _are_the_same(now, before)
+
+
 class Outside:
     """All that can be reached from some roots. `ignored` has the names that are only ever added to."""
 
@@ -159,36 +179,33 @@ class Outside:
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
-        self._glimpsed = self._glimpse()
+        self._all, self._in_the_sealed = Glimpse(self._containers), self._read_the_sealed()
         self._note_the_small()
 
     def _note_the_small(self) -> None:
         data = (each for each in self._containers if id(each) not in self._code_names)
         sized = sorted(((len(gc.get_referents(each)), each) for each in data), key=itemgetter(0))
         totals = accumulate(size + 1 for size, _ in sized)
-        self._small = [each for (_, each), total in zip(sized, totals, strict=True) if total <= _FEW_ITEMS]
-        self._in_the_small = gc.get_referents(*self._small)
+        self._small = Glimpse([each for (_, each), total in zip(sized, totals, strict=True) if total <= _FEW_ITEMS])
 
     def has_small_change(self) -> bool:
         """Whether a small list, dictionary or instance has changed since the last call. This is quick to tell."""
-        before, now = self._in_the_small, gc.get_referents(*self._small)
-        if (len(now) == len(before) and all(map(is_, now, before))) or _are_the_same(now, before):
+        if not self._small.differs():
             return False
-        self._in_the_small = now
-        if len(now) > 2 * _FEW_ITEMS:  # a cache has grown
+        if len(self._small.last) > 3 * _FEW_ITEMS:  # a cache has grown
             self._note_the_small()
         return True
 
-    def _glimpse(self) -> list[Any]:
-        return gc.get_referents(*self._containers) + [each for watch in self._sealed for each in watch.read()]
+    def _read_the_sealed(self) -> list[Any]:
+        return [each for watch in self._sealed for each in (*watch.read(), _END)]
+
+    def _may_have_changed(self) -> bool:
+        before, self._in_the_sealed = self._in_the_sealed, self._read_the_sealed()
+        return self._all.differs() or not _are_the_same(self._in_the_sealed, before)
 
     def changes(self) -> list[Watch]:
-        """Those that differ from what they were at first, if anything has changed since the last look.
-
-        Mostly one call into C shows that nothing has.
-        """
-        before, self._glimpsed = self._glimpsed, self._glimpse()
-        found = [] if _are_the_same(self._glimpsed, before) else list(filter(Watch.has_changed, self.watches))
+        """Those that differ from what they were at first, if anything has changed since the last look."""
+        found = list(filter(Watch.has_changed, self.watches)) if self._may_have_changed() else []
         self._is_changed |= bool(found)
         return found
 
@@ -196,7 +213,8 @@ class Outside:
         if self.changes() or self._is_changed:
             for watch in self.watches:
                 watch.restore()
-        self._glimpsed, self._is_changed = self._glimpse(), False
+            self._may_have_changed()
+        self._is_changed = False
 
     def may_be_assigned(self, nodes: Iterable[Any]) -> bool:
         """Whether some code assigns to a global, or to a part of one or of the game, by name."""

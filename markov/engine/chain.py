@@ -188,7 +188,18 @@ def explore(game: Game, starts: Iterable[Any], size: Size | None = None) -> Chai
             if not (isinstance(game, Model) and (game.is_users or game.rolls_dice)):
                 return _explore(game, starts, size, advance, Numbering())
             with heeding_ctrl_c():
-                return (_explore_rounds if game.rolls_dice else _explore_steps)(game, starts, size, advance)
+                return _with_room(_explore_rounds if game.rolls_dice else _explore_steps, game, starts, size, advance)
+
+
+def _with_room(call: Callable[..., Chain], *arguments: Any) -> Chain:
+    """CPython keeps its frames in small chunks, and asks the system for one at each call that crosses into the next.
+
+    That took a third of the time of some games. After a large frame comes room for all the calls below it.
+    """
+    return call(*arguments)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**14)
 
 
 def _explore_steps(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:

@@ -70,7 +70,7 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
             live, needed = _live(rest, set()), inputs.intersection(set().union(*map(reads, rest)))
             value = getattr(node, "value", None)  # a pool is better boiled down at once than kept
             is_too_soon = isinstance(value, ast.Name) or last_name(getattr(value, "func", node)) in ("pool", "draw")
-            if used - live and needed - used and not is_too_soon:
+            if used - (needed if inputs <= block.touched else live) and needed - used and not is_too_soon:
                 later = Block(block.regions, body=rest, line=rest[0].lineno, live=live & variables)
                 block.body[index:] = [Exit(later, None, node)]
                 blocks.insert(place + 1, later)

@@ -14,7 +14,7 @@ from ...errors import InputError, quoted, whole_number
 from ..inner import shown
 from ..steps import BOTH, Chance, checked_score, require_a_side
 from .scripts import Answers, Asked, Halt
-from .throws import Numbered, Request, Weights, draws, pools, rolls, totals
+from .throws import Numbered, Request, Weights, draws, pips, pools, rolls, totals
 from .values import ATOMS, Unordered, Values, is_plain
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
@@ -95,7 +95,8 @@ class Dice:
     def pool(self, n: int, die: Die) -> tuple[Any, ...]:
         """The faces of n dice, highest first."""
         if type(die) is int and die > 0:
-            return self._told(tuple([face + 1 for face in self._source.luck(pools, _count(n), die)[::-1]]))
+            hand: tuple[int, ...] = self._source.luck(pips, _count(n), die)
+            return self._told(hand)
         return self._told(self._highest_first(pools, _count(n), *self._faces(die)))
 
     def tally(self, n: int, die: Die) -> Counter[Any]:

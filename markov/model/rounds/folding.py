@@ -16,7 +16,7 @@ from ...graphs import components
 from ...limits import OR_SIMULATE, is_lifted, tick
 from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
-from .machine import BLANK, Gain, Law, Node, Place
+from .machine import BLANK, Fork, Gain, Law, Node, Place
 from .scripts import TooManyWaysError
 
 _MOST_HEADS = 400  # of loops, in a region that is solved here
@@ -38,11 +38,25 @@ def settled(here: Place) -> tuple[Place, Law | None]:
     hops = 0
     while memory := here[0].memory:
         remembered, key = memory
-        law = remembered(key(here)) or here[0].law(here)
+        law = remembered(key(here)) or here[0].missing_law(here)
         if not (way := law.sure) or ((hops := hops + 1) > _MOST_HOPS and here[0].is_a_head):
             return here, law
         here = way[0](here + way[1])
     return here, None
+
+
+def skimmed(here: Place, law: Law) -> list[Place]:
+    """A law's targets, each settled but for a last block that reads every variable. Ways mostly meet before that."""
+    places, hops = [], 0
+    for join, new, _ in law.ways:
+        place = join(here + new)
+        while not (node := place[0]).reads_all and (memory := node.memory):
+            way = (memory[0](memory[1](place)) or node.missing_law(place)).sure
+            if not way or (hops := hops + 1) > _MOST_HOPS:
+                break
+            place = way[0](place + way[1])
+        places.append(place)
+    return places
 
 
 def fused(here: Place, law: Law) -> Law:
@@ -56,6 +70,8 @@ def fused(here: Place, law: Law) -> Law:
         read = {node.index.get(each.live[index - 2], 1) for each in after for index in each.keyed}
         law.fused = (indices := sorted({1, *read, *node.keyed})), itemgetter(*indices), {}
     indices, key, found = law.fused
+    if len(indices) == len(here) - 1:  # it would never be used again
+        return law
     longer: Law | None = found.get(known := key(here))
     if longer is None:
         if len(found) >= _MOST_FUSED:
@@ -66,7 +82,7 @@ def fused(here: Place, law: Law) -> Law:
             is_near = not (later.stops or later.is_a_head) and later.regions[: len(node.regions)] == node.regions
             way = is_near and type(later) is not Region and later.law(target).sure
             weights[way[0](target + way[1]) if way else target] += weight
-        longer = found[known] = Law([(*node.way_to(target), weight) for target, weight in weights.items()], True)
+        longer = found[known] = Fork([(*node.way_to(target), weight) for target, weight in weights.items()], True)
     return longer
 
 
@@ -199,7 +215,7 @@ class Region(Node):
             self.remember_by(self.first.key)
             self.laws.clear()
         law = self.first.law((self.first, *here[1:]))
-        return law if law.sure else Law([(self.route(self.first, ())[0], (self.first, here[1]), 1)], False)
+        return law if law.sure else Law((self.route(self.first, ())[0], (self.first, here[1]), 1))
 
     def _solved(self, start: Place) -> Law:
         """The heads of its loops are eliminated one by one."""
@@ -225,7 +241,7 @@ class Region(Node):
                             others[target] = others.get(target, 0) + share * chance
                 tick()
         self._weigh_opening(ways)
-        return Law(
+        return Fork(
             [(*self.way_to(target), int(weight)) for target, weight in whole_weights(chances).items()], has_rolled
         )
 

@@ -17,7 +17,7 @@ from .bags import Bag
 from .copies import Copy, CopyingNumbering
 from .counters import UnreadList
 from .dice import Dice
-from .folding import FEW_WAYS, Flow, Region, fused, settled
+from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
 from .luck import as_the_only_luck, other_luck
 from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
@@ -362,8 +362,8 @@ class Rounds:
         known, decision, has_many_ways = numbering.get, law.decision, len(law.ways) > FEW_WAYS
         if has_many_ways and not decision:
             law = fused(here, law)
-        for join, new, _ in law.ways:
-            if (number := known(place := join(here + new))) is None:
+        for place in law.targets(here) if has_many_ways else skimmed(here, law):
+            if (number := known(place)) is None:
                 target, later = settled(place)
                 if later and not (decision or later.decision or target[0].rests):
                     weights = self._folded(here, began)

@@ -254,10 +254,18 @@ class Lowering:
         elif calls := self._vocabulary.lucky_calls(node):
             self._lucky(node, len(calls) > 1)
         else:
+            if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
+                self._part_by_part(node.value.elts)
             self._as_it_stands(node)
         if self._must_cut:
             self._must_cut = False
             self._cut()
+
+    def _part_by_part(self, parts: list[Any]) -> None:
+        """Each part of a new state is mostly worked out from a few variables, and can be remembered by those."""
+        is_spread = any(isinstance(part, ast.Starred) for part in parts)
+        if not is_spread and sum(len(reads(part) & self._scope.own) > 1 for part in parts) > 1:
+            parts[:] = map(self._held, parts)
 
     def _as_it_stands(self, node: ast.stmt) -> None:
         self._out.append(_WithExits(self._loops[-1:]).visit(node))

@@ -5,6 +5,7 @@ frozen value of each live variable. A node's *law* depends only on the variables
 those. Each way out gives some new values, and a `join` that puts them together with the old.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -29,6 +30,7 @@ from .values import ATOMS, SHARED, CannotFreezeError, Copied
 
 Place: TypeAlias = tuple[Any, ...]
 Join: TypeAlias = Callable[[Place], Place]  # is given a place with a way's new values after it
+Way: TypeAlias = tuple[Join, Place, Any]  # with its weight
 # Its target, its join, the names of the values that this takes, and how to pick those from what a block has.
 _PlainExit: TypeAlias = tuple["Node", Join, tuple[str, ...], Callable[[Any], Any]]
 
@@ -55,17 +57,34 @@ def picker(indices: list[int]) -> Callable[[Any], Any]:
 class Law:
     """The ways on, each with a whole weight; at a decision, one for each move. It is `sure` if nothing is asked."""
 
-    __slots__ = ("decision", "fused", "has_rolled", "sure", "total", "ways", "weights")
+    __slots__ = ("sure",)
+    has_rolled, total = False, 1
+    weights: tuple[int, ...] = (1,)
+    decision: Decision | None = None
+    fused: Any = None
 
-    def __init__(self, ways: list[tuple[Join, Place, Any]], has_rolled: bool, decision: Decision | None = None) -> None:
-        self.ways, self.has_rolled, self.decision = ways, has_rolled, decision
-        self.fused: Any = None
-        self.sure = ways[0] if len(ways) == 1 and not has_rolled else None
-        self.weights = (1,) if self.sure else tuple(map(_WEIGHT, ways))
-        self.total = 1 if self.sure else sum(self.weights)
+    def __init__(self, sure: Any) -> None:
+        self.sure = sure
+
+    @property
+    def ways(self) -> list[Way]:
+        return [self.sure]
 
     def targets(self, here: Place) -> list[Place]:
         return [join(here + new) for join, new, _ in self.ways]
+
+
+class Fork(Law):
+    """A law at which something is asked. Most are not, and they are kept small."""
+
+    __slots__ = ("decision", "fused", "has_rolled", "total", "ways", "weights")
+    ways: list[Way]
+
+    def __init__(self, ways: list[Way], has_rolled: bool, decision: Decision | None = None) -> None:
+        self.ways, self.has_rolled, self.decision, self.fused = ways, has_rolled, decision, None
+        self.sure = ways[0] if len(ways) == 1 and not has_rolled else None
+        self.weights = (1,) if self.sure else tuple(map(_WEIGHT, ways))
+        self.total = sum(self.weights)
 
 
 class Node:
@@ -104,13 +123,13 @@ class Node:
             self.stops, self.memory = before
 
     def law(self, here: Place) -> Law:
-        found = self.laws.get(self.key(here))
-        if found is None:
-            found = self._beside_the_shared(here) if here[1] else None
-            if len(self.laws) > _MOST_LAWS:
-                self.laws.clear()
-            found = found or self.new_law(here)
-            self.laws[self.key(here)] = found  # a region may have changed its key
+        return self.laws.get(self.key(here)) or self.missing_law(here)
+
+    def missing_law(self, here: Place) -> Law:
+        if len(self.laws) > _MOST_LAWS:
+            self.laws.clear()
+        found = (here[1] and self._beside_the_shared(here)) or self.new_law(here)
+        self.laws[self.key(here)] = found  # a region may have changed its key
         return found
 
     def _beside_the_shared(self, here: Place) -> Law | None:
@@ -120,7 +139,7 @@ class Node:
         law, names = self.law((self, None, *here[2:])), here[1].names
         if any(new[1] or not self.machine.kept[join].issuperset(names) for join, new, _ in law.ways):
             return None
-        return Law([(join, (new[0], here[1], *new[2:]), w) for join, new, w in law.ways], law.has_rolled, law.decision)
+        return Fork([(join, (new[0], here[1], *new[2:]), w) for join, new, w in law.ways], law.has_rolled, law.decision)
 
     def new_law(self, here: Place) -> Law:
         raise NotImplementedError
@@ -313,14 +332,13 @@ class Run(Node):
         way = self.way(here, script, inputs)
         if way and not script.is_used:
             self._unused = None if script.time else script
-            return Law([(*way, 1)], False)
+            return Law((way[0], way[1], 1))
         if way is None and len(script.answers) == len(self.given):
             return self._decision(here, script.halted, inputs)
-        found: dict[tuple[Any, int], int] = {}
+        found: dict[tuple[Any, int], int] = defaultdict(int)
         while True:
-            key = way or self._waiting(here, script.answers), script.out_of
-            has_rolled |= script.has_rolled
-            found[key] = found.get(key, 0) + script.weight
+            found[way or self._waiting(here, script.answers), script.out_of] += script.weight
+            has_rolled = has_rolled or script.has_rolled
             if not script.move_on():
                 break
             way = self.way(here, script, inputs)
@@ -329,7 +347,7 @@ class Run(Node):
         for (way, out_of), weight in found.items():
             weights[way] = weights.get(way, 0) + weight * (common // out_of)
         divisor = gcd(*weights.values())
-        return Law([(join, new, weight // divisor) for (join, new), weight in weights.items()], has_rolled)
+        return Fork([(join, new, weight // divisor) for (join, new), weight in weights.items()], has_rolled)
 
     def _decision(self, here: Place, asked: Any, inputs: Any) -> Law:
         self.call.run(self.block).has_chosen = self.machine.has_chosen = True
@@ -341,7 +359,7 @@ class Run(Node):
             ways.append((*way, 1))
             has_rolled |= script.has_rolled
             tick()
-        return Law(ways, has_rolled, Decision(asked.side, move_names(asked, self.machine.plan.values), asked.in_turn))
+        return Fork(ways, has_rolled, Decision(asked.side, move_names(asked, self.machine.plan.values), asked.in_turn))
 
 
 class Call:

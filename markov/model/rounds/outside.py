@@ -132,7 +132,7 @@ class Glimpse:
 
     def __init__(self, containers: Sequence[Any]) -> None:
         # The garbage collector does not show where one container ends, nor keys that are text.
-        self._parted = [each for container in containers for each in (container, _END)]
+        self._parted = tuple(each for container in containers for each in (container, _END))[:-1]
         self._keys = [dict.keys(each) for each in containers if isinstance(each, dict)]
         self.last: list[Any] = []
         self.differs()

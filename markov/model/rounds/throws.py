@@ -16,7 +16,7 @@ from ...limits import OR_SIMULATE
 from ..random_source import RandomSource
 
 Weights: TypeAlias = int | tuple[int, ...]  # of each face; a number stands for so many that are equally likely
-Request: TypeAlias = Callable[[int, Any], "Throw"]  # one of `rolls`, `totals`, `pools` and `draws`
+Request: TypeAlias = Callable[[int, Any], "Throw"]  # one of `rolls`, `totals`, `pools`, `pips` and `draws`
 
 MOST_RESULTS = 1_000_000  # of one request to the dice
 
@@ -74,12 +74,22 @@ def totals(number: int, die: Numbered) -> Throw:
 @lru_cache(64)
 def pools(number: int, weights: Weights) -> Throw:
     """Each hand is the places of its faces, in rising order."""
-    faces = len(each := listed(weights))
+    return _hands(number, _not_too_many(number, listed(weights)), range(len(listed(weights))), are_cards=False)
+
+
+@lru_cache(64)
+def pips(number: int, sides: int) -> Throw:
+    """The same for ordinary dice, whose hands are their faces, highest first."""
+    return _hands(number, _not_too_many(number, listed(sides)), range(sides, 0, -1), are_cards=False)
+
+
+def _not_too_many(number: int, each: tuple[int, ...]) -> tuple[int, ...]:
+    faces = len(each)
     if min(number, faces - 1) > 30 or comb(number + faces - 1, number) > _most_hands(number):
         die = f"icepool.d({faces}).highest({number}, keep)"
         way_on = f"If only a sum of the best counts, roll the die that Icepool gives for it, as in dice.roll({die})"
         raise _too_many("So many dice have", f"{way_on}. Otherwise use fewer dice")
-    return _hands(number, each, are_cards=False)
+    return each
 
 
 @lru_cache(512)
@@ -87,7 +97,7 @@ def draws(number: int, weights: Weights) -> Throw:
     copies = listed(weights)
     if comb(len(copies), min(number, len(copies))) > MOST_RESULTS:
         raise _too_many("So many cards have")
-    return _hands(number, copies, are_cards=True)
+    return _hands(number, copies, range(len(copies)), are_cards=True)
 
 
 def _most_hands(length: int) -> int:
@@ -95,7 +105,7 @@ def _most_hands(length: int) -> int:
     return 30 * MOST_RESULTS // max(length, 30)
 
 
-def _hands(number: int, weights: tuple[int, ...], are_cards: bool) -> Throw:
+def _hands(number: int, weights: tuple[int, ...], names: range, are_cards: bool) -> Throw:
     """Each way to share out a number among the faces."""
     rooms = [weight if are_cards else number for weight in weights]
     room_left, most = sum(rooms), _most_hands(number)
@@ -109,7 +119,7 @@ def _hands(number: int, weights: tuple[int, ...], are_cards: bool) -> Throw:
                     raise _too_many("So many dice or cards have")
                 if count:
                     ways = comb(share, count) if are_cards else comb(size + count, count) * share**count
-                    part = (face,) * count
+                    part = (names[face],) * count
                     hands[size + count] += [(part + rest, ways * more) for rest, more in rests]
     return _throw(hands[number][::-1])
 
@@ -118,6 +128,8 @@ def at_random(request: Request, number: int, weights: Any, random: RandomSource)
     """One result of a request for several. They are really rolled or drawn, and so test the formulas above."""
     if request is totals:
         return sum(weights.faces[random.face(weights.weights)] for _ in range(number))
+    if request is pips:
+        return tuple(sorted((random.face(weights) + 1 for _ in range(number)), reverse=True))
     if request is pools:
         return tuple(sorted(random.face(weights) for _ in range(number)))
     left, drawn = list(listed(weights)), []

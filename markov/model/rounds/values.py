@@ -38,6 +38,7 @@ SHARED = Snapshot(None)  # the value of a variable that is frozen together with 
 
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
 _VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
+_WHOLE = slice(None)
 _FILLED, _MADE = (object, list, dict, set), (tuple, frozenset, int, str, float)
 _PYTHONS_OWN, _FIXED = 1 << 9, 1 << 8  # the flags of a class that is made at run time, and of one that C defines
 
@@ -135,14 +136,17 @@ class Values:
         found: list[Any] = [None, *values]
         held: dict[int, Collection[int]] = {}  # by place, the ids of the objects that can change
         for place, value in enumerate(values, 1):
-            if (kind := type(value)) in ATOMS or (kind is tuple and is_plain(value)):
+            kind: Any = type(value)
+            if kind in ATOMS or (kind is tuple and is_plain(value)):
                 continue
             if known := self.outside.get(id(value)):
                 found[place] = known
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
                 found[place], held[place] = self._copied(Recipe((_Building.list_, *value))), (id(value),)
-            elif (key := value.flat() if kind in Unordered.kinds else kind is set and _flat_set(value)) in self._flat:
-                found[place], held[place] = self._flat[key], (id(value),)
+            elif known := self._flat.get(key := _flat_key(kind)(value)):
+                found[place] = known
+                if type(known) is Copied:
+                    held[place] = (id(value),)
             else:
                 try:
                     found[place] = part = (walk := _Walk(self)).whole(value)
@@ -150,8 +154,8 @@ class Values:
                     raise CannotFreezeError(*error.args, names[place - 1]) from None
                 if type(part) is Recipe:
                     found[place], held[place] = self._copied(part), walk.met
-                    if key:
-                        self._flat[key] = found[place]
+                if key:
+                    self._flat[key] = found[place]
         if len(held) > 1 and len(set().union(*held.values())) < sum(map(len, held.values())):
             pairs = (pair for pair in combinations(held, 2) if not set(held[pair[0]]).isdisjoint(held[pair[1]]))
             sharing = sorted({(names[place - 1], place) for pair in pairs for place in pair})
@@ -162,8 +166,26 @@ class Values:
         return found
 
 
+@cache
+def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
+    """For a type, how to find a key that is equal only for equal values. One that holds other objects has none."""
+    if issubclass(kind, Unordered):
+        found: Callable[[Any], Hashable] = kind.flat
+        return found
+    if kind is set:
+        return _flat_set
+    if kind is dict:
+        return lambda value: is_plain(parts := (*value, *value.values())) and (kind, parts)
+    if _layout(kind)[0] is tuple and not kind.__dictoffset__:
+        return lambda value: is_plain(parts := tuple.__getitem__(value, _WHOLE)) and (kind, parts)
+    if _is_a_record(kind):
+        return lambda value: (
+            is_plain(parts := (*(own := object.__getattribute__(value, "__dict__")), *own.values())) and (kind, parts)
+        )
+    return lambda _: None
+
+
 def _flat_set(value: set[Any]) -> Hashable:
-    """Something quick to find that is equal only for equal sets, or None."""
     items = tuple(value)
     if not is_plain(items):
         return None

@@ -28,6 +28,7 @@ _PURE = frozenset(
     "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
     "title startswith endswith capitalize split strip ljust rjust center".split()
 )
+SELF_CONTAINED = _PURE | ROLLS  # the built-in functions and methods that reach only what they are given
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))

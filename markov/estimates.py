@@ -6,6 +6,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 _Z = 1.959963984540054  # the normal quantile at 97.5%
+_MANY = 500  # degrees of freedom, from which a series gives eight digits of a quantile
 _NEVER = 1e-12  # a chance that is taken for none
 
 
@@ -52,6 +53,9 @@ def unbounded_mean(times_seen: Collection[tuple[int | Fraction, int]]) -> Estima
 
 def student_quantile(freedom: int) -> float:
     """The t that |T| stays within with chance 95%."""
+    if freedom >= _MANY:  # Abramowitz and Stegun 26.7.5, which saves loading SciPy
+        terms = (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+        return _Z + terms[0] / freedom + terms[1] / freedom**2
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 0.975))

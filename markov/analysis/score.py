@@ -44,7 +44,7 @@ class Score:
         return {"score": {name: value for name, value in vars(self).items() if name not in ("notes", "goal")}}
 
     def histogram(self, most_bars: int = 20) -> list[Bar]:
-        """Bars of equal width. Of many scores, those of the last thousandth at either end are left out."""
+        """Bars of equal width, or one for each of a few scores. Of many, a thousandth at either end is left out."""
         most_bars, shown = whole_number(most_bars, "most_bars", 1), self.chances
         if len(shown) > most_bars:
             shown = _without_tail(_without_tail(shown)[::-1])[::-1]
@@ -52,6 +52,8 @@ class Score:
             return []
         scores = [score for score, _ in shown]
         edges = [(low, min(high, scores[-1])) for low, high in spans(scores[0], scores[-1], step_of(scores), most_bars)]
+        if len(self.chances) <= most_bars and any(low < high for low, high in edges):  # as the prizes of a bet
+            edges = [(each, each) for each in scores]
         return [Bar(low, high, sum(float(p) for x, p in self.chances if low <= x <= high)) for low, high in edges]
 
 

@@ -170,3 +170,9 @@ def test_scores_that_are_floats_are_shown_rounded(markov, tmp_path):
         "    def round(self, state, dice): return End(dice.roll(2) / 3)\n"
     )
     assert "0.3333  0.3333  0.3333  0.6667" in markov("score", tmp_path / "thirds.py").out
+
+
+def test_a_few_scores_that_lie_far_apart_have_a_bar_each():
+    prizes = {1: End("a", score=-1), 2: End("a", score=24), 3: End("a", score=999)}
+    bars = score(Steps({0: Chance({1: 5, 2: 2, 3: 1}), **prizes})).histogram(20)
+    assert bars == [(-1, -1, 5 / 8), (24, 24, 2 / 8), (999, 999, 1 / 8)]

@@ -23,10 +23,11 @@ _OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift a
 _REFUSED = (
     f"{_OPERATORS} r{_OPERATORS.replace(' ', ' r')} iadd imul neg pos abs invert round trunc floor ceil bool int index "
     "float complex iter next reversed len contains getitem setitem delitem eq ne lt le gt ge hash repr str bytes "
-    "format call array reduce_ex"
+    "format array reduce_ex"
 )
 
 
+@Sequence.register  # so that a pattern asks for its items
 class Unknown(Unordered):
     """Refuses every use. It is left in a list that has become a bag, or the reverse, in case that has other names."""
 
@@ -49,7 +50,6 @@ for _name in _REFUSED.split():
     setattr(Unknown, f"__{_name}__", Unknown._refuse)
 
 
-@Sequence.register  # so that a pattern asks for its items
 class Bag(Unknown):
     """Its items cannot change, so that equal ones can be put side by side."""
 
@@ -134,32 +134,39 @@ class Deck(Bag):
     The list that it was made from may have other names. Its cards are hidden, and it is kept at the deck's length.
     """
 
-    __slots__ = ("_old",)
+    __slots__ = ("_cards", "_old")
     extend = remove = copy = __add__ = __radd__ = Unknown._refuse  # type: ignore[assignment]
 
     def __init__(self, site: Site, items: Iterable[Any], old: list[Any] | None = None) -> None:
-        super().__init__(site, items)
-        self._old = old
+        self._site, self._cards, self._old = site, Bag(site, items)._items, old
+
+    @property
+    def _items(self) -> list[Any]:
+        if self._old is not None and (len(self._old) != len(self._cards) or {*map(type, self._old)} - {Unknown}):
+            self._refuse()
+        return self._cards
+
+    @_items.setter
+    def _items(self, cards: list[Any]) -> None:
+        self._cards = cards
 
     def reduced(self, in_order: bool) -> Any:
-        if self._old is not None and (len(self._old) != len(self._items) or {*map(type, self._old)} - {Unknown}):
-            self._refuse()
         return super().reduced(True) if in_order else (*super().reduced(False), self._old)
 
     def flat(self) -> Any:
         return super().flat() if self._old is None else None
 
     def pop(self, index: int = -1) -> Any:
-        if self._old:
-            self._old.pop()
         dice = self._site.plan.dice
         source, card = dice._source, self._items[index]
+        if self._old:
+            self._old.pop()
         source.is_reordered = source.has_dealt = source.is_used = True
         if source.is_real:
-            return self._items.pop(index)
-        has_rolled, (card,) = source.has_rolled, dice._dealt(self._items, 1)
+            return self._cards.pop(index)
+        has_rolled, (card,) = source.has_rolled, dice._dealt(self._cards, 1)
         source.has_rolled = has_rolled  # the luck was in the shuffle
-        return self._items.pop(next(place for place, own in enumerate(self._items) if own is card))
+        return self._cards.pop(next(place for place, own in enumerate(self._cards) if own is card))
 
 
 class ItemsLeft(Bag):
@@ -323,8 +330,8 @@ class Requests:
         return Bag(self._site, pick(*arguments, **keywords))
 
     def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
-        die = self._dice._weighted(population, weights, cum_weights)
-        return self._dice._told(self._dice._hand(pools, k, die) if k > 0 else [])
+        dice = self._dice
+        return dice._told(dice._hand(pools, k, dice._weighted(population, weights, cum_weights)) if k > 0 else [])
 
     def _sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
         cards = self._dice._cards(k, self._dice._population(population if counts else each(population), k, counts))
@@ -336,12 +343,13 @@ class Requests:
             self._site.give_up()
         old = cards._old if type(cards) is Deck else None if has_one_name or type(cards) is Bag else cards
         deck, source = Deck(self._site, each(cards), old), self._dice._source
-        # A hidden card cannot refuse `is`.
-        if old and (self._site.plan.vocabulary.asks_which_object or {*map(type, deck._items)} & {bool, NoneType}):
+        # A hidden card cannot refuse `is` or `callable`.
+        is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in deck._cards)
+        if old and (self._site.plan.vocabulary.asks_which_object or is_telling):
             self._site.give_up()
         source.has_rolled = source.is_used = source.is_reordered = True
         if source.is_real:
-            self._dice.shuffle(deck._items)
+            self._dice.shuffle(deck._cards)
         if type(cards) is list:
             cards[:] = [Unknown(self._site)] * len(cards)
         else:

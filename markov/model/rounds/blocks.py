@@ -23,7 +23,6 @@ class Block:
     only_returns: bool = False  # whether it does nothing but return what it receives
     takes: bool = False  # whether it takes the next item of a `for`
     asks: bool = False  # whether it begins with a request to the dice
-    is_closed: bool = False  # whether its code can reach nothing but its variables
     exits: list["Exit"] = field(default_factory=list)
     live: set[str] = field(default_factory=set)
     stored: set[str] = field(default_factory=set)

@@ -24,6 +24,7 @@ OtherMove = TypeVar("OtherMove")
 Face = TypeVar("Face")
 
 _NOTATION = re.compile(r"\s*([0-9]*[dD][0-9]+([-+:][0-9dD]+)*|[468]|1[02]|20|100)\s*")
+_NOTHING = "There is nothing to pick from. Say what happens then, before you ask."
 _INT, _SEQUENCES = frozenset({int}), (list, tuple)
 
 
@@ -203,18 +204,19 @@ class Dice:
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         """One of `range(start, stop, step)`."""
-        return self.choice(range(start) if stop is None else range(start, stop, step))
+        if not (numbers := range(start) if stop is None else range(start, stop, step)):
+            raise InputError(_NOTHING)
+        return self.choice(numbers)
 
     def randint(self, a: int, b: int) -> int:
         """A whole number from a to b, with both ends."""
-        return self.choice(range(a, b + 1))
+        return self.randrange(a, b + 1)
 
     def choice(self, seq: Sequence[Face]) -> Face:
         """One of a sequence."""
         faces, weights = self._listed(_by_place(seq := _in_any_order(seq)))
         if not faces:
-            error = InputError if isinstance(seq, range) else _NothingToChooseError
-            raise error("There is nothing to pick from. Say what happens then, before you ask.")
+            raise _NothingToChooseError(_NOTHING)
         face: Face = self._told(faces[self._source.luck(rolls, 1, weights)])
         return face
 
@@ -222,7 +224,7 @@ class Dice:
         self, population: Sequence[Face], weights: Any = None, *, cum_weights: Any = None, k: int = 1
     ) -> list[Face]:
         """A list of k picks, each put back. A weight that is a float means the decimal that it prints as."""
-        faces, whole = self._weighted(population, weights, cum_weights)
+        faces, whole = self._weighted(population, weights, cum_weights) if k > 0 else ((), 0)
         return self._told([faces[self._source.luck(rolls, 1, whole)] for _ in range(k)])
 
     def _weighted(self, population: Sequence[Any], weights: Any, cum_weights: Any) -> Faces:
@@ -237,7 +239,7 @@ class Dice:
             scale = lcm(*(share.denominator for share in shares))
             found = self._distinct(population, (int(share * scale) for share in shares))
         if not found[0]:
-            raise _NothingToChooseError("There is nothing to pick from. Say what happens then, before you ask.")
+            raise _NothingToChooseError(_NOTHING)
         return found
 
     def sample(self, population: Sequence[Face], k: int, *, counts: Iterable[int] | None = None) -> list[Face]:

@@ -22,13 +22,13 @@ from .luck import as_the_only_luck, other_luck
 from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
 from .midround import Carrying, Midround
 from .outermost import outermost_loops
-from .outside import is_a_generator_of_luck
+from .outside import Glimpse, is_a_generator_of_luck
 from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
 from .scripts import RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
-from .survey import surveyed
+from .survey import require_only_in_the_state, surveyed
 from .values import PLAIN, CannotFreezeError, Values
 
 _ANY_STATE = Snapshot(None)
@@ -50,6 +50,7 @@ class Rounds:
         self.outside, vocabulary = surveyed(self.game, self.is_users)
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
+        self.values.sees_namespaces = not self.outside.names.isdisjoint({"__dict__", "vars"})
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
         self.plan.is_unmerged |= vocabulary.uses_addresses  # a copy has another
         self.plan.dice._plan, self._passes = self.plan, None
@@ -63,6 +64,7 @@ class Rounds:
             self.values.keep_outside(each)
         self._as_at_first, self._given = Values(), dict[Any, Any]()
         self._as_at_first.outside = self.values.outside
+        self._as_at_first.sees_namespaces = self.values.sees_namespaces
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
         self._memory = ""  # the name of what has been changed outside the state
@@ -80,8 +82,8 @@ class Rounds:
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
         if self.is_users:
-            is_assigned = self.outside.may_be_assigned(plan.vocabulary.nodes)
-            self.machine.must_look = (lambda: True) if is_assigned else self.outside.has_small_change
+            at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
+            self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool
         self._world = self.values.frozen(self.machine.read_world())
         self._ends: dict[Snapshot, End | None] = {}
         self._ended: dict[tuple[Any, Snapshot], Ended] = {}
@@ -144,6 +146,7 @@ class Rounds:
             if not watch.write or (held and id(owner) not in self.values.outside):
                 raise InputError(f"The round changes `{name}`, which is outside its state. {USUAL_CAUSES}")
             if held:  # it is part of the state, and so is copied
+                require_only_in_the_state(self.game, self.outside.ways_to(held), self.plan.vocabulary)
                 self.values.outside = {key: each for key, each in self.values.outside.items() if key not in held}
                 self.plan.restart()
             self._memory = name

@@ -150,8 +150,10 @@ class Lowering:
             holder[key] = self._flat(holder[key])
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
             if any(lucky[index + 1 :]) and is_a_method:
-                if any(map(self._vocabulary.may_rebind, ast.walk(node))):
-                    holder[key].value = self._held(holder[key].value)
+                if any(self._vocabulary.may_rebind(each) for each in ast.walk(node) if each is not node):
+                    is_a_field = self._vocabulary.is_a_field(holder[key].attr)
+                    holder, key = (holder, key) if is_a_field else (vars(holder[key]), "value")
+                    holder[key] = self._held(holder[key])
             elif any(lucky[index + 1 :]):
                 holder[key] = self._held(expression(is_spread, node, X=holder[key]))
             elif is_a_request and key != "func" and not _is_simple(holder[key]):
@@ -175,6 +177,9 @@ class Lowering:
         is_eager = is_eager or (last_name(node.func) == "join" and _is_simple(node.func))
         calls = self._vocabulary.lucky_calls
         is_eager = is_eager and len(calls(node.args[0])) > len(calls(node.args[0].generators[0].iter))
+        options = [each for each in node.keywords if not isinstance(each.value, ast.Constant)]
+        if options and self._scope.fold(node) is not sorted:  # Python uses them before the last item is made
+            is_eager = is_eager and all(map(self._vocabulary.is_inert, [*node.args, *options]))
         return bool(is_eager) and not any(map(self._vocabulary.lucky_calls, node.keywords))
 
     def _folded(self, call: Any) -> Any:

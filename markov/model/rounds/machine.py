@@ -243,19 +243,15 @@ class Run(Node):
     def _no_state(self, number: int, result: object) -> InputError:
         return located(InputError(f"{self.call.line(self.block.exits[number])}: {not_a_state(result)}"))
 
-    def _inputs(self, here: Place) -> tuple[list[Any], tuple[int, ...], bool]:
-        """The block's arguments; where among them each way needs a copy; and whether it may reach outside."""
+    def _inputs(self, here: Place) -> tuple[list[Any], tuple[int, ...]]:
+        """The block's arguments, and where among them each way needs a copy of its own."""
         arguments: list[Any] = []
         copied: tuple[int, ...] = ()
-        indices, is_open = self._argument_indices, not self.block.is_closed
-        for index in indices:
+        for index in self._argument_indices:
             if (kind := type(value := here[index])) is Copied:
-                copied, is_open = (*copied, len(arguments)), True
-            elif kind is Snapshot:
-                value = value.value
-                is_open = is_open or value is not self.machine.plan.dice
-            arguments.append(value)
-        return arguments, copied, is_open
+                copied += (len(arguments),)
+            arguments.append(value.value if kind is Snapshot else value)
+        return arguments, copied
 
     def _set_the_scene(self, here: Place, source: Answers, arguments: list[Any]) -> dict[str, Any]:
         """Copy the variables that share objects, and those of the round as a whole. Any of them may change."""
@@ -288,7 +284,7 @@ class Run(Node):
 
     def way(self, here: Place, source: Answers, inputs: Any = None) -> tuple[Join, Place] | None:
         """Where these answers lead: nowhere yet, if they stop at a decision."""
-        machine, plan, (arguments, copied, is_open) = self.machine, self.machine.plan, inputs or self._inputs(here)
+        machine, plan, (arguments, copied) = self.machine, self.machine.plan, inputs or self._inputs(here)
         for at in copied:
             arguments[at] = here[self._argument_indices[at]].thawed(False)
         changed = self._set_the_scene(here, source, arguments) if here[1] or machine.carried else None
@@ -311,7 +307,7 @@ class Run(Node):
                 join, names = self.route(target, tuple(changed))
                 values = list(map(changed.__getitem__, names))
         finally:
-            if self.runs < _WATCHFUL or not self.runs % _WATCHFUL or (is_open and machine.must_look()):
+            if self.runs < _WATCHFUL or not self.runs % _WATCHFUL or machine.must_look():
                 machine.look_outside()
             if plan.is_stale:
                 raise Replan

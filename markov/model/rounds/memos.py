@@ -1,14 +1,21 @@
 """Tells from a game's code whether a dictionary is a memo, which only saves working a value out again."""
 
 import ast
+from collections.abc import Callable
 
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads
 
 
-def is_a_memo(trees: list[ast.FunctionDef], name: str) -> bool:
+def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
+    return [tree for tree in trees if _uses(name, tree)]
+
+
+def is_a_memo(trees: list[ast.FunctionDef], has_luck: Callable[[ast.FunctionDef], bool], name: str) -> bool:
     """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
-    used = [uses for tree in trees if (uses := _uses(name, tree))]
-    return bool(used) and all(map(_is_one_lookup, used)) and all(_is_keyed_in_full(name, tree) for tree in trees)
+    users = users_of(trees, name)
+    return bool(users) and all(
+        _is_one_lookup(_uses(name, tree)) and _is_keyed_in_full(name, tree, has_luck(tree)) for tree in users
+    )
 
 
 def _is_one_lookup(uses: list[tuple[str, str]]) -> bool:
@@ -44,12 +51,13 @@ def _sources(tree: ast.FunctionDef, names: set[str]) -> set[str]:
     return names
 
 
-def _is_keyed_in_full(memo: str, tree: ast.FunctionDef) -> bool:
-    """Whether the values that a function stores in a dictionary come from no parameter that their key leaves out."""
+def _is_keyed_in_full(memo: str, tree: ast.FunctionDef, has_luck: bool) -> bool:
+    """Whether a key holds all that its value is made from: the variables in it, or else the function's parameters."""
+    own, given = bindings(tree.body).union(parameters(tree)), reads(tree).intersection(parameters(tree))
     for node in ast.walk(tree):
         match node:
             case ast.Assign([*_, ast.Subscript(whole, key)], value) | ast.Call(ast.Attribute(whole), [key, value]):
-                left_out = _sources(tree, reads(value)) - _sources(tree, reads(key)) - {memo, "self"}
-                if last_name(whole) == memo and not left_out.isdisjoint(parameters(tree)):
+                keyed = _sources(tree, reads(key)) | {memo, "self"}
+                if last_name(whole) == memo and not (reads(value) & own <= keyed or (given <= keyed and not has_luck)):
                     return False
     return True

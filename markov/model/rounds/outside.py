@@ -4,25 +4,26 @@ Such objects are the same for every way, which is right only while they do not c
 changes becomes part of the `world`, a variable of the round that is put back before each block is run.
 """
 
-import ast
 import gc
+import os
 import pickle
-import re
 import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dis import opmap
 from functools import partial
-from itertools import accumulate, count
+from itertools import count
 from logging import Logger
-from operator import is_, itemgetter, length_hint
+from math import inf
+from operator import is_, length_hint
 from random import Random
 from types import (
     BuiltinFunctionType,
     CellType,
     CodeType,
     FunctionType,
+    MappingProxyType,
     MemberDescriptorType,
     MethodType,
     ModuleType,
@@ -34,14 +35,27 @@ from .dice import Dice
 from .luck import dice_method, luck_state
 from .source import codes_in
 from .values import ATOMS, UNBOUND, contents, is_all_in_view
+from .writes import Writes
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
-_FEW_ITEMS = 200  # in the small objects, which are looked at after every run
+_ANY_GLOBAL = "globals", "eval", "exec", "modules"  # each can reach one that it does not name
+_WINDOWS: tuple[type, ...] = MappingProxyType, type({}.keys()), type({}.values()), type({}.items())
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _END = (object(),)
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, BuiltinFunctionType
-_WRAPPED = ("__self__", "__func__", "__wrapped__", "fget", "func", "args", "keywords", "default_factory")
+_WRAPPED = (
+    "__self__",
+    "__func__",
+    "__wrapped__",
+    "fget",
+    "fset",
+    "fdel",
+    "func",
+    "args",
+    "keywords",
+    "default_factory",
+)
 
 
 def is_a_games(thing: Any) -> bool:
@@ -82,6 +96,7 @@ class Watch:
     def __init__(self, name: str, owner: Any, read: Callable[[], list[Any]], write: Callable[[list[Any]], Any] | None):
         self.name, self.owner, self.read, self.write = name, owner, read, write
         self.first = read()
+        self.containers: list[Any] = []  # any from which the garbage collector can list its contents
         self._gained: dict[Any, str] | None = {}
 
     @property
@@ -128,21 +143,25 @@ def _are_the_same(now: list[Any], before: list[Any]) -> bool:
 
 
 class Glimpse:
-    """All that some containers hold, as one list that takes little more than a call into C to make."""
+    """All that some watches see, as one list that mostly takes little more than a call into C to make."""
 
-    def __init__(self, containers: Sequence[Any]) -> None:
+    def __init__(self, watches: Sequence[Watch]) -> None:
+        containers = {id(each): each for watch in watches for each in watch.containers}.values()
         # The garbage collector does not show where one container ends, nor keys that are text.
-        self._parted = tuple(each for container in containers for each in (container, _END))[:-1]
+        self._parted = tuple(each for container in containers for each in (container, _END))
         self._keys = [dict.keys(each) for each in containers if isinstance(each, dict)]
-        self.last: list[Any] = []
+        self._sealed = [watch.read for watch in watches if not watch.containers]
+        self._last: list[Any] = []
         self.differs()
 
     def differs(self) -> bool:
         """Whether anything has changed since the last call."""
-        before, now = self.last, gc.get_referents(*self._parted)
+        before, now = self._last, gc.get_referents(*self._parted)
         for keys in self._keys:
             now += keys
-        self.last = now
+        for read in self._sealed:
+            now += *read(), _END
+        self._last = now
         return not (len(now) == len(before) and all(map(is_, now, before))) and not _are_the_same(now, before)
 
 
@@ -157,10 +176,9 @@ class Outside:
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
         self.aliases: set[str] = set()  # the names under which a function of another name is kept
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
-        self._containers: list[Any] = []  # the watched objects whose contents the garbage collector can list
-        self._sealed: list[Watch] = []  # and the others
+        self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
         self._unwatched: set[int] = set()  # the ids of streams, connections and the like
-        self._code_names: set[int] = set()  # the ids of the namespaces of modules, classes and functions
+        self._librarys: set[int] = set()  # and of all objects of other libraries
         waiting = deque(("self", root) for root in roots)
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
@@ -171,6 +189,7 @@ class Outside:
                     self.objects[id(value)] = value
                     parts = list(self._parts(name, value))
                     self.held[id(value)] = [part for _, part in parts]
+                    self._keys[id(value)] = [None if key == name else key for key, _ in parts]
                     waiting += parts
             used = ((name, home[name]) for home in self.homes.values() for name in self._used() & home.keys())
             new = (each for each in used if type(each[1]) not in ATOMS and id(each[1]) not in self.objects)
@@ -179,33 +198,35 @@ class Outside:
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
-        self._all, self._in_the_sealed = Glimpse(self._containers), self._read_the_sealed()
-        self._note_the_small()
+        self._all = Glimpse(self.watches)
 
-    def _note_the_small(self) -> None:
-        data = (each for each in self._containers if id(each) not in self._code_names)
-        sized = sorted(((len(gc.get_referents(each)), each) for each in data), key=itemgetter(0))
-        totals = accumulate(size + 1 for size, _ in sized)
-        self._small = Glimpse([each for (_, each), total in zip(sized, totals, strict=True) if total <= _FEW_ITEMS])
+    def at_risk(self, writes: Writes) -> list[Watch]:
+        """The watches on what the game's code may write to."""
+        depths: dict[int, float] = {}
+        named: list[tuple[Any, Any]] = [pair for home in self.homes.values() for pair in home.items()]
+        named += [pair for key, parts in self.held.items() for pair in zip(self._keys[key], parts, strict=True)]
+        waiting = [(id(part), writes.depth(name)) for name, part in named if name and id(part) in self.held]
+        waiting.append((next(iter(self.objects)), 0))
+        while waiting:
+            key, depth = waiting.pop()
+            if key in self.held and depth < depths.get(key, inf):
+                depths[key] = depth
+                parts = zip(self._keys[key], self.held[key], strict=True)
+                waiting += ((id(part), max(depth - 1, 0)) for name, part in parts if not name)
 
-    def has_small_change(self) -> bool:
-        """Whether a small list, dictionary or instance has changed since the last call. This is quick to tell."""
-        if not self._small.differs():
-            return False
-        if len(self._small.last) > 3 * _FEW_ITEMS:  # a cache has grown
-            self._note_the_small()
-        return True
+        def is_at_risk(watch: Watch) -> bool:
+            depth = depths.get(id(watch.watched), inf)
+            if not watch.containers:  # an array's row is a part of it. Luck never goes back
+                return depth < inf and not is_a_generator_of_luck(watch.owner)
+            if id(watch.watched) in self._librarys or isinstance(watch.owner, dict | list | set | deque):
+                return depth == 0
+            return writes.may_assign(watch.first[::2] if type(watch.owner) is tuple else [watch.name])
 
-    def _read_the_sealed(self) -> list[Any]:
-        return [each for watch in self._sealed for each in (*watch.read(), _END)]
-
-    def _may_have_changed(self) -> bool:
-        before, self._in_the_sealed = self._in_the_sealed, self._read_the_sealed()
-        return self._all.differs() or not _are_the_same(self._in_the_sealed, before)
+        return list(filter(is_at_risk, self.watches))
 
     def changes(self) -> list[Watch]:
         """Those that differ from what they were at first, if anything has changed since the last look."""
-        found = list(filter(Watch.has_changed, self.watches)) if self._may_have_changed() else []
+        found = list(filter(Watch.has_changed, self.watches)) if self._all.differs() else []
         self._is_changed |= bool(found)
         return found
 
@@ -213,21 +234,8 @@ class Outside:
         if self.changes() or self._is_changed:
             for watch in self.watches:
                 watch.restore()
-            self._may_have_changed()
+            self._all.differs()
         self._is_changed = False
-
-    def may_be_assigned(self, nodes: Iterable[Any]) -> bool:
-        """Whether some code assigns to a global, or to a part of one or of the game, by name."""
-        roots, of_the_game = set[str](), next(iter(self.objects.values()))
-        for node in nodes:
-            if isinstance(node, ast.Global):
-                return True
-            if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-                root, _, field = re.split(r"[\[(]", ast.unparse(node))[0].partition(".")
-                if root in ("cls", "type") or (root == "self" and hasattr(of_the_game, field.partition(".")[0])):
-                    return True
-                roots.add(root)
-        return any(not roots.isdisjoint(home) for home in self.homes.values())
 
     def unwatched(self) -> set[str]:
         """The globals, and as `.name` the fields, that hold another library's object, whose insides no watch sees."""
@@ -240,7 +248,8 @@ class Outside:
         }
 
     def _used(self) -> set[str]:
-        return self.names.difference(self._ignored)
+        unnamed = self.homes.values() if not self.names.isdisjoint(_ANY_GLOBAL) else ()
+        return self.names.union(*(filter(self._matters, home) for home in unnamed)).difference(self._ignored)
 
     def _parts(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """What an object holds, each with a name to tell the user. It is watched if it can change."""
@@ -248,6 +257,8 @@ class Outside:
         if issubclass(kind, ModuleType):
             if is_a_games(value):
                 self.homes[id(vars(value))] = vars(value)
+            elif value is os:
+                yield "environ", os.environ
         elif kind is FunctionType:
             yield from self._parts_of_a_function(name, value)
         elif is_a_generator_of_luck(value):
@@ -265,6 +276,7 @@ class Outside:
 
     def _parts_of_a_librarys_object(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """One that says for itself how it is pickled leaves its caches out of that. It cannot be put back."""
+        self._librarys.add(id(value))
         if hasattr(value, "fileno"):  # a stream, to which a log may be written
             self._unwatched.add(id(value))
         elif is_all_in_view(type(value)):
@@ -284,7 +296,7 @@ class Outside:
             yield from zip(
                 code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False
             )
-            yield name, function.__kwdefaults__
+            yield from (function.__kwdefaults__ or {}).items()
         elif not hasattr(function, "__wrapped__"):
             return
         yield from zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -304,7 +316,7 @@ class Outside:
             if (field := slot.__name__) not in self._ignored:
                 read = partial(lambda field: [getattr(value, field, UNBOUND)], field)
                 self.watches.append(Watch(field, value, read, partial(lambda s, new: s.__set__(value, new[0]), slot)))
-                self._containers.append(value)
+                self.watches[-1].containers = [value]
                 yield field, read()[0]
 
     def _watch_items(self, name: str, value: Any) -> list[Any]:
@@ -312,6 +324,8 @@ class Outside:
         watch: tuple[Callable[[], list[Any]], Any]
         if issubclass(kind, tuple | frozenset):
             return list(value)
+        if kind in _WINDOWS:
+            return gc.get_referents(value)
         if issubclass(kind, dict):
             items = (OrderedDict if issubclass(kind, OrderedDict) else dict).items
             watch = lambda: [each for pair in items(value) for each in pair], partial(_refill, value)
@@ -335,11 +349,7 @@ class Outside:
             return []
         self.watches.append(Watch(name, value, *watch))
         if issubclass(kind, dict | list | set | deque | CellType):
-            self._containers.append(value)
-            if name in ("__annotations__", "__dataclass_fields__"):
-                self._code_names.add(id(value))
-        else:
-            self._sealed.append(self.watches[-1])
+            self.watches[-1].containers = [value]
         return self.watches[-1].first
 
     def _watch_names(
@@ -359,10 +369,8 @@ class Outside:
                 if names.get(key, UNBOUND) is not value:
                     put(key, value)
 
-        self._containers += (own := [names] if type(names) is dict else gc.get_referents(names))
-        if only is not None or isinstance(owner, type | FunctionType):
-            self._code_names.update(map(id, own))
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
+        self.watches[-1].containers = [names] if isinstance(names, dict) else gc.get_referents(names)
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
@@ -372,27 +380,39 @@ class Outside:
     def _watch_whole(self, name: str, value: Any, as_bytes: Callable[[Any], bytes]) -> None:
         try:
             self.watches.append(Watch(name, value, lambda: [as_bytes(value)], None))
-            self._sealed.append(self.watches[-1])
         except Exception:
             self._unwatched.add(id(value))
+
+    def ways_to(self, wanted: set[int]) -> set[str]:
+        """The globals, and as `.name` the game's own fields, whose values hold any of the objects with these ids."""
+        game = next(iter(self.objects))
+        named = [(f".{key}", part) for key, part in zip(self._keys[game], self.held[game], strict=True) if key]
+        named += [(name, home[name]) for home in self.homes.values() for name in self._used() & home.keys()]
+        return {name for name, value in named if not wanted.isdisjoint(_below([value], self.held))}
 
     def holders(self, values: Iterable[Any], wanted: Any) -> set[int]:
         """The ids of the objects on the ways from some values to an object that they held at first, however deep."""
         reached, found = Outside(values).held | self.held, {id(wanted)}
         while more := {key for key, parts in reached.items() if not found.isdisjoint(map(id, parts))} - found:
             found |= more
-        waiting, below = list(values), set[int]()
-        while waiting:
-            if id(value := waiting.pop()) not in below and not isinstance(value, type | FunctionType | ModuleType):
-                below.add(id(value))
-                waiting += reached.get(id(value), ())
+        below = _below(values, reached)
         return found & below if id(wanted) in below else set()
 
 
+def _below(values: Iterable[Any], held: dict[int, list[Any]]) -> set[int]:
+    """The ids of some values and of all the data that they hold."""
+    waiting, found = list(values), set[int]()
+    while waiting:
+        if id(value := waiting.pop()) not in found and not isinstance(value, type | FunctionType | ModuleType):
+            found.add(id(value))
+            waiting += held.get(id(value), ())
+    return found
+
+
 def _may_hold_a_state(kind: Any) -> bool:
-    """What is hashed by its contents does not, and nor does a logger or an object of ours."""
-    is_ours = str(kind.__module__).startswith("markov.")
-    return kind.__hash__ in (None, object.__hash__) and not (is_ours or issubclass(kind, Logger))
+    """What is hashed by its contents does not, and nor does a descriptor, a logger or an object of ours."""
+    is_idle = hasattr(kind, "__get__") or issubclass(kind, Logger) or str(kind.__module__).startswith("markov.")
+    return (kind.__hash__ is None or kind.__eq__ is object.__eq__) and not is_idle
 
 
 def _refill(container: Any, flat: list[Any]) -> None:

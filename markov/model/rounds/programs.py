@@ -9,7 +9,6 @@ from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, unwrap
 from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
-from ..steps import End
 from .blocks import Block, Exit, compiled_block, find_live_variables, split_off_arms, split_where_ways_may_meet
 from .counters import WithCounters, WithLogs
 from .lowering import Lowering
@@ -31,7 +30,6 @@ from .source import (
     trees_of,
 )
 from .values import UNBOUND, contents
-from .vocabulary import SELF_CONTAINED
 
 _INTROSPECTION = frozenset({"locals", "vars", "dir", "eval", "exec", "_getframe", "currentframe"})
 
@@ -187,7 +185,6 @@ class Program:
         code = compiled_block(block, self.code, self.cells, self._unbound, self._globals)
         self._programs.noted(code, self.tree)
         cells, home = len(code.co_freevars), self._home
-        block.is_closed = all(home[name] is End if name in home else name in SELF_CONTAINED for name in names_in(code))
         inputs = [*code.co_freevars, *code.co_varnames[: code.co_argcount]]
         if not cells:
             return inputs, FunctionType(code, home)

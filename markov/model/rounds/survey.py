@@ -1,19 +1,22 @@
 """A first look at a game: all that its round can reach, and what the names in its code mean."""
 
 import ast
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum
 from functools import cached_property, partial
-from itertools import count
+from itertools import chain, count
 from operator import length_hint
+from types import FunctionType
 from typing import Any
 
 from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
 from .luck import refusing_luck
-from .outside import Outside
-from .source import last_name, tree_of
+from .outside import Outside, is_a_games, names_in
+from .source import bindings, last_name, parameters, reads, tree_of
 from .vocabulary import Vocabulary
 
 
@@ -22,11 +25,9 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     if (code := getattr(game.round, "__code__", None)) and not str(game.round.__module__).startswith("markov."):
         take_for_users(code.co_filename)
     outside = Outside(roots)
-    if is_users and _has_forced_lazy_values(outside):
-        outside = Outside(roots)
-    vocabulary = Vocabulary(
-        {"round", getattr(game, "simulators_name", "")}, outside.functions, outside.homes.values(), outside.aliases
-    )
+    vocabulary = _vocabulary(game, outside)
+    if is_users and _has_forced_lazy_values(outside, vocabulary):
+        vocabulary = _vocabulary(game, outside := Outside(roots))
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
     logs = outside.names & vocabulary.only_written
@@ -35,6 +36,53 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     return (Outside(roots, logs) if logs else outside), vocabulary
+
+
+def _vocabulary(game: Any, outside: Outside) -> Vocabulary:
+    roots = {"round", getattr(game, "simulators_name", "")}
+    return Vocabulary(roots, outside.functions, outside.homes.values(), outside.aliases)
+
+
+def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary) -> None:
+    """A state is copied, so what the game has put in its start must not be read by these other names as it changes."""
+    methods = [each for cls in type(game).__mro__ for each in vars(cls).values() if isinstance(each, FunctionType)]
+    first, used = vocabulary.named("round"), set[str]()
+    for tree in first + vocabulary.called_from(first):
+        used |= reads(tree).difference(parameters(tree), bindings(tree.body))
+        fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+        if tree in map(tree_of, methods):
+            used.update(f".{node.attr}" for node in fields if last_name(node.value) == "self")
+    for method in methods:
+        if not tree_of(method) and method.__name__ in {"round", *vocabulary.unread} - {"__init__"}:
+            used.update(dot + name for name in names_in(method.__code__) for dot in ("", "."))
+    for name in sorted(used & names):
+        raise InputError(
+            f"The round changes its state and also uses `{name.lstrip('.')}`, which is the same object at the start. "
+            "Have `start` return a copy, and read all that changes from the state."
+        )
+
+
+def require_no_cached_objects(outside: Outside, vocabulary: Vocabulary) -> None:
+    """A cache keeps the objects that it gives. No watch sees them, and a copy of one is not the same."""
+    for cached in _cached_functions(outside):
+        held = gc.get_referents(cached)
+        tables = [each for each in held if type(each) is dict and each is not vars(cached)]
+        keys = {id(each) for each in (*tables, *chain(*tables))}
+        results = [each for each in chain(held, *map(dict.values, tables)) if id(each) not in keys]
+        for each in Outside(each for each in results if id(each) not in outside.objects).objects.values():
+            kind: Any = type(each)
+            if id(each) in outside.objects or isinstance(each, Enum) or not is_a_games(kind):
+                continue
+            fields = getattr(each, "__dict__", getattr(each, "__slots__", ()))
+            if kind.__eq__ is object.__eq__ or vocabulary.asks_which_object or vocabulary.changed.intersection(fields):
+                raise InputError(
+                    f"`{cached.__name__}` has a cache, which keeps objects that cannot be followed. Make them once "
+                    "as the file loads, and keep them in a dictionary; or remove the cache."
+                )
+
+
+def _cached_functions(outside: Outside) -> list[Any]:
+    return [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
 
 
 def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
@@ -50,8 +98,8 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
             f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "
             "Keep what it holds in a list, a dictionary or a class of your own."
         )
-    for value in outside.objects.values():
-        if type(value).__name__ == "_lru_cache_wrapper" and vocabulary.has_unsteady_results(value.__name__):
+    for value in _cached_functions(outside):
+        if vocabulary.has_unsteady_results(value.__name__):
             raise InputError(
                 f"`{value.__name__}` has a cache, but it uses luck or reads something that changes, so its results "
                 "would depend on earlier games. Remove the cache, or pass it all that it depends on."
@@ -62,14 +110,16 @@ def _assigned(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
-def _has_forced_lazy_values(outside: Outside) -> bool:
+def _has_forced_lazy_values(outside: Outside, vocabulary: Vocabulary) -> bool:
     """Cached properties, and imports inside functions of the modules beside them, would pass for changes later."""
     has_done = False
     for value in outside.objects.values():
         lazy = (
             name for cls in type(value).__mro__ for name, each in vars(cls).items() if type(each) is cached_property
         )
-        for name in filter(outside.names.__contains__, lazy):
+        for name in outside.names.intersection(lazy) - vocabulary.changed:
+            if vocabulary.has_unsteady_results(name):  # when it is first read then matters
+                continue
             home = getattr(getattr(type(value), name).func, "__globals__", {})
             with suppress(Exception):  # the round will meet it in its turn, as it does if it uses luck
                 refusing_luck(partial(getattr, value, name), home)

@@ -12,7 +12,8 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, islice
+from operator import length_hint
 from random import Random
 from types import (
     BuiltinFunctionType,
@@ -38,7 +39,11 @@ SHARED = Snapshot(None)  # the value of a variable that is frozen together with 
 
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
 _VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
+_ITERATORS: dict[type, Any] = {
+    type(way(getattr({}, view)())): (way, view) for view in ("values", "items") for way in (iter, reversed)
+}
 _WHOLE = slice(None)
+_LABELS = "__name__", "__qualname__", "__doc__"
 _FILLED, _MADE = (object, list, dict, set), (tuple, frozenset, int, str, float)
 _PYTHONS_OWN, _FIXED = 1 << 9, 1 << 8  # the flags of a class that is made at run time, and of one that C defines
 
@@ -89,6 +94,7 @@ class Values:
         self.outside: dict[int, Snapshot] = {}  # by id, the objects that are the same for every way
         self._flat: dict[Hashable, Snapshot] = {}
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
+        self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
         self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
 
     def keep_outside(self, value: object) -> None:
@@ -143,7 +149,7 @@ class Values:
                 found[place] = known
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
                 found[place], held[place] = self._copied(Recipe((_Building.list_, *value))), (id(value),)
-            elif known := self._flat.get(key := _flat_key(kind)(value)):
+            elif known := self._flat.get(key := not self.sees_namespaces and _flat_key(kind)(value)):
                 found[place] = known
                 if type(known) is Copied:
                     held[place] = (id(value),)
@@ -212,7 +218,7 @@ def _copier(part: Any) -> Callable[[], Any] | None:
     build, *parts = part
     if build is _Building.instance:
         cls, _, names, held, parts = parts
-        if held or _layout(cls.value) != (object, ()):
+        if held or names is None or _layout(cls.value) != (object, ()):
             return None
     elif build not in (_Building.list_, _Building.dict_, _Building.tuple_, _Building.unordered):
         return None
@@ -358,7 +364,7 @@ class _Walk:
 
     def _other(self, value: Any, kind: Any) -> Any:
         values = self._values
-        if _is_a_record(kind):  # as `_instance` would, in half its time
+        if _is_a_record(kind) and not values.sees_namespaces:  # as `_instance` would, in half its time
             self._meet(value)
             own = object.__getattribute__(value, "__dict__")
             return Recipe((_Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
@@ -398,12 +404,14 @@ class _Walk:
         self._values.when_captured(code)
         home = self._values._constant((id, id(value.__globals__)), value.__globals__)
         parts = self.parts((code, value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)))
+        parts += self.parts(getattr(value, name) for name in _LABELS)
         return Recipe((_Building.function, home, *parts))
 
     def _instance(self, value: Any, kind: type, base: Any, slots: tuple[Any, ...]) -> Any:
         """It is read past its class's own methods, which may leave something out."""
         cls, own = self.part(kind), object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
-        is_fixed = kind is End or (base in _MADE and not kind.__dictoffset__)
+        is_fixed = kind is End or (base in _MADE and not (kind.__dictoffset__ or self._values.tells_tuples_apart))
+        is_apart = self._values.sees_namespaces and kind.__dictoffset__ and not is_fixed
         if not is_fixed:
             self._meet(value)
         if base is dict:
@@ -414,10 +422,10 @@ class _Walk:
             held = () if base is object else self.parts(base.__iter__(value))
         if base in (set, frozenset) and any(type(part) is not int for part in held) and Recipe not in map(type, held):
             held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
-        fields = self.parts([*own.values(), *[_slot(slot, value) for slot in slots]] if slots else own.values())
+        fields = self.parts([*([own] if is_apart else own.values()), *[_slot(slot, value) for slot in slots]])
         if is_fixed and Recipe not in map(type, held + fields):
             return self._values._constant((kind, held, fields), value)
-        return Recipe((_Building.instance, cls, is_fixed, tuple(own), held, fields))
+        return Recipe((_Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
 
     def _reduced(self, value: Any, kind: type) -> Recipe:
         """As `pickle` would take it apart."""
@@ -425,14 +433,17 @@ class _Walk:
         if kind in _VIEWS:
             view = self._values._constant(kind, _VIEWS[kind])
             return Recipe((_Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
+        if kind in _ITERATORS and (source := [each for each in gc.get_referents(value) if isinstance(each, dict)]):
+            parts: Any = source[0], *_ITERATORS[kind], len(source[0]) - length_hint(value)
+            return Recipe((_Building.reduced, self._values._constant(_gone_through, _gone_through), self.part(parts)))
         if kind is MethodType:  # by its name it might be another, as after `super()`
-            parts: Any = self.part((value.__func__, value.__self__))
+            parts = self.part((value.__func__, value.__self__))
             return Recipe((_Building.reduced, self._values.of_class(kind), parts))
         try:
             if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
                 raise TypeError
-            if kind.__name__ == "ndarray" and type(value.base) is kind:
-                raise TypeError  # a view would be parted from its array
+            if kind.__name__ == "odict_iterator" or type(getattr(value, "base", 0)).__name__ == "ndarray":
+                raise TypeError  # it would be parted from what it shows
             if isinstance(reduced := value.__reduce_ex__(4), str):
                 raise TypeError  # it would be looked up by name
             parts = *reduced, None, None, None
@@ -450,6 +461,13 @@ class _Walk:
         return Recipe(
             (_Building.reduced, self._values._constant((id, id(maker)), maker), *self.parts((arguments, *rest)))
         )
+
+
+def _gone_through(source: Any, way: Callable[[Any], Any], view: str, passed: int) -> Any:
+    """An iterator over a dictionary, past so many items. By `pickle` it would no longer see a value change."""
+    found = way(getattr(dict, view)(source))
+    deque(islice(found, passed), maxlen=0)
+    return found
 
 
 def _adds_to_its_base(value: Any) -> bool:
@@ -470,7 +488,7 @@ def _leaves_out_fields(value: Any, state: Any) -> bool:
 def _is_a_global_function(value: Any) -> bool:
     if type(value) is BuiltinFunctionType:
         return isinstance(value.__self__, ModuleType | NoneType)
-    return type(value) is FunctionType and "<" not in value.__qualname__
+    return type(value) is FunctionType and "<" not in value.__qualname__ + value.__code__.co_qualname
 
 
 class _Building:
@@ -535,12 +553,15 @@ class _Building:
         return made
 
     def function(self, *parts: Any) -> FunctionType:
-        number, (home, code, closure, defaults, keywords, own) = self._later(), self._each(parts)
+        number, (home, code, closure, defaults, keywords, own, *labels) = self._later(), self._each(parts)
         made = self._made[number] = FunctionType(code, home, None, defaults, closure)
         made.__kwdefaults__, made.__dict__ = keywords, own
+        for name, label in zip(_LABELS, labels, strict=True):
+            setattr(made, name, label)
         return made
 
-    def instance(self, cls: Snapshot, is_fixed: bool, names: tuple[str, ...], held: Any, fields: Any) -> Any:
+    def instance(self, cls: Snapshot, is_fixed: bool, names: Any, held: Any, fields: Any) -> Any:
+        """With None for `names`, the first field is its whole `__dict__`."""
         base: Any
         base, slots = _layout(cls.value)
         number = -1 if is_fixed else self._later()
@@ -554,9 +575,11 @@ class _Building:
         if held and base in _FILLED:
             base.__init__(made, _paired(self._each(held)) if base is dict else self._each(held))
         values = self._each(fields)
-        if names:
+        if names is None:
+            object.__setattr__(made, "__dict__", values[0])
+        elif names:
             object.__getattribute__(made, "__dict__").update(zip(names, values, strict=False))
-        for slot, value in zip(slots, values[len(names) :], strict=True) if slots else ():
+        for slot, value in zip(slots, values[-len(slots) :], strict=True) if slots else ():
             if value is not UNBOUND:
                 slot.__set__(made, value)
         return made

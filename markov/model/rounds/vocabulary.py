@@ -13,9 +13,10 @@ from types import FunctionType
 from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
-from .memos import is_a_memo
+from .memos import is_a_memo, users_of
 from .outside import names_in
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads, tree_of
+from .writes import Writes, spelt_names, uses_any_name
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
@@ -28,11 +29,11 @@ _PURE = frozenset(
     "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
     "title startswith endswith capitalize split strip ljust rjust center".split()
 )
-SELF_CONTAINED = _PURE | ROLLS  # the built-in functions and methods that reach only what they are given
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
 _OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
 _IN_PLACE = _OF_CONTAINERS - _PURE - {"copy", "union", "intersection", "difference", "issubset", "isdisjoint"}
+_OF_READERS = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
 _CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
@@ -60,9 +61,13 @@ class Vocabulary:
                 self._define(tree, function.__qualname__)
             elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
                 unread |= names_in(function.__code__)
+                unread.update(
+                    function.__code__.co_freevars, function.__code__.co_varnames[: function.__code__.co_argcount]
+                )
+        self.unread = unread  # the names in the functions that have no source
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
         self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, DEFINITIONS)]
-        self.is_a_memo = cache(partial(is_a_memo, self.trees))  # it is asked after each change outside the state
+        self.is_a_memo = cache(self._is_a_memo)  # it is asked after each change outside the state
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
             if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
@@ -77,6 +82,7 @@ class Vocabulary:
         self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
         self._variables -= _PURE
         self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
+        self._reads_a_stream = not _OF_READERS.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
         self._reading_may_add = "defaultdict" in map(last_name, self.nodes) or any(
@@ -105,7 +111,8 @@ class Vocabulary:
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
-        self.only_written = self.written_only(self.nodes) - unread
+        self.only_written = set() if uses_any_name(self.nodes, unread) else self.written_only(self.nodes) - unread
+        self.writes = Writes(self.nodes, unread, self._defined)
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
@@ -163,8 +170,12 @@ class Vocabulary:
 
     def may_rebind(self, node: ast.AST) -> bool:
         """Whether it may give a variable or a field to another object."""
-        acts = isinstance(node, ast.Call) and self.is_defined(node) and not self._is_an_inert_call(node)
+        acts = isinstance(node, ast.Call) and not (self.is_a_request(node) or self._is_an_inert_call(node))
         return acts or isinstance(node, ast.NamedExpr) or self.is_a_helper(node)
+
+    def is_a_field(self, name: str) -> bool:
+        """Whether what is called by this name may be a function that is kept in a field, and so no method."""
+        return name in self._aliases
 
     def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
         calls = (each for each in own_nodes([node], DEFINITIONS) if isinstance(each, ast.Call))
@@ -213,6 +224,8 @@ class Vocabulary:
         is_a_method = isinstance(call.func, ast.Attribute)
         if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
             return False
+        if self._reads_a_stream and _streams_of(call):
+            return False
         if name == "get" and not call.args:  # as of a queue
             return False
         if not is_a_method and name in self._variables:  # it need not be the function of that name
@@ -252,12 +265,21 @@ class Vocabulary:
         """Whether a cached function uses luck, or reads a global or a field of its own object that is changed."""
         if "cache_clear" in map(last_name, self.nodes):
             return False
+        return name in self._lucky or not all(map(self.is_a_memo, self._changing(self.named(name))))
+
+    def _changing(self, functions: list[Any]) -> set[str]:
+        """What these functions read that is changed: globals, and fields of their own object."""
         read = set[str]()
-        for tree in self.named(name) + self.called_from(self.named(name)):
+        for tree in functions + self.called_from(functions):
             read |= reads(tree).difference(parameters(tree), bindings(tree.body))
-        for node in (node for tree in self.named(name) for node in ast.walk(tree)):
-            read |= {node.attr} if isinstance(node, ast.Attribute) and last_name(node.value) == "self" else set()
-        return name in self._lucky or not all(map(self.is_a_memo, read & self.changed - self.only_written))
+            fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+            read.update(node.attr for node in fields if tree in functions and last_name(node.value) == "self")
+        return read & self.changed - self.only_written
+
+    def _is_a_memo(self, name: str) -> bool:
+        """Whether a dictionary only saves working out a value that cannot change."""
+        shaped = partial(is_a_memo, self.trees, self.has_luck)
+        return shaped(name) and all(map(shaped, self._changing(users_of(self.trees, name))))
 
     def changed_and_read(self) -> set[str]:
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
@@ -272,6 +294,7 @@ class Vocabulary:
                     changed.update(_as_written(each) for each in owners if getattr(each, "id", None) not in own)
                 elif isinstance(node, ast.Attribute) and node.attr in _IN_PLACE:
                     changed.add(_as_written(node.value))
+                changed.update(_as_written(each) for each in _streams_of(node) if getattr(each, "id", None) not in own)
                 read.add(_as_written(node))
         return changed & read
 
@@ -283,8 +306,7 @@ class Vocabulary:
         for node in (node for node in nodes if node not in unread and node not in logs):
             if isinstance(node, ast.Name | ast.Attribute):
                 (written if isinstance(node.ctx, ast.Store) else read).add(last_name(node))
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # as for getattr
-                read.add(node.value)
+            read.update(spelt_names(node))
         return written - read
 
 
@@ -293,6 +315,11 @@ def _is_a_die(value: object) -> bool:
     if type(value) is FunctionType and value.__name__ == "<lambda>":
         return not names_in(value.__code__).isdisjoint(AS_DICE)
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _streams_of(call: ast.AST) -> list[ast.expr]:
+    """Where a call such as `print` is told to write."""
+    return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream")]
 
 
 def _as_written(node: ast.AST) -> str:
@@ -355,6 +382,8 @@ def _asks_for_a_type(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name("hasattr"), [_, ast.Constant(str(name))]):
             return name.startswith("__")
+        case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):
+            return type(value) is int
     return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat")
 
 

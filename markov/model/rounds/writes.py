@@ -1,0 +1,89 @@
+"""Tells from a game's code which of the objects outside its state it may write to.
+
+One run may undo what the last has changed, so those are looked at after every run. Whatever is in doubt is among them.
+"""
+
+import ast
+from collections.abc import Collection, Iterable
+from math import inf
+from typing import Any
+
+from .source import last_name
+
+# Each can reach a variable or a field that it does not name.
+_BY_ANY_NAME = frozenset(
+    "globals eval exec vars setattr delattr attrgetter methodcaller __dict__ __setattr__ __getattribute__".split()  # noqa: SIM905
+)
+# Each reads the collection that it is given, and hands on no more than its items.
+_READERS = frozenset(
+    "len sorted list tuple set enumerate zip any all roll total pool tally draw choice choices sample choose".split()  # noqa: SIM905
+)
+
+
+def uses_any_name(nodes: Iterable[Any], unread: Collection[str]) -> bool:
+    """`unread` are the names in the functions that have no source."""
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("getattr" | "hasattr"), [_, name, *_]) if not isinstance(name, ast.Constant):
+                return True
+            case ast.MatchClass(_, [_, *_]):
+                return True
+        if last_name(node) in _BY_ANY_NAME:
+            return True
+    return "getattr" in unread or not _BY_ANY_NAME.isdisjoint(unread)
+
+
+def spelt_names(node: ast.AST) -> list[str]:
+    """The variables and fields that a node names otherwise than as an expression."""
+    match node:
+        case ast.Constant(str(name)) | ast.alias(name):
+            return [name]
+    return list(getattr(node, "kwd_attrs", ()))
+
+
+class Writes:
+    """`defined` are the names of the game's own functions."""
+
+    def __init__(self, nodes: list[Any], unread: set[str], defined: Collection[str]) -> None:
+        self._parents = {each: node for node in nodes for each in ast.iter_child_nodes(node)}
+        self._readers, self._assigned = _READERS.difference(defined), set(unread)
+        self._is_anything, self._depths = uses_any_name(nodes, unread), dict.fromkeys(unread, 0.0)
+        self._takes_away = False  # if not, a name that is new stays to be seen later
+        for node in nodes:
+            self._depths |= dict.fromkeys(spelt_names(node), 0)
+            if isinstance(node, ast.Global | ast.Nonlocal):
+                self._assigned.update(node.names)
+            if name := last_name(node):
+                self._note(name, node)
+
+    def _note(self, name: str, node: Any) -> None:
+        if isinstance(node.ctx, ast.Load) or isinstance(self._parents.get(node), ast.AugAssign):
+            self._depths[name] = min(self._depths.get(name, inf), self._depth_of(node))
+        if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            self._assigned.add(name)
+        is_a_reset = name == "__init__" and not isinstance(getattr(node, "value", None), ast.Call)
+        self._takes_away |= is_a_reset or isinstance(node.ctx, ast.Del)
+
+    def may_assign(self, names: Iterable[str]) -> bool:
+        """Whether a namespace with these names may be changed, and changed back."""
+        return self._is_anything or self._takes_away or not self._assigned.isdisjoint(names)
+
+    def depth(self, name: str) -> float:
+        """How many levels of collections are only read through a name. It is 2 for a mere `table[row][column]`."""
+        return 0 if self._is_anything else self._depths.get(name, inf)
+
+    def _depth_of(self, node: ast.AST) -> float:
+        match parent := self._parents.get(node):
+            case ast.Subscript(whole, index, ast.Load()) if whole is node and not isinstance(index, ast.Slice):
+                return 1 + self._depth_of(parent)
+            case ast.Attribute(_, "get") if isinstance(call := self._parents.get(parent), ast.Call):
+                return 1 + self._depth_of(call)
+            case ast.Attribute(_, "items" | "keys" | "values" | "count" | "index") | ast.Starred():
+                return 1
+            case ast.For() | ast.comprehension():
+                return 1
+            case ast.Call(function) if function is not node and last_name(function) in self._readers:
+                return 1
+            case ast.Compare():
+                return inf
+        return 0

@@ -1,0 +1,226 @@
+"""Effects that show only in a rare branch, where the guard's samples would miss them."""
+
+from textwrap import indent
+
+import pytest
+
+from markov import End, InputError, solve
+from markov.model.rounds import guard
+
+# 391 is 17 times 23, so this is true in 1 game of 1,250.
+OPENING, RARE = "luck = d(50) * d(50)", "(luck == 391)"
+# In each of these games, `bonus` ends up as `rare`. Its last line then wins 1 game in 2,500.
+CLOSING = "return d(2) == 2 and bonus == 1"
+BONUSES = {
+    "one of many global objects": (
+        "class Foe:\n  def __init__(self): self.hp, self.stun = 3, 0\n  def set(self, to): self.stun = to\n"
+        "foes = [Foe() for _ in range(200)]",
+        "boss = foes[-1]; boss.set(int(rare)); bonus = boss.stun",
+    ),
+    "a cell of a large board": ("board = [0] * 5000\ndef put(b, x): b[7] = x", "put(board, int(rare))", "board[7]"),
+    "a row of a table": ("table = {1: [[0]]}", "row = table.get(1)[0]; row[0] = int(rare)", "table[1][0][0]"),
+    "an item of a loop": ("rows = [[0]]", "for row in rows: row[0] = int(rare)", "rows[0][0]"),
+    "a list that is added to": ("held = [0]", "own = held; own += [int(rare)]; del own[0]", "held[0]"),
+    "an array": ("import numpy\nboard = numpy.zeros((2, 2), int)", "r = board[0]; r[0] = rare", "int(board[0][0])"),
+    "a class that is passed": ("class Hero: luck = 0\ndef put(c, x): c.luck = x", "put(Hero, int(rare))", "Hero.luck"),
+    "a class and setattr": ("class Hero: luck = 0", "setattr(Hero, 'lu' + 'ck', int(rare))", "Hero.luck"),
+    "a keyword's default": ("def at(x, *, kept=[0]): kept[:] = x or kept; return kept[0]", "at([int(rare)])", "at([])"),
+    "a lambda's list": ("cell = [0]\nput = lambda x: cell.__setitem__(0, x)", "put(int(rare))", "cell[0]"),
+    "the environment": (
+        "import os\nos.environ['LUCK'] = '0'",
+        "os.environ['LUCK'] = str(+rare)",
+        "int(os.getenv('LUCK'))",
+    ),
+    "a memo of what changes": (
+        "MEMO, level = {}, 0\ndef power(face):\n  if face not in MEMO: MEMO[face] = face + level\n  return MEMO[face]",
+        "global level; level = int(rare)",
+        "power(face := d(6)) - face",
+    ),
+    "a memo of a roll": (
+        "MEMO = {}",
+        "face = d(6)\nif face not in MEMO: MEMO[face] = face + rare",
+        "MEMO[face] - face",
+    ),
+    "a cached property that is cleared": (
+        "from functools import cached_property\n"
+        "class Hero:\n  level = 0\n  @cached_property\n  def power(self): return self.level\nhero = Hero()",
+        "hero.level = int(rare); power = hero.power; del hero.power",
+        "power",
+    ),
+    "an object behind a proxy": (
+        "from types import MappingProxyType\nclass Key: pass\nITEMS = MappingProxyType({1: Key()})",
+        "held = ITEMS[1]; d(2)",
+        "(rare and held == ITEMS[1])",
+    ),
+    "an object by a name that is made": (
+        "class Key: pass\nKEY = Key()",
+        "name = 'K' + 'EYS'[:2]; held = globals()[name]; d(2)",
+        "(rare and held == globals()[name])",
+    ),
+    "a field that a pattern reads": (
+        "class Hero: blessed = 0\nhero = Hero(); hero.blessed = 0",
+        "hero.blessed = int(rare); d(2)\nmatch hero:\n  case Hero(blessed=bonus): pass",
+    ),
+    "a field that a setter reads": (
+        "class Hero:\n  @property\n  def hp(self): return self._hp\n"
+        "  @hp.setter\n  def hp(self, hp): self._hp = hp * self.shield\n"
+        "hero = Hero(); hero.shield = hero._hp = 0",
+        "hero.shield = int(rare); d(2); hero.hp = 1",
+        "hero.hp",
+    ),
+    "a dictionary that is its own namespace": (
+        "class Stats(dict):\n  def __init__(self): self.__dict__ = self",
+        "hero = Stats(); d(2); hero['luck'] = int(rare); d(2)",
+        "hero.luck",
+    ),
+    "a namespace under its own name": (
+        "class Hero: pass",
+        "hero = Hero(); hero.luck = 0; own = vars(hero); d(2)\nif rare: own['luck'] = 1",
+        "hero.luck",
+    ),
+    "an iterator over values": (
+        "",
+        "hp = {1: 0, 2: 0}; rest = iter(hp.values()); next(rest); d(2); hp[2] += rare; d(2)",
+        "next(rest)",
+    ),
+    "an iterator back over items": (
+        "",
+        "hp = {1: 0, 2: 0}; rest = reversed(hp.items()); next(rest); d(2); hp[1] += rare; d(2)",
+        "next(rest)[1]",
+    ),
+    "a record of an array": (
+        "import numpy",
+        "units = numpy.zeros(1, [('hp', int)]); me = units[0]; d(2); me['hp'] += rare",
+        "int(units[0]['hp'])",
+    ),
+    "two equal named tuples": (
+        "from collections import namedtuple\nUnit = namedtuple('Unit', 'hp')",
+        "units = [Unit(3), Unit(3)]; me = units[0]; d(2)",
+        "(rare and sum(unit is not me for unit in units))",
+    ),
+    "a function's new name": ("", "f = lambda: 0; f.__name__ = 'fire'; d(2)", "(rare and f.__name__ == 'fire')"),
+    "a pattern on a log": (
+        "",
+        "log = []; log.append(luck); bonus = 0\nmatch log:\n  case [391]: bonus = 1",
+    ),
+    "a pattern on a hidden card": (
+        "def mix(cards): random.shuffle(cards)",
+        "deck = [(1, 1), (1, 2)]; mix(deck); bonus = 0\nmatch deck.pop(), luck:\n  case (1, _), 391: bonus = 1",
+    ),
+    "a print that is read": ("import io", "out = io.StringIO()\nif rare: print(1, file=out)", "bool(out.getvalue())"),
+    "a key between two items": (
+        "def hit(hp, name): hp[1] -= 2 * (d(2) > 0 and name == 2); return True",
+        "hp = {1: 5, 2: 4}",
+        "(rare and max((name for name in (1, 2) if hit(hp, name)), key=lambda name: hp[name]))",
+    ),
+    "a rule that its argument replaces": (
+        "class Table:\n  def __init__(self): self.rule = bool\n  def throw(self): self.rule = int; return d(2) + 1",
+        "table = Table()",
+        "(rare and table.rule(table.throw()))",
+    ),
+    "a list that a card swaps": (
+        "class Table: pass\ndef swap(t): t.mine, t.yours = t.yours, t.mine; return 0\nCARDS = {391: swap}",
+        "t = Table(); t.mine, t.yours = [], []; card = CARDS.get(luck, bool); t.mine.append(card(t) + d(2))",
+        "len(t.yours)",
+    ),
+    "a hidden card that cannot be called": (
+        "def mix(cards): random.shuffle(cards)",
+        "deck = [1, 2]; mix(deck)",
+        "(not callable(deck.pop()) and rare)",
+    ),
+    "a hidden function": (
+        "def mix(cards): random.shuffle(cards)",
+        "deck = [min, max]; mix(deck)",
+        "(callable(deck.pop()) and rare)",
+    ),
+    "a count that cannot be called": ("", "harm = 0; harm += d(2)", "(not callable(harm) and rare)"),
+    "a deck's other name": (
+        "",
+        "pile = [1, 2]; deck = pile; random.shuffle(deck); d(2); bonus = 0\nif rare: pile.append(9); bonus = 9 in deck",
+    ),
+    "no picks from nothing": ("", "", "(rare and not random.choices([], k=0))"),
+    "a pick from an empty range": (
+        "",
+        "try: bonus = random.choice(range(1 - rare))\nexcept IndexError: bonus = 1",
+    ),
+}
+
+
+AS_A_ROUND = """
+from markov import End
+class Game:
+    def start(self): return 0
+    def round(self, state, dice): return End("a" if play() else "b")
+"""
+
+
+@pytest.fixture(params=["play", "Game"])
+def ask(markov, tmp_path, monkeypatch, request):
+    def run(top, body, bonus="bonus"):
+        lines = f"{OPENING}\n{body}\n"
+        source = f"import random\ndef d(n): return random.randint(1, n)\n{top}\ndef play():\n"
+        source += indent(lines + CLOSING.replace("bonus", bonus), "    ")
+        (path := tmp_path / "sim.py").write_text(source.replace("rare", RARE) + AS_A_ROUND)
+        return markov("odds", f"{path}:{request.param}", "--format", "json")
+
+    monkeypatch.setenv("LUCK", "0")
+    monkeypatch.setattr(guard.Guard, "_play", lambda *_: None)  # which might come upon the branch
+    monkeypatch.setattr(guard, "_DULL_CALLS", -1)
+    return run
+
+
+@pytest.mark.parametrize("case", BONUSES)
+def test_a_rare_effect_is_followed(ask, case):
+    ran = ask(*BONUSES[case])
+    assert ran.status == 0, ran.err
+    assert ran.json["odds"]["a"]["exact"] == "1/2500"
+
+
+@pytest.mark.parametrize(
+    ("top", "body", "bonus", "words"),
+    [
+        (
+            "from functools import cache\nclass Hero: luck = 0\n@cache\ndef hero(): return Hero()",
+            "hero().luck = int(rare)",
+            "hero().luck",
+            "`hero` has a cache",
+        ),
+        (
+            "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef keys(n): return (Key(),)",
+            "held = keys(1)[0]; d(2)",
+            "(rare and held == keys(1)[0])",
+            "`keys` has a cache",
+        ),
+        (
+            "from contextvars import ContextVar\nLUCK = ContextVar('luck')",
+            "LUCK.set(int(rare))",
+            "LUCK.get()",
+            "changes and reads `LUCK`",
+        ),
+    ],
+)
+def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
+    ran = ask(top, body, bonus)
+    assert (ran.status, words in ran.err) == (2, True), ran.err
+
+
+def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):
+    top = "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef uses(key): return [1]"
+    assert ask(top, "", "(rare and uses(Key())[0])").json["odds"]["a"]["exact"] == "1/2500"
+
+
+class SharesItsStart:
+    def __init__(self):
+        self.board = [0]
+
+    def start(self):
+        return self.board
+
+    def round(self, board, dice):
+        board[0] = int(dice.roll(50) * dice.roll(50) == 391)
+        return End("a" if dice.roll(2) + self.board[0] == 3 else "b")
+
+
+def test_a_start_that_changes_cannot_also_be_read_from_the_game():
+    with pytest.raises(InputError, match="also uses `board`"):
+        _ = solve(SharesItsStart()).odds

@@ -388,3 +388,22 @@ class SetsAGlobal(Race):
 def test_matchups_share_their_rounds_only_where_the_sides_do_not_matter(game):
     for row in table(game, "1..3", "1..2"):
         assert row["win_a"] == solve(game(int(row["a"]), int(row["b"]))).odds["a"]
+
+
+def test_a_deep_recursion_leaves_room_for_the_callers_own_calls():
+    def sixes(dice, left):
+        if left and dice.roll(2) == 2 and dice.roll(3) == 3:
+            return 1 + sixes(dice, left - 1)
+        return 0
+
+    class Streak:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End("a" if sixes(dice, 45) == 45 else "b")
+
+    def below(calls):
+        return below(calls - 1) if calls else solve(Streak()).odds["a"]
+
+    assert below(200) == Fraction(1, 6**45)

@@ -20,6 +20,7 @@ from .machine import BLANK, Fork, Gain, Law, Node, Place
 from .scripts import TooManyWaysError
 
 _MOST_HEADS = 400  # of loops, in a region that is solved here
+_MOST_NESTED = 50  # regions that are solved one inside another, each with ten of Python's calls
 _MOST_PLACES = 500_000  # at one node in one round
 _MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for ever
 _MOST_HOPS = 10_000  # round a loop in which nothing is asked
@@ -201,7 +202,8 @@ class Region(Node):
         super().__init__(first.machine, (first.path, "region"), rank, first.live)
         self.first, self.call, self.line, self._region = first, first.call, first.line, region
         self.regions = first.regions[: first.regions.index(region)]
-        self._is_open, self._cost = False, 0  # the ways in its laws since it was last judged
+        self._is_open = len(self.regions) > _MOST_NESTED
+        self._cost = 0  # the ways in its laws since it was last judged
         self.asked = self._judged = 0  # laws: those that it lacked since then, and those that it had
         self.touch(touched)
 

@@ -268,7 +268,7 @@ class AnyGameSimulator(Simulator):
                 state, passed, points = player.go_on(state)
             except (Exception, SystemExit) as error:
                 self.model.blame(error, "step", player.shown(state))
-            is_over = isinstance(state, End)
+            is_over = issubclass(type(state), End)  # a stand-in for a list refuses `isinstance`
             for scored in (points, state.score) if is_over else (points,):
                 score = score if scored is None else (score or 0) + scored
             rounds += passed

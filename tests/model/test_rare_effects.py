@@ -1,10 +1,11 @@
 """Effects that show only in a rare branch, where the guard's samples would miss them."""
 
+from fractions import Fraction
 from textwrap import indent
 
 import pytest
 
-from markov import End, InputError, solve
+from markov import End, InputError, simulate, solve
 from markov.model.rounds import guard
 
 # 391 is 17 times 23, so this is true in 1 game of 1,250.
@@ -138,6 +139,86 @@ BONUSES = {
         "",
         "pile = [1, 2]; deck = pile; random.shuffle(deck); d(2); bonus = 0\nif rare: pile.append(9); bonus = 9 in deck",
     ),
+    "a private field": (
+        "class Hero:\n  def __init__(self): self.__luck = 0\n  def set(self, to): self.__luck = to\n"
+        "  def get(self): return self.__luck\nhero = Hero()",
+        "hero.set(int(rare))",
+        "hero.get()",
+    ),
+    "a field that only a library names": (
+        "from collections import UserDict\nstats = UserDict(luck=0)",
+        "stats['luck'] = int(rare)",
+        "stats['luck']",
+    ),
+    "a nested function's default": ("cell = [0]", "def put(x, c=cell): c[0] = x\nput(int(rare))", "cell[0]"),
+    "a method that is handed on": (
+        "rows = {1: [0]}",
+        "for row in map(rows.get, [1]): row[0] = int(rare)",
+        "rows[1][0]",
+    ),
+    "setattr under another name": (
+        "from functools import partial\nclass Hero: luck = 0\nput = partial(setattr, Hero, 'luck')",
+        "put(int(rare))",
+        "Hero.luck",
+    ),
+    "an object's class": (
+        "class Calm: luck = 0\nclass Angry: luck = 1\nhero = Calm()",
+        "hero.__class__ = Angry if rare else Calm",
+        "hero.luck",
+    ),
+    "a global between underscores": ("_luck_ = 0", "global _luck_; _luck_ = int(rare)", "_luck_"),
+    "a memo that objects share": (
+        "class Hero:\n  memo = {}\n  def __init__(self, skill): self.skill = skill\n  def power(self, face):\n"
+        "    if face not in self.memo: self.memo[face] = face + self.skill\n    return self.memo[face]\n"
+        "heroes = Hero(0), Hero(1)",
+        "face = d(6)",
+        "heroes[rare].power(face) - face",
+    ),
+    "a memo with two stores": (
+        "MEMO = {}\ndef power(face, crit):\n  if face not in MEMO:\n    if crit: MEMO[face] = face + 1\n"
+        "    else: MEMO[face] = face + 0\n  return MEMO[face]",
+        "face = d(6)",
+        "power(face, rare) - face",
+    ),
+    "a dictionary whose keys are its fields": (
+        "class Rules(dict): __getattr__ = dict.__getitem__\nrules = Rules(prize=1)",
+        "",
+        "(rare and rules.prize)",
+    ),
+    "a method that has a harmless function's name": (
+        "from collections import Counter\ndef subtract(x, y): return x - y",
+        "stock = Counter([1]); subtract(1, 1)\nif rare: stock.subtract([1])",
+        "1 - stock[1]",
+    ),
+    "a function in place of an empty method": (
+        "from types import SimpleNamespace\nclass Card:\n  def effect(self, hp): pass\ndef heal(hp): hp[0] = 1",
+        "hp = [0]; Card().effect(hp); card = SimpleNamespace(effect=heal)\nif rare: card.effect(hp)",
+        "hp[0]",
+    ),
+    "two hidden cards": (
+        "def mix(cards): random.shuffle(cards)",
+        "cards = [1, 2]; mix(cards); top = cards.pop()",
+        "(rare and top not in cards)",
+    ),
+    "an argument that a later one changes": (
+        "class Hero: pass\ndef arm(hero, crit): hero.low -= crit; return 1",
+        "hero = Hero(); hero.low = 1; face = random.randint(hero.low, arm(hero, rare))",
+        "(rare and face)",
+    ),
+    "a property that pops as it is printed": (
+        "import heapq\nclass Pile:\n  @property\n  def top(self): return heapq.heappop(self.cards)",
+        "pile = Pile(); pile.cards = [0, 1]\nif rare: print(pile.top)",
+        "pile.cards[0]",
+    ),
+    "an error that a stand-in would cause": (
+        "import heapq",
+        "rolls = [d(2) for _ in range(2)]\ntry: heapq.heapify(rolls); bonus = rare\nexcept Exception: bonus = 0",
+    ),
+    "a global deck that an object has kept": (
+        "class Table:\n  def __init__(self): self.deck = deck",
+        "global deck; deck = [1, 2]; table = Table(); random.shuffle(deck); deck.pop()",
+        "(rare and len(table.deck))",
+    ),
     "no picks from nothing": ("", "", "(rare and not random.choices([], k=0))"),
     "a pick from an empty range": (
         "",
@@ -192,6 +273,12 @@ def test_a_rare_effect_is_followed(ask, case):
             "`keys` has a cache",
         ),
         (
+            "from functools import cache\nclass Hero: pass\nhero = Hero()\n@cache\ndef luck_of(who): return who.luck",
+            "hero.luck = int(rare)",
+            "luck_of(hero)",
+            "`luck_of` has a cache",
+        ),
+        (
             "from contextvars import ContextVar\nLUCK = ContextVar('luck')",
             "LUCK.set(int(rare))",
             "LUCK.get()",
@@ -207,6 +294,59 @@ def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
 def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):
     top = "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef uses(key): return [1]"
     assert ask(top, "", "(rare and uses(Key())[0])").json["odds"]["a"]["exact"] == "1/2500"
+
+
+def test_a_sound_memo_is_no_part_of_the_state():
+    class Walk:
+        def __init__(self):
+            self.memo = {}
+
+        def start(self):
+            return 0
+
+        def round(self, at, dice):
+            x, y = dice.roll(6), dice.roll(6)
+            if (x, y) not in self.memo:
+                lead = x - y
+                self.memo[x, y] = (lead > 0) - (lead < 0)
+            at += self.memo[x, y]
+            return End("a" if at > 0 else "b") if abs(at) == 2 else at
+
+    # A fair walk takes 2 * 2 steps, and 5 rounds in 6 are a step.
+    assert solve(Walk()).mean == Fraction(24, 5)
+
+
+def test_a_roll_that_an_early_item_spares_takes_no_time():
+    class Saves:
+        def start(self):
+            return []
+
+        def round(self, hand, dice):
+            if not hand:
+                return [dice.roll(2) for _ in range(2)]
+            return End("a" if any(face == 2 or dice.roll(6) == 6 for face in hand) else "b")
+
+    assert solve(Saves()).mean == Fraction(3, 2)  # the second round rolls if the first face is a 1
+
+
+def test_a_choice_after_a_card_takes_time_if_some_move_would_roll():
+    class Gamble:
+        def start(self):
+            return []
+
+        def round(self, deck, dice):
+            if not deck:
+                deck = [1, 2, 6]
+                dice.shuffle(deck)
+                return deck
+            card = deck.pop()
+            if card > 1 and dice.choose("a", ["keep", "roll"]) == "roll":
+                card = dice.roll(6)
+            return End("a" if card >= 5 else "b")
+
+    assert solve(Gamble()).mean == Fraction(5, 3)  # the shuffle, and a second round unless the card is the 1
+    played = simulate(Gamble(), games=2000, seed=1).mean
+    assert played.low < 5 / 3 < played.high
 
 
 class SharesItsStart:

@@ -13,7 +13,7 @@ from types import NoneType
 from typing import Any, NoReturn
 
 from .luck import dice_method
-from .plan import Site
+from .plan import Plan, Site
 from .throws import draws, pools
 from .values import ATOMS, Unordered, sorted_parts
 
@@ -305,6 +305,12 @@ def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
         site.give_up()
 
 
+def caught(plan: Plan) -> None:
+    """Begins each of the game's handlers. A function in C may have turned a stand-in down without asking it."""
+    if isinstance(sys.exception(), TypeError | AttributeError) and plan.sites:
+        plan.restart_with(has_bags=False)
+
+
 def in_order(items: Any, **options: Any) -> Any:
     """Sort a list, which is then to have the name of the old one."""
     if as_bag(items) is None:
@@ -351,7 +357,7 @@ class Requests:
         if source.is_real:
             self._dice.shuffle(deck._cards)
         if type(cards) is list:
-            cards[:] = [Unknown(self._site)] * len(cards)
+            cards[:] = [Unknown(self._site) for _ in cards]  # `in` takes an object for equal to itself
         else:
             cards._items = Unknown(self._site)
         return deck

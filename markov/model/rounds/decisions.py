@@ -9,7 +9,7 @@ from typing import Any
 from ...limits import tick
 from ..inner import Points, Way, own
 from .follow import Rounds
-from .machine import ROLLED, SHOWN, Gain, Machine, Place
+from .machine import SHOWN, Gain, Machine, Place, as_rolled
 from .midround import Midround
 from .plan import Replan
 from .programs import Programs
@@ -35,7 +35,6 @@ def _ways(rounds: Rounds, state: Any, only_the_first: bool, more: list[str], mos
         Programs(rounds.plan, keeps_all=True), rounds.machine.carried + more, lambda first, *_: first, lambda: None
     )
     variables = rounds.variables_for(state, machine) | {SHOWN: ()}
-    variables[ROLLED] = int(rounds.is_timed_without_a_roll(state))
     waiting: list[tuple[Place, Points]] = [(machine.entering(rounds.game.round, variables).frozen(variables), None)]
     met, found = set(waiting), []
     while waiting:
@@ -45,6 +44,8 @@ def _ways(rounds: Rounds, state: Any, only_the_first: bool, more: list[str], mos
         onward = [(target, points) for target in here[0].onward(here)]
         if law and law.decision:
             found.append(_way(rounds, here, points))
+            if rounds.timed(found[-1].decision) == as_rolled(found[-1].decision):
+                onward = [(as_rolled(target), points) for target, _ in onward]
             onward = [] if only_the_first else onward
         waiting += (new := [each for each in onward if each not in met])[::-1]
         met.update(new)

@@ -19,7 +19,21 @@ from .counters import UnreadList
 from .dice import Dice
 from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
 from .luck import as_the_only_luck, other_luck
-from .machine import BEGAN, COUNTED, NO_STATES, ROLLED, STATE, UNTIMED, WORLD, Gain, Law, Machine, Place, not_a_state
+from .machine import (
+    BEGAN,
+    COUNTED,
+    NO_STATES,
+    ROLLED,
+    STATE,
+    UNTIMED,
+    WORLD,
+    Gain,
+    Law,
+    Machine,
+    Place,
+    as_rolled,
+    not_a_state,
+)
 from .midround import Carrying, Midround
 from .outermost import outermost_loops
 from .outside import Glimpse, is_a_generator_of_luck
@@ -301,8 +315,6 @@ class Rounds:
     def _from_the_top(self, state: Any, numbering: Numbering) -> End | NumberedStep:
         self.machine.latest_state, plan = state, self.plan
         here, law = settled(self.entry(state))
-        if plan.is_timed_at_the_end and self.is_timed_without_a_roll(state):
-            here = *here[: (at := here[0].index[ROLLED])], 1, *here[at + 1 :]
         if here[0] is self.machine.finish:
             target = self._state_at(here, state)
             return target.end if type(target) is Ended else _surely(numbering[target], 0)
@@ -311,12 +323,12 @@ class Rounds:
             return _surely(numbering[Midround(here)], rounds)
         return self._onward(here, law, state, rounds, numbering)
 
-    def is_timed_without_a_roll(self, state: Any) -> bool:
-        """Whether a round is timed at its end, and takes time even on a way that does not roll."""
-        if not self.plan.is_timed_at_the_end:
-            return False
-        here, law = settled(self.entry(state))
-        return (not law or bool(law.decision)) and self.takes_time(here, law)
+    def timed(self, decision: Place) -> Place:
+        """Where a round is timed at its end, it counts as having rolled once some move could roll."""
+        at = decision[0].index.get(ROLLED)
+        if at is None or decision[at] or not self.takes_time(decision, decision[0].law(decision)):
+            return decision
+        return as_rolled(decision)
 
     def takes_time(self, here: Place, law: Law | None) -> bool:
         """Whether a round can roll from here, whichever moves are played."""
@@ -363,7 +375,9 @@ class Rounds:
                 return _surely(numbering[self._state_at(here, began)], rounds, points)
         targets: list[int] = []
         known, decision, has_many_ways = numbering.get, law.decision, len(law.ways) > FEW_WAYS
-        if has_many_ways and not decision:
+        if decision and self.plan.is_timed_at_the_end:
+            here = self.timed(here)
+        elif has_many_ways and not decision:
             law = fused(here, law)
         for place in law.targets(here) if has_many_ways else skimmed(here, law):
             if (number := known(place)) is None:

@@ -20,7 +20,7 @@ from ..steps import End, Step, next_states
 from .dice import Uniform
 from .follow import Rounds
 from .loaded import LoadedSource
-from .machine import BEGAN, ROLLED, STATE, Law, Node, Place, Run
+from .machine import BEGAN, STATE, Law, Node, Place, Run, as_rolled
 from .midround import Midround
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
@@ -183,7 +183,6 @@ class Guard:
         for luck, result in plays:
             self.state, source, passed = state, _Repeated(luck), list[_Passed]()
             variables |= dict.fromkeys(set(rounds.machine.carried) - {"world"}, 0) | {BEGAN: state}
-            variables[ROLLED] = int(rounds.is_timed_without_a_roll(state))
             try:
                 for node in live_round(rounds, variables, source):
                     if len(self._met) < _FEW_WAYS or rounds.machine.must_look():
@@ -266,8 +265,8 @@ class Guard:
         """The state to which a round has led, which the chain must reach without leaving the round."""
         last, state, targets = self._rounds.state_after(passed[-1].here, first), first, self._onward(first)
         for here, *_ in passed:
-            if here in targets:
-                state, targets = here, self._onward(Midround(here))
+            for known in [each for each in (here, as_rolled(here)) if each in targets][:1]:
+                state, targets = known, self._onward(Midround(known))
         waiting, met = list(targets), set(targets)
         step = self._step_of(first)
         while waiting and not isinstance(step, End):

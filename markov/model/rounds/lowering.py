@@ -145,16 +145,19 @@ class Lowering:
     def _flatten_operands(self, node: Any, is_a_request: bool = False) -> None:
         """A request's block is run for each of its results, so its arguments are worked out before."""
         slots = _operands(node)
-        lucky = [bool(self._vocabulary.lucky_calls(holder[key])) for holder, key, _ in slots]
+        is_moved = [
+            bool(self._vocabulary.lucky_calls(each)) or (is_a_request and not self._vocabulary.is_inert(each))
+            for each in (holder[key] for holder, key, _ in slots)
+        ]
         for index, (holder, key, is_spread) in enumerate(slots):
             holder[key] = self._flat(holder[key])
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
-            if any(lucky[index + 1 :]) and is_a_method:
+            if any(is_moved[index + 1 :]) and is_a_method:
                 if any(self._vocabulary.may_rebind(each) for each in ast.walk(node) if each is not node):
                     is_a_field = self._vocabulary.is_a_field(holder[key].attr)
                     holder, key = (holder, key) if is_a_field else (vars(holder[key]), "value")
                     holder[key] = self._held(holder[key])
-            elif any(lucky[index + 1 :]):
+            elif any(is_moved[index + 1 :]):
                 holder[key] = self._held(expression(is_spread, node, X=holder[key]))
             elif is_a_request and key != "func" and not _is_simple(holder[key]):
                 holder[key] = self._kept(expression(is_spread, node, X=holder[key]))
@@ -212,7 +215,8 @@ class Lowering:
                     if renamed in plan.captured:  # Python gives each run of it a variable of its own
                         plan.restart_with(opaque=plan.opaque | {self._scope.function.__code__})
         self._read |= set[str]().union(*map(reads, ast.iter_child_nodes(node)))
-        if getattr(node, "commutes", False) and use in (bags.Bag, sum, any, all):
+        # Where it stops early, the order decides whether a round has rolled, and so takes time.
+        if getattr(node, "commutes", False) and (use in (bags.Bag, sum) or (use in (any, all) and plan.is_a_function)):
             first.iter = expression("EACH(X)", node, EACH=bags.passes, X=first.iter)
 
         value = expression("K, V", node, K=node.key, V=node.value) if use is dict else node.elt

@@ -16,7 +16,7 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import count
 from threading import RLock
-from types import FrameType
+from types import BuiltinMethodType, FrameType, MethodType
 from typing import Any, NoReturn
 
 from ...errors import InputError
@@ -125,7 +125,8 @@ def dice_method(function: Any) -> str | None:
     """The name of the method of `dice` that a function is or stands for."""
     if isinstance(function, StandIn):
         return function.name
-    return function.__name__ if isinstance(getattr(function, "__self__", None), Dice | random.Random) else None
+    is_bound = type(function) in (MethodType, BuiltinMethodType)
+    return function.__name__ if is_bound and isinstance(function.__self__, Dice | random.Random) else None
 
 
 def _replace(owner: Any, name: str) -> None:
@@ -153,8 +154,8 @@ def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterat
             setattr(sys, name, _Muted(getattr(sys, name)))
         for home in homes:
             for name, value in list(home.items()):
-                is_luck = isinstance(getattr(value, "__self__", None), random.Random)
-                if (is_luck and type(value).__module__ == "builtins") or value is _SLEEP:
+                is_bound = type(value) in (MethodType, BuiltinMethodType)
+                if (is_bound and isinstance(value.__self__, random.Random)) or value is _SLEEP:
                     home[name] = StandIn(value.__name__, value)
                     _undo.append(lambda home=home, name=name, value=value: home.update({name: value}))  # type: ignore[misc]
     token = _DICE.set(dice)

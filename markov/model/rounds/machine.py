@@ -54,6 +54,11 @@ def picker(indices: list[int]) -> Callable[[Any], Any]:
     return itemgetter(slice(indices[0], indices[0] + 1) if indices else slice(0))
 
 
+def as_rolled(here: Place) -> Place:
+    at = here[0].index.get(ROLLED)
+    return here if at is None else (*here[:at], 1, *here[at + 1 :])
+
+
 class Law:
     """The ways on, each with a whole weight; at a decision, one for each move. It is `sure` if nothing is asked."""
 

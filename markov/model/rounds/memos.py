@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from typing import Any
 
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads
 
@@ -10,12 +11,58 @@ def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
     return [tree for tree in trees if _uses(name, tree)]
 
 
-def is_a_memo(trees: list[ast.FunctionDef], has_luck: Callable[[ast.FunctionDef], bool], name: str) -> bool:
-    """Whether each function that uses a dictionary only looks up one key, and stores a value for it to read."""
-    users = users_of(trees, name)
-    return bool(users) and all(
-        _is_one_lookup(_uses(name, tree)) and _is_keyed_in_full(name, tree, has_luck(tree)) for tree in users
+def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], object], is_self_fixed: bool) -> bool:
+    """Whether a function only looks up one key in a dictionary, and stores a value that is made from that key."""
+    if not _is_one_lookup(_uses(name, tree)):
+        return False
+    stores = [found for node in ast.walk(tree) if (found := _as_a_store(name, node))]
+    keyed = _sources(tree, reads(stores[0][1])) | {name, *["self"] * is_self_fixed}
+    parents = {each: node for node in ast.walk(tree) for each in ast.iter_child_nodes(node)}
+    inputs = [value for _, _, value in stores] + _deciding([node for node, _, _ in stores], parents)
+    known = set(keyed)
+    for node in inputs:  # the list grows
+        new = reads(node) - known
+        if has_luck(node) or not new.isdisjoint(parameters(tree)):
+            return False
+        known |= new
+        for variable in new & bindings(tree.body):
+            setters = [each for each in own_nodes(tree.body) if _may_set(variable, each)]
+            inputs += [getattr(each, "iter", each) for each in setters] + _deciding(setters, parents)
+    return True
+
+
+def _as_a_store(memo: str, node: ast.AST) -> tuple[ast.AST, ast.expr, ast.expr] | None:
+    """With its key and its value."""
+    match node:
+        case ast.Assign([*_, ast.Subscript(whole, key)], value) | ast.Assign([ast.Subscript(whole, key), *_], value):
+            return (node, key, value) if last_name(whole) == memo else None
+        case ast.Call(ast.Attribute(whole, "setdefault"), [key, value]):
+            return (node, key, value) if last_name(whole) == memo else None
+    return None
+
+
+def _may_set(variable: str, node: Any) -> bool:
+    """Whether a statement binds a variable, or may change its value in place."""
+    if isinstance(node, ast.For):
+        return variable in bindings([node.target])
+    if isinstance(node, ast.Expr):
+        return variable in reads(node) and last_name(getattr(node.value, "func", node)) != "print"
+    if not isinstance(node, ast.stmt | ast.NamedExpr) or isinstance(node, ast.If | ast.While | ast.Try):
+        return False
+    targets = getattr(node, "targets", [getattr(node, "target", ast.Pass())])
+    parts = (
+        each.value for target in targets for each in ast.walk(target) if isinstance(each, ast.Subscript | ast.Attribute)
     )
+    return variable in bindings([node]) or variable in map(last_name, parts)
+
+
+def _deciding(nodes: list[Any], parents: dict[Any, Any]) -> list[Any]:
+    """The tests and loops that decide which of several statements are run."""
+    found = []
+    for node in nodes if len(nodes) > 1 else ():
+        while node := parents.get(node):
+            found += [getattr(node, field) for field in ("test", "iter", "subject") if hasattr(node, field)]
+    return found
 
 
 def _is_one_lookup(uses: list[tuple[str, str]]) -> bool:
@@ -49,15 +96,3 @@ def _sources(tree: ast.FunctionDef, names: set[str]) -> set[str]:
     while more := set[str]().union(*(reads(node) for node in nodes if bindings([node]) & names)) - names:
         names = names | more
     return names
-
-
-def _is_keyed_in_full(memo: str, tree: ast.FunctionDef, has_luck: bool) -> bool:
-    """Whether a key holds all that its value is made from: the variables in it, or else the function's parameters."""
-    own, given = bindings(tree.body).union(parameters(tree)), reads(tree).intersection(parameters(tree))
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assign([*_, ast.Subscript(whole, key)], value) | ast.Call(ast.Attribute(whole), [key, value]):
-                keyed = _sources(tree, reads(key)) | {memo, "self"}
-                if last_name(whole) == memo and not (reads(value) & own <= keyed or (given <= keyed and not has_luck)):
-                    return False
-    return True

@@ -12,6 +12,7 @@ from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dis import opmap
+from enum import Enum
 from functools import partial
 from itertools import count
 from logging import Logger
@@ -27,6 +28,7 @@ from types import (
     MemberDescriptorType,
     MethodType,
     ModuleType,
+    WrapperDescriptorType,
 )
 from typing import Any
 
@@ -34,10 +36,11 @@ from ..faults import is_users
 from .dice import Dice
 from .luck import dice_method, luck_state
 from .source import codes_in
-from .values import ATOMS, UNBOUND, contents, is_all_in_view
-from .writes import Writes
+from .values import ATOMS, UNBOUND, contents, is_all_in_view, slot_value
+from .writes import BY_ANY_NAME, Writes
 
 _MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
+_PLAIN_CONTAINERS, _BUILT_IN = (dict, list, set), (BuiltinFunctionType, WrapperDescriptorType)
 _ANY_GLOBAL = "globals", "eval", "exec", "modules"  # each can reach one that it does not name
 _WINDOWS: tuple[type, ...] = MappingProxyType, type({}.keys()), type({}.values()), type({}.items())
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
@@ -96,6 +99,7 @@ class Watch:
     def __init__(self, name: str, owner: Any, read: Callable[[], list[Any]], write: Callable[[list[Any]], Any] | None):
         self.name, self.owner, self.read, self.write = name, owner, read, write
         self.first = read()
+        self.names: Sequence[str] | None = None  # if it is changed only by assigning to these
         self.containers: list[Any] = []  # any from which the garbage collector can list its contents
         self._gained: dict[Any, str] | None = {}
 
@@ -178,7 +182,6 @@ class Outside:
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
         self._unwatched: set[int] = set()  # the ids of streams, connections and the like
-        self._librarys: set[int] = set()  # and of all objects of other libraries
         waiting = deque(("self", root) for root in roots)
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
@@ -196,33 +199,44 @@ class Outside:
             waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
         for home in self.homes.values():
             self._watch_names("a global", home, home, home.__setitem__, home.__delitem__, sorted(self._used()))
+        for each in self.objects.values() if "__class__" in self.names else ():
+            if is_a_games(type(each)):
+                self._watch_field(each, "__class__", vars(object)["__class__"])
         if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
         self._all = Glimpse(self.watches)
 
     def at_risk(self, writes: Writes) -> list[Watch]:
-        """The watches on what the game's code may write to."""
-        depths: dict[int, float] = {}
+        """The watches on what the game's code may write to. Luck is not among them, since it never goes back."""
+        held = ((each if type(each) in _BUILT_IN else type(each)).__name__ for each in self.objects.values())
+        depths = self._depths(writes)
+        is_anything = not BY_ANY_NAME.isdisjoint(held)
+
+        def is_at_risk(watch: Watch) -> bool:
+            kind, depth = type(watch.watched), depths.get(id(watch.watched), inf)
+            if type(watch.owner) in _PLAIN_CONTAINERS:
+                return depth == 0
+            if watch.names is None or (_has_unread_methods(kind) and not issubclass(kind, Enum)):
+                return depth < inf
+            return writes.may_assign(watch.names)
+
+        return [w for w in self.watches if (is_anything or is_at_risk(w)) and not is_a_generator_of_luck(w.owner)]
+
+    def _depths(self, writes: Writes) -> dict[int, float]:
+        """By id, how many levels of plain containers are only read, on every way to an object."""
         named: list[tuple[Any, Any]] = [pair for home in self.homes.values() for pair in home.items()]
         named += [pair for key, parts in self.held.items() for pair in zip(self._keys[key], parts, strict=True)]
         waiting = [(id(part), writes.depth(name)) for name, part in named if name and id(part) in self.held]
         waiting.append((next(iter(self.objects)), 0))
+        found: dict[int, float] = {}
         while waiting:
             key, depth = waiting.pop()
-            if key in self.held and depth < depths.get(key, inf):
-                depths[key] = depth
+            if key in self.held and depth < found.get(key, inf):
+                found[key], kind = depth, type(self.objects[key])
+                below = max(depth - 1, 0) if kind in _PLAIN_CONTAINERS or kind is tuple else 0
                 parts = zip(self._keys[key], self.held[key], strict=True)
-                waiting += ((id(part), max(depth - 1, 0)) for name, part in parts if not name)
-
-        def is_at_risk(watch: Watch) -> bool:
-            depth = depths.get(id(watch.watched), inf)
-            if not watch.containers:  # an array's row is a part of it. Luck never goes back
-                return depth < inf and not is_a_generator_of_luck(watch.owner)
-            if id(watch.watched) in self._librarys or isinstance(watch.owner, dict | list | set | deque):
-                return depth == 0
-            return writes.may_assign(watch.first[::2] if type(watch.owner) is tuple else [watch.name])
-
-        return list(filter(is_at_risk, self.watches))
+                waiting += ((id(part), below) for name, part in parts if not name or _has_unread_methods(kind))
+        return found
 
     def changes(self) -> list[Watch]:
         """Those that differ from what they were at first, if anything has changed since the last look."""
@@ -276,7 +290,6 @@ class Outside:
 
     def _parts_of_a_librarys_object(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """One that says for itself how it is pickled leaves its caches out of that. It cannot be put back."""
-        self._librarys.add(id(value))
         if hasattr(value, "fileno"):  # a stream, to which a log may be written
             self._unwatched.add(id(value))
         elif is_all_in_view(type(value)):
@@ -314,10 +327,13 @@ class Outside:
         slots = (each for cls in kind.__mro__ if "__slots__" in vars(cls) for each in vars(cls).values())
         for slot in (each for each in slots if isinstance(each, MemberDescriptorType)):
             if (field := slot.__name__) not in self._ignored:
-                read = partial(lambda field: [getattr(value, field, UNBOUND)], field)
-                self.watches.append(Watch(field, value, read, partial(lambda s, new: s.__set__(value, new[0]), slot)))
-                self.watches[-1].containers = [value]
-                yield field, read()[0]
+                yield field, self._watch_field(value, field, slot)
+
+    def _watch_field(self, value: Any, name: str, slot: Any) -> Any:
+        watch = Watch(name, value, lambda: [slot_value(slot, value)], lambda new: slot.__set__(value, new[0]))
+        watch.containers, watch.names = [value], [name]
+        self.watches.append(watch)
+        return watch.first[0]
 
     def _watch_items(self, name: str, value: Any) -> list[Any]:
         kind: Any = type(value)
@@ -350,6 +366,7 @@ class Outside:
         self.watches.append(Watch(name, value, *watch))
         if issubclass(kind, dict | list | set | deque | CellType):
             self.watches[-1].containers = [value]
+            self.watches[-1].names = [name] if kind is CellType else None
         return self.watches[-1].first
 
     def _watch_names(
@@ -358,8 +375,8 @@ class Outside:
         """Watch a namespace. The dice are one object, so it does no harm to keep them there."""
 
         def pairs() -> list[tuple[str, Any]]:
-            keys = names if only is None else filter(names.__contains__, only)
-            return [(key, names[key]) for key in keys if self._matters(key) and type(names[key]) is not Dice]
+            keys = filter(self._matters, names) if only is None else filter(names.__contains__, only)
+            return [(key, names[key]) for key in keys if type(names[key]) is not Dice]
 
         def write(new: list[Any]) -> None:
             wanted = dict(zip(new[::2], new[1::2], strict=True))
@@ -371,6 +388,7 @@ class Outside:
 
         self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
         self.watches[-1].containers = [names] if isinstance(names, dict) else gc.get_referents(names)
+        self.watches[-1].names = self.watches[-1].first[::2]
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
@@ -407,6 +425,12 @@ def _below(values: Iterable[Any], held: dict[int, list[Any]]) -> set[int]:
             found.add(id(value))
             waiting += held.get(id(value), ())
     return found
+
+
+def _has_unread_methods(kind: Any) -> bool:
+    """Whether an instance has a library's methods, which may change fields that the game never names."""
+    bases = (each for each in kind.__mro__ if each.__module__ not in ("builtins", "abc", "typing"))
+    return not issubclass(kind, type) and not all(map(is_a_games, bases))
 
 
 def _may_hold_a_state(kind: Any) -> bool:

@@ -103,6 +103,7 @@ class BestPlayer(Player):
         super().__init__(rounds, start, random, self._decide)
         self._move, self.may_need_best_play = move, False
         self._here: Place = ()
+        self._variables: dict[str, Any] = {}
 
     def start(self) -> Any:
         self._rounds.outside.restore()
@@ -115,15 +116,17 @@ class BestPlayer(Player):
         node = self._here[0]
         here = node.call.run(node.block, tuple(self._source.answers)), *self._here[1:]
         move, source = self._move(Midround(here)), self._source
-        law = here[0].law(here)
+        law, self._here = here[0].law(here), self._rounds.timed(here)
+        if ROLLED in node.index:
+            self._variables[ROLLED] = self._here[node.index[ROLLED]]
         self._rounds.plan.dice._source = source
         return int(law.decision.moves.index(move))
 
     def go_on(self, state: Any) -> tuple[Any, int, Points]:
         rounds, source, machine = self._rounds, self._source, self._rounds.machine
         before = rounds.frozen(state)
-        variables = dict.fromkeys(machine.carried, 0) | {STATE: state, BEGAN: before, WORLD: machine.read_world()}
-        variables[ROLLED] = int(rounds.is_timed_without_a_roll(before))
+        variables = self._variables = dict[str, Any].fromkeys(machine.carried, 0)
+        variables |= {STATE: state, BEGAN: before, WORLD: machine.read_world()}
         has_rolled, has_chosen, is_untimed, points = False, False, False, None
         source.begin()
         for node in live_round(rounds, variables, source):
@@ -132,5 +135,5 @@ class BestPlayer(Player):
             source.points = None
             if isinstance(node, Run) and node.has_chosen:
                 self._here, has_chosen = node.frozen(variables), True
-        is_timed = has_rolled or (has_chosen and self._could_roll(before))
+        is_timed = variables[ROLLED] if ROLLED in variables else has_rolled or (has_chosen and self._could_roll(before))
         return variables[STATE], int(is_timed and not is_untimed), points

@@ -134,6 +134,11 @@ class WithBags(ast.NodeTransformer):
 
     visit_ClassDef = visit_FunctionDef  # noqa: N815
 
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body[:0] = statements("CAUGHT(PLAN)", node, CAUGHT=bags.caught, PLAN=self._scope.plan)
+        return node
+
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         self.generic_visit(node)
         values = node.value.elts if isinstance(node.value, ast.Tuple) else (whole := [node.value])
@@ -218,6 +223,8 @@ class WithBags(ast.NodeTransformer):
 
     def _has_one_name(self, name: str, here: ast.stmt) -> bool:
         """Whether a variable has just been given a value of its own, which nothing has been shown since."""
+        if name not in _unshared(self._scope.function.__code__):
+            return False
         siblings = next(
             body for node in ast.walk(self._tree) for _, body in ast.iter_fields(node) if _holds(body, here)
         )
@@ -244,8 +251,7 @@ class WithBags(ast.NodeTransformer):
         later = _read_outside_their_loops(self._tree, loop)
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         code = self._scope.function.__code__
-        own = {*code.co_varnames, *code.co_cellvars}
-        is_apart = is_apart and known <= own and sums <= own - _read_in_closures(code)
+        is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= _unshared(code)
         is_apart = is_apart and not any(map(self._vocabulary.may_be_caught, values))  # which would end the loop early
         return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
 
@@ -261,10 +267,10 @@ def _holds(body: Any, node: ast.stmt) -> bool:
     return isinstance(body, list) and node in body
 
 
-def _read_in_closures(code: CodeType) -> set[str]:
-    return {
-        name for each in codes_in(code) if not each.co_name.endswith(("comp>", "expr>")) for name in each.co_freevars
-    }
+def _unshared(code: CodeType) -> set[str]:
+    """A function's own variables, but for those that another function has in its closure."""
+    closures = (each for each in codes_in(code) if not each.co_name.endswith(("comp>", "expr>")))
+    return {*code.co_varnames, *code.co_cellvars}.difference(*(each.co_freevars for each in closures))
 
 
 def _opening_assignments(loop: ast.For) -> list[ast.stmt]:

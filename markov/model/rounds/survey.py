@@ -69,16 +69,24 @@ def require_no_cached_objects(outside: Outside, vocabulary: Vocabulary) -> None:
         tables = [each for each in held if type(each) is dict and each is not vars(cached)]
         keys = {id(each) for each in (*tables, *chain(*tables))}
         results = [each for each in chain(held, *map(dict.values, tables)) if id(each) not in keys]
+        takes_objects = any(map(_is_known_by_itself, Outside(chain(*tables)).objects.values()))
+        if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
+            raise _unsteady_cache(cached)
         for each in Outside(each for each in results if id(each) not in outside.objects).objects.values():
             kind: Any = type(each)
             if id(each) in outside.objects or isinstance(each, Enum) or not is_a_games(kind):
                 continue
             fields = getattr(each, "__dict__", getattr(each, "__slots__", ()))
-            if kind.__eq__ is object.__eq__ or vocabulary.asks_which_object or vocabulary.changed.intersection(fields):
+            if _is_known_by_itself(each) or vocabulary.asks_which_object or vocabulary.changed.intersection(fields):
                 raise InputError(
                     f"`{cached.__name__}` has a cache, which keeps objects that cannot be followed. Make them once "
                     "as the file loads, and keep them in a dictionary; or remove the cache."
                 )
+
+
+def _is_known_by_itself(value: Any) -> bool:
+    kind: Any = type(value)
+    return is_a_games(kind) and kind.__eq__ is object.__eq__ and not issubclass(kind, Enum)
 
 
 def _cached_functions(outside: Outside) -> list[Any]:
@@ -100,10 +108,14 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         )
     for value in _cached_functions(outside):
         if vocabulary.has_unsteady_results(value.__name__):
-            raise InputError(
-                f"`{value.__name__}` has a cache, but it uses luck or reads something that changes, so its results "
-                "would depend on earlier games. Remove the cache, or pass it all that it depends on."
-            )
+            raise _unsteady_cache(value)
+
+
+def _unsteady_cache(cached: Any) -> InputError:
+    return InputError(
+        f"`{cached.__name__}` has a cache, but it uses luck or reads something that changes, so its results would "
+        "depend on earlier games. Remove the cache, or pass it all that it depends on."
+    )
 
 
 def _assigned(node: Any) -> list[Any]:

@@ -290,7 +290,7 @@ def is_all_in_view(cls: Any) -> bool:
     return base is not None and all(getattr(cls, hook) is getattr(base, hook) for hook in hooks)
 
 
-def _slot(slot: Any, value: Any) -> Any:
+def slot_value(slot: Any, value: Any) -> Any:
     try:
         return slot.__get__(value)
     except AttributeError:
@@ -422,7 +422,7 @@ class _Walk:
             held = () if base is object else self.parts(base.__iter__(value))
         if base in (set, frozenset) and any(type(part) is not int for part in held) and Recipe not in map(type, held):
             held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
-        fields = self.parts([*([own] if is_apart else own.values()), *[_slot(slot, value) for slot in slots]])
+        fields = self.parts([*([own] if is_apart else own.values()), *[slot_value(slot, value) for slot in slots]])
         if is_fixed and Recipe not in map(type, held + fields):
             return self._values._constant((kind, held, fields), value)
         return Recipe((_Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))

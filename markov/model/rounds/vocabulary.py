@@ -6,10 +6,11 @@ taken for harmless is left to the guard, which takes samples. So whatever is in 
 
 import ast
 import itertools
-from collections import defaultdict, deque
+import math
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 from functools import cache, partial
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
@@ -31,9 +32,15 @@ _PURE = frozenset(
 )
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
-_OF_CONTAINERS = frozenset(name for kind in (list, dict, set, deque) for name in dir(kind))
+_OF_A_COUNTER = frozenset({"total", "most_common", "elements"})  # which only read it
+_OF_CONTAINERS = (
+    frozenset(name for kind in (list, Counter, OrderedDict, set, deque) for name in dir(kind)) - _OF_A_COUNTER
+)
 _IN_PLACE = _OF_CONTAINERS - _PURE - {"copy", "union", "intersection", "difference", "issubset", "isdisjoint"}
 _OF_READERS = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
+_HARMLESS = frozenset(
+    "hash iter type getattr hasattr super chr ord pow map filter copy cls __class__".split()  # noqa: SIM905
+).union(dir(math), dir(str), _OF_A_COUNTER)
 _CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
@@ -54,9 +61,10 @@ class Vocabulary:
     def __init__(
         self, roots: set[str], functions: Iterable[FunctionType], homes: Iterable[dict[str, Any]], aliases: set[str]
     ) -> None:
-        self._roots = roots
+        self._roots, self._owners = roots, dict[ast.AST, str]()  # the class of each method
+        self._classes = [each for home in homes for each in home.values() if issubclass(type(each), type)]
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
-        for function in _in_use(roots, list(functions)):
+        for function in _in_use(roots, functions := list(functions)):
             if tree := tree_of(function):
                 self._define(tree, function.__qualname__)
             elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
@@ -66,7 +74,7 @@ class Vocabulary:
                 )
         self.unread = unread  # the names in the functions that have no source
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
-        self.nodes = [node for tree in self.trees for node in own_nodes(tree.body, DEFINITIONS)]
+        self.nodes = list(dict.fromkeys(node for tree in self.trees for node in own_nodes(tree.body, ())))
         self.is_a_memo = cache(self._is_a_memo)  # it is asked after each change outside the state
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
@@ -75,8 +83,9 @@ class Vocabulary:
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
 
-        stored = (node for node in self.nodes if isinstance(getattr(node, "ctx", None), ast.Store))
-        self._aliases = aliases | {node.attr for node in stored if isinstance(node, ast.Attribute)} - _PURE
+        every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
+        self._aliases = aliases | _fields(every, self._classes) - _PURE
+        self._modules = {name for home in homes for name, each in home.items() if isinstance(each, ModuleType)}
         self._variables = {name for tree in self.trees for name in parameters(tree)}
         self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
         self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
@@ -94,7 +103,7 @@ class Vocabulary:
             tree
             for tree in self.trees
             if (tree.decorator_list or tree.name.startswith("__"))
-            and any(map(_changed_by, [tree, *self.called_from([tree])]))
+            and any(_changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
         ]
         self._acting_fields = {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
@@ -117,8 +126,14 @@ class Vocabulary:
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
             self._defined[node.name].append(node)
+        self._owners[tree] = qualified.rpartition(".")[0]
         if tree.name in _CONSTRUCTORS and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
+
+    def _calls_the_unknown(self, tree: ast.FunctionDef) -> bool:
+        calls = (node for statement in tree.body for node in ast.walk(statement) if isinstance(node, ast.Call))
+        names = {last_name(call.func) for call in calls}.difference(self._defined, _PURE, _QUIET, _REQUESTS, _HARMLESS)
+        return any(not name[:1].isupper() for name in names)
 
     def _keeps_what_is_lazy(self, node: ast.AST) -> bool:
         """Whether it puts an iterator where later code may use it up."""
@@ -170,8 +185,10 @@ class Vocabulary:
 
     def may_rebind(self, node: ast.AST) -> bool:
         """Whether it may give a variable or a field to another object."""
-        acts = isinstance(node, ast.Call) and not (self.is_a_request(node) or self._is_an_inert_call(node))
-        return acts or isinstance(node, ast.NamedExpr) or self.is_a_helper(node)
+        if not isinstance(node, ast.Call):
+            return isinstance(node, ast.NamedExpr)
+        only_asks = self.is_a_request(node) and last_name(node.func) not in self._defined
+        return self.is_a_helper(node) or not (only_asks or self._is_an_inert_call(node))
 
     def is_a_field(self, name: str) -> bool:
         """Whether what is called by this name may be a function that is kept in a field, and so no method."""
@@ -228,6 +245,9 @@ class Vocabulary:
             return False
         if name == "get" and not call.args:  # as of a queue
             return False
+        is_of_an_object = is_a_method and last_name(getattr(call.func, "value", call)) not in self._modules | _DICE
+        if is_of_an_object and name in self._defined and not any(map(self._owners.get, self._defined[name])):
+            return name in _PURE and name in self._inert  # it is not the function of that name
         if not is_a_method and name in self._variables:  # it need not be the function of that name
             return False
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
@@ -261,25 +281,33 @@ class Vocabulary:
             return isinstance(node, ast.Pass)
         return (last_name(node.value.func) in _QUIET or self.is_defined(node.value)) and self.is_idle(node)
 
-    def has_unsteady_results(self, name: str) -> bool:
-        """Whether a cached function uses luck, or reads a global or a field of its own object that is changed."""
+    def has_unsteady_results(self, name: str, takes_objects: bool = False) -> bool:
+        """Whether a cached function uses luck, or reads what is changed: a global, or a field of its own object, or
+        of any if it `takes_objects`."""
         if "cache_clear" in map(last_name, self.nodes):
             return False
-        return name in self._lucky or not all(map(self.is_a_memo, self._changing(self.named(name))))
+        return name in self._lucky or not all(map(self.is_a_memo, self._changing(self.named(name), takes_objects)))
 
-    def _changing(self, functions: list[Any]) -> set[str]:
-        """What these functions read that is changed: globals, and fields of their own object."""
+    def _changing(self, functions: list[Any], takes_objects: bool = False) -> set[str]:
         read = set[str]()
         for tree in functions + self.called_from(functions):
             read |= reads(tree).difference(parameters(tree), bindings(tree.body))
             fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-            read.update(node.attr for node in fields if tree in functions and last_name(node.value) == "self")
+            is_own = tree in functions
+            read.update(node.attr for node in fields if takes_objects or (is_own and last_name(node.value) == "self"))
         return read & self.changed - self.only_written
 
     def _is_a_memo(self, name: str) -> bool:
         """Whether a dictionary only saves working out a value that cannot change."""
-        shaped = partial(is_a_memo, self.trees, self.has_luck)
-        return shaped(name) and all(map(shaped, self._changing(users_of(self.trees, name))))
+        return all(map(self._is_used_as_a_memo, {name, *self._changing(users_of(self.trees, name), True)}))
+
+    def _is_used_as_a_memo(self, name: str) -> bool:
+        if len(users := users_of(self.trees, name)) != 1:
+            return False
+        is_a_field = any(isinstance(node, ast.Attribute) and node.attr == name for node in ast.walk(users[0]))
+        is_one_objects = is_a_field and not any(name in vars(each) for each in self._classes)
+        is_the_games = self._owners.get(users[0]) in map(self._owners.get, self.named("round"))
+        return is_a_memo(name, users[0], self.lucky_calls, is_one_objects or is_the_games)
 
     def changed_and_read(self) -> set[str]:
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
@@ -315,6 +343,18 @@ def _is_a_die(value: object) -> bool:
     if type(value) is FunctionType and value.__name__ == "<lambda>":
         return not names_in(value.__code__).isdisjoint(AS_DICE)
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _fields(nodes: list[Any], classes: list[type]) -> set[str]:
+    """The names under which an object may be given a function, in place of any method."""
+    found = {name for each in classes for name in getattr(each, "__match_args__", ())}  # as of a dataclass
+    for node in nodes:
+        match node:
+            case ast.Attribute(_, name, ast.Store()) | ast.keyword(str(name)):
+                found.add(name)
+            case ast.Call(ast.Name("setattr"), [_, name, _]):
+                found.update([name.value] if isinstance(name, ast.Constant) else map(last_name, nodes))
+    return found
 
 
 def _streams_of(call: ast.AST) -> list[ast.expr]:
@@ -382,6 +422,8 @@ def _asks_for_a_type(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name("hasattr"), [_, ast.Constant(str(name))]):
             return name.startswith("__")
+        case ast.Call(ast.Name("suppress") | ast.Attribute(_, "suppress"), errors):
+            return not {"TypeError", "Exception", "BaseException"}.isdisjoint(map(last_name, errors))
         case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):
             return type(value) is int
     return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat")

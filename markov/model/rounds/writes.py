@@ -4,6 +4,7 @@ One run may undo what the last has changed, so those are looked at after every r
 """
 
 import ast
+import re
 from collections.abc import Collection, Iterable
 from math import inf
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from .source import last_name
 
 # Each can reach a variable or a field that it does not name.
-_BY_ANY_NAME = frozenset(
+BY_ANY_NAME = frozenset(
     "globals eval exec vars setattr delattr attrgetter methodcaller __dict__ __setattr__ __getattribute__".split()  # noqa: SIM905
 )
 # Each reads the collection that it is given, and hands on no more than its items.
@@ -28,9 +29,9 @@ def uses_any_name(nodes: Iterable[Any], unread: Collection[str]) -> bool:
                 return True
             case ast.MatchClass(_, [_, *_]):
                 return True
-        if last_name(node) in _BY_ANY_NAME:
+        if last_name(node) in BY_ANY_NAME:
             return True
-    return "getattr" in unread or not _BY_ANY_NAME.isdisjoint(unread)
+    return "getattr" in unread or not BY_ANY_NAME.isdisjoint(unread)
 
 
 def spelt_names(node: ast.AST) -> list[str]:
@@ -41,20 +42,25 @@ def spelt_names(node: ast.AST) -> list[str]:
     return list(getattr(node, "kwd_attrs", ()))
 
 
+def _as_written(name: str) -> str:
+    """Python keeps a private `__x` as `_Class__x`."""
+    return re.sub(r"^_.*__(?=[^_])", "__", str(name))
+
+
 class Writes:
     """`defined` are the names of the game's own functions."""
 
     def __init__(self, nodes: list[Any], unread: set[str], defined: Collection[str]) -> None:
-        self._parents = {each: node for node in nodes for each in ast.iter_child_nodes(node)}
-        self._readers, self._assigned = _READERS.difference(defined), set(unread)
-        self._is_anything, self._depths = uses_any_name(nodes, unread), dict.fromkeys(unread, 0.0)
+        self._parents: dict[Any, Any] = {each: node for node in nodes for each in ast.iter_child_nodes(node)}
+        self._readers, self._assigned = _READERS.difference(defined), set(map(_as_written, unread))
+        self._is_anything, self._depths = uses_any_name(nodes, unread), dict.fromkeys(self._assigned, 0.0)
         self._takes_away = False  # if not, a name that is new stays to be seen later
         for node in nodes:
-            self._depths |= dict.fromkeys(spelt_names(node), 0)
+            self._depths |= dict.fromkeys(map(_as_written, spelt_names(node)), 0)
             if isinstance(node, ast.Global | ast.Nonlocal):
-                self._assigned.update(node.names)
+                self._assigned.update(map(_as_written, node.names))
             if name := last_name(node):
-                self._note(name, node)
+                self._note(_as_written(name), node)
 
     def _note(self, name: str, node: Any) -> None:
         if isinstance(node.ctx, ast.Load) or isinstance(self._parents.get(node), ast.AugAssign):
@@ -66,18 +72,18 @@ class Writes:
 
     def may_assign(self, names: Iterable[str]) -> bool:
         """Whether a namespace with these names may be changed, and changed back."""
-        return self._is_anything or self._takes_away or not self._assigned.isdisjoint(names)
+        return self._is_anything or self._takes_away or not self._assigned.isdisjoint(map(_as_written, names))
 
     def depth(self, name: str) -> float:
         """How many levels of collections are only read through a name. It is 2 for a mere `table[row][column]`."""
-        return 0 if self._is_anything else self._depths.get(name, inf)
+        return 0 if self._is_anything else self._depths.get(_as_written(name), inf)
 
     def _depth_of(self, node: ast.AST) -> float:
         match parent := self._parents.get(node):
             case ast.Subscript(whole, index, ast.Load()) if whole is node and not isinstance(index, ast.Slice):
                 return 1 + self._depth_of(parent)
-            case ast.Attribute(_, "get") if isinstance(call := self._parents.get(parent), ast.Call):
-                return 1 + self._depth_of(call)
+            case ast.Attribute(_, "get") if getattr(self._parents.get(parent), "func", None) is parent:
+                return 1 + self._depth_of(self._parents[parent])
             case ast.Attribute(_, "items" | "keys" | "values" | "count" | "index") | ast.Starred():
                 return 1
             case ast.For() | ast.comprehension():

@@ -219,6 +219,43 @@ BONUSES = {
         "global deck; deck = [1, 2]; table = Table(); random.shuffle(deck); deck.pop()",
         "(rare and len(table.deck))",
     ),
+    "a method in a table": (
+        "from dataclasses import dataclass\n@dataclass\nclass Hero:\n  luck: int = 0\n"
+        "  def bless(self, to): self.luck = to\nhero, EVENTS = Hero(), [Hero.bless]",
+        "EVENTS[0](hero, int(rare))",
+        "hero.luck",
+    ),
+    "a constructor that is run again": (
+        "from dataclasses import dataclass\n@dataclass\nclass Base: luck: int = 0\n"
+        "class Hero(Base):\n  def reset(self, to): super().__init__(to)\nhero = Hero()",
+        "hero.reset(int(rare))",
+        "hero.luck",
+    ),
+    "a large list that a function named as the dice changes": (
+        "from functools import partial\nboard = [0] * 500\ndef fill(b, x): b[0] = x\ndraw = partial(fill)",
+        "draw(board, int(rare))",
+        "board[0]",
+    ),
+    "a slice of a large table": (
+        "board, HOME = [[0] * 500], slice(0, 1)",
+        "for row in board[HOME]: row[0] = int(rare)",
+        "board[0][0]",
+    ),
+    "loot that is taken once": (
+        "LOOT = {}\ndef take(room):\n  if room in LOOT: return 0\n  LOOT[room] = room * 0 + 1\n  return LOOT[room]",
+        "room = d(6)",
+        "(take(room) and rare)",
+    ),
+    "a property that is made by a call": (
+        "class Hero:\n  def hit(self): self.hits += 1\n  status = property(hit)",
+        "hero = Hero(); hero.hits = 0\nif rare: print(hero.status)",
+        "hero.hits",
+    ),
+    "an object from a cache": (
+        "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef keys(n): return (Key(),)",
+        "held = keys(1)[0]; d(2)",
+        "(rare and held == keys(1)[0])",
+    ),
     "no picks from nothing": ("", "", "(rare and not random.choices([], k=0))"),
     "a pick from an empty range": (
         "",
@@ -267,12 +304,6 @@ def test_a_rare_effect_is_followed(ask, case):
             "`hero` has a cache",
         ),
         (
-            "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef keys(n): return (Key(),)",
-            "held = keys(1)[0]; d(2)",
-            "(rare and held == keys(1)[0])",
-            "`keys` has a cache",
-        ),
-        (
             "from functools import cache\nclass Hero: pass\nhero = Hero()\n@cache\ndef luck_of(who): return who.luck",
             "hero.luck = int(rare)",
             "luck_of(hero)",
@@ -294,6 +325,37 @@ def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
 def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):
     top = "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef uses(key): return [1]"
     assert ask(top, "", "(rare and uses(Key())[0])").json["odds"]["a"]["exact"] == "1/2500"
+
+
+ORDINARY = {
+    "a turn that is printed beside an object": (
+        "import json\nclass Hero:\n  def __str__(self):\n"
+        "    parts = []; parts.append(json.dumps(vars(self))); return str(parts)",
+        "turn, hero = 0, Hero()\nwhile d(2) == 1: turn += 1; print(turn, hero)",
+    ),
+    "an error that no list of rolls has caused": (
+        "",
+        "try: len(6)\nexcept TypeError: pass\nrolls = [d(6) for _ in range(12)]; sum(rolls)",
+    ),
+    "a history beside setattr": (
+        "history = []\nclass Hero: pass",
+        "setattr(Hero(), 'h' + 'p', 3)\nwhile d(2) == 1: history.append(1)",
+    ),
+    "a graph that makes its views as it is read": (
+        "import networkx\nring = networkx.cycle_graph(30)",
+        "at = 0\nfor _ in range(20): at = random.choice(sorted(ring.neighbors(at)))\n"
+        "if networkx.shortest_path_length(ring, 0, at) < 3: ring.number_of_edges()",
+    ),
+    "a progress bar": (
+        "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",
+        "bar.advance(task)",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", ORDINARY)
+def test_what_is_harmless_is_not_refused(ask, case):
+    assert ask(*ORDINARY[case], "rare").json["odds"]["a"]["exact"] == "1/2500"
 
 
 def test_a_sound_memo_is_no_part_of_the_state():

@@ -307,7 +307,10 @@ def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
 
 def caught(plan: Plan) -> None:
     """Begins each of the game's handlers. A function in C may have turned a stand-in down without asking it."""
-    if isinstance(sys.exception(), TypeError | AttributeError) and plan.sites:
+    if not isinstance(error := sys.exception(), TypeError) or not plan.sites:
+        return
+    names_a_type = "'" in str(error)
+    if not names_a_type or any(kind.__name__ in str(error) for kind in Unordered.kinds):
         plan.restart_with(has_bags=False)
 
 

@@ -42,10 +42,11 @@ from .plan import Plan, Replan
 from .programs import Programs
 from .scripts import RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
-from .survey import require_only_in_the_state, surveyed
+from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
 from .values import PLAIN, CannotFreezeError, Values
 
 _ANY_STATE = Snapshot(None)
+_MOST_CACHE_RESTARTS = 3
 
 
 def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
@@ -81,6 +82,7 @@ class Rounds:
         self._as_at_first.sees_namespaces = self.values.sees_namespaces
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
+        self._cache_restarts = 0
         self._memory = ""  # the name of what has been changed outside the state
         self.begin_anew()
 
@@ -165,6 +167,17 @@ class Rounds:
                 self.plan.restart()
             self._memory = name
             self.plan.restart_with(world=[*self.plan.world, watch])
+
+    def keep_cached_objects(self) -> None:
+        """Begin again with no copies of those that the caches now hold. That fails if they keep making more."""
+        found = cached_objects(self.outside, self.plan.vocabulary)
+        if new := [(name, each) for name, each in found if id(each) not in self.values.outside]:
+            if self._cache_restarts == _MOST_CACHE_RESTARTS:
+                raise uncacheable(new[0][0])
+            self._cache_restarts += 1
+            for _, each in new:
+                self.values.keep_outside(each)
+            self.plan.restart()
 
     def forget_what_grows(self) -> None:
         """Try again with counters and logs, unless that has been tried."""

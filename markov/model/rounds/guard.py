@@ -25,7 +25,6 @@ from .midround import Midround
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
-from .survey import require_no_cached_objects
 from .throws import Request
 from .values import holds_a
 
@@ -119,7 +118,7 @@ class Guard:
         """Change the plan, or refuse the game, unless play agrees."""
         rounds, random = self._rounds, self._random
         rounds.look_outside()
-        require_no_cached_objects(rounds.outside, rounds.plan.vocabulary)
+        rounds.keep_cached_objects()
         _require_secrets_kept(rounds, states)
         if not all(watch.is_a_cache() for watch in rounds.plan.caches):
             rounds.restart_or_refuse("two results")

@@ -13,7 +13,7 @@ def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
 
 def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], object], is_self_fixed: bool) -> bool:
     """Whether a function only looks up one key in a dictionary, and stores a value that is made from that key."""
-    if not _is_one_lookup(_uses(name, tree)):
+    if not (_is_one_lookup(_uses(name, tree)) and _reads_on_a_hit(name, tree)):
         return False
     stores = [found for node in ast.walk(tree) if (found := _as_a_store(name, node))]
     keyed = _sources(tree, reads(stores[0][1])) | {name, *["self"] * is_self_fixed}
@@ -28,6 +28,29 @@ def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], ob
         for variable in new & bindings(tree.body):
             setters = [each for each in own_nodes(tree.body) if _may_set(variable, each)]
             inputs += [getattr(each, "iter", each) for each in setters] + _deciding(setters, parents)
+    return True
+
+
+def fields_in_the_key(memo: str, tree: ast.FunctionDef) -> set[str]:
+    keys = [store[1] for node in ast.walk(tree) if (store := _as_a_store(memo, node))]
+    named = set(map(last_name, keys))
+    keys += [node.value for node in ast.walk(tree) if isinstance(node, ast.Assign) and bindings([node]) & named]
+    return {each.attr for key in keys for each in ast.walk(key) if isinstance(each, ast.Attribute)}
+
+
+def _reads_on_a_hit(memo: str, tree: ast.FunctionDef) -> bool:
+    """Whether it takes the value of a key that is there, and does not just note that it has been met before."""
+    lookups = {n for n in ast.walk(tree) if isinstance(n, ast.Subscript) and last_name(n.value) == memo}
+    lookups = {each for each in lookups if isinstance(each.ctx, ast.Load)}
+    for node in ast.walk(tree):
+        match node:
+            case ast.If(ast.Compare(_, [ast.In() | ast.NotIn() as test], [whole])) if last_name(whole) == memo:
+                inside = set(own_nodes(node.body))
+                if not (lookups & inside if isinstance(test, ast.In) else lookups - inside):
+                    return False
+            case ast.Call(ast.Attribute(whole, "get"), [_, ast.Constant(default)]) if last_name(whole) == memo:
+                if default is not None:
+                    return False
     return True
 
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dis import opmap
 from enum import Enum
 from functools import partial
-from itertools import count
+from itertools import accumulate, count
 from logging import Logger
 from math import inf
 from operator import is_, length_hint
@@ -37,11 +37,10 @@ from .dice import Dice
 from .luck import dice_method, luck_state
 from .source import codes_in
 from .values import ATOMS, UNBOUND, contents, is_all_in_view, slot_value
-from .writes import BY_ANY_NAME, Writes
+from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
-_MOST_OBJECTS, _FEW_FLAGS = 200_000, 3
+_MOST_OBJECTS, _FEW_FLAGS, _FEW_ITEMS = 200_000, 3, 200
 _PLAIN_CONTAINERS, _BUILT_IN = (dict, list, set), (BuiltinFunctionType, WrapperDescriptorType)
-_ANY_GLOBAL = "globals", "eval", "exec", "modules"  # each can reach one that it does not name
 _WINDOWS: tuple[type, ...] = MappingProxyType, type({}.keys()), type({}.values()), type({}.items())
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _END = (object(),)
@@ -179,15 +178,18 @@ class Outside:
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
         self.aliases: set[str] = set()  # the names under which a function of another name is kept
+        self.renamed: set[str] = set()  # and the own names of those functions
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
-        self._unwatched: set[int] = set()  # the ids of streams, connections and the like
+        self.librarys: set[int] = set()  # the ids of other libraries' objects
+        self.unwatched: set[int] = set()  # of those whose insides no watch sees, such as streams and connections
         waiting = deque(("self", root) for root in roots)
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
                 name, value = waiting.popleft()
                 if isinstance(value, _ROUTINES) and value.__name__ != name and not dice_method(value):
                     self.aliases.add(name)
+                    self.renamed.add(value.__name__)
                 if type(value) not in ATOMS and id(value) not in self.objects:
                     self.objects[id(value)] = value
                     parts = list(self._parts(name, value))
@@ -220,7 +222,13 @@ class Outside:
                 return depth < inf
             return writes.may_assign(watch.names)
 
-        return [w for w in self.watches if (is_anything or is_at_risk(w)) and not is_a_generator_of_luck(w.owner)]
+        # The code is read by names alone, so that is relied on only for the containers that are slow to look at.
+        used = (w for w in self.watches if type(w.owner) in _PLAIN_CONTAINERS and id(w.owner) in depths)
+        by_size = sorted(used, key=lambda watch: len(watch.first))
+        totals = accumulate(len(watch.first) + 1 for watch in by_size)
+        small = {watch for watch, total in zip(by_size, totals, strict=True) if total <= _FEW_ITEMS}
+        found = (watch for watch in self.watches if is_anything or watch in small or is_at_risk(watch))
+        return [watch for watch in found if not is_a_generator_of_luck(watch.owner)]
 
     def _depths(self, writes: Writes) -> dict[int, float]:
         """By id, how many levels of plain containers are only read, on every way to an object."""
@@ -251,18 +259,18 @@ class Outside:
             self._all.differs()
         self._is_changed = False
 
-    def unwatched(self) -> set[str]:
-        """The globals, and as `.name` the fields, that hold another library's object, whose insides no watch sees."""
+    def names_of(self, ids: set[int]) -> set[str]:
+        """The globals, and as `.name` the fields, whose values have these ids."""
         return {
             name if id(space.watched) in self.homes else f".{name}"
             for space in self.watches
             if type(space.owner) is tuple
             for name, value in zip(space.first[::2], space.first[1::2], strict=True)
-            if id(value) in self._unwatched
+            if id(value) in ids
         }
 
     def _used(self) -> set[str]:
-        unnamed = self.homes.values() if not self.names.isdisjoint(_ANY_GLOBAL) else ()
+        unnamed = self.homes.values() if not self.names.isdisjoint(ANY_GLOBAL) else ()
         return self.names.union(*(filter(self._matters, home) for home in unnamed)).difference(self._ignored)
 
     def _parts(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -290,8 +298,9 @@ class Outside:
 
     def _parts_of_a_librarys_object(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """One that says for itself how it is pickled leaves its caches out of that. It cannot be put back."""
+        self.librarys.add(id(value))
         if hasattr(value, "fileno"):  # a stream, to which a log may be written
-            self._unwatched.add(id(value))
+            self.unwatched.add(id(value))
         elif is_all_in_view(type(value)):
             yield from ((name, part) for _, part in self._parts_of_an_instance(name, value))
         elif not (self.watches and self.watches[-1].owner is value):
@@ -380,15 +389,16 @@ class Outside:
 
         def write(new: list[Any]) -> None:
             wanted = dict(zip(new[::2], new[1::2], strict=True))
-            for key in dict(pairs()).keys() - wanted.keys():
+            for key in dict(pairs()).keys() - (wanted.keys() & watch.first[::2]):  # new names come in their order
                 remove(key)
             for key, value in wanted.items():
                 if names.get(key, UNBOUND) is not value:
                     put(key, value)
 
-        self.watches.append(Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write))
-        self.watches[-1].containers = [names] if isinstance(names, dict) else gc.get_referents(names)
-        self.watches[-1].names = self.watches[-1].first[::2]
+        watch = Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write)
+        watch.containers = [names] if isinstance(names, dict) else gc.get_referents(names)
+        watch.names = watch.first[::2]
+        self.watches.append(watch)
         skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
@@ -399,7 +409,7 @@ class Outside:
         try:
             self.watches.append(Watch(name, value, lambda: [as_bytes(value)], None))
         except Exception:
-            self._unwatched.add(id(value))
+            self.unwatched.add(id(value))
 
     def ways_to(self, wanted: set[int]) -> set[str]:
         """The globals, and as `.name` the game's own fields, whose values hold any of the objects with these ids."""

@@ -35,11 +35,13 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     logs -= {name for each in records for name in getattr(type(each), "__dataclass_fields__", ())}  # `==` reads them
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
+    if librarys := {name.lstrip(".") for name in outside.names_of(outside.librarys)}:  # such as a progress bar
+        logs |= librarys & vocabulary.only_commanded()
     return (Outside(roots, logs) if logs else outside), vocabulary
 
 
 def _vocabulary(game: Any, outside: Outside) -> Vocabulary:
-    roots = {"round", getattr(game, "simulators_name", "")}
+    roots = {"round", getattr(game, "simulators_name", ""), *outside.renamed}
     return Vocabulary(roots, outside.functions, outside.homes.values(), outside.aliases)
 
 
@@ -62,26 +64,32 @@ def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary
         )
 
 
-def require_no_cached_objects(outside: Outside, vocabulary: Vocabulary) -> None:
-    """A cache keeps the objects that it gives. No watch sees them, and a copy of one is not the same."""
+def cached_objects(outside: Outside, vocabulary: Vocabulary) -> Iterator[tuple[str, Any]]:
+    """The game's objects that its caches have given, and that it could tell from copies. No watch sees them."""
     for cached in _cached_functions(outside):
         held = gc.get_referents(cached)
         tables = [each for each in held if type(each) is dict and each is not vars(cached)]
-        keys = {id(each) for each in (*tables, *chain(*tables))}
-        results = [each for each in chain(held, *map(dict.values, tables)) if id(each) not in keys]
         takes_objects = any(map(_is_known_by_itself, Outside(chain(*tables)).objects.values()))
         if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
             raise _unsteady_cache(cached)
-        for each in Outside(each for each in results if id(each) not in outside.objects).objects.values():
-            kind: Any = type(each)
-            if id(each) in outside.objects or isinstance(each, Enum) or not is_a_games(kind):
+        others = {*outside.objects, *map(id, chain(tables, *tables))}
+        results = (each for each in chain(held, *map(dict.values, tables)) if id(each) not in others)
+        for key, each in Outside(results).objects.items():
+            if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
                 continue
-            fields = getattr(each, "__dict__", getattr(each, "__slots__", ()))
-            if _is_known_by_itself(each) or vocabulary.asks_which_object or vocabulary.changed.intersection(fields):
-                raise InputError(
-                    f"`{cached.__name__}` has a cache, which keeps objects that cannot be followed. Make them once "
-                    "as the file loads, and keep them in a dictionary; or remove the cache."
-                )
+            is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)
+            fields = () if is_frozen else getattr(each, "__dict__", getattr(each, "__slots__", ()))
+            if vocabulary.changed.intersection(fields):
+                raise uncacheable(cached.__name__)
+            if _is_known_by_itself(each) or vocabulary.asks_which_object:
+                yield cached.__name__, each
+
+
+def uncacheable(name: str) -> InputError:
+    return InputError(
+        f"`{name}` has a cache, which keeps objects that cannot be followed. Make them once as the file loads, and "
+        "keep them in a dictionary; or remove the cache."
+    )
 
 
 def _is_known_by_itself(value: Any) -> bool:
@@ -100,7 +108,7 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    unwatched = outside.unwatched()
+    unwatched = outside.names_of(outside.unwatched)
     for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
         raise InputError(
             f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "

@@ -8,16 +8,16 @@ import ast
 import itertools
 import math
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
-from .memos import is_a_memo, users_of
+from .memos import fields_in_the_key, is_a_memo, users_of
 from .outside import names_in
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads, tree_of
-from .writes import Writes, spelt_names, uses_any_name
+from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
@@ -37,10 +37,12 @@ _OF_CONTAINERS = (
     frozenset(name for kind in (list, Counter, OrderedDict, set, deque) for name in dir(kind)) - _OF_A_COUNTER
 )
 _IN_PLACE = _OF_CONTAINERS - _PURE - {"copy", "union", "intersection", "difference", "issubset", "isdisjoint"}
-_OF_READERS = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
+_READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
+_OF_A_STREAM = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
 _HARMLESS = frozenset(
-    "hash iter type getattr hasattr super chr ord pow map filter copy cls __class__".split()  # noqa: SIM905
-).union(dir(math), dir(str), _OF_A_COUNTER)
+    "hash iter type getattr hasattr super chr ord pow copy deepcopy cls __class__ vars asdict astuple fields "  # noqa: SIM905
+    "dumps pformat dedent indent fill mean fmean median stdev reduce".split()
+).union(dir(math), dir(str), dir(itertools), _OF_A_COUNTER, _OF_CONTAINERS, {"map", "filter"})
 _CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
@@ -89,9 +91,11 @@ class Vocabulary:
         self._variables = {name for tree in self.trees for name in parameters(tree)}
         self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
         self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
+        self._shadowed = self._variables.union(self._defined, *homes)
+        self._dice = {name for home in homes for name, each in home.items() if dice_method(each)} - self._variables
         self._variables -= _PURE
         self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
-        self._reads_a_stream = not _OF_READERS.isdisjoint(map(last_name, self.nodes))
+        self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
         self._reading_may_add = "defaultdict" in map(last_name, self.nodes) or any(
@@ -105,7 +109,7 @@ class Vocabulary:
             if (tree.decorator_list or tree.name.startswith("__"))
             and any(_changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
         ]
-        self._acting_fields = {tree.name for tree in changing if "property" in _decorators(tree)}
+        self._acting_fields = aliases | {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
         self._operators_act = any(tree.name in _OPERATORS for tree in changing)
         self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, self.nodes))
@@ -120,8 +124,9 @@ class Vocabulary:
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
-        self.only_written = set() if uses_any_name(self.nodes, unread) else self.written_only(self.nodes) - unread
-        self.writes = Writes(self.nodes, unread, self._defined)
+        self._unnamed = self._read_unnamed([node for node in self.nodes if node not in printed])
+        self.only_written = self.written_only(self.nodes) - self._unnamed
+        self.writes = Writes(self.trees, unread, self._only_reads)
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
@@ -129,6 +134,21 @@ class Vocabulary:
         self._owners[tree] = qualified.rpartition(".")[0]
         if tree.name in _CONSTRUCTORS and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
+
+    def _read_unnamed(self, nodes: list[Any]) -> set[str]:
+        """The variables and fields that may be read where no name shows it."""
+        kinds = (ast.Attribute,) if reads_any_field(nodes, self.unread) else ()
+        is_any = not ANY_GLOBAL.isdisjoint({*self.unread, *map(last_name, nodes)})
+        return self.unread | {last_name(node) for node in self.nodes if is_any or isinstance(node, kinds)}
+
+    def only_commanded(self) -> set[str]:
+        """The same as `only_written`, but that any of their methods may be called for no result."""
+        return self.written_only(self.nodes, _commanded) - self._unnamed
+
+    def _only_reads(self, call: ast.Call) -> bool:
+        if isinstance(call.func, ast.Attribute):
+            return last_name(call.func.value) in _DICE and call.func.attr in ROLLS - self._defined.keys()
+        return last_name(call.func) in _READERS - self._shadowed | ROLLS & self._dice
 
     def _calls_the_unknown(self, tree: ast.FunctionDef) -> bool:
         calls = (node for statement in tree.body for node in ast.walk(statement) if isinstance(node, ast.Call))
@@ -299,7 +319,9 @@ class Vocabulary:
 
     def _is_a_memo(self, name: str) -> bool:
         """Whether a dictionary only saves working out a value that cannot change."""
-        return all(map(self._is_used_as_a_memo, {name, *self._changing(users_of(self.trees, name), True)}))
+        changing = self._changing(users := users_of(self.trees, name), True)
+        changing -= {field for tree in users for field in fields_in_the_key(name, tree)}
+        return all(map(self._is_used_as_a_memo, {name, *changing}))
 
     def _is_used_as_a_memo(self, name: str) -> bool:
         if len(users := users_of(self.trees, name)) != 1:
@@ -326,10 +348,10 @@ class Vocabulary:
                 read.add(_as_written(node))
         return changed & read
 
-    def written_only(self, nodes: list[Any]) -> set[str]:
+    def written_only(self, nodes: list[Any], log_of: Callable[[Any], Any] | None = None) -> set[str]:
         """The variables and attributes among these nodes that are set or added to, and at most printed."""
         unread = {each for node in nodes if self.only_prints(node) for each in ast.walk(node)}
-        logs = set(filter(None, map(appended_to, nodes)))
+        logs = set(filter(None, map(log_of or appended_to, nodes)))
         written, read = set(map(last_name, logs)), set[Any]()
         for node in (node for node in nodes if node not in unread and node not in logs):
             if isinstance(node, ast.Name | ast.Attribute):
@@ -438,6 +460,13 @@ def _asks_which_object(node: ast.AST) -> bool:
 
 def _is_a_call_of_id(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) == "id"
+
+
+def _commanded(node: Any) -> ast.expr | None:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(target))):
+            return target
+    return None
 
 
 def appended_to(node: Any) -> ast.expr | None:

@@ -5,23 +5,19 @@ One run may undo what the last has changed, so those are looked at after every r
 
 import ast
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from math import inf
 from typing import Any
 
-from .source import last_name
+from .source import last_name, own_nodes
 
-# Each can reach a variable or a field that it does not name.
-BY_ANY_NAME = frozenset(
-    "globals eval exec vars setattr delattr attrgetter methodcaller __dict__ __setattr__ __getattribute__".split()  # noqa: SIM905
-)
-# Each reads the collection that it is given, and hands on no more than its items.
-_READERS = frozenset(
-    "len sorted list tuple set enumerate zip any all roll total pool tally draw choice choices sample choose".split()  # noqa: SIM905
-)
+# Each can reach what it does not name: a global, a field that it reads, or anything.
+ANY_GLOBAL = frozenset({"globals", "eval", "exec", "modules"})
+_ANY_FIELD = frozenset({"vars", "__dict__", "attrgetter", "methodcaller", "__getattribute__"})
+BY_ANY_NAME = ANY_GLOBAL | _ANY_FIELD | {"setattr", "delattr", "__setattr__", "slice"}
 
 
-def uses_any_name(nodes: Iterable[Any], unread: Collection[str]) -> bool:
+def reads_any_field(nodes: Iterable[Any], unread: Collection[str]) -> bool:
     """`unread` are the names in the functions that have no source."""
     for node in nodes:
         match node:
@@ -29,9 +25,9 @@ def uses_any_name(nodes: Iterable[Any], unread: Collection[str]) -> bool:
                 return True
             case ast.MatchClass(_, [_, *_]):
                 return True
-        if last_name(node) in BY_ANY_NAME:
+        if last_name(node) in _ANY_FIELD:
             return True
-    return "getattr" in unread or not BY_ANY_NAME.isdisjoint(unread)
+    return "getattr" in unread or not _ANY_FIELD.isdisjoint(unread)
 
 
 def spelt_names(node: ast.AST) -> list[str]:
@@ -48,13 +44,17 @@ def _as_written(name: str) -> str:
 
 
 class Writes:
-    """`defined` are the names of the game's own functions."""
+    """`only_reads` tells of a call whether it hands on no more than the items of what it is given."""
 
-    def __init__(self, nodes: list[Any], unread: set[str], defined: Collection[str]) -> None:
+    def __init__(self, trees: list[Any], unread: set[str], only_reads: Callable[[ast.Call], bool]) -> None:
+        nodes = [node for tree in trees for node in own_nodes(tree.body, ())]
         self._parents: dict[Any, Any] = {each: node for node in nodes for each in ast.iter_child_nodes(node)}
-        self._readers, self._assigned = _READERS.difference(defined), set(map(_as_written, unread))
-        self._is_anything, self._depths = uses_any_name(nodes, unread), dict.fromkeys(self._assigned, 0.0)
-        self._takes_away = False  # if not, a name that is new stays to be seen later
+        self._only_reads, self._assigned = only_reads, set(map(_as_written, unread))
+        self._is_anything = reads_any_field(nodes, unread) or bool(BY_ANY_NAME & {*unread, *map(last_name, nodes)})
+        self._depths = dict.fromkeys(self._assigned, 0.0)
+        # A constructor that is run again may set any field. With no `del`, a name that is new stays to be seen later.
+        later = (node for tree in trees if tree.name != "__init__" for node in ast.walk(tree))
+        self._takes_away = "__init__" in map(last_name, later)
         for node in nodes:
             self._depths |= dict.fromkeys(map(_as_written, spelt_names(node)), 0)
             if isinstance(node, ast.Global | ast.Nonlocal):
@@ -67,8 +67,7 @@ class Writes:
             self._depths[name] = min(self._depths.get(name, inf), self._depth_of(node))
         if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
             self._assigned.add(name)
-        is_a_reset = name == "__init__" and not isinstance(getattr(node, "value", None), ast.Call)
-        self._takes_away |= is_a_reset or isinstance(node.ctx, ast.Del)
+        self._takes_away |= isinstance(node.ctx, ast.Del)
 
     def may_assign(self, names: Iterable[str]) -> bool:
         """Whether a namespace with these names may be changed, and changed back."""
@@ -88,7 +87,7 @@ class Writes:
                 return 1
             case ast.For() | ast.comprehension():
                 return 1
-            case ast.Call(function) if function is not node and last_name(function) in self._readers:
+            case ast.Call(function) if function is not node and self._only_reads(parent):
                 return 1
             case ast.Compare():
                 return inf

@@ -152,9 +152,10 @@ class Glimpse:
         containers = {id(each): each for watch in watches for each in watch.containers}.values()
         # The garbage collector does not show where one container ends, nor keys that are text.
         self._parted = tuple(each for container in containers for each in (container, _END))
-        self._keys = [dict.keys(each) for each in containers if isinstance(each, dict)]
+        keys = (dict.keys(each) for each in containers if isinstance(each, dict))
+        self._keys = [each for each in keys if type(next(iter(each), None)) is str]
         self._sealed = [watch.read for watch in watches if not watch.containers]
-        self._last: list[Any] = []
+        self._last, self._last_read = list[Any](), list[Any]()
         self.differs()
 
     def differs(self) -> bool:
@@ -162,10 +163,12 @@ class Glimpse:
         before, now = self._last, gc.get_referents(*self._parted)
         for keys in self._keys:
             now += keys
-        for read in self._sealed:
-            now += *read(), _END
         self._last = now
-        return not (len(now) == len(before) and all(map(is_, now, before))) and not _are_the_same(now, before)
+        if self._sealed:  # apart, since these are made anew and so are slow to compare
+            read, self._last_read = self._last_read, [each for read in self._sealed for each in (*read(), _END)]
+            if not _are_the_same(self._last_read, read):
+                return True
+        return not _are_the_same(now, before)
 
 
 class Outside:

@@ -37,7 +37,7 @@ class Dice:
 
     def __init__(self, values: Values | None = None, is_quiet: bool = False) -> None:
         self._values, self._source, self._is_quiet = values or Values(), Answers(), is_quiet
-        self._lately = deque[tuple[int, ...]](maxlen=4)  # weights that need not be checked again
+        self._lately = deque[tuple[list[int], tuple[int, ...]]](maxlen=4)  # weights that need not be checked again
         self._plan: Any = None  # by which a simulator's result is read
         self._has_shuffled = False  # whether some way has put a whole list in order, for all to see
 
@@ -73,11 +73,15 @@ class Dice:
         source = self._source
         if type(die) is int and die > 0:
             face = source.luck(rolls, 1, die) + 1
-        elif type(die) is dict and (whole := tuple(die.values())) in self._lately and type(sum(whole)) is int:
-            face = [*die][source.luck(rolls, 1, whole)]
         else:
-            faces, weights = self._faces(die)
-            face = faces[source.luck(rolls, 1, weights)]
+            given = [*die.values()] if type(die) is dict else None
+            for listed, whole in self._lately:
+                if listed == given:
+                    face = [*die][source.luck(rolls, 1, whole)]  # type: ignore[misc]
+                    break
+            else:
+                faces, weights = self._faces(die)
+                face = faces[source.luck(rolls, 1, weights)]
         return face if source.shown is None else self._told(face)
 
     def total(self, n: int, die: Die) -> Any:
@@ -143,7 +147,7 @@ class Dice:
         if type(die) is int and die > 0:
             return range(1, die + 1), die
         if type(die) is dict and _INT.issuperset(map(type, whole := tuple(die.values()))) and whole and min(whole) > 0:
-            self._lately.appendleft(whole)
+            self._lately.appendleft((list(whole), whole))
             return tuple(die), whole
         if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
             return _counted(tuple(die))

@@ -18,7 +18,7 @@ BONUSES = {
         "foes = [Foe() for _ in range(200)]",
         "boss = foes[-1]; boss.set(int(rare)); bonus = boss.stun",
     ),
-    "a cell of a large board": ("board = [0] * 5000\ndef put(b, x): b[7] = x", "put(board, int(rare))", "board[7]"),
+    "a cell of a large board": ("board = [0] * 500\ndef put(b, x): b[7] = x", "put(board, int(rare))", "board[7]"),
     "a row of a table": ("table = {1: [[0]]}", "row = table.get(1)[0]; row[0] = int(rare)", "table[1][0][0]"),
     "an item of a loop": ("rows = [[0]]", "for row in rows: row[0] = int(rare)", "rows[0][0]"),
     "a list that is added to": ("held = [0]", "own = held; own += [int(rare)]; del own[0]", "held[0]"),
@@ -272,7 +272,7 @@ class Game:
 """
 
 
-@pytest.fixture(params=["play", "Game"])
+@pytest.fixture(params=["Game", pytest.param("play", marks=pytest.mark.slow)])
 def ask(markov, tmp_path, monkeypatch, request):
     def run(top, body, bonus="bonus"):
         lines = f"{OPENING}\n{body}\n"

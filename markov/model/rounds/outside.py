@@ -184,7 +184,7 @@ class Outside:
         self.renamed: set[str] = set()  # and the own names of those functions
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
-        self.librarys: set[int] = set()  # the ids of other libraries' objects
+        self.foreign: set[int] = set()  # the ids of other libraries' objects
         self.unwatched: set[int] = set()  # of those whose insides no watch sees, such as streams and connections
         waiting = deque(("self", root) for root in roots)
         while waiting:
@@ -301,7 +301,7 @@ class Outside:
 
     def _parts_of_a_librarys_object(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """One that says for itself how it is pickled leaves its caches out of that. It cannot be put back."""
-        self.librarys.add(id(value))
+        self.foreign.add(id(value))
         if hasattr(value, "fileno"):  # a stream, to which a log may be written
             self.unwatched.add(id(value))
         elif is_all_in_view(type(value)):

@@ -35,8 +35,8 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     logs -= {name for each in records for name in getattr(type(each), "__dataclass_fields__", ())}  # `==` reads them
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
-    if librarys := {name.lstrip(".") for name in outside.names_of(outside.librarys)}:  # such as a progress bar
-        logs |= librarys & vocabulary.only_commanded()
+    if foreign := {name.lstrip(".") for name in outside.names_of(outside.foreign)}:  # such as a progress bar
+        logs |= foreign & vocabulary.only_commanded()
     return (Outside(roots, logs) if logs else outside), vocabulary
 
 

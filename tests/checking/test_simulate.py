@@ -130,7 +130,7 @@ def test_best_play_that_stalls_in_no_time_is_not_played_out():
     assert asked.total() < 100 * 100
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 30, 499, 500, 10**6])
+@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 30, 499, 500, 1000, 1001, 10**6])
 def test_students_quantile_is_scipys(freedom):
     assert student_quantile(freedom) == pytest.approx(t.ppf(0.975, freedom), rel=1e-7)
 

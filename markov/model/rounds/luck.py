@@ -125,8 +125,12 @@ def dice_method(function: Any) -> str | None:
     """The name of the method of `dice` that a function is or stands for."""
     if isinstance(function, StandIn):
         return function.name
-    is_bound = type(function) in (MethodType, BuiltinMethodType)
-    return function.__name__ if is_bound and isinstance(function.__self__, Dice | random.Random) else None
+    return function.__name__ if _is_bound_to(function, Dice | random.Random) else None
+
+
+def _is_bound_to(function: Any, kind: Any) -> bool:
+    """Any other object is not asked, since its `__getattr__` may be the game's."""
+    return type(function) in (MethodType, BuiltinMethodType) and isinstance(function.__self__, kind)
 
 
 def _replace(owner: Any, name: str) -> None:
@@ -154,8 +158,7 @@ def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterat
             setattr(sys, name, _Muted(getattr(sys, name)))
         for home in homes:
             for name, value in list(home.items()):
-                is_bound = type(value) in (MethodType, BuiltinMethodType)
-                if (is_bound and isinstance(value.__self__, random.Random)) or value is _SLEEP:
+                if _is_bound_to(value, random.Random) or value is _SLEEP:
                     home[name] = StandIn(value.__name__, value)
                     _undo.append(lambda home=home, name=name, value=value: home.update({name: value}))  # type: ignore[misc]
     token = _DICE.set(dice)

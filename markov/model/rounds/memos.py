@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads
+from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, parents_of, reads
 
 
 def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
@@ -17,7 +17,7 @@ def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], ob
         return False
     stores = [found for node in ast.walk(tree) if (found := _as_a_store(name, node))]
     keyed = _sources(tree, reads(stores[0][1])) | {name, *["self"] * is_self_fixed}
-    parents = {each: node for node in ast.walk(tree) for each in ast.iter_child_nodes(node)}
+    parents = parents_of(ast.walk(tree))
     inputs = [value for _, _, value in stores] + _deciding([node for node, _, _ in stores], parents)
     known = set(keyed)
     for node in inputs:  # the list grows
@@ -96,7 +96,7 @@ def _is_one_lookup(uses: list[tuple[str, str]]) -> bool:
 def _uses(name: str, tree: ast.FunctionDef) -> list[tuple[str, str]]:
     """What a function does with a dictionary, and with which key."""
     found = list[tuple[str, str]]()
-    parents = {each: node for node in ast.walk(tree) for each in ast.iter_child_nodes(node)}
+    parents = parents_of(ast.walk(tree))
     for node in own_nodes(tree.body, DEFINITIONS):
         if last_name(node) == name and isinstance(getattr(node, "ctx", None), ast.Load):
             match parents[node], parents[parents[node]]:

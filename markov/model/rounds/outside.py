@@ -36,12 +36,11 @@ from ..faults import is_users
 from .dice import Dice
 from .luck import dice_method, luck_state
 from .source import codes_in
-from .values import ATOMS, UNBOUND, contents, is_all_in_view, slot_value
+from .values import ATOMS, UNBOUND, VIEWS, contents, is_all_in_view, slot_value
 from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
 _MOST_OBJECTS, _FEW_FLAGS, _FEW_ITEMS = 200_000, 3, 200
 _PLAIN_CONTAINERS, _BUILT_IN = (dict, list, set), (BuiltinFunctionType, WrapperDescriptorType)
-_WINDOWS: tuple[type, ...] = MappingProxyType, type({}.keys()), type({}.values()), type({}.items())
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _END = (object(),)
 _IMPORT = opmap["IMPORT_NAME"]
@@ -352,7 +351,7 @@ class Outside:
         watch: tuple[Callable[[], list[Any]], Any]
         if issubclass(kind, tuple | frozenset):
             return list(value)
-        if kind in _WINDOWS:
+        if kind is MappingProxyType or kind in VIEWS:
             return gc.get_referents(value)
         if issubclass(kind, dict):
             items = (OrderedDict if issubclass(kind, OrderedDict) else dict).items

@@ -120,6 +120,16 @@ def reads(node: ast.AST) -> set[str]:
     return below
 
 
+def outer_reads(function: ast.FunctionDef) -> set[str]:
+    """The names that a function reads and that are not its own."""
+    return reads(function).difference(parameters(function), bindings(function.body))
+
+
+def parents_of(nodes: Iterable[ast.AST]) -> dict[Any, Any]:
+    """For each child of these nodes, its parent."""
+    return {each: node for node in nodes for each in ast.iter_child_nodes(node)}
+
+
 def last_name(node: ast.AST) -> str:
     """`b` for both `b` and `a.b`."""
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""

@@ -16,7 +16,7 @@ from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
 from .luck import refusing_luck
 from .outside import Outside, is_a_games, names_in
-from .source import bindings, last_name, parameters, reads, tree_of
+from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 
@@ -50,7 +50,7 @@ def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary
     methods = [each for cls in type(game).__mro__ for each in vars(cls).values() if isinstance(each, FunctionType)]
     first, used = vocabulary.named("round"), set[str]()
     for tree in first + vocabulary.called_from(first):
-        used |= reads(tree).difference(parameters(tree), bindings(tree.body))
+        used |= outer_reads(tree)
         fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
         if tree in map(tree_of, methods):
             used.update(f".{node.attr}" for node in fields if last_name(node.value) == "self")

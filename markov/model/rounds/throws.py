@@ -74,22 +74,22 @@ def totals(number: int, die: Numbered) -> Throw:
 @lru_cache(64)
 def pools(number: int, weights: Weights) -> Throw:
     """Each hand is the places of its faces, in rising order."""
-    return _hands(number, _not_too_many(number, listed(weights)), range(len(listed(weights))), are_cards=False)
+    return _pool(number, each := listed(weights), range(len(each)))
 
 
 @lru_cache(64)
 def pips(number: int, sides: int) -> Throw:
     """The same for ordinary dice, whose hands are their faces, highest first."""
-    return _hands(number, _not_too_many(number, listed(sides)), range(sides, 0, -1), are_cards=False)
+    return _pool(number, listed(sides), range(sides, 0, -1))
 
 
-def _not_too_many(number: int, each: tuple[int, ...]) -> tuple[int, ...]:
-    faces = len(each)
+def _pool(number: int, weights: tuple[int, ...], names: range) -> Throw:
+    faces = len(weights)
     if min(number, faces - 1) > 30 or comb(number + faces - 1, number) > _most_hands(number):
         die = f"icepool.d({faces}).highest({number}, keep)"
         way_on = f"If only a sum of the best counts, roll the die that Icepool gives for it, as in dice.roll({die})"
         raise _too_many("So many dice have", f"{way_on}. Otherwise use fewer dice")
-    return each
+    return _hands(number, weights, names, are_cards=False)
 
 
 @lru_cache(512)

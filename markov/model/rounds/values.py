@@ -38,7 +38,7 @@ UNBOUND.value = UNBOUND
 SHARED = Snapshot(None)  # the value of a variable that is frozen together with others
 
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
-_VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
+VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
 _ITERATORS: dict[type, Any] = {
     type(way(getattr({}, view)())): (way, view) for view in ("values", "items") for way in (iter, reversed)
 }
@@ -430,8 +430,8 @@ class _Walk:
     def _reduced(self, value: Any, kind: type) -> Recipe:
         """As `pickle` would take it apart."""
         self._meet(value)
-        if kind in _VIEWS:
-            view = self._values._constant(kind, _VIEWS[kind])
+        if kind in VIEWS:
+            view = self._values._constant(kind, VIEWS[kind])
             return Recipe((_Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
         if kind in _ITERATORS and (source := [each for each in gc.get_referents(value) if isinstance(each, dict)]):
             parts: Any = source[0], *_ITERATORS[kind], len(source[0]) - length_hint(value)

@@ -16,7 +16,7 @@ from typing import Any, TypeGuard
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_a_memo, users_of
 from .outside import names_in
-from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, reads, tree_of
+from .source import DEFINITIONS, bindings, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -126,7 +126,7 @@ class Vocabulary:
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
         self._unnamed = self._read_unnamed([node for node in self.nodes if node not in printed])
         self.only_written = self.written_only(self.nodes) - self._unnamed
-        self.writes = Writes(self.trees, unread, self._only_reads)
+        self.writes = Writes(self.trees, self.nodes, unread, self._only_reads)
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
@@ -311,7 +311,7 @@ class Vocabulary:
     def _changing(self, functions: list[Any], takes_objects: bool = False) -> set[str]:
         read = set[str]()
         for tree in functions + self.called_from(functions):
-            read |= reads(tree).difference(parameters(tree), bindings(tree.body))
+            read |= outer_reads(tree)
             fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
             is_own = tree in functions
             read.update(node.attr for node in fields if takes_objects or (is_own and last_name(node.value) == "self"))

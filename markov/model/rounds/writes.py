@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from math import inf
 from typing import Any
 
-from .source import last_name, own_nodes
+from .source import last_name, parents_of
 
 # Each can reach what it does not name: a global, a field that it reads, or anything.
 ANY_GLOBAL = frozenset({"globals", "eval", "exec", "modules"})
@@ -38,29 +38,30 @@ def spelt_names(node: ast.AST) -> list[str]:
     return list(getattr(node, "kwd_attrs", ()))
 
 
-def _as_written(name: str) -> str:
+def _unmangled(name: str) -> str:
     """Python keeps a private `__x` as `_Class__x`."""
     return re.sub(r"^_.*__(?=[^_])", "__", str(name))
 
 
 class Writes:
-    """`only_reads` tells of a call whether it hands on no more than the items of what it is given."""
+    """`nodes` are those of the `trees`. `only_reads` tells whether a call hands on only the items of its arguments."""
 
-    def __init__(self, trees: list[Any], unread: set[str], only_reads: Callable[[ast.Call], bool]) -> None:
-        nodes = [node for tree in trees for node in own_nodes(tree.body, ())]
-        self._parents: dict[Any, Any] = {each: node for node in nodes for each in ast.iter_child_nodes(node)}
-        self._only_reads, self._assigned = only_reads, set(map(_as_written, unread))
+    def __init__(
+        self, trees: list[Any], nodes: list[Any], unread: set[str], only_reads: Callable[[ast.Call], bool]
+    ) -> None:
+        self._parents = parents_of(nodes)
+        self._only_reads, self._assigned = only_reads, set(map(_unmangled, unread))
         self._is_anything = reads_any_field(nodes, unread) or bool(BY_ANY_NAME & {*unread, *map(last_name, nodes)})
         self._depths = dict.fromkeys(self._assigned, 0.0)
         # A constructor that is run again may set any field. With no `del`, a name that is new stays to be seen later.
         later = (node for tree in trees if tree.name != "__init__" for node in ast.walk(tree))
         self._takes_away = "__init__" in map(last_name, later)
         for node in nodes:
-            self._depths |= dict.fromkeys(map(_as_written, spelt_names(node)), 0)
+            self._depths |= dict.fromkeys(map(_unmangled, spelt_names(node)), 0)
             if isinstance(node, ast.Global | ast.Nonlocal):
-                self._assigned.update(map(_as_written, node.names))
+                self._assigned.update(map(_unmangled, node.names))
             if name := last_name(node):
-                self._note(_as_written(name), node)
+                self._note(_unmangled(name), node)
 
     def _note(self, name: str, node: Any) -> None:
         if isinstance(node.ctx, ast.Load) or isinstance(self._parents.get(node), ast.AugAssign):
@@ -71,11 +72,11 @@ class Writes:
 
     def may_assign(self, names: Iterable[str]) -> bool:
         """Whether a namespace with these names may be changed, and changed back."""
-        return self._is_anything or self._takes_away or not self._assigned.isdisjoint(map(_as_written, names))
+        return self._is_anything or self._takes_away or not self._assigned.isdisjoint(map(_unmangled, names))
 
     def depth(self, name: str) -> float:
         """How many levels of collections are only read through a name. It is 2 for a mere `table[row][column]`."""
-        return 0 if self._is_anything else self._depths.get(_as_written(name), inf)
+        return 0 if self._is_anything else self._depths.get(_unmangled(name), inf)
 
     def _depth_of(self, node: ast.AST) -> float:
         match parent := self._parents.get(node):

@@ -15,7 +15,7 @@ import markov
 from markov import BloodDice, Bounds, Chance, Choice, DestinyBattle, DiceWar, End, LimitError, limits, solve
 from markov.bounds import UnprovenError, around
 from markov.display import number, percentage
-from markov.engine.bounded import float_chain, guesses, proofs
+from markov.engine.bounded import float_chain, guesses, levels, proofs
 from markov.engine.bounded.fixed_play import FixedPlay
 from markov.engine.problem import Problem
 from markov.engine.solver import Solver
@@ -101,6 +101,23 @@ def test_floats_alone_bound_a_tangle(seed, sides, monkeypatch):
     monkeypatch.setattr(guesses, "_FACTORISED_AT_ONCE", 20 if seed else 1000)
     monkeypatch.setattr(proofs, "_ROWS_AT_ONCE", 7)
     game = tangle(seed, 90, 1, 9, sides)
+    assert_holds(in_floats(game).chances("a"), [solve(game).odds["a"]])
+
+
+@pytest.mark.parametrize("wide", [1, 40, 400])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_chain_is_solved_level_by_level(seed, wide, monkeypatch):
+    for module in guesses, levels:
+        monkeypatch.setattr(module, "WIDE", wide)
+    pick, steps = random.Random(seed), {}
+    for state in range(300):
+        targets = [each if each < 300 else "AB"[each % 2] for each in pick.sample(range(state + 1, state + 60), 3)]
+        if state % 3 == 1:
+            steps[state] = Choice(pick.choice("ab"), dict(enumerate(targets)))
+        else:
+            back = {max(0, state - pick.randint(0, 9)): 1} if state % 7 == 0 else {}
+            steps[state] = Chance({target: pick.randint(1, 9) for target in targets} | back)
+    game = Listed(steps | {"A": End("a"), "B": End("b")})
     assert_holds(in_floats(game).chances("a"), [solve(game).odds["a"]])
 
 

@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from ...bounds import UnprovenError
 from ..chain import Chain
 from .curves import Floats as Floats
+from .levels import levels_of
 
 Indices: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -35,6 +36,7 @@ class Actions:
     owner: Indices  # for each action, its state
     stops: Mask  # for each state
     stays: Floats  # for each state, the mean number of steps that it takes to leave it
+    levels: Indices  # for each state; no action leads to a higher one
 
     @property
     def size(self) -> int:
@@ -139,7 +141,8 @@ def actions_of(chain: Chain) -> Actions:
     stops, stays = np.zeros(size, np.bool_), np.ones(size)
     stops[owner], stays[owner] = stuck, totals / pivots
     weights /= np.repeat(pivots, np.diff(bounds))
-    return Actions(csr_array((weights, targets, bounds), (len(owner), size)), owner, stops, stays)
+    actions = Actions(csr_array((weights, targets, bounds), (len(owner), size)), owner, stops, stays, np.empty(0))
+    return replace(actions, levels=levels_of(actions.graph))
 
 
 def _weights(chain: Chain) -> Floats:

@@ -62,10 +62,14 @@ class FixedPlay:
         from each open decision too, whose move must be sound even if best play seldom or never comes there."""
         if not self.actions.is_open:
             return True
-        states, outcomes = [*self.chain.starts, *self.undecided], {ENDLESS, *self.chain.ends.values()}
+        states, outcomes = np.array([*self.chain.starts, *self.undecided]), {ENDLESS, *self.chain.ends.values()}
 
         def are_narrow(rewards: Floats) -> bool:
-            return all(map(is_narrow, self._totals(self._every_strategy, rewards, states, unit=1.0)))
+            if not rewards.any():
+                return True
+            found = self._every_strategy.enclose(rewards, wanted=states, unit=1.0)
+            shares = found.radius[states] / np.maximum(np.abs(found.middle[states]), 1.0)
+            return is_narrow(found.at(states[shares.argmax()]))
 
         try:
             self._every_strategy.require_an_end()
@@ -132,11 +136,11 @@ class FixedPlay:
         reached = self.actions.reached_from(source)
         return {end: within(visits.at(end), 0.0, 1.0) for end in self.chain.ends if reached[end]}
 
-    def _totals(self, prover: Prover, rewards: Floats, states: Sequence[int], unit: float = 0.0) -> list[Bounds]:
+    def _totals(self, prover: Prover, rewards: Floats, states: Sequence[int]) -> list[Bounds]:
         """Bounds on the expected total reward from each state. It is exactly 0 where no reward can be reached."""
         if not (rewards.any() and states):
             return [Bounds(0.0, 0.0)] * len(states)
-        enclosure: Enclosure = prover.enclose(rewards, wanted=np.array(states), unit=unit)
+        enclosure: Enclosure = prover.enclose(rewards, wanted=np.array(states))
         found = [enclosure.at(state) for state in states]
         if any(0 in each for each in found):
             may_gain = prover.actions.leading_to(rewards != 0)

@@ -1,8 +1,9 @@
 """Solves (I - Q) v = c in floats, with or without choices. Nothing here is proven, and nothing need be.
 
-The states are sorted by strongly connected component, so that I - Q is block triangular, and the blocks are solved from
-the end of the game backwards. Small components share a block, which is factorised as it stands. A large one is given
-to BiCGSTAB, and if that is slow to converge, as on a wide grid, it is factorised too.
+The states are sorted by level and by strongly connected component, so that I - Q is block triangular, and the blocks
+are solved from the end of the game backwards. Small components share a block, which is factorised as it stands, unless
+none of its states leads to another. A large one is given to BiCGSTAB, and if that is slow to converge, as on a wide
+grid, it is factorised too.
 """
 
 from itertools import pairwise
@@ -11,13 +12,13 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, identity
-from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import bicgstab
 
 from ...bounds import UnprovenError
 from ...limits import tick, tracked
 from ..exact.factors import Factors, SingularError
 from .actions import Actions, Floats, Indices, Mask
+from .levels import WIDE, components_of
 
 _SMALL = 512  # states in a component
 _BLOCK = 30_000  # entries
@@ -31,11 +32,11 @@ class _BlockOrder:
     """The actions with the states renumbered, each block after all that it leads to."""
 
     def __init__(self, actions: Actions) -> None:
-        graph = actions.graph.copy()
-        graph.sum_duplicates()
-        _, labels = connected_components(graph, connection="strong")
-        if (labels < np.maximum.reduceat(labels[graph.indices], graph.indptr[:-1])).any():
-            labels[:] = 0  # SciPy numbers them in that order, but does not promise to
+        labels = components_of(actions.graph)
+        levels, numbers = np.zeros((2, labels.max() + 1), np.int32)
+        levels[labels] = actions.levels
+        numbers[order := np.argsort(levels, kind="stable")] = np.arange(len(levels))
+        labels, levels = numbers[labels], levels[order]
         # Within a component, the states that were found first are those to which most cycles lead, so they go last.
         self.states = actions.size - 1 - np.argsort(labels[::-1], kind="stable").astype(np.int32)
         place = np.empty(actions.size, np.int32)
@@ -48,7 +49,9 @@ class _BlockOrder:
         lasts, large = np.cumsum(sizes), sizes > _SMALL
         self.large = set((lasts - sizes)[large].tolist())
         entries = np.cumsum(np.diff(actions.q.indptr)[self.rows])[self.firsts[lasts] - 1]
-        cuts = lasts[np.diff(entries // _BLOCK, prepend=0) > 0].tolist()
+        tops = np.flatnonzero(np.diff(levels, append=-1))  # the last component of each level
+        wide = tops[np.diff(entries[tops], prepend=0) > WIDE]
+        cuts = [*lasts[np.diff(entries // _BLOCK, prepend=0) > 0].tolist(), *lasts[wide].tolist()]
         self.spans = list(pairwise(sorted({0, actions.size, *cuts, *self.large, *lasts[large].tolist()})))
 
     def q(self, first: int, last: int) -> Any:
@@ -61,7 +64,10 @@ class _Block:
     """One diagonal block of I - Q, solved by iteration or by its factors."""
 
     def __init__(self, q: Any, is_one_component: bool, leak: float = 0.0) -> None:
-        self._matrix: Any = csr_array(identity(q.shape[0], format="csr")) * (1 + leak) - q
+        self._is_identity = not q.data.any()
+        self._matrix: Any = (
+            None if self._is_identity else csr_array(identity(q.shape[0], format="csr")) * (1 + leak) - q
+        )
         self._in_order = not is_one_component
         self._is_kept = not leak  # a trial strategy's block is solved once
         self._factors: Factors | None = None
@@ -69,7 +75,7 @@ class _Block:
 
     def solve(self, right: Floats, transposed: bool = False) -> Any:
         scale = np.abs(right).max()
-        if not scale:
+        if self._is_identity or not scale:
             return right
         if self.iterates:
             found, failed = bicgstab(

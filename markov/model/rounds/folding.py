@@ -27,7 +27,7 @@ _MOST_HOPS = 10_000  # round a loop in which nothing is asked
 _TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
 FEW_WAYS, _MOST_FUSED = 8, 2000  # in a law that is not worth fusing; and the fused laws that one law keeps
 _WORTH_RESTING = 20_000  # ways from one node
-_RANK, _SURE, _TOTAL = attrgetter("rank"), attrgetter("sure"), attrgetter("total")
+_RANK, _JOIN, _TOTAL = attrgetter("rank"), attrgetter("join"), attrgetter("total")
 
 
 class _OpenError(Exception):
@@ -40,9 +40,9 @@ def settled(here: Place) -> tuple[Place, Law | None]:
     while memory := here[0].memory:
         remembered, key = memory
         law = remembered(key(here)) or here[0].missing_law(here)
-        if not (way := law.sure) or ((hops := hops + 1) > _MOST_HOPS and here[0].is_a_head):
+        if not (join := law.join) or ((hops := hops + 1) > _MOST_HOPS and here[0].is_a_head):
             return here, law
-        here = way[0](here + way[1])
+        here = join(here + law.new)
     return here, None
 
 
@@ -52,10 +52,10 @@ def skimmed(here: Place, law: Law) -> list[Place]:
     for join, new, _ in law.ways:
         place = join(here + new)
         while not (node := place[0]).reads_all and (memory := node.memory):
-            way = (memory[0](memory[1](place)) or node.missing_law(place)).sure
-            if not way or (hops := hops + 1) > _MOST_HOPS:
+            later = memory[0](memory[1](place)) or node.missing_law(place)
+            if not (join := later.join) or (hops := hops + 1) > _MOST_HOPS:
                 break
-            place = way[0](place + way[1])
+            place = join(place + later.new)
         places.append(place)
     return places
 
@@ -81,8 +81,8 @@ def fused(here: Place, law: Law) -> Law:
         for target, weight in zip(law.targets(_blanked(here, indices)), law.weights, strict=True):
             later = target[0]
             is_near = not (later.stops or later.is_a_head) and later.regions[: len(node.regions)] == node.regions
-            way = is_near and type(later) is not Region and later.law(target).sure
-            weights[way[0](target + way[1]) if way else target] += weight
+            is_sure = is_near and type(later) is not Region and (onward := later.law(target)).join
+            weights[onward.join(target + onward.new) if is_sure else target] += weight
         longer = found[known] = Fork([(*node.way_to(target), weight) for target, weight in weights.items()], True)
     return longer
 
@@ -129,8 +129,8 @@ class Flow:
             if type(node) is Region:
                 node.asked += len(set(map(node.key, places)).difference(node.laws))
             laws = [law or node.law(here) for here, law in zip(places, laws, strict=True)]
-        if all(ways := list(map(_SURE, laws))):
-            self._pass_on(places, ways, denominator)
+        if all(map(_JOIN, laws)):
+            self._pass_on(places, laws, denominator)
             return
         common = lcm(*set(map(_TOTAL, laws)))
         onward: dict[Node, dict[Place, Any]] = defaultdict(dict)
@@ -152,11 +152,11 @@ class Flow:
         for later, some in onward.items():
             self._add(later, some, denominator * common)
 
-    def _pass_on(self, places: dict[Place, Any], ways: list[Any], denominator: Any) -> None:
+    def _pass_on(self, places: dict[Place, Any], laws: list[Law], denominator: Any) -> None:
         """The same in half the time, where each place has only one way on."""
         onward: dict[Node, dict[Place, Any]] = defaultdict(partial(defaultdict, int))
-        for (here, chance), (join, new, _) in zip(places.items(), ways, strict=True):
-            onward[new[0]][join(here + new)] += chance
+        for (here, chance), law in zip(places.items(), laws, strict=True):
+            onward[law.new[0]][law.join(here + law.new)] += chance
         for later, some in onward.items():
             self._add(later, some, denominator)
         self.ways += len(places)
@@ -217,7 +217,7 @@ class Region(Node):
             self.remember_by(self.first.key)
             self.laws.clear()
         law = self.first.law((self.first, *here[1:]))
-        return law if law.sure else Law((self.route(self.first, ())[0], (self.first, here[1]), 1))
+        return law if law.join else Law(self.route(self.first, ())[0], (self.first, here[1]))
 
     def _solved(self, start: Place) -> Law:
         """The heads of its loops are eliminated one by one."""

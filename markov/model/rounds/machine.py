@@ -60,20 +60,23 @@ def as_rolled(here: Place) -> Place:
 
 
 class Law:
-    """The ways on, each with a whole weight; at a decision, one for each move. It is `sure` if nothing is asked."""
+    """The ways on, each with a whole weight; at a decision, one for each move.
 
-    __slots__ = ("sure",)
+    If nothing is asked there is one way, whose `join` and `new` values are its own.
+    """
+
+    __slots__ = ("join", "new")
     has_rolled, total = False, 1
     weights: tuple[int, ...] = (1,)
     decision: Decision | None = None
     fused: Any = None
 
-    def __init__(self, sure: Any) -> None:
-        self.sure = sure
+    def __init__(self, join: Any, new: Place) -> None:
+        self.join, self.new = join, new
 
     @property
     def ways(self) -> list[Way]:
-        return [self.sure]
+        return [(self.join, self.new, 1)]
 
     def targets(self, here: Place) -> list[Place]:
         return [join(here + new) for join, new, _ in self.ways]
@@ -87,8 +90,8 @@ class Fork(Law):
 
     def __init__(self, ways: list[Way], has_rolled: bool, decision: Decision | None = None) -> None:
         self.ways, self.has_rolled, self.decision, self.fused = ways, has_rolled, decision, None
-        self.sure = ways[0] if len(ways) == 1 and not has_rolled else None
-        self.weights = (1,) if self.sure else tuple(map(_WEIGHT, ways))
+        self.join, self.new, _ = ways[0] if len(ways) == 1 and not has_rolled else (None, (), 1)
+        self.weights = (1,) if self.join else tuple(map(_WEIGHT, ways))
         self.total = sum(self.weights)
 
 
@@ -337,7 +340,7 @@ class Run(Node):
         way = self.way(here, script, inputs)
         if way and not script.is_used:
             self._unused = None if script.time else script
-            return Law((way[0], way[1], 1))
+            return Law(*way)
         if way is None and len(script.answers) == len(self.given):
             return self._decision(here, script.halted, inputs)
         found: dict[tuple[Any, int], int] = defaultdict(int)

@@ -256,6 +256,33 @@ BONUSES = {
         "held = keys(1)[0]; d(2)",
         "(rare and held == keys(1)[0])",
     ),
+    "a memo whose key loses an argument": (
+        "MEMO = {}\ndef price(face, day):\n  key = face if day < 9 else None\n"
+        "  if key not in MEMO: MEMO[key] = face + day\n  return MEMO[key]",
+        "face = d(6)",
+        "price(face, rare) - face",
+    ),
+    "a memo whose key loses the order": (
+        "MEMO = {}\ndef first(hand):\n  key = tuple(sorted(hand))\n"
+        "  if key not in MEMO: MEMO[key] = hand[0]\n  return MEMO[key]",
+        "face = d(6) + 1",
+        "(first((1, face) if rare else (face, 1)))",
+    ),
+    "a memo's list that is changed later": (
+        "MEMO = {}\ndef loot(room):\n  if room not in MEMO: MEMO[room] = [room]\n  return MEMO[room]",
+        "held = loot(room := d(6)); d(2)\nif rare: held.append(0)",
+        "len(loot(room)) - 1",
+    ),
+    "the precision of decimals": (
+        "from decimal import Decimal, getcontext",
+        "getcontext().prec = 1 if rare else 28; d(2)",
+        "(Decimal(1) / 3 == Decimal('0.3'))",
+    ),
+    "the context of decimals": (
+        "import decimal",
+        "decimal.setcontext(decimal.Context(1 if rare else 28)); d(2)",
+        "(len(str(decimal.Decimal(1) / 3)) == 3)",
+    ),
     "no picks from nothing": ("", "", "(rare and not random.choices([], k=0))"),
     "a pick from an empty range": (
         "",
@@ -310,6 +337,13 @@ def test_a_rare_effect_is_followed(ask, case):
             "`luck_of` has a cache",
         ),
         (
+            "from functools import cache\n@cache\ndef board(): return [[0]]\ndef top(): return board()[0]\n"
+            "def put(row): row[0] = 1",
+            "row = top(); d(2)\nif rare: put(row)",
+            "board()[0][0]",
+            "changes what it returns",
+        ),
+        (
             "from contextvars import ContextVar\nLUCK = ContextVar('luck')",
             "LUCK.set(int(rare))",
             "LUCK.get()",
@@ -345,6 +379,15 @@ ORDINARY = {
         "import networkx\nring = networkx.cycle_graph(30)",
         "at = 0\nfor _ in range(20): at = random.choice(sorted(ring.neighbors(at)))\n"
         "if networkx.shortest_path_length(ring, 0, at) < 3: ring.number_of_edges()",
+    ),
+    "a memo with text for its keys": (
+        "MEMO = {}\ndef harm(x, y):\n  key = f'{x}-{y}'\n  if key not in MEMO: MEMO[key] = max(1, x - y)\n"
+        "  return MEMO[key]",
+        "hp = 12\nwhile hp > 0: hp -= harm(d(6), d(6))",
+    ),
+    "a cached list whose copy is changed": (
+        "from functools import cache\n@cache\ndef deck(): return [1, 2, 3]",
+        "cards = deck(); cards = list(cards); cards.remove(d(3)); rest = deck()[1:]; rest.pop()",
     ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",

@@ -36,7 +36,7 @@ from .machine import (
 )
 from .midround import Carrying, Midround
 from .outermost import outermost_loops
-from .outside import Glimpse, is_a_generator_of_luck
+from .outside import Glimpse, Watch, is_a_generator_of_luck
 from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
@@ -97,9 +97,13 @@ class Rounds:
         wanted[COUNTED] = bool(plan.results)
         self.outside.restore()
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
+        self._doubted = [each for each in plan.caches if not plan.vocabulary.may_keep_its_values(each.name)]
         if self.is_users:
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
-            self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool
+            differs = Glimpse(at_risk).differs if at_risk else bool
+            self.machine.must_look = (
+                (lambda: any(map(Watch.has_changed, self._doubted)) or differs()) if self._doubted else differs
+            )
         self._world = self.values.frozen(self.machine.read_world())
         self._ends: dict[Snapshot, End | None] = {}
         self._ended: dict[tuple[Any, Snapshot], Ended] = {}
@@ -146,6 +150,10 @@ class Rounds:
 
     def look_outside(self) -> None:
         """Change the plan if the round has changed something outside its state."""
+        for memo in filter(Watch.has_changed, self._doubted):  # its values may depend on more than its keys
+            if not memo.is_a_cache():
+                self.plan.restart_with(trusts_caches=False, caches=[])
+            memo.restore()
         for watch in self.outside.changes() if self.is_users else ():
             if watch in self.plan.caches:
                 continue

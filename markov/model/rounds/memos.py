@@ -1,4 +1,8 @@
-"""Tells from a game's code whether a dictionary is a memo, which only saves working a value out again."""
+"""Tells from a game's code whether a dictionary is a memo, which only saves working a value out again.
+
+A memo whose values are plainly made from their keys may keep them. Any other is emptied after each run of a block, so
+that no run takes what another has stored, and it is then seen whether a key always gets the same value.
+"""
 
 import ast
 from collections.abc import Callable
@@ -11,17 +15,22 @@ def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
     return [tree for tree in trees if _uses(name, tree)]
 
 
-def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], object], is_self_fixed: bool) -> bool:
-    """Whether a function only looks up one key in a dictionary, and stores a value that is made from that key."""
-    if not (_is_one_lookup(_uses(name, tree)) and _reads_on_a_hit(name, tree)):
-        return False
+def looks_up(name: str, tree: ast.FunctionDef) -> bool:
+    """Whether a function only looks up one key in a dictionary, and stores a value if there is none."""
+    return _is_one_lookup(_uses(name, tree)) and _reads_on_a_hit(name, tree)
+
+
+def is_made_from_its_key(
+    name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], object], is_self_fixed: bool
+) -> bool:
+    """Whether the value that such a function stores needs no luck, and nothing of its arguments that the key loses."""
     stores = [found for node in ast.walk(tree) if (found := _as_a_store(name, node))]
-    keyed = _sources(tree, reads(stores[0][1])) | {name, *["self"] * is_self_fixed}
+    parts = set(map(ast.unparse, _parts_of_the_key(name, tree)))
     parents = parents_of(ast.walk(tree))
     inputs = [value for _, _, value in stores] + _deciding([node for node, _, _ in stores], parents)
-    known = set(keyed)
+    known = {name, *parts, *["self"] * is_self_fixed}
     for node in inputs:  # the list grows
-        new = reads(node) - known
+        new = reads(node) & _names_beside(parts, node) - known
         if has_luck(node) or not new.isdisjoint(parameters(tree)):
             return False
         known |= new
@@ -32,10 +41,27 @@ def is_a_memo(name: str, tree: ast.FunctionDef, has_luck: Callable[[ast.AST], ob
 
 
 def fields_in_the_key(memo: str, tree: ast.FunctionDef) -> set[str]:
-    keys = [store[1] for node in ast.walk(tree) if (store := _as_a_store(memo, node))]
-    named = set(map(last_name, keys))
-    keys += [node.value for node in ast.walk(tree) if isinstance(node, ast.Assign) and bindings([node]) & named]
-    return {each.attr for key in keys for each in ast.walk(key) if isinstance(each, ast.Attribute)}
+    return {part.attr for part in _parts_of_the_key(memo, tree) if isinstance(part, ast.Attribute)}
+
+
+def _parts_of_the_key(memo: str, tree: ast.FunctionDef) -> list[Any]:
+    """The expressions whose values it keeps whole."""
+    parts: list[Any] = [store[1] for node in ast.walk(tree) if (store := _as_a_store(memo, node))]
+    for part in parts:  # the list grows
+        match part:
+            case ast.Tuple(items) | ast.Call(ast.Name("tuple"), items):
+                parts += items
+            case ast.Name(variable) if variable not in parameters(tree):
+                match [each for each in own_nodes(tree.body) if _may_set(variable, each)]:
+                    case [ast.Assign([ast.Name()], value)] if value not in parts:
+                        parts.append(value)
+    return parts
+
+
+def _names_beside(parts: set[str], node: ast.AST) -> set[str]:
+    if isinstance(node, ast.expr) and ast.unparse(node) in parts:
+        return set()
+    return {last_name(node)}.union(*(_names_beside(parts, each) for each in ast.iter_child_nodes(node)))
 
 
 def _reads_on_a_hit(memo: str, tree: ast.FunctionDef) -> bool:
@@ -111,11 +137,3 @@ def _uses(name: str, tree: ast.FunctionDef) -> list[tuple[str, str]]:
                 case _:
                     found.append(("other", ""))
     return found
-
-
-def _sources(tree: ast.FunctionDef, names: set[str]) -> set[str]:
-    """These variables, and all from which a function works them out."""
-    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign)]
-    while more := set[str]().union(*(reads(node) for node in nodes if bindings([node]) & names)) - names:
-        names = names | more
-    return names

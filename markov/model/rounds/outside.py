@@ -4,6 +4,7 @@ Such objects are the same for every way, which is right only while they do not c
 changes becomes part of the `world`, a variable of the round that is put back before each block is run.
 """
 
+import decimal
 import gc
 import os
 import pickle
@@ -278,7 +279,9 @@ class Outside:
     def _parts(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """What an object holds, each with a name to tell the user. It is watched if it can change."""
         kind = type(value)
-        if issubclass(kind, ModuleType):
+        if value is decimal or value is decimal.getcontext or value is decimal.setcontext:
+            self.watches.append(Watch(name, value, _decimal_settings, _put_decimal_settings))
+        elif issubclass(kind, ModuleType):
             if is_a_games(value):
                 self.homes[id(vars(value))] = vars(value)
             elif value is os:
@@ -449,6 +452,14 @@ def _may_hold_a_state(kind: Any) -> bool:
     """What is hashed by its contents does not, and nor does a descriptor, a logger or an object of ours."""
     is_idle = hasattr(kind, "__get__") or issubclass(kind, Logger) or str(kind.__module__).startswith("markov.")
     return (kind.__hash__ is None or kind.__eq__ is object.__eq__) and not is_idle
+
+
+def _decimal_settings() -> list[Any]:
+    return [decimal.getcontext().prec, decimal.getcontext().rounding]
+
+
+def _put_decimal_settings(settings: list[Any]) -> None:
+    decimal.getcontext().prec, decimal.getcontext().rounding = settings
 
 
 def _refill(container: Any, flat: list[Any]) -> None:

@@ -3,6 +3,7 @@
 import ast
 import gc
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
@@ -75,6 +76,12 @@ def cached_objects(outside: Outside, vocabulary: Vocabulary) -> Iterator[tuple[s
         others = {*outside.objects, *map(id, chain(tables, *tables))}
         results = (each for each in chain(held, *map(dict.values, tables)) if id(each) not in others)
         for key, each in Outside(results).objects.items():
+            is_a_container = isinstance(each, list | dict | set | deque) and key not in others
+            if is_a_container and vocabulary.changes_a_part_of(f"{cached.__name__}()"):
+                raise InputError(
+                    f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
+                    "return that too. Change a copy, as with list(...), or remove the cache."
+                )
             if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
                 continue
             is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)

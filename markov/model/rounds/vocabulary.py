@@ -14,7 +14,7 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
 
 from .luck import AS_DICE, dice_method
-from .memos import fields_in_the_key, is_a_memo, users_of
+from .memos import fields_in_the_key, is_made_from_its_key, looks_up, users_of
 from .outside import names_in
 from .source import DEFINITIONS, bindings, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
@@ -77,7 +77,7 @@ class Vocabulary:
         self.unread = unread  # the names in the functions that have no source
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
         self.nodes = list(dict.fromkeys(node for tree in self.trees for node in own_nodes(tree.body, ())))
-        self.is_a_memo = cache(self._is_a_memo)  # it is asked after each change outside the state
+        self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(self._changes_a_part_of)
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
             if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
@@ -318,18 +318,51 @@ class Vocabulary:
         return read & self.changed - self.only_written
 
     def _is_a_memo(self, name: str) -> bool:
-        """Whether a dictionary only saves working out a value that cannot change."""
-        changing = self._changing(users := users_of(self.trees, name), True)
-        changing -= {field for tree in users for field in fields_in_the_key(name, tree)}
-        return all(map(self._is_used_as_a_memo, {name, *changing}))
+        """Whether a dictionary is used as one. It can be emptied between blocks only if its user is never cut up."""
+        users = users_of(self.trees, name)
+        if len(users) != 1 or not looks_up(name, users[0]) or self.changes_a_part_of(name):
+            return False
+        return not self.has_luck(users[0]) or self.may_keep_its_values(name)
 
-    def _is_used_as_a_memo(self, name: str) -> bool:
-        if len(users := users_of(self.trees, name)) != 1:
+    def may_keep_its_values(self, memo: str) -> bool:
+        changing = self._changing(users := users_of(self.trees, memo), True) - fields_in_the_key(memo, users[0])
+        return all(map(self._has_values_of_its_keys, {memo, *changing}))
+
+    def _has_values_of_its_keys(self, name: str) -> bool:
+        if len(users := users_of(self.trees, name)) != 1 or not looks_up(name, users[0]):
             return False
         is_a_field = any(isinstance(node, ast.Attribute) and node.attr == name for node in ast.walk(users[0]))
         is_one_objects = is_a_field and not any(name in vars(each) for each in self._classes)
         is_the_games = self._owners.get(users[0]) in map(self._owners.get, self.named("round"))
-        return is_a_memo(name, users[0], self.lucky_calls, is_one_objects or is_the_games)
+        return is_made_from_its_key(name, users[0], self.lucky_calls, is_one_objects or is_the_games)
+
+    def _changes_a_part_of(self, cache: str) -> bool:
+        """Whether a list or the like from a `memo` or a `function()` may be changed in place, wherever it comes to."""
+        holders: set[tuple[Any, str]] = {(None, cache)}  # variables with their functions; and what returns one
+        before = 0
+        while before < (before := len(holders)):
+            for tree in self.trees:
+                names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree)
+                for node in ast.walk(tree):
+                    whole = _changed_in_place(node)
+                    if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
+                        return True
+                    holders.update(holder for holder, value in self._handed_on(tree, node) if _root(value) in names)
+        return False
+
+    def _handed_on(self, tree: Any, node: Any) -> list[tuple[tuple[Any, str], Any]]:
+        """The holders to which a node gives a value or its parts, each with that value."""
+        match node:
+            case ast.Assign(targets, value):
+                return [((tree, name), value) for each in targets for name in bindings([each]) or [last_name(each)]]
+            case ast.For(target, value) | ast.comprehension(target, value) | ast.NamedExpr(target, value):
+                return [((tree, name), value) for name in bindings([target])]
+            case ast.Return(value):
+                return [((None, f"{tree.name}()"), value)]
+            case ast.Call(function, values):
+                own = ((f, parameters(f)[_is_a_method(f) :]) for f in self.named(last_name(function)))
+                return [((f, name), value) for f, names in own for name, value in zip(names, values, strict=False)]
+        return []
 
     def changed_and_read(self) -> set[str]:
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
@@ -412,18 +445,44 @@ def _is_a_method(tree: ast.FunctionDef) -> bool:
 
 def _changed_by(tree: ast.FunctionDef) -> set[str]:
     """The fields, and the variables other than its own, that a function assigns or changes in place."""
-    found, own = set[str](), bindings(filter(gives_fresh_values, ast.walk(tree)))
+    found, own = set[str](), _fresh_in(tree)
     for node in ast.walk(tree) if tree.name not in _CONSTRUCTORS else ():
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
                 found.update(names)
             case ast.Attribute(_, field, ast.Store() | ast.Del()):
                 found.add(field)
-            case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.Call(ast.Attribute(whole)):
-                is_changed = isinstance(node, ast.Subscript) or last_name(node.func) in _IN_PLACE
-                if is_changed and getattr(whole, "id", None) not in own:
-                    found.add(last_name(whole))
+            case _ if (whole := _changed_in_place(node)) and getattr(whole, "id", None) not in own:
+                found.add(last_name(whole))
     return found
+
+
+def _changed_in_place(node: ast.AST) -> ast.expr | None:
+    """The collection that a node changes."""
+    match node:
+        case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.AugAssign(whole, _, ast.List() | ast.Set()):
+            return whole
+        case ast.Call(ast.Attribute(whole, method)) if method in _IN_PLACE:
+            return whole
+        case ast.Call(function, [whole, *_]) if last_name(function) in ("shuffle", "heappush", "heappop", "insort"):
+            return whole
+    return None
+
+
+def _root(node: Any) -> str | None:
+    """The variable, field or `function()` that gives an expression its value, or a whole of which that is a part."""
+    match node:
+        case ast.Subscript(whole, index) if not isinstance(index, ast.Slice):
+            return _root(whole)
+        case ast.Call(ast.Attribute(whole, "get" | "setdefault" | "values" | "items")):
+            return _root(whole)
+        case ast.Call(function):
+            return f"{last_name(function)}()"
+    return last_name(node) or None
+
+
+def _fresh_in(tree: ast.FunctionDef) -> set[str]:
+    return bindings(filter(gives_fresh_values, ast.walk(tree)))
 
 
 def _decorators(tree: ast.FunctionDef) -> set[str]:

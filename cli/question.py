@@ -156,7 +156,7 @@ class Question:
 
         def body(out: Printer) -> None:
             text(out)
-            if self.game_type.function and (remark := self.played.what_a_round_is()):
+            if self.game_type.function and (remark := self.played.what_is_counted()):
                 out.lines()
                 out.say(remark, indent="  ")
 

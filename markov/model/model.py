@@ -132,13 +132,16 @@ class Model:
     def notes(self) -> list[str]:
         return self.game_type.notes(self.game)
 
-    def what_a_round_is(self) -> str | None:
-        """A line for a simulator that does not count its own rounds."""
-        from .rounds.plan import LENGTH
+    def what_is_counted(self) -> str:
+        """Says what a simulator's length is, and its score."""
+        from .rounds.plan import LENGTH, SCORE
 
-        if not self.rounds or not (lines := self.rounds.plan.loop_lines) or self.rounds.plan.returns(LENGTH):
-            return None
-        return f"A round is one pass of the loop at line {listed(map(str, lines))}."
+        assert self.rounds
+        plan = self.rounds.plan
+        lines = [f"The {role} is the counter `{name}`." for role in (LENGTH, SCORE) if (name := plan.counter(role))]
+        if plan.loop_lines and not plan.returns(LENGTH):
+            lines.insert(0, f"A round is one pass of the loop at line {listed(map(str, plan.loop_lines))}.")
+        return " ".join(lines)
 
     # How it goes
 

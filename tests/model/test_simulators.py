@@ -226,6 +226,59 @@ CASES = {
         """,
         {"0": "1/2", "1": "1/4", "2": "1/4", "mean": "2"},
     ),
+    "a payout in a counter's place": (
+        """
+        def play():
+            if random.randint(1, 4) == 1: return -0.5
+            net = 0
+            net += random.choice([1, 1, -1])
+            return net
+        """,
+        {"finished": "1", "mean": "1", "score": "1/8"},
+    ),
+    "a score that mostly goes up by 1, before a length": (
+        """
+        def play():
+            harm = turns = 0
+            for _ in range(3):
+                if random.random() < 0.5: harm += 1 + (random.randint(1, 100) == 100)
+                turns += 1
+            return harm, turns
+        """,
+        {"finished": "1", "mean": "3", "score": "303/200"},
+    ),
+    "results that differ only in their classes": (
+        """
+        from collections import namedtuple
+        Win, Loss = namedtuple("Win", "turns"), namedtuple("Loss", "turns")
+        def play():
+            turns = 1
+            while (roll := random.randint(1, 6)) < 4: turns += 1
+            return (Loss if roll == 4 else Win)(turns)
+        """,
+        {"a": "2/3", "b": "1/3", "mean": "2"},
+    ),
+    "a tally in any order": (
+        """
+        from collections import Counter
+        def play(): return Counter(random.choice("HT") for _ in range(2))
+        """,
+        {"{'H': 2}": "1/4", "{'H': 1, 'T': 1}": "1/2", "{'T': 2}": "1/4", "mean": "1"},
+    ),
+    "a set in any order": (
+        "def play(): return {random.choice([1, 9]), random.choice([1, 9])}",
+        {"{1}": "1/4", "{1, 9}": "1/2", "{9}": "1/4", "mean": "1"},
+    ),
+    "an outcome in a log's place": (
+        """
+        def play():
+            if random.randint(1, 6) == 1: return "B"
+            log = []
+            log.append(roll := random.randint(1, 6))
+            return log, "A" if roll > 3 else "B"
+        """,
+        {"a": "5/12", "b": "7/12", "mean": "1"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},

@@ -7,6 +7,7 @@ grows, as time or as a score.
 
 import ast
 from dataclasses import dataclass
+from fractions import Fraction
 from math import lcm
 from sys import getrefcount
 from typing import Any, NoReturn
@@ -146,16 +147,15 @@ def _step(site: Site, amount: Any) -> Any:
     return Increment(site, amount) if type(amount) in _WHOLE else amount
 
 
-def pay(site: Site, amount: int, is_a_step: bool = False) -> None:
+def pay(site: Site, amount: int | Fraction, is_a_step: bool = False) -> None:
     """Count some of a returned counter."""
-    plan = site.plan
+    if site.goes_by_one and (amount != 1 if is_a_step else amount < 0 or amount % 1):
+        site.goes_by_one = False
+        site.plan.recast()
     if site.role is SCORE:
-        plan.dice.score(int(amount))
-    elif amount == 1 or (amount >= 0 and not is_a_step):
-        plan.dice._source.time += amount
+        site.plan.dice.score(+amount)
     else:
-        site.role = None if plan.returns(SCORE) else SCORE
-        plan.restart() if site.role else site.give_up()
+        site.plan.dice._source.time += int(amount)
 
 
 class UnreadList(Unknown):

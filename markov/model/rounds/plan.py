@@ -38,6 +38,8 @@ class Plan:
     caches: list[Watch] = field(default_factory=list)  # and what it changes unheeded
     trees: dict[CodeType, Any] = field(default_factory=dict)  # of the functions whose loops are marked
     sites: dict[Hashable, "Site"] = field(default_factory=dict)
+    records: dict[type, dict[int, Any]] = field(default_factory=dict)  # by class and size, the names in the results
+    names_results: bool = False  # whether those are part of the outcomes
     is_final: bool = False  # whether something that has been found by it is in use
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
 
@@ -48,9 +50,30 @@ class Plan:
     def restart(self) -> NoReturn:
         self.restart_with()
 
-    def returned(self, place: int) -> "Site | None":
+    def returned(self, place: Hashable) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""
-        return next((site for site in self.results if site.bit == 1 << place), None)
+        return next((site for site in self.results if site.place == place), None)
+
+    def expect(self, site: "Site", place: Hashable, is_a_log: bool) -> NoReturn:
+        """From now on, a result has this counter or log in this place."""
+        site.place, site.role = place, LOG if is_a_log else SCORE
+        site.bit = 1 << list(self.sites.values()).index(site)
+        self.recast()
+
+    def recast(self) -> NoReturn:
+        """The first returned counter that goes up by 1 is the length, and one other the score. More are outcomes."""
+        counters = [site for site in self.results if site.role is not LOG]
+        length = next((site for site in counters if site.goes_by_one), None)
+        score = min((site for site in counters if site is not length), key=lambda site: site.goes_by_one, default=None)
+        for site in () if self.is_final else counters:
+            site.role = LENGTH if site is length else SCORE if site is score else None
+            site.is_ordered = not site.role
+        self.restart()
+
+    def counter(self, role: str) -> str | None:
+        """The name of the one that is returned as the length or the score."""
+        keys: Any = (key for key, site in self.sites.items() if site.role is role and site in self.results)
+        return next((name for _, name in keys), None)
 
     def returns(self, role: str) -> bool:
         return any(site.role is role for site in self.results)
@@ -71,15 +94,16 @@ class Site(Snapshot):
     A counter and a log have one too, which `is_ordered` once they have been read.
     """
 
-    __slots__ = ("bit", "is_ordered", "line", "modulus", "plan", "role")
+    __slots__ = ("bit", "goes_by_one", "is_ordered", "line", "modulus", "place", "plan", "role")
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus = False, 1
         self.role: str | None = None  # if it is returned
-        self.bit = 0  # for its place in the result
+        self.place: Hashable = None  # in the result
+        self.bit, self.goes_by_one = 0, True
 
     def give_up(self) -> NoReturn:
         """Its order does matter."""
         self.is_ordered, self.role = not self.plan.is_final, None
-        self.plan.restart()
+        self.plan.recast()

@@ -297,10 +297,12 @@ def _so_far(game: Any, states: Sequence[Any]) -> str:
     sample = states[:: len(states) // 2000 + 1]
     lines = Counter(state.line if isinstance(state, Inner) else None for state in sample)
     line, count = lines.most_common(1)[0], f"{len(states):,} {'state' if len(states) == 1 else 'states'}"
+    told = f"The game has {count} so far."
     if line[0]:
-        return f"The game has {count} so far. About {line[1] / len(sample):.0%} of them are made at {line[0]}."
-    busiest = game.rounds.busiest_line() if game.rounds else None
-    return f"The game has {count} so far." + (f" Most of the work is at {busiest}." if busiest else "")
+        told += f" About {line[1] / len(sample):.0%} of them are made at {line[0]}."
+    elif busiest := game.rounds and game.rounds.busiest_line():
+        told += f" Most of the work is at {busiest}."
+    return told + (game.rounds.way_to_be_faster() if game.rounds else "")
 
 
 def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int]:

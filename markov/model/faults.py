@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from threading import current_thread, main_thread
 from traceback import walk_tb
 from types import FrameType, TracebackType
@@ -32,8 +33,10 @@ def take_for_users(file: str) -> None:
     before, packages, rest = file.partition(f"{os.sep}site-packages{os.sep}")
     is_apart = packages and os.sep in rest and not file.startswith(_LIBRARY)
     _GAMES.add(f"{before}{packages}{rest.partition(os.sep)[0]}{os.sep}" if is_apart else file)
+    is_users.cache_clear()
 
 
+@cache
 def is_users(file: str) -> bool:
     """Whether code is outside this package, the standard library and other installed packages, or is a game's."""
     if file.startswith(tuple(_GAMES)):

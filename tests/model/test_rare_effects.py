@@ -283,6 +283,11 @@ BONUSES = {
         "decimal.setcontext(decimal.Context(1 if rare else 28)); d(2)",
         "(len(str(decimal.Decimal(1) / 3)) == 3)",
     ),
+    "one of two equal frozen records": (
+        "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Card: luck: int\nCARDS = [Card(0), Card(0)]",
+        "first, last = CARDS; d(2); object.__setattr__(first, 'luck', int(rare)); d(2)",
+        "first.luck - last.luck",
+    ),
     "no picks from nothing": ("", "", "(rare and not random.choices([], k=0))"),
     "a pick from an empty range": (
         "",

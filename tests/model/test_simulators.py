@@ -279,6 +279,15 @@ CASES = {
         """,
         {"a": "5/12", "b": "7/12", "mean": "1"},
     ),
+    "turns from itertools.cycle": (
+        """
+        from itertools import cycle
+        def play():
+            for side in cycle("AB"):
+                if random.randint(1, 6) == 6: return side
+        """,
+        {"a": "6/11", "b": "5/11", "mean": "6"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},
@@ -298,6 +307,42 @@ CASES = {
 def test_counters_logs_and_results(ask, case):
     source, expected = CASES[case]
     assert figures(ask(source)) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def play():\n  x = list(range(30)); random.shuffle(x)\n  return x[0] < x[1]", "in order at line 4"),
+        (
+            "def play():\n  turns = (n % 2 for n in range(10**9))\n  while random.randint(1, 6) < 6: next(turns)",
+            "`play` keeps a generator",
+        ),
+        ("def play():\n  while random.randint(1, 6) < 6: x = []\n  return id(play) > 0", "the game calls id()"),
+        (
+            "def play():\n  total = 0\n  while (face := random.randint(1, 6)) > 1:\n    total += face\n"
+            "    if face == 6: return total\n  return 0",
+            "`total` grows without end",
+        ),
+    ],
+)
+def test_what_cannot_be_merged_or_has_no_end_is_told_why(ask, source, words):
+    ran = ask(source)
+    assert (ran.status in (2, 3), words in ran.err) == (True, True), ran.err
+
+
+@pytest.mark.parametrize(
+    "card", ["Card = namedtuple('Card', 'rank')", "@dataclass(frozen=True, order=True)\nclass Card: rank: int"]
+)
+@pytest.mark.parametrize(
+    ("test", "chance"), [("sorted(deck)[-1] == top", "1/2"), ("top == deck.pop()", "29/59"), ("top is DECK[0]", "1/60")]
+)
+def test_equal_cards_are_one_unless_the_game_asks_which(ask, card, test, chance):
+    source = (
+        f"from collections import namedtuple\nfrom dataclasses import dataclass\n{card}\n"
+        "DECK = [Card(n % 2) for n in range(60)]\n"
+        f"def play():\n  deck = list(DECK); random.shuffle(deck); top = deck.pop()\n  return {test}"
+    )
+    assert figures(ask(source))["a"] == chance
 
 
 # The top of a file, the body of its function, and A's chance by hand.

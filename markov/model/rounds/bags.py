@@ -9,13 +9,14 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from operator import indexOf
 from types import NoneType
 from typing import Any, NoReturn
 
 from .luck import dice_method
 from .plan import Plan, Site
 from .throws import draws, pools
-from .values import ATOMS, Unordered, sorted_parts
+from .values import ATOMS, Unordered, is_plain, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
@@ -67,9 +68,12 @@ class Bag(Unknown):
         return list(self._items) if in_order else (type(self), self._site, _sorted(self._site, self._items))
 
     def flat(self) -> Any:
-        if type(self) is _View or not ATOMS.issuperset(kinds := set(map(type, self._items))):
+        if type(self) is _View:
             return None
-        return type(self), self._site, *(sorted(self._items) if kinds == _INT else sorted(self._items, key=repr))
+        if _INT.issuperset(map(type, self._items)):
+            return type(self), self._site, *sorted(self._items)
+        copies = Counter(map(self._site.plan.values.quick_key, self._items))
+        return None if None in copies else (type(self), self._site, frozenset(copies.items()))
 
     def __len__(self) -> int:
         return len(self._items)
@@ -166,7 +170,7 @@ class Deck(Bag):
             return self._cards.pop(index)
         has_rolled, (card,) = source.has_rolled, dice._dealt(self._cards, 1)
         source.has_rolled = has_rolled  # the luck was in the shuffle
-        return self._cards.pop(next(place for place, own in enumerate(self._cards) if own is card))
+        return self._cards.pop(indexOf(map(id, self._cards), id(card)))
 
 
 class ItemsLeft(Bag):
@@ -292,10 +296,18 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
         return Tally(bag._site, Counter(bag._items).items())
     if fold is sum and not kinds <= _EXACT:
         bag._refuse()
-    is_plain = kinds in ({int}, {str}) and "key" not in options and fold not in (set, frozenset)
-    if is_plain or fold in (sum, any, all):
+    has_no_ties = "key" not in options and fold not in (set, frozenset) and _are_equal_only_if_one(bag, kinds)
+    if has_no_ties or fold in (sum, any, all):
         return fold(bag._items, **options)
     return _either_way(lambda some: fold(some, **options), bag)
+
+
+def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
+    """Whether its items are whole numbers, texts, or tuples of such that Python itself compares."""
+    if len(kinds) != 1 or not issubclass(kind := next(iter(kinds)), tuple):
+        return kinds in ({int}, {str})
+    is_usual = kind.__lt__ is tuple.__lt__ and kind.__gt__ is tuple.__gt__ and not kind.__dictoffset__
+    return is_usual and not bag._site.plan.values.tells_tuples_apart and all(map(is_plain, bag._items))
 
 
 def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:

@@ -133,7 +133,7 @@ class Dice:
 
     def _dealt(self, cards: Sequence[Any], number: int) -> list[Any]:
         """So many cards, one after another."""
-        faces, weights = self._distinct(cards, [1] * len(cards))
+        faces, weights = self._counted(tuple(cards))
         left, dealt = dict(enumerate(weights)), []
         for _ in range(number):
             face = list(left)[self._source.luck(rolls, 1, tuple(left.values())) if len(left) > 1 else 0]
@@ -150,7 +150,7 @@ class Dice:
             self._lately.appendleft((list(whole), whole))
             return tuple(die), whole
         if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
-            return _counted(tuple(die))
+            return _atoms_counted(tuple(die))
         if isinstance(die, Integral):
             sides = whole_number(die, "A die's number of sides", 1)
             return range(1, sides + 1), sides
@@ -175,8 +175,13 @@ class Dice:
     def _listed(self, faces: Iterable[Any]) -> Faces:
         if isinstance(faces, range):
             return faces, max(0, (faces.stop - faces.start - 1 + 2 * (faces.step < 0)) // faces.step + 1)
-        each = tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces)
-        return _counted(each) if ATOMS.issuperset(map(type, each)) else self._distinct(each, [1] * len(each))
+        return self._counted(tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces))
+
+    def _counted(self, faces: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
+        if ATOMS.issuperset(map(type, faces)):
+            return _atoms_counted(faces)
+        objects = dict(zip(map(id, faces), faces, strict=True))  # a shoe of cards has each many times
+        return self._distinct(objects.values(), Counter(map(id, faces)).values())
 
     def _distinct(self, faces: Iterable[Any], weights: Iterable[int]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
         """Faces are one only if no code can tell them apart."""
@@ -214,6 +219,9 @@ class Dice:
 
     def randint(self, a: int, b: int) -> int:
         """A whole number from a to b, with both ends."""
+        if type(a) is type(b) is int and a <= b and self._source.shown is None:  # the same, in a quarter of the time
+            face: int = a + self._source.luck(rolls, 1, b - a + 1)
+            return face
         return self.randrange(a, b + 1)
 
     def choice(self, seq: Sequence[Face]) -> Face:
@@ -335,7 +343,7 @@ def _count(n: Any) -> int:
 
 
 @lru_cache(1024)
-def _counted(faces: tuple[Any, ...]) -> Faces:
+def _atoms_counted(faces: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
     copies = Counter(faces)
     return tuple(copies), tuple(copies.values())
 

@@ -17,6 +17,7 @@ from ...limits import OR_SIMULATE, is_lifted, tick
 from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
 from .machine import BLANK, Fork, Gain, Law, Node, Place
+from .plan import EACH_ORDER
 from .scripts import TooManyWaysError
 
 _MOST_HEADS = 400  # of loops, in a region that is solved here
@@ -181,13 +182,9 @@ def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
 
 
 def _too_many_places(node: Node) -> TooManyWaysError:
-    lines = [site.line for site in node.machine.plan.sites.values() if site.is_ordered and site.line]
     way_on = "Keep fewer variables between rolls, such as a total in place of each die"
-    if lines:
-        way_on = (
-            f"What is made at {lines[-1]} is used in order, as by a loop, so each order counts apart. Roll it with "
-            "dice.pool(n, 6), which gives n dice highest first; deal from a shuffled list with pop()"
-        )
+    if used := node.machine.plan.use_of_an_order():
+        way_on = f"{used}, {EACH_ORDER}"
     fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
     return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))
 

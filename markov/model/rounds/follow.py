@@ -9,7 +9,7 @@ from typing import Any, NoReturn, cast
 from ...errors import InputError
 from ...limits import tick
 from ...ratios import whole_weights
-from ..faults import USUAL_CAUSES
+from ..faults import USUAL_CAUSES, is_users
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
 from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import Chance, End, Step
@@ -38,9 +38,9 @@ from .midround import Carrying, Midround
 from .outermost import outermost_loops
 from .outside import Glimpse, Watch, is_a_generator_of_luck
 from .passes import Passes
-from .plan import Plan, Replan
+from .plan import EACH_ORDER, Plan, Replan
 from .programs import Programs
-from .scripts import RollsOnAndOn, TooManyWaysError
+from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
 from .values import PLAIN, CannotFreezeError, Values
@@ -67,7 +67,8 @@ class Rounds:
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.values.sees_namespaces = not self.outside.names.isdisjoint({"__dict__", "vars"})
         self.plan = Plan(self.values, Dice(self.values), vocabulary, **self._choices)  # type: ignore[arg-type]
-        self.plan.is_unmerged |= vocabulary.uses_addresses  # a copy has another
+        if vocabulary.uses_addresses:  # a copy has another
+            self.plan.is_unmerged, self.plan.why_not_merged = True, "the game calls id(). Compare with `is` instead"
         self.plan.dice._plan, self._passes = self.plan, None
         if hasattr(self.game, "simulators_name"):
             self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True
@@ -77,6 +78,8 @@ class Rounds:
             self._passes = Passes(self.plan, loops, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
+        if not (vocabulary.asks_which_object or self.values.sees_namespaces):
+            self.values.take_equal_records_for_one()
         self._as_at_first, self._given = Values(), dict[Any, Any]()
         self._as_at_first.outside = self.values.outside
         self._as_at_first.sees_namespaces = self.values.sees_namespaces
@@ -163,6 +166,7 @@ class Rounds:
                         caches=[*self.plan.caches, watch], world=[w for w in self.plan.world if w is not watch]
                     )
                 continue
+            self.values.tell_records_apart()  # one of them may be what has changed
             owner, name = watch.watched, watch.changed_name()
             if is_a_generator_of_luck(owner):
                 raise other_luck(name)
@@ -200,7 +204,8 @@ class Rounds:
         if plan.has_bags and plan.sites:
             plan.restart_with(has_bags=False)
         if not plan.is_unmerged:
-            plan.restart_with(is_unmerged=True)
+            why = f"merging them gave {fault}, which may be a fault in markov. Try it with plainer values"
+            plan.restart_with(is_unmerged=True, why_not_merged=why)
         raise InputError(f"The same state and the same dice gave {fault}. {USUAL_CAUSES}")
 
     # States
@@ -322,6 +327,7 @@ class Rounds:
             with self._replanning():
                 self.restart_or_refuse(f"{error}, which cannot be copied")
         except (RollsOnAndOn, TooManyWaysError) as error:
+            error.args = (str(error).replace(ONE_BY_ONE, self.plan.why_one_by_one()),)
             raise self._fault or error from None
 
     def do_without_bags(self, error: Exception) -> NoReturn:
@@ -445,4 +451,12 @@ class Rounds:
             )
 
     def busiest_line(self) -> str | None:
-        return max(self.machine.nodes.values(), key=lambda node: node.runs + node.visits).line or None
+        own = (
+            node for node in self.machine.nodes.values() if node.call and is_users(node.call.program.code.co_filename)
+        )
+        busiest = max(own, key=lambda node: node.runs + node.visits, default=None)
+        return busiest.line if busiest else None
+
+    def way_to_be_faster(self) -> str:
+        used = self.plan.use_of_an_order()
+        return f" {used}, {EACH_ORDER}." if used else ""

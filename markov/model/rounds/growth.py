@@ -37,9 +37,9 @@ def endless_variable(
     named: Callable[[Any], Mapping[str, Any]],
 ) -> str | None:
     """The name of one that grows without end. The places are `known` in the order in which they were found."""
-    sample = [
-        (each, {name: _size(v) for name, v in named(each).items()}) for each in known[:: len(known) // _SAMPLE + 1]
-    ]
+    stride = len(known) // _SAMPLE + 1
+    spread = (known[at * stride + at % stride] for at in range(len(known) // stride))  # kinds of place may alternate
+    sample = [(each, {name: _size(v) for name, v in named(each).items()}) for each in spread]
     for name in dict.fromkeys(name for _, sizes in sample for name in sizes):
         sizes = [sizes.get(name, 0) for _, sizes in sample]
         if max(sizes[len(sizes) // 2 :]) > max(sizes[: len(sizes) // 2]):

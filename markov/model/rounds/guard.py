@@ -299,7 +299,9 @@ def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:
                 "number before the choice and keep the answer; or, if it is to be hidden, call random() afterwards."
             )
     if rounds.plan.dice._has_shuffled and rounds.machine.has_chosen:
+        used = rounds.plan.use_of_an_order()
         raise InputError(
-            "A list is shuffled and then used in order, so a side that chooses would know the cards to come. Deal from "
-            "it only with pop(). If all may see the order, write `cards = dice.sample(cards, len(cards))`."
+            "A list is shuffled and then used in order, so a side that chooses would know the cards to come. "
+            f"{used}{'. ' * bool(used)}Deal from it only with pop(). If all may see the order, write "
+            "`cards = dice.sample(cards, len(cards))`."
         )

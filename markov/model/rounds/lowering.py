@@ -213,7 +213,8 @@ class Lowering:
                 if getattr(each, field, None) in own:
                     setattr(each, field, renamed := f"_{getattr(each, field)}_{node.lineno}_{node.col_offset}_")
                     if renamed in plan.captured:  # Python gives each run of it a variable of its own
-                        plan.restart_with(opaque=plan.opaque | {self._scope.function.__code__})
+                        why = "keeps a function that is made in a comprehension which rolls. Write that as a loop"
+                        plan.run_way_by_way(self._scope.function.__code__, why)
         self._read |= set[str]().union(*map(reads, ast.iter_child_nodes(node)))
         # Where it stops early, the order decides whether a round has rolled, and so takes time.
         if getattr(node, "commutes", False) and (use in (bags.Bag, sum) or (use in (any, all) and plan.is_a_function)):

@@ -430,7 +430,7 @@ class Call:
                 machine, program, self.run(after)
             )
             if callee.depth > _DEEPEST:
-                machine.plan.restart_with(opaque=machine.plan.opaque | {program.code})
+                machine.plan.run_way_by_way(program.code, f"calls itself over {_DEEPEST} deep. Write that as a loop")
         for name, value in program.narrowed(variables).items():
             changed[callee.prefix + name] = value
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)
@@ -507,7 +507,8 @@ class Machine:
             while call and not name.startswith(call.prefix):
                 call = call.back.call
             if call and call.program.code not in self.plan.opaque:
-                self.plan.restart_with(opaque=self.plan.opaque | {call.program.code})
+                why = f"keeps {what} as it rolls, which cannot be copied. Keep a list or a number instead"
+                self.plan.run_way_by_way(call.program.code, why)
             raise InputError(
                 f"The game keeps {what}, which cannot be copied. Keep a list or a number instead."
             ) from None

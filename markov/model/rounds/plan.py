@@ -2,16 +2,24 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from traceback import walk_stack
 from types import CodeType
 from typing import Any, NoReturn
 
+from ...limits import OR_SIMULATE
+from ..faults import runs_users_code
 from ..inner import Snapshot
 from .dice import Dice
 from .outside import Watch
+from .scripts import ONE_BY_ONE
 from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
+EACH_ORDER = (
+    "so each order counts apart. Roll with dice.pool(n, 6), which gives n dice highest first, or sort the rolls at "
+    "once; deal from a shuffled list only with pop()"
+)
 
 
 class Replan(BaseException):
@@ -24,6 +32,7 @@ class Plan:
     dice: Dice
     vocabulary: Vocabulary
     is_unmerged: bool = False  # whether each round is run from its beginning for every way
+    why_not_merged: str = ""  # the last cause of that, or of a function's being `opaque`, with its mend
     has_bags: bool = True
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
@@ -49,6 +58,23 @@ class Plan:
 
     def restart(self) -> NoReturn:
         self.restart_with()
+
+    def run_way_by_way(self, code: CodeType, why: str) -> NoReturn:
+        self.restart_with(opaque=self.opaque | {code}, why_not_merged=f"`{code.co_name}` {why}")
+
+    def why_one_by_one(self) -> str:
+        """The likeliest cause that ways are too many to follow, and the way on."""
+        if self.dice._has_shuffled:
+            used = self.use_of_an_order() or "A list is shuffled that is no plain variable or field"
+            return f"{used}, so every order of the shuffle is followed. Deal from it only with pop(){OR_SIMULATE}."
+        why = self.why_not_merged
+        return f"The ways are followed one by one, since {why}{OR_SIMULATE}." if why else ONE_BY_ONE
+
+    def use_of_an_order(self) -> str:
+        """Says where that of a list has been found to matter, if anywhere."""
+        for site in reversed([site for site in self.sites.values() if site.is_ordered and site.line]):
+            return f"What is made at {site.line} is used in order{site.used_at}"
+        return ""
 
     def returned(self, place: Hashable) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""
@@ -94,16 +120,18 @@ class Site(Snapshot):
     A counter and a log have one too, which `is_ordered` once they have been read.
     """
 
-    __slots__ = ("bit", "goes_by_one", "is_ordered", "line", "modulus", "place", "plan", "role")
+    __slots__ = ("bit", "goes_by_one", "is_ordered", "line", "modulus", "place", "plan", "role", "used_at")
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
-        self.is_ordered, self.modulus = False, 1
+        self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
         self.place: Hashable = None  # in the result
         self.bit, self.goes_by_one = 0, True
 
     def give_up(self) -> NoReturn:
         """Its order does matter."""
+        lines = (line for frame, line in walk_stack(None) if runs_users_code(frame))
+        self.used_at = next((f" at line {line}" for line in lines), "") if self.line else ""
         self.is_ordered, self.role = not self.plan.is_final, None
         self.plan.recast()

@@ -230,7 +230,7 @@ class WithBags(ast.NodeTransformer):
         )
         for node in reversed(siblings[: siblings.index(here)]):
             if name in bindings([node]) or name in reads(node):
-                return name not in reads(node) and node in self._fresh
+                return name in bindings([node]) and node in self._fresh
         return False
 
     def _sums(self, loop: ast.For) -> set[str]:

@@ -14,8 +14,8 @@ _MOST_WAYS = 5_000_000  # that are followed one by one from one place
 _SOME_WAYS = 20_000  # after which their number is forecast
 _MOST_REAL_DICE = 2_000_000  # in one round
 ONE_BY_ONE = (
-    "Ways are followed one by one under `try` or `with`, in a generator, a lambda or a property, in a game that calls "
-    f"id(), and where there is no source. Write that as plain statements{OR_SIMULATE}."
+    "Ways are followed one by one under `try` or `with`, in a generator, a lambda or a property, and where "
+    f"there is no source. Write that as plain statements{OR_SIMULATE}."
 )
 _AGAIN_AND_AGAIN = f"The dice are asked here again and again, over {_MOST_REQUESTS} times in one way. {ONE_BY_ONE}"
 _TOO_MANY_WAYS = (

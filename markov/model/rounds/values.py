@@ -12,7 +12,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
-from itertools import combinations, islice
+from itertools import combinations, cycle, islice
 from operator import length_hint
 from random import Random
 from types import (
@@ -92,6 +92,7 @@ class Values:
 
     def __init__(self, when_captured: Callable[[CodeType], object] = bool) -> None:
         self.outside: dict[int, Snapshot] = {}  # by id, the objects that are the same for every way
+        self._apart: dict[int, Snapshot] = {}  # the same, as it was before any were taken for one
         self._flat: dict[Hashable, Snapshot] = {}
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
@@ -99,6 +100,18 @@ class Values:
 
     def keep_outside(self, value: object) -> None:
         self.outside[id(value)] = self._constant((id, id(value)), value)
+
+    def take_equal_records_for_one(self) -> None:
+        """Of those outside, such as two copies of a card in a deck. Only `is` could tell them apart."""
+        first: dict[Hashable, Snapshot] = {}
+        self._apart = dict(self.outside)
+        for key, known in reversed(self.outside.items()):  # parts come after their wholes
+            if (parts := _fixed_parts(known.value)) is not None:
+                self.outside[key] = first.setdefault((type(known.value), *map(self.identity, parts)), known)
+
+    def tell_records_apart(self) -> None:
+        self.outside.update(self._apart)
+        self._apart = {}
 
     def of_class(self, cls: type) -> Snapshot:
         if "<locals>" in cls.__qualname__ and id(cls) not in self.outside:
@@ -120,9 +133,18 @@ class Values:
         found = _Walk(self, in_order, empty).whole(value)
         return self._copied(found) if type(found) is Recipe else found
 
+    def quick_key(self, constant: Any) -> Hashable:
+        """Something that is equal only for equal constants, or None."""
+        kind: Any = type(constant)
+        if kind in ATOMS:
+            return kind, constant
+        return self.outside.get(id(constant)) or _flat_key(kind)(constant) or None
+
     def is_constant(self, value: Any) -> bool:
+        if type(value) in ATOMS or id(value) in self.outside or (type(value) is tuple and is_plain(value)):
+            return True
         try:
-            return type(value) in ATOMS or id(value) in self.outside or type(_Walk(self).whole(value)) is not Recipe
+            return type(_Walk(self).whole(value)) is not Recipe
         except CannotFreezeError:
             return False
 
@@ -170,6 +192,20 @@ class Values:
             for _, place in sharing:
                 found[place] = SHARED
         return found
+
+
+def _fixed_parts(value: Any) -> tuple[Any, ...] | None:
+    """All that a named tuple or a frozen dataclass holds, if it is compared by that."""
+    kind: Any = type(value)
+    if kind.__eq__ is object.__eq__ or kind.__hash__ is object.__hash__:
+        return None
+    if issubclass(kind, tuple) and not kind.__dictoffset__:
+        return tuple.__getitem__(value, _WHOLE)
+    options = vars(kind).get("__dataclass_params__")
+    if not (options and options.frozen and _layout(kind)[0] is object):
+        return None
+    own = object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
+    return *own, *own.values(), *(slot_value(slot, value) for slot in _layout(kind)[1])
 
 
 @cache
@@ -452,6 +488,8 @@ class _Walk:
                 raise TypeError
             if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
                 maker, arguments = kind.__new__, (kind, *value.args)
+            if kind is cycle and state and state[1] and not length_hint(arguments[0]):  # as it is about to begin again
+                arguments = (iter(state[0]),)
             is_at = maker in (iter, reversed) and type(state) is int and isinstance(arguments[0], list | bytearray)
             if is_at and state + (maker is reversed) > len(arguments[0]):
                 raise TypeError  # its list has become shorter, and a copy would be moved back

@@ -9,6 +9,7 @@ import itertools
 import math
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
+from dis import opmap
 from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
@@ -16,7 +17,7 @@ from typing import Any, TypeGuard
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, looks_up, users_of
 from .outside import names_in
-from .source import DEFINITIONS, bindings, last_name, outer_reads, own_nodes, parameters, tree_of
+from .source import DEFINITIONS, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -43,6 +44,7 @@ _HARMLESS = frozenset(
     "hash iter type getattr hasattr super chr ord pow copy deepcopy cls __class__ vars asdict astuple fields "  # noqa: SIM905
     "dumps pformat dedent indent fill mean fmean median stdev reduce".split()
 ).union(dir(math), dir(str), dir(itertools), _OF_A_COUNTER, _OF_CONTAINERS, {"map", "filter"})
+_IDENTITY = frozenset({"id", "is_", "is_not"})
 _CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
@@ -71,6 +73,7 @@ class Vocabulary:
                 self._define(tree, function.__qualname__)
             elif function.__code__.co_filename != "<string>":  # what a dataclass is given is no use of its fields
                 unread |= names_in(function.__code__)
+                unread.update("is_" for code in codes_in(function.__code__) if opmap["IS_OP"] in code.co_code[::2])
                 unread.update(
                     function.__code__.co_freevars, function.__code__.co_varnames[: function.__code__.co_argcount]
                 )
@@ -120,7 +123,7 @@ class Vocabulary:
             self._inert -= fewer
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
-        self.asks_which_object = any(map(_asks_which_object, self.nodes))
+        self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
@@ -511,10 +514,10 @@ def _asks_for_a_type(node: ast.AST) -> bool:
 
 
 def _asks_which_object(node: ast.AST) -> bool:
-    """Whether it is a call of `id`, or an `is` with no constant."""
+    """Whether it names `id`, or is an `is` with no constant."""
     if isinstance(node, ast.Compare) and any(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
         return not any(isinstance(each, ast.Constant) for each in node.comparators)
-    return _is_a_call_of_id(node)
+    return last_name(node) in _IDENTITY and not (isinstance(node, ast.Attribute) and node.attr == "id")
 
 
 def _is_a_call_of_id(node: ast.AST) -> bool:

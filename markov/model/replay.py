@@ -23,7 +23,8 @@ from .faults import USUAL_CAUSES
 from .inner import Inner, StartAgainError, origin
 from .model import Model
 from .outside import global_luck, without_global_luck
-from .rounds.values import ATOMS, CannotFreezeError, Values
+from .rounds.recipes import ATOMS, CannotFreezeError
+from .rounds.values import Values
 from .steps import Chance, Choice, End, Step
 
 _PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^36

@@ -15,8 +15,9 @@ from typing import Any, NoReturn
 
 from .luck import dice_method
 from .plan import Plan, Site
+from .recipes import ATOMS
 from .throws import draws, pools
-from .values import ATOMS, Unordered, is_plain, sorted_parts
+from .values import Unordered, is_plain, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
+from .recipes import UNBOUND
 from .source import bindings, compiled, expression, last_name, own_nodes, reads, statements
-from .values import UNBOUND
 
 _FIXED = frozenset({"dice", "self"})  # the variables that are mostly the same everywhere
 

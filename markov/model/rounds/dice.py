@@ -13,9 +13,10 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 from ...errors import InputError, quoted, whole_number
 from ..inner import shown
 from ..steps import BOTH, Chance, checked_score, require_a_side
+from .recipes import ATOMS
 from .scripts import Answers, Asked, Halt
 from .throws import Numbered, Request, Weights, draws, pips, pools, rolls, totals
-from .values import ATOMS, Unordered, Values, is_plain
+from .values import Unordered, Values, is_plain
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
 Faces: TypeAlias = tuple[Sequence[Any], Weights]  # each face once, and their weights

@@ -40,10 +40,11 @@ from .outside import Glimpse, Watch, is_a_generator_of_luck
 from .passes import Passes
 from .plan import EACH_ORDER, Plan, Replan
 from .programs import Programs
+from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
-from .values import PLAIN, CannotFreezeError, Values
+from .values import PLAIN, Values
 
 _ANY_STATE = Snapshot(None)
 _MOST_CACHE_RESTARTS = 3

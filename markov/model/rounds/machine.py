@@ -25,8 +25,9 @@ from .blocks import Block
 from .names import move_names
 from .plan import Replan
 from .programs import Program, Programs
+from .recipes import ATOMS, CannotFreezeError, Copied
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, Script
-from .values import ATOMS, SHARED, CannotFreezeError, Copied
+from .values import SHARED
 
 Place: TypeAlias = tuple[Any, ...]
 Join: TypeAlias = Callable[[Place], Place]  # is given a place with a way's new values after it

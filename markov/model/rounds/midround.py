@@ -10,8 +10,9 @@ from .dice import Dice
 from .folding import settled
 from .luck import as_the_only_luck
 from .machine import BEGAN, STATE, Call, Gain, Node, Run
+from .recipes import UNBOUND
 from .scripts import Script
-from .values import UNBOUND, contents
+from .values import contents
 
 
 class Midround(tuple[Any, ...], Inner):

@@ -36,8 +36,9 @@ from typing import Any
 from ..faults import is_users
 from .dice import Dice
 from .luck import dice_method, luck_state
+from .recipes import ATOMS, UNBOUND
 from .source import codes_in
-from .values import ATOMS, UNBOUND, VIEWS, contents, is_all_in_view, slot_value
+from .values import VIEWS, contents, is_all_in_view, slot_value
 from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
 _MOST_OBJECTS, _FEW_FLAGS, _FEW_ITEMS = 200_000, 3, 200

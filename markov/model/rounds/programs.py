@@ -14,6 +14,7 @@ from .counters import WithCounters, WithLogs
 from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan
+from .recipes import UNBOUND
 from .rewriting import Scope, WithBags, WithoutLogs, makes_bags
 from .source import (
     SCOPES,
@@ -29,7 +30,7 @@ from .source import (
     statements,
     trees_of,
 )
-from .values import UNBOUND, contents
+from .values import contents
 
 _INTROSPECTION = frozenset({"locals", "vars", "dir", "eval", "exec", "_getframe", "currentframe"})
 

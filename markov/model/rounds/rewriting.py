@@ -11,9 +11,10 @@ from typing import Any
 
 from ..faults import place
 from . import bags
+from .changes import gives_fresh_values
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
-from .vocabulary import appended_to, gives_fresh_values
+from .vocabulary import appended_to
 
 FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
 

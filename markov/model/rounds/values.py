@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from itertools import combinations, cycle, islice
 from operator import length_hint
 from random import Random
@@ -20,7 +20,6 @@ from types import (
     CellType,
     CodeType,
     FunctionType,
-    MemberDescriptorType,
     MethodType,
     ModuleType,
     NoneType,
@@ -29,12 +28,10 @@ from typing import Any, ClassVar
 
 from ..inner import Inner, Snapshot
 from ..steps import End
+from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, Copied, Recipe, layout
 
-ATOMS = frozenset({int, str, NoneType})
 PLAIN = ATOMS | {tuple}
 _TRUE, _FALSE = Snapshot(True), Snapshot(False)
-UNBOUND: Any = Snapshot(None)  # the value of a variable or a cell that has none
-UNBOUND.value = UNBOUND
 SHARED = Snapshot(None)  # the value of a variable that is frozen together with others
 
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
@@ -43,9 +40,6 @@ _ITERATORS: dict[type, Any] = {
     type(way(getattr({}, view)())): (way, view) for view in ("values", "items") for way in (iter, reversed)
 }
 _WHOLE = slice(None)
-_LABELS = "__name__", "__qualname__", "__doc__"
-_FILLED, _MADE = (object, list, dict, set), (tuple, frozenset, int, str, float)
-_PYTHONS_OWN, _FIXED = 1 << 9, 1 << 8  # the flags of a class that is made at run time, and of one that C defines
 
 
 def is_plain(parts: tuple[Any, ...]) -> bool:
@@ -53,16 +47,6 @@ def is_plain(parts: tuple[Any, ...]) -> bool:
         if type(part) not in ATOMS and not (type(part) is tuple and is_plain(part)):
             return False
     return True
-
-
-class CannotFreezeError(Exception):
-    """A value, such as a generator, that cannot be copied."""
-
-
-class Recipe(tuple[Any, ...]):
-    """A function that builds a value, and then its frozen arguments."""
-
-    __slots__ = ()
 
 
 class Unordered:
@@ -170,7 +154,7 @@ class Values:
             if known := self.outside.get(id(value)):
                 found[place] = known
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
-                found[place], held[place] = self._copied(Recipe((_Building.list_, *value))), (id(value),)
+                found[place], held[place] = self._copied(Recipe((Building.list_, *value))), (id(value),)
             elif known := self._flat.get(key := not self.sees_namespaces and _flat_key(kind)(value)):
                 found[place] = known
                 if type(known) is Copied:
@@ -202,10 +186,10 @@ def _fixed_parts(value: Any) -> tuple[Any, ...] | None:
     if issubclass(kind, tuple) and not kind.__dictoffset__:
         return tuple.__getitem__(value, _WHOLE)
     options = vars(kind).get("__dataclass_params__")
-    if not (options and options.frozen and _layout(kind)[0] is object):
+    if not (options and options.frozen and layout(kind)[0] is object):
         return None
     own = object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
-    return *own, *own.values(), *(slot_value(slot, value) for slot in _layout(kind)[1])
+    return *own, *own.values(), *(slot_value(slot, value) for slot in layout(kind)[1])
 
 
 @cache
@@ -218,7 +202,7 @@ def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
         return _flat_set
     if kind is dict:
         return lambda value: is_plain(parts := (*value, *value.values())) and (kind, parts)
-    if _layout(kind)[0] is tuple and not kind.__dictoffset__:
+    if layout(kind)[0] is tuple and not kind.__dictoffset__:
         return lambda value: is_plain(parts := tuple.__getitem__(value, _WHOLE)) and (kind, parts)
     if _is_a_record(kind):
         return lambda value: (
@@ -232,52 +216,6 @@ def _flat_set(value: set[Any]) -> Hashable:
     if not is_plain(items):
         return None
     return set, items if all(type(item) is int for item in items) else frozenset(value)
-
-
-class Copied(Snapshot):
-    """The snapshot of something that can change; with `names`, of a list of variables that share objects."""
-
-    __slots__ = ("_copy", "names", "recipe")
-    _copy: Any
-
-    def __init__(self, recipe: Recipe, names: tuple[str, ...]) -> None:
-        self.recipe, self.names, self._copy = recipe, names, None
-
-    def thawed(self, in_order: bool = True) -> Any:
-        if self._copy is None:
-            self._copy = _copier(self.recipe) or False
-        return self._copy() if self._copy and not in_order else _Building(in_order).whole(self.recipe)
-
-
-def _copier(part: Any) -> Callable[[], Any] | None:
-    """A quick way to build the commonest values: those that are flat, or tuples and dictionaries of such."""
-    build, *parts = part
-    if build is _Building.instance:
-        cls, _, names, held, parts = parts
-        if held or names is None or _layout(cls.value) != (object, ()):
-            return None
-    elif build not in (_Building.list_, _Building.dict_, _Building.tuple_, _Building.unordered):
-        return None
-    copiers = {place: _copier(each) for place, each in enumerate(parts) if type(each) is Recipe}
-    if None in copiers.values():
-        return None
-    items = [each.value if type(each) is Snapshot else each for each in parts]
-    make: Callable[[list[Any]], Any] = list if build is _Building.list_ else tuple
-    if build is _Building.unordered:
-        make = lambda items: items[0](*items[1:])  # noqa: E731
-    elif build is _Building.dict_:
-        make = lambda items: dict(_paired(items))  # noqa: E731
-    elif build is _Building.instance:
-        make = partial(_filled, cls.value, names)
-    if not copiers:
-        return partial(make, items)
-    return lambda: make([copy() if (copy := copiers.get(place)) else item for place, item in enumerate(items)])
-
-
-def _filled(cls: Any, names: tuple[str, ...], values: list[Any]) -> Any:
-    made = object.__new__(cls)
-    object.__setattr__(made, "__dict__", dict(zip(names, values, strict=True)))
-    return made
 
 
 def holds_a(cls: type, part: Any) -> bool:
@@ -299,30 +237,15 @@ def sorted_parts(parts: Iterable[Any]) -> list[Any]:
 
 
 @cache
-def _layout(cls: Any) -> tuple[type | None, tuple[Any, ...]]:
-    """The built-in type that holds a Python class's contents, if it is one that we can fill; and its slots."""
-    own = [each for each in cls.__mro__ if each.__flags__ & _PYTHONS_OWN and not each.__flags__ & _FIXED]
-    base: Any = next(each for each in cls.__mro__ if each not in own)
-    slots = tuple(slot for each in own for slot in vars(each).values() if isinstance(slot, MemberDescriptorType))
-    if base not in _FILLED + _MADE:  # another type of C's may crash if it is made empty
-        return None, ()
-    try:
-        base.__new__(cls)
-    except TypeError:
-        return None, ()
-    return base, slots
-
-
-@cache
 def _is_a_record(cls: Any) -> bool:
     """Whether it is an ordinary class, whose instances have nothing but their attributes."""
     is_special = issubclass(cls, Enum | Inner | Unordered)
-    return not is_special and cls.__dictoffset__ != 0 and _layout(cls) == (object, ())
+    return not is_special and cls.__dictoffset__ != 0 and layout(cls) == (object, ())
 
 
 def is_all_in_view(cls: Any) -> bool:
     """Whether its instances have nothing but their attributes and items, and leave their pickling to Python."""
-    base, hooks = _layout(cls)[0], ("__getstate__", "__reduce__", "__reduce_ex__")
+    base, hooks = layout(cls)[0], ("__getstate__", "__reduce__", "__reduce_ex__")
     return base is not None and all(getattr(cls, hook) is getattr(base, hook) for hook in hooks)
 
 
@@ -356,7 +279,7 @@ class _Walk:
             if not self._cells:
                 return found
             # A function may be in its own closure, so cells are filled last. The list grows.
-            return Recipe((_Building.with_cells, found, *[self.part(contents(cell)) for cell in self._cells]))
+            return Recipe((Building.with_cells, found, *[self.part(contents(cell)) for cell in self._cells]))
         except RecursionError:
             raise CannotFreezeError("something that is nested too deep") from None
 
@@ -374,7 +297,7 @@ class _Walk:
             parts = self.parts(value)
             if parts is value or (kinds := set(map(type, parts))) <= PLAIN:
                 return value
-            return Recipe((_Building.tuple_, *parts)) if Recipe in kinds else values._constant((tuple, parts), value)
+            return Recipe((Building.tuple_, *parts)) if Recipe in kinds else values._constant((tuple, parts), value)
         if kind is bool:
             return _TRUE if value else _FALSE
         if kind in _BY_REPR or kind is Fraction:
@@ -384,15 +307,15 @@ class _Walk:
         if issubclass(kind, Snapshot):
             return value
         if id(value) in self.met:
-            return Recipe((_Building.again, self.met[id(value)][0]))
+            return Recipe((Building.again, self.met[id(value)][0]))
         if kind is list:
             self._meet(value)
             if self._empty and not value and (bag := self._empty(len(self.met))) is not None:
-                return Recipe((_Building.unordered, *self.parts(bag.reduced(False))))
-            return Recipe((_Building.list_, *self.parts(value)))
+                return Recipe((Building.unordered, *self.parts(bag.reduced(False))))
+            return Recipe((Building.list_, *self.parts(value)))
         if kind is dict:
             self._meet(value)
-            return Recipe((_Building.dict_, *self.parts(value), *self.parts(value.values())))
+            return Recipe((Building.dict_, *self.parts(value), *self.parts(value.values())))
         return self._other(value, kind)
 
     def _meet(self, value: Any) -> None:
@@ -403,7 +326,7 @@ class _Walk:
         if _is_a_record(kind) and not values.sees_namespaces:  # as `_instance` would, in half its time
             self._meet(value)
             own = object.__getattribute__(value, "__dict__")
-            return Recipe((_Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
+            return Recipe((Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
         if issubclass(kind, Unordered):
             if self._in_order:
                 found = self.part(plain := value.reduced(True))
@@ -412,7 +335,7 @@ class _Walk:
                 return found
             self._meet(value)
             maker, *arguments = value.reduced(False)
-            return Recipe((_Building.unordered, values.of_class(maker), *self.parts(arguments)))
+            return Recipe((Building.unordered, values.of_class(maker), *self.parts(arguments)))
         if issubclass(kind, Inner):
             return values._constant((Inner, value), value)
         if issubclass(kind, Random):  # all are the dice
@@ -426,27 +349,27 @@ class _Walk:
         if kind is CellType:
             self._meet(value)
             self._cells.append(value)
-            return Recipe((_Building.cell,))
+            return Recipe((Building.cell,))
         if kind is FunctionType:
             return self._function(value)
-        base, slots = _layout(kind)
+        base, slots = layout(kind)
         return self._reduced(value, kind) if base is None else self._instance(value, kind, base, slots)
 
     def _function(self, value: FunctionType) -> Recipe:
         code = value.__code__
         self._meet(value)
         if self._in_order:  # the same function may have been compiled twice
-            return Recipe((_Building.tuple_, code.co_name, code.co_firstlineno))
+            return Recipe((Building.tuple_, code.co_name, code.co_firstlineno))
         self._values.when_captured(code)
         home = self._values._constant((id, id(value.__globals__)), value.__globals__)
         parts = self.parts((code, value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)))
-        parts += self.parts(getattr(value, name) for name in _LABELS)
-        return Recipe((_Building.function, home, *parts))
+        parts += self.parts(getattr(value, name) for name in LABELS)
+        return Recipe((Building.function, home, *parts))
 
     def _instance(self, value: Any, kind: type, base: Any, slots: tuple[Any, ...]) -> Any:
         """It is read past its class's own methods, which may leave something out."""
         cls, own = self.part(kind), object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
-        is_fixed = kind is End or (base in _MADE and not (kind.__dictoffset__ or self._values.tells_tuples_apart))
+        is_fixed = kind is End or (base in MADE and not (kind.__dictoffset__ or self._values.tells_tuples_apart))
         is_apart = self._values.sees_namespaces and kind.__dictoffset__ and not is_fixed
         if not is_fixed:
             self._meet(value)
@@ -461,20 +384,20 @@ class _Walk:
         fields = self.parts([*([own] if is_apart else own.values()), *[slot_value(slot, value) for slot in slots]])
         if is_fixed and Recipe not in map(type, held + fields):
             return self._values._constant((kind, held, fields), value)
-        return Recipe((_Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
+        return Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
 
     def _reduced(self, value: Any, kind: type) -> Recipe:
         """As `pickle` would take it apart."""
         self._meet(value)
         if kind in VIEWS:
             view = self._values._constant(kind, VIEWS[kind])
-            return Recipe((_Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
+            return Recipe((Building.reduced, view, self.part(tuple(gc.get_referents(value)))))
         if kind in _ITERATORS and (source := [each for each in gc.get_referents(value) if isinstance(each, dict)]):
             parts: Any = source[0], *_ITERATORS[kind], len(source[0]) - length_hint(value)
-            return Recipe((_Building.reduced, self._values._constant(_gone_through, _gone_through), self.part(parts)))
+            return Recipe((Building.reduced, self._values._constant(_gone_through, _gone_through), self.part(parts)))
         if kind is MethodType:  # by its name it might be another, as after `super()`
             parts = self.part((value.__func__, value.__self__))
-            return Recipe((_Building.reduced, self._values.of_class(kind), parts))
+            return Recipe((Building.reduced, self._values.of_class(kind), parts))
         try:
             if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
                 raise TypeError
@@ -497,7 +420,7 @@ class _Walk:
         except (TypeError, ValueError, AttributeError):
             raise CannotFreezeError(f"a {kind.__name__}") from None
         return Recipe(
-            (_Building.reduced, self._values._constant((id, id(maker)), maker), *self.parts((arguments, *rest)))
+            (Building.reduced, self._values._constant((id, id(maker)), maker), *self.parts((arguments, *rest)))
         )
 
 
@@ -527,114 +450,3 @@ def _is_a_global_function(value: Any) -> bool:
     if type(value) is BuiltinFunctionType:
         return isinstance(value.__self__, ModuleType | NoneType)
     return type(value) is FunctionType and "<" not in value.__qualname__ + value.__code__.co_qualname
-
-
-class _Building:
-    """Builds a copy from a recipe. Objects are numbered in the order in which `_Walk` met them."""
-
-    __slots__ = ("_cells", "_in_order", "_made")
-
-    def __init__(self, in_order: bool) -> None:
-        self._in_order = in_order
-        self._made: list[Any] = []
-        self._cells: list[CellType] = []
-
-    def whole(self, part: Any) -> Any:
-        kind = type(part)
-        return part[0](self, *part[1:]) if kind is Recipe else part.value if kind is Snapshot else part
-
-    def _each(self, parts: tuple[Any, ...]) -> Sequence[Any]:
-        return parts if ATOMS.issuperset(map(type, parts)) else list(map(self.whole, parts))
-
-    def _new(self, value: Any) -> Any:
-        self._made.append(value)
-        return value
-
-    def _later(self) -> int:
-        """The number of an object that can be made only once its parts are."""
-        self._made.append(UNBOUND)
-        return len(self._made) - 1
-
-    def again(self, number: int) -> Any:
-        if self._made[number] is UNBOUND:
-            raise CannotFreezeError("something that is made from itself")
-        return self._made[number]
-
-    def tuple_(self, *parts: Any) -> tuple[Any, ...]:
-        return tuple(self._each(parts))
-
-    def list_(self, *parts: Any) -> list[Any]:
-        made: list[Any] = self._new([])
-        made += self._each(parts)
-        return made
-
-    def dict_(self, *parts: Any) -> dict[Any, Any]:
-        made: dict[Any, Any] = self._new({})
-        made.update(_paired(self._each(parts)))
-        return made
-
-    def unordered(self, *parts: Any) -> Any:
-        number, (maker, *arguments) = self._later(), self._each(parts)
-        made = maker(*arguments)
-        self._made[number] = made = made.reduced(True) if self._in_order else made
-        return made
-
-    def cell(self) -> CellType:
-        self._cells.append(self._new(CellType()))
-        return self._cells[-1]
-
-    def with_cells(self, root: Any, *filling: Any) -> Any:
-        made = self.whole(root)
-        for place, part in enumerate(filling):
-            if part is not UNBOUND:
-                self._cells[place].cell_contents = self.whole(part)
-        return made
-
-    def function(self, *parts: Any) -> FunctionType:
-        number, (home, code, closure, defaults, keywords, own, *labels) = self._later(), self._each(parts)
-        made = self._made[number] = FunctionType(code, home, None, defaults, closure)
-        made.__kwdefaults__, made.__dict__ = keywords, own
-        for name, label in zip(_LABELS, labels, strict=True):
-            setattr(made, name, label)
-        return made
-
-    def instance(self, cls: Snapshot, is_fixed: bool, names: Any, held: Any, fields: Any) -> Any:
-        """With None for `names`, the first field is its whole `__dict__`."""
-        base: Any
-        base, slots = _layout(cls.value)
-        number = -1 if is_fixed else self._later()
-        if base in _MADE:
-            items = self._each(held)
-            made = base.__new__(cls.value, items if base in (tuple, frozenset) else items[0])
-        else:
-            made = base.__new__(cls.value)
-        if not is_fixed:
-            self._made[number] = made
-        if held and base in _FILLED:
-            base.__init__(made, _paired(self._each(held)) if base is dict else self._each(held))
-        values = self._each(fields)
-        if names is None:
-            object.__setattr__(made, "__dict__", values[0])
-        elif names:
-            object.__getattribute__(made, "__dict__").update(zip(names, values, strict=False))
-        for slot, value in zip(slots, values[-len(slots) :], strict=True) if slots else ():
-            if value is not UNBOUND:
-                slot.__set__(made, value)
-        return made
-
-    def reduced(self, maker: Snapshot, arguments: Any, state: Any = None, items: Any = (), pairs: Any = ()) -> Any:
-        number = self._later()
-        made = self._made[number] = maker.value(*self.whole(arguments))
-        state, items, pairs = self.whole(state), self.whole(items), self.whole(pairs)
-        if state is not None:
-            made.__setstate__(state) if hasattr(made, "__setstate__") else vars(made).update(state)
-        for item in items:
-            made.append(item)
-        for key, value in pairs:
-            made[key] = value
-        return made
-
-
-def _paired(keys_then_values: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
-    half = len(keys_then_values) // 2
-    return zip(keys_then_values[:half], keys_then_values[half:], strict=True)

@@ -7,13 +7,23 @@ taken for harmless is left to the guard, which takes samples. So whatever is in 
 import ast
 import itertools
 import math
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dis import opmap
 from functools import cache, partial
 from types import FunctionType, ModuleType
-from typing import Any, TypeGuard
+from typing import Any
 
+from .changes import (
+    CONSTRUCTORS,
+    IN_PLACE,
+    OF_A_COUNTER,
+    OF_CONTAINERS,
+    changed_by,
+    changes_a_part_of,
+    gives_fresh_values,
+    takes_self,
+)
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, looks_up, users_of
 from .outside import names_in
@@ -33,19 +43,13 @@ _PURE = frozenset(
 )
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
-_OF_A_COUNTER = frozenset({"total", "most_common", "elements"})  # which only read it
-_OF_CONTAINERS = (
-    frozenset(name for kind in (list, Counter, OrderedDict, set, deque) for name in dir(kind)) - _OF_A_COUNTER
-)
-_IN_PLACE = _OF_CONTAINERS - _PURE - {"copy", "union", "intersection", "difference", "issubset", "isdisjoint"}
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
 _OF_A_STREAM = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
 _HARMLESS = frozenset(
     "hash iter type getattr hasattr super chr ord pow copy deepcopy cls __class__ vars asdict astuple fields "  # noqa: SIM905
     "dumps pformat dedent indent fill mean fmean median stdev reduce".split()
-).union(dir(math), dir(str), dir(itertools), _OF_A_COUNTER, _OF_CONTAINERS, {"map", "filter"})
+).union(dir(math), dir(str), dir(itertools), OF_A_COUNTER, OF_CONTAINERS, {"map", "filter"})
 _IDENTITY = frozenset({"id", "is_", "is_not"})
-_CONSTRUCTORS = "__init__", "__post_init__"
 _LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign
@@ -80,7 +84,7 @@ class Vocabulary:
         self.unread = unread  # the names in the functions that have no source
         self.trees = list({id(tree): tree for trees in self._defined.values() for tree in trees}.values())
         self.nodes = list(dict.fromkeys(node for tree in self.trees for node in own_nodes(tree.body, ())))
-        self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(self._changes_a_part_of)
+        self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(partial(changes_a_part_of, self.trees))
         self._requests = {*_REQUESTS, *(name for home in homes for name, each in home.items() if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
             if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
@@ -93,7 +97,7 @@ class Vocabulary:
         self._modules = {name for home in homes for name, each in home.items() if isinstance(each, ModuleType)}
         self._variables = {name for tree in self.trees for name in parameters(tree)}
         self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
-        self._variables |= {name for name, trees in self._defined.items() if all(map(_is_a_method, trees))}
+        self._variables |= {name for name, trees in self._defined.items() if all(map(takes_self, trees))}
         self._shadowed = self._variables.union(self._defined, *homes)
         self._dice = {name for home in homes for name, each in home.items() if dice_method(each)} - self._variables
         self._variables -= _PURE
@@ -104,13 +108,13 @@ class Vocabulary:
         self._reading_may_add = "defaultdict" in map(last_name, self.nodes) or any(
             each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
         )
-        self.changed = set[str]().union(*map(_changed_by, self.trees))
+        self.changed = set[str]().union(*map(changed_by, self.trees))
         # Properties and the methods that show an object are run with no call to be seen.
         changing = [
             tree
             for tree in self.trees
             if (tree.decorator_list or tree.name.startswith("__"))
-            and any(_changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
+            and any(changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
         ]
         self._acting_fields = aliases | {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
@@ -135,7 +139,7 @@ class Vocabulary:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
             self._defined[node.name].append(node)
         self._owners[tree] = qualified.rpartition(".")[0]
-        if tree.name in _CONSTRUCTORS and "." in qualified:
+        if tree.name in CONSTRUCTORS and "." in qualified:
             self._defined[qualified.split(".")[-2]].append(tree)
 
     def _read_unnamed(self, nodes: list[Any]) -> set[str]:
@@ -262,7 +266,7 @@ class Vocabulary:
     def _is_an_inert_call(self, call: ast.Call) -> bool:
         name = last_name(call.func)
         is_a_method = isinstance(call.func, ast.Attribute)
-        if name in self._aliases or (is_a_method and name in _OF_CONTAINERS and name not in _PURE):
+        if name in self._aliases or (is_a_method and name in OF_CONTAINERS and name not in _PURE):
             return False
         if self._reads_a_stream and _streams_of(call):
             return False
@@ -339,34 +343,6 @@ class Vocabulary:
         is_the_games = self._owners.get(users[0]) in map(self._owners.get, self.named("round"))
         return is_made_from_its_key(name, users[0], self.lucky_calls, is_one_objects or is_the_games)
 
-    def _changes_a_part_of(self, cache: str) -> bool:
-        """Whether a list or the like from a `memo` or a `function()` may be changed in place, wherever it comes to."""
-        holders: set[tuple[Any, str]] = {(None, cache)}  # variables with their functions; and what returns one
-        before = 0
-        while before < (before := len(holders)):
-            for tree in self.trees:
-                names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree)
-                for node in ast.walk(tree):
-                    whole = _changed_in_place(node)
-                    if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
-                        return True
-                    holders.update(holder for holder, value in self._handed_on(tree, node) if _root(value) in names)
-        return False
-
-    def _handed_on(self, tree: Any, node: Any) -> list[tuple[tuple[Any, str], Any]]:
-        """The holders to which a node gives a value or its parts, each with that value."""
-        match node:
-            case ast.Assign(targets, value):
-                return [((tree, name), value) for each in targets for name in bindings([each]) or [last_name(each)]]
-            case ast.For(target, value) | ast.comprehension(target, value) | ast.NamedExpr(target, value):
-                return [((tree, name), value) for name in bindings([target])]
-            case ast.Return(value):
-                return [((None, f"{tree.name}()"), value)]
-            case ast.Call(function, values):
-                own = ((f, parameters(f)[_is_a_method(f) :]) for f in self.named(last_name(function)))
-                return [((f, name), value) for f, names in own for name, value in zip(names, values, strict=False)]
-        return []
-
     def changed_and_read(self) -> set[str]:
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
         changed, read, first = set[str](), set[str](), [tree for name in self._roots for tree in self.named(name)]
@@ -378,7 +354,7 @@ class Vocabulary:
                 if is_a_command or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                     unread.update(owners := _owners(node.value.func if is_a_command else node))
                     changed.update(_as_written(each) for each in owners if getattr(each, "id", None) not in own)
-                elif isinstance(node, ast.Attribute) and node.attr in _IN_PLACE:
+                elif isinstance(node, ast.Attribute) and node.attr in IN_PLACE:
                     changed.add(_as_written(node.value))
                 changed.update(_as_written(each) for each in _streams_of(node) if getattr(each, "id", None) not in own)
                 read.add(_as_written(node))
@@ -441,65 +417,8 @@ def _may_iterate(node: ast.AST) -> bool:
     return isinstance(node, _ITERATES)
 
 
-def _is_a_method(tree: ast.FunctionDef) -> bool:
-    """A class's own `__init__` stands for the class."""
-    return tree.name != "__init__" and parameters(tree)[:1] == ["self"]
-
-
-def _changed_by(tree: ast.FunctionDef) -> set[str]:
-    """The fields, and the variables other than its own, that a function assigns or changes in place."""
-    found, own = set[str](), _fresh_in(tree)
-    for node in ast.walk(tree) if tree.name not in _CONSTRUCTORS else ():
-        match node:
-            case ast.Global(names) | ast.Nonlocal(names):
-                found.update(names)
-            case ast.Attribute(_, field, ast.Store() | ast.Del()):
-                found.add(field)
-            case _ if (whole := _changed_in_place(node)) and getattr(whole, "id", None) not in own:
-                found.add(last_name(whole))
-    return found
-
-
-def _changed_in_place(node: ast.AST) -> ast.expr | None:
-    """The collection that a node changes."""
-    match node:
-        case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.AugAssign(whole, _, ast.List() | ast.Set()):
-            return whole
-        case ast.Call(ast.Attribute(whole, method)) if method in _IN_PLACE:
-            return whole
-        case ast.Call(function, [whole, *_]) if last_name(function) in ("shuffle", "heappush", "heappop", "insort"):
-            return whole
-    return None
-
-
-def _root(node: Any) -> str | None:
-    """The variable, field or `function()` that gives an expression its value, or a whole of which that is a part."""
-    match node:
-        case ast.Subscript(whole, index) if not isinstance(index, ast.Slice):
-            return _root(whole)
-        case ast.Call(ast.Attribute(whole, "get" | "setdefault" | "values" | "items")):
-            return _root(whole)
-        case ast.Call(function):
-            return f"{last_name(function)}()"
-    return last_name(node) or None
-
-
-def _fresh_in(tree: ast.FunctionDef) -> set[str]:
-    return bindings(filter(gives_fresh_values, ast.walk(tree)))
-
-
 def _decorators(tree: ast.FunctionDef) -> set[str]:
     return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}
-
-
-def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
-    if not isinstance(node, ast.Assign) or (len(node.targets) > 1 and not isinstance(node.value, ast.Constant)):
-        return False
-    is_unpacked = any(not isinstance(target, ast.Name) for target in node.targets)
-    values = getattr(node.value, "elts", [None]) if is_unpacked else [node.value]
-    made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
-    numbers = "list", "sorted", "copy", "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
-    return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
 
 
 def _asks_for_a_type(node: ast.AST) -> bool:

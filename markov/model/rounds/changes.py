@@ -1,0 +1,102 @@
+"""Tells from a game's code, by names alone, what it changes in place."""
+
+import ast
+from collections import Counter, OrderedDict, deque
+from typing import Any, TypeGuard
+
+from .source import bindings, last_name, parameters
+
+CONSTRUCTORS = "__init__", "__post_init__"
+OF_A_COUNTER = frozenset({"total", "most_common", "elements"})  # which only read it
+OF_CONTAINERS = frozenset().union(*map(dir, (list, Counter, OrderedDict, set, deque))) - OF_A_COUNTER
+IN_PLACE = OF_CONTAINERS.difference(
+    ("count", "get", "index", "items", "keys", "values", "copy"),
+    ("union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset", "isdisjoint"),
+)
+
+
+def changed_by(tree: ast.FunctionDef) -> set[str]:
+    """The fields, and the variables other than its own, that a function assigns or changes in place."""
+    found, own = set[str](), _fresh_in(tree)
+    for node in ast.walk(tree) if tree.name not in CONSTRUCTORS else ():
+        match node:
+            case ast.Global(names) | ast.Nonlocal(names):
+                found.update(names)
+            case ast.Attribute(_, field, ast.Store() | ast.Del()):
+                found.add(field)
+            case _ if (whole := _changed_in_place(node)) and getattr(whole, "id", None) not in own:
+                found.add(last_name(whole))
+    return found
+
+
+def changes_a_part_of(trees: list[Any], cache: str) -> bool:
+    """Whether a list or the like from a `memo` or a `function()` may be changed in place, wherever it comes to."""
+    holders: set[tuple[Any, str]] = {(None, cache)}  # variables with their functions; and what returns one
+    before = 0
+    while before < (before := len(holders)):
+        for tree in trees:
+            names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree)
+            for node in ast.walk(tree):
+                whole = _changed_in_place(node)
+                if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
+                    return True
+                holders.update(holder for holder, value in _handed_on(node, tree, trees) if _root(value) in names)
+    return False
+
+
+def _handed_on(node: Any, tree: Any, trees: list[Any]) -> list[tuple[tuple[Any, str], Any]]:
+    """The holders to which a node gives a value or its parts, each with that value."""
+    match node:
+        case ast.Assign(targets, value):
+            return [((tree, name), value) for each in targets for name in bindings([each]) or [last_name(each)]]
+        case ast.For(target, value) | ast.comprehension(target, value) | ast.NamedExpr(target, value):
+            return [((tree, name), value) for name in bindings([target])]
+        case ast.Return(value):
+            return [((None, f"{tree.name}()"), value)]
+        case ast.Call(function, values):
+            own = ((f, parameters(f)[takes_self(f) :]) for f in trees if f.name == last_name(function))
+            return [((f, name), value) for f, names in own for name, value in zip(names, values, strict=False)]
+    return []
+
+
+def _changed_in_place(node: ast.AST) -> ast.expr | None:
+    """The collection that a node changes."""
+    match node:
+        case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.AugAssign(whole, _, ast.List() | ast.Set()):
+            return whole
+        case ast.Call(ast.Attribute(whole, method)) if method in IN_PLACE:
+            return whole
+        case ast.Call(function, [whole, *_]) if last_name(function) in ("shuffle", "heappush", "heappop", "insort"):
+            return whole
+    return None
+
+
+def _root(node: Any) -> str | None:
+    """The variable, field or `function()` that gives an expression its value, or a whole of which that is a part."""
+    match node:
+        case ast.Subscript(whole, index) if not isinstance(index, ast.Slice):
+            return _root(whole)
+        case ast.Call(ast.Attribute(whole, "get" | "setdefault" | "values" | "items")):
+            return _root(whole)
+        case ast.Call(function):
+            return f"{last_name(function)}()"
+    return last_name(node) or None
+
+
+def _fresh_in(tree: ast.FunctionDef) -> set[str]:
+    return bindings(filter(gives_fresh_values, ast.walk(tree)))
+
+
+def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
+    if not isinstance(node, ast.Assign) or (len(node.targets) > 1 and not isinstance(node.value, ast.Constant)):
+        return False
+    is_unpacked = any(not isinstance(target, ast.Name) for target in node.targets)
+    values = getattr(node.value, "elts", [None]) if is_unpacked else [node.value]
+    made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
+    numbers = "list", "sorted", "copy", "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
+    return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
+
+
+def takes_self(tree: ast.FunctionDef) -> bool:
+    """A class's own `__init__` stands for the class."""
+    return tree.name != "__init__" and parameters(tree)[:1] == ["self"]

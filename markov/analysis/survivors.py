@@ -13,7 +13,7 @@ from ..graphs import attractor
 from ..limits import Progress, limited
 from ..model.inner import Inner, as_key
 from ..model.settings import SIDES
-from ..model.steps import ENDLESS, Playable
+from ..model.steps import BOTH, ENDLESS, Playable
 from ..ratios import Ratio, exact_sum, mpq, sums_by_key
 
 _STANDINGS = {1: "ahead", 0: "level", -1: "behind"}
@@ -63,12 +63,15 @@ def survivors(
 
 
 def hides_its_last_position(solver: Solver) -> bool:
-    """Whether the game can return `End` from a call that has rolled, and so never says what that roll left."""
+    """Whether the game can return `End` from a call that has rolled or moved, and so never says what that left."""
     if not solver.model.rolls_dice or solver.model.game_type.function:
         return solver.model.rolls_dice
     chain = solver.open_chain
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
+    choosers = {side for state, side in chain.choosers.items() if state in ending}
+    if choosers and (BOTH in choosers or not solver.model.ends_straight_after_choices()):
+        return True
     return any(
         (len(targets) > 1 or (chain.rounds[state] and targets[0] not in chain.choosers))
         and not ending.isdisjoint(targets)
@@ -81,9 +84,9 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     solver.model.require_positions("`survivors`")
     if hides_its_last_position(solver):
         raise InputError(
-            f"{solver.model.game_type.title} can return End from a round that has rolled, so what is left after that "
-            "roll is not known. Return the new state there, and the End at the top of the next round, before any "
-            'roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
+            f"{solver.model.game_type.title} can return End from a round that has rolled or moved, so what is "
+            "left after that is not known. Return the new state there, and the End at the top of the next round, "
+            'before any roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
     if (other := solver.with_origins) is not solver:
         return other.answer(lambda each: survivors_of(each, after))

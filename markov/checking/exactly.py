@@ -12,7 +12,7 @@ from ..engine.shortcuts import solver_for
 from ..engine.solution import Solution
 from ..limits import only_fractions
 from ..model.model import Model
-from ..model.rounds.plan import LENGTH
+from ..model.rounds.plan import LENGTH, SCORE
 from ..model.steps import RESULTS
 from ..ratios import Exact, fraction, written
 from .causes import causes
@@ -90,10 +90,11 @@ def check_exactly(rules: Model, simulator: Model, ignore_rounds: bool, with_caus
     differing = [name for name, ours, theirs in figures if ours != theirs]
     texts += [_gap(each) for each in figures if each.name in differing]
     explanations, notes = _explained(rules, solved, ignore_rounds, logged_as) if differing and with_causes else ([], [])
+    on_lengths = _BY_PASSES if counts_passes else simulator.what_is_counted() if plan and plan.returns(SCORE) else ""
     return ExactReport(
         verdict="inconsistent" if found or differing else "consistent",
         explanations=explanations,
-        advice=[_BY_PASSES] * (counts_passes and set(differing) <= {_LENGTH} and bool(found or differing)),
+        advice=[on_lengths] * bool(on_lengths and set(differing) <= {_LENGTH} and (found or differing)),
         notes=[*dict.fromkeys(note for solver in both for note in solver.notes), *notes],
         discrepancies=[Discrepancy(None, text) for text in texts],
         untested=untested,

@@ -221,7 +221,7 @@ def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: 
             game.blame(error, "start")
         chain = _explore(game, firsts, size, advance, numbering, (lambda *_: None) if game.is_users else None)
         if chain.choosers and not (any(chain.rounds) or rounds.plan.choices_take_time):
-            rounds.plan.restart_with(choices_take_time=True)
+            rounds.let_choices_take_time()
 
         def step_of(state: Any) -> Step | None:
             return None if (number := numbering.find(state)) is None else chain.step(number)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Hashable, Mapping
 from enum import Enum
 from functools import partial, reduce
@@ -24,6 +25,7 @@ from .settings import SIDES
 from .steps import RESULTS, End
 from .winners import named_result
 
+_NUMBER_0 = re.compile(r"(?<!\d)0(?!\d)")
 _FOR_NUMPY = {
     "integers": "random.randrange(low, high)",
     "randint": "random.randrange(low, high)",
@@ -108,7 +110,13 @@ class SimulatorType(GameType):
         text = (outcome.name if isinstance(outcome, Enum) else str(outcome)).lower()
         self.has_said_false |= outcome is False and text not in self.labels
         usual = ("a" if outcome else "b") if type(outcome) is bool else None if text == "d" else named_result(text)
-        return self.labels.get(text) or (usual if usual in RESULTS else outcome)
+        if text not in self.labels and _NUMBER_0.search(text) and named_result(_NUMBER_0.sub("1", text)):
+            raise InputError(
+                f"The simulator returns {quoted(outcome)}, so its player 1 may not be A. Number the players from 1, or "
+                "say which is which with --a-label and --b-label."
+            )
+        is_taken = usual in SIDES and usual in self.labels.values() and type(outcome) is not bool
+        return self.labels.get(text) or (usual if usual in RESULTS and not is_taken else outcome)
 
     def require_pythons_luck(self, outside: Outside) -> None:
         """NumPy's generators are written in C, and can have no stand-ins."""

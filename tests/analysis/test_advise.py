@@ -1,3 +1,4 @@
+from enum import Enum
 from fractions import Fraction
 
 import pytest
@@ -178,3 +179,60 @@ class TwoDice:
 def test_where_tells_decisions_apart_by_results_that_have_no_name():
     best = {move.rolled: move.text for move in advise(TwoDice(), where={"face": 3}).moves if move.best}
     assert best == {(): "keep", (1,): "keep", (2,): "again", (3,): "keep", (4,): "keep"}
+
+
+class Eleven:
+    """Over 11 loses. On standing, A wins if a d12 shows at most its total."""
+
+    def start(self):
+        return 0, []
+
+    def round(self, state, dice):
+        total, deck = state
+        if not deck:
+            deck = [1, 2, 3, 4, 5, 6]
+            dice.shuffle(deck)
+        if dice.choose("a", ["hit", "stand"]) == "stand":
+            return End("a" if dice.roll(12) <= total else "b")
+        total += deck.pop()
+        return End("b") if total > 11 else (total, deck)
+
+
+def test_a_state_cannot_show_the_order_of_a_shuffled_deck():
+    with pytest.raises(InputError, match="--where"):
+        advise(Eleven(), state=(8, [5, 4, 1, 3]))
+    moves = advise(Eleven(), where={"total": 8, "deck": [1, 3, 4, 5]}).moves
+    assert {move.text: move.chance for move in moves} == {"stand": Fraction(8, 12), "hit": Fraction(9 + 11, 12 * 4)}
+
+
+def test_the_goal_from_a_later_state_is_that_of_the_whole_game():
+    class Shootout:
+        def start(self):
+            return "defend"
+
+        def round(self, state, dice):
+            if state == "defend":
+                return dice.choose("b", ["high", "low"])
+            if dice.choose("a", ["wild", "safe"]) == "safe":
+                return End("a" if dice.roll(3) == 1 else "draw")
+            return End("a" if dice.roll(2) == 1 else "b")
+
+    assert advise(Shootout(), state="high").best.text == "safe"  # it leads by 1/3, and the other by 0
+
+
+class Item(Enum):
+    POTION, BOMB = "potion", "bomb"
+
+
+@pytest.mark.parametrize("first", [(), (Item.POTION, Item.POTION), frozenset({Item.POTION}), [], {Item.POTION: 1}])
+@pytest.mark.parametrize("name", ["BOMB", "bomb"])
+def test_a_state_names_the_members_of_an_enum(first, name):
+    class Dungeon:
+        def start(self):
+            return first
+
+        def round(self, pack, dice):
+            wins = Item.BOMB in pack if dice.choose("a", ["sneak", "fight"]) == "fight" else dice.roll(2) == 1
+            return End("a" if wins else "b")
+
+    assert advise(Dungeon(), state={name: 1} if type(first) is dict else (name,)).best.chance == 1

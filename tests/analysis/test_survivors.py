@@ -71,3 +71,25 @@ def test_a_pair_that_is_not_the_sides_is_a_state_by_its_name(game):
 def test_a_stored_trace_of_such_a_pair_is_still_checked(tmp_path):
     (tmp_path / "trace.csv").write_text("game,round,a,b\n1,0,0,0\n1,1,2,1\n1,2,3,2\n2,0,0,0\n2,1,3,1\n2,2,4,2\n")
     assert check(Race(), read_log(tmp_path / "trace.csv")).verdict == "inconsistent"
+
+
+class Jabs(Brawl):
+    def round(self, state, dice):
+        a, b = state
+        if dice.choose("a", ["jab", "rest"]) == "jab":
+            b -= 1
+            if not b:
+                return End("a")
+        return a, b
+
+
+class Guesses(Brawl):
+    def round(self, state, dice):
+        mine, theirs = dice.choose_both("HT", "HT")
+        return End("a" if mine == theirs else "b")
+
+
+@pytest.mark.parametrize("game", [Jabs(), Guesses()])
+def test_an_end_after_a_move_hides_what_that_left(game):
+    with pytest.raises(InputError, match="rolled or moved"):
+        survivors(game)

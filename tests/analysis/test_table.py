@@ -1,4 +1,5 @@
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
 from fractions import Fraction
 from multiprocessing import get_context
 
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from markov import BloodDice, DestinyBattle, DiceWar, InputError, LimitError, need, rank, solve, table
+from markov import BloodDice, DestinyBattle, DiceWar, End, InputError, LimitError, need, rank, solve, table
 
 MATERIAL = [
     (
@@ -125,3 +126,28 @@ def test_rank_equals_the_odds_with_unknown_cards(by, name, squad):
     rows = pd.DataFrame(rank(by, **rules)).set_index("name")
     assert rows.win[name] == solve(DestinyBattle(squad, "? ? ?", **rules)).odds["a"]
     assert (rows.dealt.sum(), list(rows.win)) == (1, sorted(rows.win, reverse=True))
+
+
+@dataclass
+class Climb:
+    a: int = 5
+    b: int = 1
+
+    def start(self):
+        return self.a
+
+    def round(self, left, dice):
+        if left <= 0:
+            return End("a")
+        return left - (dice.roll(2) if left >= 4 else dice.choose("a", [1, 2]))
+
+
+class ByKeywords(Climb):
+    def round(self, _, dice):
+        return End("a" if dice.roll(10) <= vars(self).get("a", 5) else "b")
+
+
+def test_one_row_does_not_change_the_next():
+    # From 3 there is no luck, so the two choices take time. From 4 only the one roll does.
+    assert [row["mean"] for row in table(Climb, [3, 4], [1])] == [2, 1]
+    assert [row["win_a"] for row in table(ByKeywords, [3, 4], [1])] == [Fraction(3, 10), Fraction(4, 10)]

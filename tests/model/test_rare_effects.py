@@ -392,7 +392,7 @@ ORDINARY = {
     ),
     "a cached list whose copy is changed": (
         "from functools import cache\n@cache\ndef deck(): return [1, 2, 3]",
-        "cards = deck(); cards = list(cards); cards.remove(d(3)); rest = deck()[1:]; rest.pop()",
+        "cards = deck(); cards = list(cards); cards.remove(d(3)); rest = deck(); rest = rest[1:]; rest.pop()",
     ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",

@@ -288,6 +288,59 @@ CASES = {
         """,
         {"a": "6/11", "b": "5/11", "mean": "6"},
     ),
+    "two counters that go up by 1": (
+        """
+        def play():
+            rolls = evens = 0
+            while True:
+                if (face := random.randint(1, 6)) % 2 == 0: evens += 1
+                rolls += 1
+                if face == 6: return evens, rolls
+        """,
+        UNTIL_A_SIX | {"score": "3"},
+    ),
+    "a stake that happens to be 1": (
+        """
+        def play(stake=1):
+            won = 0
+            for _ in range(4):
+                if random.random() < 0.5: won += stake
+            return won
+        """,
+        {"finished": "1", "mean": "4", "score": "2"},
+    ),
+    "a counter that is never added to": (
+        """
+        def play(lives=0):
+            turns = 0
+            while lives: turns += 1; lives -= random.randint(0, 1)
+            return "B", turns
+        """,
+        {"b": "1", "mean": "0"},
+    ),
+    "a counter in two kinds of result": (
+        """
+        def play():
+            turns = 1
+            while (face := random.randint(1, 6)) < 5: turns += 1
+            if face == 5: return {"draw": True, "turns": turns}
+            return "A", turns
+        """,
+        {"a": "1/2", "{'draw': True}": "1/2", "mean": "3"},
+    ),
+    "cards that are made anew when the deck runs out": (
+        """
+        def play():
+            deck = []
+            try: card = deck.pop()
+            except IndexError:
+                deck = [rank + suit for rank in "AK" for suit in "sh"]
+                random.shuffle(deck)
+                card = deck.pop()
+            return card == "As"
+        """,
+        {"a": "1/4", "b": "3/4", "mean": "1"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},
@@ -343,6 +396,13 @@ def test_equal_cards_are_one_unless_the_game_asks_which(ask, card, test, chance)
         f"def play():\n  deck = list(DECK); random.shuffle(deck); top = deck.pop()\n  return {test}"
     )
     assert figures(ask(source))["a"] == chance
+
+
+def test_players_that_are_numbered_from_0_need_labels(ask):
+    source = "def play(): return f'Player {random.choice([0, 0, 0, 1, 2])}'"
+    assert "--a-label" in ask(source).err
+    ran = ask(source, "--a-label", "Player 0", "--b-label", "Player 1")
+    assert figures(ran) == {"a": "3/5", "b": "1/5", "Player 2": "1/5", "mean": "1"}
 
 
 # The top of a file, the body of its function, and A's chance by hand.

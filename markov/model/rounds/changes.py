@@ -4,7 +4,7 @@ import ast
 from collections import Counter, OrderedDict, deque
 from typing import Any, TypeGuard
 
-from .source import bindings, last_name, parameters
+from .source import bindings, last_name, parameters, reads
 
 CONSTRUCTORS = "__init__", "__post_init__"
 OF_A_COUNTER = frozenset({"total", "most_common", "elements"})  # which only read it
@@ -35,7 +35,7 @@ def changes_a_part_of(trees: list[Any], cache: str) -> bool:
     before = 0
     while before < (before := len(holders)):
         for tree in trees:
-            names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree)
+            names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree) - _remade_in(tree)
             for node in ast.walk(tree):
                 whole = _changed_in_place(node)
                 if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
@@ -85,6 +85,12 @@ def _root(node: Any) -> str | None:
 
 def _fresh_in(tree: ast.FunctionDef) -> set[str]:
     return bindings(filter(gives_fresh_values, ast.walk(tree)))
+
+
+def _remade_in(tree: ast.FunctionDef) -> set[str]:
+    """The variables that get a value which is made from their last, as by `board = deepcopy(board)`."""
+    assignments = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+    return {name for node in assignments for name in bindings([node]) & reads(node.value) - {_root(node.value)}}
 
 
 def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:

@@ -134,7 +134,7 @@ class Dice:
 
     def _dealt(self, cards: Sequence[Any], number: int) -> list[Any]:
         """So many cards, one after another."""
-        faces, weights = self._counted(tuple(cards))
+        faces, weights = self._copies(list(cards))
         left, dealt = dict(enumerate(weights)), []
         for _ in range(number):
             face = list(left)[self._source.luck(rolls, 1, tuple(left.values())) if len(left) > 1 else 0]
@@ -151,7 +151,7 @@ class Dice:
             self._lately.appendleft((list(whole), whole))
             return tuple(die), whole
         if type(die := _in_any_order(die)) in _SEQUENCES and die and ATOMS.issuperset(map(type, die)):
-            return _atoms_counted(tuple(die))
+            return _counted(tuple(die))
         if isinstance(die, Integral):
             sides = whole_number(die, "A die's number of sides", 1)
             return range(1, sides + 1), sides
@@ -176,11 +176,10 @@ class Dice:
     def _listed(self, faces: Iterable[Any]) -> Faces:
         if isinstance(faces, range):
             return faces, max(0, (faces.stop - faces.start - 1 + 2 * (faces.step < 0)) // faces.step + 1)
-        return self._counted(tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces))
+        each = tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces)
+        return _counted(each) if ATOMS.issuperset(map(type, each)) else self._copies(each)
 
-    def _counted(self, faces: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
-        if ATOMS.issuperset(map(type, faces)):
-            return _atoms_counted(faces)
+    def _copies(self, faces: Sequence[Any]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
         objects = dict(zip(map(id, faces), faces, strict=True))  # a shoe of cards has each many times
         return self._distinct(objects.values(), Counter(map(id, faces)).values())
 
@@ -344,7 +343,7 @@ def _count(n: Any) -> int:
 
 
 @lru_cache(1024)
-def _atoms_counted(faces: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[int, ...]]:
+def _counted(faces: tuple[Any, ...]) -> Faces:
     copies = Counter(faces)
     return tuple(copies), tuple(copies.values())
 

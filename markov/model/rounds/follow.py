@@ -41,6 +41,8 @@ from .passes import Passes
 from .plan import EACH_ORDER, Plan, Replan
 from .programs import Programs
 from .recipes import CannotFreezeError
+from .results import foresee_counters
+from .rewriting import makes_bags
 from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
@@ -76,6 +78,8 @@ class Rounds:
             with as_the_only_luck(self.plan.dice, self.outside.homes.values()):
                 loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, self.plan.dice)
             self.outside.restore()
+            if makes_bags(self.plan):
+                foresee_counters(self.game.kind.code, self.plan)
             self._passes = Passes(self.plan, loops, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
@@ -196,6 +200,9 @@ class Rounds:
         """Try again with counters and logs, unless that has been tried."""
         if not self.plan.has_counters:
             self.plan.restart_with(has_counters=True)
+
+    def let_choices_take_time(self) -> NoReturn:
+        self.plan.restart_with(choices_take_time=True)
 
     def restart_or_refuse(self, fault: str) -> NoReturn:
         """Real play has gone another way than the chain. Merge less, or refuse."""

@@ -47,8 +47,6 @@ class Plan:
     caches: list[Watch] = field(default_factory=list)  # and what it changes unheeded
     trees: dict[CodeType, Any] = field(default_factory=dict)  # of the functions whose loops are marked
     sites: dict[Hashable, "Site"] = field(default_factory=dict)
-    records: dict[type, dict[int, Any]] = field(default_factory=dict)  # by class and size, the names in the results
-    names_results: bool = False  # whether those are part of the outcomes
     is_final: bool = False  # whether something that has been found by it is in use
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
 
@@ -78,22 +76,28 @@ class Plan:
 
     def returned(self, place: Hashable) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""
-        return next((site for site in self.results if site.place == place), None)
+        return next((site for site in self.results if place in site.places), None)
 
-    def expect(self, site: "Site", place: Hashable, is_a_log: bool) -> NoReturn:
+    def expect(self, site: "Site", place: Hashable, is_a_log: bool = False) -> None:
         """From now on, a result has this counter or log in this place."""
-        site.place, site.role = place, LOG if is_a_log else SCORE
-        site.bit = 1 << list(self.sites.values()).index(site)
-        self.recast()
+        if not site.role:
+            site.role, site.bit = LOG if is_a_log else SCORE, 1 << sum(bool(each.bit) for each in self.sites.values())
+        site.places.add(place)
 
-    def recast(self) -> NoReturn:
-        """The first returned counter that goes up by 1 is the length, and one other the score. More are outcomes."""
-        counters = [site for site in self.results if site.role is not LOG]
-        length = next((site for site in counters if site.goes_by_one), None)
+    def cast(self) -> None:
+        """One returned counter that goes up by 1 is the length, and one other the score. More are outcomes.
+
+        The length is that which is under the fewest `if`s, and then the first in the result.
+        """
+        counters = sorted((site for site in self.results if site.role is not LOG), key=lambda site: site.bit)
+        length = min((site for site in counters if site.goes_by_one), key=lambda site: site.depth, default=None)
         score = min((site for site in counters if site is not length), key=lambda site: site.goes_by_one, default=None)
         for site in () if self.is_final else counters:
             site.role = LENGTH if site is length else SCORE if site is score else None
             site.is_ordered = not site.role
+
+    def recast(self) -> NoReturn:
+        self.cast()
         self.restart()
 
     def counter(self, role: str) -> str | None:
@@ -120,14 +124,14 @@ class Site(Snapshot):
     A counter and a log have one too, which `is_ordered` once they have been read.
     """
 
-    __slots__ = ("bit", "goes_by_one", "is_ordered", "line", "modulus", "place", "plan", "role", "used_at")
+    __slots__ = ("bit", "depth", "goes_by_one", "is_ordered", "line", "modulus", "places", "plan", "role", "used_at")
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
-        self.place: Hashable = None  # in the result
-        self.bit, self.goes_by_one = 0, True
+        self.places: set[Hashable] = set()  # in the results
+        self.bit, self.goes_by_one, self.depth = 0, True, 0
 
     def give_up(self) -> NoReturn:
         """Its order does matter."""

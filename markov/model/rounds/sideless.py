@@ -5,7 +5,7 @@ any other way, each matchup goes back to following its own.
 """
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from ..game_type import GameType
 from ..inner import StartAgainError
@@ -23,6 +23,11 @@ class SidelessRounds(Rounds):
         vars(game).update(attributes)
         self.attributes, self.has_failed = attributes, False
         super().__init__(game, is_users=True)
+        self.has_failed |= self.values.sees_namespaces  # where it would find no trap
+
+    def let_choices_take_time(self) -> NoReturn:
+        self.has_failed = True  # the other matchups may have luck
+        self.plan.restart()
 
     def _fail(self) -> None:
         self.has_failed = True  # in case the game catches the error

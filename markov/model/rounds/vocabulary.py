@@ -236,6 +236,13 @@ class Vocabulary:
                 return True
         return False
 
+    def has_one_chooser(self) -> bool:
+        """Whether every choice is plainly written for the same side."""
+        asks = [node for node in self.nodes if last_name(node) in ("choose", "choose_both")]
+        calls = [node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "choose"]
+        sides = {call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None for call in calls}
+        return len(asks) == len(calls) and len(sides) == 1 and None not in sides and "choose" not in self.unread
+
     def has_luck(self, function: ast.FunctionDef) -> bool:
         return any(map(self.lucky_calls, function.body))
 

@@ -1,10 +1,9 @@
 """What to play."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields, is_dataclass, replace
-from enum import Enum, EnumType
+from dataclasses import replace
+from enum import Enum
 from functools import cached_property
 from typing import Any
 
@@ -14,12 +13,13 @@ from ..engine.chain import Aim, Chain
 from ..engine.problem import Problem
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
-from ..errors import InputError, listed, one_of, quoted, whole_number
+from ..errors import InputError, one_of, quoted, whole_number
 from ..limits import Progress, limited
-from ..model.inner import Inner, StartAgainError, as_text
+from ..model.inner import Inner, StartAgainError, as_text, own
+from ..model.literals import UnknownShapeError, fields_of, fits, is_a_record, shaped_like
 from ..model.model import Model, adapt
 from ..model.settings import SIDES
-from ..model.steps import Playable, require_hashable
+from ..model.steps import BOTH, Playable, require_hashable
 
 
 def advise(
@@ -61,56 +61,69 @@ def advise(
     with limited(progress, no_limit):
         if state is None:
             return first_decisions(Solver(Problem(model)).giving(bounds), side, where)
-        first = _checked(model, _shaped_like(model.start(), state, _members_in(model)))
-        return first_decisions(Solver(_Later(model, starts=[first])).giving(bounds), side, where)
+        return first_decisions(Solver(_Later(model, state)).giving(bounds), side, where)
 
 
 class _Later(Problem):
     """A game from some later state. The whole game, which may be far larger, is explored only if it can matter."""
 
+    def __init__(self, model: Model, typed: Any) -> None:
+        self.model = model
+        super().__init__(model, starts=[_checked(model, self._state(typed))])
+
     @cached_property
     def _whole(self) -> Chain:
         return Problem(self.model.following()).open_chain
 
+    def _state(self, typed: Any) -> Any:
+        """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
+        from ..model.rounds.bags import Deck
+        from ..model.rounds.outside import Outside, is_a_games
+        from ..model.rounds.values import holds_a
+
+        game, start = self.model.game, self.model.start()
+        outside = Outside([game, start])
+        classes = [each for each in outside.objects.values() if isinstance(each, type) and is_a_games(each)]
+        classes = [each for each in classes if (issubclass(each, Enum) or is_a_record(each)) and each is not type(game)]
+        try:
+            state, fault = shaped_like(start, typed, classes), None
+        except UnknownShapeError as error:
+            state, fault = typed, error
+        except TypeError:
+            raise InputError(f"That is no state of this game, which starts in {quoted(as_text(start), 80)}.") from None
+        if not fault and not ("shuffle" in outside.names and _shows_an_order(state)):
+            return state
+        states = [each for each in self._whole.states if not isinstance(each, Inner)]
+        found = [each for each in states if fits(typed, own(each))]
+        if any(holds_a(Deck, each) for each in found or states):
+            raise InputError(
+                "The game keeps a shuffled list in its state, and --state would show its order to the side that "
+                "chooses. Give the variables with --where instead, as in --where deck=1,3,4."
+            )
+        if fault and len(found) != 1:
+            raise InputError(f"{fault} No one state of the game fits. Give the variables with --where instead.")
+        return own(found[0]) if fault else state
+
     @cached_property
     def open_chain(self) -> Chain:
-        rounds = self.model.rounds
-        if rounds and "shuffle" in rounds.outside.names and _shows_an_order(self.starts[0]):
-            from ..model.rounds.bags import Deck
-            from ..model.rounds.values import holds_a
-
-            if any(holds_a(Deck, state) for state in self._whole.states if not isinstance(state, Inner)):
-                raise InputError(
-                    "The game keeps a shuffled list in its state, and --state would show its order to the side that "
-                    "chooses. Give the variables with --where instead, as in --where deck=1,3,4."
-                )
-        chain = super().open_chain
-        if chain.goal.aim not in (Aim.OWN, Aim.QUICKEST) or (rounds and rounds.plan.vocabulary.has_one_chooser()):
+        """The goal is that of the whole game, though a side may have no choice left, or an outcome be out of reach."""
+        chain, rounds = super().open_chain, self.model.rounds
+        if chain.goal.aim not in (Aim.OWN, Aim.QUICKEST, Aim.LEAD) or BOTH in chain.choosers.values():
+            return chain
+        if rounds and rounds.plan.vocabulary.has_one_chooser():
             return chain
         is_all_or_nothing = set(chain.ends.values()) <= set(SIDES) and chain.is_sure_to_end()
         if is_all_or_nothing or self._whole.goal.aim not in (Aim.LEAD, Aim.EACH):
             return chain
-        return replace(chain, goal=self._whole.goal)  # though the other side has no choice left
+        return replace(chain, goal=self._whole.goal)
 
 
 def _shows_an_order(state: Any) -> bool:
     if isinstance(state, list) and any(each != state[0] for each in state):
         return True
-    parts = state.values() if isinstance(state, dict) else state if isinstance(state, list) else _parts(state)
-    return any(map(_shows_an_order, parts or ()))
-
-
-def _members_in(model: Model) -> dict[str, list[Enum]]:
-    """By name and by value, those of the game's Enums."""
-    from ..model.rounds.outside import Outside
-
-    found = defaultdict[str, list[Enum]](list)
-    for each in Outside([model.game, model.start()]).objects.values():
-        members: Mapping[str, Enum] = each.__members__ if isinstance(each, EnumType) else {}
-        for name, member in members.items():
-            for text in {name, *[member.value] * isinstance(member.value, str)}:
-                found[text].append(member)
-    return found
+    state = fields_of(state) if is_a_record(type(state)) else state
+    parts = state.values() if isinstance(state, dict) else state if isinstance(state, list | tuple) else ()
+    return any(map(_shows_an_order, parts))
 
 
 def _checked(model: Model, state: Any) -> Any:
@@ -124,48 +137,3 @@ def _checked(model: Model, state: Any) -> Any:
         start = quoted(as_text(model.start()), 80)
         raise InputError(f"{cause} Is that a state of this game? It starts in {start}.") from None
     return state
-
-
-def _shaped_like(start: Any, value: Any, members: Mapping[str, list[Enum]]) -> Any:
-    """A literal has no way to write a named tuple, a frozenset or an Enum, so those are taken from the start."""
-
-    def items(like: Iterable[Any], values: Iterable[Any]) -> list[Any]:
-        like = list(like) or [None]
-        return [_shaped_like(like[min(i, len(like) - 1)], each, members) for i, each in enumerate(values)]
-
-    if isinstance(start, Enum) or (isinstance(value, str) and start is None):
-        return _member(type(start), value, members)
-    if isinstance(value, dict) and isinstance(start, dict):
-        keys = items(list(start)[:1], value)
-        likes = [start.get(key, next(iter(start.values()), None)) for key in keys]
-        return type(start)(dict(zip(keys, items(likes, value.values()), strict=True)))
-    if not isinstance(value, tuple | list | set):
-        return value
-    if isinstance(start, list):
-        return items(start, value)
-    if isinstance(start, set | frozenset):
-        return type(start)(items(list(start)[:1], value))
-    if isinstance(value, set):
-        return frozenset(items((), value))
-    shaped = items(parts := _parts(start) or (), value)
-    return tuple(shaped) if type(start) is tuple or len(parts) != len(shaped) or not parts else type(start)(*shaped)
-
-
-def _member(kind: type, value: Any, members: Mapping[str, list[Enum]]) -> Any:
-    """That which a name or a value stands for. The `kind` is no Enum if the start has nothing in this place."""
-    named = members.get(value, []) if isinstance(value, str) else []
-    if issubclass(kind, Enum):
-        named = (
-            [each for each in named if type(each) is kind] or [each for each in kind if each.value == value] or named
-        )
-        if not named and value is not None:
-            raise InputError(f"{quoted(value)} is no {kind.__name__}. Give {listed(map(quoted, kind.__members__))}.")
-    if len(set(named)) > 1:
-        raise InputError(f"{quoted(value)} may be {listed(map(repr, named))}. Give the variables with --where instead.")
-    return named[0] if named else value
-
-
-def _parts(value: Any) -> tuple[Any, ...] | None:
-    if is_dataclass(value):
-        return tuple(getattr(value, each.name) for each in fields(value))
-    return value if isinstance(value, tuple) else None

@@ -65,6 +65,7 @@ class Cells(NamedTuple):
     notes: list[str]
     is_nearly_best: bool  # whether the lengths belong to a play that may not be the best
     goal: str | None
+    counted: tuple[str | None, str | None]  # the counters that a simulator returns as its length and its score
 
 
 def solve_part(part: Part, bounds: Bounded) -> Cells:
@@ -89,7 +90,8 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
         if solver.has_scores and "score" not in columns:
             columns["score"] = solver.answer(partial(_column, "score"))
     goal = solver.answer(lambda each: each.goal.line)
-    return Cells(columns, [*notes, *solver.notes, *(course.notes if course else ())], solver.is_nearly_best, goal)
+    notes += [*solver.notes, *(course.notes if course else ())]
+    return Cells(columns, notes, solver.is_nearly_best, goal, solver.model.counters())
 
 
 def _column(name: str, solver: Solver) -> list[Any]:

@@ -10,7 +10,7 @@ from operator import add, itemgetter
 from typing import Any
 
 from ..bounds import NEARLY_BEST, Bounded, around
-from ..errors import InputError, LimitError, quoted
+from ..errors import InputError, LimitError, listed, quoted
 from ..limits import OR_BOUNDS, Progress, admits, impatient, limited, require
 from ..model.game_type import GameType, Matchup
 from ..model.model import adapt_class
@@ -18,7 +18,7 @@ from ..model.notation import in_minutes, plain
 from ..model.settings import SIDES, Rules
 from ..model.variants import SideList, Values, Variants, read_sides, read_vary
 from ..ratios import rough
-from .columns import MINUTES, VARIANT_NAME, Record, in_rounds, usual
+from .columns import CHANCES, MINUTES, VARIANT_NAME, Record, in_rounds, usual
 from .query import Found, Query, search
 from .sweep import Cells, Part, grouping, solve_part, solve_parts
 from .wording import read_names
@@ -78,6 +78,7 @@ class BalanceTable:
         self.varied, self.variants, self.rules = variants.varied, variants.each, variants.fixed
         self.variant_names = None if variant_names is None else read_names(variant_names, variants.count, "variant")
         self._rules, self.notes, self._is_nearly_best = variants.rules, list[str](), False
+        self._lengths, self._scores = set[str | None](), set[str | None]()  # a simulator's counters, so far
         self.goals: list[str] = []  # of best play, in the rows so far
         if self.length > _SAMPLE**2:
             self._plan(self._matchups(len(self.a) // _SAMPLE + 1, len(self.b or []) // _SAMPLE + 1))
@@ -182,7 +183,21 @@ class BalanceTable:
         if cells.goal and cells.goal not in self.goals:
             self.goals.append(cells.goal)
         self._is_nearly_best |= cells.is_nearly_best
+        self._require_one_meaning(*cells.counted)
         return zip(*(self._column(cells, name, self._bounds is True) for name in self.columns), strict=False)
+
+    def _require_one_meaning(self, length: str | None, score: str | None) -> None:
+        """Each row reads a simulator's result for itself, so a column might hold one count here and another there."""
+        self._lengths.add(length)
+        self._scores |= {score} - {None}
+        figures = [name for name in self.columns if usual(name) and name not in CHANCES]
+        is_mixed = len(self._scores) > 1 or not self._scores.isdisjoint(self._lengths)
+        for name in (name for name in figures if (is_mixed if name.startswith("score") else len(self._lengths) > 1)):
+            counters = listed(f"`{each}`" for each in sorted(filter(None, self._lengths | self._scores)))
+            raise InputError(
+                f"The column {name} would not mean the same in every row, since {counters} is not a counter of the "
+                "same kind in each. Leave out that column with --show, or ask `odds` about each row."
+            )
 
     def _column(self, cells: Cells, name: str, as_bounds: bool) -> Iterable[Any]:
         """One column of a solved part, with rounds turned into minutes where it asks for them."""

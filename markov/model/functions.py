@@ -68,7 +68,8 @@ class _Simulation:
         return self.the_simulator(*map(_copy, arguments), **{name: _copy(each) for name, each in keywords.items()})
 
     def ending(self, result: Any, plan: Any) -> End:
-        return End(self.kind.labelled(outcome_of(result, plan)))
+        labelled = self.kind.labelled
+        return End(labelled(outcome_of(result, plan, lambda part: labelled(part) in RESULTS)))
 
 
 class SimulatorType(GameType):
@@ -115,8 +116,16 @@ class SimulatorType(GameType):
                 f"The simulator returns {quoted(outcome)}, so its player 1 may not be A. Number the players from 1, or "
                 "say which is which with --a-label and --b-label."
             )
-        is_taken = usual in SIDES and usual in self.labels.values() and type(outcome) is not bool
-        return self.labels.get(text) or (usual if usual in RESULTS and not is_taken else outcome)
+        if text not in self.labels and usual in SIDES and self._has_swapped_sides:
+            usual = "b" if usual == "a" else "a"
+            usual = None if usual in self.labels.values() else usual
+        return self.labels.get(text) or (usual if usual in RESULTS else outcome)
+
+    @property
+    def _has_swapped_sides(self) -> bool:
+        """Whether a label is given to one side that usually means the other."""
+        truths = {"true": "a", "false": "b"}
+        return any({truths.get(text) or named_result(text), side} == set(SIDES) for text, side in self.labels.items())
 
     def require_pythons_luck(self, outside: Outside) -> None:
         """NumPy's generators are written in C, and can have no stand-ins."""

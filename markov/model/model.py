@@ -132,16 +132,19 @@ class Model:
     def notes(self) -> list[str]:
         return self.game_type.notes(self.game)
 
+    def counters(self) -> tuple[str | None, str | None]:
+        """The names of those that a simulator returns as its length and its score."""
+        if not (self.game_type.function and self.rounds):
+            return None, None
+        return self.rounds.plan.counters()
+
     def what_is_counted(self) -> str:
         """Says what a simulator's length is, and its score."""
-        from .rounds.plan import LENGTH, SCORE
-
         assert self.rounds
-        plan = self.rounds.plan
-        lines = [f"The {role} is the counter `{name}`." for role in (LENGTH, SCORE) if (name := plan.counter(role))]
-        if plan.loop_lines and not plan.returns(LENGTH):
-            lines.insert(0, f"A round is one pass of the loop at line {listed(map(str, plan.loop_lines))}.")
-        return " ".join(lines)
+        (length, score), loops = self.counters(), self.rounds.plan.loop_lines
+        lines = [f"A round is one pass of the loop at line {listed(map(str, loops))}."] if loops else []
+        lines = [f"The length is the counter `{length}`."] if length else lines
+        return " ".join(lines + [f"The score is the counter `{score}`."] * bool(score))
 
     # How it goes
 

@@ -16,9 +16,11 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .inner import shown
+from .literals import shaped_like
 from .notation import count, plain, rational
 from .settings import SIDES, Rules, Setting, spelling
 
+_A_MEMBER = re.compile(r"<\w+\.(\w+): [^<>]*>")  # of an Enum, as it is shown
 _WORDS = {True: ("true", "yes", "on", "1"), False: ("false", "no", "off", "0"), None: ("off", "none")}
 
 
@@ -59,21 +61,39 @@ class Written(str):
     __hash__ = str.__hash__
 
 
-def _literal(name: str, kind: Any) -> _Type:
-    """`kind` is the class that is wanted. A literal of another collection, or of its fields, is made into one."""
+def _literal(name: str, kind: Any, like: Any) -> _Type:
+    """`kind` is the class that is wanted. A literal of another collection, or of its fields, is made into one.
+
+    Its parts are shaped as those of `like`.
+    """
 
     def read(value: Any) -> Written:
         if isinstance(value, Written):
             return value
         if isinstance(value, str):
             try:
-                value = ast.literal_eval(value.strip())
+                value = ast.literal_eval(_A_MEMBER.sub(r"'\1'", value.strip()))
+                if type(like) in (list, tuple, set, frozenset) and not isinstance(value, list | tuple | set | dict):
+                    value = [value]
+                value = shaped_like(like, value)
                 value = _made_into(kind, value) if isinstance(kind, type) and not isinstance(value, kind) else value
             except (SyntaxError, TypeError, RecursionError, MemoryError):
                 raise ValueError from None
         return Written.of(value)
 
     return _Type(read, open_to=f"a Python literal{name}")
+
+
+def _example(annotation: Any) -> Any:
+    """A value that shows where a type has Enums."""
+    kind, parts = get_origin(annotation), [_example(each) for each in get_args(annotation) if each is not ...]
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return next(iter(annotation), None)
+    if all(part is None for part in parts):
+        return None
+    if kind in (Union, UnionType):
+        return next(part for part in parts if part is not None)
+    return dict([parts]) if kind is dict else kind(parts) if kind in (list, tuple, set, frozenset) else None
 
 
 def _made_into(kind: type, value: Any) -> Any:
@@ -172,7 +192,10 @@ def setting_of(name: str, parameter: Parameter) -> Setting:
         if isinstance(default, Written) and (kind in (Parameter.empty, Union, UnionType) or not isinstance(kind, type)):
             kind = type(default.value())
         example = f", such as {default}" if isinstance(default, Written) and len(default) < 60 else ""
-        types = [_literal(example, None if kind in (Parameter.empty, UnionType, object, Any) else kind)]
+        like = default.value() if isinstance(default, Written) else None
+        like = like if like and isinstance(like, kind if isinstance(kind, type) else object) else None
+        kind = None if kind in (Parameter.empty, UnionType, object, Any) else kind
+        types = [_literal(_A_MEMBER.sub(r"'\1'", example), kind, like or _example(parameter.annotation))]
     if default is None and not any(None in each.listed for each in types):
         types = [_one_of((None,)), *types]
     values = tuple(dict.fromkeys(show(value) for each in types for value in each.listed))

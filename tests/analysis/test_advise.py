@@ -1,5 +1,7 @@
+from collections import defaultdict
 from enum import Enum
 from fractions import Fraction
+from typing import NamedTuple
 
 import pytest
 
@@ -201,6 +203,7 @@ class Eleven:
 def test_a_state_cannot_show_the_order_of_a_shuffled_deck():
     with pytest.raises(InputError, match="--where"):
         advise(Eleven(), state=(8, [5, 4, 1, 3]))
+    assert advise(Eleven(), state=(0, [])).moves == advise(Eleven()).moves
     moves = advise(Eleven(), where={"total": 8, "deck": [1, 3, 4, 5]}).moves
     assert {move.text: move.chance for move in moves} == {"stand": Fraction(8, 12), "hit": Fraction(9 + 11, 12 * 4)}
 
@@ -232,7 +235,38 @@ def test_a_state_names_the_members_of_an_enum(first, name):
             return first
 
         def round(self, pack, dice):
+            if Item.BOMB not in pack:
+                return {Item.BOMB: 1} if type(pack) is dict else type(pack)([Item.BOMB])
             wins = Item.BOMB in pack if dice.choose("a", ["sneak", "fight"]) == "fight" else dice.roll(2) == 1
             return End("a" if wins else "b")
 
     assert advise(Dungeon(), state={name: 1} if type(first) is dict else (name,)).best.chance == 1
+
+
+class Loot(NamedTuple):
+    name: str
+    cost: int
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "typed"),
+    [
+        ((Item.POTION,), (Item.BOMB, 2), ("BOMB", 2)),
+        ((Item.POTION, None), (Item.BOMB, "bomb"), ("bomb", "bomb")),
+        ({"at": None}, {"at": [2, 2]}, {"at": [2, 2]}),
+        ((), (Loot("sword", 3),), (("sword", 3),)),
+        ({"me": 0, "foe": 0}, {"me": 3, "foe": 1}, {"foe": 1, "me": 3}),
+        (defaultdict(int, gold=0), defaultdict(int, gold=3), {"gold": 3}),
+    ],
+)
+def test_a_typed_state_is_the_very_one_that_the_game_has(first, later, typed):
+    class Game:
+        def start(self):
+            return first
+
+        def round(self, state, dice):
+            if state == first:
+                return later
+            return End("a" if dice.choose("a", [1, 2]) == 2 and repr(state) == repr(later) else "b")
+
+    assert advise(Game(), state=typed).best.chance == 1

@@ -149,5 +149,5 @@ class ByKeywords(Climb):
 
 def test_one_row_does_not_change_the_next():
     # From 3 there is no luck, so the two choices take time. From 4 only the one roll does.
-    assert [row["mean_rounds"] for row in table(Climb, [3, 4], [1])] == [2, 1]
+    assert [row["mean"] for row in table(Climb, [3, 4], [1], show="mean")] == [2, 1]
     assert [row["win_a"] for row in table(ByKeywords, [3, 4], [1])] == [Fraction(3, 10), Fraction(4, 10)]

@@ -341,6 +341,10 @@ CASES = {
         """,
         {"a": "1/4", "b": "3/4", "mean": "1"},
     ),
+    "a number beside the winner": (
+        "def play(): return random.choice('AAB'), random.randint(0, 3)",
+        {"a": "2/3", "b": "1/3", "mean": "1"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},
@@ -403,6 +407,25 @@ def test_players_that_are_numbered_from_0_need_labels(ask):
     assert "--a-label" in ask(source).err
     ran = ask(source, "--a-label", "Player 0", "--b-label", "Player 1")
     assert figures(ran) == {"a": "3/5", "b": "1/5", "Player 2": "1/5", "mean": "1"}
+
+
+@pytest.mark.parametrize(("results", "label"), [("False, True", "False"), ("'b', 'a'", "b")])
+def test_one_label_that_swaps_a_side_swaps_both(ask, results, label):
+    ran = ask(f"def play(): return ({results})[random.randint(1, 3) > 1]", "--a-label", label)
+    assert figures(ran) == {"a": "1/3", "b": "2/3", "mean": "1"}
+
+
+def test_a_column_holds_the_same_count_in_every_row(ask):
+    source = """
+        def play(bonus=0):
+            hits = 0
+            for _ in range(2):
+                if random.random() < 0.5: hits += 1
+                if bonus: hits += 2
+            return hits
+    """
+    assert "would not mean the same" in ask(source, "--vary", "bonus=0,1", "--show", "mean", task="table").err
+    assert ask(source, "--vary", "bonus=1,2", "--show", "mean,score", task="table").status == 0
 
 
 # The top of a file, the body of its function, and A's chance by hand.
@@ -904,7 +927,7 @@ def test_a_simulator_that_cannot_be_solved_is_played_and_the_answer_says_so(ask)
 
 def test_the_guard_holds_a_length_against_the_untouched_function(monkeypatch):
     pay = counters.pay
-    monkeypatch.setattr(counters, "pay", lambda site, amount, is_a_step=False: pay(site, amount + is_a_step))
+    monkeypatch.setattr(counters, "pay", lambda site, amount, **step: pay(site, amount + bool(step)))
     monkeypatch.setattr(
         "markov.model.rounds.follow.Rounds.restart_or_refuse", lambda _, fault: pytest.fail(f"found {fault}")
     )

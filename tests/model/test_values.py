@@ -203,3 +203,24 @@ def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov,
     markov("new", "pig", tmp_path / "pig.py")
     said = markov("odds", tmp_path / "pig.py", "--rule", "goal=30", "--bounds").err
     assert re.search(r"Still working: The game has [\d,]+ states so far.* pig.py, line \d+", said)
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [
+        ("units: tuple = (Unit.INF,)", "'INF', 'TANK'"),
+        ("units: tuple[Unit, ...] = ()", "'tank'"),
+        ("units: frozenset[Unit] | None = None", "['TANK']"),
+        ("units: dict = field(default_factory=lambda: {Unit.INF: 1})", "{'TANK': 2}"),
+        ("units: tuple = (Unit.INF,)", "(<Unit.TANK: 'tank'>,)"),
+    ],
+)
+def test_a_setting_names_the_members_of_an_enum(markov, tmp_path, field, typed):
+    (file := tmp_path / "army.py").write_text(
+        "from dataclasses import dataclass, field\nfrom enum import Enum\nfrom markov import End\n"
+        "class Unit(Enum): INF, TANK = 'inf', 'tank'\n"
+        f"@dataclass\nclass Army:\n  {field}\n  def start(self): return 0\n"
+        "  def round(self, _, dice): return End('a' if dice.roll(6) <= 1 + 2 * (Unit.TANK in self.units) else 'b')"
+    )
+    ran = markov("odds", file, "--rule", f"units={typed}", "--format", "json")
+    assert ran.json["odds"]["a"]["exact"] == "1/2", ran.err

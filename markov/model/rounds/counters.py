@@ -113,13 +113,14 @@ class _Thawed:
 class Increment(Unknown):
     """What is added to a variable that may be a counter."""
 
-    __slots__ = ("_amount",)
+    __slots__ = ("_amount", "_is_one")
 
-    def __init__(self, site: Site, amount: int) -> None:
-        self._site, self._amount = site, amount
+    def __init__(self, site: Site, amount: int, is_one: bool = False) -> None:
+        """It `is_one` if the code says 1. A stake that happens to be 1 must count as it would in another matchup."""
+        self._site, self._amount, self._is_one = site, amount, is_one
 
     def reduced(self, in_order: bool) -> Any:
-        return self._amount if in_order else (Increment, self._site, self._amount)
+        return self._amount if in_order else (Increment, self._site, self._amount, self._is_one)
 
     def __neg__(self) -> "Increment":
         return Increment(self._site, -self._amount)
@@ -139,17 +140,17 @@ class Increment(Unknown):
             site.give_up()
         source.counted |= site.bit
         pay(site, before if is_new else before.settled())
-        pay(site, self._amount, is_a_step=True)
+        pay(site, self._amount, is_uneven=not self._is_one)
         return Count(site, value + self._amount, 0, [1])
 
 
-def _step(site: Site, amount: Any) -> Any:
-    return Increment(site, amount) if type(amount) in _WHOLE else amount
+def _step(site: Site, amount: Any, is_one: bool) -> Any:
+    return Increment(site, amount, is_one) if type(amount) in _WHOLE else amount
 
 
-def pay(site: Site, amount: int | Fraction, is_a_step: bool = False) -> None:
+def pay(site: Site, amount: int | Fraction, is_uneven: bool = False) -> None:
     """Count some of a returned counter."""
-    if site.goes_by_one and (amount != 1 if is_a_step else amount < 0 or amount % 1):
+    if site.goes_by_one and (is_uneven or amount < 0 or amount % 1):
         site.goes_by_one = False
         site.plan.recast()
     if site.role is SCORE:
@@ -205,14 +206,16 @@ class WithCounters(ast.NodeTransformer):
     """
 
     def __init__(self, scope: Scope) -> None:
-        self._scope, self._plan = scope, scope.plan
+        self._scope, self._plan, self._ifs = scope, scope.plan, 0
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, SCOPES):
             return node
         if isinstance(node, ast.For) and (counting := self._as_a_while(node)):
             return list(map(self.visit, counting))
+        self._ifs += isinstance(node, ast.If | ast.Match)
         self.generic_visit(node)
+        self._ifs -= isinstance(node, ast.If | ast.Match)
         match node:
             case ast.AugAssign(target, ast.Add() | ast.Sub(), amount):
                 node.value = self._stepping(target, amount)
@@ -228,14 +231,17 @@ class WithCounters(ast.NodeTransformer):
         if not (start := self._scope.start_of_a_count(loop.iter)):
             return None
         text = "N = START - 1\nwhile True:\n N += 1\n T = N"
-        found = statements(text, loop, N=f"_count_{loop.lineno}_", START=start, T=loop.target)
+        found = statements(text, loop, N=f"_{last_name(loop.target)}_{loop.lineno}_", START=start, T=loop.target)
         found[1].body += loop.body
         return found
 
     def _stepping(self, target: Any, amount: ast.expr) -> Any:
         name = last_name(target) or ast.unparse(target if isinstance(target.slice, ast.Constant) else target.value)
         site = self._plan.site(("count", name))
-        return expression("STEP(SITE, X)", amount, STEP=_step, SITE=site, X=amount) if site else amount
+        if not site:
+            return amount
+        site.depth = min(site.depth, self._ifs)
+        return expression(f"STEP(SITE, X, {ast.unparse(amount) == '1'})", amount, STEP=_step, SITE=site, X=amount)
 
 
 class WithLogs(ast.NodeTransformer):

@@ -47,15 +47,17 @@ def ends_straight_after_choices(rounds: Rounds) -> bool:
 
     def go_through(body: list[Any], has_chosen: bool, has_acted: bool) -> tuple[bool, bool]:
         for node in body:
-            if isinstance(node, ast.If):
-                has_chosen |= names(node.test, "choose")
-                arms = [(arm, go_through(arm, has_chosen, has_acted)) for arm in (node.body, node.orelse)]
+            if isinstance(node, ast.If | ast.Match):
+                has_chosen |= names(node.test if isinstance(node, ast.If) else node.subject, "choose")
+                bodies = [node.body, node.orelse] if isinstance(node, ast.If) else [[], *(c.body for c in node.cases)]
+                arms = [(arm, go_through(arm, has_chosen, has_acted)) for arm in bodies]
                 going_on = [after for arm, after in arms if not (arm and isinstance(arm[-1], ast.Return))]
                 has_chosen, has_acted = (any(after[place] for after in going_on) for place in (0, 1))
                 continue
-            if names(node, "End") and (has_chosen or names(node, "choose")):
+            may_end = any(names(each, "End") for each in (node, *vocabulary.called_from([node])))
+            if may_end and (has_chosen or names(node, "choose")):
                 found.append(isinstance(node, ast.Return) and not has_acted)
-            is_the_choice = isinstance(node, ast.Assign) and names(node, "choose")
+            is_the_choice = isinstance(node, ast.Assign) and last_name(getattr(node.value, "func", node)) == "choose"
             has_chosen |= names(node, "choose")
             has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))
         return has_chosen, has_acted

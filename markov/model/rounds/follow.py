@@ -41,8 +41,6 @@ from .passes import Passes
 from .plan import EACH_ORDER, Plan, Replan
 from .programs import Programs
 from .recipes import CannotFreezeError
-from .results import foresee_counters
-from .rewriting import makes_bags
 from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
@@ -78,8 +76,6 @@ class Rounds:
             with as_the_only_luck(self.plan.dice, self.outside.homes.values()):
                 loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, self.plan.dice)
             self.outside.restore()
-            if makes_bags(self.plan):
-                foresee_counters(self.game.kind.code, self.plan)
             self._passes = Passes(self.plan, loops, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
@@ -308,6 +304,7 @@ class Rounds:
         if not self._is_following:
             with self.following():
                 return self.step(state)
+        state = self.frozen(state) if type(state) is tuple else state  # which exploring would take to be frozen
         step: Any = self.numbered_step(state, numbering := Numbering())
         return step if isinstance(step, End) else numbering.named(step)
 

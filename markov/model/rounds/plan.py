@@ -1,7 +1,9 @@
 """How a game's rounds are followed. The plan begins hopeful, and gives up each hope that turns out to be false."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from math import inf
 from traceback import walk_stack
 from types import CodeType
 from typing import Any, NoReturn
@@ -78,13 +80,14 @@ class Plan:
         """That of the counter or log which a simulator has at this place in its result."""
         return next((site for site in self.results if place in site.places), None)
 
-    def expect(self, site: "Site", place: Hashable, is_a_log: bool = False) -> None:
+    def expect(self, site: "Site", place: Hashable, is_a_log: bool) -> NoReturn:
         """From now on, a result has this counter or log in this place."""
         if not site.role:
             site.role, site.bit = LOG if is_a_log else SCORE, 1 << sum(bool(each.bit) for each in self.sites.values())
         site.places.add(place)
+        self.recast()
 
-    def cast(self) -> None:
+    def recast(self) -> NoReturn:
         """One returned counter that goes up by 1 is the length, and one other the score. More are outcomes.
 
         The length is that which is under the fewest `if`s, and then the first in the result.
@@ -95,15 +98,14 @@ class Plan:
         for site in () if self.is_final else counters:
             site.role = LENGTH if site is length else SCORE if site is score else None
             site.is_ordered = not site.role
-
-    def recast(self) -> NoReturn:
-        self.cast()
         self.restart()
 
-    def counter(self, role: str) -> str | None:
-        """The name of the one that is returned as the length or the score."""
-        keys: Any = (key for key, site in self.sites.items() if site.role is role and site in self.results)
-        return next((name for _, name in keys), None)
+    def counters(self) -> tuple[str | None, str | None]:
+        """The names of those that are returned as the length and the score."""
+        keys: Any = {site.role: key for key, site in self.sites.items() if site in self.results}
+        # A loop over `count` has a variable of our own making.
+        names = {role: re.sub(r"^_(.*)_\d+_$", r"\1", keys[role][1]) for role in keys.keys() - {LOG}}
+        return names.get(LENGTH), names.get(SCORE)
 
     def returns(self, role: str) -> bool:
         return any(site.role is role for site in self.results)
@@ -131,7 +133,7 @@ class Site(Snapshot):
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
         self.places: set[Hashable] = set()  # in the results
-        self.bit, self.goes_by_one, self.depth = 0, True, 0
+        self.bit, self.goes_by_one, self.depth = 0, True, inf
 
     def give_up(self) -> NoReturn:
         """Its order does matter."""

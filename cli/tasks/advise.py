@@ -11,6 +11,9 @@ from markov import Advice, Move
 from markov.bounds import Bounds, for_sorting
 from markov.display import counted, one_line
 from markov.errors import InputError, listed, quoted
+from markov.model.inner import shown
+from markov.model.literals import as_typed, read_value
+from markov.model.model import Model
 from markov.ratios import rough
 
 from ..options import flag, option, pairs
@@ -43,7 +46,7 @@ def run(
     ] = None,
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
-    moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _literal(state, "--state")}
+    moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _state(state, question.played)}
     moment["where"] = {name.strip(): _literal(text, "--where") for name, text in pairs(where, "--where", "points=12")}
     advice = markov.advise(question.played, side, bounds=question.bounded, **moment)
     rules = question.played.settings.advising(advice.side).resolved()
@@ -191,6 +194,16 @@ def _roll(shown: object) -> str:
     if isinstance(shown, dict):
         return " + ".join(f"{count} x {face}" for face, count in shown.items())
     return " ".join(map(str, shown)) if isinstance(shown, tuple | list) else str(shown)
+
+
+def _state(text: str | None, model: Model) -> object:
+    if text is None or text.strip().isidentifier():
+        return _literal(text, "--state")
+    try:
+        return read_value(text, model.classes())
+    except ValueError:
+        start = quoted(as_typed(shown(model.start())), 80)
+        raise InputError(f"Cannot read --state {quoted(text)}. Write a Python literal, such as {start}.") from None
 
 
 def _literal(text: str | None, option: str) -> object:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from enum import Enum
 from functools import cached_property
 from typing import Any
 
@@ -78,30 +77,29 @@ class _Later(Problem):
     def _state(self, typed: Any) -> Any:
         """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
         from ..model.rounds.bags import Deck
-        from ..model.rounds.outside import Outside, is_a_games
         from ..model.rounds.values import holds_a
 
-        game, start = self.model.game, self.model.start()
-        outside = Outside([game, start])
-        classes = [each for each in outside.objects.values() if isinstance(each, type) and is_a_games(each)]
-        classes = [each for each in classes if (issubclass(each, Enum) or is_a_record(each)) and each is not type(game)]
+        start, rounds = self.model.start(), self.model.rounds
+        classes = [each for each in self.model.classes() if each is not type(start)]
+        typed = list(typed) if type(typed) is tuple and type(start) is list else typed
         try:
             state, fault = shaped_like(start, typed, classes), None
         except UnknownShapeError as error:
             state, fault = typed, error
         except TypeError:
             raise InputError(f"That is no state of this game, which starts in {quoted(as_text(start), 80)}.") from None
-        if not fault and not ("shuffle" in outside.names and _shows_an_order(state)):
+        if not fault and not (rounds and "shuffle" in rounds.outside.names and _shows_an_order(state)):
             return state
         states = [each for each in self._whole.states if not isinstance(each, Inner)]
         found = [each for each in states if fits(typed, own(each))]
+        found = [each for each in found if own(each) == typed] or found
         if any(holds_a(Deck, each) for each in found or states):
             raise InputError(
                 "The game keeps a shuffled list in its state, and --state would show its order to the side that "
                 "chooses. Give the variables with --where instead, as in --where deck=1,3,4."
             )
         if fault and len(found) != 1:
-            raise InputError(f"{fault} No one state of the game fits. Give the variables with --where instead.")
+            raise InputError(f"{fault} No one state of the game fits. Write each record and Enum by its name.")
         return own(found[0]) if fault else state
 
     @cached_property

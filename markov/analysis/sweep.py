@@ -65,7 +65,7 @@ class Cells(NamedTuple):
     notes: list[str]
     is_nearly_best: bool  # whether the lengths belong to a play that may not be the best
     goal: str | None
-    counted: tuple[str | None, str | None]  # the counters that a simulator returns as its length and its score
+    counted: tuple[str | None, str | None] | None  # a simulator's length and score, where it has either
 
 
 def solve_part(part: Part, bounds: Bounded) -> Cells:
@@ -91,7 +91,19 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
             columns["score"] = solver.answer(partial(_column, "score"))
     goal = solver.answer(lambda each: each.goal.line)
     notes += [*solver.notes, *(course.notes if course else ())]
-    return Cells(columns, notes, solver.is_nearly_best, goal, solver.model.counters())
+    counted = None
+    if solver.model.game_type.function:
+        counted = solver.model.counters() if any(solver.open_chain.rounds) or solver.has_scores else None
+        if not part.own_outcomes and not CHANCES.keys().isdisjoint(columns):
+            notes += nobody_has_won(solver)
+    return Cells(columns, notes, solver.is_nearly_best, goal, counted)
+
+
+def nobody_has_won(solver: Solver) -> list[str]:
+    """A note on a simulator's results that name no winner, for an answer that shows only the sides' chances."""
+    others = (outcome for outcome in solver.results if outcome not in RESULTS)
+    note = "Some results are not read as a win or a draw, and count for neither side. `odds` lists them."
+    return [note] if solver.model.game_type.function and next(others, None) is not None else []
 
 
 def _column(name: str, solver: Solver) -> list[Any]:

@@ -183,7 +183,8 @@ class BalanceTable:
         if cells.goal and cells.goal not in self.goals:
             self.goals.append(cells.goal)
         self._is_nearly_best |= cells.is_nearly_best
-        self._require_one_meaning(*cells.counted)
+        if cells.counted:
+            self._require_one_meaning(*cells.counted)
         return zip(*(self._column(cells, name, self._bounds is True) for name in self.columns), strict=False)
 
     def _require_one_meaning(self, length: str | None, score: str | None) -> None:

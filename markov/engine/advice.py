@@ -104,6 +104,10 @@ def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Ad
     choosers, tips = [chain.choosers.get(state, side) for state in states], solver.notes
     if wanted and any(first is not None for _, first, _ in ways):
         tips = (_ONLY_THE_FIRST_ROUND, *tips)
+    for name, value in wanted.items():
+        if not any(as_data(value) == as_data(way.variables.get(name)) for _, _, way in ways):
+            held = as_text(ways[0][2].variables[name])
+            tips = (f"No decision has {name} in that order. This is the advice for {name}={held}.", *tips)
     if side != "a" and side not in map(str, choosers):
         later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
         tips = (f"Side {side} is not the first to choose from here.{later}", *tips)

@@ -23,7 +23,7 @@ from .rounds.source import own_nodes, tree_of
 from .rounds.vocabulary import Vocabulary
 from .settings import SIDES
 from .steps import RESULTS, End
-from .winners import named_result
+from .winners import RESULT_WORDS, named_result
 
 _NUMBER_0 = re.compile(r"(?<!\d)0(?!\d)")
 _FOR_NUMPY = {
@@ -119,6 +119,8 @@ class SimulatorType(GameType):
         if text not in self.labels and usual in SIDES and self._has_swapped_sides:
             usual = "b" if usual == "a" else "a"
             usual = None if usual in self.labels.values() else usual
+        elif usual in SIDES and usual in self.labels.values() and text not in ("true", "false", *RESULT_WORDS):
+            usual = None  # another player has been given that side
         return self.labels.get(text) or (usual if usual in RESULTS else outcome)
 
     @property

@@ -1,14 +1,23 @@
-"""A literal has no way to write a record, a frozenset or an Enum. So it is given the shape of a value that has them."""
+"""Values as users type them: Python's literals, with the names of the game's own records and Enums.
 
+Those names may be left out, where another value, such as a default or the start, shows what is meant.
+"""
+
+import ast
+import re
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from typing import Any
+from fractions import Fraction
+from typing import Any, get_args, get_type_hints
 
 from ..errors import InputError, listed, quoted
 
 _COLLECTIONS = tuple, list, set, frozenset
+_A_MEMBER = re.compile(r"<(\w+\.\w+): [^<>]*>")  # of an Enum, as Python shows it
 
 
 class UnknownShapeError(InputError):
@@ -24,67 +33,107 @@ def fields_of(record: Any) -> dict[str, Any]:
     return {name: getattr(record, name) for name in names}
 
 
-def shaped_like(like: Any, value: Any, classes: Sequence[type] = (), is_a_guess: bool = False) -> Any:
-    """`classes` are the game's Enums and records. `like` `is_a_guess` if it is only a neighbour of this place."""
+def classes_in(*things: Any) -> list[type]:
+    """The records and Enums that some values or annotations hold."""
+    waiting, met = list(things), dict[int, Any]()
+    while waiting:
+        if id(thing := waiting.pop()) not in met:
+            met[id(thing)] = thing
+            waiting += type(thing), *get_args(thing)
+            waiting += fields_of(thing).values() if is_a_record(type(thing)) else ()
+            waiting += thing.items() if isinstance(thing, dict) else thing if isinstance(thing, _COLLECTIONS) else ()
+            with suppress(Exception):  # an annotation may name what only type checkers import
+                waiting += get_type_hints(thing).values() if is_a_record(thing) else ()
+    return [each for each in met.values() if isinstance(each, type) and (issubclass(each, Enum) or is_a_record(each))]
 
-    def items(likes: Iterable[Any], values: Iterable[Any], is_in_place: bool = False) -> list[Any]:
+
+def as_typed(text: str) -> str:
+    """A value as Python shows it, in a form that can be read."""
+    return _A_MEMBER.sub(r"\1", text)
+
+
+def read_value(text: str, classes: Iterable[type]) -> Any:
+    """It calls nothing but these classes and a few collections, and raises ValueError for any other text."""
+    named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, Fraction, *classes)}
+
+    def value(node: Any) -> Any:
+        match node:
+            case ast.Call(ast.Name(name), arguments, keywords) if name in named:
+                return named[name](*map(value, arguments), **{str(each.arg): value(each.value) for each in keywords})
+            case ast.Attribute(ast.Name(name), member) if member in getattr(named.get(name), "__members__", ()):
+                return named[name][member]
+            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+                return named[type(node).__name__.lower()](map(value, items))
+            case ast.Dict(keys, items):
+                return dict(zip(map(value, keys), map(value, items), strict=True))
+        return ast.literal_eval(node)
+
+    try:
+        return value(ast.parse(as_typed(text.strip()), mode="eval").body)
+    except (SyntaxError, TypeError, RecursionError, MemoryError, ZeroDivisionError):
+        raise ValueError from None
+
+
+def shaped_like(like: Any, value: Any, classes: Sequence[type], takes_names: bool = False) -> Any:
+    """Where `like` shows nothing, one of the `classes` is in doubt, unless it `takes_names` for an Enum's members."""
+
+    def each_like(likes: Iterable[Any], values: Iterable[Any]) -> list[Any]:
+        return [shaped_like(one, each, classes, takes_names) for one, each in zip(likes, values, strict=False)]
+
+    def all_like(likes: Iterable[Any], values: Any) -> list[Any]:
         likes = list(likes)
-        if not is_in_place:
-            likes = [likes[0] if len(set(map(type, likes))) == 1 else None for _ in values]
-        pairs = zip(likes, values, strict=False)
-        return [shaped_like(one, each, classes, is_a_guess or not is_in_place) for one, each in pairs]
+        return each_like([likes[0] if len(set(map(type, likes))) == 1 else None] * len(values), values)
 
-    kind: Any = type(like)
-    if type(value) not in (*_COLLECTIONS, dict, str, int):
+    kind, given = type(like), type(value)
+    if given not in (*_COLLECTIONS, dict, str, int):
         return value
     if isinstance(like, Enum):
-        return _member(kind, value, is_a_guess)
-    if type(value) is dict and is_a_record(kind):
-        return kind(**dict(zip(value, items(map(fields_of(like).get, value), value.values(), True), strict=True)))
-    if type(value) is dict and isinstance(like, dict):
-        given, made = dict(zip(items(like, value), value.values(), strict=True)), copy(like)
+        for member in (each for each in kind if fits(value, each) and (given is str or isinstance(each, int))):
+            return member
+        members = listed(map(quoted, type(like).__members__))
+        raise UnknownShapeError(f"{quoted(value)} is no {kind.__name__}, which is {members}.")
+    if given is dict and is_a_record(kind):
+        return kind(**dict(zip(value, each_like(map(fields_of(like).get, value), value.values()), strict=True)))
+    if given is dict:
+        made = copy(like := like if isinstance(like, dict) else {})
         made.clear()
-        for key in {**{key: None for key in like if key in given}, **given}:  # in the order in which the game has them
-            (made[key],) = items([like[key]], [given[key]], True) if key in like else items(like.values(), [given[key]])
+        for key, each in zip(all_like(like, value), value.values(), strict=True):
+            (made[key],) = each_like([like[key]], [each]) if key in like else all_like(like.values(), [each])
         return made
-    if type(value) in (tuple, list) and is_a_record(kind) and len(value) <= len(own := fields_of(like)):
-        return kind(*items(own.values(), value, True))
-    if type(value) in _COLLECTIONS and kind in _COLLECTIONS:
-        return kind(items(like, value, kind in (tuple, list) and len(like) == len(value)))
-    if kind is not type(value) and any(_may_mean(value, each) for each in classes):
-        raise UnknownShapeError(f"Cannot tell what {quoted(value)} stands for.")
-    if type(value) is dict:
-        return dict(zip(items((), value), items((), value.values()), strict=True))
-    return type(value)(items((), value)) if type(value) in _COLLECTIONS else value
+    if given in (tuple, list) and is_a_record(kind) and len(value) <= len(own := fields_of(like)):
+        return kind(*each_like(own.values(), value))
+    if given in _COLLECTIONS and kind in _COLLECTIONS:
+        is_in_place = kind in (tuple, list) and len(like) == len(value)
+        wanted = kind if kind in (set, frozenset) or (kind, given) == (tuple, list) else given
+        return wanted(each_like(like, value) if is_in_place else all_like(like, value))
+    if kind is not given and (meant := [each for cls in classes for each in _meanings(value, cls)]):
+        if takes_names and len(meant) == 1 and isinstance(meant[0], Enum):
+            return meant[0]
+        raise UnknownShapeError(f"{quoted(value)} may stand for {listed(map(_named, meant))}.")
+    return given(all_like((), value)) if given in _COLLECTIONS else value
 
 
-def _member(kind: type[Enum], value: Any, is_a_guess: bool) -> Enum:
-    for member in (each for each in kind if fits(value, each) and (type(value) is str or not is_a_guess)):
-        return member
-    fault = f"{quoted(value)} is no {kind.__name__}. Give {listed(map(quoted, kind.__members__))}."
-    raise UnknownShapeError(fault) if is_a_guess else InputError(fault)
-
-
-def _may_mean(value: Any, kind: Any) -> bool:
+def _meanings(value: Any, kind: Any) -> list[Any]:
+    """A named tuple equals a plain one, so a game that could tell them apart would fail, and not go wrong."""
     if issubclass(kind, Enum):
-        return type(value) is str and any(fits(value, each) for each in kind)
-    return type(value) is tuple and len(value) == len(kind.__match_args__)
+        return [each for each in kind if type(value) is str and fits(value, each)]
+    return [kind] if type(value) is tuple and is_dataclass(kind) and len(value) == len(fields(kind)) else []
+
+
+def _named(meaning: Any) -> str:
+    return f"{meaning.__name__}(...)" if isinstance(meaning, type) else as_typed(repr(meaning))
 
 
 def fits(literal: Any, value: Any) -> bool:
     """Whether it is a way to write the value."""
     if isinstance(value, Enum):
         return literal is value or literal in (value.name, value.value)
-    if is_a_record(type(value)) and type(literal) is not type(value):
+    if is_a_record(type(value)) and type(literal) in (tuple, list, dict):
         return fits(literal, fields_of(value) if type(literal) is dict else tuple(fields_of(value).values()))
     if isinstance(value, dict) and type(literal) is dict:
-        return fits(list(literal.items()), _InAnyOrder(value.items()))
+        return len(literal) == len(value) and all(any(fits(x, y) for x in literal.items()) for y in value.items())
     if type(literal) not in _COLLECTIONS or not isinstance(value, _COLLECTIONS) or len(literal) != len(value):
         return bool(literal == value)
-    if isinstance(value, set | frozenset | _InAnyOrder):
+    if isinstance(value, set | frozenset):
         return all(any(fits(each, own) for each in literal) for own in value)
     return all(map(fits, literal, value))
-
-
-class _InAnyOrder(list[Any]):
-    """Like a set, whose items need not be hashed."""

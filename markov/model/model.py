@@ -129,13 +129,20 @@ class Model:
         title = self.game_type.title
         return title if self.a is None else f"{title} {quoted(self.a, 24)} v {quoted(self.b, 24)}"
 
+    def classes(self) -> list[type]:
+        """The records and Enums that its states may hold."""
+        from .literals import classes_in
+        from .rounds.outside import Outside, is_a_games
+
+        found = classes_in(*Outside([self.game, self.start()]).objects.values())
+        return [each for each in found if is_a_games(each) and each is not type(self.game)]
+
     def notes(self) -> list[str]:
         return self.game_type.notes(self.game)
 
     def counters(self) -> tuple[str | None, str | None]:
         """The names of those that a simulator returns as its length and its score."""
-        if not (self.game_type.function and self.rounds):
-            return None, None
+        assert self.rounds
         return self.rounds.plan.counters()
 
     def what_is_counted(self) -> str:

@@ -26,7 +26,7 @@ class FileVariables:
         found = {}
         for owner in self._owners:
             for name, value in list(vars(owner).items()):
-                if not name.startswith("__") and not isinstance(value, type | ModuleType):
+                if not name.startswith(("__", "_value2member_map_")) and not isinstance(value, type | ModuleType):
                     with suppress(Exception):
                         found[owner, name] = pickle.dumps(value)
         return found

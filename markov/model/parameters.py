@@ -1,13 +1,11 @@
 """A rule book's parameters as its settings: how a value is read and shown goes by its type."""
 
-import ast
 import inspect
 import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import is_dataclass
 from enum import Enum
 from fractions import Fraction
 from inspect import Parameter
@@ -16,11 +14,10 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .inner import shown
-from .literals import shaped_like
+from .literals import UnknownShapeError, as_typed, classes_in, is_a_record, read_value, shaped_like
 from .notation import count, plain, rational
 from .settings import SIDES, Rules, Setting, spelling
 
-_A_MEMBER = re.compile(r"<\w+\.(\w+): [^<>]*>")  # of an Enum, as it is shown
 _WORDS = {True: ("true", "yes", "on", "1"), False: ("false", "no", "off", "0"), None: ("off", "none")}
 
 
@@ -61,43 +58,34 @@ class Written(str):
     __hash__ = str.__hash__
 
 
-def _literal(name: str, kind: Any, like: Any) -> _Type:
-    """`kind` is the class that is wanted. A literal of another collection, or of its fields, is made into one.
-
-    Its parts are shaped as those of `like`.
-    """
+def _literal(parameter: Parameter, kind: Any) -> _Type:
+    """`kind` is the class that is wanted. A literal of another collection, or of its fields, is made into one."""
+    default = parameter.default
+    like = default.value() if isinstance(default, Written) else None
 
     def read(value: Any) -> Written:
         if isinstance(value, Written):
             return value
         if isinstance(value, str):
+            classes = classes_in(like, parameter.annotation)
+            value = read_value(value, classes)
             try:
-                value = ast.literal_eval(_A_MEMBER.sub(r"'\1'", value.strip()))
-                if type(like) in (list, tuple, set, frozenset) and not isinstance(value, list | tuple | set | dict):
-                    value = [value]
-                value = shaped_like(like, value)
+                if kind in (list, tuple, set, frozenset):
+                    value = _made_into(kind, value)
+                value = shaped_like(like, value, [each for each in classes if each is not kind], takes_names=True)
                 value = _made_into(kind, value) if isinstance(kind, type) and not isinstance(value, kind) else value
-            except (SyntaxError, TypeError, RecursionError, MemoryError):
+            except TypeError:
                 raise ValueError from None
+            except UnknownShapeError as error:
+                raise InputError(f"In {parameter.name}, {error} Write it with the name of its class.") from None
         return Written.of(value)
 
-    return _Type(read, open_to=f"a Python literal{name}")
-
-
-def _example(annotation: Any) -> Any:
-    """A value that shows where a type has Enums."""
-    kind, parts = get_origin(annotation), [_example(each) for each in get_args(annotation) if each is not ...]
-    if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return next(iter(annotation), None)
-    if all(part is None for part in parts):
-        return None
-    if kind in (Union, UnionType):
-        return next(part for part in parts if part is not None)
-    return dict([parts]) if kind is dict else kind(parts) if kind in (list, tuple, set, frozenset) else None
+    example = f", such as {as_typed(default)}" if isinstance(default, Written) and len(default) < 60 else ""
+    return _Type(read, open_to=f"a Python literal{example}")
 
 
 def _made_into(kind: type, value: Any) -> Any:
-    if is_dataclass(kind) or hasattr(kind, "_fields"):
+    if is_a_record(kind):
         return kind(**value) if isinstance(value, dict) else kind(*value)
     if kind in (list, tuple, set, frozenset) and not isinstance(value, dict):
         return kind(value if isinstance(value, list | tuple | set) else [value])
@@ -191,11 +179,7 @@ def setting_of(name: str, parameter: Parameter) -> Setting:
         kind = get_origin(parameter.annotation) or parameter.annotation
         if isinstance(default, Written) and (kind in (Parameter.empty, Union, UnionType) or not isinstance(kind, type)):
             kind = type(default.value())
-        example = f", such as {default}" if isinstance(default, Written) and len(default) < 60 else ""
-        like = default.value() if isinstance(default, Written) else None
-        like = like if like and isinstance(like, kind if isinstance(kind, type) else object) else None
-        kind = None if kind in (Parameter.empty, UnionType, object, Any) else kind
-        types = [_literal(_A_MEMBER.sub(r"'\1'", example), kind, like or _example(parameter.annotation))]
+        types = [_literal(parameter, None if kind in (Parameter.empty, UnionType, object, Any) else kind)]
     if default is None and not any(None in each.listed for each in types):
         types = [_one_of((None,)), *types]
     values = tuple(dict.fromkeys(show(value) for each in types for value in each.listed))

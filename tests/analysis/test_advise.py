@@ -1,7 +1,7 @@
 from collections import defaultdict
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from typing import NamedTuple
 
 import pytest
 
@@ -243,7 +243,11 @@ def test_a_state_names_the_members_of_an_enum(first, name):
     assert advise(Dungeon(), state={name: 1} if type(first) is dict else (name,)).best.chance == 1
 
 
-class Loot(NamedTuple):
+Square = Enum("Square", "START JAIL")
+
+
+@dataclass(frozen=True)
+class Loot:
     name: str
     cost: int
 
@@ -255,7 +259,9 @@ class Loot(NamedTuple):
         ((Item.POTION, None), (Item.BOMB, "bomb"), ("bomb", "bomb")),
         ({"at": None}, {"at": [2, 2]}, {"at": [2, 2]}),
         ((), (Loot("sword", 3),), (("sword", 3),)),
-        ({"me": 0, "foe": 0}, {"me": 3, "foe": 1}, {"foe": 1, "me": 3}),
+        ({"me": 0, "foe": 0}, {"foe": 1, "me": 3}, {"foe": 1, "me": 3}),
+        (((), 0), (frozenset({5}), 1), (frozenset({5}), 1)),
+        (Square.START, 1, 1),
         (defaultdict(int, gold=0), defaultdict(int, gold=3), {"gold": 3}),
     ],
 )
@@ -270,3 +276,17 @@ def test_a_typed_state_is_the_very_one_that_the_game_has(first, later, typed):
             return End("a" if dice.choose("a", [1, 2]) == 2 and repr(state) == repr(later) else "b")
 
     assert advise(Game(), state=typed).best.chance == 1
+
+
+def test_a_state_may_name_its_classes_and_their_fields(markov, tmp_path):
+    (file := tmp_path / "phases.py").write_text(
+        "from collections import namedtuple\nfrom markov import End\n"
+        "Explore, Fight = namedtuple('Explore', 'hp gold'), namedtuple('Fight', 'hp foe')\n"
+        "class Phases:\n"
+        "    def start(self): return Explore(3, 0)\n"
+        "    def round(self, state, dice):\n"
+        "        if type(state) is Explore: return Fight(state.hp, dice.roll(2))\n"
+        "        return End('a' if dice.choose('a', [state.hp, -state.foe]) >= dice.roll(6) else 'b')\n"
+    )
+    ran = markov("advise", file, "--state", "Fight(foe=1, hp=2)", "--format", "json")
+    assert {move["text"]: move["chance"]["exact"] for move in ran.json["moves"]} == {"2": "1/3", "-1": "0"}

@@ -345,6 +345,18 @@ CASES = {
         "def play(): return random.choice('AAB'), random.randint(0, 3)",
         {"a": "2/3", "b": "1/3", "mean": "1"},
     ),
+    "None beside the loser": (
+        """
+        def play():
+            if random.randint(1, 4) == 1: return True, 7
+            return False, None
+        """,
+        {"a": "1/4", "b": "3/4", "mean": "1"},
+    ),
+    "a truth under a longer name": (
+        "def play(): return {'a_won': random.randint(1, 4) == 1, 'how': 'luck'}",
+        {"a": "1/4", "b": "3/4", "mean": "1"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},
@@ -413,6 +425,18 @@ def test_players_that_are_numbered_from_0_need_labels(ask):
 def test_one_label_that_swaps_a_side_swaps_both(ask, results, label):
     ran = ask(f"def play(): return ({results})[random.randint(1, 3) > 1]", "--a-label", label)
     assert figures(ran) == {"a": "1/3", "b": "2/3", "mean": "1"}
+
+
+def test_a_label_takes_its_side_from_the_usual_one(ask):
+    ran = ask("def play(): return random.choice(['Computer', 'Player 1', 'Player 1'])", "--a-label", "Computer")
+    assert figures(ran) == {"a": "1/3", "Player 1": "2/3", "mean": "1"}
+    ran = ask("def play(): return random.choice([0, 1, 1]), random.randint(1, 2)", "--a-label", 0, "--b-label", 1)
+    assert figures(ran) == {"a": "1/3", "b": "2/3", "mean": "1"}
+
+
+def test_a_table_may_have_a_game_of_no_rounds(markov):
+    ran = markov("table", SAMPLES / "war.py", "0..1", "1", "--show", "mean", "--format", "csv")
+    assert [float(line.split(",")[2]) for line in ran.out.splitlines()[1:]] == [0, 1.2]
 
 
 def test_a_column_holds_the_same_count_in_every_row(ask):

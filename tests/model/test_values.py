@@ -212,6 +212,8 @@ def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov,
         ("units: tuple[Unit, ...] = ()", "'tank'"),
         ("units: frozenset[Unit] | None = None", "['TANK']"),
         ("units: dict = field(default_factory=lambda: {Unit.INF: 1})", "{'TANK': 2}"),
+        ("units: tuple = (Unit.INF, None)", "'INF', 'TANK'"),
+        ("units: tuple[Unit, ...] = ()", "Unit.TANK"),
         ("units: tuple = (Unit.INF,)", "(<Unit.TANK: 'tank'>,)"),
     ],
 )

@@ -80,11 +80,11 @@ class Plan:
         """That of the counter or log which a simulator has at this place in its result."""
         return next((site for site in self.results if place in site.places), None)
 
-    def expect(self, site: "Site", place: Hashable, is_a_log: bool) -> NoReturn:
+    def expect(self, site: "Site", place: Hashable, order: int, is_a_log: bool) -> NoReturn:
         """From now on, a result has this counter or log in this place."""
         if not site.role:
             site.role, site.bit = LOG if is_a_log else SCORE, 1 << sum(bool(each.bit) for each in self.sites.values())
-        site.places.add(place)
+        site.places[place] = order
         self.recast()
 
     def recast(self) -> NoReturn:
@@ -92,7 +92,9 @@ class Plan:
 
         The length is that which is under the fewest `if`s, and then the first in the result.
         """
-        counters = sorted((site for site in self.results if site.role is not LOG), key=lambda site: site.bit)
+        counters = sorted(
+            (site for site in self.results if site.role is not LOG), key=lambda site: min(site.places.values())
+        )
         length = min((site for site in counters if site.goes_by_one), key=lambda site: site.depth, default=None)
         score = min((site for site in counters if site is not length), key=lambda site: site.goes_by_one, default=None)
         for site in () if self.is_final else counters:
@@ -132,7 +134,7 @@ class Site(Snapshot):
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
-        self.places: set[Hashable] = set()  # in the results
+        self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.bit, self.goes_by_one, self.depth = 0, True, inf
 
     def give_up(self) -> NoReturn:

@@ -1,5 +1,6 @@
 """Reads what a simulator returns: its outcome, and beside that any counters and logs."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -9,26 +10,27 @@ from types import NoneType
 from typing import Any
 
 from ..inner import as_text, shown
+from ..winners import named_result
 from .counters import Count, UnreadList, pay
 from .plan import LENGTH, LOG, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
-_SAY_THE_RESULT = frozenset(
-    {"winner", "victor", "win", "won", "success", "result", "outcome", "score", "payout", "points", "total"}
-)
+_SAYS_WHO_WON = re.compile(r"(?<![a-z])(win(s|ner|ning)?|won|victor|victory|success|result|outcome)(?![a-z])")
+_SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "total"})  # where they stand alone
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 
 
 def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> Any:
-    """`is_a_label` tells whether a value means a win for A or B, or a draw. Numbers beside one are left out."""
+    """`is_a_label` tells whether a value means a win for A or B, or a draw. Whatever is beside one is left out."""
     named = _named_parts(result)
     whole = result if issubclass(type(result), tuple) else [result]
     kept = _without_counters(_by_place(whole) if named is None else named, plan)
     if not (plan.returns(LENGTH) or plan.loop_lines):
         plan.dice._source.time += 1
-    others = [place for place, part in kept.items() if type(part) not in (int, float, Fraction)]
-    if len(others) == 1 and _says_who_won(others[0], kept[others[0]], is_a_label):
-        kept = {others[0]: kept[others[0]]}
+    winners = [place for place in kept if _says_who_won(place, kept, is_a_label)]
+    winners = [place for place in winners if len(winners) == 1 or is_a_label(kept[place])]
+    if len(winners) == 1:
+        kept = {winners[0]: kept[winners[0]]}
     elif named is not None and not (len(kept) == 1 and str(next(iter(kept))).lower() in _SAY_THE_RESULT):
         if issubclass(type(result), dict):
             return _text(kept) if kept else FINISHED
@@ -52,22 +54,31 @@ def _named_parts(result: Any) -> dict[Hashable, Any] | None:
     return dict(zip(kind._fields, result, strict=True)) if hasattr(kind, "_fields") else None
 
 
-def _says_who_won(place: Any, part: Any, is_a_label: Callable[[Any], bool]) -> bool:
-    """A truth does so only at the head of a tuple, or by its name."""
+def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool]) -> bool:
+    """A truth or a number does so only at the head of a tuple, or by its name."""
+    part = parts[place]
     if type(place) is not tuple:
-        return str(place).lower() in _SAY_THE_RESULT or (str(place).startswith("winn") and type(part) is not bool)
-    return place[0] == 0 if type(part) is bool else isinstance(part, str | Enum) and is_a_label(part)
+        name = str(place).lower()
+        return (
+            bool(_SAYS_WHO_WON.search(name))
+            and named_result(name) != "b"
+            and (type(part) is not int or "winner" in name)
+        )
+    if type(part) in (bool, int):
+        is_one_of_several = sum(type(each) is bool for each in parts.values()) > 1
+        return place[0] == 0 and not is_one_of_several and is_a_label(part)
+    return isinstance(part, str | Enum) and is_a_label(part)
 
 
 def _without_counters(parts: dict[Any, Any], plan: Plan) -> dict[Any, Any]:
     """The counters are paid out. In real play they are plain numbers, at the places of the stand-ins."""
     kept, unpaid, met = {}, plan.dice._source.counted, set()
-    for place, part in parts.items():
+    for order, (place, part) in enumerate(parts.items()):
         site, kind = plan.returned(place), type(part)
         if kind in (Count, UnreadList) and part._site is not site:
             if site or (kind is UnreadList and len(parts) == 1):
                 part._site.give_up()
-            plan.expect(part._site, place, is_a_log=kind is UnreadList)
+            plan.expect(part._site, place, order, is_a_log=kind is UnreadList)
         if site and site in met and kind in (Count, int):  # it has these places in different results
             site.give_up()
         met |= {site} if kind in (Count, int) else set()

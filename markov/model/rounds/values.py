@@ -297,7 +297,9 @@ class _Walk:
             parts = self.parts(value)
             if parts is value or (kinds := set(map(type, parts))) <= PLAIN:
                 return value
-            return Recipe((Building.tuple_, *parts)) if Recipe in kinds else values._constant((tuple, parts), value)
+            if Recipe in kinds:
+                return Recipe((Building.tuple_, *parts))
+            return values.outside.get(id(value)) or values._constant((tuple, parts), value)
         if kind is bool:
             return _TRUE if value else _FALSE
         if kind in _BY_REPR or kind is Fraction:

@@ -357,6 +357,10 @@ CASES = {
         "def play(): return {'a_won': random.randint(1, 4) == 1, 'how': 'luck'}",
         {"a": "1/4", "b": "3/4", "mean": "1"},
     ),
+    "a ranking": (
+        "def play(): return random.choice([('C', 'A'), ('A', 'C')])",
+        {"('C', 'A')": "1/2", "('A', 'C')": "1/2", "mean": "1"},
+    ),
     "no loop": (
         "def play(): return random.choice(['win', 'tie', 'D'])",
         dict.fromkeys(("a", "draw", "D"), "1/3") | {"mean": "1"},

@@ -64,10 +64,11 @@ def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any],
             and named_result(name) != "b"
             and (type(part) is not int or "winner" in name)
         )
-    if type(part) in (bool, int):
-        is_one_of_several = sum(type(each) is bool for each in parts.values()) > 1
-        return place[0] == 0 and not is_one_of_several and is_a_label(part)
-    return isinstance(part, str | Enum) and is_a_label(part)
+    # Another text or truth may be of the same kind, as in a ranking of three players.
+    others = [each for key, each in parts.items() if key != place]
+    if any(isinstance(each, str | Enum) or type(each) is type(part) is bool for each in others):
+        return False
+    return (place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)) and is_a_label(part)
 
 
 def _without_counters(parts: dict[Any, Any], plan: Plan) -> dict[Any, Any]:

@@ -94,16 +94,9 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
     counted = None
     if solver.model.game_type.function:
         counted = solver.model.counters() if any(solver.open_chain.rounds) or solver.has_scores else None
-        if not part.own_outcomes and not CHANCES.keys().isdisjoint(columns):
-            notes += nobody_has_won(solver)
+        if not (part.own_outcomes or CHANCES.keys().isdisjoint(columns) or set(solver.results) <= set(RESULTS)):
+            notes.append("Some results are not read as a win or a draw, and count for neither side. `odds` lists them.")
     return Cells(columns, notes, solver.is_nearly_best, goal, counted)
-
-
-def nobody_has_won(solver: Solver) -> list[str]:
-    """A note on a simulator's results that name no winner, for an answer that shows only the sides' chances."""
-    others = (outcome for outcome in solver.results if outcome not in RESULTS)
-    note = "Some results are not read as a win or a draw, and count for neither side. `odds` lists them."
-    return [note] if solver.model.game_type.function and next(others, None) is not None else []
 
 
 def _column(name: str, solver: Solver) -> list[Any]:

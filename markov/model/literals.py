@@ -54,7 +54,8 @@ def as_typed(text: str) -> str:
 
 def read_value(text: str, classes: Iterable[type]) -> Any:
     """It calls nothing but these classes and a few collections, and raises ValueError for any other text."""
-    named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, Fraction, *classes)}
+    named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, *classes)}
+    named.setdefault("Fraction", lambda top, bottom=1: Fraction(top, bottom))  # a text might have a vast exponent
 
     def value(node: Any) -> Any:
         match node:
@@ -70,7 +71,7 @@ def read_value(text: str, classes: Iterable[type]) -> Any:
 
     try:
         return value(ast.parse(as_typed(text.strip()), mode="eval").body)
-    except (SyntaxError, TypeError, RecursionError, MemoryError, ZeroDivisionError):
+    except Exception:  # a record may check its fields
         raise ValueError from None
 
 

@@ -88,7 +88,7 @@ def _made_into(kind: type, value: Any) -> Any:
     if is_a_record(kind):
         return kind(**value) if isinstance(value, dict) else kind(*value)
     if kind in (list, tuple, set, frozenset) and not isinstance(value, dict):
-        return kind(value if isinstance(value, list | tuple | set) else [value])
+        return kind(value if type(value) in (list, tuple, set, frozenset) else [value])
     if issubclass(kind, dict) or kind is float:
         return kind(value)
     if kind.__module__ == "builtins" and value is not None:

@@ -438,6 +438,11 @@ def test_a_label_takes_its_side_from_the_usual_one(ask):
     assert figures(ran) == {"a": "1/3", "b": "2/3", "mean": "1"}
 
 
+def test_a_table_says_when_results_count_for_neither_side(ask):
+    ran = ask("def play(): return random.choice(['A', 'guards'])", "--show", "win_a", task="table")
+    assert "count for neither side" in ran.out + ran.err
+
+
 def test_a_table_may_have_a_game_of_no_rounds(markov):
     ran = markov("table", SAMPLES / "war.py", "0..1", "1", "--show", "mean", "--format", "csv")
     assert [float(line.split(",")[2]) for line in ran.out.splitlines()[1:]] == [0, 1.2]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from markov import Chance, End, InputError, advise, simulate, solve, strategy, survivors, table
+from markov.model.literals import read_value
 
 FIRST = Path(__file__).parents[1] / "benchmarks/first"
 
@@ -226,3 +227,12 @@ def test_a_setting_names_the_members_of_an_enum(markov, tmp_path, field, typed):
     )
     ran = markov("odds", file, "--rule", f"units={typed}", "--format", "json")
     assert ran.json["odds"]["a"]["exact"] == "1/2", ran.err
+
+
+@pytest.mark.parametrize(
+    "text", ["print(1)", "Fraction('1e999999999')", "list.__class__", "Fraction(1, 0)", "{[1]: 2}"]
+)
+def test_a_typed_value_calls_nothing_but_the_classes_that_it_is_given(text):
+    assert read_value("(frozenset({1}), Fraction(1, 3))", []) == (frozenset({1}), Fraction(1, 3))
+    with pytest.raises(ValueError, match=r"^$"):
+        read_value(text, [])

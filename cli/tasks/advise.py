@@ -47,7 +47,7 @@ def run(
 ) -> Answer:
     """What to play: each legal move, and the chance to win after it."""
     moment: dict[str, Any] = {"passed": passed, "scores": _scores(scores), "state": _state(state, question.played)}
-    moment["where"] = {name.strip(): _literal(text, "--where") for name, text in pairs(where, "--where", "points=12")}
+    moment["where"] = {name.strip(): _literal(text) for name, text in pairs(where, "--where", "points=12")}
     advice = markov.advise(question.played, side, bounds=question.bounded, **moment)
     rules = question.played.settings.advising(advice.side).resolved()
     return question.answer(advice, partial(_text, advice, state), rules=rules)
@@ -197,25 +197,25 @@ def _roll(shown: object) -> str:
 
 
 def _state(text: str | None, model: Model) -> object:
-    if text is None or text.strip().isidentifier():
-        return _literal(text, "--state")
+    if text is None:
+        return None
     try:
-        return read_value(text, model.classes())
+        return read_value(text, model.classes)
     except ValueError:
+        if text.isidentifier():  # a word, whose quotes the shell has taken
+            return text
         start = quoted(as_typed(shown(model.start())), 80)
         raise InputError(f"Cannot read --state {quoted(text)}. Write a Python literal, such as {start}.") from None
 
 
-def _literal(text: str | None, option: str) -> object:
-    if text is None:
-        return None
+def _literal(text: str) -> object:
     try:
         return ast.literal_eval(_NAMES.sub("", text.strip()))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         if text.isidentifier():  # a word, whose quotes the shell has taken
             return text
         raise InputError(
-            f"Cannot read {option} {quoted(text)}. Write it as a Python literal, such as \"(3, 'a', (1, 2))\"."
+            f"Cannot read --where {quoted(text)}. Write it as a Python literal, such as \"(3, 'a', (1, 2))\"."
         ) from None
 
 

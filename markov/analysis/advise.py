@@ -80,7 +80,7 @@ class _Later(Problem):
         from ..model.rounds.values import holds_a
 
         start, rounds = self.model.start(), self.model.rounds
-        classes = [each for each in self.model.classes() if each is not type(start)]
+        classes = [each for each in self.model.classes if each is not type(start)]
         typed = list(typed) if type(typed) is tuple and type(start) is list else typed
         try:
             state, fault = shaped_like(start, typed, classes), None

@@ -302,7 +302,8 @@ def _so_far(game: Any, states: Sequence[Any]) -> str:
         told += f" About {line[1] / len(sample):.0%} of them are made at {line[0]}."
     elif busiest := game.rounds and game.rounds.busiest_line():
         told += f" Most of the work is at {busiest}."
-    return told + (game.rounds.way_to_be_faster() if game.rounds else "")
+    advice = game.rounds and game.rounds.plan.advice_on_order()
+    return f"{told} {advice}." if advice else told
 
 
 def _numbered(states: Collection[Any], number: Callable[[Any], int]) -> list[int]:

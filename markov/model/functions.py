@@ -109,19 +109,21 @@ class SimulatorType(GameType):
     def labelled(self, outcome: Hashable) -> Hashable:
         """A win for A or B, or a draw, where the outcome is one by its name. `D` may be a fourth player."""
         text = (outcome.name if isinstance(outcome, Enum) else str(outcome)).lower()
-        self.has_said_false |= outcome is False and text not in self.labels
+        if text in self.labels:
+            return self.labels[text]
+        self.has_said_false |= outcome is False
         usual = ("a" if outcome else "b") if type(outcome) is bool else None if text == "d" else named_result(text)
-        if text not in self.labels and _NUMBER_0.search(text) and named_result(_NUMBER_0.sub("1", text)):
+        if _NUMBER_0.search(text) and named_result(_NUMBER_0.sub("1", text)):
             raise InputError(
                 f"The simulator returns {quoted(outcome)}, so its player 1 may not be A. Number the players from 1, or "
                 "say which is which with --a-label and --b-label."
             )
-        if text not in self.labels and usual in SIDES and self._has_swapped_sides:
+        if usual in SIDES and self._has_swapped_sides:
             usual = "b" if usual == "a" else "a"
             usual = None if usual in self.labels.values() else usual
         elif usual in SIDES and usual in self.labels.values() and text not in ("true", "false", *RESULT_WORDS):
             usual = None  # another player has been given that side
-        return self.labels.get(text) or (usual if usual in RESULTS else outcome)
+        return usual if usual in RESULTS else outcome
 
     @property
     def _has_swapped_sides(self) -> bool:

@@ -28,9 +28,11 @@ def is_a_record(kind: Any) -> bool:
     return is_dataclass(kind) or hasattr(kind, "_fields")
 
 
-def fields_of(record: Any) -> dict[str, Any]:
-    names = getattr(record, "_fields", None) or [each.name for each in fields(record) if each.init]
-    return {name: getattr(record, name) for name in names}
+def fields_of(record: Any, only_given: bool = True) -> dict[str, Any]:
+    """Those that are given to its constructor, or all."""
+    if not is_dataclass(record):
+        return dict(zip(record._fields, record, strict=True))
+    return {each.name: getattr(record, each.name) for each in fields(record) if each.init or not only_given}
 
 
 def classes_in(*things: Any) -> list[type]:
@@ -43,7 +45,7 @@ def classes_in(*things: Any) -> list[type]:
             waiting += fields_of(thing).values() if is_a_record(type(thing)) else ()
             waiting += thing.items() if isinstance(thing, dict) else thing if isinstance(thing, _COLLECTIONS) else ()
             with suppress(Exception):  # an annotation may name what only type checkers import
-                waiting += get_type_hints(thing).values() if is_a_record(thing) else ()
+                waiting += get_type_hints(thing).values() if isinstance(thing, type) and is_a_record(thing) else ()
     return [each for each in met.values() if isinstance(each, type) and (issubclass(each, Enum) or is_a_record(each))]
 
 

@@ -12,6 +12,7 @@ from ..errors import InputError, listed, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Way, as_text, origin
+from .literals import classes_in
 from .numbering import CopiedSteps, NumberedStep, Numbering
 from .parameters import binds
 from .settings import SIDES, Rules
@@ -129,9 +130,9 @@ class Model:
         title = self.game_type.title
         return title if self.a is None else f"{title} {quoted(self.a, 24)} v {quoted(self.b, 24)}"
 
+    @cached_property
     def classes(self) -> list[type]:
         """The records and Enums that its states may hold."""
-        from .literals import classes_in
         from .rounds.outside import Outside, is_a_games
 
         found = classes_in(*Outside([self.game, self.start()]).objects.values())

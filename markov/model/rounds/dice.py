@@ -244,7 +244,7 @@ class Dice:
         if weights is None and cum_weights is None:
             found = self._listed(population)
         else:
-            ends: list[Any] = list(map(_exact, cum_weights) if weights is None else accumulate(map(_exact, weights)))
+            ends: list[Any] = list(map(exactly, cum_weights) if weights is None else accumulate(map(exactly, weights)))
             shares = [high - low for low, high in pairwise([0, *ends])]
             if len(shares) != len(population) or min(shares, default=0) < 0:
                 raise InputError("`choices` takes a weight of 0 or more for each of its items.")
@@ -279,7 +279,7 @@ class Dice:
     def uniform(self, a: float, b: float) -> Any:
         """A number from a to b, which may only be compared with numbers."""
         self._source.has_rolled = self._source.is_used = True
-        return a if a == b else Uniform(self, *sorted(map(_exact, (a, b))))
+        return a if a == b else Uniform(self, *sorted(map(exactly, (a, b))))
 
     # Decisions, time and score
 
@@ -348,7 +348,8 @@ def _counted(faces: tuple[Any, ...]) -> Faces:
     return tuple(copies), tuple(copies.values())
 
 
-def _exact(number: Any) -> Fraction:
+def exactly(number: Any) -> Fraction:
+    """A float means the decimal that it prints as."""
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
     if not (isinstance(number, Real) and isfinite(number)):
@@ -367,7 +368,7 @@ class Uniform:
     def __lt__(self, other: Any) -> bool:
         if not isinstance(other, Real):
             self._refuse()
-        if not self.low < other < self.high or not self.low < (mark := _exact(other)) < self.high:
+        if not self.low < other < self.high or not self.low < (mark := exactly(other)) < self.high:
             return bool(other > (self.low + self.high) / 2)
         chance = (mark - self.low) / (self.high - self.low)
         is_below = not self.dice._source.luck(rolls, 1, (chance.numerator, chance.denominator - chance.numerator))

@@ -17,7 +17,6 @@ from ...limits import OR_SIMULATE, is_lifted, tick
 from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
 from .machine import BLANK, Fork, Gain, Law, Node, Place
-from .plan import EACH_ORDER
 from .scripts import TooManyWaysError
 
 _MOST_HEADS = 400  # of loops, in a region that is solved here
@@ -182,9 +181,8 @@ def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
 
 
 def _too_many_places(node: Node) -> TooManyWaysError:
-    way_on = "Keep fewer variables between rolls, such as a total in place of each die"
-    if used := node.machine.plan.use_of_an_order():
-        way_on = f"{used}, {EACH_ORDER}"
+    fewer = "Keep fewer variables between rolls, such as a total in place of each die"
+    way_on = node.machine.plan.advice_on_order() or fewer
     fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
     return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))
 

@@ -38,7 +38,7 @@ from .midround import Carrying, Midround
 from .outermost import outermost_loops
 from .outside import Glimpse, Watch, is_a_generator_of_luck
 from .passes import Passes
-from .plan import EACH_ORDER, Plan, Replan
+from .plan import Plan, Replan
 from .programs import Programs
 from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
@@ -461,7 +461,3 @@ class Rounds:
         )
         busiest = max(own, key=lambda node: node.runs + node.visits, default=None)
         return busiest.line if busiest else None
-
-    def way_to_be_faster(self) -> str:
-        used = self.plan.use_of_an_order()
-        return f" {used}, {EACH_ORDER}." if used else ""

@@ -11,13 +11,12 @@ from typing import Any
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, parents_of, reads
 
 
-def users_of(trees: list[ast.FunctionDef], name: str) -> list[ast.FunctionDef]:
-    return [tree for tree in trees if _uses(name, tree)]
-
-
-def looks_up(name: str, tree: ast.FunctionDef) -> bool:
-    """Whether a function only looks up one key in a dictionary, and stores a value if there is none."""
-    return _is_one_lookup(_uses(name, tree)) and _reads_on_a_hit(name, tree)
+def only_user(trees: list[ast.FunctionDef], name: str) -> ast.FunctionDef | None:
+    """The one function that uses a dictionary, if it only looks up one key, and stores a value if there is none."""
+    match [(tree, uses) for tree in trees if (uses := _uses(name, tree))]:
+        case [(tree, uses)] if _is_one_lookup(uses) and _reads_on_a_hit(name, tree):
+            return tree
+    return None
 
 
 def is_made_from_its_key(

@@ -18,10 +18,6 @@ from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
-EACH_ORDER = (
-    "so each order counts apart. Roll with dice.pool(n, 6), which gives n dice highest first, or sort the rolls at "
-    "once; deal from a shuffled list only with pop()"
-)
 
 
 class Replan(BaseException):
@@ -72,9 +68,16 @@ class Plan:
 
     def use_of_an_order(self) -> str:
         """Says where that of a list has been found to matter, if anywhere."""
-        for site in reversed([site for site in self.sites.values() if site.is_ordered and site.line]):
-            return f"What is made at {site.line} is used in order{site.used_at}"
-        return ""
+        ordered = [site for site in self.sites.values() if site.is_ordered and site.line]
+        return f"What is made at {ordered[-1].line} is used in order{ordered[-1].used_at}" if ordered else ""
+
+    def advice_on_order(self) -> str:
+        """The same, with the way to do without it."""
+        used = self.use_of_an_order()
+        return used and (
+            f"{used}, so each order counts apart. Roll with dice.pool(n, 6), which gives n dice highest first, or sort "
+            "the rolls at once; deal from a shuffled list only with pop()"
+        )
 
     def returned(self, place: Hashable) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""

@@ -1,8 +1,7 @@
 """Reads what a simulator returns: its outcome, and beside that any counters and logs."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Hashable
 from enum import Enum
 from fractions import Fraction
 from math import isfinite
@@ -10,8 +9,10 @@ from types import NoneType
 from typing import Any
 
 from ..inner import as_text, shown
+from ..literals import fields_of, is_a_record
 from ..winners import named_result
 from .counters import Count, UnreadList, pay
+from .dice import exactly
 from .plan import LENGTH, LOG, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
@@ -23,8 +24,7 @@ _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> Any:
     """`is_a_label` tells whether a value means a win for A or B, or a draw. Whatever is beside one is left out."""
     named = _named_parts(result)
-    whole = result if issubclass(type(result), tuple) else [result]
-    kept = _without_counters(_by_place(whole) if named is None else named, plan)
+    kept = _without_counters(_by_place(result) if named is None else named, plan)
     if not (plan.returns(LENGTH) or plan.loop_lines):
         plan.dice._source.time += 1
     winners = [place for place in kept if _says_who_won(place, kept, is_a_label)]
@@ -41,17 +41,16 @@ def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> An
     return outcomes[0] if len(kept) == 1 else tuple(outcomes)
 
 
-def _by_place(parts: Sequence[Any]) -> dict[Hashable, Any]:
+def _by_place(result: Any) -> dict[Hashable, Any]:
+    parts = result if issubclass(type(result), tuple) else [result]
     return {(place, len(parts)): part for place, part in enumerate(parts)}
 
 
-def _named_parts(result: Any) -> dict[Hashable, Any] | None:
+def _named_parts(result: Any) -> dict[Any, Any] | None:
     kind: Any = type(result)
     if issubclass(kind, dict):
         return dict(result.items())
-    if is_dataclass(kind):
-        return {each.name: getattr(result, each.name) for each in fields(kind)}
-    return dict(zip(kind._fields, result, strict=True)) if hasattr(kind, "_fields") else None
+    return fields_of(result, only_given=False) if is_a_record(kind) else None
 
 
 def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool]) -> bool:
@@ -91,7 +90,7 @@ def _without_counters(parts: dict[Any, Any], plan: Plan) -> dict[Any, Any]:
             pay(site, part.settled())
             unpaid &= ~site.bit
         elif kind in (int, Fraction) or (kind is float and isfinite(part)):
-            pay(site, Fraction(repr(part)) if kind is float else part)
+            pay(site, exactly(part) if kind is float else part)
         else:
             kept[place] = part
     for site in (site for site in plan.results if site.bit & unpaid):

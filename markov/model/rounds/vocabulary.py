@@ -25,7 +25,7 @@ from .changes import (
     takes_self,
 )
 from .luck import AS_DICE, dice_method
-from .memos import fields_in_the_key, is_made_from_its_key, looks_up, users_of
+from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import names_in
 from .source import DEFINITIONS, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
@@ -333,22 +333,23 @@ class Vocabulary:
 
     def _is_a_memo(self, name: str) -> bool:
         """Whether a dictionary is used as one. It can be emptied between blocks only if its user is never cut up."""
-        users = users_of(self.trees, name)
-        if len(users) != 1 or not looks_up(name, users[0]) or self.changes_a_part_of(name):
+        if not (user := only_user(self.trees, name)) or self.changes_a_part_of(name):
             return False
-        return not self.has_luck(users[0]) or self.may_keep_its_values(name)
+        return not self.has_luck(user) or self.may_keep_its_values(name)
 
     def may_keep_its_values(self, memo: str) -> bool:
-        changing = self._changing(users := users_of(self.trees, memo), True) - fields_in_the_key(memo, users[0])
+        user = only_user(self.trees, memo)
+        assert user
+        changing = self._changing([user], takes_objects=True) - fields_in_the_key(memo, user)
         return all(map(self._has_values_of_its_keys, {memo, *changing}))
 
     def _has_values_of_its_keys(self, name: str) -> bool:
-        if len(users := users_of(self.trees, name)) != 1 or not looks_up(name, users[0]):
+        if not (user := only_user(self.trees, name)):
             return False
-        is_a_field = any(isinstance(node, ast.Attribute) and node.attr == name for node in ast.walk(users[0]))
+        is_a_field = any(isinstance(node, ast.Attribute) and node.attr == name for node in ast.walk(user))
         is_one_objects = is_a_field and not any(name in vars(each) for each in self._classes)
-        is_the_games = self._owners.get(users[0]) in map(self._owners.get, self.named("round"))
-        return is_made_from_its_key(name, users[0], self.lucky_calls, is_one_objects or is_the_games)
+        is_the_games = self._owners.get(user) in map(self._owners.get, self.named("round"))
+        return is_made_from_its_key(name, user, self.lucky_calls, is_one_objects or is_the_games)
 
     def changed_and_read(self) -> set[str]:
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""

@@ -62,6 +62,8 @@ def out_of_memory() -> str:
 class _Run:
     """One task, as far as it has got."""
 
+    __slots__ = ("__dict__", "next_look", "steps_left")  # which `tick` reads
+
     def __init__(self, progress: Progress | None, no_limit: bool, seconds: float) -> None:
         self.progress, self.no_limit = progress, no_limit
         self.began = self.looked = process_time()
@@ -119,11 +121,13 @@ _RUN = ContextVar("run", default=_NO_TASK)
 def _changed(**values: object) -> Iterator[_Run]:
     run = _RUN.get()
     before = {name: getattr(run, name) for name in values}
-    vars(run).update(values)
+    for name, value in values.items():
+        setattr(run, name, value)
     try:
         yield run
     finally:
-        vars(run).update(before)
+        for name, value in before.items():
+            setattr(run, name, value)
 
 
 @contextmanager

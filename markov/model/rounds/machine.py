@@ -99,8 +99,9 @@ class Fork(Law):
 class Node:
     """This class is itself the end of the round, where play `stops`."""
 
+    __slots__ = ("__dict__", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")  # the most used
     stops, receives = True, STATE
-    is_a_head = reads_all = rests = takes = has_chosen = False
+    is_a_head = rests = takes = has_chosen = False
     regions: tuple[object, ...] = ()
     call: "Call | None" = None
 
@@ -110,7 +111,7 @@ class Node:
         self.laws: dict[Any, Law] = {}
         self.memory: tuple[Callable[[Any], Law | None], Callable[[Place], Hashable]] | None = None  # of its laws
         self._routes: dict[Hashable, tuple[Join, tuple[str, ...]]] = {}
-        self.line, self.runs = "", 0
+        self.line, self.runs, self.reads_all = "", 0, False
         self.visits, self.ways, self.met = 0, 0, set[Place]()  # by which it is judged whether folding pays
         machine.nodes[path] = self
 

@@ -24,7 +24,7 @@ class Replan(BaseException):
     """The plan has changed, so all that was found by it is void."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Plan:
     values: Values
     dice: Dice
@@ -49,7 +49,9 @@ class Plan:
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
 
     def restart_with(self, **values: Any) -> NoReturn:
-        vars(self).update({} if self.is_final else values, is_stale=True)
+        for name, value in () if self.is_final else values.items():
+            setattr(self, name, value)
+        self.is_stale = True
         raise Replan
 
     def restart(self) -> NoReturn:

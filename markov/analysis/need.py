@@ -16,7 +16,7 @@ from ..model.model import adapt_class
 from ..model.settings import Rules
 from ..model.variants import SideList, read_sides
 from .columns import Record
-from .sweep import Part
+from .sweep import Part, require_no_hidden_winner
 
 SECONDS = 30  # for the whole search against one opponent
 _OUT_OF_TIME = "the search has met its limit"
@@ -106,11 +106,12 @@ class _Search:
             if not self._can_afford(part):
                 raise self._refusal(admits(part.size(True)))
             try:
-                chances, is_enough = part.solver(self._bounds).answer(partial(self._up_to_enough, part))
+                chances, is_enough = (solver := part.solver(self._bounds)).answer(partial(self._up_to_enough, part))
             except InputError:
                 if part.matchups != [self._matchup(0)]:
                     raise
                 continue  # a game need not allow a side of nothing
+            require_no_hidden_winner(solver)
             self._chances.update(zip(map(dice_of.__getitem__, part.matchups), chances, strict=False))
             if is_enough:
                 return dice_of[part.matchups[len(chances) - 1]]

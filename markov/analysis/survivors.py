@@ -66,18 +66,19 @@ def hides_its_last_position(solver: Solver) -> bool:
     """Whether the game can return `End` from a call that has rolled or moved, and so never says what that left."""
     if not solver.model.rolls_dice or solver.model.game_type.function:
         return solver.model.rolls_dice
-    chain = solver.open_chain
+    from ..model.rounds.endings import any_step_rolls, ends_straight_after_choices
+
+    chain, rounds = solver.open_chain, solver.model.rounds
+    assert rounds
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
     choosers = {side for state, side in chain.choosers.items() if state in ending}
-    if choosers and (BOTH in choosers or not solver.model.ends_straight_after_choices()):
+    if choosers and (BOTH in choosers or not ends_straight_after_choices(rounds.plan.vocabulary)):
         return True
-    return any(
-        (len(targets) > 1 or (chain.rounds[state] and targets[0] not in chain.choosers))
-        and not ending.isdisjoint(targets)
-        for state in range(len(chain.states) if ending else 0)
-        if state not in chain.choosers and (targets := chain.successors(state))
+    before = (
+        state for state in range(len(chain.states) if ending else 0) if not ending.isdisjoint(chain.successors(state))
     )
+    return any_step_rolls(rounds, map(chain.states.__getitem__, before))
 
 
 def survivors_of(solver: Solver, after: int | None = None) -> Survivors:

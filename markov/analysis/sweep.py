@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor, wait
+from enum import Enum
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from ..bounds import Bounded
 from ..engine.shortcuts import family_solver, shortcuts_for
 from ..engine.solver import Solver
-from ..errors import LimitError
+from ..errors import InputError, LimitError, quoted
 from ..limits import is_lifted, limited, tick, tracked
 from ..model.game_type import GameType, Matchup
 from ..model.settings import Rules
@@ -95,8 +96,19 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
     if solver.model.game_type.function:
         counted = solver.model.counters() if any(solver.open_chain.rounds) or solver.has_scores else None
         if not (part.own_outcomes or CHANCES.keys().isdisjoint(columns) or set(solver.results) <= set(RESULTS)):
+            require_no_hidden_winner(solver)
             notes.append("Some results are not read as a win or a draw, and count for neither side. `odds` lists them.")
     return Cells(columns, notes, solver.is_nearly_best, goal, counted)
+
+
+def require_no_hidden_winner(solver: Solver) -> None:
+    """A side's chance would leave out a simulator's result such as `("A", "knockout")`, which is kept whole."""
+    for result in solver.results if solver.model.game_type.function else ():
+        if isinstance(result, tuple) and any(isinstance(part, str | bool | Enum) for part in result):
+            raise InputError(
+                f"It is unclear who has won in the result {quoted(result)}. Return the winner alone, or name it, as in "
+                '{"winner": "A", "how": "knockout"}. `odds` lists the results as they are.'
+            )
 
 
 def _column(name: str, solver: Solver) -> list[Any]:

@@ -262,11 +262,6 @@ class Model:
 
         return ways_to_decisions(self.rounds, state, only_the_first) if self.rounds else None
 
-    def ends_straight_after_choices(self) -> bool:
-        from .rounds.decisions import ends_straight_after_choices
-
-        return bool(self.rounds and ends_straight_after_choices(self.rounds))
-
     def guard(self, starts: Sequence[Any], states: Sequence[Any], step_of: Callable[[Any], Any]) -> None:
         """Refuse a game of rounds whose real play is not that of these states, or have it explored again."""
         from .rounds.guard import Guard

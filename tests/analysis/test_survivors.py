@@ -89,7 +89,29 @@ class Guesses(Brawl):
         return End("a" if mine == theirs else "b")
 
 
-@pytest.mark.parametrize("game", [Jabs(), Guesses()])
-def test_an_end_after_a_move_hides_what_that_left(game):
+class Finishes(Brawl):
+    def round(self, state, dice):
+        if dice.choose("a", ["strike", "rest"]) == "strike":
+            return End("a" if dice.roll(2) else "b")
+        return state
+
+
+class RollsFirst(Brawl):
+    def round(self, state, dice):
+        a, b = state[0], state[1] - dice.roll([1, 1])
+        return End("a") if dice.choose("a", ["stop", "go on"]) == "stop" or not b else (a, b)
+
+
+class PartingShot(Brawl):
+    def round(self, state, dice):
+        if state[0] == 1:
+            dice.untimed()
+            dice.roll(2)
+            return End("b")
+        return dice.roll([1, 2]), state[1]
+
+
+@pytest.mark.parametrize("game", [Jabs(), Guesses(), Finishes(), RollsFirst(), PartingShot()])
+def test_an_end_after_a_move_or_a_roll_that_cannot_change_it_hides_what_that_left(game):
     with pytest.raises(InputError, match="rolled or moved"):
         survivors(game)

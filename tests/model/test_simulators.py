@@ -443,6 +443,12 @@ def test_a_table_says_when_results_count_for_neither_side(ask):
     assert "count for neither side" in ran.out + ran.err
 
 
+@pytest.mark.parametrize(("task", "arguments"), [("table", ["--show", "win_a"]), ("need", ["1"])])
+def test_a_sides_chance_is_refused_where_a_result_may_hide_its_win(ask, task, arguments):
+    ran = ask("def play(a=1, b=1): return random.choice(['A', ('A', 'knockout'), 'B'])", *arguments, task=task)
+    assert (ran.status, "unclear who has won" in ran.err) == (2, True)
+
+
 def test_a_table_may_have_a_game_of_no_rounds(markov):
     ran = markov("table", SAMPLES / "war.py", "0..1", "1", "--show", "mean", "--format", "csv")
     assert [float(line.split(",")[2]) for line in ran.out.splitlines()[1:]] == [0, 1.2]

@@ -1,0 +1,59 @@
+"""Tells what a round may have done before it returns `End`, which then hides the position that this has left."""
+
+import ast
+from collections.abc import Iterable
+from typing import Any
+
+from .folding import settled
+from .follow import Rounds
+from .machine import Gain
+from .midround import Midround
+from .source import last_name
+from .vocabulary import Vocabulary
+
+
+def any_step_rolls(rounds: Rounds, states: Iterable[Any]) -> bool:
+    """Whether any of these states of the chain leads on by luck, even if all its faces lead to the same."""
+    with rounds.following():
+        for state in states:
+            here, law = settled(state if type(state) is Midround else rounds.entry(state))
+            if type(here[0]) is Gain:
+                here, law = settled(*here[0].onward(here))
+            if law and not law.decision:
+                return True
+    return False
+
+
+def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
+    """Whether its code does nothing between a choice and an `End`, as where a side gives up."""
+    found = list[bool]()
+
+    def names(node: ast.AST, name: str) -> bool:
+        return name in map(last_name, ast.walk(node))
+
+    def surely_rolls(node: ast.AST) -> bool:
+        """An end after a roll is plain to see in the chain."""
+        nodes = list(ast.walk(node))
+        has_a_branch = any(hasattr(each, "test") or isinstance(each, ast.BoolOp | ast.For) for each in nodes)
+        return not has_a_branch and any(vocabulary.is_a_request(each) and not names(each, "choose") for each in nodes)
+
+    def go_through(body: list[Any], has_chosen: bool, has_acted: bool) -> tuple[bool, bool]:
+        for node in body:
+            if isinstance(node, ast.If | ast.Match):
+                has_chosen |= names(node.test if isinstance(node, ast.If) else node.subject, "choose")
+                bodies = [node.body, node.orelse] if isinstance(node, ast.If) else [[], *(c.body for c in node.cases)]
+                arms = [(arm, go_through(arm, has_chosen, has_acted)) for arm in bodies]
+                going_on = [after for arm, after in arms if not (arm and isinstance(arm[-1], ast.Return))]
+                has_chosen, has_acted = (any(after[place] for after in going_on) for place in (0, 1))
+                continue
+            may_end = any(names(each, "End") for each in (node, *vocabulary.called_from([node])))
+            if may_end and (has_chosen or names(node, "choose")):
+                found.append(isinstance(node, ast.Return) and not has_acted)
+            is_the_choice = isinstance(node, ast.Assign) and last_name(getattr(node.value, "func", node)) == "choose"
+            has_chosen |= names(node, "choose")
+            has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))
+        return has_chosen, has_acted
+
+    for tree in vocabulary.trees:
+        go_through(tree.body, False, False)
+    return bool(found) and all(found)

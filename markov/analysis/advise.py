@@ -77,7 +77,7 @@ class _Later(Problem):
     def _state(self, typed: Any) -> Any:
         """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
         from ..model.rounds.bags import Deck
-        from ..model.rounds.values import holds_a
+        from ..model.rounds.values import classes_of
 
         start, rounds = self.model.start(), self.model.rounds
         classes = [each for each in self.model.classes if each is not type(start)]
@@ -93,13 +93,13 @@ class _Later(Problem):
         states = [each for each in self._whole.states if not isinstance(each, Inner)]
         found = [each for each in states if fits(typed, own(each))]
         found = [each for each in found if own(each) == typed] or found
-        if any(holds_a(Deck, each) for each in found or states):
+        if any(Deck in classes_of(each) for each in found or states):
             raise InputError(
                 "The game keeps a shuffled list in its state, and --state would show its order to the side that "
                 "chooses. Give the variables with --where instead, as in --where deck=1,3,4."
             )
         if fault and len(found) != 1:
-            raise InputError(f"{fault} No one state of the game fits. Write each record and Enum by its name.")
+            raise InputError(f"{fault} No one state of the game fits. Write each part just as the game has it.")
         return own(found[0]) if fault else state
 
     @cached_property

@@ -8,12 +8,13 @@ from typing import Any
 from ..bounds import Bounded
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
-from ..errors import InputError, LimitError
+from ..errors import InputError, LimitError, quoted
 from ..limits import OR_BOUNDS, LongFractionsError, Progress, admits, at_most, limited, past_limit, tracked
 from ..model import notation
 from ..model.game_type import GameType, Matchup
 from ..model.model import adapt_class
-from ..model.settings import Rules
+from ..model.settings import SIDES, Rules
+from ..model.steps import RESULTS
 from ..model.variants import SideList, read_sides
 from .columns import Record
 from .sweep import Part, require_no_hidden_winner
@@ -47,6 +48,16 @@ def fewest_dice(game_type: GameType, b: SideList, chance: object, rules: Rules, 
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use {tasks} to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
     return [_Search(game_type, opponent, rules, target, bounds).answer() for opponent in tracked(opponents, 1)]
+
+
+def _require_a_side_to_win(solver: Solver) -> None:
+    """Else a simulator that has its own names for the sides would be tried with ever more dice."""
+    ends = set(solver.open_chain.ends.values()) if solver.model.game_type.function else set(SIDES)
+    if ends.isdisjoint(SIDES) and (own := sorted(ends - set(RESULTS), key=str)):
+        raise InputError(
+            f"A result such as {quoted(own[0])} is read as no side's win. Say which is A's with --a-label, or return "
+            '"A" and "B".'
+        )
 
 
 class _Search:
@@ -112,6 +123,8 @@ class _Search:
                     raise
                 continue  # a game need not allow a side of nothing
             require_no_hidden_winner(solver)
+            if dice_of[part.matchups[-1]] > 1:  # a side of nothing may have a result of its own
+                _require_a_side_to_win(solver)
             self._chances.update(zip(map(dice_of.__getitem__, part.matchups), chances, strict=False))
             if is_enough:
                 return dice_of[part.matchups[len(chances) - 1]]

@@ -89,7 +89,8 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
             "left after that is not known. Return the new state there, and the End at the top of the next round, "
             'before any roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
-    if (other := solver.with_origins) is not solver:
+    has_holdings = solver.model.holdings(solver.model.start()) is not None
+    if (other := solver.with_origins if has_holdings else solver.with_whole_states) is not solver:
         return other.answer(lambda each: survivors_of(each, after))
     found = solver.arithmetic.visits() if after is None else solver.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends

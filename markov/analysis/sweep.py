@@ -104,7 +104,8 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
 def require_no_hidden_winner(solver: Solver) -> None:
     """A side's chance would leave out a simulator's result such as `("A", "knockout")`, which is kept whole."""
     for result in solver.results if solver.model.game_type.function else ():
-        if isinstance(result, tuple) and any(isinstance(part, str | bool | Enum) for part in result):
+        is_a_record = isinstance(result, str) and result.endswith(("}", ")"))
+        if is_a_record or (isinstance(result, tuple) and any(isinstance(part, str | bool | Enum) for part in result)):
             raise InputError(
                 f"It is unclear who has won in the result {quoted(result)}. Return the winner alone, or name it, as in "
                 '{"winner": "A", "how": "knockout"}. `odds` lists the results as they are.'

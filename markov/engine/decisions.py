@@ -1,6 +1,6 @@
 """Finds the decisions that advice is asked about, and the ways to them."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
 from fractions import Fraction
 from types import NoneType
@@ -136,6 +136,6 @@ def as_data(value: Any) -> Any:
         return {as_text(key): as_data(each) for key, each in value.items()}
     if isinstance(value, set | frozenset):
         return tuple(sorted(map(as_data, value), key=lambda each: (0, each) if type(each) is int else (1, str(each))))
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | deque):
         return tuple(map(as_data, value))
     return value if type(value) in (int, str, bool, NoneType, Fraction) else as_text(value)

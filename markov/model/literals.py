@@ -9,10 +9,12 @@ from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
-from typing import Any, get_args, get_type_hints
+from itertools import chain, repeat
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ..errors import InputError, listed, quoted
 
@@ -44,9 +46,46 @@ def classes_in(*things: Any) -> list[type]:
             waiting += type(thing), *get_args(thing)
             waiting += fields_of(thing).values() if is_a_record(type(thing)) else ()
             waiting += thing.items() if isinstance(thing, dict) else thing if isinstance(thing, _COLLECTIONS) else ()
-            with suppress(Exception):  # an annotation may name what only type checkers import
-                waiting += get_type_hints(thing).values() if isinstance(thing, type) and is_a_record(thing) else ()
+            waiting += _hints(thing).values() if isinstance(thing, type) and is_a_record(thing) else ()
     return [each for each in met.values() if isinstance(each, type) and (issubclass(each, Enum) or is_a_record(each))]
+
+
+def _hints(record: type) -> dict[str, Any]:
+    with suppress(Exception):  # an annotation may name what only type checkers import
+        return get_type_hints(record)
+    return {}
+
+
+def example_of(hint: Any, value: Any = None) -> Any:
+    """A value of that type: the given one, unless it is empty and so shows less. A record's class stands for one."""
+    kind, parts = get_origin(hint) or hint, [each for each in get_args(hint) if each not in (NoneType, ...)]
+    if value is not None and not (isinstance(value, (*_COLLECTIONS, dict)) and not value and parts):
+        return value
+    if kind in (Union, UnionType) and len(parts) == 1:
+        return example_of(parts[0], value)
+    if kind in (int, str):
+        return kind()
+    if kind is dict and len(parts) == 2:
+        made: Any = {} if value is None else copy(value)
+        made[example_of(parts[0])] = example_of(parts[1])
+        return made
+    if kind in (*_COLLECTIONS, deque):
+        return kind(map(example_of, parts))
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return next(iter(kind), None)
+    return kind if isinstance(kind, type) and is_a_record(kind) else value
+
+
+def _examples_of_fields(like: Any) -> dict[str, Any]:
+    """Those of a record, or of its class."""
+    if not isinstance(like, type):
+        known = fields_of(like)
+    elif is_dataclass(like):
+        known = {each.name: None if each.default is MISSING else each.default for each in fields(like) if each.init}
+    else:
+        known = dict.fromkeys(like._fields) | like._field_defaults  # type: ignore[attr-defined]
+    hints = _hints(like if isinstance(like, type) else type(like))
+    return {name: example_of(hints.get(name), value) for name, value in known.items()}
 
 
 def as_typed(text: str) -> str:
@@ -56,13 +95,19 @@ def as_typed(text: str) -> str:
 
 def read_value(text: str, classes: Iterable[type]) -> Any:
     """It calls nothing but these classes and a few collections, and raises ValueError for any other text."""
-    named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, *classes)}
+    named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, range, *classes)}
     named.setdefault("Fraction", lambda top, bottom=1: Fraction(top, bottom))  # a text might have a vast exponent
+
+    def argument(node: Any, like: Any) -> Any:
+        """Only its names are filled in, since all else has been spelt out."""
+        return shaped_like(like, value(node), (), takes_names=True) if classes_in(like) else value(node)
 
     def value(node: Any) -> Any:
         match node:
             case ast.Call(ast.Name(name), arguments, keywords) if name in named:
-                return named[name](*map(value, arguments), **{str(each.arg): value(each.value) for each in keywords})
+                likes = _examples_of_fields(named[name]) if is_a_record(named[name]) else {}
+                by_name = {str(each.arg): argument(each.value, likes.get(str(each.arg))) for each in keywords}
+                return named[name](*map(argument, arguments, chain(likes.values(), repeat(None))), **by_name)
             case ast.Attribute(ast.Name(name), member) if member in getattr(named.get(name), "__members__", ()):
                 return named[name][member]
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
@@ -73,6 +118,8 @@ def read_value(text: str, classes: Iterable[type]) -> Any:
 
     try:
         return value(ast.parse(as_typed(text.strip()), mode="eval").body)
+    except UnknownShapeError:
+        raise
     except Exception:  # a record may check its fields
         raise ValueError from None
 
@@ -87,7 +134,10 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], takes_names: boo
         likes = list(likes)
         return each_like([likes[0] if len(set(map(type, likes))) == 1 else None] * len(values), values)
 
-    kind, given = type(like), type(value)
+    kind: Any
+    kind, given = like if isinstance(like, type) and is_a_record(like) else type(like), type(value)
+    if kind is deque and given in (*_COLLECTIONS, deque):
+        return deque(all_like(like, value), getattr(value, "maxlen", None) or like.maxlen)
     if given not in (*_COLLECTIONS, dict, str, int):
         return value
     if isinstance(like, Enum):
@@ -96,18 +146,22 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], takes_names: boo
         members = listed(map(quoted, type(like).__members__))
         raise UnknownShapeError(f"{quoted(value)} is no {kind.__name__}, which is {members}.")
     if given is dict and is_a_record(kind):
-        return kind(**dict(zip(value, each_like(map(fields_of(like).get, value), value.values()), strict=True)))
+        return kind(
+            **dict(zip(value, each_like(map(_examples_of_fields(like).get, value), value.values()), strict=True))
+        )
     if given is dict:
         made = copy(like := like if isinstance(like, dict) else {})
         made.clear()
         for key, each in zip(all_like(like, value), value.values(), strict=True):
             (made[key],) = each_like([like[key]], [each]) if key in like else all_like(like.values(), [each])
         return made
-    if given in (tuple, list) and is_a_record(kind) and len(value) <= len(own := fields_of(like)):
+    if given in (tuple, list) and is_a_record(kind) and len(value) <= len(own := _examples_of_fields(like)):
         return kind(*each_like(own.values(), value))
     if given in _COLLECTIONS and kind in _COLLECTIONS:
         is_in_place = kind in (tuple, list) and len(like) == len(value)
-        wanted = kind if kind in (set, frozenset) or (kind, given) == (tuple, list) else given
+        if (kind, given) == (list, tuple) and not takes_names:
+            raise UnknownShapeError(f"{quoted(value)} may stand for a list.")
+        wanted = given if kind in (tuple, list) and given in (set, frozenset) else kind
         return wanted(each_like(like, value) if is_in_place else all_like(like, value))
     if kind is not given and (meant := [each for cls in classes for each in _meanings(value, cls)]):
         if takes_names and len(meant) == 1 and isinstance(meant[0], Enum):
@@ -135,7 +189,7 @@ def fits(literal: Any, value: Any) -> bool:
         return fits(literal, fields_of(value) if type(literal) is dict else tuple(fields_of(value).values()))
     if isinstance(value, dict) and type(literal) is dict:
         return len(literal) == len(value) and all(any(fits(x, y) for x in literal.items()) for y in value.items())
-    if type(literal) not in _COLLECTIONS or not isinstance(value, _COLLECTIONS) or len(literal) != len(value):
+    if type(literal) not in _COLLECTIONS or not isinstance(value, (*_COLLECTIONS, deque)) or len(literal) != len(value):
         return bool(literal == value)
     if isinstance(value, set | frozenset):
         return all(any(fits(each, own) for each in literal) for own in value)

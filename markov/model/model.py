@@ -99,7 +99,7 @@ class Model:
         return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
 
     def following(self, **choices: bool) -> "Model":
-        """The same game, with its rounds followed by these choices of a `Plan`: `is_unmerged`, or `remembers`."""
+        """The same game, with its rounds followed by these choices of a `Plan`, such as `is_unmerged`."""
         other = Model(self.game, self.game_type, self._given)
         other._choices = self._choices | choices
         return other
@@ -261,6 +261,12 @@ class Model:
         from .rounds.decisions import ways_to_decisions
 
         return ways_to_decisions(self.rounds, state, only_the_first) if self.rounds else None
+
+    def blurs_a_list_in(self, states: Iterable[Any]) -> bool:
+        """Whether any of the game's own among these states has left out a list's order, or its items."""
+        from .rounds.endings import blurs_a_list
+
+        return bool(self.rounds and self.rounds.plan.sites) and any(map(blurs_a_list, states))
 
     def guard(self, starts: Sequence[Any], states: Sequence[Any], step_of: Callable[[Any], Any]) -> None:
         """Refuse a game of rounds whose real play is not that of these states, or have it explored again."""

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .inner import shown
-from .literals import UnknownShapeError, as_typed, classes_in, is_a_record, read_value, shaped_like
+from .literals import UnknownShapeError, as_typed, classes_in, example_of, is_a_record, read_value, shaped_like
 from .notation import count, plain, rational
 from .settings import SIDES, Rules, Setting, spelling
 
@@ -49,13 +49,24 @@ class Written(str):
 
     def __eq__(self, other: object) -> bool:
         with suppress(Exception):
-            return str.__eq__(self, other) is True and bool(self._value == getattr(other, "_value", self._value))
+            return str.__eq__(self, other) is True and _are_one(self._value, getattr(other, "_value", self._value))
         return False
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     __hash__ = str.__hash__
+
+
+def _are_one(value: Any, other: Any) -> bool:
+    """Values that are equal and look alike may still differ, as two `Counter`s do in their order."""
+    from .rounds.recipes import CannotFreezeError
+    from .rounds.values import Values
+
+    with suppress(CannotFreezeError):
+        if value is not other and (values := Values()).frozen(value) != values.frozen(other):
+            return False
+    return bool(value == other)
 
 
 def _literal(parameter: Parameter, kind: Any) -> _Type:
@@ -68,11 +79,12 @@ def _literal(parameter: Parameter, kind: Any) -> _Type:
             return value
         if isinstance(value, str):
             classes = classes_in(like, parameter.annotation)
-            value = read_value(value, classes)
             try:
+                value = read_value(value, classes)
                 if kind in (list, tuple, set, frozenset):
                     value = _made_into(kind, value)
-                value = shaped_like(like, value, [each for each in classes if each is not kind], takes_names=True)
+                others = [each for each in classes if each is not kind]
+                value = shaped_like(example_of(parameter.annotation, like), value, others, takes_names=True)
                 value = _made_into(kind, value) if isinstance(kind, type) and not isinstance(value, kind) else value
             except TypeError:
                 raise ValueError from None
@@ -91,7 +103,7 @@ def _made_into(kind: type, value: Any) -> Any:
         return kind(value if type(value) in (list, tuple, set, frozenset) else [value])
     if issubclass(kind, dict) or kind is float:
         return kind(value)
-    if kind.__module__ == "builtins" and value is not None:
+    if kind.__module__ == "builtins" and kind is not range and value is not None:
         raise TypeError
     return value
 

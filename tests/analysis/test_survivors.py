@@ -115,3 +115,66 @@ class PartingShot(Brawl):
 def test_an_end_after_a_move_or_a_roll_that_cannot_change_it_hides_what_that_left(game):
     with pytest.raises(InputError, match="rolled or moved"):
         survivors(game)
+
+
+class Resigns(Brawl):
+    def round(self, state, dice):
+        if dice.choose("a", ["fight", "resign"]) == "resign":
+            return End("b")
+        return self.fight(*state)
+
+    def fight(self, a, b):
+        b -= 1
+        return (a, b) if b else End("a")
+
+
+def test_a_helper_may_act_between_a_move_and_the_end():
+    with pytest.raises(InputError, match="rolled or moved"):
+        survivors(Resigns())
+
+
+class TwoRolls:
+    def start(self):
+        return []
+
+    def round(self, rolls, dice):
+        if len(rolls) == 2:
+            return End("a" if sum(rolls) >= 4 else "b")
+        rolls.append(dice.roll(3))
+        return rolls
+
+
+class OneEach(TwoRolls):
+    def holdings(self, rolls):
+        return (rolls[0], rolls[1]) if len(rolls) == 2 else (0, 0)
+
+
+@pytest.mark.parametrize("game", [TwoRolls(), OneEach()])
+def test_a_list_is_shown_in_its_order_though_the_round_never_uses_that(game):
+    assert [each.chance for each in survivors(game).positions] == [Fraction(1, 9)] * 9
+
+
+class Chest:
+    """It is opened on a 6, and has one to three coins."""
+
+    def start(self):
+        return 0, False, [], 0
+
+    def round(self, state, dice):
+        turn, is_open, coins, gold = state
+        if is_open:
+            return End("a")
+        if dice.roll(6) == 6:
+            is_open, coins = True, []
+            for _ in range(dice.roll(3)):
+                coins.append("coin")
+                gold += 2
+        return turn + 1, is_open, coins, gold
+
+    def holdings(self, state):
+        return len(state[2]), state[3]
+
+
+def test_a_log_and_a_count_are_kept_if_holdings_reads_them():
+    found = {(each.a, each.b): each.chance for each in survivors(Chest()).positions}
+    assert found == dict.fromkeys([("1", "2"), ("2", "4"), ("3", "6")], Fraction(1, 3))

@@ -1004,3 +1004,49 @@ def test_the_answer_says_what_a_round_is_and_none_can_be_a_draw(markov, tmp_path
     (path := tmp_path / "sim.py").write_text(source)
     out = markov("odds", path, "--draw-label", "None").out
     assert ("Draw    25.00%" in out, "one pass of the loop at line 3." in out) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        ("{'winner': 'Ann' if d < 3 else 'Bob', 'won_by_knockout': d == 1}", {"Ann": "2/3", "Bob": "1/3"}),
+        ("{'a_won': d == 1, 'b_won': d == 2}", None),
+        ("{'name': 'A' if d == 1 else 'B', 'won': True}", None),
+        ("{'attacker_won' if d == 1 else 'defender_won': True}", None),
+        ("{'player_b_is_winner': d == 1}", None),
+        ("{'winner': 'A' if d == 1 else 'B', 'winner_hp': d, 'winning_card': 'A'}", {"a": "1/3", "b": "2/3"}),
+        ("{'a_won': d == 1, 'margin': d}", {"a": "1/3", "b": "2/3"}),
+    ],
+)
+def test_a_truth_is_a_win_for_a_only_if_nothing_else_may_be_meant(ask, result, expected):
+    found = figures(ask(f"def play():\n  d = random.randint(1, 3)\n  return {result}"))
+    assert found == expected | {"mean": "1"} if expected else found.keys().isdisjoint("ab")
+
+
+def test_need_asks_for_labels_where_no_result_is_a_sides_win(ask):
+    ran = ask("def play(a=1, b=1): return 'Ann' if random.randint(0, a) > b else 'Bob'", 1, task="need")
+    assert (ran.status, "--a-label" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("bomb", "cards"),
+    [
+        ("def on_play(self, hp): hp[0] = 0", "Card.__subclasses__()[0]()"),
+        ("on_play = Damage()", "Bomb()"),
+    ],
+)
+def test_a_method_that_does_nothing_is_called_if_another_may_replace_it(ask, bomb, cards):
+    ran = ask(f"""
+        class Damage:
+            def __call__(self, hp): hp[0] = 0
+        class Card:
+            def on_play(self, hp): pass
+        class Bomb(Card):
+            {bomb}
+        def play():
+            hp = [1]
+            card = {cards} if random.randint(1, 50) * random.randint(1, 50) == 391 else Card()
+            card.on_play(hp)
+            return hp == [0]
+    """)
+    assert figures(ran)["a"] == "1/1250"

@@ -1,6 +1,7 @@
 """Any value may be a state, a move, a face, a side or a setting, and is told apart by what it is."""
 
 import re
+from collections import namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -236,3 +237,43 @@ def test_a_typed_value_calls_nothing_but_the_classes_that_it_is_given(text):
     assert read_value("(frozenset({1}), Fraction(1, 3))", []) == (frozenset({1}), Fraction(1, 3))
     with pytest.raises(ValueError, match=r"^$"):
         read_value(text, [])
+
+
+Hunt = namedtuple("Hunt", "turn chests")
+
+
+@pytest.mark.parametrize("made", [lambda *parts: parts, Hunt])
+def test_a_count_of_turns_in_a_tuple_needs_no_cap(made):
+    class Chests:
+        def start(self):
+            return made(0, 2)
+
+        def round(self, state, dice):
+            turn, chests = state
+            return made(turn + 1, chests - (dice.roll(6) == 6)) if chests else End("a")
+
+    assert solve(Chests()).mean == 12
+
+
+@pytest.mark.parametrize(
+    ("parameter", "typed", "is_so"),
+    [
+        ("x: Hero = Hero()", "Hero([], 'FIRE')", "x.perk is Perk.FIRE"),
+        ("x: Hero", "([], 'FIRE')", "x.perk is Perk.FIRE"),
+        ("x=Hero()", "(['fire'], 'ICE')", "x.immune == ['fire']"),
+        ("x: list[tuple[int, int]] = []", "[[1, 2]]", "(1, 2) in x"),
+        ("x=[[0, 0]]", "[(1, 2)]", "[1, 2] in x"),
+        ("x=Counter(inf=2, tank=1)", "{'tank': 1, 'inf': 2}", "next(iter(x)) == 'tank'"),
+        ("x=deque([0], maxlen=2)", "1,2,3", "x == deque([2, 3]) and x.maxlen == 2"),
+        ("x=range(3)", "range(1, 7)", "sum(x) == 21"),
+    ],
+)
+def test_a_typed_value_takes_its_shape_from_the_default_or_the_annotation(markov, tmp_path, parameter, typed, is_so):
+    (file := tmp_path / "sim.py").write_text(
+        "import random\nfrom collections import *\nfrom dataclasses import *\nfrom enum import Enum\n"
+        "class Perk(Enum): FIRE, ICE = 'fire', 'ice'\n"
+        "@dataclass\nclass Hero:\n  immune: list[str] = field(default_factory=list)\n  perk: Perk = Perk.ICE\n"
+        f"def play({parameter}): return random.randint(1, 3) == 1 and {is_so}"
+    )
+    ran = markov("odds", file, "--rule", f"x={typed}", "--format", "json")
+    assert ran.json["odds"]["a"]["exact"] == "1/3", ran.err

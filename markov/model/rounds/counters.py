@@ -105,7 +105,9 @@ class Count(Unknown):
         return self._owed
 
 
-class _Thawed:
+class _Thawed(Unknown):
+    __slots__ = ()
+
     def __new__(cls, site: Site, value: int, owed: int, token: list[int] | None) -> Any:
         return Count(site, Residue(value, site.modulus), owed, token)
 

@@ -1,15 +1,25 @@
-"""Tells what a round may have done before it returns `End`, which then hides the position that this has left."""
+"""Tells what the chain leaves out of the positions between rounds, for the answers that show those."""
 
 import ast
 from collections.abc import Iterable
 from typing import Any
 
+from ..inner import Inner
+from .bags import Bag, Tally
+from .changes import IN_PLACE
+from .counters import UnreadList
 from .folding import settled
 from .follow import Rounds
 from .machine import Gain
 from .midround import Midround
 from .source import last_name
+from .values import classes_of
 from .vocabulary import Vocabulary
+
+
+def blurs_a_list(state: Any) -> bool:
+    """Whether it is a state between rounds that holds a bag or a log."""
+    return not (isinstance(state, Inner) or {Bag, Tally, UnreadList}.isdisjoint(classes_of(state)))
 
 
 def any_step_rolls(rounds: Rounds, states: Iterable[Any]) -> bool:
@@ -37,6 +47,10 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
         has_a_branch = any(hasattr(each, "test") or isinstance(each, ast.BoolOp | ast.For) for each in nodes)
         return not has_a_branch and any(vocabulary.is_a_request(each) and not names(each, "choose") for each in nodes)
 
+    def acts_in_a_call(node: ast.AST) -> bool:
+        inside = (each for tree in vocabulary.called_from([node]) for each in ast.walk(tree))
+        return any(isinstance(getattr(each, "ctx", None), ast.Store) or last_name(each) in IN_PLACE for each in inside)
+
     def go_through(body: list[Any], has_chosen: bool, has_acted: bool) -> tuple[bool, bool]:
         for node in body:
             if isinstance(node, ast.If | ast.Match):
@@ -48,7 +62,7 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
                 continue
             may_end = any(names(each, "End") for each in (node, *vocabulary.called_from([node])))
             if may_end and (has_chosen or names(node, "choose")):
-                found.append(isinstance(node, ast.Return) and not has_acted)
+                found.append(isinstance(node, ast.Return) and not (has_acted or acts_in_a_call(node)))
             is_the_choice = isinstance(node, ast.Assign) and last_name(getattr(node.value, "func", node)) == "choose"
             has_chosen |= names(node, "choose")
             has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))

@@ -41,10 +41,10 @@ from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
 from .recipes import CannotFreezeError
-from .scripts import ONE_BY_ONE, RollsOnAndOn, TooManyWaysError
+from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
-from .values import PLAIN, Values
+from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
 _MOST_CACHE_RESTARTS = 3
@@ -220,11 +220,7 @@ class Rounds:
         def bag(number: int) -> Bag | UnreadList | None:
             if not self.machine.programs.has_bags or self.plan.is_unmerged:
                 return None
-            if (
-                self.plan.has_counters
-                and not hasattr(self.game, "holdings")
-                and (log := self.plan.site(("log", number)))
-            ):
+            if self.plan.has_counters and (log := self.plan.site(("log", number))):
                 return UnreadList(log)
             return Bag(site) if (site := self.plan.site(number)) else None
 
@@ -284,9 +280,22 @@ class Rounds:
             return result
         if result not in self._ends:
             self._ends[result] = value if isinstance(value := own(result), End) else None
+            if self.plan.sites and hasattr(self.game, "holdings") and not self._ends[result]:
+                self._show_to_holdings(result)
         if (end := self._ends[result]) is None:
             return result
         return self._ended.get((began, result)) or self._ended.setdefault((began, result), Ended(began, end))
+
+    def _show_to_holdings(self, state: Snapshot) -> None:
+        """What `holdings` reads of a list or a count has to be kept, as if the round had read it."""
+        if not Unordered.kinds.isdisjoint(classes_of(state)):
+            try:
+                arguments = self.game.holdings, state.thawed(False)
+                for side in self.plan.dice._run(Answers(), self.machine.programs.twin, arguments) or ():
+                    isinstance(side, int)  # which a stand-in refuses
+            except Exception:  # a function in C may turn a stand-in down without asking it
+                if self.plan.has_bags:
+                    self.plan.restart_with(has_bags=False)
 
     def _state_at(self, here: Place, began: Any) -> Any:
         node = here[0]

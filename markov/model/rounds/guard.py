@@ -26,7 +26,7 @@ from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
 from .throws import Request
-from .values import holds_a
+from .values import classes_of
 
 # Play goes on until so many calls have met nothing new, or it has passed so many blocks. A large game gets a share of
 # the work of exploring it, and the n-th game of a table an n-th.
@@ -216,7 +216,7 @@ class Guard:
 
     def _check_blocks(self, passed: list[_Passed], points: Points) -> None:
         rounds, scored = self._rounds, None
-        self._dull += 1
+        self._dull += any(each.answers for each in passed)
         for (here, *_), (after, answers, gained, time, is_reordered) in pairwise(passed):
             self._work += 1
             if not isinstance(node := here[0], Run):
@@ -293,7 +293,7 @@ def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:
     """A side that chooses knows all of a place. So it would know a deck's order, but not a number still undecided."""
     if rounds.machine.has_chosen and rounds.values.has_frozen(Uniform):
         held = {part for state in states if type(state) is Midround and state[0].has_chosen for part in state[1:]}
-        if any(holds_a(Uniform, part) for part in held):
+        if any(Uniform in classes_of(part) for part in held):
             raise InputError(
                 "A side chooses while a result of random() is kept, and it cannot be shown that number. Compare the "
                 "number before the choice and keep the answer; or, if it is to be hidden, call random() afterwards."

@@ -10,6 +10,7 @@ from typing import Any
 from ..random_source import RandomSource
 
 _SMALL = 12  # sides, of which each comes often enough as it is
+_MOST_IN_TURN = 1000  # sides of a die that shows each of them before it repeats one
 _HIGHEST, _LOWEST, _SAME, _NEXT, _ANY, _NAMED = range(6)
 
 
@@ -20,6 +21,7 @@ class LoadedSource(RandomSource):
         super().__init__(0)
         self._named = sorted({face for number in numbers if number > _SMALL for face in (number - 1, number)})
         self._kind, self._left, self._last = _ANY, 0, 0
+        self._unseen: dict[int, list[int]] = {}  # by a die's sides
 
     def load(self) -> None:
         """Begin a run of faces of one kind."""
@@ -35,6 +37,9 @@ class LoadedSource(RandomSource):
             same, following = ([face] * (face in faces) for face in (self._last, self._last + 1))
             favoured = (faces[-1:], faces[:1], same, following, (), named)[self._kind] or faces
             self._last = favoured[self.below(weights if favoured is faces and type(weights) is int else len(favoured))]
+        elif type(weights) is int and _SMALL // 2 < weights <= _MOST_IN_TURN:
+            unseen = self._unseen[weights] = self._unseen.get(weights) or list(range(weights))
+            self._last = unseen.pop(self.below(len(unseen)))
         else:
             self._last = super().face(weights)
         return self._last

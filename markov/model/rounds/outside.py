@@ -181,7 +181,9 @@ class Outside:
         self.watches: list[Watch] = []
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
-        self.aliases: set[str] = set()  # the names under which a function of another name is kept
+        self.aliases: set[str] = (
+            set()
+        )  # the names under which a function of another name, or a callable object, is kept
         self.renamed: set[str] = set()  # and the own names of those functions
         self._ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
@@ -194,13 +196,18 @@ class Outside:
                 if isinstance(value, _ROUTINES) and value.__name__ != name and not dice_method(value):
                     self.aliases.add(name)
                     self.renamed.add(value.__name__)
+                elif callable(value) and not isinstance(value, (*_ROUTINES, type)) and is_a_games(type(value)):
+                    self.aliases.add(name)
                 if type(value) not in ATOMS and id(value) not in self.objects:
                     self.objects[id(value)] = value
                     parts = list(self._parts(name, value))
                     self.held[id(value)] = [part for _, part in parts]
                     self._keys[id(value)] = [None if key == name else key for key, _ in parts]
                     waiting += parts
-            used = ((name, home[name]) for home in self.homes.values() for name in self._used() & home.keys())
+            used = [(name, home[name]) for home in self.homes.values() for name in self._used() & home.keys()]
+            if "__subclasses__" in self.names:
+                classes = [each for each in self.objects.values() if issubclass(type(each), type) and is_a_games(each)]
+                used += [(cls.__name__, cls) for each in classes for cls in type.__subclasses__(each)]
             new = (each for each in used if type(each[1]) not in ATOMS and id(each[1]) not in self.objects)
             waiting = deque(new if len(self.objects) < _MOST_OBJECTS else ())
         for home in self.homes.values():

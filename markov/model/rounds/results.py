@@ -16,7 +16,9 @@ from .dice import exactly
 from .plan import LENGTH, LOG, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
-_SAYS_WHO_WON = re.compile(r"(?<![a-z])(win(s|ner|ning)?|won|victor|victory|success|result|outcome)(?![a-z])")
+_NAMES_A_WINNER = re.compile(r"(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)").fullmatch
+_NAMES_A_RESULT = re.compile(r"((final|game)_)?(result|outcome)").fullmatch
+_NAMES_A_WIN = re.compile(r"((is|did|player|hero|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
 _SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "total"})  # where they stand alone
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 
@@ -28,7 +30,7 @@ def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> An
     if not (plan.returns(LENGTH) or plan.loop_lines):
         plan.dice._source.time += 1
     winners = [place for place in kept if _says_who_won(place, kept, is_a_label)]
-    winners = [place for place in winners if len(winners) == 1 or is_a_label(kept[place])]
+    winners = [place for place in winners if _NAMES_A_WINNER(str(place).lower())] or winners
     if len(winners) == 1:
         kept = {winners[0]: kept[winners[0]]}
     elif named is not None and not (len(kept) == 1 and str(next(iter(kept))).lower() in _SAY_THE_RESULT):
@@ -54,20 +56,23 @@ def _named_parts(result: Any) -> dict[Any, Any] | None:
 
 
 def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool]) -> bool:
-    """A truth or a number does so only at the head of a tuple, or by its name."""
-    part = parts[place]
-    if type(place) is not tuple:
-        name = str(place).lower()
-        return (
-            bool(_SAYS_WHO_WON.search(name))
-            and named_result(name) != "b"
-            and (type(part) is not int or "winner" in name)
-        )
-    # Another text or truth may be of the same kind, as in a ranking of three players.
+    """Another text or truth beside it may be of the same kind, as in a ranking, unless its name rules that out."""
+    part, name = parts[place], str(place).lower()
     others = [each for key, each in parts.items() if key != place]
-    if any(isinstance(each, str | Enum) or type(each) is type(part) is bool for each in others):
-        return False
-    return (place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)) and is_a_label(part)
+    is_the_only_text = not any(isinstance(each, str | Enum) for each in others)
+    if type(part) is bool:
+        may_be_as = place[0] == 0 if type(place) is tuple else _NAMES_A_WIN(name) or _NAMES_A_RESULT(name)
+        is_as = is_the_only_text if may_be_as else named_result(name) == "a"
+        return is_as and is_a_label(part) and bool not in map(type, others)
+    if type(place) is tuple:
+        return (
+            is_the_only_text
+            and (place[0] == 0 if type(part) is int else isinstance(part, str | Enum))
+            and is_a_label(part)
+        )
+    if _NAMES_A_RESULT(name):
+        return type(part) is not int and (is_the_only_text or is_a_label(part))
+    return bool(_NAMES_A_WINNER(name))
 
 
 def _without_counters(parts: dict[Any, Any], plan: Plan) -> dict[Any, Any]:

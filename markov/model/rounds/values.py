@@ -218,13 +218,12 @@ def _flat_set(value: set[Any]) -> Hashable:
     return set, items if all(type(item) is int for item in items) else frozenset(value)
 
 
-def holds_a(cls: type, part: Any) -> bool:
-    """Whether there is an instance of the class anywhere in a frozen value."""
-    if type(part) is Copied:
-        return holds_a(cls, part.recipe)
-    if isinstance(part, tuple):
-        return any(holds_a(cls, each) for each in part)
-    return type(part) is Snapshot and part.value is cls
+def classes_of(part: Any) -> set[type]:
+    """Those of the instances anywhere in a frozen value."""
+    if isinstance(part, Snapshot):
+        inside: Any = part.recipe if type(part) is Copied else part.value
+        return {inside} if issubclass(type(inside), type) else classes_of(inside) if inside is not part else set()
+    return set().union(*map(classes_of, tuple.__iter__(part))) if issubclass(type(part), tuple) else set()
 
 
 def _in_any_order(part: Any) -> tuple[str, Any]:
@@ -266,12 +265,13 @@ def contents(cell: CellType) -> Any:
 class _Walk:
     """Turns one value into a plain value, a constant or a recipe. `met` numbers the objects in it that can change."""
 
-    __slots__ = ("_cells", "_empty", "_in_order", "_values", "met")
+    __slots__ = ("_cells", "_empty", "_has_replaced", "_in_order", "_values", "met")
 
     def __init__(self, values: Values, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> None:
         self._values, self._in_order, self._empty = values, in_order, empty
         self.met: dict[int, tuple[int, Any]] = {}
         self._cells: list[CellType] = []
+        self._has_replaced = False  # a stand-in, which a constant around it must then not keep
 
     def whole(self, value: Any) -> Any:
         try:
@@ -296,9 +296,10 @@ class _Walk:
         if kind is tuple:
             parts = self.parts(value)
             if parts is value or (kinds := set(map(type, parts))) <= PLAIN:
-                return value
+                return parts if self._has_replaced else value
             if Recipe in kinds:
                 return Recipe((Building.tuple_, *parts))
+            value = Building(True).tuple_(*parts) if self._has_replaced else value
             return values.outside.get(id(value)) or values._constant((tuple, parts), value)
         if kind is bool:
             return _TRUE if value else _FALSE
@@ -331,7 +332,7 @@ class _Walk:
             return Recipe((Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
         if issubclass(kind, Unordered):
             if self._in_order:
-                found = self.part(plain := value.reduced(True))
+                found, self._has_replaced = self.part(plain := value.reduced(True)), True
                 if id(plain) in self.met:  # it takes the number of the list that stands for it
                     self.met[id(value)] = self.met.pop(id(plain))
                 return found
@@ -384,9 +385,11 @@ class _Walk:
         if base in (set, frozenset) and any(type(part) is not int for part in held) and Recipe not in map(type, held):
             held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
         fields = self.parts([*([own] if is_apart else own.values()), *[slot_value(slot, value) for slot in slots]])
+        recipe = Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
         if is_fixed and Recipe not in map(type, held + fields):
+            value = Building(True).whole(recipe) if self._has_replaced else value
             return self._values._constant((kind, held, fields), value)
-        return Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
+        return recipe
 
     def _reduced(self, value: Any, kind: type) -> Recipe:
         """As `pickle` would take it apart."""

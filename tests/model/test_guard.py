@@ -11,6 +11,7 @@ from markov.model.model import adapt
 from markov.model.rounds import bags, folding, loops, lowering, machine, values
 from markov.model.rounds.follow import Rounds
 from markov.model.rounds.guard import Guard
+from markov.model.rounds.vocabulary import Vocabulary
 
 
 @dataclass
@@ -114,3 +115,24 @@ def test_a_fault_that_happens_to_do_no_harm_is_found_too(monkeypatch):
     operands_are_worked_out_backwards(monkeypatch)
     solution = solve(game := adapt(Game()))
     assert (solution.odds["a"], game.rounds.plan.is_unmerged) == (RIGHT, True)
+
+
+@dataclass
+class Ambush:
+    face: int
+
+    def start(self):
+        return "road"
+
+    def round(self, state, dice):
+        if state != "road":
+            return End(state)
+        face, is_hit = dice.roll(20), [False]
+        is_hit.insert(0, face == self.face)
+        return "a" if is_hit[0] else "b"
+
+
+@pytest.mark.parametrize("face", range(1, 21))
+def test_a_fault_under_any_one_face_of_a_d20_is_caught(monkeypatch, face):
+    monkeypatch.setattr(Vocabulary, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
+    assert solve(Ambush(face)).odds["a"] == Fraction(1, 20)

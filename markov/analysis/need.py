@@ -16,6 +16,7 @@ from ..model.model import adapt_class
 from ..model.settings import SIDES, Rules
 from ..model.steps import RESULTS
 from ..model.variants import SideList, read_sides
+from ..model.winners import named_result
 from .columns import Record
 from .sweep import Part, require_no_hidden_winner
 
@@ -53,7 +54,8 @@ def fewest_dice(game_type: GameType, b: SideList, chance: object, rules: Rules, 
 def _require_a_side_to_win(solver: Solver) -> None:
     """Else a simulator that has its own names for the sides would be tried with ever more dice."""
     ends = set(solver.open_chain.ends.values()) if solver.model.game_type.function else set(SIDES)
-    if ends.isdisjoint(SIDES) and (own := sorted(ends - set(RESULTS), key=str)):
+    own = sorted((end for end in ends - set(RESULTS) if not named_result(str(end))), key=str)
+    if own and "a" not in ends:
         raise InputError(
             f"A result such as {quoted(own[0])} is read as no side's win. Say which is A's with --a-label, or return "
             '"A" and "B".'

@@ -1,5 +1,6 @@
 """Working out the cells of a table: one solver for each family of matchups, here or on an executor."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Executor, wait
@@ -104,7 +105,7 @@ def solve_part(part: Part, bounds: Bounded) -> Cells:
 def require_no_hidden_winner(solver: Solver) -> None:
     """A side's chance would leave out a simulator's result such as `("A", "knockout")`, which is kept whole."""
     for result in solver.results if solver.model.game_type.function else ():
-        is_a_record = isinstance(result, str) and result.endswith(("}", ")"))
+        is_a_record = isinstance(result, str) and re.fullmatch(r"\w+\(.*\)|[\[{].*[]}]", result)
         if is_a_record or (isinstance(result, tuple) and any(isinstance(part, str | bool | Enum) for part in result)):
             raise InputError(
                 f"It is unclear who has won in the result {quoted(result)}. Return the winner alone, or name it, as in "

@@ -13,7 +13,7 @@ from ..limits import LongFractionsError, MaybeIrrationalError, impatient, past_l
 from ..model.inner import FORGOTTEN, Inner
 from ..model.settings import SIDES
 from ..model.steps import ENDLESS, OUTCOMES, RESULTS, numbers_in_order
-from ..ratios import Ratio, fraction, rough, sums_by_key
+from ..ratios import Ratio, fraction, mpq, rough, sums_by_key
 from .arithmetic import Arithmetic, ExactArithmetic, Reward
 from .chain import Aim, Chain, Goal
 from .problem import Problem
@@ -127,7 +127,7 @@ class Solver:
     def given(self, total: Ratio, chance: Ratio) -> Any:
         """A mean over the games with some outcome, as it is given out: `None` if there are none."""
         try:
-            return self.public(total / chance) if chance else None
+            return self.public(total / (mpq() + chance)) if chance else None  # both may be whole
         except UnprovenError:
             if self._omits_rare_outcomes:
                 return None

@@ -6,17 +6,18 @@ Those names may be left out, where another value, such as a default or the start
 import ast
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
-from itertools import chain, repeat
+from inspect import isabstract
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from ..errors import InputError, listed, quoted
+from .inner import shown
 
 _COLLECTIONS = tuple, list, set, frozenset
 _A_MEMBER = re.compile(r"<(\w+\.\w+): [^<>]*>")  # of an Enum, as Python shows it
@@ -46,7 +47,11 @@ def classes_in(*things: Any) -> list[type]:
             waiting += type(thing), *get_args(thing)
             waiting += fields_of(thing).values() if is_a_record(type(thing)) else ()
             waiting += thing.items() if isinstance(thing, dict) else thing if isinstance(thing, _COLLECTIONS) else ()
-            waiting += _hints(thing).values() if isinstance(thing, type) and is_a_record(thing) else ()
+            waiting += (
+                _hints(thing).values()
+                if is_typeddict(thing) or (isinstance(thing, type) and is_a_record(thing))
+                else ()
+            )
     return [each for each in met.values() if isinstance(each, type) and (issubclass(each, Enum) or is_a_record(each))]
 
 
@@ -63,17 +68,22 @@ def example_of(hint: Any, value: Any = None) -> Any:
         return value
     if kind in (Union, UnionType) and len(parts) == 1:
         return example_of(parts[0], value)
-    if kind in (int, str):
+    if kind in (int, str, Fraction):
         return kind()
-    if kind is dict and len(parts) == 2:
-        made: Any = {} if value is None else copy(value)
-        made[example_of(parts[0])] = example_of(parts[1])
-        return made
-    if kind in (*_COLLECTIONS, deque):
-        return kind(map(example_of, parts))
-    if isinstance(kind, type) and issubclass(kind, Enum):
+    if is_typeddict(kind):
+        return {name: example_of(each) for name, each in _hints(kind).items()}
+    if not isinstance(kind, type) or is_a_record(kind):
+        return kind if is_a_record(kind) else value
+    if issubclass(kind, Enum):
         return next(iter(kind), None)
-    return kind if isinstance(kind, type) and is_a_record(kind) else value
+    if issubclass(kind, Mapping) and parts:
+        made: Any = (Counter() if kind is Counter else {}) if value is None else copy(value)
+        made[example_of(parts[0])] = example_of(parts[1] if parts[1:] else int)
+        return made
+    if kind in (*_COLLECTIONS, deque, Sequence, Collection, Iterable):
+        collection: Any = type(value) if value is not None else list if isabstract(kind) else kind
+        return collection(map(example_of, parts))
+    return value
 
 
 def _examples_of_fields(like: Any) -> dict[str, Any]:
@@ -98,16 +108,10 @@ def read_value(text: str, classes: Iterable[type]) -> Any:
     named: dict[str, Any] = {each.__name__: each for each in (*_COLLECTIONS, Counter, deque, range, *classes)}
     named.setdefault("Fraction", lambda top, bottom=1: Fraction(top, bottom))  # a text might have a vast exponent
 
-    def argument(node: Any, like: Any) -> Any:
-        """Only its names are filled in, since all else has been spelt out."""
-        return shaped_like(like, value(node), (), takes_names=True) if classes_in(like) else value(node)
-
     def value(node: Any) -> Any:
         match node:
             case ast.Call(ast.Name(name), arguments, keywords) if name in named:
-                likes = _examples_of_fields(named[name]) if is_a_record(named[name]) else {}
-                by_name = {str(each.arg): argument(each.value, likes.get(str(each.arg))) for each in keywords}
-                return named[name](*map(argument, arguments, chain(likes.values(), repeat(None))), **by_name)
+                return named[name](*map(value, arguments), **{str(each.arg): value(each.value) for each in keywords})
             case ast.Attribute(ast.Name(name), member) if member in getattr(named.get(name), "__members__", ()):
                 return named[name][member]
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
@@ -118,27 +122,33 @@ def read_value(text: str, classes: Iterable[type]) -> Any:
 
     try:
         return value(ast.parse(as_typed(text.strip()), mode="eval").body)
-    except UnknownShapeError:
-        raise
     except Exception:  # a record may check its fields
         raise ValueError from None
 
 
-def shaped_like(like: Any, value: Any, classes: Sequence[type], takes_names: bool = False) -> Any:
-    """Where `like` shows nothing, one of the `classes` is in doubt, unless it `takes_names` for an Enum's members."""
+def shaped_like(like: Any, value: Any, classes: Sequence[type], is_a_setting: bool = False) -> Any:
+    """Where `like` shows nothing, one of the `classes` is in doubt, though a setting may name an Enum's member.
+
+    A state's collection is in doubt too if it is of another type than `like`, since play may have changed that.
+    """
 
     def each_like(likes: Iterable[Any], values: Iterable[Any]) -> list[Any]:
-        return [shaped_like(one, each, classes, takes_names) for one, each in zip(likes, values, strict=False)]
+        return [shaped_like(one, each, classes, is_a_setting) for one, each in zip(likes, values, strict=False)]
 
     def all_like(likes: Iterable[Any], values: Any) -> list[Any]:
         likes = list(likes)
         return each_like([likes[0] if len(set(map(type, likes))) == 1 else None] * len(values), values)
 
-    kind: Any
-    kind, given = like if isinstance(like, type) and is_a_record(like) else type(like), type(value)
-    if kind is deque and given in (*_COLLECTIONS, deque):
-        return deque(all_like(like, value), getattr(value, "maxlen", None) or like.maxlen)
-    if given not in (*_COLLECTIONS, dict, str, int):
+    kind: Any = like if isinstance(like, type) and is_a_record(like) else type(like)
+    if is_a_record(given := type(value)):  # it has been made already, so its fields can only be checked
+        likes, own = _examples_of_fields(like if kind is given else given), fields_of(value)
+        for typed, meant in zip(own.values(), each_like(map(likes.get, own), own.values()), strict=True):
+            if typed is not meant and typed != meant:
+                raise UnknownShapeError(f"{quoted(typed)} may stand for {as_typed(shown(meant))}.")
+        return value
+    if (kind, given) == (Fraction, float):
+        return Fraction(repr(value))
+    if given not in (*_COLLECTIONS, deque, dict, Counter, str, int):
         return value
     if isinstance(like, Enum):
         for member in (each for each in kind if fits(value, each) and (given is str or isinstance(each, int))):
@@ -146,25 +156,27 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], takes_names: boo
         members = listed(map(quoted, type(like).__members__))
         raise UnknownShapeError(f"{quoted(value)} is no {kind.__name__}, which is {members}.")
     if given is dict and is_a_record(kind):
-        return kind(
-            **dict(zip(value, each_like(map(_examples_of_fields(like).get, value), value.values()), strict=True))
-        )
-    if given is dict:
-        made = copy(like := like if isinstance(like, dict) else {})
+        likes = _examples_of_fields(like)
+        return kind(**dict(zip(value, each_like(map(likes.get, value), value.values()), strict=True)))
+    if given in (dict, Counter):
+        like = like if isinstance(like, dict) else {}
+        made = Counter() if given is Counter else copy(like)
         made.clear()
         for key, each in zip(all_like(like, value), value.values(), strict=True):
             (made[key],) = each_like([like[key]], [each]) if key in like else all_like(like.values(), [each])
         return made
-    if given in (tuple, list) and is_a_record(kind) and len(value) <= len(own := _examples_of_fields(like)):
-        return kind(*each_like(own.values(), value))
-    if given in _COLLECTIONS and kind in _COLLECTIONS:
+    if given in (tuple, list) and is_a_record(kind) and len(value) <= len(likes := _examples_of_fields(like)):
+        return kind(*each_like(likes.values(), value))
+    if kind in (*_COLLECTIONS, deque):
+        if given in (str, int) or not (is_a_setting or kind is given or (kind, given) == (frozenset, set)):
+            raise UnknownShapeError(f"{quoted(value)} may stand for a {kind.__name__}.")
         is_in_place = kind in (tuple, list) and len(like) == len(value)
-        if (kind, given) == (list, tuple) and not takes_names:
-            raise UnknownShapeError(f"{quoted(value)} may stand for a list.")
-        wanted = given if kind in (tuple, list) and given in (set, frozenset) else kind
-        return wanted(each_like(like, value) if is_in_place else all_like(like, value))
+        items = each_like(like, value) if is_in_place else all_like(like, value)
+        if kind is deque:
+            return deque(items, getattr(value, "maxlen", None) or like.maxlen)
+        return given(items) if kind in (tuple, list) and given not in (tuple, list) else kind(items)
     if kind is not given and (meant := [each for cls in classes for each in _meanings(value, cls)]):
-        if takes_names and len(meant) == 1 and isinstance(meant[0], Enum):
+        if is_a_setting and len(meant) == 1 and isinstance(meant[0], Enum):
             return meant[0]
         raise UnknownShapeError(f"{quoted(value)} may stand for {listed(map(_named, meant))}.")
     return given(all_like((), value)) if given in _COLLECTIONS else value
@@ -185,9 +197,11 @@ def fits(literal: Any, value: Any) -> bool:
     """Whether it is a way to write the value."""
     if isinstance(value, Enum):
         return literal is value or literal in (value.name, value.value)
+    if is_a_record(type(value)) and type(literal) is type(value):
+        return fits(fields_of(literal), fields_of(value))
     if is_a_record(type(value)) and type(literal) in (tuple, list, dict):
         return fits(literal, fields_of(value) if type(literal) is dict else tuple(fields_of(value).values()))
-    if isinstance(value, dict) and type(literal) is dict:
+    if isinstance(value, dict) and type(literal) in (dict, Counter):
         return len(literal) == len(value) and all(any(fits(x, y) for x in literal.items()) for y in value.items())
     if type(literal) not in _COLLECTIONS or not isinstance(value, (*_COLLECTIONS, deque)) or len(literal) != len(value):
         return bool(literal == value)

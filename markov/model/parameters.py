@@ -10,7 +10,7 @@ from enum import Enum
 from fractions import Fraction
 from inspect import Parameter
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, is_typeddict
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .inner import shown
@@ -79,17 +79,18 @@ def _literal(parameter: Parameter, kind: Any) -> _Type:
             return value
         if isinstance(value, str):
             classes = classes_in(like, parameter.annotation)
+            value = read_value(value, classes)
             try:
-                value = read_value(value, classes)
                 if kind in (list, tuple, set, frozenset):
                     value = _made_into(kind, value)
                 others = [each for each in classes if each is not kind]
-                value = shaped_like(example_of(parameter.annotation, like), value, others, takes_names=True)
-                value = _made_into(kind, value) if isinstance(kind, type) and not isinstance(value, kind) else value
+                value = shaped_like(example_of(parameter.annotation, like), value, others, is_a_setting=True)
+                if isinstance(kind, type) and not (is_typeddict(kind) or isinstance(value, kind)):
+                    value = _made_into(kind, value)
             except TypeError:
                 raise ValueError from None
             except UnknownShapeError as error:
-                raise InputError(f"In {parameter.name}, {error} Write it with the name of its class.") from None
+                raise InputError(f"In {parameter.name}, {error} Write it as the game would.") from None
         return Written.of(value)
 
     example = f", such as {as_typed(default)}" if isinstance(default, Written) and len(default) < 60 else ""

@@ -262,6 +262,7 @@ class Loot:
         ({"me": 0, "foe": 0}, {"foe": 1, "me": 3}, {"foe": 1, "me": 3}),
         (((), 0), (frozenset({5}), 1), (frozenset({5}), 1)),
         (Square.START, 1, 1),
+        (frozenset(), (2, 2), (2, 2)),
         ((0, [1, 1]), (1, [6, 6]), (1, (6, 6))),
         (deque(maxlen=2), deque([4, 1], maxlen=2), [4, 1]),
         (defaultdict(int, gold=0), defaultdict(int, gold=3), {"gold": 3}),

@@ -178,3 +178,11 @@ class Chest:
 def test_a_log_and_a_count_are_kept_if_holdings_reads_them():
     found = {(each.a, each.b): each.chance for each in survivors(Chest()).positions}
     assert found == dict.fromkeys([("1", "2"), ("2", "4"), ("3", "6")], Fraction(1, 3))
+
+
+def test_a_certain_end_has_a_whole_mean():
+    class Rout(Brawl):
+        def round(self, state, dice):
+            return (state[0], max(0, state[1] - dice.roll(6))) if state[1] else End("a")
+
+    assert survivors(Rout(3, 1), 1).left_given_win == {"a": 3, "b": None}

@@ -255,10 +255,29 @@ def test_a_count_of_turns_in_a_tuple_needs_no_cap(made):
     assert solve(Chests()).mean == 12
 
 
+@pytest.fixture
+def typing_in(markov, tmp_path):
+    def run(parameter, typed, is_so):
+        (file := tmp_path / "sim.py").write_text(
+            "import random\nfrom collections import Counter, deque\nfrom dataclasses import dataclass, field\n"
+            "from enum import Enum\nfrom fractions import Fraction\nfrom typing import Sequence, TypedDict\n"
+            "class Perk(Enum): FIRE, ICE = 'fire', 'ice'\nclass Sheet(TypedDict): perk: Perk\n"
+            "@dataclass\nclass Hero:\n  immune: list[str] = field(default_factory=list)\n  perk: Perk = Perk.ICE\n"
+            f"def play({parameter}): return random.randint(1, 3) == 1 and {is_so}"
+        )
+        return markov("odds", file, "--rule", f"x={typed}", "--format", "json")
+
+    return run
+
+
 @pytest.mark.parametrize(
     ("parameter", "typed", "is_so"),
     [
-        ("x: Hero = Hero()", "Hero([], 'FIRE')", "x.perk is Perk.FIRE"),
+        ("x: Hero = Hero()", "Hero([], Perk.FIRE)", "x.perk is Perk.FIRE"),
+        ("x=Counter([Perk.ICE])", "Counter({'FIRE': 2})", "x[Perk.FIRE] == 2"),
+        ("x: Sequence[Perk] = ()", "['FIRE']", "Perk.FIRE in x"),
+        ("x: list[Fraction] = []", "[0.3]", "10 * x[0] == 3 and type(x[0]) is Fraction"),
+        ("x: Sheet = {'perk': Perk.ICE}", "{'perk': 'FIRE'}", "x['perk'] is Perk.FIRE"),
         ("x: Hero", "([], 'FIRE')", "x.perk is Perk.FIRE"),
         ("x=Hero()", "(['fire'], 'ICE')", "x.immune == ['fire']"),
         ("x: list[tuple[int, int]] = []", "[[1, 2]]", "(1, 2) in x"),
@@ -268,12 +287,80 @@ def test_a_count_of_turns_in_a_tuple_needs_no_cap(made):
         ("x=range(3)", "range(1, 7)", "sum(x) == 21"),
     ],
 )
-def test_a_typed_value_takes_its_shape_from_the_default_or_the_annotation(markov, tmp_path, parameter, typed, is_so):
-    (file := tmp_path / "sim.py").write_text(
-        "import random\nfrom collections import *\nfrom dataclasses import *\nfrom enum import Enum\n"
-        "class Perk(Enum): FIRE, ICE = 'fire', 'ice'\n"
-        "@dataclass\nclass Hero:\n  immune: list[str] = field(default_factory=list)\n  perk: Perk = Perk.ICE\n"
-        f"def play({parameter}): return random.randint(1, 3) == 1 and {is_so}"
-    )
-    ran = markov("odds", file, "--rule", f"x={typed}", "--format", "json")
+def test_a_typed_value_takes_its_shape_from_the_default_or_the_annotation(typing_in, parameter, typed, is_so):
+    ran = typing_in(parameter, typed, is_so)
     assert ran.json["odds"]["a"]["exact"] == "1/3", ran.err
+
+
+@pytest.mark.parametrize(
+    ("parameter", "typed"),
+    [
+        ("x=Hero()", "Hero([], 'FIRE')"),
+        ("x: Sequence[Perk] = ()", "['fir']"),
+        ("x: list[str] | None = None", "'sword'"),
+        ("x=[(1, 3), (2, 2)]", "(1, 2)"),
+    ],
+)
+def test_a_typed_value_of_another_shape_is_refused(typing_in, parameter, typed):
+    ran = typing_in(parameter, typed, "x")
+    assert (ran.status, "Write it as the game would" in ran.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_log_with_many_ways_to_go_on_needs_no_cap():
+    class Duel:
+        def start(self):
+            return 2, 2, 0, []
+
+        def round(self, state, dice):
+            a, b, turn, log = state
+            if not a or not b:
+                return End("a" if a else "b")
+            turn += 1
+            face = dice.roll(6)
+            log.append(f"turn {turn}: rolled {face}")
+            dice.score(1)
+            if face == 1:
+                return a, b - 1, turn, log
+            if face == 6:
+                return a - 1, b, turn, log
+            return a, b, turn, log
+
+    assert solve(Duel()).mean == Fraction(15, 2)  # two or three hits, each after three rounds
+
+
+def test_a_tally_has_its_keys_in_the_order_of_a_die_that_was_itself_rolled():
+    class Urn:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            urn = dice.choices(["a", "b"], k=3)
+            return End(dice.tally(2, urn).most_common(1)[0][0])
+
+    assert solve(Urn()).odds["a"] == Fraction(1, 2)  # by symmetry
+
+
+@dataclass
+class Strict:
+    a: int = 1
+    b: int = 1
+
+    def start(self):
+        return self.a, self.b
+
+    def round(self, state, dice):
+        return End("a" if dice.roll(6) >= (4 if self.__class__ is Strict else 5) else "b")
+
+
+class Closing(Strict):
+    def __init__(self, a=1, b=1):
+        self.a, self.b, self.hits = a, b, lambda face: face <= a + b
+
+    def round(self, state, dice):
+        return End("a" if self.hits(dice.roll(6)) else "b")
+
+
+@pytest.mark.parametrize(("game", "sixths"), [(Strict, [3, 3]), (Closing, [2, 3])])
+def test_the_rows_of_a_table_are_the_games_themselves(game, sixths):
+    assert [6 * row["win_a"] for row in table(game, "1..2", "1")] == sixths

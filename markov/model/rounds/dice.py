@@ -107,6 +107,8 @@ class Dice:
 
     def tally(self, n: int, die: Die) -> Counter[Any]:
         """How many of n dice show each face."""
+        if issubclass(type(die), Unordered):
+            iter(die)  # type: ignore[arg-type]  # which a bag refuses, since the keys show its order
         return self._told(Counter(self._hand(pools, _count(n), self._faces(die))))
 
     def draw(self, n: int, cards: Iterable[Any]) -> tuple[Any, ...]:

@@ -24,6 +24,7 @@ from .scripts import RollsOnAndOn
 from .source import bindings, codes_in, reads, tree_of
 
 _SAMPLE = 300  # of the places so far
+_EARLY = 50  # one place in so many, since nearly all may be of the latest round where each has many ways on
 _STALLED = 200  # steps with no new record
 _FEW_RECORDS = 100
 _SECONDS = 3
@@ -42,7 +43,7 @@ def endless_variable(
     sample = [(each, {name: _size(v) for name, v in named(each).items()}) for each in spread]
     for name in dict.fromkeys(name for _, sizes in sample for name in sizes):
         sizes = [sizes.get(name, 0) for _, sizes in sample]
-        if max(sizes[len(sizes) // 2 :]) > max(sizes[: len(sizes) // 2]):
+        if max(sizes) > max(sizes[: len(sizes) // _EARLY + 1]):
             starts = [*(each for each, _ in sample), *known[-_SAMPLE:]]
             if _outgrows(_highest_cap(game, sizes[0]), starts, onward, lambda each, name=name: named(each).get(name)):  # type: ignore[misc]
                 return name

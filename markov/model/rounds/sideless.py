@@ -12,6 +12,7 @@ from ..inner import StartAgainError
 from ..settings import SIDES, Rules
 from ..steps import Step
 from .follow import Rounds
+from .plan import Replan
 
 
 class SidelessRounds(Rounds):
@@ -23,7 +24,8 @@ class SidelessRounds(Rounds):
         vars(game).update(attributes)
         self.attributes, self.has_failed = attributes, False
         super().__init__(game, is_users=True)
-        self.has_failed |= self.values.sees_namespaces  # where it would find no trap
+        # In its namespace it would find no trap, and by its class it could tell the copy from the game.
+        self.has_failed |= self.values.sees_namespaces or not self.outside.names.isdisjoint({"type", "__class__"})
 
     def let_choices_take_time(self) -> NoReturn:
         self.has_failed = True  # the other matchups may have luck
@@ -54,7 +56,7 @@ class SidelessRounds(Rounds):
 def shared_rounds(game: object, game_type: GameType, settings: Rules) -> SidelessRounds | None:
     """Those of the games before it under these settings, if it differs from them in nothing but its sides."""
     known = game_type.shared_rounds
-    with suppress(Exception):
+    with suppress(Exception, Replan):
         attributes = {name: value for name, value in vars(game).items() if name not in SIDES}
         shared: SidelessRounds = known.get(settings) or known.setdefault(
             settings, SidelessRounds(type(game), attributes)

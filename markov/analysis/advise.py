@@ -1,6 +1,6 @@
 """What to play."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -88,6 +88,8 @@ class _Later(Problem):
             state, fault = typed, error
         except TypeError:
             raise InputError(f"That is no state of this game, which starts in {quoted(as_text(start), 80)}.") from None
+        if not fault and _holds_a_record_twice(start):
+            fault = UnknownShapeError("The start holds one record in two places, which cannot be typed.")
         if not fault and not (rounds and "shuffle" in rounds.outside.names and _shows_an_order(state)):
             return state
         states = [each for each in self._whole.states if not isinstance(each, Inner)]
@@ -116,12 +118,27 @@ class _Later(Problem):
         return replace(chain, goal=self._whole.goal)
 
 
+def _parts(state: Any) -> Iterator[Any]:
+    """It and all that is in its records and collections, once for each place that holds it."""
+    waiting, met = [state], set[int]()
+    while waiting:
+        yield (part := waiting.pop())
+        if id(part) not in met:
+            met.add(id(part))
+            inside = fields_of(part) if is_a_record(type(part)) else part
+            waiting += (
+                inside.values() if isinstance(inside, dict) else inside if isinstance(inside, list | tuple) else ()
+            )
+
+
+def _holds_a_record_twice(state: Any) -> bool:
+    """One that can change, and so is not as good as two."""
+    ids = [id(part) for part in _parts(state) if is_a_record(type(part)) and not isinstance(part, Hashable)]
+    return len(set(ids)) < len(ids)
+
+
 def _shows_an_order(state: Any) -> bool:
-    if isinstance(state, list) and any(each != state[0] for each in state):
-        return True
-    state = fields_of(state) if is_a_record(type(state)) else state
-    parts = state.values() if isinstance(state, dict) else state if isinstance(state, list | tuple) else ()
-    return any(map(_shows_an_order, parts))
+    return any(each != part[0] for part in _parts(state) if isinstance(part, list) for each in part)
 
 
 def _checked(model: Model, state: Any) -> Any:

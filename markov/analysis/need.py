@@ -8,15 +8,13 @@ from typing import Any
 from ..bounds import Bounded
 from ..engine.shortcuts import shortcuts_for
 from ..engine.solver import Solver
-from ..errors import InputError, LimitError, quoted
+from ..errors import InputError, LimitError
 from ..limits import OR_BOUNDS, LongFractionsError, Progress, admits, at_most, limited, past_limit, tracked
 from ..model import notation
 from ..model.game_type import GameType, Matchup
 from ..model.model import adapt_class
-from ..model.settings import SIDES, Rules
-from ..model.steps import RESULTS
+from ..model.settings import Rules
 from ..model.variants import SideList, read_sides
-from ..model.winners import named_result
 from .columns import Record
 from .sweep import Part, require_no_hidden_winner
 
@@ -49,17 +47,6 @@ def fewest_dice(game_type: GameType, b: SideList, chance: object, rules: Rules, 
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use {tasks} to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
     return [_Search(game_type, opponent, rules, target, bounds).answer() for opponent in tracked(opponents, 1)]
-
-
-def _require_a_side_to_win(solver: Solver) -> None:
-    """Else a simulator that has its own names for the sides would be tried with ever more dice."""
-    ends = set(solver.open_chain.ends.values()) if solver.model.game_type.function else set(SIDES)
-    own = sorted((end for end in ends - set(RESULTS) if not named_result(str(end))), key=str)
-    if own and "a" not in ends:
-        raise InputError(
-            f"A result such as {quoted(own[0])} is read as no side's win. Say which is A's with --a-label, or return "
-            '"A" and "B".'
-        )
 
 
 class _Search:
@@ -125,8 +112,6 @@ class _Search:
                     raise
                 continue  # a game need not allow a side of nothing
             require_no_hidden_winner(solver)
-            if dice_of[part.matchups[-1]] > 1:  # a side of nothing may have a result of its own
-                _require_a_side_to_win(solver)
             self._chances.update(zip(map(dice_of.__getitem__, part.matchups), chances, strict=False))
             if is_enough:
                 return dice_of[part.matchups[len(chances) - 1]]
@@ -148,4 +133,6 @@ class _Search:
         short = max((dice for dice, chance in self._chances.items() if chance < self._target), default=0)
         reason = f"No number of dice up to {short:,} reaches that chance" if short else "The opponent is too large"
         way_on = "Try a lower chance or a smaller opponent" + f", {OR_BOUNDS}" * gains_by_bounds
+        if self._game_type.function and self._chances and not any(self._chances.values()):
+            way_on = "No result has been read as a win for A. If one is, name it with --a-label"
         return past_limit(f"{reason}, and {_OUT_OF_TIME}", way_on)

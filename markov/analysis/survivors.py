@@ -11,7 +11,8 @@ from ..engine.solver import Solver
 from ..errors import InputError, whole_number
 from ..graphs import attractor
 from ..limits import Progress, limited
-from ..model.inner import Inner, as_key
+from ..model.inner import Inner, Snapshot, as_key
+from ..model.model import Model
 from ..model.settings import SIDES
 from ..model.steps import BOTH, ENDLESS, Playable
 from ..ratios import Ratio, exact_sum, mpq, sums_by_key
@@ -89,8 +90,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
             "left after that is not known. Return the new state there, and the End at the top of the next round, "
             'before any roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
-    has_holdings = solver.model.holdings(solver.model.start()) is not None
-    if (other := solver.with_origins if has_holdings else solver.with_whole_states) is not solver:
+    if (other := solver.with_origins) is not solver:
         return other.answer(lambda each: survivors_of(each, after))
     found = solver.arithmetic.visits() if after is None else solver.after(after)
     model, states, ends = solver.model, solver.open_chain.states, solver.open_chain.ends
@@ -101,7 +101,7 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     if len(held) < len(found):
         by_state = sums_by_key(((as_key(states[number]), ends.get(number)), found[number]) for number in sorted(found))
         named = [
-            Position(None, None, outcome, _chance(solver, chance), model.describe(state))
+            Position(None, None, outcome, _chance(solver, chance), _name(model, state))
             for (state, outcome), chance in sorted(by_state.items(), key=lambda item: -for_sorting(item[1]))
         ]
         return Survivors(named, endless, {side: {} for side in SIDES}, dict.fromkeys(SIDES), None, notes, goal=goal)
@@ -123,6 +123,14 @@ def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
         leads = sums_by_key(((a.left > b.left) - (a.left < b.left), chance) for a, b, _, chance in rows)
         standing = {name: _chance(solver, leads.get(lead, mpq())) for lead, name in _STANDINGS.items()}
     return Survivors(positions, endless, at_least, left_given_win, standing, notes, mean_left, goal)
+
+
+def _name(model: Model, state: Any) -> str:
+    if not isinstance(state, Snapshot):
+        return model.describe(state)
+    from ..model.rounds.endings import left_out_of
+
+    return model.describe(state) + (f" ({left_out})" if (left_out := left_out_of(state)) else "")
 
 
 def _chance(solver: Solver, chance: Ratio) -> Any:

@@ -62,7 +62,7 @@ class Solution:
 
     def _by_state(self, question: Callable[[Solver], dict[int, Ratio]]) -> dict[Any, Fraction]:
         """Some chances by the game's own states, likeliest first."""
-        return self._ask(lambda solver: solver.with_whole_states.answer(lambda each: self._named(each, question(each))))
+        return self._ask(lambda solver: solver.with_origins.answer(lambda each: self._named(each, question(each))))
 
     def _named(self, solver: Solver, chances: dict[int, Ratio]) -> dict[Any, Fraction]:
         states = solver.open_chain.states

@@ -153,14 +153,6 @@ class Solver:
             return self
         return Solver(Problem(self.model.following(remembers=True), starts=self.starts)).giving(self.bounds)
 
-    @cached_property
-    def with_whole_states(self) -> "Solver":
-        """The same, for answers that name states. A list in one is then as play has left it, unless it is a deck."""
-        if not (self.model.rolls_dice and self.model.blurs_a_list_in(self.open_chain.states)):
-            return self.with_origins
-        model = self.model.following(remembers=True, has_bags=False)
-        return Solver(Problem(model, starts=self.starts)).giving(self.bounds)
-
     @property
     def results(self) -> list[Hashable]:
         """The usual three, and any other that the rules can end in, whether or not best play lets them."""

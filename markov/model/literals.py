@@ -143,7 +143,7 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], is_a_setting: bo
     if is_a_record(given := type(value)):  # it has been made already, so its fields can only be checked
         likes, own = _examples_of_fields(like if kind is given else given), fields_of(value)
         for typed, meant in zip(own.values(), each_like(map(likes.get, own), own.values()), strict=True):
-            if typed is not meant and typed != meant:
+            if set(classes_in(meant)) - set(classes_in(typed)):
                 raise UnknownShapeError(f"{quoted(typed)} may stand for {as_typed(shown(meant))}.")
         return value
     if (kind, given) == (Fraction, float):
@@ -160,6 +160,8 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], is_a_setting: bo
         return kind(**dict(zip(value, each_like(map(likes.get, value), value.values()), strict=True)))
     if given in (dict, Counter):
         like = like if isinstance(like, dict) else {}
+        if not is_a_setting and like.keys() == value.keys() and list(like) != list(value):
+            raise UnknownShapeError(f"{quoted(value)} may have its keys in the start's order.")
         made = Counter() if given is Counter else copy(like)
         made.clear()
         for key, each in zip(all_like(like, value), value.values(), strict=True):
@@ -168,12 +170,16 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], is_a_setting: bo
     if given in (tuple, list) and is_a_record(kind) and len(value) <= len(likes := _examples_of_fields(like)):
         return kind(*each_like(likes.values(), value))
     if kind in (*_COLLECTIONS, deque):
-        if given in (str, int) or not (is_a_setting or kind is given or (kind, given) == (frozenset, set)):
+        if given in (str, int) and is_a_setting:
+            return value
+        if not (is_a_setting or kind is given or (kind, given) == (frozenset, set)):
             raise UnknownShapeError(f"{quoted(value)} may stand for a {kind.__name__}.")
         is_in_place = kind in (tuple, list) and len(like) == len(value)
         items = each_like(like, value) if is_in_place else all_like(like, value)
         if kind is deque:
-            return deque(items, getattr(value, "maxlen", None) or like.maxlen)
+            return deque(items, value.maxlen if given is deque and (is_a_setting or value.maxlen) else like.maxlen)
+        if kind in (set, frozenset) and len(kind(items)) < len(items):
+            raise UnknownShapeError(f"{quoted(value)} has repeats, which a {kind.__name__} would lose.")
         return given(items) if kind in (tuple, list) and given not in (tuple, list) else kind(items)
     if kind is not given and (meant := [each for cls in classes for each in _meanings(value, cls)]):
         if is_a_setting and len(meant) == 1 and isinstance(meant[0], Enum):

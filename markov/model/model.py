@@ -164,10 +164,10 @@ class Model:
     def _own_rounds(self) -> "Rounds | None":
         if not self.rolls_dice:
             return None
-        self.start()  # which may set up what the rounds read
+        start = self.start()  # which may set up what the rounds read
         from .rounds.follow import Rounds
 
-        rounds = Rounds(self._whole, self.is_users, **self._choices)
+        rounds = Rounds(self._whole, start, self.is_users, **self._choices)
         if self.game_type.function:
             self.game.prepare(rounds, self.blame)
         return rounds
@@ -254,19 +254,13 @@ class Model:
         ):
             from .rounds.sideless import shared_rounds
 
-            self._shared = shared_rounds(self.game, self.game_type, self.settings)
+            self._shared = shared_rounds(self.game, self.start(), self.game_type, self.settings)
 
     def ways_to_decisions(self, state: Any, only_the_first: bool) -> list[Way] | None:
         """Those of the round from a state. It is None in a game of steps, and where they are too many."""
         from .rounds.decisions import ways_to_decisions
 
         return ways_to_decisions(self.rounds, state, only_the_first) if self.rounds else None
-
-    def blurs_a_list_in(self, states: Iterable[Any]) -> bool:
-        """Whether any of the game's own among these states has left out a list's order, or its items."""
-        from .rounds.endings import blurs_a_list
-
-        return bool(self.rounds and self.rounds.plan.sites) and any(map(blurs_a_list, states))
 
     def guard(self, starts: Sequence[Any], states: Sequence[Any], step_of: Callable[[Any], Any]) -> None:
         """Refuse a game of rounds whose real play is not that of these states, or have it explored again."""

@@ -79,12 +79,14 @@ def _literal(parameter: Parameter, kind: Any) -> _Type:
             return value
         if isinstance(value, str):
             classes = classes_in(like, parameter.annotation)
-            value = read_value(value, classes)
+            value, example = read_value(value, classes), example_of(parameter.annotation, like)
             try:
                 if kind in (list, tuple, set, frozenset):
                     value = _made_into(kind, value)
+                elif isinstance(value, str) and type(example) in (list, tuple):  # not to be taken for its letters
+                    value = [value]
                 others = [each for each in classes if each is not kind]
-                value = shaped_like(example_of(parameter.annotation, like), value, others, is_a_setting=True)
+                value = shaped_like(example, value, others, is_a_setting=True)
                 if isinstance(kind, type) and not (is_typeddict(kind) or isinstance(value, kind)):
                     value = _made_into(kind, value)
             except TypeError:
@@ -93,8 +95,8 @@ def _literal(parameter: Parameter, kind: Any) -> _Type:
                 raise InputError(f"In {parameter.name}, {error} Write it as the game would.") from None
         return Written.of(value)
 
-    example = f", such as {as_typed(default)}" if isinstance(default, Written) and len(default) < 60 else ""
-    return _Type(read, open_to=f"a Python literal{example}")
+    such_as = f", such as {as_typed(default)}" if isinstance(default, Written) and len(default) < 60 else ""
+    return _Type(read, open_to=f"a Python literal{such_as}")
 
 
 def _made_into(kind: type, value: Any) -> Any:

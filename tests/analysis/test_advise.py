@@ -262,6 +262,7 @@ class Loot:
         ({"me": 0, "foe": 0}, {"foe": 1, "me": 3}, {"foe": 1, "me": 3}),
         (((), 0), (frozenset({5}), 1), (frozenset({5}), 1)),
         (Square.START, 1, 1),
+        ({"me": 0, "foe": 0}, {"me": 3, "foe": 1}, {"foe": 1, "me": 3}),
         (frozenset(), (2, 2), (2, 2)),
         ((0, [1, 1]), (1, [6, 6]), (1, (6, 6))),
         (deque(maxlen=2), deque([4, 1], maxlen=2), [4, 1]),
@@ -293,3 +294,21 @@ def test_a_state_may_name_its_classes_and_their_fields(markov, tmp_path):
     )
     ran = markov("advise", file, "--state", "Fight(foe=1, hp=2)", "--format", "json")
     assert {move["text"]: move["chance"]["exact"] for move in ran.json["moves"]} == {"2": "1/3", "-1": "0"}
+
+
+@dataclass
+class Foe:
+    hp: int
+
+
+def test_a_typed_state_shares_a_record_as_the_game_does():
+    class Ambush:
+        def start(self):
+            return [foe := Foe(1)], foe
+
+        def round(self, state, dice):
+            foes, target = state
+            target.hp -= dice.choose("a", ["jab", "wait"]) == "jab" and dice.roll(3) == 1
+            return End("b" if foes[0].hp else "a")
+
+    assert advise(Ambush(), state=([Foe(1)], Foe(1))).best.chance == Fraction(1, 3)

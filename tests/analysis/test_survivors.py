@@ -149,9 +149,13 @@ class OneEach(TwoRolls):
         return (rolls[0], rolls[1]) if len(rolls) == 2 else (0, 0)
 
 
-@pytest.mark.parametrize("game", [TwoRolls(), OneEach()])
-def test_a_list_is_shown_in_its_order_though_the_round_never_uses_that(game):
-    assert [each.chance for each in survivors(game).positions] == [Fraction(1, 9)] * 9
+def test_a_list_keeps_its_order_if_holdings_reads_that():
+    assert [each.chance for each in survivors(OneEach()).positions] == [Fraction(1, 9)] * 9
+
+
+def test_a_state_says_so_if_it_stands_for_every_order_of_a_list():
+    found = {each.state: each.chance for each in survivors(TwoRolls()).positions}
+    assert (len(found), found["[1, 2] (in any order)"]) == (6, Fraction(2, 9))
 
 
 class Chest:

@@ -1012,9 +1012,11 @@ def test_the_answer_says_what_a_round_is_and_none_can_be_a_draw(markov, tmp_path
         ("{'winner': 'Ann' if d < 3 else 'Bob', 'won_by_knockout': d == 1}", {"Ann": "2/3", "Bob": "1/3"}),
         ("{'a_won': d == 1, 'b_won': d == 2}", None),
         ("{'name': 'A' if d == 1 else 'B', 'won': True}", None),
-        ("{'attacker_won' if d == 1 else 'defender_won': True}", None),
+        ("{'defender_won': d == 1}", None),
         ("{'player_b_is_winner': d == 1}", None),
         ("{'winner': 'A' if d == 1 else 'B', 'winner_hp': d, 'winning_card': 'A'}", {"a": "1/3", "b": "2/3"}),
+        ("{'won': d == 1, 'result': 'ko'}", {"a": "1/3", "b": "2/3"}),
+        ("{'winner': 'A' if d == 1 else 'B', 'toss_winner': 'A'}", {"a": "1/3", "b": "2/3"}),
         ("{'a_won': d == 1, 'margin': d}", {"a": "1/3", "b": "2/3"}),
     ],
 )
@@ -1023,9 +1025,10 @@ def test_a_truth_is_a_win_for_a_only_if_nothing_else_may_be_meant(ask, result, e
     assert found == expected | {"mean": "1"} if expected else found.keys().isdisjoint("ab")
 
 
-def test_need_asks_for_labels_where_no_result_is_a_sides_win(ask):
+def test_need_asks_for_labels_where_no_result_is_a_sides_win(ask, monkeypatch):
+    monkeypatch.setattr("markov.analysis.need.SECONDS", 1)
     ran = ask("def play(a=1, b=1): return 'Ann' if random.randint(0, a) > b else 'Bob'", 1, task="need")
-    assert (ran.status, "--a-label" in ran.err) == (2, True)
+    assert (ran.status, "--a-label" in ran.err) == (3, True)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections import namedtuple
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -284,6 +285,9 @@ def typing_in(markov, tmp_path):
         ("x=[[0, 0]]", "[(1, 2)]", "[1, 2] in x"),
         ("x=Counter(inf=2, tank=1)", "{'tank': 1, 'inf': 2}", "next(iter(x)) == 'tank'"),
         ("x=deque([0], maxlen=2)", "1,2,3", "x == deque([2, 3]) and x.maxlen == 2"),
+        ("x: list[str] | None = None", "'sword'", "x == ['sword']"),
+        ("x={'dice': [6, 6]}", "{'dice': [6], 'bonus': 2}", "x['bonus'] == 2"),
+        ("x=Hero()", "Hero(('fire',))", "x.immune == ('fire',)"),
         ("x=range(3)", "range(1, 7)", "sum(x) == 21"),
     ],
 )
@@ -297,8 +301,7 @@ def test_a_typed_value_takes_its_shape_from_the_default_or_the_annotation(typing
     [
         ("x=Hero()", "Hero([], 'FIRE')"),
         ("x: Sequence[Perk] = ()", "['fir']"),
-        ("x: list[str] | None = None", "'sword'"),
-        ("x=[(1, 3), (2, 2)]", "(1, 2)"),
+        ("x: Sequence[int] = {1, 2}", "[1, 1, 2]"),
     ],
 )
 def test_a_typed_value_of_another_shape_is_refused(typing_in, parameter, typed):
@@ -364,3 +367,53 @@ class Closing(Strict):
 @pytest.mark.parametrize(("game", "sixths"), [(Strict, [3, 3]), (Closing, [2, 3])])
 def test_the_rows_of_a_table_are_the_games_themselves(game, sixths):
     assert [6 * row["win_a"] for row in table(game, "1..2", "1")] == sixths
+
+
+class Miner:
+    def __init__(self):
+        self.days, self.gold, self.finds = 2, 0, []
+
+
+class GoldMine:
+    def __init__(self):
+        self.miner = Miner()
+
+    def start(self):
+        return self.miner
+
+    def round(self, miner, dice):
+        if not miner.days:
+            return End("a")
+        miner.days -= 1
+        miner.gold += dice.roll(2)
+        miner.finds.append("nugget")
+        return miner
+
+    def holdings(self, miner):
+        return miner.gold, len(miner.finds)
+
+
+def test_a_field_of_the_start_that_the_round_only_adds_to_is_part_of_the_state():
+    found = {(each.a, each.b): 4 * each.chance for each in survivors(GoldMine()).positions}
+    assert found == {("2", "2"): 1, ("3", "2"): 2, ("4", "2"): 1}
+
+
+def test_a_field_may_be_read_only_by_a_comparison_of_the_whole():
+    class Hunt:
+        def __init__(self):
+            self.bag = SimpleNamespace(key=False, gem=False)
+
+        def start(self):
+            return 0, self.bag
+
+        def round(self, state, dice):
+            flips, bag = state
+            if flips == 2:
+                return End("a" if bag == SimpleNamespace(key=True, gem=True) else "b")
+            if dice.roll(2) == 1:
+                bag.key = True
+            else:
+                bag.gem = True
+            return flips + 1, bag
+
+    assert solve(Hunt()).odds["a"] == Fraction(1, 2)

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
-from ..inner import Inner
-from .bags import Bag, Tally
+from ..inner import Snapshot
+from .bags import Bag, Deck, Tally
 from .changes import IN_PLACE
 from .counters import UnreadList
 from .folding import settled
@@ -17,9 +17,11 @@ from .values import classes_of
 from .vocabulary import Vocabulary
 
 
-def blurs_a_list(state: Any) -> bool:
-    """Whether it is a state between rounds that holds a bag or a log."""
-    return not (isinstance(state, Inner) or {Bag, Tally, UnreadList}.isdisjoint(classes_of(state)))
+def left_out_of(state: Snapshot) -> str:
+    """Says which other states it stands for, since no round can tell them apart."""
+    held = classes_of(state)
+    said: dict[str, set[type]] = {"in any order": {Bag, Deck, Tally}, "with any log": {UnreadList}}
+    return ", ".join(words for words, kinds in said.items() if not held.isdisjoint(kinds))
 
 
 def any_step_rolls(rounds: Rounds, states: Iterable[Any]) -> bool:
@@ -48,8 +50,14 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
         return not has_a_branch and any(vocabulary.is_a_request(each) and not names(each, "choose") for each in nodes)
 
     def acts_in_a_call(node: ast.AST) -> bool:
+        """Whether a function that it calls works out a number, or changes something in place."""
         inside = (each for tree in vocabulary.called_from([node]) for each in ast.walk(tree))
-        return any(isinstance(getattr(each, "ctx", None), ast.Store) or last_name(each) in IN_PLACE for each in inside)
+        return any(
+            isinstance(each, ast.operator)
+            or (isinstance(each, ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load))
+            or last_name(each) in IN_PLACE
+            for each in inside
+        )
 
     def go_through(body: list[Any], has_chosen: bool, has_acted: bool) -> tuple[bool, bool]:
         for node in body:

@@ -57,13 +57,13 @@ def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
 class Rounds:
     """The steps of a game that is written in rounds. `choices` are those of its plan that are made beforehand."""
 
-    def __init__(self, game: Any, is_users: bool, **choices: bool) -> None:
-        self.game, self.is_users, self._choices = game, is_users, choices
+    def __init__(self, game: Any, start: Any, is_users: bool, **choices: bool) -> None:
+        self.game, self._start, self.is_users, self._choices = game, start, is_users, choices
         self._is_following = False
         self._survey()
 
     def _survey(self) -> None:
-        self.outside, vocabulary = surveyed(self.game, self.is_users)
+        self.outside, vocabulary = surveyed(self.game, self._start, self.is_users)
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.values.sees_namespaces = not self.outside.names.isdisjoint({"__dict__", "vars"})

@@ -431,6 +431,10 @@ class Outside:
         named += [(name, home[name]) for home in self.homes.values() for name in self._used() & home.keys()]
         return {name for name, value in named if not wanted.isdisjoint(_below([value], self.held))}
 
+    def data_in(self, value: Any) -> list[Any]:
+        """It and all that it holds, but for classes, functions and modules."""
+        return [self.objects[key] for key in _below([value], self.held) & self.objects.keys()]
+
     def holders(self, values: Iterable[Any], wanted: Any) -> set[int]:
         """The ids of the objects on the ways from some values to an object that they held at first, however deep."""
         reached, found = Outside(values).held | self.held, {id(wanted)}

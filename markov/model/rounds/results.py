@@ -16,9 +16,12 @@ from .dice import exactly
 from .plan import LENGTH, LOG, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
-_NAMES_A_WINNER = re.compile(r"(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)").fullmatch
-_NAMES_A_RESULT = re.compile(r"((final|game)_)?(result|outcome)").fullmatch
-_NAMES_A_WIN = re.compile(r"((is|did|player|hero|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
+_NAMES_A_WINNER = re.compile(
+    r"(\w+_)?(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)"
+).fullmatch
+_NAMES_A_RESULT = re.compile(r"(\w+_)?(result|outcome)").fullmatch
+_NAMES_A_WIN = re.compile(r"((is|did|has|player|hero|attacker|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
+_NAMES_A_SIDE = re.compile(r"name|player|side|team|who").search
 _SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "total"})  # where they stand alone
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 
@@ -30,7 +33,8 @@ def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> An
     if not (plan.returns(LENGTH) or plan.loop_lines):
         plan.dice._source.time += 1
     winners = [place for place in kept if _says_who_won(place, kept, is_a_label)]
-    winners = [place for place in winners if _NAMES_A_WINNER(str(place).lower())] or winners
+    for is_plainer in "winner".__eq__, _NAMES_A_WINNER:
+        winners = [place for place in winners if is_plainer(str(place).lower())] or winners
     if len(winners) == 1:
         kept = {winners[0]: kept[winners[0]]}
     elif named is not None and not (len(kept) == 1 and str(next(iter(kept))).lower() in _SAY_THE_RESULT):
@@ -56,22 +60,20 @@ def _named_parts(result: Any) -> dict[Any, Any] | None:
 
 
 def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool]) -> bool:
-    """Another text or truth beside it may be of the same kind, as in a ranking, unless its name rules that out."""
+    """Another text or truth beside it may be of the same kind, as in a ranking, or may say whose win is meant."""
     part, name = parts[place], str(place).lower()
-    others = [each for key, each in parts.items() if key != place]
-    is_the_only_text = not any(isinstance(each, str | Enum) for each in others)
-    if type(part) is bool:
-        may_be_as = place[0] == 0 if type(place) is tuple else _NAMES_A_WIN(name) or _NAMES_A_RESULT(name)
-        is_as = is_the_only_text if may_be_as else named_result(name) == "a"
-        return is_as and is_a_label(part) and bool not in map(type, others)
+    others = {key: each for key, each in parts.items() if key != place}
+    texts = {key: each for key, each in others.items() if isinstance(each, str | Enum)}
+    has_a_truth = bool in map(type, others.values())
     if type(place) is tuple:
-        return (
-            is_the_only_text
-            and (place[0] == 0 if type(part) is int else isinstance(part, str | Enum))
-            and is_a_label(part)
-        )
+        is_in_place = place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)
+        return is_in_place and is_a_label(part) and not (texts or (type(part) is bool and has_a_truth))
+    if type(part) is bool:
+        names_a_side = any(_NAMES_A_SIDE(str(key).lower()) or is_a_label(each) for key, each in texts.items())
+        is_as = not names_a_side if _NAMES_A_WIN(name) or name in ("result", "outcome") else named_result(name) == "a"
+        return is_as and is_a_label(part) and not has_a_truth
     if _NAMES_A_RESULT(name):
-        return type(part) is not int and (is_the_only_text or is_a_label(part))
+        return type(part) is not int and (is_a_label(part) or not (texts or has_a_truth))
     return bool(_NAMES_A_WINNER(name))
 
 

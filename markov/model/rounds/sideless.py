@@ -13,19 +13,21 @@ from ..settings import SIDES, Rules
 from ..steps import Step
 from .follow import Rounds
 from .plan import Replan
+from .source import last_name
 
 
 class SidelessRounds(Rounds):
     """The rounds of all games of a class that have these attributes."""
 
-    def __init__(self, cls: type, attributes: dict[str, Any]) -> None:
+    def __init__(self, cls: type, attributes: dict[str, Any], start: Any) -> None:
         traps = dict.fromkeys(SIDES, property(lambda _: self._fail()))
         game: object = object.__new__(type(cls.__name__, (cls,), {**traps, "__module__": cls.__module__}))
         vars(game).update(attributes)
         self.attributes, self.has_failed = attributes, False
-        super().__init__(game, is_users=True)
+        super().__init__(game, start, is_users=True)
         # In its namespace it would find no trap, and by its class it could tell the copy from the game.
-        self.has_failed |= self.values.sees_namespaces or not self.outside.names.isdisjoint({"type", "__class__"})
+        names = {*map(last_name, self.plan.vocabulary.nodes), *self.plan.vocabulary.unread}
+        self.has_failed |= self.values.sees_namespaces or not names.isdisjoint({"type", "__class__"})
 
     def let_choices_take_time(self) -> NoReturn:
         self.has_failed = True  # the other matchups may have luck
@@ -53,13 +55,13 @@ class SidelessRounds(Rounds):
         return self._steps[state]
 
 
-def shared_rounds(game: object, game_type: GameType, settings: Rules) -> SidelessRounds | None:
+def shared_rounds(game: object, start: Any, game_type: GameType, settings: Rules) -> SidelessRounds | None:
     """Those of the games before it under these settings, if it differs from them in nothing but its sides."""
     known = game_type.shared_rounds
     with suppress(Exception, Replan):
         attributes = {name: value for name, value in vars(game).items() if name not in SIDES}
         shared: SidelessRounds = known.get(settings) or known.setdefault(
-            settings, SidelessRounds(type(game), attributes)
+            settings, SidelessRounds(type(game), attributes, start)
         )
         if all(shared.frozen(value) == shared.frozen(vars(shared.game)[name]) for name, value in attributes.items()):
             return shared if attributes.keys() == shared.attributes.keys() else None

@@ -6,6 +6,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import cached_property, partial
 from itertools import chain, count
@@ -17,11 +18,12 @@ from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
 from .luck import refusing_luck
 from .outside import Outside, is_a_games, names_in
+from .recipes import layout
 from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 
-def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
+def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     roots = game, game.round
     if (code := getattr(game.round, "__code__", None)) and not str(game.round.__module__).startswith("markov."):
         take_for_users(code.co_filename)
@@ -32,13 +34,24 @@ def surveyed(game: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
     logs = outside.names & vocabulary.only_written
-    records = (each for each in outside.objects.values() if each is not game and each is not type(game))
-    logs -= {name for each in records for name in getattr(type(each), "__dataclass_fields__", ())}  # `==` reads them
+    if logs:  # but `==` reads every field, and those of the start are part of the state
+        compared = (each for each in outside.objects.values() if each is not game and _is_read_whole(type(each)))
+        logs.difference_update(*map(_field_names, [*compared, *Outside([start]).data_in(start)]))
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     if foreign := {name.lstrip(".") for name in outside.names_of(outside.foreign)}:  # such as a progress bar
         logs |= foreign & vocabulary.only_commanded()
     return (Outside(roots, logs) if logs else outside), vocabulary
+
+
+def _is_read_whole(kind: Any) -> bool:
+    return is_dataclass(kind) or kind.__eq__ is not object.__eq__
+
+
+def _field_names(value: Any) -> list[str]:
+    kind: Any = type(value)
+    own = object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else ()
+    return [*own, *(slot.__name__ for slot in layout(kind)[1])]
 
 
 def _vocabulary(game: Any, outside: Outside) -> Vocabulary:

@@ -1,6 +1,6 @@
 """What to play."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -15,7 +15,7 @@ from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
 from ..limits import Progress, limited
 from ..model.inner import Inner, StartAgainError, as_text, own
-from ..model.literals import UnknownShapeError, fields_of, fits, is_a_record, shaped_like
+from ..model.literals import UnknownShapeError, fits, is_a_record, parts_in, shaped_like
 from ..model.model import Model, adapt
 from ..model.settings import SIDES
 from ..model.steps import BOTH, Playable, require_hashable
@@ -118,27 +118,14 @@ class _Later(Problem):
         return replace(chain, goal=self._whole.goal)
 
 
-def _parts(state: Any) -> Iterator[Any]:
-    """It and all that is in its records and collections, once for each place that holds it."""
-    waiting, met = [state], set[int]()
-    while waiting:
-        yield (part := waiting.pop())
-        if id(part) not in met:
-            met.add(id(part))
-            inside = fields_of(part) if is_a_record(type(part)) else part
-            waiting += (
-                inside.values() if isinstance(inside, dict) else inside if isinstance(inside, list | tuple) else ()
-            )
-
-
 def _holds_a_record_twice(state: Any) -> bool:
     """One that can change, and so is not as good as two."""
-    ids = [id(part) for part in _parts(state) if is_a_record(type(part)) and not isinstance(part, Hashable)]
+    ids = [id(part) for part in parts_in(state) if is_a_record(type(part)) and not isinstance(part, Hashable)]
     return len(set(ids)) < len(ids)
 
 
 def _shows_an_order(state: Any) -> bool:
-    return any(each != part[0] for part in _parts(state) if isinstance(part, list) for each in part)
+    return any(each != part[0] for part in parts_in(state) if isinstance(part, list) for each in part)
 
 
 def _checked(model: Model, state: Any) -> Any:

@@ -6,7 +6,7 @@ Those names may be left out, where another value, such as a default or the start
 import ast
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import MISSING, fields, is_dataclass
@@ -36,6 +36,19 @@ def fields_of(record: Any, only_given: bool = True) -> dict[str, Any]:
     if not is_dataclass(record):
         return dict(zip(record._fields, record, strict=True))
     return {each.name: getattr(record, each.name) for each in fields(record) if each.init or not only_given}
+
+
+def parts_in(value: Any) -> Iterator[Any]:
+    """It and all that is in its records and collections, once for each place that holds it."""
+    waiting, met = [value], set[int]()
+    while waiting:
+        yield (part := waiting.pop())
+        if id(part) not in met:
+            met.add(id(part))
+            inside = fields_of(part) if is_a_record(type(part)) else part
+            waiting += (
+                inside.values() if isinstance(inside, dict) else inside if isinstance(inside, list | tuple) else ()
+            )
 
 
 def classes_in(*things: Any) -> list[type]:

@@ -316,11 +316,19 @@ class Model:
                 "result. Write it as a class with start() and round(state, dice), as `markov new blood` does."
             )
 
+    def _misleads(self, method: str) -> bool:
+        """Whether the guard has found that it says different things of one state."""
+        return any(rounds and method in rounds.misleading for rounds in (self._shared, vars(self).get("_own_rounds")))
+
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
         """What A and B have, if that is known. Inside a round, it is what they began the round with."""
         state, has_method = origin(state), "holdings" in self._optional
         if isinstance(state, Inner):  # a place that has forgotten
             return None
+        if has_method and self._misleads("holdings"):
+            raise InputError(
+                "`holdings` reads something that the round changes outside its state. Keep that in the state."
+            )
         held = self._call("holdings", state) if has_method else state if self._starts_from_its_sides else None
         if isinstance(held, tuple | list) and len(held) == 2:
             a, b = (Holding(str(side), int(side)) if _is_count(side) else side for side in held)
@@ -365,7 +373,8 @@ class Model:
     def describe(self, state: Any) -> str:
         if isinstance(origin(state), Inner):
             return str(state.moment(self.describe))
-        name = as_text(self._call("describe", origin(state)) if "describe" in self._optional else origin(state))
+        has_method = "describe" in self._optional and not self._misleads("describe")
+        name = as_text(self._call("describe", origin(state)) if has_method else origin(state))
         return f"{name}, {state.moment(self.describe)}" if isinstance(state, Inner) else name
 
 

@@ -14,7 +14,16 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, is_typ
 
 from ..errors import InputError, MarkovError, listed, quoted, suggestion
 from .inner import shown
-from .literals import UnknownShapeError, as_typed, classes_in, example_of, is_a_record, read_value, shaped_like
+from .literals import (
+    UnknownShapeError,
+    as_typed,
+    classes_in,
+    example_of,
+    is_a_record,
+    parts_in,
+    read_value,
+    shaped_like,
+)
 from .notation import count, plain, rational
 from .settings import SIDES, Rules, Setting, spelling
 
@@ -60,13 +69,8 @@ class Written(str):
 
 def _are_one(value: Any, other: Any) -> bool:
     """Values that are equal and look alike may still differ, as two `Counter`s do in their order."""
-    from .rounds.recipes import CannotFreezeError
-    from .rounds.values import Values
-
-    with suppress(CannotFreezeError):
-        if value is not other and (values := Values()).frozen(value) != values.frozen(other):
-            return False
-    return bool(value == other)
+    own, others = ([list(part) for part in parts_in(each) if isinstance(part, dict)] for each in (value, other))
+    return bool(value == other) and own == others
 
 
 def _literal(parameter: Parameter, kind: Any) -> _Type:

@@ -190,3 +190,30 @@ def test_a_certain_end_has_a_whole_mean():
             return (state[0], max(0, state[1] - dice.roll(6))) if state[1] else End("a")
 
     assert survivors(Rout(3, 1), 1).left_given_win == {"a": 3, "b": None}
+
+
+class Purse:
+    gold = 0
+
+    def start(self):
+        return 2
+
+    def round(self, days, dice):
+        if not days:
+            return End("a")
+        self.gold += dice.roll(2)
+        return days - 1
+
+    def describe(self, days):
+        return f"{self.gold} gold"
+
+
+class CountedPurse(Purse):
+    def holdings(self, days):
+        return self.gold, 0
+
+
+def test_nothing_is_shown_that_the_round_keeps_outside_its_state():
+    assert [each.state for each in survivors(Purse()).positions] == ["0"]
+    with pytest.raises(InputError, match="`holdings` reads something that the round changes outside its state"):
+        survivors(CountedPurse())

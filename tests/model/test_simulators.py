@@ -1053,3 +1053,27 @@ def test_a_method_that_does_nothing_is_called_if_another_may_replace_it(ask, bom
             return hp == [0]
     """)
     assert figures(ran)["a"] == "1/1250"
+
+
+def test_a_function_of_random_that_was_saved_before_is_refused():
+    def play(chance=random.random):
+        return chance() < 0.001 or random.randint(1, 2) == 1
+
+    with pytest.raises(InputError, match="keeps the function `random`"):
+        solve(play).odds  # noqa: B018
+
+
+def test_luck_that_is_wound_back_is_refused(ask):
+    ran = ask("""
+        def play():
+            saved = random.getstate()
+            first = random.randint(1, 6)
+            random.setstate(saved)
+            return first == random.randint(1, 6)
+    """)
+    assert (ran.status, "setstate" in ran.err) == (2, True)
+
+
+def test_a_result_of_random_passes_for_a_float(ask):
+    ran = ask("def play(): return isinstance(x := random.random(), float) and x < 0.25")
+    assert figures(ran) == {"a": "1/4", "b": "3/4", "mean": "1"}

@@ -363,12 +363,13 @@ class Uniform:
     """A number that is equally likely anywhere in a range. Each comparison rolls, and narrows the range."""
 
     __slots__ = ("dice", "high", "low")
+    __class__ = property(lambda _: float)  # for isinstance
 
     def __init__(self, dice: Dice, low: Fraction, high: Fraction) -> None:
         self.dice, self.low, self.high = dice, low, high
 
     def __lt__(self, other: Any) -> bool:
-        if not isinstance(other, Real):
+        if type(other) is Uniform or not isinstance(other, Real):
             self._refuse()
         if not self.low < other < self.high or not self.low < (mark := exactly(other)) < self.high:
             return bool(other > (self.low + self.high) / 2)

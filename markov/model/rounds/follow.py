@@ -60,6 +60,7 @@ class Rounds:
     def __init__(self, game: Any, start: Any, is_users: bool, **choices: bool) -> None:
         self.game, self._start, self.is_users, self._choices = game, start, is_users, choices
         self._is_following = False
+        self.misleading: set[str] = set()  # the game's methods that read what its rounds leave outside the state
         self._survey()
 
     def _survey(self) -> None:

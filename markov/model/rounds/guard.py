@@ -92,6 +92,7 @@ class _Played(NamedTuple):
 
     luck: _Recorded
     result: Any  # frozen, with its lists in order; or None if it was cut short
+    shown: dict[str, str]  # by the game's other methods, at that moment
 
 
 class _Passed(NamedTuple):
@@ -159,6 +160,18 @@ class Guard:
         plays = list(self._really(self._rounds.as_given(first), first, calls, route))
         self._rounds.outside.restore()
         self._shadow(first, plays)
+        self._rounds.outside.restore()
+        for play in (play for play in plays if play.shown):
+            again = self._shown(play.result)
+            self._rounds.misleading.update(name for name, text in play.shown.items() if again.get(name) != text)
+
+    def _shown(self, state: Any) -> dict[str, str]:
+        """What the game's other methods say of a state, which must not depend on what play has left outside it."""
+        found, game, dice = {}, self._rounds.game, self._rounds.plan.dice
+        for name in ("holdings", "describe") if state is not None else ():
+            with suppress(Exception):  # whoever needs it will meet that in their turn
+                found[name] = shown(dice._run(Answers(), getattr(game, name), [own(state)]))
+        return found
 
     def _really(self, state: Any, first: Any, calls: int, route: Route) -> Iterator[_Played]:
         rounds, dice = self._rounds, self._rounds.plan.dice
@@ -170,16 +183,16 @@ class Guard:
             try:
                 state = dice._run(luck := _Recorded(self._random, route), rounds.game.round, (state, dice))
             except _EnoughError:
-                yield _Played(luck, None)
+                yield _Played(luck, None, {})
                 return
             rounds.require_a_state(state)
             self.state, answers = rounds.frozen(state, in_order=True), answers + len(luck.answers)
-            yield _Played(luck, self.state)
+            yield _Played(luck, self.state, {} if isinstance(state, End) else self._shown(self.state))
 
     def _shadow(self, state: Any, plays: list[_Played]) -> None:
         rounds = self._rounds
         variables = rounds.variables_for(state, rounds.machine)
-        for luck, result in plays:
+        for luck, result, _ in plays:
             self.state, source, passed = state, _Repeated(luck), list[_Passed]()
             variables |= dict.fromkeys(set(rounds.machine.carried) - {"world"}, 0) | {BEGAN: state}
             try:

@@ -147,7 +147,7 @@ def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterat
     global _users
     with _lock:
         _users += 1
-        for name in *AS_DICE, *_OTHER, "getrandbits", "_randbelow", "seed", "_urandom":
+        for name in *AS_DICE, *_OTHER, "getrandbits", "_randbelow", "seed", "setstate", "_urandom":
             for owner in (random.SystemRandom, random.Random, random) if _users == 1 else ():
                 _replace(owner, name)
         _replace(os, "urandom")

@@ -11,7 +11,8 @@ from enum import Enum
 from functools import cached_property, partial
 from itertools import chain, count
 from operator import length_hint
-from types import FunctionType
+from random import Random
+from types import BuiltinMethodType, FunctionType
 from typing import Any
 
 from ...errors import InputError
@@ -128,6 +129,12 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
+    for each in chain(*outside.held.values()):
+        if type(each) is BuiltinMethodType and issubclass(type(each.__self__), Random):  # it can have no stand-in
+            raise InputError(
+                f"The game keeps the function `{each.__name__}` of `random` in a default, a field or a closure, where "
+                f"it cannot be followed. Keep the module or the generator, and call `rng.{each.__name__}(...)`."
+            )
     unwatched = outside.names_of(outside.unwatched)
     for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
         raise InputError(

@@ -105,7 +105,7 @@ class Vocabulary:
         self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
-        self._reading_may_add = "defaultdict" in map(last_name, self.nodes) or any(
+        self._reading_may_add = "defaultdict" in {*map(last_name, self.nodes), *unread} or any(
             each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
         )
         self.changed = set[str]().union(*map(changed_by, self.trees))

@@ -317,7 +317,7 @@ class Model:
             )
 
     def _misleads(self, method: str) -> bool:
-        """Whether the guard has found that it says different things of one state."""
+        """Whether it has been found to read something that the rounds change outside the state."""
         return any(rounds and method in rounds.misleading for rounds in (self._shared, vars(self).get("_own_rounds")))
 
     def holdings(self, state: Any) -> tuple[Holding, Holding] | None:
@@ -327,7 +327,8 @@ class Model:
             return None
         if has_method and self._misleads("holdings"):
             raise InputError(
-                "`holdings` reads something that the round changes outside its state. Keep that in the state."
+                "`holdings` reads something that the round changes, and not from its state. Keep it in the state, and "
+                "read it there."
             )
         held = self._call("holdings", state) if has_method else state if self._starts_from_its_sides else None
         if isinstance(held, tuple | list) and len(held) == 2:

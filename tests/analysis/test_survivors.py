@@ -213,7 +213,35 @@ class CountedPurse(Purse):
         return self.gold, 0
 
 
-def test_nothing_is_shown_that_the_round_keeps_outside_its_state():
+class Jackpot(CountedPurse):
+    def round(self, days, dice):
+        if days and dice.pool(5, 6) == (6, 6, 5, 5, 5):
+            self.gold += 1
+        return days - 1 if days else End("a")
+
+
+class Board:
+    def __init__(self):
+        self.lives = [1, 1]
+
+    def start(self):
+        return self.lives
+
+    def round(self, state, dice):
+        if not all(state):
+            return End("a" if state[0] else "b")
+        state[dice.roll(2) - 1] -= 1
+        return state
+
+    def holdings(self, state):
+        return self.lives[0], self.lives[1]
+
+
+def test_a_name_that_rests_on_memory_outside_the_state_is_not_used():
     assert [each.state for each in survivors(Purse()).positions] == ["0"]
-    with pytest.raises(InputError, match="`holdings` reads something that the round changes outside its state"):
-        survivors(CountedPurse())
+
+
+@pytest.mark.parametrize("game", [CountedPurse, Jackpot, Board])
+def test_holdings_must_read_what_changes_from_the_state(game):
+    with pytest.raises(InputError, match="`holdings` reads something that the round changes"):
+        survivors(game())

@@ -1060,7 +1060,7 @@ def test_a_function_of_random_that_was_saved_before_is_refused():
         return chance() < 0.001 or random.randint(1, 2) == 1
 
     with pytest.raises(InputError, match="keeps the function `random`"):
-        solve(play).odds  # noqa: B018
+        _ = solve(play).odds
 
 
 def test_luck_that_is_wound_back_is_refused(ask):

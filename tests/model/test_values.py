@@ -417,3 +417,16 @@ def test_a_field_may_be_read_only_by_a_comparison_of_the_whole():
             return flips + 1, bag
 
     assert solve(Hunt()).odds["a"] == Fraction(1, 2)
+
+
+def test_a_call_that_only_compares_an_earlier_random_number_takes_no_time():
+    class Weather:
+        def start(self):
+            return None, 0
+
+        def round(self, state, dice):
+            sky, day = state
+            return End("a" if sky < 0.3 else "b") if day else (dice.random(), 1)
+
+    found = solve(Weather())
+    assert (found.odds["a"], found.mean) == (Fraction(3, 10), 1)

@@ -374,7 +374,9 @@ class Uniform:
         if not self.low < other < self.high or not self.low < (mark := exactly(other)) < self.high:
             return bool(other > (self.low + self.high) / 2)
         chance = (mark - self.low) / (self.high - self.low)
-        is_below = not self.dice._source.luck(rolls, 1, (chance.numerator, chance.denominator - chance.numerator))
+        has_rolled = (source := self.dice._source).has_rolled
+        is_below = not source.luck(rolls, 1, (chance.numerator, chance.denominator - chance.numerator))
+        source.has_rolled = has_rolled  # the luck was in making it
         self.low, self.high = (self.low, mark) if is_below else (mark, self.high)
         return is_below
 

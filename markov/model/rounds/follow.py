@@ -43,7 +43,7 @@ from .programs import Programs
 from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
-from .survey import cached_objects, require_only_in_the_state, surveyed, uncacheable
+from .survey import cached_objects, methods_that_read, require_only_in_the_state, surveyed, uncacheable
 from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
@@ -65,6 +65,7 @@ class Rounds:
 
     def _survey(self) -> None:
         self.outside, vocabulary = surveyed(self.game, self._start, self.is_users)
+        self.misleading |= methods_that_read(self.game, set(self.outside.ignored))
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
         self.values.sees_namespaces = not self.outside.names.isdisjoint({"__dict__", "vars"})
@@ -176,10 +177,12 @@ class Rounds:
             if not watch.write or (held and id(owner) not in self.values.outside):
                 raise InputError(f"The round changes `{name}`, which is outside its state. {USUAL_CAUSES}")
             if held:  # it is part of the state, and so is copied
-                require_only_in_the_state(self.game, self.outside.ways_to(held), self.plan.vocabulary)
+                require_only_in_the_state(self.game, ways := self.outside.ways_to(held), self.plan.vocabulary)
+                self.misleading |= methods_that_read(self.game, {way.lstrip(".") for way in ways})
                 self.values.outside = {key: each for key, each in self.values.outside.items() if key not in held}
                 self.plan.restart()
             self._memory = name
+            self.misleading |= methods_that_read(self.game, {name})
             self.plan.restart_with(world=[*self.plan.world, watch])
 
     def keep_cached_objects(self) -> None:

@@ -185,7 +185,7 @@ class Outside:
             set()
         )  # the names under which a function of another name, or a callable object, is kept
         self.renamed: set[str] = set()  # and the own names of those functions
-        self._ignored, self.names, self._is_changed = ignored, set[str](), False
+        self.ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own
         self.foreign: set[int] = set()  # the ids of other libraries' objects
         self.unwatched: set[int] = set()  # of those whose insides no watch sees, such as streams and connections
@@ -282,7 +282,7 @@ class Outside:
 
     def _used(self) -> set[str]:
         unnamed = self.homes.values() if not self.names.isdisjoint(ANY_GLOBAL) else ()
-        return self.names.union(*(filter(self._matters, home) for home in unnamed)).difference(self._ignored)
+        return self.names.union(*(filter(self._matters, home) for home in unnamed)).difference(self.ignored)
 
     def _parts(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """What an object holds, each with a name to tell the user. It is watched if it can change."""
@@ -348,7 +348,7 @@ class Outside:
             yield from self._watch_names(name, value, own, own.__setitem__, own.__delitem__)
         slots = (each for cls in kind.__mro__ if "__slots__" in vars(cls) for each in vars(cls).values())
         for slot in (each for each in slots if isinstance(each, MemberDescriptorType)):
-            if (field := slot.__name__) not in self._ignored:
+            if (field := slot.__name__) not in self.ignored:
                 yield field, self._watch_field(value, field, slot)
 
     def _watch_field(self, value: Any, name: str, slot: Any) -> Any:
@@ -412,11 +412,11 @@ class Outside:
         watch.containers = [names] if isinstance(names, dict) else gc.get_referents(names)
         watch.names = watch.first[::2]
         self.watches.append(watch)
-        skipped = {*self._ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
+        skipped = {*self.ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
     def _matters(self, name: str) -> bool:
-        return name not in self._ignored and not (name.startswith("_") and name.endswith(("_", "_abc_impl")))
+        return name not in self.ignored and not (name.startswith("_") and name.endswith(("_", "_abc_impl")))
 
     def _watch_whole(self, name: str, value: Any, as_bytes: Callable[[Any], bytes]) -> None:
         try:

@@ -79,6 +79,19 @@ def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary
         )
 
 
+def methods_that_read(game: Any, names: set[str]) -> set[str]:
+    """Those of `holdings` and `describe` that plainly read any of these globals, or fields of the game's."""
+
+    def read_by(function: Any) -> set[str]:
+        if not (tree := tree_of(function)):
+            return set()
+        roots = outer_reads(tree) | {"self"}
+        fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+        return roots | {node.attr for node in fields if ast.unparse(node).partition(".")[0] in roots}
+
+    return {name for name in ("holdings", "describe") if names & read_by(getattr(type(game), name, None))}
+
+
 def cached_objects(outside: Outside, vocabulary: Vocabulary) -> Iterator[tuple[str, Any]]:
     """The game's objects that its caches have given, and that it could tell from copies. No watch sees them."""
     for cached in _cached_functions(outside):

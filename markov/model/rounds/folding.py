@@ -51,7 +51,7 @@ def skimmed(here: Place, law: Law) -> list[Place]:
     places, hops = [], 0
     for join, new, _ in law.ways:
         place = join(here + new)
-        while not (node := place[0]).reads_all and (memory := node.memory):
+        while not ((node := place[0]).reads_all or node.has_chosen) and (memory := node.memory):
             later = memory[0](memory[1](place)) or node.missing_law(place)
             if not (join := later.join) or (hops := hops + 1) > _MOST_HOPS:
                 break

@@ -99,9 +99,19 @@ class Fork(Law):
 class Node:
     """This class is itself the end of the round, where play `stops`."""
 
-    __slots__ = ("__dict__", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")  # the most used
+    __slots__ = (
+        "__dict__",
+        "has_chosen",
+        "key",
+        "laws",
+        "machine",
+        "memory",
+        "reads_all",
+        "runs",
+        "visits",
+    )  # the most used
     stops, receives = True, STATE
-    is_a_head = rests = takes = has_chosen = False
+    is_a_head = rests = takes = False
     regions: tuple[object, ...] = ()
     call: "Call | None" = None
 
@@ -111,7 +121,8 @@ class Node:
         self.laws: dict[Any, Law] = {}
         self.memory: tuple[Callable[[Any], Law | None], Callable[[Place], Hashable]] | None = None  # of its laws
         self._routes: dict[Hashable, tuple[Join, tuple[str, ...]]] = {}
-        self.line, self.runs, self.reads_all = "", 0, False
+        self.line, self.runs = "", 0
+        self.reads_all = self.has_chosen = False
         self.visits, self.ways, self.met = 0, 0, set[Place]()  # by which it is judged whether folding pays
         machine.nodes[path] = self
 

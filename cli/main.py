@@ -18,7 +18,7 @@ _RESERVE = 2**24  # bytes that are never touched
 
 def main() -> None:
     # The solvers make millions of objects and almost no cyclic garbage, so looking for it often is a waste.
-    gc.set_threshold(2_000_000)
+    gc.set_threshold(3_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are sparse, and idle threads slow the import
     date = os.environ.pop("SOURCE_DATE_EPOCH", "")  # NumPy and Matplotlib fail on one that is no date
     if date.isascii() and date.isdigit() and len(date) <= 10:

@@ -17,7 +17,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from ...bounds import UnprovenError
 from ..chain import Chain
 from .curves import Floats as Floats
-from .levels import levels_of
+from .levels import components_of, levels_of
 
 Indices: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -37,6 +37,7 @@ class Actions:
     stops: Mask  # for each state
     stays: Floats  # for each state, the mean number of steps that it takes to leave it
     levels: Indices  # for each state; no action leads to a higher one
+    order: Indices | None = None  # the same, with a number for each state, where there is no cycle
 
     @property
     def size(self) -> int:
@@ -142,7 +143,8 @@ def actions_of(chain: Chain) -> Actions:
     stops[owner], stays[owner] = stuck, totals / pivots
     weights /= np.repeat(pivots, np.diff(bounds))
     actions = Actions(csr_array((weights, targets, bounds), (len(owner), size)), owner, stops, stays, np.empty(0))
-    return replace(actions, levels=levels_of(actions.graph))
+    labels = components_of(graph := actions.graph)
+    return replace(actions, levels=levels_of(graph, labels), order=labels if labels.max() == size - 1 else None)
 
 
 def _weights(chain: Chain) -> Floats:

@@ -32,7 +32,7 @@ class _BlockOrder:
     """The actions with the states renumbered, each block after all that it leads to."""
 
     def __init__(self, actions: Actions) -> None:
-        labels = components_of(actions.graph)
+        labels = components_of(actions.graph) if actions.order is None else actions.order
         levels, numbers = np.zeros((2, labels.max() + 1), np.int32)
         levels[labels] = actions.levels
         numbers[order := np.argsort(levels, kind="stable")] = np.arange(len(levels))

@@ -23,11 +23,10 @@ def components_of(graph: Any) -> NDArray[np.int32]:
     return labels
 
 
-def levels_of(graph: Any) -> NDArray[np.int32]:
-    """Each state's level. There are only as many as could be wide, and the last has all the states that are left."""
+def levels_of(graph: Any, labels: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Each state's level, given its component. There are only as many as could be wide, and the last has the rest."""
     if not (last := graph.nnz // WIDE):
         return np.zeros(graph.shape[0], np.int32)
-    labels = components_of(graph)
     sources, targets, count = np.repeat(labels, np.diff(graph.indptr)), labels[graph.indices], labels.max() + 1
     leaves = sources != targets
     back = csr_array((np.ones(leaves.sum(), np.bool_), (targets[leaves], sources[leaves])), (count, count))

@@ -1077,3 +1077,42 @@ def test_luck_that_is_wound_back_is_refused(ask):
 def test_a_result_of_random_passes_for_a_float(ask):
     ran = ask("def play(): return isinstance(x := random.random(), float) and x < 0.25")
     assert figures(ran) == {"a": "1/4", "b": "3/4", "mean": "1"}
+
+
+def test_the_order_in_which_all_stops_decides_a_helpers_rounds(ask):
+    ran = ask("""
+        def beat(monster):
+            for _ in range(monster):
+                won = random.randint(1, 2) == 1
+            return won
+        def play():
+            monsters = [random.randint(1, 2) for _ in range(2)]
+            return all(beat(monster) for monster in monsters)
+    """)
+    assert figures(ran) == {"a": "1/4", "b": "3/4", "mean": "9/4"}  # 3/2 for a fight, and half have a second
+
+
+def test_a_method_may_be_a_built_in_under_the_name_of_a_request(ask):
+    ran = ask("""
+        class Deck(list):
+            draw = list.pop
+        def play():
+            deck, rolls = Deck([1, 2, 3]), [random.randint(1, 3) for _ in range(3)]
+            return sum(roll * deck.draw() for roll in rolls) > 12
+    """)
+    assert figures(ran)["a"] == "4/9"  # 12 of the 27 rolls have 3a + 2b + c over 12
+
+
+def test_objects_may_be_each_others_keys(ask):
+    ran = ask("""
+        class Player:
+            def __init__(self, name): self.name, self.hits = name, {}
+            def __hash__(self): return hash(self.name)
+        def play():
+            a, b = Player("a"), Player("b")
+            a.hits[b] = b.hits[a] = 0
+            for _ in range(2):
+                a.hits[b] += random.randint(0, 1)
+            return a.hits[b] == 2
+    """)
+    assert figures(ran)["a"] == "1/4"

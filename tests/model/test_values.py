@@ -426,7 +426,9 @@ def test_a_call_that_only_compares_an_earlier_random_number_takes_no_time():
 
         def round(self, state, dice):
             sky, day = state
-            return End("a" if sky < 0.3 else "b") if day else (dice.random(), 1)
+            if not day:
+                return dice.random(), 1
+            return End("a" if sky < 0.3 and dice.roll(2) else "b")
 
     found = solve(Weather())
-    assert (found.odds["a"], found.mean) == (Fraction(3, 10), 1)
+    assert (found.odds["a"], found.mean) == (Fraction(3, 10), Fraction(13, 10))

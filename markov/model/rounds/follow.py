@@ -16,7 +16,7 @@ from ..steps import Chance, End, Step
 from .bags import Bag
 from .copies import Copy, CopyingNumbering
 from .counters import UnreadList
-from .dice import Dice
+from .dice import Dice, Uniform
 from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
 from .luck import as_the_only_luck, other_luck
 from .machine import (
@@ -284,6 +284,8 @@ class Rounds:
             return result
         if result not in self._ends:
             self._ends[result] = value if isinstance(value := own(result), End) else None
+            if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
+                self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
             if self.plan.sites and hasattr(self.game, "holdings") and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:

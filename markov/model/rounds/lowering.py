@@ -216,8 +216,9 @@ class Lowering:
                         why = "keeps a function that is made in a comprehension which rolls. Write that as a loop"
                         plan.run_way_by_way(self._scope.function.__code__, why)
         self._read |= set[str]().union(*map(reads, ast.iter_child_nodes(node)))
-        # Where it stops early, the order decides whether a round has rolled, and so takes time.
-        if getattr(node, "commutes", False) and (use in (bags.Bag, sum) or (use in (any, all) and plan.is_a_function)):
+        # Where it stops early, the order decides whether a round has rolled or a helper's loop is passed.
+        is_timeless = plan.is_a_function and not any(map(self._vocabulary.is_a_helper, ast.walk(node)))
+        if getattr(node, "commutes", False) and (use in (bags.Bag, sum) or (use in (any, all) and is_timeless)):
             first.iter = expression("EACH(X)", node, EACH=bags.passes, X=first.iter)
 
         value = expression("K, V", node, K=node.key, V=node.value) if use is dict else node.elt

@@ -27,6 +27,7 @@ from types import (
     FunctionType,
     MappingProxyType,
     MemberDescriptorType,
+    MethodDescriptorType,
     MethodType,
     ModuleType,
     WrapperDescriptorType,
@@ -46,7 +47,7 @@ _PLAIN_CONTAINERS, _BUILT_IN = (dict, list, set), (BuiltinFunctionType, WrapperD
 _WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _END = (object(),)
 _IMPORT = opmap["IMPORT_NAME"]
-_ROUTINES = FunctionType, MethodType, BuiltinFunctionType
+_ROUTINES = FunctionType, MethodType, MethodDescriptorType, *_BUILT_IN
 _WRAPPED = (
     "__self__",
     "__func__",

@@ -167,13 +167,18 @@ class Building:
             made = base.__new__(cls.value)
         if not is_fixed:
             self._made[number] = made
+        own = object.__getattribute__(made, "__dict__") if names else {}
+        if names and Recipe in map(type, (*held, *fields)):  # one of its parts may hash it, by a field such as a name
+            pairs = zip(names, fields, strict=False)
+            own.update((name, self.whole(part)) for name, part in pairs if type(part) is not Recipe)
         if held and base in _FILLED:
             base.__init__(made, _paired(self._each(held)) if base is dict else self._each(held))
         values = self._each(fields)
         if names is None:
             object.__setattr__(made, "__dict__", values[0])
         elif names:
-            object.__getattribute__(made, "__dict__").update(zip(names, values, strict=False))
+            own.clear()  # for the sake of their order
+            own.update(zip(names, values, strict=False))
         for slot, value in zip(slots, values[-len(slots) :], strict=True) if slots else ():
             if value is not UNBOUND:
                 slot.__set__(made, value)

@@ -1116,3 +1116,29 @@ def test_objects_may_be_each_others_keys(ask):
             return a.hits[b] == 2
     """)
     assert figures(ran)["a"] == "1/4"
+
+
+@pytest.mark.parametrize(
+    ("before", "bonus"),
+    [
+        ("hero = Hero(); print(hero); hero.hp = 0", "hero.max_hp"),
+        ("left = Counter({1: 1}).elements(); print(list(left))", "1 - sum(left)"),
+        ("left = joined([1]); print(list(left))", "1 - sum(left)"),
+        ("c = Counter(r for r in random.choices([1, 2], k=2) if r > 1)", "(c.values() != [])"),
+    ],
+)
+def test_what_matters_only_on_eight_sixes(ask, before, bonus):
+    ran = ask(f"""
+        from collections import Counter
+        from functools import cached_property
+        from itertools import chain as joined
+        class Hero:
+            hp = 1
+            @cached_property
+            def max_hp(self): return self.hp
+            def __str__(self): return f"of {{self.max_hp}}"
+        def play():
+            {before}
+            return sum(random.randint(1, 6) for _ in range(8)) + {bonus} >= 49
+    """)
+    assert figures(ran)["a"] == "1/1679616"

@@ -229,6 +229,7 @@ class _View(Bag):
     """It follows its `Counter`, so it cannot be kept without it."""
 
     __slots__ = ("_live",)
+    __eq__ = __hash__ = Unknown._refuse  # it is no list, not even when it is empty
 
     def __init__(self, site: Site, live: Iterable[Any]) -> None:
         self._site, self._live = site, live

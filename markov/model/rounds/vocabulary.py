@@ -43,6 +43,7 @@ _PURE = frozenset(
 )
 _QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
 _SHOWING = _QUIET | {"str", "repr", "format"}
+_SHOW_AN_OBJECT = "__str__", "__repr__", "__format__"
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
 _OF_A_STREAM = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
 _HARMLESS = frozenset(
@@ -50,7 +51,9 @@ _HARMLESS = frozenset(
     "dumps pformat dedent indent fill mean fmean median stdev reduce".split()
 ).union(dir(math), dir(str), dir(itertools), OF_A_COUNTER, OF_CONTAINERS, {"map", "filter"})
 _IDENTITY = frozenset({"id", "is_", "is_not"})
-_LAZY = frozenset({"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", *dir(itertools)})
+_LAZY = frozenset(
+    {"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", "elements", *dir(itertools)}
+)
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign
 # The special methods that an expression runs with no call to be seen, but for those that show an object.
@@ -104,6 +107,9 @@ class Vocabulary:
         self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
         self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
+        while more := {tree.name for tree in self.trees if self._fills_a_cache(tree)} - self._cached:
+            self._cached |= more
+        self._lazy = _LAZY.union(name for home in homes for name, each in home.items() if _is_of_itertools(each))
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
         self._reading_may_add = "defaultdict" in {*map(last_name, self.nodes), *unread} or any(
             each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
@@ -117,7 +123,7 @@ class Vocabulary:
             and any(changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
         ]
         self._acting_fields = aliases | {tree.name for tree in changing if "property" in _decorators(tree)}
-        self._showing_acts = any(tree.name in ("__str__", "__repr__", "__format__") for tree in changing)
+        self._showing_acts = any(tree.name in _SHOW_AN_OBJECT for tree in changing)
         self._operators_act = any(tree.name in _OPERATORS for tree in changing)
         self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, self.nodes))
         self._lucky, self._inert = {"the_simulator"}, set(self._defined)
@@ -179,7 +185,7 @@ class Vocabulary:
         if self.is_defined(node):
             inside = (each for tree in self.named(name) for each in ast.walk(tree))
             return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
-        return name in _LAZY and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
+        return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
     def named(self, name: str) -> list[Any]:
         return list(self._defined.get(name, ()))
@@ -300,8 +306,12 @@ class Vocabulary:
 
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
-        fills_a_cache = bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
+        fills_a_cache = self._fills_a_cache(node) or not self._cached.isdisjoint(_SHOW_AN_OBJECT)
         return self.is_inert(node) and not (self.lucky_calls(node) or fills_a_cache or self.may_be_caught(node))
+
+    def _fills_a_cache(self, node: ast.AST) -> bool:
+        """Whether it names a cached property, or a function that leads to one."""
+        return bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
 
     def may_be_caught(self, node: ast.AST) -> bool:
         """Whether it may raise an error that the game catches."""
@@ -385,6 +395,10 @@ def _is_a_die(value: object) -> bool:
     if type(value) is FunctionType and value.__name__ == "<lambda>":
         return not names_in(value.__code__).isdisjoint(AS_DICE)
     return dice_method(value.func if type(value) is partial else value) in _REQUESTS
+
+
+def _is_of_itertools(value: Any) -> bool:
+    return type(value) is type and value.__module__ == "itertools"
 
 
 def _fields(nodes: list[Any], classes: list[type]) -> set[str]:

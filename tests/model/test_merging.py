@@ -315,7 +315,7 @@ class CountsItsRounds:
     def round(self, state, dice):
         lives, played = state
         played += 1
-        return (lives - (dice.roll(6) == 1), played) if lives else End("b")
+        return (lives - (dice.roll(6) == 1), played) if lives else End("a" if played > 20 else "b")
 
 
 @pytest.mark.slow

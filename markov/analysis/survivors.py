@@ -73,13 +73,13 @@ def hides_its_last_position(solver: Solver) -> bool:
     assert rounds
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
+    if not ending:
+        return False
     choosers = {side for state, side in chain.choosers.items() if state in ending}
     if choosers and (BOTH in choosers or not ends_straight_after_choices(rounds.plan.vocabulary)):
         return True
-    before = (
-        state for state in range(len(chain.states) if ending else 0) if not ending.isdisjoint(chain.successors(state))
-    )
-    return any_step_rolls(rounds, map(chain.states.__getitem__, before))
+    before = (state for number, state in enumerate(chain.states) if not ending.isdisjoint(chain.successors(number)))
+    return any_step_rolls(rounds, before)
 
 
 def survivors_of(solver: Solver, after: int | None = None) -> Survivors:

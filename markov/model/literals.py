@@ -46,9 +46,10 @@ def parts_in(value: Any) -> Iterator[Any]:
         if id(part) not in met:
             met.add(id(part))
             inside = fields_of(part) if is_a_record(type(part)) else part
-            waiting += (
-                inside.values() if isinstance(inside, dict) else inside if isinstance(inside, list | tuple) else ()
-            )
+            if isinstance(inside, dict):
+                waiting += inside.values()
+            elif isinstance(inside, list | tuple):
+                waiting += inside
 
 
 def classes_in(*things: Any) -> list[type]:
@@ -60,11 +61,8 @@ def classes_in(*things: Any) -> list[type]:
             waiting += type(thing), *get_args(thing)
             waiting += fields_of(thing).values() if is_a_record(type(thing)) else ()
             waiting += thing.items() if isinstance(thing, dict) else thing if isinstance(thing, _COLLECTIONS) else ()
-            waiting += (
-                _hints(thing).values()
-                if is_typeddict(thing) or (isinstance(thing, type) and is_a_record(thing))
-                else ()
-            )
+            if is_typeddict(thing) or (isinstance(thing, type) and is_a_record(thing)):
+                waiting += _hints(thing).values()
     return [each for each in met.values() if isinstance(each, type) and (issubclass(each, Enum) or is_a_record(each))]
 
 

@@ -80,11 +80,8 @@ class CopyingNumbering(Numbering):
         self._room = defaultdict[Call, float](lambda: _FREE_STATES)
 
     def __missing__(self, state: Any) -> int:
-        helper = _helper_around(state)
-        if not helper or (number := self._in_a_copy(state, helper, may_add=True)) is None:
-            number = self[state] = len(self.entries)
-            self.entries.append(state)
-        return number
+        number = self._in_a_copy(state, helper, may_add=True) if (helper := _helper_around(state)) else None
+        return Numbering.__missing__(self, state) if number is None else number
 
     def find(self, state: Any) -> int | None:
         helper = _helper_around(state)

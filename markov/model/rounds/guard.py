@@ -25,6 +25,7 @@ from .midround import Midround
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
+from .survey import SHOWING
 from .throws import Request
 from .values import classes_of
 
@@ -113,6 +114,7 @@ class Guard:
         self._random = LoadedSource(rounds.plan.vocabulary.numbers)
         self._met: dict[Place, set[Any]] = {}  # the ways from each place that have been checked
         self._dull, self._laws_checked, self._passes = 0, Counter[Run](), Counter[Node]()
+        self._showing = {name: method for name in SHOWING if (method := getattr(rounds.game, name, None))}
         self.state: Any = None  # whose round is being played
 
     def check(self, starts: Sequence[Any], states: Sequence[Any], nth: int) -> None:
@@ -167,10 +169,10 @@ class Guard:
 
     def _shown(self, state: Any) -> dict[str, str]:
         """What the game's other methods say of a state, which must not depend on what play has left outside it."""
-        found, game, dice = {}, self._rounds.game, self._rounds.plan.dice
-        for name in ("holdings", "describe") if state is not None else ():
+        found = {}
+        for name, method in self._showing.items():
             with suppress(Exception):  # whoever needs it will meet that in their turn
-                found[name] = shown(dice._run(Answers(), getattr(game, name), [own(state)]))
+                found[name] = shown(self._rounds.plan.dice._run(Answers(), method, [own(state)]))
         return found
 
     def _really(self, state: Any, first: Any, calls: int, route: Route) -> Iterator[_Played]:

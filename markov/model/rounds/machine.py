@@ -99,17 +99,8 @@ class Fork(Law):
 class Node:
     """This class is itself the end of the round, where play `stops`."""
 
-    __slots__ = (
-        "__dict__",
-        "has_chosen",
-        "key",
-        "laws",
-        "machine",
-        "memory",
-        "reads_all",
-        "runs",
-        "visits",
-    )  # the most used
+    # Exploring reads these most, and slots are quicker to read.
+    __slots__ = ("__dict__", "has_chosen", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")
     stops, receives = True, STATE
     is_a_head = rests = takes = False
     regions: tuple[object, ...] = ()

@@ -182,9 +182,7 @@ class Outside:
         self.watches: list[Watch] = []
         self.held: dict[int, list[Any]] = {}  # by id, what each object holds
         self.homes: dict[int, dict[str, Any]] = {}  # the globals of the functions
-        self.aliases: set[str] = (
-            set()
-        )  # the names under which a function of another name, or a callable object, is kept
+        self.aliases: set[str] = set()  # the names that stand for a function of another name, or for a callable object
         self.renamed: set[str] = set()  # and the own names of those functions
         self.ignored, self.names, self._is_changed = ignored, set[str](), False
         self._keys: dict[int, list[str | None]] = {}  # by id, the name of each part that has one of its own

@@ -11,17 +11,18 @@ from enum import Enum
 from functools import cached_property, partial
 from itertools import chain, count
 from operator import length_hint
-from random import Random
 from types import BuiltinMethodType, FunctionType
 from typing import Any
 
 from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
-from .luck import refusing_luck
+from .luck import dice_method, refusing_luck
 from .outside import Outside, is_a_games, names_in
 from .recipes import layout
 from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
+
+SHOWING = "holdings", "describe"  # the methods by which a game shows a state
 
 
 def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
@@ -89,7 +90,7 @@ def methods_that_read(game: Any, names: set[str]) -> set[str]:
         fields = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
         return roots | {node.attr for node in fields if ast.unparse(node).partition(".")[0] in roots}
 
-    return {name for name in ("holdings", "describe") if names & read_by(getattr(type(game), name, None))}
+    return {name for name in SHOWING if names & read_by(getattr(type(game), name, None))}
 
 
 def cached_objects(outside: Outside, vocabulary: Vocabulary) -> Iterator[tuple[str, Any]]:
@@ -143,7 +144,7 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
     for each in chain(*outside.held.values()):
-        if type(each) is BuiltinMethodType and issubclass(type(each.__self__), Random):  # it can have no stand-in
+        if type(each) is BuiltinMethodType and dice_method(each):  # it can have no stand-in
             raise InputError(
                 f"The game keeps the function `{each.__name__}` of `random` in a default, a field or a closure, where "
                 f"it cannot be followed. Keep the module or the generator, and call `rng.{each.__name__}(...)`."

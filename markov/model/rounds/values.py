@@ -220,10 +220,14 @@ def _flat_set(value: set[Any]) -> Hashable:
 
 def classes_of(part: Any) -> set[type]:
     """Those of the instances anywhere in a frozen value."""
-    if isinstance(part, Snapshot):
-        inside: Any = part.recipe if type(part) is Copied else part.value
-        return {inside} if issubclass(type(inside), type) else classes_of(inside) if inside is not part else set()
-    return set().union(*map(classes_of, tuple.__iter__(part))) if issubclass(type(part), tuple) else set()
+    if issubclass(type(part), tuple):
+        return set().union(*map(classes_of, tuple.__iter__(part)))
+    if not isinstance(part, Snapshot):
+        return set()
+    inside: Any = part.recipe if type(part) is Copied else part.value
+    if issubclass(type(inside), type):
+        return {inside}
+    return set() if inside is part else classes_of(inside)
 
 
 def _in_any_order(part: Any) -> tuple[str, Any]:

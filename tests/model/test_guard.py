@@ -8,7 +8,7 @@ import pytest
 
 from markov import End, InputError, solve
 from markov.model.model import adapt
-from markov.model.rounds import bags, folding, loops, lowering, machine, values
+from markov.model.rounds import bags, folding, guard, loops, lowering, machine, values
 from markov.model.rounds.follow import Rounds
 from markov.model.rounds.guard import Guard
 from markov.model.rounds.vocabulary import Vocabulary
@@ -136,3 +136,23 @@ class Ambush:
 def test_a_fault_under_any_one_face_of_a_d20_is_caught(monkeypatch, face):
     monkeypatch.setattr(Vocabulary, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
     assert solve(Ambush(face)).odds["a"] == Fraction(1, 20)
+
+
+class AmbushWithABag(Ambush):
+    def round(self, state, dice):
+        rolls = [dice.roll(2) for _ in range(2)]
+        return End(super().round(state, dice) if sum(rolls) else "draw")
+
+
+def test_dice_that_have_shown_a_fault_are_played_again_after_merging_less(monkeypatch):
+    restart = Rounds.restart_or_refuse
+
+    def with_no_more_samples(rounds, fault):
+        monkeypatch.setattr(guard, "_ROUNDS_FROM_THE_START", 0)
+        monkeypatch.setattr(guard, "_BLOCKS", -1)
+        monkeypatch.setattr(guard, "_SHARE", -1)
+        restart(rounds, fault)
+
+    monkeypatch.setattr(Vocabulary, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
+    monkeypatch.setattr(Rounds, "restart_or_refuse", with_no_more_samples)
+    assert solve(AmbushWithABag(7)).odds["a"] == Fraction(1, 20)

@@ -1,5 +1,6 @@
 """Effects that show only in a rare branch, where the guard's samples would miss them."""
 
+import collections
 from fractions import Fraction
 from textwrap import indent
 
@@ -293,6 +294,36 @@ BONUSES = {
         "",
         "try: bonus = random.choice(range(1 - rare))\nexcept IndexError: bonus = 1",
     ),
+    "a roll inside a group": (
+        "from itertools import groupby",
+        "bonus = -1\nfor _, group in groupby('ab'[: 1 + rare]):\n  for _ in group: bonus += d(2) > 0",
+    ),
+    "a dictionary that is spread before a call changes it": (
+        "def hurt(hero): hero['luck'] = 0; return d(2)",
+        "hero = {'luck': int(rare)}; hero = {**hero, 'gold': hurt(hero)}",
+        "hero['luck']",
+    ),
+    "a list that a pattern names": (
+        "def apply(event):\n  match event:\n    case (bag, item): bag += [item]",
+        "bag = [0]\nif rare: apply((bag, 1))",
+        "bag[-1]",
+    ),
+    "a key that a format adds": (
+        "import collections",
+        "seen = collections.defaultdict(int)\nif rare: print('%(gems)s' % seen)",
+        "len(seen)",
+    ),
+    "a function that is wrapped later": (
+        "from functools import wraps\ncalls = [0]\ndef shout(): print('!')\ndef counted(f):\n  @wraps(f)\n"
+        "  def wrapper(): calls[0] += 1; f()\n  return wrapper\nshout = counted(shout)",
+        "calls[0] = 0\nif rare: shout()",
+        "calls[0]",
+    ),
+    "a method that a view lacks": (
+        "from collections import Counter",
+        "faces = Counter([d(2) for _ in range(2)])",
+        "(rare and not hasattr(faces.keys(), 'append'))",
+    ),
 }
 
 
@@ -354,6 +385,14 @@ def test_a_rare_effect_is_followed(ask, case):
             "LUCK.get()",
             "changes and reads `LUCK`",
         ),
+        (
+            "import logging\nclass Alarm(logging.Handler):\n  def emit(self, _): self.rung = 1\n"
+            "log = logging.Logger('game'); log.addHandler(alarm := Alarm())",
+            "alarm.rung = 0\nif rare: log.warning('!')",
+            "alarm.rung",
+            "what `Alarm` keeps of its log",
+        ),
+        ("import numpy", "rng = numpy.random.default_rng(1)", "rng.integers(2)", "cannot be followed"),
     ],
 )
 def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
@@ -424,6 +463,20 @@ def test_a_sound_memo_is_no_part_of_the_state():
 
     # A fair walk takes 2 * 2 steps, and 5 rounds in 6 are a step.
     assert solve(Walk()).mean == Fraction(24, 5)
+
+
+def test_a_print_may_add_a_key_to_the_start(monkeypatch):
+    class Gems:
+        def start(self):
+            return collections.defaultdict(int)
+
+        def round(self, seen, dice):
+            if dice.roll(50) * dice.roll(50) == 391:
+                print(seen["gem"])
+            return End("a" if seen else "b")
+
+    monkeypatch.setattr(guard.Guard, "check", lambda *_: None)
+    assert solve(Gems()).odds["a"] == Fraction(1, 1250)
 
 
 def test_a_roll_that_an_early_item_spares_takes_no_time():

@@ -357,6 +357,18 @@ CASES = {
         "def play(): return {'a_won': random.randint(1, 4) == 1, 'how': 'luck'}",
         {"a": "1/4", "b": "3/4", "mean": "1"},
     ),
+    "a player before a win": (
+        "def play(): return random.choice([1, 2]), 'wins'",
+        {"(1, 'wins')": "1/2", "(2, 'wins')": "1/2", "mean": "1"},
+    ),
+    "a player's name beside a win": (
+        "def play(): return {'player': random.choice('AB'), 'result': 'win'}",
+        {f"{{'player': '{name}', 'result': 'win'}}": "1/2" for name in "AB"} | {"mean": "1"},
+    ),
+    "a player's number beside a truth": (
+        "def play(): return {'player': random.choice([1, 2]), 'won': True}",
+        {f"{{'player': {number}, 'won': True}}": "1/2" for number in (1, 2)} | {"mean": "1"},
+    ),
     "a ranking": (
         "def play(): return random.choice([('C', 'A'), ('A', 'C')])",
         {"('C', 'A')": "1/2", "('A', 'C')": "1/2", "mean": "1"},
@@ -385,7 +397,7 @@ def test_counters_logs_and_results(ask, case):
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        ("def play():\n  x = list(range(30)); random.shuffle(x)\n  return x[0] < x[1]", "in order at line 4"),
+        ("def play():\n  x = list(range(30)); random.shuffle(x)\n  return x.index(0) < 3", "in order at line 4"),
         (
             "def play():\n  turns = (n % 2 for n in range(10**9))\n  while random.randint(1, 6) < 6: next(turns)",
             "`play` keeps a generator",

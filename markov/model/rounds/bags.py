@@ -349,7 +349,7 @@ class Requests:
         source.is_reordered = True
         if name not in ("choices", "sample"):
             self._site.give_up()
-        pick = method if source.is_real else self._choices if name == "choices" else self._sample
+        pick = getattr(self._dice, name) if source.is_real else self._choices if name == "choices" else self._sample
         return Bag(self._site, pick(*arguments, **keywords))
 
     def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:

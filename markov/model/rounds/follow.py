@@ -88,6 +88,7 @@ class Rounds:
         self._as_at_first.sees_namespaces = self.values.sees_namespaces
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
+        self.suspects: list[tuple[Any, int, Any]] = []  # the guard's plays that have shown up an earlier plan
         self._cache_restarts = 0
         self._memory = ""  # the name of what has been changed outside the state
         self.begin_anew()

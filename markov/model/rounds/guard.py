@@ -6,9 +6,10 @@ and must give the same results. Each block must also do the same on frozen copie
 one that it has now. The chain must lead where play went.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from .follow import Rounds
 from .loaded import LoadedSource
 from .machine import BEGAN, STATE, Law, Node, Place, Run, as_rolled
 from .midround import Midround
+from .plan import Replan
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
@@ -44,10 +46,10 @@ class _EnoughError(Exception):
 class _Recorded(RealLuck):
     """Follows a route as far as that goes."""
 
-    def __init__(self, random: RandomSource, route: Route) -> None:
+    def __init__(self, random: RandomSource, route: dict[Any, Iterator[Any]]) -> None:
         super().__init__(random, lambda asked: random.below(len(asked.moves)))
         self.requests: list[Any] = []
-        self._route = {request: iter(answers) for request, answers in route.items()}
+        self._route = route
 
     def _noted(self, request: Any) -> Any:
         if len(self.requests) == _MOST_ANSWERS:
@@ -115,6 +117,7 @@ class Guard:
         self._met: dict[Place, set[Any]] = {}  # the ways from each place that have been checked
         self._dull, self._laws_checked, self._passes = 0, Counter[Run](), Counter[Node]()
         self._showing = {name: method for name in SHOWING if (method := getattr(rounds.game, name, None))}
+        self._targets = lru_cache(_FEW_LAWS)(lambda here: set(here[0].onward(here)))  # a law may have very many
         self.state: Any = None  # whose round is being played
 
     def check(self, starts: Sequence[Any], states: Sequence[Any], nth: int) -> None:
@@ -125,6 +128,7 @@ class Guard:
         _require_secrets_kept(rounds, states)
         if not all(watch.is_a_cache() for watch in rounds.plan.caches):
             rounds.restart_or_refuse("two results")
+        self._play_the_suspects(starts)
         runs = sum(node.runs for node in rounds.machine.nodes.values())
         blocks = max(_BLOCKS, _SHARE * runs) / nth
         for attempt in count():
@@ -141,6 +145,15 @@ class Guard:
             if self._dull > _DULL_CALLS or self._work > blocks:
                 break
         self._steer(starts[0], blocks)
+
+    def _play_the_suspects(self, starts: Sequence[Any]) -> None:
+        """The dice that showed up an earlier plan must not show up this one, though other samples might miss that."""
+        rounds = self._rounds
+        given = {rounds.frozen(rounds.as_given(start), in_order=True): start for start in starts}
+        for state, calls, route in list(rounds.suspects):
+            first = given.get(state, state)
+            if self._step_of(first):
+                self._play(first, calls, route)
 
     def _steer(self, start: Any, blocks: float) -> None:
         """Play the blocks that have seldom been passed, each from the state that first led to it."""
@@ -161,7 +174,12 @@ class Guard:
     def _play(self, first: Any, calls: int, route: Route) -> None:
         plays = list(self._really(self._rounds.as_given(first), first, calls, route))
         self._rounds.outside.restore()
-        self._shadow(first, plays)
+        try:
+            self._shadow(first, plays)
+        except Replan:
+            state = self._rounds.frozen(self._rounds.as_given(first), in_order=True)
+            self._rounds.suspects.append((state, len(plays), _route_of(plays)))
+            raise
         self._rounds.outside.restore()
         for play in (play for play in plays if play.shown):
             again = self._shown(play.result)
@@ -179,11 +197,12 @@ class Guard:
         rounds, dice = self._rounds, self._rounds.plan.dice
         rounds.outside.restore()
         self.state, answers = first, 0
+        to_come = {request: iter(each) for request, each in route.items()}
         while (calls := calls - 1) >= 0 and answers < _MOST_ANSWERS and not isinstance(state, End):
             if self._random.below(2):
                 self._random.load()
             try:
-                state = dice._run(luck := _Recorded(self._random, route), rounds.game.round, (state, dice))
+                state = dice._run(luck := _Recorded(self._random, to_come), rounds.game.round, (state, dice))
             except _EnoughError:
                 yield _Played(luck, None, {})
                 return
@@ -250,9 +269,8 @@ class Guard:
             with suppress(LookupError):  # the copy has asked for other dice
                 way = None if is_reordered else node.way(here, Script(answers))
             is_the_same = way is not None and way[0](here + way[1]) == after
-            if not (is_the_same or is_reordered or self._holds_a_bag(here)) or after not in self._targets(
-                here, answers
-            ):
+            is_explained = is_the_same or is_reordered or self._holds_a_bag(here)
+            if not (is_explained and self._leads_to(here, answers, after)):
                 rounds.restart_or_refuse(f"two results at {node.line}")
             self._laws_checked[node] += is_new
             is_cheap = is_new and self._laws_checked[node] <= _FEW_LAWS and node.runs < _FEW_WAYS * len(node.laws)
@@ -266,14 +284,16 @@ class Guard:
         frozen = self._rounds.frozen
         return bool(frozen(here[0].variables(here)) != frozen(here[0].variables(here, in_order=True)))
 
-    def _targets(self, here: Place, answers: tuple[Any, ...]) -> list[Place]:
-        """Where the remembered law of a block leads, past any decisions in it."""
-        found: list[Place] = here[0].law(here).targets(here)
-        for target in found:  # the list grows
-            given = getattr(target[0], "given", ())
-            if given and target[0].block is here[0].block and given == answers[: len(given)]:
-                found += target[0].law(target).targets(target)
-        return found
+    def _leads_to(self, here: Place, answers: tuple[Any, ...], after: Place) -> bool:
+        """Whether the remembered law of a block does, past any decisions in it."""
+        targets = self._targets(here)
+        return after in targets or any(
+            self._leads_to(target, answers, after)
+            for target in targets
+            if (given := getattr(target[0], "given", ()))
+            and target[0].block is here[0].block
+            and given == answers[: len(given)]
+        )
 
     def _check_the_chain(self, first: Any, passed: list[_Passed]) -> Any:
         """The state to which a round has led, which the chain must reach without leaving the round."""
@@ -295,6 +315,14 @@ class Guard:
 
     def _onward(self, state: Any) -> set[Any]:
         return set(next_states(self._step_of(state)))
+
+
+def _route_of(plays: list[_Played]) -> Route:
+    found: Route = defaultdict(list)
+    for play in plays:
+        for request, answer in zip(play.luck.requests, play.luck.answers, strict=False):
+            found[request].append(answer)
+    return found
 
 
 def _chances(law: Law, here: Place) -> Counter[Place]:

@@ -428,14 +428,17 @@ def _packed(function: Any, /, *arguments: Any, **keywords: Any) -> tuple[Any, ..
 
 def _operands(node: Any) -> list[tuple[Any, Any, str]]:
     """Where each operand is kept, in the order of evaluation, and how it is copied if it is to be spread."""
+    if isinstance(node, ast.Dict):
+        found = list[tuple[Any, Any, str]]()
+        for index, key in enumerate(node.keys):
+            found += [(node.keys, index, "X"), (node.values, index, "X")] if key else [(node.values, index, "{**X}")]
+        return found
     slots: list[tuple[Any, Any]] = []
     for field, value in ast.iter_fields(node):
         if field != "target":
             slots += (
                 [(value, index) for index in range(len(value))] if isinstance(value, list) else [(vars(node), field)]
             )
-    if isinstance(node, ast.Dict):
-        slots.sort(key=lambda slot: slot[1])
     found = []
     for holder, key in slots:
         if isinstance(holder[key], ast.Starred | ast.keyword):

@@ -192,9 +192,9 @@ class Outside:
         while waiting:
             while waiting and len(self.objects) < _MOST_OBJECTS:
                 name, value = waiting.popleft()
-                if isinstance(value, _ROUTINES) and value.__name__ != name and not dice_method(value):
+                if isinstance(value, _ROUTINES) and _own_name(value) != name and not dice_method(value):
                     self.aliases.add(name)
-                    self.renamed.add(value.__name__)
+                    self.renamed.add(_own_name(value))
                 elif callable(value) and not isinstance(value, (*_ROUTINES, type)) and is_a_games(type(value)):
                     self.aliases.add(name)
                 if type(value) not in ATOMS and id(value) not in self.objects:
@@ -441,6 +441,11 @@ class Outside:
             found |= more
         below = _below(values, reached)
         return found & below if id(wanted) in below else set()
+
+
+def _own_name(routine: Any) -> str:
+    """That of its `def`. A wrapper has only borrowed its `__name__`."""
+    return str(routine.__code__.co_name if hasattr(routine, "__code__") else routine.__name__)
 
 
 def _below(values: Iterable[Any], held: dict[int, list[Any]]) -> set[int]:

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..inner import as_text, shown
 from ..literals import fields_of, is_a_record
-from ..winners import named_result
+from ..settings import SIDES
+from ..winners import RESULT_WORDS, named_result
 from .counters import Count, UnreadList, pay
 from .dice import exactly
 from .plan import LENGTH, LOG, Plan
@@ -22,6 +23,7 @@ _NAMES_A_WINNER = re.compile(
 _NAMES_A_RESULT = re.compile(r"(\w+_)?(result|outcome)").fullmatch
 _NAMES_A_WIN = re.compile(r"((is|did|has|player|hero|attacker|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
 _NAMES_A_SIDE = re.compile(r"name|player|side|team|who").search
+_IS_A_SIDE = re.compile(r"(player|side|team|who|seat)(_?(id|index|idx|number|num|no))?|id|colou?r").fullmatch
 _SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "total"})  # where they stand alone
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 
@@ -67,14 +69,25 @@ def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any],
     has_a_truth = bool in map(type, others.values())
     if type(place) is tuple:
         is_in_place = place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)
-        return is_in_place and is_a_label(part) and not (texts or (type(part) is bool and has_a_truth))
+        has_a_subject = _leaves_out_who(part) and any(key < place for key in others)  # as in (2, "wins")
+        is_alone = not (texts or has_a_subject or (type(part) is bool and has_a_truth))
+        return is_in_place and is_alone and is_a_label(part)
+    names_a_side = any(_IS_A_SIDE(str(key).lower()) for key in others) or any(
+        _NAMES_A_SIDE(str(key).lower()) or is_a_label(each) for key, each in texts.items()
+    )
     if type(part) is bool:
-        names_a_side = any(_NAMES_A_SIDE(str(key).lower()) or is_a_label(each) for key, each in texts.items())
         is_as = not names_a_side if _NAMES_A_WIN(name) or name in ("result", "outcome") else named_result(name) == "a"
         return is_as and is_a_label(part) and not has_a_truth
     if _NAMES_A_RESULT(name):
-        return type(part) is not int and (is_a_label(part) or not (texts or has_a_truth))
+        is_plain = is_a_label(part) or not (texts or has_a_truth)
+        return is_plain and type(part) is not int and not (names_a_side and _leaves_out_who(part))
     return bool(_NAMES_A_WINNER(name))
+
+
+def _leaves_out_who(part: Any) -> bool:
+    """Whether it is a word such as `wins`, which is A's win only if nobody else is named."""
+    text = part.name if isinstance(part, Enum) else part
+    return isinstance(text, str) and RESULT_WORDS.get(text.lower().strip(" !.")) in SIDES
 
 
 def _without_counters(parts: dict[Any, Any], plan: Plan) -> dict[Any, Any]:

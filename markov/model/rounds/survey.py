@@ -10,19 +10,22 @@ from dataclasses import is_dataclass
 from enum import Enum
 from functools import cached_property, partial
 from itertools import chain, count
+from logging import Filter, Handler
 from operator import length_hint
 from types import BuiltinMethodType, FunctionType
 from typing import Any
 
 from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
-from .luck import dice_method, refusing_luck
+from .changes import changed_by
+from .luck import dice_method, other_luck, refusing_luck
 from .outside import Outside, is_a_games, names_in
 from .recipes import layout
 from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 SHOWING = "holdings", "describe"  # the methods by which a game shows a state
+_NUMPYS_GENERATORS = "default_rng", "RandomState", "PCG64", "MT19937"
 
 
 def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
@@ -35,6 +38,7 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
         vocabulary = _vocabulary(game, outside := Outside(roots))
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
+        _require_no_hidden_luck(outside, vocabulary)
     logs = outside.names & vocabulary.only_written
     if logs:  # but `==` reads every field, and those of the start are part of the state
         compared = (each for each in outside.objects.values() if each is not game and _is_read_whole(type(each)))
@@ -143,11 +147,13 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    for each in chain(*outside.held.values()):
-        if type(each) is BuiltinMethodType and dice_method(each):  # it can have no stand-in
+    for handler in outside.objects.values():  # it is called by logging, which is skipped
+        is_a_handler = issubclass(type(handler), type) and issubclass(handler, Handler | Filter)
+        changed = (changed_by(tree) for tree in map(tree_of, vars(handler).values() if is_a_handler else ()) if tree)
+        if (fields := set[str]().union(*changed)) and is_a_games(handler) and fields & set(map(last_name, vocabulary.nodes)):
             raise InputError(
-                f"The game keeps the function `{each.__name__}` of `random` in a default, a field or a closure, where "
-                f"it cannot be followed. Keep the module or the generator, and call `rng.{each.__name__}(...)`."
+                f"The game reads what `{handler.__name__}` keeps of its log, but logging is skipped. Count that in "
+                "the game itself."
             )
     unwatched = outside.names_of(outside.unwatched)
     for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
@@ -158,6 +164,20 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
     for value in _cached_functions(outside):
         if vocabulary.has_unsteady_results(value.__name__):
             raise _unsteady_cache(value)
+
+
+def _require_no_hidden_luck(outside: Outside, vocabulary: Vocabulary) -> None:
+    """What is written in C can have no stand-in, and a generator that is seeded in the round would give one deal."""
+    for each in chain(*outside.held.values()):
+        if type(each) is BuiltinMethodType and dice_method(each):
+            raise InputError(
+                f"The game keeps the function `{each.__name__}` of `random` in a default, a field or a closure, where "
+                f"it cannot be followed. Keep the module or the generator, and call `rng.{each.__name__}(...)`."
+            )
+    first = vocabulary.named("round")
+    for node in chain(*map(ast.walk, first + vocabulary.called_from(first))):
+        if last_name(node) in _NUMPYS_GENERATORS:
+            raise other_luck(last_name(node))
 
 
 def _unsteady_cache(cached: Any) -> InputError:

@@ -40,6 +40,8 @@ _ITERATORS: dict[type, Any] = {
     type(way(getattr({}, view)())): (way, view) for view in ("values", "items") for way in (iter, reversed)
 }
 _WHOLE = slice(None)
+# The others of `itertools` may lose their place in a copy, as `groupby` does.
+_PICKLED_WHOLE = "count", "cycle", "repeat", "chain", "islice", "product", "permutations", "combinations", "zip_longest"
 
 
 def is_plain(parts: tuple[Any, ...]) -> bool:
@@ -409,6 +411,8 @@ class _Walk:
             return Recipe((Building.reduced, self._values.of_class(kind), parts))
         try:
             if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
+                raise TypeError
+            if kind.__module__ == "itertools" and kind.__name__ not in _PICKLED_WHOLE:
                 raise TypeError
             if kind.__name__ == "odict_iterator" or type(getattr(value, "base", 0)).__name__ == "ndarray":
                 raise TypeError  # it would be parted from what it shows

@@ -111,7 +111,7 @@ class Vocabulary:
             self._cached |= more
         self._lazy = _LAZY.union(name for home in homes for name, each in home.items() if _is_of_itertools(each))
         self._aliases |= {tree.name for tree in self.trees if not _DECORATORS.issuperset(_decorators(tree))}
-        self._reading_may_add = "defaultdict" in {*map(last_name, self.nodes), *unread} or any(
+        self._reading_may_add = "defaultdict" in {*map(last_name, every), *unread} or any(
             each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
         )
         self.changed = set[str]().union(*map(changed_by, self.trees))
@@ -261,7 +261,7 @@ class Vocabulary:
                 return False
             if isinstance(each, ast.Attribute | ast.Subscript) and not isinstance(each.ctx, ast.Load):
                 return False
-            if isinstance(each, ast.Subscript) and self._reading_may_add:
+            if self._reading_may_add and _may_look_up(each):
                 return False
             if isinstance(each, ast.Attribute) and each.attr in self._acting_fields:
                 return False
@@ -301,7 +301,7 @@ class Vocabulary:
             each for node in ast.walk(tree) if gives_fresh_values(node) for t in node.targets for each in ast.walk(t)
         }
         fresh |= {node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
-        others = bindings(node for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in fresh)
+        others = bindings(n for n in ast.walk(tree) if isinstance(n, ast.Name | ast.pattern) and n not in fresh)
         return added_to.isdisjoint({*parameters(tree), *others}) and all(map(self.is_inert, tree.body))
 
     def is_idle(self, node: ast.AST) -> bool:
@@ -433,6 +433,13 @@ def _may_raise(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod)
 
 
+def _may_look_up(node: ast.AST) -> bool:
+    """Whether it may ask a dictionary for a key, as `"%(a)s" % table` and `"{0[a]}".format(table)` also do."""
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Mod) and not isinstance(node.right, ast.Constant)
+    return isinstance(node, ast.Subscript) or last_name(node) == "format"
+
+
 def _may_iterate(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return last_name(node.func) not in _SHOWING | ROLLS
@@ -446,7 +453,7 @@ def _decorators(tree: ast.FunctionDef) -> set[str]:
 def _asks_for_a_type(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name("hasattr"), [_, ast.Constant(str(name))]):
-            return name.startswith("__")
+            return name.startswith("__") or name in OF_CONTAINERS
         case ast.Call(ast.Name("suppress") | ast.Attribute(_, "suppress"), errors):
             return not {"TypeError", "Exception", "BaseException"}.isdisjoint(map(last_name, errors))
         case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):

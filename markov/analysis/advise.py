@@ -76,7 +76,7 @@ class _Later(Problem):
 
     def _state(self, typed: Any) -> Any:
         """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
-        from ..model.rounds.bags import Deck
+        from ..model.rounds.decks import Deck
         from ..model.rounds.values import classes_of
 
         start, rounds = self.model.start(), self.model.rounds

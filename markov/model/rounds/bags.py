@@ -1,4 +1,4 @@
-"""A list of rolls is a bag until its order is asked for, and a shuffled list is a bag from which `pop` draws.
+"""A list of rolls is a bag until its order is asked for.
 
 A bag knows what does not depend on order, and refuses all else. A refusal marks the site that made it, which then makes
 lists. So nothing has to be foreseen. A bag does keep its true order until it is frozen, for the guard's sake.
@@ -7,10 +7,8 @@ lists. So nothing has to be foreseen. A bag does keep its true order until it is
 import dis
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from operator import indexOf
-from types import NoneType
 from typing import Any, NoReturn
 
 from .luck import dice_method
@@ -66,15 +64,11 @@ class Bag(Unknown):
         return self._items
 
     def reduced(self, in_order: bool) -> Any:
-        return list(self._items) if in_order else (type(self), self._site, _sorted(self._site, self._items))
+        return list(self._items) if in_order else (type(self), self._site, in_one_order(self._site, self._items))
 
     def flat(self) -> Any:
-        if type(self) is _View:
-            return None
-        if _INT.issuperset(map(type, self._items)):
-            return type(self), self._site, *sorted(self._items)
-        copies = Counter(map(self._site.plan.values.quick_key, self._items))
-        return None if None in copies else (type(self), self._site, frozenset(copies.items()))
+        key = None if type(self) is _View else flat_key(self._site, self._items)
+        return None if key is None else (type(self), self._site, key)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -113,6 +107,11 @@ class Bag(Unknown):
             self._refuse()
         self._items.remove(item)
 
+    def clear(self) -> None:
+        if type(self) is not Bag:
+            self._refuse()
+        self._items.clear()
+
     def copy(self) -> "Bag":
         return Bag(self._site, self._items)
 
@@ -131,47 +130,6 @@ class Bag(Unknown):
     def __iadd__(self, other: Any) -> "Bag":
         self.extend(other)
         return self
-
-
-class Deck(Bag):
-    """Nobody knows its order, so a card is decided only as it is taken.
-
-    The list that it was made from may have other names. Its cards are hidden, and it is kept at the deck's length.
-    """
-
-    __slots__ = ("_cards", "_old")
-    extend = remove = copy = __add__ = __radd__ = Unknown._refuse  # type: ignore[assignment]
-
-    def __init__(self, site: Site, items: Iterable[Any], old: list[Any] | None = None) -> None:
-        self._site, self._cards, self._old = site, Bag(site, items)._items, old
-
-    @property
-    def _items(self) -> list[Any]:
-        if self._old is not None and (len(self._old) != len(self._cards) or {*map(type, self._old)} - {Unknown}):
-            self._refuse()
-        return self._cards
-
-    @_items.setter
-    def _items(self, cards: list[Any]) -> None:
-        self._cards = cards
-
-    def reduced(self, in_order: bool) -> Any:
-        return super().reduced(True) if in_order else (*super().reduced(False), self._old)
-
-    def flat(self) -> Any:
-        return super().flat() if self._old is None else None
-
-    def pop(self, index: int = -1) -> Any:
-        dice = self._site.plan.dice
-        source, card = dice._source, self._items[index]
-        if self._old:
-            self._old.pop()
-        source.is_reordered = source.has_dealt = source.is_used = True
-        if source.is_real:
-            return self._cards.pop(index)
-        has_rolled, (card,) = source.has_rolled, dice._dealt(self._cards, 1)
-        source.has_rolled = has_rolled  # the luck was in the shuffle
-        return self._cards.pop(indexOf(map(id, self._cards), id(card)))
 
 
 class ItemsLeft(Bag):
@@ -199,7 +157,7 @@ class Tally(Unordered, Counter[Any]):
 
     def reduced(self, in_order: bool) -> Any:
         pairs = list(dict.items(self))
-        return Counter(dict(pairs)) if in_order else (Tally, self._site, _sorted(self._site, pairs))
+        return Counter(dict(pairs)) if in_order else (Tally, self._site, in_one_order(self._site, pairs))
 
     def unordered(self) -> dict[Any, int]:
         return dict(dict.items(self))
@@ -242,7 +200,15 @@ class _View(Bag):
         self._refuse()
 
 
-def _sorted(site: Site, items: list[Any]) -> tuple[Any, ...]:
+def flat_key(site: Site, items: list[Any]) -> Hashable:
+    """Something quick to find that is equal only for the same items in some order, or None."""
+    if _INT.issuperset(map(type, items)):
+        return tuple(sorted(items))
+    copies = Counter(map(site.plan.values.quick_key, items))
+    return None if None in copies else frozenset(copies.items())
+
+
+def in_one_order(site: Site, items: list[Any]) -> tuple[Any, ...]:
     if (kinds := set(map(type, items))) <= {int} or kinds == {str}:
         return tuple(sorted(items))
     parts = list(map(site.plan.values.frozen, items))
@@ -260,6 +226,13 @@ def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
 
 
 # What rewritten code calls
+
+
+def is_only_in(owner: Any, field: str) -> bool:
+    """Whether a field has a list that nothing else holds."""
+    fields, alone = getattr(owner, "__dict__", {}), {field: list[Any]()}
+    has_a_list = type(fields) is dict and type(fields.get(field)) is list
+    return has_a_list and sys.getrefcount(fields[field]) == sys.getrefcount(alone[field])
 
 
 def as_bag(items: Any) -> Bag | None:
@@ -302,6 +275,10 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
     if has_no_ties or fold in (sum, any, all):
         return fold(bag._items, **options)
     return _either_way(lambda some: fold(some, **options), bag)
+
+
+def folded_in_any_order(fold: Any, items: Any) -> Any:
+    return fold(each(items))
 
 
 def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
@@ -359,22 +336,3 @@ class Requests:
     def _sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
         cards = self._dice._cards(k, self._dice._population(population if counts else each(population), k, counts))
         return self._dice._told(self._dice._hand(draws, k, cards))
-
-    def _shuffled(self, method: Any, cards: Any, has_one_name: bool) -> Any:
-        """Shuffle a list, which is then to have the name of the old one."""
-        if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
-            self._site.give_up()
-        old = cards._old if type(cards) is Deck else None if has_one_name or type(cards) is Bag else cards
-        deck, source = Deck(self._site, each(cards), old), self._dice._source
-        # A hidden card cannot refuse `is` or `callable`.
-        is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in deck._cards)
-        if old and (self._site.plan.vocabulary.asks_which_object or is_telling):
-            self._site.give_up()
-        source.has_rolled = source.is_used = source.is_reordered = True
-        if source.is_real:
-            self._dice.shuffle(deck._cards)
-        if type(cards) is list:
-            cards[:] = [Unknown(self._site) for _ in cards]  # `in` takes an object for equal to itself
-        else:
-            cards._items = Unknown(self._site)
-        return deck

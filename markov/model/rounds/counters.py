@@ -9,11 +9,10 @@ import ast
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from sys import getrefcount
 from typing import Any, NoReturn
 
 from ...errors import InputError
-from .bags import Unknown, each
+from .bags import Unknown, each, is_only_in
 from .plan import SCORE, Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, last_name, statements
@@ -186,15 +185,10 @@ class UnreadList(Unknown):
 
 def _make_a_log(owner: Any, field: str, site: Site) -> None:
     """Put a stand-in for a field's list, unless something else holds that list too."""
-    fields, alone = getattr(owner, "__dict__", {}), {field: list[Any]()}
-    if (
-        type(fields) is dict
-        and type(fields.get(field)) is list
-        and getrefcount(fields[field]) == getrefcount(alone[field])
-    ):
+    if is_only_in(owner, field):
         log = UnreadList(site)
-        log.extend(fields[field])
-        fields[field] = log
+        log.extend(vars(owner)[field])
+        vars(owner)[field] = log
 
 
 def _is_kept(log: Any) -> bool:

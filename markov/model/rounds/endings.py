@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..inner import Snapshot
-from .bags import Bag, Deck, Tally
+from .bags import Bag, Tally
 from .changes import IN_PLACE
 from .counters import UnreadList
+from .decks import Deck
 from .folding import settled
 from .follow import Rounds
 from .machine import Gain

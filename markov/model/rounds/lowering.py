@@ -264,6 +264,10 @@ class Lowering:
             self._must_cut = True
         elif calls := self._vocabulary.lucky_calls(node):
             self._lucky(node, len(calls) > 1)
+        elif self._vocabulary.may_deal(node):
+            self._cut()
+            self._lucky(node, False)
+            self._must_cut = True
         else:
             if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
                 self._part_by_part(node.value.elts)
@@ -281,6 +285,9 @@ class Lowering:
     def _as_it_stands(self, node: ast.stmt) -> None:
         self._out.append(_WithExits(self._loops[-1:]).visit(node))
 
+    def _has_luck(self, body: list[Any]) -> bool:
+        return any(self._vocabulary.lucky_calls(each) or self._vocabulary.may_deal(each) for each in body)
+
     def _lucky(self, node: Any, has_several: bool) -> None:
         if isinstance(node, ast.If):
             with self._region(has_several):
@@ -289,7 +296,9 @@ class Lowering:
         elif isinstance(node, ast.Match):
             node.subject = self._value(node.subject)
             self._branch(node, [(case, "body") for case in node.cases])
-        elif isinstance(node, ast.For) and not any(map(self._vocabulary.lucky_calls, node.body + node.orelse)):
+        elif isinstance(node, ast.For) and not (
+            self._has_luck(node.body + node.orelse) or self._vocabulary.may_deal(node)
+        ):
             with self._region(has_several):
                 node.iter = self._flat(node.iter)
                 self._as_it_stands(node)
@@ -342,7 +351,7 @@ class Lowering:
         self._out += [node, ast.copy_location(ast.Assign([target], before), node)]
 
     def _branch(self, node: ast.stmt, arms: list[tuple[Any, str]]) -> None:
-        if not any(self._vocabulary.lucky_calls(each) for owner, field in arms for each in getattr(owner, field)):
+        if not any(self._has_luck(getattr(owner, field)) for owner, field in arms):
             self._as_it_stands(node)
             return
         join = Block(self._regions)

@@ -18,6 +18,7 @@ from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
+_MANY_CARDS = 10
 
 
 class Replan(BaseException):
@@ -70,16 +71,19 @@ class Plan:
 
     def use_of_an_order(self) -> str:
         """Says where that of a list has been found to matter, if anywhere."""
-        ordered = [site for site in self.sites.values() if site.is_ordered and site.line]
+        ordered = [site for site in self.sites.values() if (site.is_ordered or site.used_at) and site.line]
         return f"What is made at {ordered[-1].line} is used in order{ordered[-1].used_at}" if ordered else ""
 
-    def advice_on_order(self) -> str:
-        """The same, with the way to do without it."""
-        used = self.use_of_an_order()
-        return used and (
-            f"{used}, so each order counts apart. Roll with dice.pool(n, 6), which gives n dice highest first, or sort "
-            "the rolls at once; deal from a shuffled list only with pop()"
-        )
+    def advice_on_lists(self) -> str:
+        """Says which list is the likely cost, if any is, and how to do without that."""
+        if any(site.is_ordered and site.line for site in self.sites.values()):
+            rolls = "Roll with dice.pool(n, 6), which gives n dice highest first, or sort the rolls at once"
+            way_on = "Deal from a shuffled list only with pop()" if self.dice._has_shuffled else rolls
+            return f"{self.use_of_an_order()}, so each order counts apart. {way_on}"
+        for site in (site for site in self.sites.values() if site.cards > _MANY_CARDS):
+            shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
+            return f"{shuffled}. Leave out whatever makes no difference, such as their suits"
+        return ""
 
     def returned(self, place: Hashable) -> "Site | None":
         """That of the counter or log which a simulator has at this place in its result."""
@@ -133,18 +137,37 @@ class Site(Snapshot):
     A counter and a log have one too, which `is_ordered` once they have been read.
     """
 
-    __slots__ = ("bit", "depth", "goes_by_one", "is_ordered", "line", "modulus", "places", "plan", "role", "used_at")
+    __slots__ = (
+        "bit",
+        "cards",
+        "depth",
+        "goes_by_one",
+        "is_ordered",
+        "line",
+        "modulus",
+        "places",
+        "plan",
+        "role",
+        "used_at",
+    )
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
+        self.cards = 0  # the different ones that it has shuffled
         self.bit, self.goes_by_one, self.depth = 0, True, inf
+
+    def note_a_use(self) -> None:
+        """Keep the first line that is found to use its order."""
+        if self.line and not self.used_at:
+            lines = (line for frame, line in walk_stack(None) if runs_users_code(frame))
+            self.used_at = next((f" at line {line}" for line in lines), "")
 
     def give_up(self) -> NoReturn:
         """Its order does matter."""
-        lines = (line for frame, line in walk_stack(None) if runs_users_code(frame))
-        self.used_at = next((f" at line {line}" for line in lines), "") if self.line else ""
+        self.used_at = ""
+        self.note_a_use()
         self.is_ordered, self.role = not self.plan.is_final, None
         self.plan.recast()

@@ -12,6 +12,7 @@ from typing import Any
 from ..faults import place
 from . import bags
 from .changes import gives_fresh_values
+from .decks import Shuffler
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
 from .vocabulary import appended_to
@@ -129,6 +130,7 @@ class WithBags(ast.NodeTransformer):
         self._scope, self._vocabulary, self._twin = scope, scope.vocabulary, twin
         self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
         self._tree, self._fresh = tree, set(filter(gives_fresh_values, ast.walk(tree)))
+        self._measured: set[ast.AST] = set()  # the expressions of which only the length is used
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -165,7 +167,10 @@ class WithBags(ast.NodeTransformer):
 
     def visit_SetComp(self, node: ast.SetComp) -> Any:
         listed = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-        return expression("FOLDED(SET, X)", node, FOLDED=bags.folded, SET=set, X=self.visit(listed))
+        return expression("FOLDED(SET, X)", node, FOLDED=self._folding(node, set), SET=set, X=self.visit(listed))
+
+    def _folding(self, node: ast.AST, fold: Any) -> Callable[..., Any]:
+        return bags.folded_in_any_order if fold is set and node in self._measured else bags.folded
 
     def visit_Call(self, node: ast.Call) -> Any:
         vocabulary, fold = self._vocabulary, self._scope.fold(node)
@@ -174,8 +179,10 @@ class WithBags(ast.NodeTransformer):
             node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
             if is_lazy and node.args[0] is items:
                 return node
-            return called_through(bags.folded, node)
+            return called_through(self._folding(node, fold), node)
         is_a_request, is_a_helper = vocabulary.is_a_request(node), vocabulary.is_a_helper(node)
+        if self._scope.meaning(node.func) is len and len(node.args) == 1:
+            self._measured.add(node.args[0])
         self.generic_visit(node)
         if is_a_request and last_name(node.func) in ("choices", "sample") and (site := self._scope.site(node)):
             return called_through(expression("R._picked", node, R=bags.Requests(site)), node)
@@ -192,8 +199,11 @@ class WithBags(ast.NodeTransformer):
                 and self._vocabulary.is_a_request(call)
                 and (site := self._scope.site(call))
             ):
-                text = f"R._shuffled(F, X, {self._has_one_name(ast.unparse(cards), node)})"
-                return self._rebinding(cards, expression(text, node, R=bags.Requests(site), F=method, X=cards))
+                if isinstance(cards, ast.Attribute):
+                    text, held = f"R._shuffled(F, X, False, {cards.attr!r})", cards.value
+                else:
+                    text, held = f"R._shuffled(F, X, {self._has_one_name(ast.unparse(cards), node)})", cards
+                return self._rebinding(cards, expression(text, node, R=Shuffler(site), F=method, X=held))
             case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if (
                 name in self._locals and not self._vocabulary.asks_which_object
             ):

@@ -150,7 +150,11 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
     for handler in outside.objects.values():  # it is called by logging, which is skipped
         is_a_handler = issubclass(type(handler), type) and issubclass(handler, Handler | Filter)
         changed = (changed_by(tree) for tree in map(tree_of, vars(handler).values() if is_a_handler else ()) if tree)
-        if (fields := set[str]().union(*changed)) and is_a_games(handler) and fields & set(map(last_name, vocabulary.nodes)):
+        if (
+            (fields := set[str]().union(*changed))
+            and is_a_games(handler)
+            and fields & set(map(last_name, vocabulary.nodes))
+        ):
             raise InputError(
                 f"The game reads what `{handler.__name__}` keeps of its log, but logging is skipped. Count that in "
                 "the game itself."

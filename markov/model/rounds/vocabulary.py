@@ -94,6 +94,8 @@ class Vocabulary:
                 self._requests |= bindings(node.targets)
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
+        shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")
+        self._decks = {last_name(each) for call in shuffles for each in call.args} - {""}
 
         every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
         self._aliases = aliases | _fields(every, self._classes) - _PURE
@@ -230,6 +232,17 @@ class Vocabulary:
     def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
         calls = (each for each in own_nodes([node], DEFINITIONS) if isinstance(each, ast.Call))
         return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
+
+    def may_deal(self, statement: ast.AST) -> bool:
+        """Whether it may turn up cards of a shuffled list otherwise than by `pop`."""
+        for node in own_nodes([statement]) if self._decks else ():
+            match node:
+                case ast.Subscript(cards) | ast.For(_, cards):
+                    if not self._decks.isdisjoint(map(last_name, ast.walk(cards))):
+                        return True
+                case ast.Call(ast.Name("next"), [ast.Name() | ast.Attribute(), *_]):
+                    return True
+        return False
 
     def surely_uses_luck(self, node: ast.AST, within: tuple[str, ...] = ()) -> bool:
         """Whether some call in a simulator's code asks `random` or deals a card, whichever function a name means."""

@@ -1,0 +1,222 @@
+"""A shuffled list is a bag whose cards are decided only as they are dealt, looked at or cut off.
+
+It is kept as *piles*. Every order of a *hidden* pile is equally likely, and nothing else depends on that order. So any
+k of its places hold a fair draw of k cards, and both parts are hidden in their turn. A slice takes the secret with it,
+and leaves an *open* pile behind. That is a plain bag, which refuses to be parted.
+"""
+
+from collections.abc import Iterable
+from itertools import chain, repeat
+from operator import itemgetter
+from types import NoneType
+from typing import Any, TypeAlias
+
+from .bags import Bag, Unknown, as_bag, each, flat_key, in_one_order, is_only_in
+from .luck import dice_method
+from .plan import Site
+from .throws import draws, listed
+
+Pile: TypeAlias = tuple[int, Any]  # whether it is hidden, and its cards, which are never changed in place
+_OPEN, _HIDDEN = range(2)
+
+
+class Deck(Bag):
+    """The `old` list that it was made from may have other names. Its cards refuse all use, and it keeps the length."""
+
+    __slots__ = ("_old", "_piles")
+
+    def __init__(self, site: Site, piles: Iterable[Pile], old: list[Any] | None = None) -> None:
+        self._site, self._piles, self._old = site, list(piles), old
+
+    @property
+    def _items(self) -> list[Any]:
+        cards = list(chain.from_iterable(map(itemgetter(1), self._piles)))
+        if self._old is not None and (len(self._old) != len(cards) or {*map(type, self._old)} - {Unknown}):
+            self._refuse()
+        return cards
+
+    @_items.setter
+    def _items(self, unknown: Any) -> None:
+        self._piles = unknown
+
+    def _tidy_piles(self) -> list[Pile]:
+        """Open piles that lie side by side are one, so that the order of what has been dealt is forgotten."""
+        found: list[Pile] = []
+        for is_hidden, cards in self._piles:
+            if found and not (is_hidden or found[-1][0]):
+                found[-1] = _OPEN, [*found[-1][1], *cards]
+            elif cards:
+                found.append((is_hidden, cards))
+        return found
+
+    def reduced(self, in_order: bool) -> Any:
+        cards = self._items
+        if in_order:
+            return cards
+        piles = tuple((is_hidden, in_one_order(self._site, cards)) for is_hidden, cards in self._tidy_piles())
+        return Deck, self._site, piles, self._old
+
+    def flat(self) -> Any:
+        piles = self._tidy_piles()
+        keys = [flat_key(self._site, cards) for _, cards in piles]
+        is_flat = self._old is None and None not in keys
+        return (Deck, self._site, *map(itemgetter(0), piles), *keys) if is_flat else None
+
+    def _parted(self, pile: Pile, size: int) -> tuple[Any, Any]:
+        """The first so many cards of a pile, and the rest."""
+        (is_hidden, cards), dice = pile, self._site.plan.dice
+        source = dice._source
+        faces, copies = dice._listed(cards)
+        if not is_hidden and len(faces) > 1:
+            self._refuse()
+        source.is_reordered = source.has_dealt = source.is_used = True
+        if source.is_real or len(faces) == 1:
+            return cards[:size], cards[size:]
+        has_rolled, fewer = source.has_rolled, min(size, len(cards) - size)
+        drawn, left = source.luck(draws, fewer, copies), list(listed(copies))
+        source.has_rolled = has_rolled  # the luck was in the shuffle
+        for face in drawn:
+            left[face] -= 1
+        few, many = [faces[face] for face in drawn], list(chain.from_iterable(map(repeat, faces, left)))
+        return (few, many) if fewer == size else (many, few)
+
+    def __len__(self) -> int:
+        return len(self._items) if self._old is not None else sum(len(cards) for _, cards in self._piles)
+
+    def _find(self, place: int) -> tuple[int, int]:
+        """The number of the pile that has a place, and the place in that."""
+        for number, (_, cards) in enumerate(self._piles):
+            if place < len(cards):
+                return number, place
+            place -= len(cards)
+        return len(self._piles), 0
+
+    def _cut(self, place: int) -> int:
+        """The number of the pile that now begins at a place."""
+        number, size = self._find(place)
+        if not size:
+            return number
+        pile = self._piles[number]
+        self._piles[number : number + 1] = [(pile[0], cards) for cards in self._parted(pile, size)]
+        if pile[0]:  # a side that chooses would know which cards lie where
+            self._site.plan.dice._has_shuffled = True
+            self._site.note_a_use()
+        return number + 1
+
+    def _span(self, index: Any) -> slice:
+        """The piles that hold just the cards at an index."""
+        self._require_one_name()
+        places = range(len(self))[index]
+        places = range(places, places + 1) if type(places) is int else places
+        if places.step != 1:
+            self._refuse()
+        return slice(self._cut(places.start), self._cut(places.start + len(places)))
+
+    def _require_one_name(self) -> None:
+        """Under another name its cards may be moved unseen, which does no harm only to one hidden pile."""
+        if self._old is not None:
+            self._refuse()
+
+    def pop(self, index: int = -1) -> Any:
+        number, place = self._find(range(len(self))[index])
+        is_hidden, cards = self._piles[number]
+        # In real play it is that very card.
+        (card,), rest = self._parted((is_hidden, [cards[place], *cards[:place], *cards[place + 1 :]]), 1)
+        self._piles[number] = is_hidden, rest
+        if self._old:
+            self._old.pop()
+        return card
+
+    def __getitem__(self, index: Any) -> Any:
+        part = Deck(self._site, self._piles[span := self._span(index)])
+        self._piles[span] = [(_OPEN, cards) for _, cards in part._piles]
+        return part if type(index) is slice else part._items[0]
+
+    def __delitem__(self, index: Any) -> None:
+        del self._piles[self._span(index)]
+
+    def __iter__(self) -> "_Dealer":
+        return _Dealer(self)
+
+    def copy(self) -> Any:
+        return self[:]
+
+    def clear(self) -> None:
+        del self[:]
+
+    def append(self, item: object) -> None:
+        self.extend([item])
+
+    def extend(self, items: Any) -> None:
+        self._require_one_name()
+        if type(items) is Deck:
+            self._piles += items[:]._piles
+        elif (bag := as_bag(items)) is not None:
+            self._piles.append((_OPEN, bag.copy()._items))
+        else:
+            for item in items:
+                self._piles.append((_OPEN, Bag(self._site, [item])._items))
+
+    def remove(self, item: object) -> None:
+        """The first of several copies is taken, so the rest are no longer in a fair order."""
+        self._require_one_name()
+        (bag := Bag(self._site, self._items)).remove(item)
+        self._piles = [(_OPEN, bag._items)]
+
+    def __add__(self, other: Any) -> Any:
+        if type(other) not in (list, Bag, Deck):
+            return NotImplemented
+        (whole := self.copy()).extend(other)
+        return whole
+
+
+class _Dealer:
+    """Goes through a deck as it would through a list."""
+
+    __slots__ = ("_deck", "_place")
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck: Any = deck
+        self._place = -1
+
+    def __iter__(self) -> "_Dealer":
+        return self
+
+    def __next__(self) -> Any:
+        self._place += 1
+        if self._place < len(self._deck):
+            return self._deck[self._place]
+        self._deck, self._place = (), 0
+        raise StopIteration
+
+
+class Shuffler:
+    """The call of `shuffle` at one site."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._dice = site, site.plan.dice
+
+    def _shuffled(self, method: Any, cards: Any, has_one_name: bool, field: str = "") -> Deck:
+        """The deck that is to have the name of a list. With a `field`, the list is that one of `cards`."""
+        if field:
+            has_one_name, cards = is_only_in(cards, field), getattr(cards, field)
+        items, source = Bag(self._site, each(cards))._items, self._dice._source  # a log refuses for itself
+        if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
+            self._site.give_up()
+        old = cards if type(cards) is list and not has_one_name else None
+        # A hidden card cannot refuse `is` or `callable`.
+        is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in items)
+        if old and (self._site.plan.vocabulary.asks_which_object or is_telling):
+            self._site.give_up()
+        self._site.cards = self._site.cards or len(self._dice._listed(items)[0])
+        source.has_rolled = source.is_used = source.is_reordered = True
+        if source.is_real:
+            self._dice.shuffle(items)
+        if type(cards) is Deck:
+            cards._piles = [(_HIDDEN, items)]
+            return cards
+        if type(cards) is list:
+            cards[:] = [Unknown(self._site) for _ in cards]  # `in` takes an object for equal to itself
+        else:
+            cards._items = Unknown(self._site)
+        return Deck(self._site, [(_HIDDEN, items)], old)

@@ -18,7 +18,7 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 from threading import Thread
-from time import process_time, sleep
+from time import monotonic, process_time, sleep
 from typing import IO, Any
 
 from markov import limits
@@ -29,7 +29,7 @@ SIGNALLED = 128
 _FROM_THE_TERMINAL = [getattr(signal, name) for name in ("SIGINT", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 _FOLDER, _IS_CHILD = "MARKOV_SUPERVISOR", "MARKOV_IS_CHILD"  # in the environment
 _GRACE_SECONDS, _GRACE_MEMORY = 2, 2**29  # so that the library can stop by itself, and offer a way on
-_BETWEEN_LOOKS = 0.2  # seconds
+_BEFORE_LOOKS, _BETWEEN_LOOKS = 0.5, 0.2  # seconds; a quick answer need not wait for psutil to load
 _KILLED, _PR_SET_PDEATHSIG = -9, 1
 
 # In the first process
@@ -52,9 +52,9 @@ def supervised(command: Callable[[], int], died: Callable[[Exception], int]) -> 
     codes, asked = list[int](), set[tuple[str, float]]()
     waiter = Thread(target=lambda: codes.append(wait()), daemon=True)
     waiter.start()
-    waiter.join(_BETWEEN_LOOKS)
+    first_look = monotonic() + _BEFORE_LOOKS
     while not (codes or received):
-        for file in _files("*.beat"):
+        for file in _files("*.beat") if monotonic() > first_look else ():
             _look_at(file, asked)
         waiter.join(_BETWEEN_LOOKS)
     if not codes:

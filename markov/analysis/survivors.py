@@ -67,10 +67,12 @@ def hides_its_last_position(solver: Solver) -> bool:
     """Whether the game can return `End` from a call that has rolled or moved, and so never says what that left."""
     if not solver.model.rolls_dice or solver.model.game_type.function:
         return solver.model.rolls_dice
-    from ..model.rounds.endings import any_step_rolls, ends_straight_after_choices
+    from ..model.rounds.endings import any_end_changes_holdings, any_step_rolls, ends_straight_after_choices
 
     chain, rounds = solver.open_chain, solver.model.rounds
     assert rounds
+    if any_end_changes_holdings(rounds, map(chain.states.__getitem__, chain.ends)):
+        return True
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
     if not ending:

@@ -268,19 +268,15 @@ class Model:
 
         assert self.rounds
         self.game_type.replays += 1
-        dice, was_quiet = self.rounds.plan.dice, self.rounds.plan.dice._is_quiet
-        dice._is_quiet = True
         guard, variables = Guard(self.rounds, step_of), self.game_type.file_variables
         try:
             name = self._given and variables and variables.piled_up(lambda: self.afresh().start())
             if name and name not in self.rounds.plan.vocabulary.only_written:
                 raise InputError(f"The constructor or start() changes `{name}`, which later games see. Change a copy.")
-            with self.rounds.following():
+            with self.rounds.following(), self.rounds.plan.dice._quiet():
                 guard.check(starts, states, self.game_type.replays)
         except (Exception, SystemExit) as error:
             self.blame(error, "step", *([] if guard.state is None else [guard.state]))
-        finally:
-            dice._is_quiet = was_quiet
 
     def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
         """Refuse a game in which something grows without end, given the states so far and those after each."""

@@ -1,5 +1,6 @@
 """A shuffled list that is dealt from, cut, added to and shuffled again gives the answers of trying every order."""
 
+import copy
 import random
 from fractions import Fraction
 from math import comb, factorial
@@ -9,7 +10,7 @@ from textwrap import indent
 import pytest
 from random_rounds import every_way, loaded
 
-from markov import End, InputError, LimitError, solve
+from markov import End, InputError, LimitError, solve, survivors
 from markov.model.rounds.follow import Rounds
 from support import sample
 
@@ -21,7 +22,11 @@ def with_no_second_chance(monkeypatch):
 
 
 HEAD = """
+from copy import deepcopy
 from markov import End
+
+class Card(int):
+    pass
 
 class Table:
     pass
@@ -35,12 +40,12 @@ class Game:
 
     def round(self, state, dice):
         table, seen, hand, rest = Table(), 0, [], iter(())
-        table.cards = [3, 1]
+        table.cards, book = [3, 1], {"pile": [2, 1]}
         deck = CARDS
         dice.shuffle(deck)
 """
-CARDS = "[1, 1, 2, 3]", "[1, 2, 2, 1, 2]", "[1, 2, 3]", "[1, True, 2, 2]"
-PILES = "deck", "deck", "deck", "hand", "table.cards"
+CARDS = "[1, 1, 2, 3]", "[1, 2, 2, 1, 2]", "[1, 2, 3]", "[1, True, 2, 2]", "[Card(1), Card(1), Card(2), Card(3)]"
+PILES = "deck", "deck", "deck", "hand", "table.cards", "book['pile']"
 STATEMENTS = [
     *("seen = seen * 4 + P.pop()", "seen = seen * 4 + P.pop(I)", "seen = seen * 4 + P[I]", "seen += sum(P[I:J])"),
     *("P.append(Q.pop())", "P.append(2)", "P.extend(Q)", "P += Q", "P += [1, 3]", "P = Q + P", "P = [2] + Q"),
@@ -48,6 +53,7 @@ STATEMENTS = [
     *("del P[I]", "del P[:I]", "P.clear()", "P.remove(1)", "P.remove(2)", "P.reverse()", "P.insert(I, 3)"),
     *("dice.shuffle(P)", "dice.shuffle(P)", "mix(P, dice)", "P.sort()", "P = [x for x in Q if x > 1]"),
     *("rest = iter(P)", "seen = seen * 4 + next(rest, 0)", "seen += len(set(P)) + P.count(1)", "seen += dice.roll(2)"),
+    *("P = deepcopy(Q)", "P[I].mark = 1", "seen += sum(getattr(x, 'mark', 0) * x for x in P)", "seen += max(P)"),
     "for card in P:\n    seen += 1\n    if card == 2: break",
     "for place, card in enumerate(P): seen += place * card",
     "if dice.roll(2) == 1: P = P[1:]",
@@ -162,6 +168,57 @@ def test_a_deck_of_many_different_cards_is_named_when_it_is_the_cost(monkeypatch
     monkeypatch.setattr("markov.model.rounds.folding._MOST_PLACES", 1000)
     with pytest.raises(LimitError, match="has 52 different cards"):
         _ = solve(play).odds
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_cards_may_be_objects_in_a_dictionary(copied):
+    class Card:
+        def __init__(self, rank):
+            self.rank = rank
+
+    class Guess:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            table = {"deck": [Card(rank) for rank in range(12)]}
+            dice.shuffle(table["deck"])
+            table = copy.deepcopy(table) if copied else table
+            first = table["deck"].pop().rank
+            is_higher = dice.choose("a", [True, False])
+            return End("a" if is_higher == (table["deck"].pop().rank > first) else "b")
+
+    assert solve(Guess()).odds["a"] == Fraction(2 * sum(range(6, 12)), 12 * 11)
+
+
+def test_a_deck_that_is_sorted_under_another_name():
+    def discard_the_highest(hand):
+        random.shuffle(hand)
+        hand.sort()
+        hand.pop()
+
+    def play():
+        hand = [1, 2, 3]
+        discard_the_highest(hand)
+        return len(hand) == 2
+
+    assert solve(play).odds["a"] == 1
+
+
+def test_survivors_are_refused_where_the_last_call_changes_the_holdings():
+    class Bleed:
+        def start(self):
+            return {"lives": 2}
+
+        def round(self, hero, dice):
+            hero["lives"] -= 1
+            return End("b") if hero["lives"] <= 0 else hero
+
+        def holdings(self, hero):
+            return hero["lives"], 1
+
+    with pytest.raises(InputError, match="left after that is not known"):
+        survivors(Bleed())
 
 
 def test_a_side_is_not_shown_how_a_deck_was_cut():

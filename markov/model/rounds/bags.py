@@ -8,6 +8,7 @@ import dis
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -57,7 +58,7 @@ class Bag(Unknown):
 
     def __init__(self, site: Site, items: Iterable[Any] = ()) -> None:
         self._site, self._items = site, list(items)
-        if not ATOMS.issuperset(map(type, self._items)) and not all(map(site.plan.values.is_constant, self._items)):
+        if not are_constant(site, self._items):
             site.give_up()
 
     def unordered(self) -> list[Any]:
@@ -103,9 +104,9 @@ class Bag(Unknown):
             self._items += Bag(self._site, items)._items
 
     def remove(self, item: object) -> None:
-        if len({self._site.plan.values.identity(own) for own in self._items if own == item}) > 1:
+        if type(self) is not Bag:
             self._refuse()
-        self._items.remove(item)
+        self._items = without(self, item)
 
     def clear(self) -> None:
         if type(self) is not Bag:
@@ -114,6 +115,9 @@ class Bag(Unknown):
 
     def copy(self) -> "Bag":
         return Bag(self._site, self._items)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Bag":
+        return Bag(self._site, deepcopy(self._items, memo)) if type(self) is Bag else self._refuse()
 
     def __getitem__(self, index: Any) -> "Bag":
         return self.copy() if index == slice(None) else self._refuse()
@@ -200,6 +204,19 @@ class _View(Bag):
         self._refuse()
 
 
+def are_constant(site: Site, items: list[Any]) -> bool:
+    return ATOMS.issuperset(map(type, items)) or all(map(site.plan.values.is_constant, items))
+
+
+def without(bag: Bag, item: object) -> list[Any]:
+    """Its items but for the first that is equal to one, if it makes no difference which that is."""
+    items = list(bag._items)
+    if len({bag._site.plan.values.identity(own) for own in items if own == item}) > 1:
+        bag._refuse()
+    items.remove(item)
+    return items
+
+
 def flat_key(site: Site, items: list[Any]) -> Hashable:
     """Something quick to find that is equal only for the same items in some order, or None."""
     if _INT.issuperset(map(type, items)):
@@ -228,16 +245,18 @@ def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
 # What rewritten code calls
 
 
-def is_only_in(owner: Any, field: str) -> bool:
-    """Whether a field has a list that nothing else holds."""
-    fields, alone = getattr(owner, "__dict__", {}), {field: list[Any]()}
-    has_a_list = type(fields) is dict and type(fields.get(field)) is list
-    return has_a_list and sys.getrefcount(fields[field]) == sys.getrefcount(alone[field])
+def is_only_in(holder: Any, key: Any) -> bool:
+    """Whether a list or a dictionary has a list at a key, which nothing else holds."""
+    alone = [list[Any]()]
+    has_a_list = (type(holder) is list or (type(holder) is dict and key in holder)) and type(holder[key]) is list
+    return has_a_list and sys.getrefcount(holder[key]) == sys.getrefcount(alone[0])
 
 
 def as_bag(items: Any) -> Bag | None:
     kind = type(items)
-    return items.keys() if kind is Tally else items if issubclass(kind, Bag) else None
+    if kind is Tally:
+        return items.keys()  # type: ignore[no-any-return]
+    return items if issubclass(kind, Bag) and not items._site.has_objects else None
 
 
 def each(items: Any) -> Any:

@@ -185,7 +185,7 @@ class UnreadList(Unknown):
 
 def _make_a_log(owner: Any, field: str, site: Site) -> None:
     """Put a stand-in for a field's list, unless something else holds that list too."""
-    if is_only_in(owner, field):
+    if is_only_in(getattr(owner, "__dict__", None), field):
         log = UnreadList(site)
         log.extend(vars(owner)[field])
         vars(owner)[field] = log

@@ -6,18 +6,22 @@ and leaves an *open* pile behind. That is a plain bag, which refuses to be parte
 """
 
 from collections.abc import Iterable
+from copy import deepcopy
 from itertools import chain, repeat
 from operator import itemgetter
 from types import NoneType
 from typing import Any, TypeAlias
 
-from .bags import Bag, Unknown, as_bag, each, flat_key, in_one_order, is_only_in
+from .bags import Bag, Unknown, are_constant, as_bag, flat_key, in_one_order, is_only_in, without
 from .luck import dice_method
 from .plan import Site
+from .recipes import ATOMS, CannotFreezeError
 from .throws import draws, listed
+from .values import in_any_order
 
 Pile: TypeAlias = tuple[int, Any]  # whether it is hidden, and its cards, which are never changed in place
 _OPEN, _HIDDEN = range(2)
+OWN, SHARED, FIELD, ITEM = range(4)  # a variable that is the list's only name, any other variable, `a.b` and `a[b]`
 
 
 class Deck(Bag):
@@ -37,6 +41,7 @@ class Deck(Bag):
 
     @_items.setter
     def _items(self, unknown: Any) -> None:
+        self._require_one_name()
         self._piles = unknown
 
     def _tidy_piles(self) -> list[Pile]:
@@ -53,14 +58,23 @@ class Deck(Bag):
         cards = self._items
         if in_order:
             return cards
-        piles = tuple((is_hidden, in_one_order(self._site, cards)) for is_hidden, cards in self._tidy_piles())
+        piles = tuple((is_hidden, self._in_one_order(cards)) for is_hidden, cards in self._tidy_piles())
         return Deck, self._site, piles, self._old
 
+    def _in_one_order(self, cards: list[Any]) -> tuple[Any, ...]:
+        if not self._site.has_objects:
+            return in_one_order(self._site, cards)
+        try:
+            return tuple(sorted(cards, key=lambda card: in_any_order(self._site.plan.values.frozen(card))))
+        except CannotFreezeError:  # as where a card knows its deck
+            self._refuse()
+
     def flat(self) -> Any:
+        if self._old is not None or self._site.has_objects:
+            return None
         piles = self._tidy_piles()
         keys = [flat_key(self._site, cards) for _, cards in piles]
-        is_flat = self._old is None and None not in keys
-        return (Deck, self._site, *map(itemgetter(0), piles), *keys) if is_flat else None
+        return None if None in keys else (Deck, self._site, *map(itemgetter(0), piles), *keys)
 
     def _parted(self, pile: Pile, size: int) -> tuple[Any, Any]:
         """The first so many cards of a pile, and the rest."""
@@ -141,6 +155,12 @@ class Deck(Bag):
     def copy(self) -> Any:
         return self[:]
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        piles = self.copy()._piles
+        return Deck(
+            self._site, [(is_hidden, _admitted(self._site, deepcopy(cards, memo))) for is_hidden, cards in piles]
+        )
+
     def clear(self) -> None:
         del self[:]
 
@@ -150,24 +170,32 @@ class Deck(Bag):
     def extend(self, items: Any) -> None:
         self._require_one_name()
         if type(items) is Deck:
-            self._piles += items[:]._piles
+            self._piles += [(is_hidden, _admitted(self._site, cards)) for is_hidden, cards in items[:]._piles]
         elif (bag := as_bag(items)) is not None:
-            self._piles.append((_OPEN, bag.copy()._items))
+            self._piles.append((_OPEN, _admitted(self._site, bag._items)))
         else:
             for item in items:
-                self._piles.append((_OPEN, Bag(self._site, [item])._items))
+                self._piles.append((_OPEN, _admitted(self._site, [item])))
 
     def remove(self, item: object) -> None:
         """The first of several copies is taken, so the rest are no longer in a fair order."""
         self._require_one_name()
-        (bag := Bag(self._site, self._items)).remove(item)
-        self._piles = [(_OPEN, bag._items)]
+        self._piles = [(_OPEN, without(self, item))]
 
     def __add__(self, other: Any) -> Any:
         if type(other) not in (list, Bag, Deck):
             return NotImplemented
         (whole := self.copy()).extend(other)
         return whole
+
+
+def _admitted(site: Site, items: Iterable[Any]) -> list[Any]:
+    """The items as cards. Once some may change, each is known only as itself, and the deck is no longer a mere bag."""
+    cards = list(items)
+    if not (site.has_objects or are_constant(site, cards)):
+        site.has_objects = not site.plan.is_final
+        site.plan.restart()
+    return cards
 
 
 class _Dealer:
@@ -196,11 +224,16 @@ class Shuffler:
     def __init__(self, site: Site) -> None:
         self._site, self._dice = site, site.plan.dice
 
-    def _shuffled(self, method: Any, cards: Any, has_one_name: bool, field: str = "") -> Deck:
-        """The deck that is to have the name of a list. With a `field`, the list is that one of `cards`."""
-        if field:
-            has_one_name, cards = is_only_in(cards, field), getattr(cards, field)
-        items, source = Bag(self._site, each(cards))._items, self._dice._source  # a log refuses for itself
+    def _shuffled(self, method: Any, owner: Any, key: Any, how: int) -> Deck:
+        """The deck that is to take the place of a list, which is the `owner` or else is held by it."""
+        if how == ITEM and not (type(owner) in (list, dict) and type(key) in ATOMS):
+            self._site.give_up()
+        has_one_name = how == OWN or (
+            how != SHARED and is_only_in(owner if how == ITEM else getattr(owner, "__dict__", None), key)
+        )
+        cards = owner[key] if how == ITEM else getattr(owner, key) if how == FIELD else owner
+        source = self._dice._source
+        items = _admitted(self._site, cards._items if type(cards) in (Bag, Deck) else cards)  # a log refuses for itself
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
             self._site.give_up()
         old = cards if type(cards) is list and not has_one_name else None

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableSequence, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, pairwise, product
@@ -61,6 +62,15 @@ class Dice:
         if isinstance(source.halted, BaseException):
             raise source.halted
         return None if source.halted else result
+
+    @contextmanager
+    def _quiet(self) -> Iterator[None]:
+        """Meanwhile what the game prints goes nowhere."""
+        was_quiet, self._is_quiet = self._is_quiet, True
+        try:
+            yield
+        finally:
+            self._is_quiet = was_quiet
 
     def _told(self, value: Face) -> Face:
         if self._source.shown is not None:

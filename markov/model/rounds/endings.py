@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from ..inner import Snapshot
+from ..inner import Snapshot, own, shown
 from .bags import Bag, Tally
 from .changes import IN_PLACE
 from .counters import UnreadList
@@ -13,6 +14,8 @@ from .folding import settled
 from .follow import Rounds
 from .machine import Gain
 from .midround import Midround
+from .recipes import Copied
+from .scripts import Answers
 from .source import last_name
 from .values import classes_of
 from .vocabulary import Vocabulary
@@ -34,6 +37,23 @@ def any_step_rolls(rounds: Rounds, states: Iterable[Any]) -> bool:
                 here, law = settled(*here[0].onward(here))
             if law and not law.decision:
                 return True
+    return False
+
+
+def any_end_changes_holdings(rounds: Rounds, states: Iterable[Any]) -> bool:
+    """Whether the call that returns `End` from any of these states first changes what the sides hold in it."""
+    game, dice = rounds.game, rounds.plan.dice
+
+    def changes_them(state: Any) -> bool:
+        before = shown(game.holdings(state))
+        game.round(state, dice)
+        return shown(game.holdings(state)) != before
+
+    with rounds.following(), dice._quiet():
+        for state in (each for each in states if type(each) is Copied and hasattr(game, "holdings")):
+            with suppress(Exception):  # it may print a count that is not kept
+                if dice._run(Answers(), changes_them, [own(state)]):
+                    return True
     return False
 
 

@@ -23,7 +23,7 @@ from .follow import Rounds
 from .loaded import LoadedSource
 from .machine import BEGAN, STATE, Law, Node, Place, Run, as_rolled
 from .midround import Midround
-from .plan import Replan
+from .plan import HOW_TO_DEAL, Replan
 from .playing import live_round
 from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
@@ -345,6 +345,6 @@ def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:
         used = rounds.plan.use_of_an_order()
         raise InputError(
             "A list is shuffled and then used in order, so a side that chooses would know the cards to come. "
-            f"{used}{'. ' * bool(used)}Deal from it only with pop(). If all may see the order, write "
+            f"{used}{'. ' * bool(used)}{HOW_TO_DEAL}. If all may see the order, write "
             "`cards = dice.sample(cards, len(cards))`."
         )

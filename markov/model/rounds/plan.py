@@ -18,6 +18,7 @@ from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
+HOW_TO_DEAL = "Keep a shuffled list under one name, and deal from it only with pop()"
 _MANY_CARDS = 10
 
 
@@ -65,7 +66,7 @@ class Plan:
         """The likeliest cause that ways are too many to follow, and the way on."""
         if self.dice._has_shuffled:
             used = self.use_of_an_order() or "A list is shuffled that is no plain variable or field"
-            return f"{used}, so every order of the shuffle is followed. Deal from it only with pop(){OR_SIMULATE}."
+            return f"{used}, so every order of the shuffle is followed. {HOW_TO_DEAL}{OR_SIMULATE}."
         why = self.why_not_merged
         return f"The ways are followed one by one, since {why}{OR_SIMULATE}." if why else ONE_BY_ONE
 
@@ -78,7 +79,7 @@ class Plan:
         """Says which list is the likely cost, if any is, and how to do without that."""
         if any(site.is_ordered and site.line for site in self.sites.values()):
             rolls = "Roll with dice.pool(n, 6), which gives n dice highest first, or sort the rolls at once"
-            way_on = "Deal from a shuffled list only with pop()" if self.dice._has_shuffled else rolls
+            way_on = HOW_TO_DEAL if self.dice._has_shuffled else rolls
             return f"{self.use_of_an_order()}, so each order counts apart. {way_on}"
         for site in (site for site in self.sites.values() if site.cards > _MANY_CARDS):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
@@ -142,6 +143,7 @@ class Site(Snapshot):
         "cards",
         "depth",
         "goes_by_one",
+        "has_objects",
         "is_ordered",
         "line",
         "modulus",
@@ -157,6 +159,7 @@ class Site(Snapshot):
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.cards = 0  # the different ones that it has shuffled
+        self.has_objects = False  # whether any of those may change
         self.bit, self.goes_by_one, self.depth = 0, True, inf
 
     def note_a_use(self) -> None:

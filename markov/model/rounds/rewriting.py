@@ -10,9 +10,8 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from ..faults import place
-from . import bags
+from . import bags, decks
 from .changes import gives_fresh_values
-from .decks import Shuffler
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
 from .vocabulary import appended_to
@@ -193,23 +192,30 @@ class WithBags(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> Any:
         """A list that is shuffled or sorted in place is replaced by another."""
         match call := node.value:
-            case ast.Call(method, [ast.Name() | ast.Attribute(ast.Name()) as cards], []) if (
+            case ast.Call(method, [cards], []) if (
                 last_name(method) == "shuffle"
+                and _is_a_path(cards)
                 and ast.unparse(cards) not in self._scope.function.__code__.co_freevars
                 and self._vocabulary.is_a_request(call)
                 and (site := self._scope.site(call))
             ):
-                if isinstance(cards, ast.Attribute):
-                    text, held = f"R._shuffled(F, X, False, {cards.attr!r})", cards.value
-                else:
-                    text, held = f"R._shuffled(F, X, {self._has_one_name(ast.unparse(cards), node)})", cards
-                return self._rebinding(cards, expression(text, node, R=Shuffler(site), F=method, X=held))
+                return self._rebinding(cards, self._shuffling(site, method, cards, node))
             case ast.Call(ast.Attribute(ast.Name(name) as items, "sort"), []) if (
                 name in self._locals and not self._vocabulary.asks_which_object
             ):
                 call.func, call.args = expression("F", node, F=bags.in_order), [items]
                 return self._rebinding(items, call)
         return self.generic_visit(node)
+
+    def _shuffling(self, site: Site, method: ast.expr, cards: Any, here: ast.stmt) -> Any:
+        match cards:
+            case ast.Attribute(owner, field):
+                key, how = ast.Constant(field), decks.FIELD
+            case ast.Subscript(owner, index):
+                key, how = copied(index), decks.ITEM
+            case owner:
+                key, how = ast.Constant(None), decks.OWN if self._has_one_name(cards.id, here) else decks.SHARED
+        return expression(f"R._shuffled(F, X, K, {how})", here, R=decks.Shuffler(site), F=method, X=owner, K=key)
 
     def _rebinding(self, name: Any, value: ast.expr) -> Any:
         code = self._scope.function.__code__
@@ -272,6 +278,14 @@ def called_through(through: Any, call: Any) -> ast.Call:
     call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
     found: ast.Call = call
     return found
+
+
+def _is_a_path(node: ast.AST) -> bool:
+    """Whether it is such as `players[turn].deck`, which can be read twice and assigned to."""
+    match node:
+        case ast.Attribute(owner) | ast.Subscript(owner, ast.Name() | ast.Constant() | ast.Attribute(ast.Name())):
+            return _is_a_path(owner)
+    return isinstance(node, ast.Name)
 
 
 def _holds(body: Any, node: ast.stmt) -> bool:

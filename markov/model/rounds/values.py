@@ -232,13 +232,14 @@ def classes_of(part: Any) -> set[type]:
     return set() if inside is part else classes_of(inside)
 
 
-def _in_any_order(part: Any) -> tuple[str, Any]:
+def in_any_order(part: Any) -> tuple[str, Any]:
+    """A key by which frozen values are sorted."""
     return type(part).__name__, part if type(part) in (int, str) else repr(part) if type(part) is tuple else id(part)
 
 
 def sorted_parts(parts: Iterable[Any]) -> list[Any]:
     """Frozen constants in an order that depends only on what they are."""
-    return sorted(parts, key=_in_any_order)
+    return sorted(parts, key=in_any_order)
 
 
 @cache

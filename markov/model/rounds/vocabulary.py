@@ -95,7 +95,7 @@ class Vocabulary:
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
         shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")
-        self._decks = {last_name(each) for call in shuffles for each in call.args} - {""}
+        self._decks = {_label(each) for call in shuffles for each in call.args} - {""}
 
         every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
         self._aliases = aliases | _fields(every, self._classes) - _PURE
@@ -238,7 +238,7 @@ class Vocabulary:
         for node in own_nodes([statement]) if self._decks else ():
             match node:
                 case ast.Subscript(cards) | ast.For(_, cards):
-                    if not self._decks.isdisjoint(map(last_name, ast.walk(cards))):
+                    if not self._decks.isdisjoint(map(_label, ast.walk(cards))):
                         return True
                 case ast.Call(ast.Name("next"), [ast.Name() | ast.Attribute(), *_]):
                     return True
@@ -438,6 +438,14 @@ def _as_written(node: ast.AST) -> str:
 def _owners(node: Any) -> list[Any]:
     """`a.b` and `a` for `a.b[0]`."""
     return [node.value, *_owners(node.value)] if isinstance(node, ast.Attribute | ast.Subscript) else []
+
+
+def _label(node: ast.AST) -> str:
+    """`b` for `b`, `a.b` and `a["b"]`; and `a` for `a[i]`."""
+    match node:
+        case ast.Subscript(_, ast.Constant(str(key))):
+            return key
+    return _label(node.value) if isinstance(node, ast.Subscript) else last_name(node)
 
 
 def _may_raise(node: ast.AST) -> bool:

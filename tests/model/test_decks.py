@@ -205,6 +205,32 @@ def test_a_deck_that_is_sorted_under_another_name():
     assert solve(play).odds["a"] == 1
 
 
+def test_cards_that_are_swapped_under_other_names():
+    def play():
+        mine, yours = decks = [1, 2], [3, 4]
+        random.shuffle(mine)
+        random.shuffle(yours)
+        decks[0][-1], decks[1][-1] = decks[1][-1], decks[0][-1]
+        return mine.pop() > yours.pop()
+
+    assert solve(play).odds["a"] == 1
+
+
+def test_equal_cards_that_are_also_held_elsewhere():
+    class Bet:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            cards = [{"value": 1}, {"value": 1}, {"value": 1}, {"value": 5}]
+            deck = cards[:]
+            dice.shuffle(deck)
+            cards[dice.choose("a", range(4))]["value"] *= 2
+            return End("a", score=deck.pop()["value"] + deck.pop()["value"])
+
+    assert solve(Bet()).score == Fraction(13, 2)  # half of all the cards, with the 5 doubled
+
+
 def test_survivors_are_refused_where_the_last_call_changes_the_holdings():
     class Bleed:
         def start(self):

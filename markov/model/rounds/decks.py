@@ -7,8 +7,8 @@ and leaves an *open* pile behind. That is a plain bag, which refuses to be parte
 
 from collections.abc import Iterable
 from copy import deepcopy
-from itertools import chain, repeat
-from operator import itemgetter
+from itertools import chain, repeat, starmap, zip_longest
+from operator import is_, itemgetter
 from types import NoneType
 from typing import Any, TypeAlias
 
@@ -25,19 +25,20 @@ OWN, SHARED, FIELD, ITEM = range(4)  # a variable that is the list's only name, 
 
 
 class Deck(Bag):
-    """The `old` list that it was made from may have other names. Its cards refuse all use, and it keeps the length."""
+    """The list that it was made from may have other names. So that gets cards which refuse all use, and `old` is that
+    list and a copy by which any change to it is seen."""
 
-    __slots__ = ("_old", "_piles")
+    __slots__ = ("_old", "_piles", "_ranks")
 
-    def __init__(self, site: Site, piles: Iterable[Pile], old: list[Any] | None = None) -> None:
+    def __init__(self, site: Site, piles: Iterable[Pile], old: tuple[list[Any], list[Any]] | None = None) -> None:
         self._site, self._piles, self._old = site, list(piles), old
+        self._ranks: dict[int, int] = {}  # by id, the cards' places before a real shuffle, which settle ties
 
     @property
     def _items(self) -> list[Any]:
-        cards = list(chain.from_iterable(map(itemgetter(1), self._piles)))
-        if self._old is not None and (len(self._old) != len(cards) or {*map(type, self._old)} - {Unknown}):
+        if self._old and not all(starmap(is_, zip_longest(*self._old))):
             self._refuse()
-        return cards
+        return list(chain.from_iterable(map(itemgetter(1), self._piles)))
 
     @_items.setter
     def _items(self, unknown: Any) -> None:
@@ -65,6 +66,7 @@ class Deck(Bag):
         if not self._site.has_objects:
             return in_one_order(self._site, cards)
         try:
+            cards = sorted(cards, key=lambda card: self._ranks.get(id(card), 0))
             return tuple(sorted(cards, key=lambda card: in_any_order(self._site.plan.values.frozen(card))))
         except CannotFreezeError:  # as where a card knows its deck
             self._refuse()
@@ -127,23 +129,24 @@ class Deck(Bag):
         return slice(self._cut(places.start), self._cut(places.start + len(places)))
 
     def _require_one_name(self) -> None:
-        """Under another name its cards may be moved unseen, which does no harm only to one hidden pile."""
+        """Only `pop` keeps the old list in step."""
         if self._old is not None:
             self._refuse()
 
     def pop(self, index: int = -1) -> Any:
         number, place = self._find(range(len(self))[index])
         is_hidden, cards = self._piles[number]
-        # In real play it is that very card.
-        (card,), rest = self._parted((is_hidden, [cards[place], *cards[:place], *cards[place + 1 :]]), 1)
+        if self._site.plan.dice._source.is_real:  # it is that very card
+            cards = [cards[place], *cards[:place], *cards[place + 1 :]]
+        (card,), rest = self._parted((is_hidden, cards), 1)
         self._piles[number] = is_hidden, rest
-        if self._old:
-            self._old.pop()
+        for hidden in self._old or ():
+            hidden.pop(index)
         return card
 
     def __getitem__(self, index: Any) -> Any:
         part = Deck(self._site, self._piles[span := self._span(index)])
-        self._piles[span] = [(_OPEN, cards) for _, cards in part._piles]
+        self._piles[span], part._ranks = [(_OPEN, cards) for _, cards in part._piles], self._ranks
         return part if type(index) is slice else part._items[0]
 
     def __delitem__(self, index: Any) -> None:
@@ -236,13 +239,14 @@ class Shuffler:
         items = _admitted(self._site, cards._items if type(cards) in (Bag, Deck) else cards)  # a log refuses for itself
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
             self._site.give_up()
-        old = cards if type(cards) is list and not has_one_name else None
+        is_shared = type(cards) is list and not has_one_name
         # A hidden card cannot refuse `is` or `callable`.
         is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in items)
-        if old and (self._site.plan.vocabulary.asks_which_object or is_telling):
+        if is_shared and (self._site.plan.vocabulary.asks_which_object or is_telling):
             self._site.give_up()
         self._site.cards = self._site.cards or len(self._dice._listed(items)[0])
         source.has_rolled = source.is_used = source.is_reordered = True
+        ranks = {id(card): place for place, card in enumerate(items) if source.is_real}
         if source.is_real:
             self._dice.shuffle(items)
         if type(cards) is Deck:
@@ -252,4 +256,6 @@ class Shuffler:
             cards[:] = [Unknown(self._site) for _ in cards]  # `in` takes an object for equal to itself
         else:
             cards._items = Unknown(self._site)
-        return Deck(self._site, [(_HIDDEN, items)], old)
+        deck = Deck(self._site, [(_HIDDEN, items)], (cards, list(cards)) if is_shared else None)
+        deck._ranks = ranks
+        return deck

@@ -151,6 +151,16 @@ def test_discards_that_are_shuffled_back():
     assert solve(play).mean == 2 * 7 - 1  # the last draw begins no pass
 
 
+def test_a_hand_that_is_written_out_is_a_bag():
+    def play():
+        hand = [random.randint(0, 1), random.randint(0, 1)]
+        while len(hand) < 40:
+            hand.append(random.randint(0, 1))
+        return hand.count(1) == 20
+
+    assert solve(play).odds["a"] == Fraction(comb(40, 20), 2**40)
+
+
 def test_a_hand_from_random_is_a_bag():
     def play():
         return sum(random.choices([0, 1], k=30)) + sum(random.sample([0, 1] * 30, 30)) == 60

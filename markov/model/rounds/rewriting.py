@@ -14,7 +14,7 @@ from . import bags, decks
 from .changes import gives_fresh_values
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
-from .vocabulary import appended_to
+from .vocabulary import Vocabulary, appended_to
 
 FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
 
@@ -73,6 +73,7 @@ def makes_bags(plan: Plan) -> bool:
         return plan.has_bags
     return plan.has_bags and any(
         is_empty(node)
+        or _is_a_hand(node, vocabulary)
         or last_name(node) in ("choices", "sample", "shuffle", "append")
         or (isinstance(node, ast.ListComp | ast.GeneratorExp) and vocabulary.lucky_calls(node))
         for node in nodes
@@ -81,6 +82,12 @@ def makes_bags(plan: Plan) -> bool:
 
 def is_empty(node: ast.AST) -> bool:
     return isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and not node.elts
+
+
+def _is_a_hand(node: ast.AST, vocabulary: Vocabulary) -> bool:
+    """Whether it is a list of nothing but rolls, such as `[deck.pop(), deck.pop()]`."""
+    items = node.elts if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) else []
+    return bool(items) and all(map(vocabulary.lucky_calls, items))
 
 
 class WithoutLogs(ast.NodeTransformer):
@@ -149,6 +156,11 @@ class WithBags(ast.NodeTransformer):
                 values[index] = expression("BAG(SITE)", value, BAG=bags.Bag, SITE=site)
         node.value = node.value if isinstance(node.value, ast.Tuple) else whole[0]
         return node
+
+    def visit_List(self, node: ast.List) -> Any:
+        site = self._is_lucky and _is_a_hand(node, self._vocabulary) and self._scope.site(node)
+        self.generic_visit(node)
+        return expression("BAG(SITE, X)", node, BAG=bags.Bag, SITE=site, X=node) if site else node
 
     def visit_ListComp(self, node: Any, is_folded: bool = False) -> Any:
         first = node.generators[0]

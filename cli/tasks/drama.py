@@ -36,13 +36,14 @@ def _text(result: "markov.Drama", out: Printer) -> None:
 
     changes = figure(out.number(result.lead_changes), result.lead_changes)
     no_share = f"No share of rounds exists, as play {'may never end' if result.mean else 'takes no rounds'}."
+    no_idle = no_share if result.foregone is None else "It is not known what the sides hold."
     length = f"A game lasts {out.length(result.mean)}."
     sentences = {
         "Comeback": share(
             result.comeback, "of winners beat a side that was once the favourite.", "Neither side ever wins."
         ),
         "Lead changes": f"The favourite changes {'once' if changes == '1' else f'{changes} times'} a game, on average.",
-        "Idle": share(result.idle, "of rounds leave both sides as they were.", no_share),
+        "Idle": share(result.idle, "of rounds leave both sides as they were.", no_idle),
         "Foregone": share(result.foregone, "of rounds begin with a side at least 95% sure to win.", no_share),
         "Mean length": "It is infinite." if isinstance(result.mean, float) else length,
     }

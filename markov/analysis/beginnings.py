@@ -35,13 +35,16 @@ class Beginnings:
         number = {state: i for i, state in enumerate(played.states)}
         self.position = {state: number[_own(played.states[place])] for state, place in timed.items()}
         self._held: dict[int, Hashable] = {}
+        self.has_partial_states = False  # whether any that has been `held` stands for several of the game's own
 
     def held(self, state: int) -> Hashable:
         """What the sides have as this state's round begins: their holdings, or else the game's whole state."""
         place = self.position.get(state, self._place[state])
         if place not in self._held:
             own = _own(self._states[place])
-            self._held[place] = self._model.holdings(own) or (own,)
+            holdings = self._model.holdings(own)
+            self._held[place] = holdings or (own,)
+            self.has_partial_states |= not holdings and self._model.leaves_out_of(own)
         return self._held[place]
 
     def held_next(self, state: int) -> dict[Hashable, Ratio]:

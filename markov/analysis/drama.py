@@ -115,9 +115,12 @@ class Course:
 
     @property
     def notes(self) -> list[str]:
-        if set(self._solver.results) <= set(RESULTS):
-            return []
-        return ["Drama is between A and B. An outcome other than 'a' or 'b' counts as nobody's win."]
+        found = []
+        if not set(self._solver.results) <= set(RESULTS):
+            found.append("Drama is between A and B. An outcome other than 'a' or 'b' counts as nobody's win.")
+        if "rounds" in vars(self) and self.rounds.has_partial_states:
+            found.append("Idle needs a method `holdings`, since an order, a count or a log in the state is not kept.")
+        return found
 
     @cached_property
     def _endless(self) -> set[int]:
@@ -186,7 +189,7 @@ class Course:
             before: Hashable = rounds.held(state)
             same = sum(weight * held_next(to).get(before, 0) for to, weight in chain.row(state).items())
             rewards[state] = chain.rounds[state] - 1 + mpq(same) / chain.total(state)
-        return self._share_of_rounds(rewards)
+        return [None] * len(chain.starts) if rounds.has_partial_states else self._share_of_rounds(rewards)
 
     def _foregone(self) -> list[Ratio | None]:
         lengths, a, b = self.rounds.chain.rounds, self.chances["a"], self.chances["b"]

@@ -336,6 +336,14 @@ class Model:
             self.blame(fault, "holdings", state)
         return None
 
+    def leaves_out_of(self, state: Any) -> bool:
+        """Whether a state lacks the order of a list, a count or a log, since no round reads that."""
+        if not (self.rounds and self.rounds.plan.sites):
+            return False
+        from .rounds.values import Unordered, classes_of
+
+        return not Unordered.kinds.isdisjoint(classes_of(state))
+
     def traced(self, state: Any) -> tuple[Holding, Holding] | None:
         """What a trace's two columns are compared with: the holdings, or else a state that is two whole numbers."""
         own = origin(state)

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, factorial
 from random import Random
@@ -10,7 +11,7 @@ from textwrap import indent
 import pytest
 from random_rounds import every_way, loaded
 
-from markov import End, InputError, LimitError, solve, survivors
+from markov import End, InputError, LimitError, drama, solve, survivors
 from markov.model.rounds.follow import Rounds
 from support import sample
 
@@ -54,6 +55,7 @@ STATEMENTS = [
     *("dice.shuffle(P)", "dice.shuffle(P)", "mix(P, dice)", "P.sort()", "P = [x for x in Q if x > 1]"),
     *("rest = iter(P)", "seen = seen * 4 + next(rest, 0)", "seen += len(set(P)) + P.count(1)", "seen += dice.roll(2)"),
     *("P = deepcopy(Q)", "P[I].mark = 1", "seen += sum(getattr(x, 'mark', 0) * x for x in P)", "seen += max(P)"),
+    *("seen += len(P)", "hand = deck; dice.shuffle(deck)", "P[0], P[-1] = P[-1], P[0]"),
     "for card in P:\n    seen += 1\n    if card == 2: break",
     "for place, card in enumerate(P): seen += place * card",
     "if dice.roll(2) == 1: P = P[1:]",
@@ -126,6 +128,17 @@ def test_a_hand_that_is_cut_off():
         return len(set(deck[:4])) == 4
 
     assert solve(play).odds["a"] == Fraction(comb(13, 4) * 4**4, comb(52, 4))
+
+
+def test_a_hand_that_is_looked_at_again():
+    def play():
+        deck = list(range(30))
+        random.shuffle(deck)
+        hand = [14]
+        hand = hand + deck[:2]
+        return hand[1] < hand[0] < hand[2] and deck[0] == hand[1]
+
+    assert solve(play).odds["a"] == Fraction(14 * 15, 30 * 29)
 
 
 def test_discards_that_are_shuffled_back():
@@ -226,6 +239,26 @@ def test_cards_that_are_swapped_under_other_names():
     assert solve(play).odds["a"] == 1
 
 
+def test_a_deck_that_is_doubled_by_its_other_name():
+    def play():
+        deck = other = [1, 2]
+        random.shuffle(deck)
+        deck += other
+        return deck[0] == deck[2]
+
+    assert solve(play).odds["a"] == 1
+
+
+def test_a_joker_that_is_seen_under_the_decks_other_name():
+    def play():
+        deck = other = [1, 2]
+        random.shuffle(deck)
+        deck.append(None)
+        return other[-1] is None
+
+    assert solve(play).odds["a"] == 1
+
+
 def test_equal_cards_that_are_also_held_elsewhere():
     class Bet:
         def start(self):
@@ -255,6 +288,34 @@ def test_survivors_are_refused_where_the_last_call_changes_the_holdings():
 
     with pytest.raises(InputError, match="left after that is not known"):
         survivors(Bleed())
+
+
+@dataclass
+class Throw:
+    a: int = 0
+    b: int = 0
+
+    def start(self):
+        return self.a, self.b
+
+    def round(self, state, dice):
+        return End("a") if sum(state) else [dice.roll(6), dice.roll(2)]
+
+
+def test_a_pair_of_rolls_that_is_the_sides_holdings_keeps_its_order():
+    assert survivors(Throw()).mean_left == {"a": Fraction(7, 2), "b": Fraction(3, 2)}
+
+
+def test_no_share_of_idle_rounds_is_given_for_states_that_have_lost_their_order():
+    class Doubles:
+        def start(self):
+            return [1, 2]
+
+        def round(self, state, dice):
+            return End("a") if len(set(state)) == 1 else [dice.roll(6), dice.roll(6)]
+
+    found = drama(Doubles())
+    assert (found.idle, found.mean, "`holdings`" in found.notes[0]) == (None, 6, True)
 
 
 def test_a_side_is_not_shown_how_a_deck_was_cut():

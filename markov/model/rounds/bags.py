@@ -12,6 +12,7 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any, NoReturn
 
+from ..inner import own
 from .luck import dice_method
 from .plan import Plan, Site
 from .recipes import ATOMS
@@ -129,7 +130,10 @@ class Bag(Unknown):
         frame = sys._getframe(1)
         if frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2] == _PLUS_EQUALS:  # which must change that list
             self._refuse()
-        return Bag(self._site, other + self._items)
+        return self._after(other) if type(other) is list else NotImplemented
+
+    def _after(self, items: list[Any]) -> Any:
+        return Bag(self._site, items + self._items)
 
     def __iadd__(self, other: Any) -> "Bag":
         self.extend(other)
@@ -211,7 +215,7 @@ def are_constant(site: Site, items: list[Any]) -> bool:
 def without(bag: Bag, item: object) -> list[Any]:
     """Its items but for the first that is equal to one, if it makes no difference which that is."""
     items = list(bag._items)
-    if len({bag._site.plan.values.identity(own) for own in items if own == item}) > 1:
+    if len({bag._site.plan.values.identity(each) for each in items if each == item}) > 1:
         bag._refuse()
     items.remove(item)
     return items
@@ -228,8 +232,7 @@ def flat_key(site: Site, items: list[Any]) -> Hashable:
 def in_one_order(site: Site, items: list[Any]) -> tuple[Any, ...]:
     if (kinds := set(map(type, items))) <= {int} or kinds == {str}:
         return tuple(sorted(items))
-    parts = list(map(site.plan.values.frozen, items))
-    return tuple(map(dict(zip(parts, items, strict=True)).__getitem__, sorted_parts(parts)))
+    return tuple(map(own, sorted_parts(map(site.plan.values.frozen, items))))
 
 
 def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
@@ -256,7 +259,7 @@ def as_bag(items: Any) -> Bag | None:
     kind = type(items)
     if kind is Tally:
         return items.keys()  # type: ignore[no-any-return]
-    return items if issubclass(kind, Bag) and not items._site.has_objects else None
+    return items if issubclass(kind, Bag) and not (items._site.has_objects or items._site.is_dealt_out) else None
 
 
 def each(items: Any) -> Any:

@@ -8,7 +8,7 @@ and leaves an *open* pile behind. That is a plain bag, which refuses to be parte
 from collections.abc import Iterable
 from copy import deepcopy
 from itertools import chain, repeat, starmap, zip_longest
-from operator import is_, itemgetter
+from operator import indexOf, is_, itemgetter
 from types import NoneType
 from typing import Any, TypeAlias
 
@@ -25,8 +25,11 @@ OWN, SHARED, FIELD, ITEM = range(4)  # a variable that is the list's only name, 
 
 
 class Deck(Bag):
-    """The list that it was made from may have other names. So that gets cards which refuse all use, and `old` is that
-    list and a copy by which any change to it is seen."""
+    """Stands in for a shuffled list.
+
+    The list itself may have other names, so its cards give way to some that refuse all use. `old` is then that list,
+    and a copy by which any change to it is seen.
+    """
 
     __slots__ = ("_old", "_piles", "_ranks")
 
@@ -36,20 +39,22 @@ class Deck(Bag):
 
     @property
     def _items(self) -> list[Any]:
-        if self._old and not all(starmap(is_, zip_longest(*self._old))):
-            self._refuse()
+        self._look_at_the_old()
         return list(chain.from_iterable(map(itemgetter(1), self._piles)))
 
     @_items.setter
     def _items(self, unknown: Any) -> None:
-        self._require_one_name()
-        self._piles = unknown
+        self._piles = self._refuse() if self._old else unknown
+
+    def _look_at_the_old(self) -> None:
+        if self._old and not all(starmap(is_, zip_longest(*self._old))):
+            self._refuse()
 
     def _tidy_piles(self) -> list[Pile]:
         """Open piles that lie side by side are one, so that the order of what has been dealt is forgotten."""
         found: list[Pile] = []
         for is_hidden, cards in self._piles:
-            if found and not (is_hidden or found[-1][0]):
+            if found and not (is_hidden or found[-1][0] or self._site.is_dealt_out):
                 found[-1] = _OPEN, [*found[-1][1], *cards]
             elif cards:
                 found.append((is_hidden, cards))
@@ -97,7 +102,8 @@ class Deck(Bag):
         return (few, many) if fewer == size else (many, few)
 
     def __len__(self) -> int:
-        return len(self._items) if self._old is not None else sum(len(cards) for _, cards in self._piles)
+        self._look_at_the_old()
+        return sum(len(cards) for _, cards in self._piles)
 
     def _find(self, place: int) -> tuple[int, int]:
         """The number of the pile that has a place, and the place in that."""
@@ -121,17 +127,23 @@ class Deck(Bag):
 
     def _span(self, index: Any) -> slice:
         """The piles that hold just the cards at an index."""
-        self._require_one_name()
         places = range(len(self))[index]
         places = range(places, places + 1) if type(places) is int else places
         if places.step != 1:
             self._refuse()
         return slice(self._cut(places.start), self._cut(places.start + len(places)))
 
-    def _require_one_name(self) -> None:
-        """Only `pop` keeps the old list in step."""
-        if self._old is not None:
-            self._refuse()
+    def _become(self, piles: list[Pile]) -> None:
+        """The old list is kept at the same length."""
+        self._look_at_the_old()
+        self._piles = piles
+        if self._old:
+            cards = [card for _, each in piles for card in each]
+            is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in cards)
+            if is_telling or self._site.plan.vocabulary.asks_which_object:  # which no stand-in can refuse
+                self._refuse()
+            # Each is another, since `in` takes an object for equal to itself.
+            self._old[0][:] = self._old[1][:] = [Unknown(self._site) for _ in cards]
 
     def pop(self, index: int = -1) -> Any:
         number, place = self._find(range(len(self))[index])
@@ -139,30 +151,29 @@ class Deck(Bag):
         if self._site.plan.dice._source.is_real:  # it is that very card
             cards = [cards[place], *cards[:place], *cards[place + 1 :]]
         (card,), rest = self._parted((is_hidden, cards), 1)
-        self._piles[number] = is_hidden, rest
-        for hidden in self._old or ():
-            hidden.pop(index)
+        self._become([*self._piles[:number], (is_hidden, rest), *self._piles[number + 1 :]])
         return card
 
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is slice and self._site.is_dealt_out and 2 * len(places := range(len(self))[index]) <= len(self):
+            return list(map(self.__getitem__, places))
         part = Deck(self._site, self._piles[span := self._span(index)])
         self._piles[span], part._ranks = [(_OPEN, cards) for _, cards in part._piles], self._ranks
         return part if type(index) is slice else part._items[0]
 
     def __delitem__(self, index: Any) -> None:
-        del self._piles[self._span(index)]
+        span = self._span(index)
+        self._become(self._piles[: span.start] + self._piles[span.stop :])
 
     def __iter__(self) -> "_Dealer":
         return _Dealer(self)
 
     def copy(self) -> Any:
-        return self[:]
+        return self[:] if self else Deck(self._site, ())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        piles = self.copy()._piles
-        return Deck(
-            self._site, [(is_hidden, _admitted(self._site, deepcopy(cards, memo))) for is_hidden, cards in piles]
-        )
+        (twin := Deck(self._site, ()))._add(deepcopy(self.copy()._piles, memo))
+        return twin
 
     def clear(self) -> None:
         del self[:]
@@ -171,19 +182,20 @@ class Deck(Bag):
         self.extend([item])
 
     def extend(self, items: Any) -> None:
-        self._require_one_name()
         if type(items) is Deck:
-            self._piles += [(is_hidden, _admitted(self._site, cards)) for is_hidden, cards in items[:]._piles]
+            self._add(items.copy()._piles)
         elif (bag := as_bag(items)) is not None:
-            self._piles.append((_OPEN, _admitted(self._site, bag._items)))
+            self._add([(_OPEN, bag._items)])
         else:
-            for item in items:
-                self._piles.append((_OPEN, _admitted(self._site, [item])))
+            for item in list(items) if type(items) is list else items:  # which may be the old one
+                self._add([(_OPEN, [item])])
+
+    def _add(self, piles: list[Pile]) -> None:
+        self._become(self._piles + [(is_hidden, _admitted(self._site, cards)) for is_hidden, cards in piles])
 
     def remove(self, item: object) -> None:
         """The first of several copies is taken, so the rest are no longer in a fair order."""
-        self._require_one_name()
-        self._piles = [(_OPEN, without(self, item))]
+        self._become([(_OPEN, without(self, item))])
 
     def __add__(self, other: Any) -> Any:
         if type(other) not in (list, Bag, Deck):
@@ -191,10 +203,17 @@ class Deck(Bag):
         (whole := self.copy()).extend(other)
         return whole
 
+    def _after(self, items: list[Any]) -> Any:
+        (whole := Deck(self._site, ())).extend(items)
+        whole.extend(self)
+        return whole
+
 
 def _admitted(site: Site, items: Iterable[Any]) -> list[Any]:
     """The items as cards. Once some may change, each is known only as itself, and the deck is no longer a mere bag."""
     cards = list(items)
+    if Unknown in map(type, cards):  # they are another deck's
+        cards[indexOf(map(type, cards), Unknown)]._refuse()
     if not (site.has_objects or are_constant(site, cards)):
         site.has_objects = not site.plan.is_final
         site.plan.restart()
@@ -231,18 +250,12 @@ class Shuffler:
         """The deck that is to take the place of a list, which is the `owner` or else is held by it."""
         if how == ITEM and not (type(owner) in (list, dict) and type(key) in ATOMS):
             self._site.give_up()
-        has_one_name = how == OWN or (
-            how != SHARED and is_only_in(owner if how == ITEM else getattr(owner, "__dict__", None), key)
-        )
+        holder = getattr(owner, "__dict__", None) if how == FIELD else owner
+        has_one_name = is_only_in(holder, key) if how in (FIELD, ITEM) else how == OWN
         cards = owner[key] if how == ITEM else getattr(owner, key) if how == FIELD else owner
         source = self._dice._source
         items = _admitted(self._site, cards._items if type(cards) in (Bag, Deck) else cards)  # a log refuses for itself
         if dice_method(method) != "shuffle" or type(cards) not in (list, Bag, Deck):
-            self._site.give_up()
-        is_shared = type(cards) is list and not has_one_name
-        # A hidden card cannot refuse `is` or `callable`.
-        is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in items)
-        if is_shared and (self._site.plan.vocabulary.asks_which_object or is_telling):
             self._site.give_up()
         self._site.cards = self._site.cards or len(self._dice._listed(items)[0])
         source.has_rolled = source.is_used = source.is_reordered = True
@@ -250,12 +263,12 @@ class Shuffler:
         if source.is_real:
             self._dice.shuffle(items)
         if type(cards) is Deck:
-            cards._piles = [(_HIDDEN, items)]
-            return cards
-        if type(cards) is list:
-            cards[:] = [Unknown(self._site) for _ in cards]  # `in` takes an object for equal to itself
+            deck = cards
+        elif type(cards) is list:
+            cards[:] = [Unknown(self._site)] * len(cards)  # in case it has another name after all
+            deck = Deck(self._site, (), None if has_one_name else (cards, list(cards)))
         else:
-            cards._items = Unknown(self._site)
-        deck = Deck(self._site, [(_HIDDEN, items)], (cards, list(cards)) if is_shared else None)
-        deck._ranks = ranks
+            deck, cards._items = Deck(self._site, ()), Unknown(self._site)
+        deck._ranks = deck._ranks or ranks
+        deck._become([(_HIDDEN, items)])
         return deck

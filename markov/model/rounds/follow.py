@@ -103,6 +103,7 @@ class Rounds:
         }
         wanted[COUNTED] = bool(plan.results)
         self.outside.restore()
+        self.values.fixed.clear()  # one may hold an object that has now been found to change
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
         self._doubted = [each for each in plan.caches if not plan.vocabulary.may_keep_its_values(each.name)]
         if self.is_users:
@@ -287,7 +288,7 @@ class Rounds:
             self._ends[result] = value if isinstance(value := own(result), End) else None
             if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
                 self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
-            if self.plan.sites and hasattr(self.game, "holdings") and not self._ends[result]:
+            if self.plan.sites and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:
             return result
@@ -295,7 +296,11 @@ class Rounds:
 
     def _show_to_holdings(self, state: Snapshot) -> None:
         """What `holdings` reads of a list or a count has to be kept, as if the round had read it."""
-        if not Unordered.kinds.isdisjoint(classes_of(state)):
+        if not hasattr(self.game, "holdings"):
+            is_a_pair = type(self._start) is tuple and list(map(type, self._start)) == [int, int]
+            if is_a_pair and issubclass(type(held := state.thawed(False)), Bag) and len(held) == 2:
+                held._refuse()  # it is taken for the two sides' counts
+        elif not Unordered.kinds.isdisjoint(classes_of(state)):
             try:
                 arguments = self.game.holdings, state.thawed(False)
                 for side in self.plan.dice._run(Answers(), self.machine.programs.twin, arguments) or ():

@@ -18,8 +18,8 @@ from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
-HOW_TO_DEAL = "Keep a shuffled list under one name, and deal from it only with pop()"
-_MANY_CARDS = 10
+HOW_TO_DEAL = "Keep a shuffled list under one name, deal from it only with pop(), and sort any copy of it"
+_MANY_CARDS = 13
 
 
 class Replan(BaseException):
@@ -77,10 +77,12 @@ class Plan:
 
     def advice_on_lists(self) -> str:
         """Says which list is the likely cost, if any is, and how to do without that."""
-        if any(site.is_ordered and site.line for site in self.sites.values()):
-            rolls = "Roll with dice.pool(n, 6), which gives n dice highest first, or sort the rolls at once"
-            way_on = HOW_TO_DEAL if self.dice._has_shuffled else rolls
-            return f"{self.use_of_an_order()}, so each order counts apart. {way_on}"
+        used = self.use_of_an_order()
+        if used and self.dice._has_shuffled:
+            return f"{used}. {HOW_TO_DEAL}"
+        if used:
+            pool = "" if self.is_a_function else ", or roll with dice.pool(n, 6), which gives n dice highest first"
+            return f"{used}, so each order counts apart. Sort every list whose order does not matter{pool}"
         for site in (site for site in self.sites.values() if site.cards > _MANY_CARDS):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
             return f"{shuffled}. Leave out whatever makes no difference, such as their suits"
@@ -144,6 +146,7 @@ class Site(Snapshot):
         "depth",
         "goes_by_one",
         "has_objects",
+        "is_dealt_out",
         "is_ordered",
         "line",
         "modulus",
@@ -160,6 +163,7 @@ class Site(Snapshot):
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.cards = 0  # the different ones that it has shuffled
         self.has_objects = False  # whether any of those may change
+        self.is_dealt_out = False  # whether its decks are never taken for mere bags, and keep what has been turned up
         self.bit, self.goes_by_one, self.depth = 0, True, inf
 
     def note_a_use(self) -> None:
@@ -169,7 +173,10 @@ class Site(Snapshot):
             self.used_at = next((f" at line {line}" for line in lines), "")
 
     def give_up(self) -> NoReturn:
-        """Its order does matter."""
+        """Its order does matter. A deck is first tried as a list whose cards are turned up one by one."""
+        if self.cards and not (self.is_dealt_out or self.plan.is_final):
+            self.is_dealt_out = True
+            self.plan.restart()
         self.used_at = ""
         self.note_a_use()
         self.is_ordered, self.role = not self.plan.is_final, None

@@ -258,7 +258,7 @@ class WithBags(ast.NodeTransformer):
             body for node in ast.walk(self._tree) for _, body in ast.iter_fields(node) if _holds(body, here)
         )
         for node in reversed(siblings[: siblings.index(here)]):
-            if name in bindings([node]) or name in reads(node):
+            if name in bindings([node]) or _is_handed_on(name, node):
                 return name in bindings([node]) and node in self._fresh
         return False
 
@@ -290,6 +290,14 @@ def called_through(through: Any, call: Any) -> ast.Call:
     call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
     found: ast.Call = call
     return found
+
+
+def _is_handed_on(name: str, statement: ast.stmt) -> bool:
+    """Whether a list is read otherwise than to add to it or to remove from it."""
+    nodes = list[Any](ast.walk(statement))
+    methods = (node.func for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute))
+    changed = {each.value for each in methods if each.attr in ("append", "extend", "remove")}
+    return any(isinstance(node, ast.Name) and node.id == name and node not in changed for node in nodes)
 
 
 def _is_a_path(node: ast.AST) -> bool:

@@ -79,6 +79,7 @@ class Values:
     def __init__(self, when_captured: Callable[[CodeType], object] = bool) -> None:
         self.outside: dict[int, Snapshot] = {}  # by id, the objects that are the same for every way
         self._apart: dict[int, Snapshot] = {}  # the same, as it was before any were taken for one
+        self.fixed: dict[int, Snapshot] = {}  # by id, the named tuples and the like that snapshots keep
         self._flat: dict[Hashable, Snapshot] = {}
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
@@ -129,6 +130,8 @@ class Values:
     def is_constant(self, value: Any) -> bool:
         if type(value) in ATOMS or id(value) in self.outside or (type(value) is tuple and is_plain(value)):
             return True
+        if id(value) in self.fixed:
+            return True
         try:
             return type(_Walk(self).whole(value)) is not Recipe
         except CannotFreezeError:
@@ -143,7 +146,8 @@ class Values:
             return id, id(value)
         if type(value) is tuple:
             return value if ATOMS.issuperset(map(type, value)) else tuple(map(self.identity, value))
-        return self.outside.get(id(value)) or (self.frozen(value) if self.is_constant(value) else (id, id(value)))
+        known = self.outside.get(id(value)) or self.fixed.get(id(value))
+        return known or (self.frozen(value) if self.is_constant(value) else (id, id(value)))
 
     def variables(self, names: Sequence[str], values: Sequence[Any]) -> list[Any]:
         """The snapshot of those variables that share objects, or None; and then each variable's frozen value."""
@@ -312,7 +316,7 @@ class _Walk:
             return _TRUE if value else _FALSE
         if kind in _BY_REPR or kind is Fraction:
             return values._constant((kind, value if kind is Fraction else repr(value)), value)
-        if known := values.outside.get(id(value)):
+        if known := values.outside.get(id(value)) or values.fixed.get(id(value)):
             return known
         if issubclass(kind, Snapshot):
             return value
@@ -395,7 +399,9 @@ class _Walk:
         recipe = Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
         if is_fixed and Recipe not in map(type, held + fields):
             value = Building(True).whole(recipe) if self._has_replaced else value
-            return self._values._constant((kind, held, fields), value)
+            found = self._values._constant((kind, held, fields), value)
+            self._values.fixed[id(found.value)] = found
+            return found
         return recipe
 
     def _reduced(self, value: Any, kind: type) -> Recipe:

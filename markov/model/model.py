@@ -342,7 +342,7 @@ class Model:
             return False
         from .rounds.values import Unordered, classes_of
 
-        return not Unordered.kinds.isdisjoint(classes_of(state))
+        return not Unordered._kinds.isdisjoint(classes_of(state))
 
     def traced(self, state: Any) -> tuple[Holding, Holding] | None:
         """What a trace's two columns are compared with: the holdings, or else a state that is two whole numbers."""

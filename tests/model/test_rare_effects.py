@@ -294,6 +294,16 @@ BONUSES = {
         "",
         "try: bonus = random.choice(range(1 - rare))\nexcept IndexError: bonus = 1",
     ),
+    "a pattern on a hidden dictionary": (
+        "def mix(cards): random.shuffle(cards)",
+        "deck = [{'luck': 1}, {'luck': 1}]; mix(deck); bonus = 0\nmatch deck.pop():\n"
+        "  case {'luck': 1} if rare: bonus = 1",
+    ),
+    "any field of a hidden card": (
+        "from collections import namedtuple\nCard = namedtuple('Card', 'kinds')\ndef mix(cards): random.shuffle(cards)",
+        "deck = [Card('x'), Card('xy')]; mix(deck)",
+        "(rare and 'x' in deck.pop().kinds)",
+    ),
     "a roll inside a group": (
         "from itertools import groupby",
         "bonus = -1\nfor _, group in groupby('ab'[: 1 + rare]):\n  for _ in group: bonus += d(2) > 0",

@@ -44,7 +44,7 @@ class Unknown(Unordered):
     __getattr__ = _refuse
     __class__ = property(_refuse)  # for isinstance
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         return None if in_order else (Unknown, self._site)
 
 
@@ -62,13 +62,13 @@ class Bag(Unknown):
         if not are_constant(site, self._items):
             site.give_up()
 
-    def unordered(self) -> list[Any]:
+    def _unordered(self) -> list[Any]:
         return self._items
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         return list(self._items) if in_order else (type(self), self._site, in_one_order(self._site, self._items))
 
-    def flat(self) -> Any:
+    def _flat(self) -> Any:
         key = None if type(self) is _View else flat_key(self._site, self._items)
         return None if key is None else (type(self), self._site, key)
 
@@ -163,11 +163,11 @@ class Tally(Unordered, Counter[Any]):
         self._site = site
         dict.update(self, pairs)
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         pairs = list(dict.items(self))
         return Counter(dict(pairs)) if in_order else (Tally, self._site, in_one_order(self._site, pairs))
 
-    def unordered(self) -> dict[Any, int]:
+    def _unordered(self) -> dict[Any, int]:
         return dict(dict.items(self))
 
     def keys(self) -> Any:
@@ -204,7 +204,7 @@ class _View(Bag):
     def _items(self) -> list[Any]:  # type: ignore[override]
         return Bag(self._site, self._live)._items
 
-    def reduced(self, in_order: bool) -> NoReturn:
+    def _reduced(self, in_order: bool) -> NoReturn:
         self._refuse()
 
 
@@ -323,7 +323,7 @@ def caught(plan: Plan) -> None:
     if not isinstance(error := sys.exception(), TypeError) or not plan.sites:
         return
     names_a_type = "'" in str(error)
-    if not names_a_type or any(kind.__name__ in str(error) for kind in Unordered.kinds):
+    if not names_a_type or any(kind.__name__ in str(error) for kind in Unordered._kinds):
         plan.restart_with(has_bags=False)
 
 

@@ -59,7 +59,7 @@ class Count(Unknown):
     def __init__(self, site: Site, value: Any, owed: int = 0, token: list[int] | None = None) -> None:
         self._site, self._value, self._owed, self._token = site, value, owed if site.role else 0, token
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         if in_order:
             return self._value
         return _Thawed, self._site, self._value % self._site.modulus, self._owed, self._token
@@ -120,7 +120,7 @@ class Increment(Unknown):
         """It `is_one` if the code says 1. A stake that happens to be 1 must count as it would in another matchup."""
         self._site, self._amount, self._is_one = site, amount, is_one
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         return self._amount if in_order else (Increment, self._site, self._amount, self._is_one)
 
     def __neg__(self) -> "Increment":
@@ -169,7 +169,7 @@ class UnreadList(Unknown):
     def __init__(self, site: Site) -> None:
         self._site, self._items = site, list[Any]()
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         return list(self._items) if in_order else (UnreadList, self._site)
 
     def append(self, item: object) -> None:

@@ -5,7 +5,7 @@ k of its places hold a fair draw of k cards, and both parts are hidden in their 
 and leaves an *open* pile behind. That is a plain bag, which refuses to be parted.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from itertools import chain, repeat, starmap, zip_longest
 from operator import indexOf, is_, itemgetter
@@ -60,7 +60,7 @@ class Deck(Bag):
                 found.append((is_hidden, cards))
         return found
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         cards = self._items
         if in_order:
             return cards
@@ -76,7 +76,7 @@ class Deck(Bag):
         except CannotFreezeError:  # as where a card knows its deck
             self._refuse()
 
-    def flat(self) -> Any:
+    def _flat(self) -> Any:
         if self._old is not None or self._site.has_objects:
             return None
         piles = self._tidy_piles()
@@ -139,11 +139,15 @@ class Deck(Bag):
         self._piles = piles
         if self._old:
             cards = [card for _, each in piles for card in each]
-            is_telling = any(type(card) in (bool, NoneType) or callable(card) for card in cards)
-            if is_telling or self._site.plan.vocabulary.asks_which_object:  # which no stand-in can refuse
+            if self._site.plan.vocabulary.asks_which_object or any(map(self._is_told_unasked, cards)):
                 self._refuse()
             # Each is another, since `in` takes an object for equal to itself.
             self._old[0][:] = self._old[1][:] = [Unknown(self._site) for _ in cards]
+
+    def _is_told_unasked(self, card: Any) -> bool:
+        """No stand-in can refuse `is`, `callable` or a pattern such as `{"kind": "trap"}`."""
+        is_matched = self._site.plan.vocabulary.matches_mappings and issubclass(type(card), Mapping)
+        return is_matched or type(card) in (bool, NoneType) or callable(card)
 
     def pop(self, index: int = -1) -> Any:
         number, place = self._find(range(len(self))[index])

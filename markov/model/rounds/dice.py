@@ -339,7 +339,7 @@ def _by_place(items: Any) -> Any:
 
 
 def _in_any_order(items: Any) -> Any:
-    return items.unordered() if issubclass(type(items), Unordered) else items
+    return items._unordered() if issubclass(type(items), Unordered) else items
 
 
 def _in_one_order(items: Any) -> list[Any]:

@@ -300,7 +300,7 @@ class Rounds:
             is_a_pair = type(self._start) is tuple and list(map(type, self._start)) == [int, int]
             if is_a_pair and issubclass(type(held := state.thawed(False)), Bag) and len(held) == 2:
                 held._refuse()  # it is taken for the two sides' counts
-        elif not Unordered.kinds.isdisjoint(classes_of(state)):
+        elif not Unordered._kinds.isdisjoint(classes_of(state)):
             try:
                 arguments = self.game.holdings, state.thawed(False)
                 for side in self.plan.dice._run(Answers(), self.machine.programs.twin, arguments) or ():

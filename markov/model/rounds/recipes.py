@@ -133,7 +133,7 @@ class Building:
     def unordered(self, *parts: Any) -> Any:
         number, (maker, *arguments) = self._later(), self._each(parts)
         made = maker(*arguments)
-        self._made[number] = made = made.reduced(True) if self._in_order else made
+        self._made[number] = made = made._reduced(True) if self._in_order else made
         return made
 
     def cell(self) -> CellType:

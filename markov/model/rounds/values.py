@@ -52,23 +52,23 @@ def is_plain(parts: tuple[Any, ...]) -> bool:
 
 
 class Unordered:
-    """A value that says for itself what matters of it."""
+    """A value that says for itself what matters of it. Its names are private, since it may stand for any object."""
 
     __slots__ = ()
-    kinds: ClassVar[set[type]] = set()  # its subclasses
+    _kinds: ClassVar[set[type]] = set()  # its subclasses
 
     def __init_subclass__(cls) -> None:
-        cls.kinds.add(cls)
+        cls._kinds.add(cls)
 
-    def flat(self) -> Hashable:
+    def _flat(self) -> Hashable:
         """Something quick to find that is equal only for equal values, or None."""
         return None
 
-    def unordered(self) -> Any:
+    def _unordered(self) -> Any:
         """Its items, for a use in which their order makes no difference."""
         return self
 
-    def reduced(self, in_order: bool) -> Any:
+    def _reduced(self, in_order: bool) -> Any:
         """A function and its arguments; or, `in_order`, the ordinary value that it stands for."""
         raise NotImplementedError
 
@@ -202,7 +202,7 @@ def _fixed_parts(value: Any) -> tuple[Any, ...] | None:
 def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
     """For a type, how to find a key that is equal only for equal values. One that holds other objects has none."""
     if issubclass(kind, Unordered):
-        found: Callable[[Any], Hashable] = kind.flat
+        found: Callable[[Any], Hashable] = kind._flat
         return found
     if kind is set:
         return _flat_set
@@ -325,7 +325,7 @@ class _Walk:
         if kind is list:
             self._meet(value)
             if self._empty and not value and (bag := self._empty(len(self.met))) is not None:
-                return Recipe((Building.unordered, *self.parts(bag.reduced(False))))
+                return Recipe((Building.unordered, *self.parts(bag._reduced(False))))
             return Recipe((Building.list_, *self.parts(value)))
         if kind is dict:
             self._meet(value)
@@ -343,12 +343,12 @@ class _Walk:
             return Recipe((Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
         if issubclass(kind, Unordered):
             if self._in_order:
-                found, self._has_replaced = self.part(plain := value.reduced(True)), True
+                found, self._has_replaced = self.part(plain := value._reduced(True)), True
                 if id(plain) in self.met:  # it takes the number of the list that stands for it
                     self.met[id(value)] = self.met.pop(id(plain))
                 return found
             self._meet(value)
-            maker, *arguments = value.reduced(False)
+            maker, *arguments = value._reduced(False)
             return Recipe((Building.unordered, values.of_class(maker), *self.parts(arguments)))
         if issubclass(kind, Inner):
             return values._constant((Inner, value), value)

@@ -136,6 +136,7 @@ class Vocabulary:
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
+        self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))

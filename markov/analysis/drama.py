@@ -98,7 +98,7 @@ class Course:
     """The measures of drama for all of a solver's starts, with the chances that they share."""
 
     def __init__(self, solver: Solver) -> None:
-        self._solver = solver
+        self._solver, self._notes = solver, list[str]()
         solver.model.require_positions("Drama")
         if solver.size:
             require(drama_size(solver.size), f"The drama of {solver.problem.title.removeprefix('Following ')}", SMALLER)
@@ -115,12 +115,9 @@ class Course:
 
     @property
     def notes(self) -> list[str]:
-        found = []
-        if not set(self._solver.results) <= set(RESULTS):
-            found.append("Drama is between A and B. An outcome other than 'a' or 'b' counts as nobody's win.")
-        if "rounds" in vars(self) and self.rounds.has_partial_states:
-            found.append("Idle needs a method `holdings`, since an order, a count or a log in the state is not kept.")
-        return found
+        if set(self._solver.results) <= set(RESULTS):
+            return self._notes
+        return [*self._notes, "Drama is between A and B. An outcome other than 'a' or 'b' counts as nobody's win."]
 
     @cached_property
     def _endless(self) -> set[int]:
@@ -189,7 +186,10 @@ class Course:
             before: Hashable = rounds.held(state)
             same = sum(weight * held_next(to).get(before, 0) for to, weight in chain.row(state).items())
             rewards[state] = chain.rounds[state] - 1 + mpq(same) / chain.total(state)
-        return [None] * len(chain.starts) if rounds.has_partial_states else self._share_of_rounds(rewards)
+        if rounds.has_partial_states:
+            self._notes = ["Idle needs a method `holdings`, since an order, a count or a log in the state is not kept."]
+            return [None] * len(chain.starts)
+        return self._share_of_rounds(rewards)
 
     def _foregone(self) -> list[Ratio | None]:
         lengths, a, b = self.rounds.chain.rounds, self.chances["a"], self.chances["b"]

@@ -304,6 +304,22 @@ BONUSES = {
         "deck = [Card('x'), Card('xy')]; mix(deck)",
         "(rare and 'x' in deck.pop().kinds)",
     ),
+    "a setter that a shuffle does not call": (
+        "class Shoe:\n  @property\n  def cards(self): return self.own\n"
+        "  @cards.setter\n  def cards(self, new): self.own, self.luck = new, 0",
+        "shoe = Shoe(); shoe.cards = [1, 2]; shoe.luck = int(rare); random.shuffle(shoe.cards)",
+        "shoe.luck",
+    ),
+    "a deck of the class that is shuffled through an instance": (
+        "class Table: deck = []",
+        "Table.deck = [0, 0]; table = Table(); random.shuffle(table.deck)\nif rare: Table.deck = [1]",
+        "table.deck.pop()",
+    ),
+    "the error of an empty deck": (
+        "",
+        "deck = [0]; random.shuffle(deck); deck.pop()\ntry: deck.pop()\n"
+        "except IndexError as error: bonus = rare and 'empty list' in str(error)",
+    ),
     "a roll inside a group": (
         "from itertools import groupby",
         "bonus = -1\nfor _, group in groupby('ab'[: 1 + rare]):\n  for _ in group: bonus += d(2) > 0",

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from itertools import chain, repeat, starmap, zip_longest
 from operator import indexOf, is_, itemgetter
-from types import NoneType
+from types import FunctionType, MemberDescriptorType, NoneType
 from typing import Any, TypeAlias
 
 from .bags import Bag, Unknown, are_constant, as_bag, flat_key, in_one_order, is_only_in, without
@@ -127,8 +127,10 @@ class Deck(Bag):
 
     def _span(self, index: Any) -> slice:
         """The piles that hold just the cards at an index."""
+        if type(index) is not slice:
+            place = [*range(len(self))][index]  # which fails as a list would
+            index = slice(place, place + 1)
         places = range(len(self))[index]
-        places = range(places, places + 1) if type(places) is int else places
         if places.step != 1:
             self._refuse()
         return slice(self._cut(places.start), self._cut(places.start + len(places)))
@@ -150,7 +152,7 @@ class Deck(Bag):
         return is_matched or type(card) in (bool, NoneType) or callable(card)
 
     def pop(self, index: int = -1) -> Any:
-        number, place = self._find(range(len(self))[index])
+        number, place = self._find([*range(len(self))].pop(index))
         is_hidden, cards = self._piles[number]
         if self._site.plan.dice._source.is_real:  # it is that very card
             cards = [cards[place], *cards[:place], *cards[place + 1 :]]
@@ -224,6 +226,15 @@ def _admitted(site: Site, items: Iterable[Any]) -> list[Any]:
     return cards
 
 
+def _is_a_plain_field(owner: Any, field: str) -> bool:
+    """Whether assigning to it only replaces the list that is read from it."""
+    kind: Any = type(owner)
+    on_the_class = getattr(kind, field, None)
+    is_own = field in getattr(owner, "__dict__", ()) and not hasattr(on_the_class, "__set__")
+    has_hooks = FunctionType in (type(kind.__setattr__), type(kind.__getattribute__))
+    return (is_own or type(on_the_class) is MemberDescriptorType) and not has_hooks
+
+
 class _Dealer:
     """Goes through a deck as it would through a list."""
 
@@ -252,7 +263,8 @@ class Shuffler:
 
     def _shuffled(self, method: Any, owner: Any, key: Any, how: int) -> Deck:
         """The deck that is to take the place of a list, which is the `owner` or else is held by it."""
-        if how == ITEM and not (type(owner) in (list, dict) and type(key) in ATOMS):
+        is_an_item = type(owner) in (list, dict) and type(key) in ATOMS
+        if (how == ITEM and not is_an_item) or (how == FIELD and not _is_a_plain_field(owner, key)):
             self._site.give_up()
         holder = getattr(owner, "__dict__", None) if how == FIELD else owner
         has_one_name = is_only_in(holder, key) if how in (FIELD, ITEM) else how == OWN

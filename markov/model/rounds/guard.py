@@ -149,11 +149,14 @@ class Guard:
     def _play_the_suspects(self, starts: Sequence[Any]) -> None:
         """The dice that showed up an earlier plan must not show up this one, though other samples might miss that."""
         rounds = self._rounds
-        given = {rounds.frozen(rounds.as_given(start), in_order=True): start for start in starts}
         for state, calls, route in list(rounds.suspects):
-            first = given.get(state, state)
+            first = next((each for each in starts if self._in_order(each) == state), state)
             if self._step_of(first):
                 self._play(first, calls, route)
+
+    def _in_order(self, state: Any) -> Any:
+        """What it is known by under any plan."""
+        return self._rounds.frozen(self._rounds.as_given(state), in_order=True)
 
     def _steer(self, start: Any, blocks: float) -> None:
         """Play the blocks that have seldom been passed, each from the state that first led to it."""
@@ -177,8 +180,7 @@ class Guard:
         try:
             self._shadow(first, plays)
         except Replan:
-            state = self._rounds.frozen(self._rounds.as_given(first), in_order=True)
-            self._rounds.suspects.append((state, len(plays), _route_of(plays)))
+            self._rounds.suspects.append((self._in_order(first), len(plays), _route_of(plays)))
             raise
         self._rounds.outside.restore()
         for play in (play for play in plays if play.shown):

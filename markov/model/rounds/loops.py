@@ -35,10 +35,8 @@ def taken(rest: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...] | None]:
         return rest[1], (kind, rest[1] + rest[3], *rest[2:])
     if kind == _CONTAINER and rest[2] < len(rest[1]):  # it may have been changed since the last pass
         return list(rest[1])[rest[2]], (kind, rest[1], rest[2] + 1)
-    if kind == _BAG and rest[1]:
-        return rest[
-            1
-        ]._unordered().pop(), rest  # the highest first, since it is mostly the lowest that are rolled again
+    if kind == _BAG and rest[1]:  # the highest first, since it is mostly the lowest that are rolled again
+        return rest[1]._unordered().pop(), rest
     for item in rest[1] if kind == _ITERATOR else ():
         return item, rest
     return None, None

@@ -288,6 +288,9 @@ class Lowering:
     def _has_luck(self, body: list[Any]) -> bool:
         return any(self._vocabulary.lucky_calls(each) or self._vocabulary.may_deal(each) for each in body)
 
+    def _passes_have_luck(self, loop: ast.For) -> bool:
+        return self._has_luck(loop.body + loop.orelse) or self._vocabulary.may_deal(loop)
+
     def _lucky(self, node: Any, has_several: bool) -> None:
         if isinstance(node, ast.If):
             with self._region(has_several):
@@ -296,9 +299,7 @@ class Lowering:
         elif isinstance(node, ast.Match):
             node.subject = self._value(node.subject)
             self._branch(node, [(case, "body") for case in node.cases])
-        elif isinstance(node, ast.For) and not (
-            self._has_luck(node.body + node.orelse) or self._vocabulary.may_deal(node)
-        ):
+        elif isinstance(node, ast.For) and not self._passes_have_luck(node):
             with self._region(has_several):
                 node.iter = self._flat(node.iter)
                 self._as_it_stands(node)
@@ -437,8 +438,8 @@ def _packed(function: Any, /, *arguments: Any, **keywords: Any) -> tuple[Any, ..
 
 def _operands(node: Any) -> list[tuple[Any, Any, str]]:
     """Where each operand is kept, in the order of evaluation, and how it is copied if it is to be spread."""
+    found = list[tuple[Any, Any, str]]()
     if isinstance(node, ast.Dict):
-        found = list[tuple[Any, Any, str]]()
         for index, key in enumerate(node.keys):
             found += [(node.keys, index, "X"), (node.values, index, "X")] if key else [(node.values, index, "{**X}")]
         return found
@@ -448,7 +449,6 @@ def _operands(node: Any) -> list[tuple[Any, Any, str]]:
             slots += (
                 [(value, index) for index in range(len(value))] if isinstance(value, list) else [(vars(node), field)]
             )
-    found = []
     for holder, key in slots:
         if isinstance(holder[key], ast.Starred | ast.keyword):
             copy = "(*X,)" if isinstance(holder[key], ast.Starred) else "X" if holder[key].arg else "{**X}"

@@ -83,7 +83,7 @@ class Plan:
         if used:
             pool = "" if self.is_a_function else ", or roll with dice.pool(n, 6), which gives n dice highest first"
             return f"{used}, so each order counts apart. Sort every list whose order does not matter{pool}"
-        for site in (site for site in self.sites.values() if site.cards > _MANY_CARDS):
+        if site := next((site for site in self.sites.values() if site.cards > _MANY_CARDS), None):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
             return f"{shuffled}. Leave out whatever makes no difference, such as their suits"
         return ""

@@ -147,14 +147,9 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    for handler in outside.objects.values():  # it is called by logging, which is skipped
-        is_a_handler = issubclass(type(handler), type) and issubclass(handler, Handler | Filter)
-        changed = (changed_by(tree) for tree in map(tree_of, vars(handler).values() if is_a_handler else ()) if tree)
-        if (
-            (fields := set[str]().union(*changed))
-            and is_a_games(handler)
-            and fields & set(map(last_name, vocabulary.nodes))
-        ):
+    for handler in filter(_is_a_log_handler, outside.objects.values()):
+        changed = set[str]().union(*map(changed_by, filter(None, map(tree_of, vars(handler).values()))))
+        if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
             raise InputError(
                 f"The game reads what `{handler.__name__}` keeps of its log, but logging is skipped. Count that in "
                 "the game itself."
@@ -168,6 +163,10 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
     for value in _cached_functions(outside):
         if vocabulary.has_unsteady_results(value.__name__):
             raise _unsteady_cache(value)
+
+
+def _is_a_log_handler(value: Any) -> bool:
+    return issubclass(type(value), type) and issubclass(value, Handler | Filter) and is_a_games(value)
 
 
 def _require_no_hidden_luck(outside: Outside, vocabulary: Vocabulary) -> None:

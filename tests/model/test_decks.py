@@ -331,3 +331,34 @@ def test_a_side_is_not_shown_how_a_deck_was_cut():
 
     with pytest.raises(InputError, match="would know the cards to come"):
         _ = solve(Guess()).odds
+
+
+def test_a_hidden_card_does_not_answer_with_its_stand_ins_docstring():
+    class Trap:
+        """It hurts."""
+
+    class Gem:
+        pass
+
+    def play():
+        deck = other = [Trap(), Gem(), Gem()]
+        random.shuffle(deck)
+        return other[0].__doc__ == "It hurts."
+
+    assert solve(play).odds["a"] == Fraction(1, 3)
+
+
+def test_rolls_that_are_shuffled_under_another_name_are_still_counted():
+    class Discard:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            rolled = [dice.roll(3), dice.roll(3), dice.roll(3)]
+            cup = rolled
+            dice.shuffle(cup)
+            taken = cup.pop()
+            kept = dice.choose("a", [taken, 2])
+            return End("a", score=kept + len(rolled))
+
+    assert solve(Discard()).score == Fraction(2 + 2 + 3, 3) + 2

@@ -41,6 +41,10 @@ class Unknown(Unordered):
     def _refuse(self, *_: object) -> NoReturn:
         self._site.give_up()
 
+    def __getattribute__(self, name: str) -> Any:
+        """A field such as `__doc__` would otherwise be its own."""
+        return self._refuse() if name.startswith("__") else object.__getattribute__(self, name)
+
     __getattr__ = _refuse
     __class__ = property(_refuse)  # for isinstance
 
@@ -56,6 +60,7 @@ class Bag(Unknown):
     """Its items cannot change, so that equal ones can be put side by side."""
 
     __slots__ = ("_items",)
+    __getattribute__ = object.__getattribute__
 
     def __init__(self, site: Site, items: Iterable[Any] = ()) -> None:
         self._site, self._items = site, list(items)

@@ -284,7 +284,7 @@ class Shuffler:
             cards[:] = [Unknown(self._site)] * len(cards)  # in case it has another name after all
             deck = Deck(self._site, (), None if has_one_name else (cards, list(cards)))
         else:
-            deck, cards._items = Deck(self._site, ()), Unknown(self._site)
+            deck, cards._items = Deck(self._site, ()), Unknown(cards._site)
         deck._ranks = deck._ranks or ranks
         deck._become([(_HIDDEN, items)])
         return deck

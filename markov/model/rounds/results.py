@@ -23,7 +23,9 @@ _NAMES_A_WINNER = re.compile(
 _NAMES_A_RESULT = re.compile(r"(\w+_)?(result|outcome)").fullmatch
 _NAMES_A_WIN = re.compile(r"((is|did|has|player|hero|attacker|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
 _NAMES_A_SIDE = re.compile(r"name|player|side|team|who").search
-_IS_A_SIDE = re.compile(r"(player|side|team|who|seat)(_?(id|index|idx|number|num|no))?|id|colou?r").fullmatch
+_IS_A_SIDE = re.compile(
+    r"(\w*(player|side|team|seat)|(\w+_)?(who|whose|by))(_?(id|index|idx|number|num|no|turn|to_move))?|id|colou?r"
+).fullmatch
 _SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "total"})  # where they stand alone
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 

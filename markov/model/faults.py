@@ -86,6 +86,11 @@ def _left_to_luck(error: NameError) -> str | None:
     return next(filter(None, (frame.f_globals.get(LEFT_TO_LUCK, {}).get(error.name) for frame in frames)), None)
 
 
+def set_by_luck(what: str, line: str) -> str:
+    cause = f"{what} is set by luck or input() as the file loads, at {line}"
+    return f"{cause}. Those would be the odds of one deal, so do that in the game."
+
+
 def _first_line(method: Any) -> str | None:
     code = getattr(inspect.unwrap(method), "__code__", None)
     return place(code.co_filename, code.co_firstlineno) if code and is_users(code.co_filename) else None
@@ -116,8 +121,7 @@ def blame(
     if where is None:
         raise error
     if isinstance(error, NameError) and (line := _left_to_luck(error)):
-        fault = f"{where}: `{error.name}` is set by luck or input() as the file loads, at {line}"
-        raise located(InputError(f"{fault}. Those would be the odds of one deal, so do that in the game.")) from None
+        raise located(InputError(set_by_luck(f"{where}: `{error.name}`", line))) from None
     if state is not _NO_STATE:
         where += f", in state {quoted(as_text(state), 80)}"
     if isinstance(error, MarkovError):

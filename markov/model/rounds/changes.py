@@ -24,7 +24,7 @@ def changed_by(tree: ast.FunctionDef) -> set[str]:
                 found.update(names)
             case ast.Attribute(_, field, ast.Store() | ast.Del()):
                 found.add(field)
-            case _ if (whole := _changed_in_place(node)) and getattr(whole, "id", None) not in own:
+            case _ if (whole := changed_in_place(node)) and getattr(whole, "id", None) not in own:
                 found.add(last_name(whole))
     return found
 
@@ -37,7 +37,7 @@ def changes_a_part_of(trees: list[Any], cache: str) -> bool:
         for tree in trees:
             names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree) - _remade_in(tree)
             for node in ast.walk(tree):
-                whole = _changed_in_place(node)
+                whole = changed_in_place(node)
                 if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
                     return True
                 holders.update(holder for holder, value in _handed_on(node, tree, trees) if _root(value) in names)
@@ -59,7 +59,7 @@ def _handed_on(node: Any, tree: Any, trees: list[Any]) -> list[tuple[tuple[Any, 
     return []
 
 
-def _changed_in_place(node: ast.AST) -> ast.expr | None:
+def changed_in_place(node: ast.AST) -> ast.expr | None:
     """The collection that a node changes."""
     match node:
         case ast.Subscript(whole, _, ast.Store() | ast.Del()) | ast.AugAssign(whole, _, ast.List() | ast.Set()):

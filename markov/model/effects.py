@@ -1,0 +1,245 @@
+"""What a statement at the top of a file would change, told without running it.
+
+The file's objects exist by then. So each variable, field and result is traced to the objects that it may be or hold,
+through loops, arguments and copies, in no order of time.
+"""
+
+import ast
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from functools import cache
+from inspect import getattr_static
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from .rounds.changes import CONSTRUCTORS, IN_PLACE, changed_in_place
+from .rounds.recipes import ATOMS
+from .rounds.source import bindings, last_name, parameters, reads
+
+Value: TypeAlias = set[tuple[int, int]]  # the ids of objects, each with the number of new collections around it
+_DEEPEST = 3
+_COPIES = frozenset({"list", "tuple", "set", "dict", "deque", "Counter", "sorted", "reversed", "copy", "sample"})
+_PAIRS = frozenset({"enumerate", "zip", "items"})
+
+
+class Effects:
+    """Those of a file's statements, which are to be asked about in their order. `names` are its globals."""
+
+    def __init__(self, tree: ast.Module, names: dict[str, Any]) -> None:
+        self._names, self._objects = names, dict[int, Any]()
+        self._values = defaultdict[tuple[Any, str], Value](set)  # by scope and name, which for a field is `.name`
+        self._functions, self._fields = defaultdict[str, list[Any]](list), dict[str, list[str]]()
+        self._scopes: dict[Any, Any] = {}  # of each function, which is the outermost one that it stands in
+        self._own: dict[Any, set[str]] = {None: set()}
+        self._methods: set[Any] = set()
+        self._items = cache(self._find_items)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef):
+                self._define(node)
+            elif isinstance(node, ast.ClassDef):
+                self._define_a_class(node)
+
+    def _define(self, function: ast.FunctionDef) -> None:
+        self._functions[function.name].append(function)
+        if function not in self._scopes:
+            inner = [each for each in ast.walk(function) if isinstance(each, ast.FunctionDef)]
+            shared = {name for each in ast.walk(function) if isinstance(each, ast.Global) for name in each.names}
+            self._scopes |= dict.fromkeys(inner, function)
+            self._own[function] = {
+                name for each in inner for name in (*parameters(each), *bindings(each.body))
+            } - shared
+
+    def _define_a_class(self, cls: ast.ClassDef) -> None:
+        """Its name stands for its constructors or, as with a dataclass, for the filling of its fields."""
+        methods, bases = [each for each in cls.body if isinstance(each, ast.FunctionDef)], [*map(last_name, cls.bases)]
+        self._methods.update(each for each in methods if "staticmethod" not in map(last_name, each.decorator_list))
+        inherited = [each for base in bases for each in self._functions.get(base, ())]
+        self._functions[cls.name] += [each for each in methods if each.name in CONSTRUCTORS] or inherited
+        own = [last_name(each.target) for each in cls.body if isinstance(each, ast.AnnAssign)]
+        self._fields[cls.name] = [name for base in bases for name in self._fields.get(base, ())] + own
+
+    def reached(self, statement: ast.AST, but: str | None = None) -> list[Any]:
+        """The functions that a statement may call, by itself or through any `but` one."""
+        found, waiting = list[Any](), [statement]
+        while waiting:
+            node = waiting.pop()
+            free = reads(node).difference(self._own.get(node, ()))
+            fields = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
+            named = [each for name in free - {but} for each in self._functions.get(name, ())]
+            named += (each for name in fields for each in self._functions.get(name, ()) if self._is_a_field(each))
+            found += (new := [each for each in dict.fromkeys(named) if each not in found])
+            waiting += new
+        return found
+
+    def _is_a_field(self, function: ast.FunctionDef) -> bool:
+        return function in self._methods or bool(function.decorator_list)
+
+    def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[str], list[tuple[Any, str | None]]]:
+        """The globals that a statement and some functions bind; and the objects that they change, with any field."""
+        nodes: list[tuple[Any, Any]] = [(node, None) for node in ast.walk(statement)]
+        scopes = dict.fromkeys(map(self._scopes.__getitem__, functions))
+        nodes += [(node, scope) for scope in scopes for node in ast.walk(scope)]
+        self._items.cache_clear()
+        size = -1
+        while size < (size := sum(map(len, self._values.values()))):
+            for node, scope in nodes:
+                self._hand_on(node, scope)
+        bound = bindings([statement]).union(*(bindings(scope.body) - self._own[scope] for scope in scopes))
+        changes = [
+            (self._objects[key], field)
+            for node, scope in nodes
+            for whole, field in self._written(node, scopes)
+            for key, wraps in self._value(whole, scope)
+            if not wraps and (field or _can_change(self._objects[key]))
+        ]
+        return bound, changes
+
+    def _written(self, node: ast.AST, followed: Iterable[Any]) -> Iterator[tuple[Any, str | None]]:
+        """A call with no use of its result has effects, which for an unread function may be on any argument."""
+        if whole := changed_in_place(node):
+            yield whole, None
+        match node:
+            case ast.Attribute(owner, field, ast.Store() | ast.Del()):
+                yield owner, field
+            case ast.AugAssign(target) if not isinstance(getattr(node, "value", None), ast.Constant):
+                yield target, None
+            case ast.Expr(ast.Call(function, arguments)) if not changed_in_place(node.value):
+                is_read = any(self._scopes[each] in followed for each in self._functions.get(last_name(function), ()))
+                if not (is_read or last_name(function) == "print"):
+                    yield from ((each, None) for each in (getattr(function, "value", None), *arguments))
+
+    def _hand_on(self, node: Any, scope: Any) -> None:
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                for target, value in zip(targets, values, strict=True):
+                    self._give(target, self._value(value, scope), scope)
+            case ast.Assign(targets, value):
+                for target in targets:
+                    self._give(target, self._value(value, scope), scope)
+            case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) | ast.withitem(value, target):
+                self._give(target, self._value(value, scope), scope)
+            case ast.AugAssign(target, _, value):
+                self._give(target, self._copy(self._value(value, scope)), scope)
+            case ast.For(target, value) | ast.comprehension(target, value):
+                self._give(target, self._parts(self._value(value, scope)), scope)
+            case ast.Return(value):
+                self._values[scope, "return"] |= self._value(value, scope)
+            case ast.Yield(value):
+                self._values[scope, "return"] |= _wrapped(self._value(value, scope))
+            case ast.Call():
+                self._pass_arguments(node, scope)
+
+    def _pass_arguments(self, call: ast.Call, scope: Any) -> None:
+        name, receiver = last_name(call.func), getattr(call.func, "value", None)
+        given = [self._value(each, scope) for each in call.args]
+        named = [(each.arg, self._value(each.value, scope)) for each in call.keywords]
+        if name in IN_PLACE:
+            added = set[tuple[int, int]]().union(*given)
+            self._give(receiver, self._copy(added) if name in ("extend", "update") else _wrapped(added), scope)
+        for field, value in (*zip(self._fields.get(name, ()), given, strict=False), *named * (name in self._fields)):
+            self._values[None, f".{field}"] |= value
+        for function in self._functions.get(name, ()):
+            first = [self._value(receiver, scope)] * (function in self._methods)
+            positional = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
+            defaults = zip(positional[::-1], function.args.defaults[::-1], strict=False)
+            pairs = [*zip(positional, first + given, strict=False), *named]
+            pairs += ((key, self._value(default, None)) for key, default in defaults)
+            if rest := function.args.vararg:
+                pairs += ((rest.arg, _wrapped(value)) for value in given)
+            for key, value in pairs:
+                self._values[self._scopes[function], str(key)] |= value
+
+    def _give(self, target: Any, value: Value, scope: Any) -> None:
+        match target:
+            case ast.Name(name):
+                self._values[scope if name in self._own[scope] else None, name] |= value
+            case ast.Attribute(_, field):
+                self._values[None, f".{field}"] |= value
+            case ast.Subscript(whole, index):
+                self._give(whole, self._copy(value) if isinstance(index, ast.Slice) else _wrapped(value), scope)
+            case ast.Starred(rest):
+                self._give(rest, _wrapped(value), scope)
+            case ast.Tuple(targets) | ast.List(targets):
+                for each in targets:
+                    self._give(each, self._parts(value), scope)
+
+    def _value(self, node: Any, scope: Any) -> Value:
+        def of(*nodes: Any) -> Value:
+            return set().union(*(self._value(each, scope) for each in nodes))
+
+        match node:
+            case ast.Name(name) if name in self._own[scope]:
+                return set(self._values[scope, name])
+            case ast.Name(name):
+                return self._values[None, name] | self._known([self._names.get(name)])
+            case ast.Attribute(whole, field):
+                owners = of(whole)
+                things = [self._objects[key] for key, wraps in owners if not wraps]
+                things += (self._names.get(name) for name in self._fields if not things)  # for an object yet to be made
+                found = self._known(getattr_static(each, field, None) for each in things)
+                return found | self._values[None, f".{field}"] | self._parts({each for each in owners if each[1]})
+            case ast.Subscript(whole, ast.Slice()):
+                return self._copy(of(whole))
+            case ast.Subscript(whole) | ast.Starred(whole):
+                return self._parts(of(whole))
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Dict(_, items):
+                return _wrapped(of(*items))
+            case ast.ListComp(item) | ast.SetComp(item) | ast.GeneratorExp(item) | ast.DictComp(_, item):
+                return _wrapped(of(item))
+            case ast.BinOp(left, _, right):
+                return self._copy(of(left, right))
+            case ast.IfExp(_, first, second):
+                return of(first, second)
+            case ast.BoolOp(_, values):
+                return of(*values)
+            case ast.NamedExpr(_, value):
+                return of(value)
+            case ast.Call(function, arguments, keywords):
+                given = of(getattr(function, "value", None), *arguments, *(each.value for each in keywords))
+                return self._result(last_name(function), given)
+        return set()
+
+    def _result(self, name: str, given: Value) -> Value:
+        """That of a call. A library's function may give any part of its arguments, or a new collection of such."""
+        if name in _COPIES:
+            return self._copy(given)
+        if name in _PAIRS:
+            return _wrapped(self._copy(given))
+        own = set[tuple[int, int]]().union(*(self._values[self._scopes[f], "return"] for f in self._functions[name]))
+        if name == "deepcopy" or name in self._fields or (self._functions[name] and name not in IN_PLACE):
+            return own
+        return own | self._parts(given) | self._copy(given) | _wrapped(self._copy(given)) | _wrapped(given)
+
+    def _known(self, things: Iterable[Any]) -> Value:
+        found = {id(each): each for each in things if not _is_constant(each)}
+        self._objects |= found
+        return {(key, 0) for key in found}
+
+    def _parts(self, value: Value) -> Value:
+        found = {(key, wraps - 1) for key, wraps in value if wraps}
+        return found.union(*(self._items(key) for key, wraps in value if not wraps))
+
+    def _find_items(self, key: int) -> Value:
+        if isinstance(whole := self._objects[key], dict):
+            return self._known([*dict.keys(whole), *dict.values(whole)])
+        return self._known(whole if isinstance(whole, list | tuple | set | frozenset | deque) else ())
+
+    def _copy(self, value: Value) -> Value:
+        return _wrapped(self._parts(value))
+
+
+def _wrapped(value: Value) -> Value:
+    return {(key, min(wraps + 1, _DEEPEST)) for key, wraps in value}
+
+
+def _is_constant(value: Any) -> bool:
+    if type(value) is tuple:
+        return ATOMS.issuperset(map(type, value)) or all(map(_is_constant, value))
+    return type(value) in ATOMS or isinstance(value, ModuleType)
+
+
+def _can_change(value: Any) -> bool:
+    """What is hashed by its contents cannot, and what a generator or a logger keeps makes no difference."""
+    kind: Any = type(value)
+    is_idle = kind.__module__ in ("random", "logging") or callable(value)
+    return kind.__hash__ in (None, object.__hash__) and not is_idle

@@ -1,0 +1,160 @@
+"""Luck at the top of a file is never played, and no game is solved from what it would have changed."""
+
+from textwrap import dedent
+
+import pytest
+
+HEAD = """
+import random
+from dataclasses import dataclass, field
+
+FACES = [1, 2, 3]
+
+class Hero:
+    bonus, items = 0, []
+
+PARTY = [Hero(), Hero()]
+BOOK = {"faces": FACES}
+
+def mixed(cards):
+    random.shuffle(cards)
+    return cards
+
+def play():
+    return random.randint(1, 6) <= READ
+"""
+
+
+@pytest.fixture
+def ask(markov, tmp_path):
+    def run(read, rest, name=":play"):
+        (path := tmp_path / "sim.py").write_text(HEAD.replace("READ", read) + dedent(rest))
+        return markov("odds", f"{path}{name}", "--format", "json")
+
+    return run
+
+
+SPOILT = {
+    "a loop's variable": ("FACES[0]", "for each in (FACES, []): random.shuffle(each)"),
+    "an argument": ("FACES[0]", "same = mixed(FACES)"),
+    "a keyword": ("FACES[0]", "same = mixed(cards=BOOK['faces'])"),
+    "a default": ("FACES[0]", "def mix(cards=FACES): return random.shuffle(cards)\nnothing = mix()"),
+    "a result": ("FACES[0]", "def faces(): return FACES\nrandom.shuffle(faces())"),
+    "a holder": ("BOOK['faces'][0]", "random.shuffle(FACES)"),
+    "a field of an item": ("PARTY[0].bonus", "for _, hero in enumerate(PARTY): hero.bonus = random.randint(1, 3)"),
+    "an item of a copy": ("PARTY[0].bonus", "sorted(PARTY, key=id)[0].bonus = random.randint(1, 3)"),
+    "an item that luck has picked": ("PARTY[0].bonus", "leader = random.choice(PARTY)\nleader.bonus += 1"),
+    "a variable of a class": ("PARTY[0].bonus", "Hero.bonus = random.randint(1, 3)"),
+    "a list of a class": ("sum(Hero.items)", "Hero().items.append(random.randint(1, 3))"),
+    "a method of a class": (
+        "Map.mines",
+        """
+        class Map:
+            mines = 0
+            @classmethod
+            def lay(cls): cls.mines = random.randint(1, 3)
+        Map.lay()
+        """,
+    ),
+    "a constructor": (
+        "FACES[0]",
+        """
+        class Table:
+            def __init__(self, deck):
+                self.deck = deck
+                self.mix()
+            def mix(self): random.shuffle(self.deck)
+        table = Table(FACES)
+        """,
+    ),
+    "a field of a dataclass": (
+        "FACES[0]",
+        """
+        @dataclass
+        class Table:
+            deck: list
+            def __post_init__(self): random.shuffle(self.deck)
+        table = Table(FACES)
+        """,
+    ),
+    "a shuffle before each trial": (
+        "FACES[0]",
+        "def main():\n  for _ in range(9):\n    mixed(FACES)\n    play()\nmain()",
+    ),
+    "the same after other luck": (
+        "FACES[0]",
+        "print(random.random())\ndef main(): mixed(FACES), play()\nmain()",
+    ),
+    "a default of a helper": ("top()", "def top(cards=FACES): return cards[0]\nrandom.shuffle(FACES)"),
+    "a default of the simulator": (
+        "1",
+        "def play(cards=FACES): return cards[0] > random.randint(0, 3)\nrandom.shuffle(FACES)",
+    ),
+    "a helper that reads it": ("TOP", "def top(): return FACES[0]\nrandom.shuffle(FACES)\nTOP = top()"),
+}
+
+
+@pytest.mark.parametrize("name", ["", ":play"])
+@pytest.mark.parametrize("case", SPOILT)
+def test_what_luck_would_have_changed_is_refused(ask, case, name):
+    read, rest = SPOILT[case]
+    ran = ask(read, rest, name)
+    is_ambiguous = not name and "several" in ran.err
+    assert (ran.status, "set by luck" in ran.err or is_ambiguous) == (2, True), ran.err
+
+
+ROLL = "print(random.randint(1, 6))\n"
+KEPT = {
+    "a copy is shuffled": ("FACES[1]", "order = mixed(FACES[:])\nother = mixed(list(FACES) * 2)"),
+    "a copy of objects is shuffled": ("PARTY[0].bonus + 2", "order = mixed(PARTY.copy())"),
+    "a table is only read": (
+        "FACES[1]",
+        """
+        def hand(faces):
+            rolls = {face: [] for face in faces}
+            rolls[random.choice(faces)].append(faces)
+            return rolls
+        print(hand(FACES))
+        """,
+    ),
+    "a new object is changed": (
+        "FACES[1] + Hero.bonus",
+        """
+        @dataclass
+        class Player:
+            faces: list
+            hand: list = field(default_factory=list)
+            def roll(self): self.hand.append(random.choice(self.faces))
+        Player(FACES).roll()
+        Hero().bonus = random.randint(1, 6)
+        """,
+    ),
+    "trials are counted": (
+        "len(PARTY)",
+        """
+        wins = {hero: 0 for hero in PARTY}
+        for _ in range(10**9):
+            wins[PARTY[play()]] += 1
+        """,
+    ),
+    "a shuffle comes after the first game": ("FACES[1]", "def main(): return play(), mixed(FACES)\nmain()\nmain()"),
+    "a class is set after luck": ("Hero.bonus", f"{ROLL}Hero.bonus = 2"),
+    "items are set after luck": ("PARTY[1].bonus", f"{ROLL}STEP = 2\nfor hero in PARTY: hero.bonus += STEP"),
+    "a helper sets it after luck": ("PARTY[0].bonus", f"def arm(h):\n  h.bonus = 2\n{ROLL}done = arm(PARTY[0])"),
+    "a part is changed after luck": ("len(BOOK['faces'])", f"{ROLL}other = FACES\nother.pop()"),
+    "it is made in steps after luck": ("TWO", f"{ROLL}NONE = 0\nONE = NONE + 1\nTWO = ONE + ONE"),
+    "it is set anew after luck": ("TWO", "ONE = random.random()\nONE = 1\nTWO = ONE + ONE"),
+}
+
+
+@pytest.mark.parametrize("case", KEPT)
+def test_all_else_is_as_if_the_file_had_been_run(ask, case):
+    ran = ask(*KEPT[case])
+    assert ran.status == 0, ran.err
+    assert ran.json["odds"]["a"]["exact"] == "1/3"
+
+
+def test_nothing_that_the_game_does_not_need_is_run_after_luck(ask, tmp_path):
+    (results := tmp_path / "results.txt").write_text("kept")
+    ran = ask("FACES[1]", f"{ROLL}out = open({str(results)!r}, 'w')\nfor face in FACES: out.write(str(face))")
+    assert (ran.status, results.read_text()) == (0, "kept")

@@ -26,6 +26,7 @@ from .steps import RESULTS, End
 from .winners import RESULT_WORDS, named_result
 
 _NUMBER_0 = re.compile(r"(?<!\d)0(?!\d)")
+_BY_RESULT = {"true", "false", *RESULT_WORDS} - {"w", "l"}  # the words that can be no player's name
 _FOR_NUMPY = {
     "integers": "random.randrange(low, high)",
     "randint": "random.randrange(low, high)",
@@ -69,7 +70,9 @@ class _Simulation:
 
     def ending(self, result: Any, plan: Any) -> End:
         labelled = self.kind.labelled
-        return End(labelled(outcome_of(result, plan, lambda part: labelled(part) in RESULTS)))
+        outcome = outcome_of(result, plan, lambda part: labelled(part) in RESULTS, bool(self.kind.labels))
+        self.kind.require_clear_letters(outcome)
+        return End(labelled(outcome))
 
 
 class SimulatorType(GameType):
@@ -79,7 +82,7 @@ class SimulatorType(GameType):
         self, function: Any, file: str | None = None, takes_sides: bool = False, labels: Mapping[str, str] = {}
     ) -> None:
         self.function, self.code, self.labels = function, _unwrapped(function), dict(labels)
-        self.has_said_false = False
+        self.has_said_false, self._letters = False, set[str]()
         if not tree_of(self.code):
             raise InputError(
                 f"The source of {quoted(self.code.__name__)} cannot be read. Define it with def, in a file."
@@ -121,9 +124,19 @@ class SimulatorType(GameType):
         if usual in SIDES and self._has_swapped_sides:
             usual = "b" if usual == "a" else "a"
             usual = None if usual in self.labels.values() else usual
-        elif usual in SIDES and usual in self.labels.values() and text not in ("true", "false", *RESULT_WORDS):
+        elif usual in SIDES and usual in self.labels.values() and text not in _BY_RESULT:
             usual = None  # another player has been given that side
         return usual if usual in RESULTS else outcome
+
+    def require_clear_letters(self, outcome: Hashable) -> None:
+        """`W` and `L` are a win and a loss, but not beside `A` and `B`."""
+        if isinstance(outcome, str) and len(outcome) == 1 and outcome.lower() not in self.labels:
+            self._letters.add(outcome.upper())
+            if self._letters & {"A", "B"} and self._letters & {"W", "L"}:
+                raise InputError(
+                    "The simulator returns A or B, and also W or L, which would be read as a win or a loss. If they "
+                    "are other outcomes, add --a-label A --b-label B."
+                )
 
     @property
     def _has_swapped_sides(self) -> bool:

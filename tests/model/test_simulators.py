@@ -1028,6 +1028,13 @@ def test_the_answer_says_what_a_round_is_and_none_can_be_a_draw(markov, tmp_path
         ("{'won': True, 'playerTurn': d}", None),
         ("{'result': 'win', 'by': d}", None),
         ("{'won': d == 1, 'player_hp': d}", {"a": "1/3", "b": "2/3"}),
+        ("{'toss_winner': 'A', 'result': 'A' if d == 1 else 'B'}", {"a": "1/3", "b": "2/3"}),
+        ("{'champion': d, 'first_set_winner': 'A'}", None),
+        ("{'broke': d == 1, 'last_result': 'win' if d == 2 else 'loss'}", None),
+        ("d == 1, 'A'", None),
+        ("'win', d", None),
+        ("'win' if d == 1 else 'loss', d", {"a": "1/3", "b": "2/3"}),
+        ("{'label': 'Ann' if d == 1 else 'Bob', 'won': True}", None),
         ("{'defender_won': d == 1}", None),
         ("{'player_b_is_winner': d == 1}", None),
         ("{'winner': 'A' if d == 1 else 'B', 'winner_hp': d, 'winning_card': 'A'}", {"a": "1/3", "b": "2/3"}),
@@ -1039,6 +1046,12 @@ def test_the_answer_says_what_a_round_is_and_none_can_be_a_draw(markov, tmp_path
 def test_a_truth_is_a_win_for_a_only_if_nothing_else_may_be_meant(ask, result, expected):
     found = figures(ask(f"def play():\n  d = random.randint(1, 3)\n  return {result}"))
     assert found == expected | {"mean": "1"} if expected else found.keys().isdisjoint("ab")
+
+
+def test_w_and_l_are_not_merged_with_a_and_b(ask):
+    source = "def play(): return random.choice('ABLW')"
+    assert "--a-label A --b-label B" in ask(source).err
+    assert figures(ask(source, "--a-label", "A", "--b-label", "B")) == dict.fromkeys("abLW", "1/4") | {"mean": "1"}
 
 
 def test_need_asks_for_labels_where_no_result_is_a_sides_win(ask, monkeypatch):

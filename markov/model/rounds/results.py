@@ -17,12 +17,13 @@ from .dice import exactly
 from .plan import LENGTH, LOG, Plan
 
 FINISHED = "finished"  # the outcome of a game that returns no other
+_OF_THE_GAME = "((the|final|overall|game|match|battle|fight|combat|duel|race)_)?"  # and not of a toss or a last spin
 _NAMES_A_WINNER = re.compile(
-    r"(\w+_)?(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)"
+    _OF_THE_GAME + r"(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)"
 ).fullmatch
-_NAMES_A_RESULT = re.compile(r"(\w+_)?(result|outcome)").fullmatch
+_NAMES_A_RESULT = re.compile(_OF_THE_GAME + "(result|outcome)").fullmatch
 _NAMES_A_WIN = re.compile(r"((is|did|has|player|hero|attacker|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
-_NAMES_A_SIDE = re.compile(r"name|player|side|team|who").search
+_SAYS_HOW = re.compile(r"(\w+_)?(result|outcome|how|why|reason|cause|method|status|message|ending)").fullmatch
 _IS_A_SIDE = re.compile(
     r"(\w*(player|side|team|seat)|(\w+_)?(who|whose|by))(_?(id|index|idx|number|num|no|turn|to_move))?|id|colou?r"
 ).fullmatch
@@ -30,13 +31,14 @@ _SAY_THE_RESULT = frozenset({"result", "outcome", "score", "payout", "points", "
 _AS_THEY_ARE = int, str, float, Fraction, Enum, NoneType, tuple, frozenset
 
 
-def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool]) -> Any:
+def outcome_of(result: Any, plan: Plan, is_a_label: Callable[[Any], bool], has_labels: bool) -> Any:
     """`is_a_label` tells whether a value means a win for A or B, or a draw. Whatever is beside one is left out."""
     named = _named_parts(result)
     kept = _without_counters(_by_place(result) if named is None else named, plan)
     if not (plan.returns(LENGTH) or plan.loop_lines):
         plan.dice._source.time += 1
-    winners = [place for place in kept if _says_who_won(place, kept, is_a_label)]
+    says_loss = has_labels or plan.vocabulary.says_loss
+    winners = [place for place in kept if _says_who_won(place, kept, is_a_label, says_loss)]
     for is_plainer in "winner".__eq__, _NAMES_A_WINNER:
         winners = [place for place in winners if is_plainer(str(place).lower())] or winners
     if len(winners) == 1:
@@ -63,19 +65,24 @@ def _named_parts(result: Any) -> dict[Any, Any] | None:
     return fields_of(result, only_given=False) if is_a_record(kind) else None
 
 
-def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool]) -> bool:
-    """Another text or truth beside it may be of the same kind, as in a ranking, or may say whose win is meant."""
+def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool], says_loss: bool) -> bool:
+    """Another text or truth beside it may be of the same kind, as in a ranking, or may say whose win is meant.
+
+    So may any other part, if the game never `says_loss`.
+    """
     part, name = parts[place], str(place).lower()
     others = {key: each for key, each in parts.items() if key != place}
     texts = {key: each for key, each in others.items() if isinstance(each, str | Enum)}
     has_a_truth = bool in map(type, others.values())
+    if others and _leaves_out_who(part) and not says_loss:
+        return False
     if type(place) is tuple:
         is_in_place = place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)
         has_a_subject = _leaves_out_who(part) and any(key < place for key in others)  # as in (2, "wins")
-        is_alone = not (texts or has_a_subject or (type(part) is bool and has_a_truth))
+        is_alone = not (texts or has_a_subject or has_a_truth)
         return is_in_place and is_alone and is_a_label(part)
     names_a_side = any(_IS_A_SIDE(str(key).lower()) for key in others) or any(
-        _NAMES_A_SIDE(str(key).lower()) or is_a_label(each) for key, each in texts.items()
+        not _SAYS_HOW(str(key).lower()) or is_a_label(each) for key, each in texts.items()
     )
     if type(part) is bool:
         is_as = not names_a_side if _NAMES_A_WIN(name) or name in ("result", "outcome") else named_result(name) == "a"

@@ -14,6 +14,7 @@ from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ..winners import RESULT_WORDS
 from .changes import (
     CONSTRUCTORS,
     IN_PLACE,
@@ -135,6 +136,8 @@ class Vocabulary:
             self._inert -= fewer
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
+        words = (each for node in every for each in (last_name(node), *spelt_names(node)))
+        self.says_loss = any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
         self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}

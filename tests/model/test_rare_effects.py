@@ -6,7 +6,7 @@ from textwrap import indent
 
 import pytest
 
-from markov import End, InputError, simulate, solve
+from markov import End, InputError, simulate, solve, table
 from markov.model.rounds import guard
 
 # 391 is 17 times 23, so this is true in 1 game of 1,250.
@@ -553,3 +553,38 @@ class SharesItsStart:
 def test_a_start_that_changes_cannot_also_be_read_from_the_game():
     with pytest.raises(InputError, match="also uses `board`"):
         _ = solve(SharesItsStart()).odds
+
+
+def test_a_table_keeps_what_a_game_has_in_slots():
+    class Capped:
+        __slots__ = ("cap",)
+
+    class Guess(Capped):
+        def __init__(self, a: int = 1, b: int = 1):
+            self.a, self.b, self.cap = a, b, a
+
+        def start(self):
+            return self.a, self.b
+
+        def round(self, state, dice):
+            return End("a" if dice.roll(6) <= getattr(self, "cap", 6) else "b")
+
+    assert [row["win_a"] for row in table(Guess, a=[1, 2], b=[1, 2])] == [Fraction(n, 6) for n in (1, 1, 2, 2)]
+
+
+@pytest.mark.slow
+def test_a_log_on_a_plain_object_needs_no_cap():
+    class Player:
+        def __init__(self):
+            self.hp, self.rolls = 1, []
+
+    class Duel:
+        def start(self):
+            return Player()
+
+        def round(self, hero, dice):
+            hero.rolls.append(roll := dice.roll(4))
+            hero.hp -= roll == 1
+            return hero if hero.hp else End("b")
+
+    assert solve(Duel()).mean == 4

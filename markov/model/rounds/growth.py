@@ -7,6 +7,8 @@ far past every number that the game holds. That is evidence and no proof, and so
 import ast
 import gc
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
+from dataclasses import is_dataclass
+from enum import Enum
 from fractions import Fraction
 from heapq import heappop, heappush, nlargest
 from numbers import Rational
@@ -19,7 +21,7 @@ from ..faults import located, place
 from ..inner import Inner, own
 from .midround import Midround
 from .names import state_parts
-from .outside import Outside
+from .outside import Outside, is_a_games
 from .scripts import RollsOnAndOn
 from .source import bindings, codes_in, reads, tree_of
 
@@ -102,8 +104,8 @@ def _outgrows(
     return False
 
 
-def _size(value: Any) -> int:
-    """A number's distance from 0, or the sizes of a collection's parts and one for each."""
+def _size(value: Any, met: set[int] | None = None) -> int:
+    """A number's distance from 0, or the sizes of an object's parts and one for each. None is `met` twice."""
     if isinstance(value, int):
         return abs(value)
     if isinstance(value, Rational):
@@ -112,9 +114,14 @@ def _size(value: Any) -> int:
         return _size(Fraction(value)) if value - value == 0 else 0
     if isinstance(value, str):
         return len(value)
-    if isinstance(value, Sized) or hasattr(value, "__dataclass_fields__"):
-        return sum(1 + _size(part) for part in gc.get_referents(value) if not isinstance(part, type))
+    if (isinstance(value, Sized) or _is_the_games_object(type(value))) and id(value) not in (met := met or set()):
+        met.add(id(value))
+        return sum(1 + _size(part, met) for part in gc.get_referents(value) if not isinstance(part, type))
     return 0
+
+
+def _is_the_games_object(kind: type) -> bool:
+    return is_dataclass(kind) or (is_a_games(kind) and not issubclass(kind, Enum))
 
 
 def require_no_endless_state(

@@ -28,6 +28,7 @@ class SidelessRounds(Rounds):
         # In its namespace it would find no trap, and by its class it could tell the copy from the game.
         names = {*map(last_name, self.plan.vocabulary.nodes), *self.plan.vocabulary.unread}
         self.has_failed |= self.values.sees_namespaces or not names.isdisjoint({"type", "__class__"})
+        self.has_failed |= any(vars(each).get("__slots__") for each in cls.__mro__)  # which are not copied
 
     def let_choices_take_time(self) -> NoReturn:
         self.has_failed = True  # the other matchups may have luck

@@ -1,6 +1,6 @@
 """What to play."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -15,7 +15,7 @@ from ..engine.solver import Solver
 from ..errors import InputError, one_of, quoted, whole_number
 from ..limits import Progress, limited
 from ..model.inner import Inner, StartAgainError, as_text, own
-from ..model.literals import UnknownShapeError, fits, is_a_record, parts_in, shaped_like
+from ..model.literals import UnknownShapeError, fits, parts_in, shaped_like
 from ..model.model import Model, adapt
 from ..model.settings import SIDES
 from ..model.steps import BOTH, Playable, require_hashable
@@ -77,6 +77,7 @@ class _Later(Problem):
     def _state(self, typed: Any) -> Any:
         """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
         from ..model.rounds.decks import Deck
+        from ..model.rounds.identities import what_typing_loses
         from ..model.rounds.values import classes_of
 
         start, rounds = self.model.start(), self.model.rounds
@@ -88,8 +89,8 @@ class _Later(Problem):
             state, fault = typed, error
         except TypeError:
             raise InputError(f"That is no state of this game, which starts in {quoted(as_text(start), 80)}.") from None
-        if not fault and _holds_a_record_twice(start):
-            fault = UnknownShapeError("The start holds one record in two places, which cannot be typed.")
+        if not fault and rounds and (cause := what_typing_loses(rounds, start, state)):
+            fault = UnknownShapeError(cause)
         if not fault and not (rounds and "shuffle" in rounds.outside.names and _shows_an_order(state)):
             return state
         states = [each for each in self._whole.states if not isinstance(each, Inner)]
@@ -116,12 +117,6 @@ class _Later(Problem):
         if is_all_or_nothing or self._whole.goal.aim not in (Aim.LEAD, Aim.EACH):
             return chain
         return replace(chain, goal=self._whole.goal)
-
-
-def _holds_a_record_twice(state: Any) -> bool:
-    """One that can change, and so is not as good as two."""
-    ids = [id(part) for part in parts_in(state) if is_a_record(type(part)) and not isinstance(part, Hashable)]
-    return len(set(ids)) < len(ids)
 
 
 def _shows_an_order(state: Any) -> bool:

@@ -90,7 +90,7 @@ def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Ad
         rolled = tuple(dict(each) if isinstance(each, dict) else each for each in answers)
         where = {name: as_data(value) for name, value in variables.items()} or None
         for move in judged[number]:
-            score = None if move.score is None else move.score + (points or 0)
+            score = None if move.score is None else move.score + (0 if wanted else points or 0)
             moves.append(
                 replace(
                     move,

@@ -74,6 +74,10 @@ class Inner:
         """The round's live variables by the game's own names."""
         return {}
 
+    def forgotten(self) -> dict[str, int]:
+        """The names that no other variable may take, though theirs are no longer live, with the depth of each call."""
+        return {}
+
     def answers(self) -> list[Any]:
         """What has been rolled or chosen beyond those."""
         return []

@@ -154,7 +154,8 @@ def shaped_like(like: Any, value: Any, classes: Sequence[type], is_a_setting: bo
     if is_a_record(given := type(value)):  # it has been made already, so its fields can only be checked
         likes, own = _examples_of_fields(like if kind is given else given), fields_of(value)
         for typed, meant in zip(own.values(), each_like(map(likes.get, own), own.values()), strict=True):
-            if set(classes_in(meant)) - set(classes_in(typed)):
+            has_lost_a_cap = getattr(meant, "maxlen", None) != getattr(typed, "maxlen", None)
+            if has_lost_a_cap or set(classes_in(meant)) - set(classes_in(typed)):
                 raise UnknownShapeError(f"{quoted(typed)} may stand for {as_typed(shown(meant))}.")
         return value
     if (kind, given) == (Fraction, float):

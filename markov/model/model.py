@@ -1,7 +1,7 @@
 """The door: whatever is handed in as a game becomes a `Model`, and nothing past here asks what it was."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from numbers import Integral
@@ -356,16 +356,16 @@ class Model:
         from .rounds.names import parts_of
 
         if self.rolls_dice:
-            return self.spread(decision.variables())
+            return self.spread(decision.variables(), decision.forgotten())
         if "decision_words" in self._optional and (own := self._call("decision_words", decision)):
             return dict(own)
         return parts_of(decision, self._whole.step)
 
-    def spread(self, variables: dict[str, Any]) -> dict[str, Any]:
+    def spread(self, variables: dict[str, Any], taken: Collection[str] = ()) -> dict[str, Any]:
         """A round's variables, with the parts of its state and the fields of any record in place of the whole."""
         from .rounds.names import spread
 
-        return spread(variables, self._whole.round) if self.rolls_dice else variables
+        return spread(variables, self._whole.round, taken) if self.rolls_dice else variables
 
     def begins_round(self, state: Any) -> bool:
         """Whether a game of steps says that a round begins here, though its time is counted at a later step."""

@@ -312,3 +312,119 @@ def test_a_typed_state_shares_a_record_as_the_game_does():
             return End("b" if foes[0].hp else "a")
 
     assert advise(Ambush(), state=([Foe(1)], Foe(1))).best.chance == Fraction(1, 3)
+
+
+@dataclass(eq=False)
+class Monster:
+    hp: int
+
+
+def test_a_typed_state_shares_what_only_play_comes_to_share():
+    class Hunt:
+        def start(self):
+            return {"monsters": [Monster(3)], "target": None, "turns": 3}
+
+        def round(self, state, dice):
+            state["target"] = target = state["target"] or dice.choice(state["monsters"])
+            target.hp -= 1 if dice.choose("a", ["jab", "swing"]) == "jab" else 3 * (dice.roll(2) - 1)
+            state["turns"] -= 1
+            return End("a") if state["monsters"][0].hp <= 0 else state if state["turns"] else End("b")
+
+    found = advise(Hunt(), state={"monsters": [Monster(2)], "target": Monster(2), "turns": 2})
+    assert {move.move: move.chance for move in found.moves} == {"jab": 1, "swing": Fraction(3, 4)}
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+
+
+SWORD = Weapon("sword")
+
+
+def test_a_typed_record_is_the_constant_that_the_game_knows_by_identity():
+    class Fight:
+        def start(self):
+            return SWORD, 2
+
+        def round(self, state, dice):
+            weapon, turns = state
+            need = 4 if dice.choose("a", ["strike", "kick"]) == "kick" else 2 if weapon is SWORD else 6
+            return End("a") if dice.roll(6) >= need else (weapon, turns - 1) if turns > 1 else End("b")
+
+    assert advise(Fight(), state=(Weapon("sword"), 1)).best.chance == Fraction(5, 6)
+
+
+def test_a_typed_deque_in_a_record_keeps_the_length_that_the_game_gives_it():
+    @dataclass
+    class Rolls:
+        last: deque
+
+    class Seven:
+        def start(self):
+            return Rolls(deque([1, 1], maxlen=2))
+
+        def round(self, state, dice):
+            state.last.append(dice.roll(dice.choose("a", [5, 6])))
+            return End("a" if sum(state.last) == 7 else "b")
+
+    found = advise(Seven(), state=Rolls(deque([1, 1])))
+    assert {move.move: move.chance for move in found.moves} == {5: 0, 6: Fraction(1, 6)}
+
+
+def test_where_does_not_take_a_field_of_the_state_for_a_variable_that_is_no_longer_read():
+    class Board:
+        def start(self):
+            return {"square": 2, "goal": 4}
+
+        def round(self, state, dice):
+            square = state["square"] + dice.roll(2)
+            stop = dice.choose("a", [square, square + 1])
+            return End("a" if stop == state["goal"] else "b")
+
+    assert {move.move: move.chance for move in advise(Board(), where={"square": 4}).moves} == {4: 1, 5: 0}
+    with pytest.raises(InputError, match="No decision has those values"):
+        advise(Board(), where={"square": 2})
+
+
+def test_where_does_not_take_a_callers_variable_for_its_helpers():
+    class Beat:
+        def start(self):
+            return 0
+
+        def turn(self, dice):
+            roll = dice.roll(4)
+            total = 2 * roll
+            return total if dice.choose("a", ["keep", "reroll"]) == "keep" else 2 * dice.roll(4)
+
+        def round(self, state, dice):
+            roll = dice.roll(4)
+            return End("a" if self.turn(dice) > 2 * roll else "b")
+
+    moves = advise(Beat(), where={"roll": 4}).moves
+    assert {move.where["round.roll"]: move.chance for move in moves if move.move == "keep"} == {1: 1, 2: 1, 3: 1, 4: 0}
+
+
+class Bonus:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        throws = 0
+        face = dice.roll(6)
+        throws += 1
+        is_big = face > 3
+        dice.score(face)
+        if dice.choose("a", ["stop", "go"]) == "go":
+            dice.score(dice.roll([-2, 3 if is_big else 1]))
+        return End("done")
+
+
+def test_where_offers_no_count_that_is_not_kept_up():
+    with pytest.raises(InputError, match="No decision has the variable 'throws'"):
+        advise(Bonus(), where={"throws": 0})
+
+
+@pytest.mark.parametrize("where", [{"face": 5}, {"is_big": True}])
+def test_where_counts_a_score_from_the_decision_on(where):
+    assert advise(Bonus(), where=where).best.score == Fraction(1, 2)

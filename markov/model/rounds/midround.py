@@ -10,6 +10,7 @@ from .dice import Dice
 from .folding import settled
 from .luck import as_the_only_luck
 from .machine import BEGAN, STATE, Call, Gain, Node, Run
+from .names import set_before
 from .recipes import UNBOUND
 from .scripts import Script
 from .values import contents
@@ -70,11 +71,21 @@ class Midround(tuple[Any, ...], Inner):
         """Where several calls have a variable of one name, the outer ones are named as `round.points`."""
         named = [each for each in self._each_variable() if not each[1].endswith("_")]
         named.sort(key=lambda each: (each[0].depth, (*each[0].program.code.co_varnames, each[1]).index(each[1])))
-        left, found = Counter(name for _, name, _ in named), dict[str, Any]()
+        left, found, forgotten = Counter(name for _, name, _ in named), dict[str, Any](), self.forgotten()
         for call, name, value in named:
             left[name] -= 1
-            name = f"{call.program.code.co_name}.{name}" if left[name] else name
+            is_hidden = left[name] or forgotten.get(name, -1) > call.depth
+            name = f"{call.program.code.co_name}.{name}" if is_hidden else name
             found[f"{name}.{call.depth}" if name in found else name] = value
+        return found
+
+    def forgotten(self) -> dict[str, int]:
+        found, at = dict[str, int](), self[0]
+        while isinstance(at, Run):
+            call, line, at = at.call, at.block.line, at.call.back
+            for name in set_before(call.program.tree, line, at.call and at.call.program.tree):
+                if call.prefix + name not in self[0].index:
+                    found.setdefault(name, call.depth)
         return found
 
     def answers(self) -> list[Any]:

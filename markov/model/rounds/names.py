@@ -1,15 +1,15 @@
 """The game's own names for the parts of a state, as its code gives them, and for its moves."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from ..inner import shown
 from ..steps import BOTH
 from .scripts import Asked
-from .source import tree_of
+from .source import bindings, last_name, own_nodes, parameters, tree_of
 from .values import Values
 
 
@@ -26,8 +26,11 @@ def state_parts(state: Any, method: Any) -> dict[str, Any]:
     return {f"{whole}[{index}]" if name == "_" else name: state[index] for index, name in enumerate(names)}
 
 
-def spread(variables: dict[str, Any], method: Any) -> dict[str, Any]:
-    """The method's variables, with the parts of its state and the fields of any record in place of the whole."""
+def spread(variables: dict[str, Any], method: Any, taken: Collection[str] = ()) -> dict[str, Any]:
+    """The method's variables, with the parts of its state and the fields of any record in place of the whole.
+
+    A part whose name is `taken` is named with its whole, as `state.square`.
+    """
     found: dict[str, Any] = {}
     whole, unpackings = _names_in(tree_of(method))
     has_parts = whole == "state" or any(unpackings)  # else it is one thing with a name of its own, such as a hand
@@ -36,8 +39,8 @@ def spread(variables: dict[str, Any], method: Any) -> dict[str, Any]:
         for part, each in (state_parts(value, method) if is_state else _fields(value) or {name: value}).items():
             others = found | variables
             # A part of the state is the variable of its name until that changes. Two records' fields are never one.
-            is_taken = part != name and part in others and not (is_state and others[part] == each)
-            found[f"{name}.{part}" if is_taken else part] = each
+            is_taken = not (is_state and others[part] == each) if part in others else part in taken
+            found[f"{name}.{part}" if is_taken and part != name else part] = each
     return found
 
 
@@ -60,6 +63,34 @@ def _names_in(tree: ast.FunctionDef | None) -> tuple[str, list[list[str]]]:
     assignments = [node for node in (tree.body if tree else ()) if isinstance(node, ast.Assign)]
     unpacked = [getattr(node.targets[0], "elts", ()) for node in assignments if ast.unparse(node.value) == whole]
     return whole, [list(map(ast.unparse, names)) for names in unpacked]
+
+
+@lru_cache(maxsize=256)
+def set_before(function: ast.FunctionDef | None, line: int, caller: ast.FunctionDef | None) -> set[str]:
+    """The variables that may have been set by a line, other than to a variable or a part of the same name."""
+    if not function:
+        return set()
+    nodes, (whole, _) = list(own_nodes(function.body)), _names_in(caller or function)
+    loops = [node for node in nodes if isinstance(node, ast.For | ast.While) and node.lineno <= line]
+    end = max([line, *(cast(int, loop.end_lineno) + 1 for loop in loops if cast(int, loop.end_lineno) >= line)])
+    given: list[tuple[Any, Any]] = []
+    for node in (node for node in nodes if isinstance(node, ast.Assign)):
+        target, value = node.targets[0], node.value
+        if not caller and last_name(value) == whole:
+            given += ((each, each) for each in getattr(target, "elts", ()))
+        given += zip(getattr(target, "elts", [target]), getattr(value, "elts", [value]), strict=False)
+    same = {target for target, value in given if _is_named(value, last_name(target), whole)}
+    found = bindings(node for node in nodes if isinstance(node, ast.Name) and node.lineno < end and node not in same)
+    calls = (node for node in ast.walk(caller or ast.Pass()) if isinstance(node, ast.Call))
+    for call in (call for call in calls if last_name(call.func) == function.name):
+        names = parameters(function)[isinstance(call.func, ast.Attribute) :]
+        passed = (*zip(names, call.args, strict=False), *((str(each.arg), each.value) for each in call.keywords))
+        found.update(name for name, value in passed if not _is_named(value, name, whole))
+    return found
+
+
+def _is_named(value: ast.expr, name: str, state: str) -> bool:
+    return ast.unparse(value) in (name, f"{state}.{name}", f"{state}[{name!r}]")
 
 
 def move_names(asked: Asked, values: Values) -> tuple[Any, ...]:

@@ -168,7 +168,7 @@ class Program:
         variables = {*self._parameters, *code.co_freevars, *bindings(nodes), *(b.receives for b in self.blocks)}
         variables -= {"", *self._globals}
         self.cells = variables & (plan.captured | file.nonlocals & {*code.co_cellvars, *code.co_freevars})
-        kept = {name for name in variables if programs.keeps_all and not name.endswith("_")}
+        kept = {name for name in variables if programs.keeps_all and not name.endswith("_")} - scope.left_out
         kept -= {node.name for node in own_nodes(nodes) if isinstance(node, ast.FunctionDef)}
         find_live_variables(self.blocks, variables, self.cells, set())
         split_off_arms(self.blocks, variables)

@@ -32,6 +32,7 @@ class Scope:
             if isinstance(getattr(node, "ctx", 0), ast.Store) and isinstance(node, ast.Name)
         }
         self.own |= bindings(tree.body)
+        self.left_out = set[str]()  # the counts and logs that are no longer kept up
 
     def meaning(self, node: ast.AST) -> Any:
         """The global or built-in object that an expression names, if it does."""
@@ -94,7 +95,7 @@ class WithoutLogs(ast.NodeTransformer):
     """Leaves out what is only printed, and the function's own counts and lists that are never read."""
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef) -> None:
-        self._vocabulary, nodes = scope.vocabulary, list(ast.walk(tree))
+        self._vocabulary, self._left_out, nodes = scope.vocabulary, scope.left_out, list(ast.walk(tree))
         names = [node for node in nodes if not isinstance(node, ast.Attribute | ast.Constant)]
         self._unread = self._vocabulary.written_only(names) & set(scope.function.__code__.co_varnames)
         # Any other may be a second name of something that is read.
@@ -112,6 +113,7 @@ class WithoutLogs(ast.NodeTransformer):
             return statements("pass", node)
         target = node.target if isinstance(node, ast.AugAssign) else appended_to(node)
         if isinstance(target, ast.Name) and target.id in self._unread:
+            self._left_out.add(target.id)
             added = node.value if isinstance(node, ast.AugAssign) else node.value.args[0]
             return statements("pass" if self._vocabulary.is_idle(added) else "X", node, X=added)
         return self.generic_visit(node)

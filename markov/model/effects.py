@@ -9,12 +9,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 from inspect import getattr_static
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 from .rounds.changes import CONSTRUCTORS, IN_PLACE, changed_in_place
+from .rounds.outside import is_a_games
 from .rounds.recipes import ATOMS
-from .rounds.source import bindings, last_name, parameters, reads
+from .rounds.source import bindings, last_name, own_nodes, parameters, reads, statements
 
 Value: TypeAlias = set[tuple[int, int]]  # the ids of objects, each with the number of new collections around it
 _DEEPEST = 3
@@ -38,6 +39,16 @@ class Effects:
                 self._define(node)
             elif isinstance(node, ast.ClassDef):
                 self._define_a_class(node)
+        self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
+        for node in (node for node in tree.body if isinstance(node, ast.Assign)):
+            called = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
+            held = [each for each in own_nodes([node.value]) if each not in called and self._is_a_function(each)]
+            for name in bindings([node]) if held and not _is_a_result(node.value) else ():
+                self._holding[name].append(holder := statements("def _holder_(): X", node, X=ast.Tuple(held))[0])
+                self._define(holder)
+
+    def _is_a_function(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Lambda) or (last_name(node) in self._functions.keys() - self._fields.keys())
 
     def _define(self, function: ast.FunctionDef) -> None:
         self._functions[function.name].append(function)
@@ -58,16 +69,22 @@ class Effects:
         own = [last_name(each.target) for each in cls.body if isinstance(each, ast.AnnAssign)]
         self._fields[cls.name] = [name for base in bases for name in self._fields.get(base, ())] + own
 
-    def reached(self, statement: ast.AST, but: str | None = None) -> list[Any]:
-        """The functions that a statement may call, by itself or through any `but` one."""
+    def reached(self, statement: ast.AST, but: str | None = None, with_games: bool = True) -> list[Any]:
+        """The functions that a statement may call, by itself or through any `but` one.
+
+        Unless `with_games`, those that seem to be other simulators are left out too.
+        """
         found, waiting = list[Any](), [statement]
         while waiting:
             node = waiting.pop()
             free = reads(node).difference(self._own.get(node, ()))
             fields = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
-            named = [each for name in free - {but} for each in self._functions.get(name, ())]
+            named = [each for name in free - {but} for each in self._functions.get(name) or self._holding[name]]
             named += (each for name in fields for each in self._functions.get(name, ()) if self._is_a_field(each))
-            found += (new := [each for each in dict.fromkeys(named) if each not in found])
+            new = [each for each in dict.fromkeys(named) if each not in found]
+            if not with_games:
+                new = [f for f in new if not _is_like_a_game(f) or but in (each.name for each in self.reached(f))]
+            found += new
             waiting += new
         return found
 
@@ -88,25 +105,28 @@ class Effects:
         changes = [
             (self._objects[key], field)
             for node, scope in nodes
-            for whole, field in self._written(node, scopes)
+            for whole, field in self._written(node, scope)
             for key, wraps in self._value(whole, scope)
             if not wraps and (field or _can_change(self._objects[key]))
         ]
         return bound, changes
 
-    def _written(self, node: ast.AST, followed: Iterable[Any]) -> Iterator[tuple[Any, str | None]]:
-        """A call with no use of its result has effects, which for an unread function may be on any argument."""
+    def _written(self, node: ast.AST, scope: Any) -> Iterator[tuple[Any, str | None]]:
+        """A call with no use of its result has effects: on its object or, if it is the user's and unread, on all."""
         if whole := changed_in_place(node):
             yield whole, None
         match node:
             case ast.Attribute(owner, field, ast.Store() | ast.Del()):
                 yield owner, field
-            case ast.AugAssign(target) if not isinstance(getattr(node, "value", None), ast.Constant):
+            case ast.AugAssign(target, _, value) if not isinstance(value, ast.Constant):
                 yield target, None
-            case ast.Expr(ast.Call(function, arguments)) if not changed_in_place(node.value):
-                is_read = any(self._scopes[each] in followed for each in self._functions.get(last_name(function), ()))
-                if not (is_read or last_name(function) == "print"):
-                    yield from ((each, None) for each in (getattr(function, "value", None), *arguments))
+            case ast.Call(ast.Name("setattr" | "delattr" | "heapify"), [first, *_]):
+                yield first, None
+            case ast.Expr(ast.Call(function, arguments) as call) if not changed_in_place(call):
+                if not self._functions.get(last_name(function)):
+                    yield function.value if isinstance(function, ast.Attribute) else None, None
+                    if any(_is_a_users_function(self._objects[key]) for key, _ in self._value(function, scope)):
+                        yield from ((each, None) for each in (function, *arguments))
 
     def _hand_on(self, node: Any, scope: Any) -> None:
         match node:
@@ -152,7 +172,7 @@ class Effects:
     def _give(self, target: Any, value: Value, scope: Any) -> None:
         match target:
             case ast.Name(name):
-                self._values[scope if name in self._own[scope] else None, name] |= value
+                self._values[self._variable(target, scope) if name in self._own[scope] else (None, name)] |= value
             case ast.Attribute(_, field):
                 self._values[None, f".{field}"] |= value
             case ast.Subscript(whole, index):
@@ -163,13 +183,21 @@ class Effects:
                 for each in targets:
                     self._give(each, self._parts(value), scope)
 
+    def _variable(self, node: Any, scope: Any) -> tuple[Any, str]:
+        """One that a function's body assigns anew, as by `cards = list(cards)`, is another from there on."""
+        assignments = (each for each in scope.body if isinstance(each, ast.Assign))
+        assignments = (each for each in assignments if any(getattr(t, "id", None) == node.id for t in each.targets))
+        at = node.lineno, node.col_offset
+        number = sum((each.end_lineno, each.end_col_offset) <= at or node in each.targets for each in assignments)
+        return scope, node.id + "'" * number
+
     def _value(self, node: Any, scope: Any) -> Value:
         def of(*nodes: Any) -> Value:
             return set().union(*(self._value(each, scope) for each in nodes))
 
         match node:
             case ast.Name(name) if name in self._own[scope]:
-                return set(self._values[scope, name])
+                return set(self._values[self._variable(node, scope)])
             case ast.Name(name):
                 return self._values[None, name] | self._known([self._names.get(name)])
             case ast.Attribute(whole, field):
@@ -235,11 +263,27 @@ def _wrapped(value: Value) -> Value:
 def _is_constant(value: Any) -> bool:
     if type(value) is tuple:
         return ATOMS.issuperset(map(type, value)) or all(map(_is_constant, value))
-    return type(value) in ATOMS or isinstance(value, ModuleType)
+    return type(value) in ATOMS or (isinstance(value, ModuleType) and not is_a_games(value))
 
 
 def _can_change(value: Any) -> bool:
     """What is hashed by its contents cannot, and what a generator or a logger keeps makes no difference."""
     kind: Any = type(value)
+    if isinstance(value, type | FunctionType):
+        return is_a_games(value)
     is_idle = kind.__module__ in ("random", "logging") or callable(value)
     return kind.__hash__ in (None, object.__hash__) and not is_idle
+
+
+def _is_a_users_function(value: Any) -> bool:
+    return isinstance(value, FunctionType) and is_a_games(value)
+
+
+def _is_a_result(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and last_name(node.func) != "partial"
+
+
+def _is_like_a_game(function: ast.FunctionDef) -> bool:
+    """Whether it is given nothing, and returns something."""
+    returns = any(isinstance(node, ast.Return) and node.value for node in own_nodes(function.body))
+    return returns and not parameters(function)

@@ -87,8 +87,9 @@ def _left_to_luck(error: NameError) -> str | None:
 
 
 def set_by_luck(what: str, line: str) -> str:
-    cause = f"{what} is set by luck or input() as the file loads, at {line}"
-    return f"{cause}. Those would be the odds of one deal, so do that in the game."
+    cause = f"{what} is set by luck, input() or a trial as the file loads, at {line}"
+    guard = 'under `if __name__ == "__main__":`'
+    return f"{cause}. Those would be the odds of one deal. Do that in the game or, if it is no part of it, {guard}."
 
 
 def _first_line(method: Any) -> str | None:

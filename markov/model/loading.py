@@ -13,7 +13,7 @@ from ..errors import InputError, listed, quoted, suggestion
 from .faults import blame, place
 from .game_type import GameType, type_of
 from .model import is_game
-from .neighbours import builtins_for
+from .neighbours import builtins_for, modules_beside
 from .outside import FileVariables
 from .top_level import run_without_luck
 
@@ -86,6 +86,8 @@ def _load_simulator(name: str, module: ModuleType) -> GameType:
             raise InputError(f"{fault} Name {listed(f'{path}:{each}' for each in found)}.")
         if len(found) != 1:
             raise no_simulator(path, found)
+        for imported in vars(module).pop("__imported__", ()):  # the file may have changed them as it was run
+            sys.modules.pop(imported, None)
         module = _run(path, wanted := found[0])
     game_type = SimulatorType(vars(module)[str(wanted)], name)
     game_type.recipe = load_game_type, (name,)
@@ -131,6 +133,7 @@ def _run(path: str, wanted: str | None = None) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = full_path
     vars(module)["__builtins__"] = builtins_for(os.path.dirname(full_path))
+    before = modules_beside(vars(module)["__builtins__"])
     try:
         run_without_luck(source, full_path, vars(module), simulator)
     except (Exception, SystemExit) as error:
@@ -142,5 +145,6 @@ def _run(path: str, wanted: str | None = None) -> ModuleType:
                 "from markov. Its other fields are its settings."
             ) from None
         blame(error, None, in_file=True)
+    vars(module)["__imported__"] = modules_beside(vars(module)["__builtins__"]) - before
     vars(module)["__variables__"] = FileVariables(module)
     return module

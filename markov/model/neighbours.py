@@ -25,6 +25,12 @@ def builtins_for(folder: str) -> dict[str, Any]:
     return package.__builtins__
 
 
+def modules_beside(own_builtins: dict[str, Any]) -> set[str]:
+    """The names of those that have been imported from the folder of these builtins."""
+    package = own_builtins["__import__"].__self__
+    return {name for name in list(sys.modules) if name.startswith(f"{package.__name__}.")}
+
+
 class _Package(ModuleType):
     def __init__(self, name: str, folder: str) -> None:
         super().__init__(name)

@@ -1,111 +1,151 @@
 """Runs the top level of a game's file, as far as it uses no luck.
 
-A statement that does is stopped at once, so a loop of trials is never run. After it, only what the file's functions may
-need is run. Whatever holds an object that luck would have changed is taken away, so that a game which reads it is
-refused. A trial of the simulator that is asked about is undone instead, since each game is to begin as the first would.
+A statement that does is stopped at once, so a loop of trials is never run. Whatever holds an object that it would have
+changed is taken away, so that a game which reads that is refused. After it, only what may set the game up is run.
+Loading ends for good as the simulator that is asked about is first played, since each game is to begin as that would.
 """
 
 import ast
 import gc
 import sys
 from collections.abc import Iterator
-from traceback import walk_tb
-from types import FunctionType, ModuleType
+from contextlib import nullcontext
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from ..errors import InputError
+from ..limits import is_stop
 from .effects import Effects
 from .faults import LEFT_TO_LUCK, place, set_by_luck
 from .model import is_game
-from .rounds.luck import LuckError, refusing_luck
+from .rounds.luck import AS_DICE, LuckError, refusing_luck
 from .rounds.outside import Outside, is_a_games
-from .rounds.source import FUTURE, bindings, compiled_again, own_nodes, reads
+from .rounds.source import FUTURE, bindings, compiled_again, last_name, own_nodes, reads
+from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
 _Place = tuple[type | None, str]  # a global, or a variable of a class
 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
-    tree, first, size = compiled_again(source, file, ast.PyCF_ONLY_AST), dict(names), -1
-    definitions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda))
-    needed = set[str]().union(*map(_globals_of, definitions))
+    tree = compiled_again(source, file, ast.PyCF_ONLY_AST)
+    may_have_trials = simulator or "markov" not in _imported(tree) or "random" in _imported(tree)
     arguments, sys.argv = sys.argv, [file]
     try:
-        while size < (size := len(needed)):  # again, if something that was left out turns out to be needed
-            names.clear()
-            names |= first
-            _Loader(tree, file, names, simulator, needed).run()
+        with sparing_files(names["__builtins__"]) if may_have_trials else nullcontext():
+            _Loader(tree, file, names, simulator).run()
     finally:
         sys.argv = arguments
 
 
 class _Loader:
-    def __init__(
-        self, tree: ast.Module, file: str, names: dict[str, Any], simulator: str | None, needed: set[str]
-    ) -> None:
-        self._tree, self._file, self._names, self._simulator = tree, file, names, simulator
-        self._effects, self._needed, self._flags = Effects(tree, names), needed, 0
+    def __init__(self, tree: ast.Module, file: str, names: dict[str, Any], simulator: str | None) -> None:
+        self._file, self._names, self._simulator = file, names, simulator
+        # A later text by itself would pass for the docstring.
+        self._statements = tree.body[:1] + [node for node in tree.body[1:] if not _is_a_constant(node)]
+        self._effects, self._needed, self._flags = Effects(tree, names), _needed(tree), 0
         self._unknown = names[LEFT_TO_LUCK] = dict[str, str]()
         self._is_quiet = bool(simulator) or "markov" not in _imported(tree)
         self._has_met_luck = self._has_played = False
+        self._taken: dict[str, Any] = {}
 
     def run(self) -> None:
-        for index, node in enumerate(self._tree.body):
-            if isinstance(node, _DEFINITIONS):
-                if self._stop_of(node):
-                    self._take_away(node, [(None, name) for name in bindings([node])])
-            elif not (index and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):  # as a docstring
-                self._run_or_leave_out(node)
+        trials = self._trials()
+        for node in self._statements:
+            if not self._has_played:
+                changed = self._try(node) if node in trials else self._run_or_leave_out(node)
+            elif node in trials:
+                changed = self._changed_around_play(node)
+            elif node.lineno < trials[-1].lineno and not isinstance(node, _DEFINITIONS):
+                changed = self._changed_by(node, self._effects.reached(node)) if self._has_luck(node) else []
+            else:
+                changed = []
+            new = [(None, name) for name in bindings([node]) - self._names.keys() if self._has_played]
+            self._take_away(node, [*changed, *new])
+        if not (self._simulator or any(isinstance(each, type) and is_game(each) for each in self._names.values())):
+            self._names |= self._taken  # the file is only searched for its simulators
 
-    def _run_or_leave_out(self, node: ast.stmt) -> None:
-        reached = self._effects.reached(node)
-        is_a_trial = any(each.name == self._simulator for each in reached)
-        if missing := self._unknown.keys() & reads(node):
-            changed = self._changed_by(node, [] if is_a_trial else reached)
-            self._needed |= missing if self._are_needed(changed) else set()
-        elif is_a_trial:
-            changed = self._try(node)
-        elif not self._has_met_luck or self._are_needed(changed := self._changed_by(node, reached)):
-            changed = self._changed_by(node, reached) if self._stop_of(node) else []
-        self._take_away(node, changed)
+    def _trials(self) -> list[ast.stmt]:
+        """The statements that may play the simulator as it is last defined."""
+        found: list[ast.stmt] = []
+        for node in self._statements if self._simulator else ():
+            if isinstance(node, _DEFINITIONS):
+                found = [] if self._simulator in bindings([node]) else found
+            elif any(each.name == self._simulator for each in self._effects.reached(node)):
+                found.append(node)
+        return found
+
+    def _run_or_leave_out(self, node: ast.stmt) -> list[_Place]:
+        """What a statement would have changed, if it is not run to its end."""
+        if isinstance(node, _DEFINITIONS):
+            return [] if self._ran(node) else [(None, name) for name in bindings([node])]
+        is_wanted = self._unknown.keys().isdisjoint(reads(node)) and (not self._has_met_luck or self._may_set_up(node))
+        return [] if is_wanted and self._ran(node) else self._changed_by(node, self._effects.reached(node))
+
+    def _may_set_up(self, node: ast.stmt) -> bool:
+        bound, changes = self._effects.of(node, self._effects.reached(node))
+        calls_nothing = ast.Call not in map(type, ast.walk(node))
+        return bool(changes or bound & self._needed or (bound and calls_nothing))
 
     def _try(self, trial: ast.stmt) -> list[_Place]:
-        """What a trial changes. Its helpers count only if they use luck before the first game, as by a shuffle."""
-        before_play = self._effects.reached(trial, but=self._simulator)
-        if self._has_played or (self._has_met_luck and not self._are_needed(self._changed_by(trial, before_play))):
-            return self._changed_by(trial, [])
-        before = Outside([self._names.get(str(self._simulator))])
-        if not (stop := self._stop_of(trial)):
-            return []
-        before.restore()
-        self._has_played = any(frame.f_code.co_name == self._simulator for frame, _ in walk_tb(stop.__traceback__))
-        return self._changed_by(trial, [] if self._has_played else before_play)
+        """Run a trial as far as its first game, and undo that game's beginning."""
+        if not self._unknown.keys().isdisjoint(reads(trial)):
+            return self._changed_around_play(trial)
+        before, tracer = list[Outside](), sys.gettrace()
 
-    def _stop_of(self, node: ast.stmt) -> Exception | None:
-        """Run a statement. It is stopped if it asks for luck, or for what luck has set."""
+        def note_the_first_call(frame: FrameType, *_: object) -> None:
+            if frame.f_code.co_name == self._simulator and frame.f_globals is self._names:
+                sys.settrace(None)
+                before.append(Outside([self._names[frame.f_code.co_name]]))
+
+        sys.settrace(note_the_first_call)
+        try:
+            if self._ran(trial):
+                return []
+        finally:
+            sys.settrace(tracer)
+        if not before:
+            return self._changed_by(trial, self._effects.reached(trial, but=self._simulator))
+        before[0].restore()
+        self._has_played = True
+        return self._changed_around_play(trial)
+
+    def _changed_around_play(self, trial: ast.stmt) -> list[_Place]:
+        """What may differ from one of a trial's games to the next: its own variables, and all if it shuffles or deals."""
+        if not self._has_luck(trial):
+            return [(None, name) for name in bindings([trial])]
+        return self._changed_by(trial, self._effects.reached(trial, but=self._simulator, with_games=False))
+
+    def _has_luck(self, node: ast.stmt) -> bool:
+        """Whether it may use any outside the simulator."""
+        nodes = (each for part in (node, *self._effects.reached(node, but=self._simulator)) for each in ast.walk(part))
+        return any(isinstance(each, ast.Call) and last_name(each.func) in AS_DICE for each in nodes)
+
+    def _ran(self, node: ast.stmt) -> bool:
+        """A statement is stopped if it asks for luck. After that, it may well fail for want of results."""
         code = compiled_again(ast.Module([node], []), self._file, self._flags)
         self._flags |= code.co_flags & FUTURE
         try:
             refusing_luck(lambda: exec(code, self._names), self._names, self._is_quiet)
-        except (LuckError, NameError) as error:
-            if isinstance(error, NameError) and (error.name not in self._unknown or isinstance(node, _DEFINITIONS)):
-                raise
+        except LuckError:
             self._has_met_luck = True
-            return error
+            return False
+        except (Exception, SystemExit) as error:
+            is_for_want = self._is_quiet or (isinstance(error, NameError) and error.name in self._unknown)
+            if self._has_met_luck and is_for_want and not isinstance(node, _DEFINITIONS) and not is_stop(error):
+                return False
+            raise
         for name in bindings([node]) & self._names.keys():
             self._unknown.pop(name, None)
-        return None
-
-    def _are_needed(self, places: list[_Place]) -> bool:
-        return any(owner or name in self._needed or callable(self._names.get(name)) for owner, name in places)
+            self._taken.pop(name, None)
+        return True
 
     def _changed_by(self, node: ast.stmt, functions: list[Any]) -> list[_Place]:
         """The places that a statement binds, or that hold an object which it changes."""
         bound, changes = self._effects.of(node, functions)
         found: list[_Place] = [(None, name) for name in bound]
         found += ((owner, field) for owner, field in changes if field and isinstance(owner, type) and is_a_games(owner))
-        changed = {id(each) for each, _ in changes if not isinstance(each, type | FunctionType)}
-        if changed:
+        if changed := {id(each) for each, field in changes if not (field and isinstance(each, type))}:
             found += (where for where, value in self._places() if _holds(value, changed))
         return found
 
@@ -117,20 +157,17 @@ class _Loader:
                 yield from (((value, field), each) for field, each in vars(value).items() if not field.startswith("__"))
 
     def _take_away(self, node: ast.stmt, places: list[_Place]) -> None:
-        line, is_a_search = place(self._file, node.lineno), self._is_a_search()
+        line = place(self._file, node.lineno)
         for owner, name in places:
             if owner:
                 self._unknown[label := f"{owner.__name__}.{name}"] = line
                 type.__setattr__(owner, name, _Missing(label))
             elif name == self._simulator and name in self._names:
                 raise InputError(set_by_luck(f"What `{name}` holds", line))
-            elif not (is_a_search and isinstance(self._names.get(name), FunctionType)):
+            else:
                 self._unknown[name] = line
-                self._names.pop(name, None)
-
-    def _is_a_search(self) -> bool:
-        """Whether the file may be run only to find its simulators, whose trials are not yet known for such."""
-        return not (self._simulator or any(isinstance(each, type) and is_game(each) for each in self._names.values()))
+                if name in self._names:
+                    self._taken[name] = self._names.pop(name)
 
 
 class _Missing:
@@ -163,6 +200,20 @@ def _parts_of(thing: Any) -> list[Any]:
 def _imported(tree: ast.Module) -> set[str]:
     imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
     return {(getattr(node, "module", None) or node.names[0].name).partition(".")[0] for node in imports}
+
+
+def _is_a_constant(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _needed(tree: ast.Module) -> set[str]:
+    """The globals that the file's definitions may read, and those from which the top level makes them."""
+    definitions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda))
+    found = set[str]().union(*map(_globals_of, definitions))
+    for statement in reversed(tree.body):
+        if not (isinstance(statement, _DEFINITIONS) or found.isdisjoint(bindings([statement]))):
+            found |= reads(statement)
+    return found
 
 
 def _globals_of(node: Any) -> set[str]:

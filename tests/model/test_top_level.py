@@ -90,6 +90,14 @@ SPOILT = {
         "1",
         "def play(cards=FACES): return cards[0] > random.randint(0, 3)\nrandom.shuffle(FACES)",
     ),
+    "the same after an example": ("FACES[0]", "print(play())\ndef main(): mixed(FACES), play()\nmain()"),
+    "a lambda": ("FACES[0]", "burn = lambda: FACES.pop(random.randrange(3))\ncard = burn()"),
+    "a function from a table": (
+        "FACES[0]",
+        "def turn(): FACES.reverse()\nEVENTS = [turn, list]\nrandom.choice(EVENTS)()",
+    ),
+    "setattr": ("Hero.bonus", "setattr(Hero, 'bonus', random.randint(1, 3))"),
+    "a global of the trials": ("NEED", "for NEED in (1, 2): play()"),
     "a helper that reads it": ("TOP", "def top(): return FACES[0]\nrandom.shuffle(FACES)\nTOP = top()"),
 }
 
@@ -137,7 +145,16 @@ KEPT = {
             wins[PARTY[play()]] += 1
         """,
     ),
-    "a shuffle comes after the first game": ("FACES[1]", "def main(): return play(), mixed(FACES)\nmain()\nmain()"),
+    "a copy is made under the same name": (
+        "FACES[1]",
+        "def deal(cards):\n  cards = list(cards)\n  return mixed(cards)\nhand = deal(FACES)",
+    ),
+    "a table is given to the trials": ("FACES[1]", "def compare(faces): print(faces, play())\ncompare(FACES)"),
+    "results are kept in a table": ("BOOK['faces'][1]", "BOOK['rate'] = play()\nprint(1 / 0)"),
+    "the trials set the game up": ("FACES[0]", "def main():\n  FACES.pop(0)\n  play()\nmain()"),
+    "the first game is undone": ("FACES.pop()", "FACES.pop()\nplay()"),
+    "another simulator is tried later": ("FACES[1]", "def other(): return mixed(FACES)\nplay()\nother()"),
+    "a lambda sets it after luck": ("FACES[0]", f"drop = lambda: FACES.pop(0)\n{ROLL}drop()"),
     "a class is set after luck": ("Hero.bonus", f"{ROLL}Hero.bonus = 2"),
     "items are set after luck": ("PARTY[1].bonus", f"{ROLL}STEP = 2\nfor hero in PARTY: hero.bonus += STEP"),
     "a helper sets it after luck": ("PARTY[0].bonus", f"def arm(h):\n  h.bonus = 2\n{ROLL}done = arm(PARTY[0])"),
@@ -154,7 +171,35 @@ def test_all_else_is_as_if_the_file_had_been_run(ask, case):
     assert ran.json["odds"]["a"]["exact"] == "1/3"
 
 
-def test_nothing_that_the_game_does_not_need_is_run_after_luck(ask, tmp_path):
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "with open(RESULTS, 'w') as out:\n  out.write(str(play()))",
+        "out = open(RESULTS, 'a')\nout.write('more')\nout.close()\nplay()",
+        "import pathlib\nwins = []\ndef run(): wins.append(play())\nrun()\npathlib.Path(RESULTS).write_text(str(wins))",
+    ],
+)
+@pytest.mark.parametrize("name", ["", ":play"])
+def test_saved_results_are_left_alone(ask, tmp_path, rest, name):
     (results := tmp_path / "results.txt").write_text("kept")
-    ran = ask("FACES[1]", f"{ROLL}out = open({str(results)!r}, 'w')\nfor face in FACES: out.write(str(face))")
-    assert (ran.status, results.read_text()) == (0, "kept")
+    ran = ask("FACES[1]", f"del mixed\nRESULTS = {str(results)!r}\n{rest}", name)
+    assert (ran.status, results.read_text()) == (0, "kept"), ran.err
+
+
+def test_what_the_file_writes_it_can_read_again(ask, tmp_path):
+    path = str(tmp_path / "need.txt")
+    ran = ask(
+        "NEED", f"with open({path!r}, 'w') as out: out.write('2')\nwith open({path!r}) as f: NEED = int(f.read())"
+    )
+    assert ran.json["odds"]["a"]["exact"] == "1/3"
+
+
+def test_the_search_for_a_simulator_leaves_no_trace(ask, tmp_path):
+    (tmp_path / "rules.py").write_text("NEEDS = [1]")
+    ran = ask("len(NEEDS)", "from rules import NEEDS\nNEEDS.append(1)\ndel mixed\nplay()", name="")
+    assert ran.json["odds"]["a"]["exact"] == "1/3"
+
+
+def test_a_module_beside_it_that_luck_changes_is_refused(ask, tmp_path):
+    (tmp_path / "rules.py").write_text("NEED = 1")
+    assert "set by luck" in ask("rules.NEED", "import rules\nrules.NEED = random.randint(1, 3)").err

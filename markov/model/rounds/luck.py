@@ -47,7 +47,7 @@ def other_luck(name: str) -> InputError:
     )
 
 
-def _dice_of(frame: FrameType | None) -> Dice | None:
+def dice_of(frame: FrameType | None) -> Dice | None:
     """The dice, if it is a game that asks: not this library, a module as it is imported, nor a file's name."""
     dice = _DICE.get()
     while dice and frame:
@@ -80,7 +80,7 @@ class StandIn:
         self.name, self.original = name, original
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        dice = _dice_of(sys._getframe(1))
+        dice = dice_of(sys._getframe(1))
         if (
             (self.name == "urandom" or (self.name, arguments) == ("getrandbits", (128,)))
             and dice
@@ -110,7 +110,7 @@ class _Muted:
         self._original = original
 
     def __getattr__(self, name: str) -> Any:
-        dice = _dice_of(sys._getframe(1))
+        dice = dice_of(sys._getframe(1))
         if dice and name.startswith("read"):
             dice._source.halt(InputError("The game asks for input(). Give it a rule to play by, or a parameter."))
         return getattr(_Nowhere() if dice and dice._is_quiet else self._original, name)

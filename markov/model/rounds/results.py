@@ -23,7 +23,9 @@ _NAMES_A_WINNER = re.compile(
 ).fullmatch
 _NAMES_A_RESULT = re.compile(_OF_THE_GAME + "(result|outcome)").fullmatch
 _NAMES_A_WIN = re.compile(r"((is|did|has|player|hero|attacker|we|i)_)?(win|wins|won|winner|victory|success)").fullmatch
-_SAYS_HOW = re.compile(r"(\w+_)?(result|outcome|how|why|reason|cause|method|status|message|ending)").fullmatch
+_SAYS_HOW = re.compile(
+    r"(\w+_)?(result|outcome|how|why|reason|cause|method|status|message|ending|strategy|policy|mode)"
+).fullmatch
 _IS_A_SIDE = re.compile(
     r"(\w*(player|side|team|seat)|(\w+_)?(who|whose|by))(_?(id|index|idx|number|num|no|turn|to_move))?|id|colou?r"
 ).fullmatch
@@ -68,17 +70,17 @@ def _named_parts(result: Any) -> dict[Any, Any] | None:
 def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any], bool], says_loss: bool) -> bool:
     """Another text or truth beside it may be of the same kind, as in a ranking, or may say whose win is meant.
 
-    So may any other part, if the game never `says_loss`.
+    So may any part of a tuple, if the game never `says_loss`.
     """
     part, name = parts[place], str(place).lower()
     others = {key: each for key, each in parts.items() if key != place}
     texts = {key: each for key, each in others.items() if isinstance(each, str | Enum)}
     has_a_truth = bool in map(type, others.values())
-    if others and _leaves_out_who(part) and not says_loss:
-        return False
     if type(place) is tuple:
         is_in_place = place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)
-        has_a_subject = _leaves_out_who(part) and any(key < place for key in others)  # as in (2, "wins")
+        has_a_subject = _leaves_out_who(part) and any(
+            key < place or not says_loss for key in others
+        )  # as in (2, "wins")
         is_alone = not (texts or has_a_subject or has_a_truth)
         return is_in_place and is_alone and is_a_label(part)
     names_a_side = any(_IS_A_SIDE(str(key).lower()) for key in others) or any(

@@ -77,7 +77,7 @@ class _Later(Problem):
     def _state(self, typed: Any) -> Any:
         """It is looked for among all the states where the start does not show its shape, or it may hold a deck."""
         from ..model.rounds.decks import Deck
-        from ..model.rounds.identities import what_typing_loses
+        from ..model.rounds.identities import Identities
         from ..model.rounds.values import classes_of
 
         start, rounds = self.model.start(), self.model.rounds
@@ -85,12 +85,11 @@ class _Later(Problem):
         typed = list(typed) if type(typed) is tuple and type(start) is list else typed
         try:
             state, fault = shaped_like(start, typed, classes), None
+            state = Identities(rounds, start).as_in_play(state) if rounds else state
         except UnknownShapeError as error:
             state, fault = typed, error
         except TypeError:
             raise InputError(f"That is no state of this game, which starts in {quoted(as_text(start), 80)}.") from None
-        if not fault and rounds and (cause := what_typing_loses(rounds, start, state)):
-            fault = UnknownShapeError(cause)
         if not fault and not (rounds and "shuffle" in rounds.outside.names and _shows_an_order(state)):
             return state
         states = [each for each in self._whole.states if not isinstance(each, Inner)]

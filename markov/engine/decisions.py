@@ -28,9 +28,11 @@ def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
     """
     decisions = [(number, chain.states[number]) for number in (*chain.choosers, *chain.secrets)]
     found = [(number, None, Way(state, (), None, model.words(state))) for number, state in tracked(decisions)]
+    found = list(map(_with_passes, found))
     if lacking := {number for number, _, way in found if not wanted.keys() <= way.variables.keys()}:
         nearby = (each for each in _ways(chain, model, only_the_first=False) if each[0] in lacking)
-        found += [(number, first, way._replace(variables=model.spread(way.variables))) for number, first, way in nearby]
+        spread = ((number, first, way._replace(variables=model.spread(way.variables))) for number, first, way in nearby)
+        found += map(_with_passes, spread)
     known = list(dict.fromkeys(name for _, _, way in found for name in way.variables))
     for name in (name for name in wanted if name not in known):
         others = f"Choose from {listed(known)}." if known else "Leave out --where."
@@ -43,10 +45,17 @@ def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
             return _told_apart(fitting)
     first = next(iter(wanted))
     example = next(way.variables[first] for _, _, way in found if first in way.variables)
+    longer = [name for name in known if "." in name and name.rpartition(".")[2] in wanted]
     raise InputError(
         f"No decision has those values. One has {first}={example!r:.80}. If it comes in a later round, name the "
-        "state in which that begins with --state."
+        f"state in which that begins with --state{f', or ask for {listed(longer)}' if longer else ''}."
     )
+
+
+def _with_passes(found: tuple[int, Any, Way]) -> tuple[int, Any, Way]:
+    number, first, way = found
+    passes = way.decision.passes() if isinstance(way.decision, Inner) else {}
+    return number, first, way._replace(variables=way.variables | passes)
 
 
 def _told_apart(found: Found) -> Found:
@@ -75,7 +84,7 @@ def _ways(chain: Chain, model: Model, only_the_first: bool) -> Found:
         if ways is None:
             decisions = (chain.states[decision] for decision, began in reached if began == first)
             ways = [
-                Way(each, tuple(each.answers()), None, each.variables())
+                Way(each, tuple(each.answers()), None, each.variables() | each.passes())
                 if isinstance(each, Inner)
                 else Way(each, (), None, {})
                 for each in decisions

@@ -78,6 +78,10 @@ class Inner:
         """The names that no other variable may take, though theirs are no longer live, with the depth of each call."""
         return {}
 
+    def passes(self) -> dict[str, Any]:
+        """What is left of the `for` loops that are under way, as a variable."""
+        return {}
+
     def answers(self) -> list[Any]:
         """What has been rolled or chosen beyond those."""
         return []

@@ -47,8 +47,8 @@ def parts_in(value: Any) -> Iterator[Any]:
             met.add(id(part))
             inside = fields_of(part) if is_a_record(type(part)) else part
             if isinstance(inside, dict):
-                waiting += inside.values()
-            elif isinstance(inside, list | tuple):
+                waiting += *inside, *inside.values()
+            elif isinstance(inside, (*_COLLECTIONS, deque)):
                 waiting += inside
 
 
@@ -221,7 +221,8 @@ def fits(literal: Any, value: Any) -> bool:
         return fits(literal, fields_of(value) if type(literal) is dict else tuple(fields_of(value).values()))
     if isinstance(value, dict) and type(literal) in (dict, Counter):
         return len(literal) == len(value) and all(any(fits(x, y) for x in literal.items()) for y in value.items())
-    if type(literal) not in _COLLECTIONS or not isinstance(value, (*_COLLECTIONS, deque)) or len(literal) != len(value):
+    kinds = *_COLLECTIONS, deque
+    if type(literal) not in kinds or not isinstance(value, kinds) or len(literal) != len(value):
         return bool(literal == value)
     if isinstance(value, set | frozenset):
         return all(any(fits(each, own) for each in literal) for own in value)

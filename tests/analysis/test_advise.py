@@ -428,3 +428,94 @@ def test_where_offers_no_count_that_is_not_kept_up():
 @pytest.mark.parametrize("where", [{"face": 5}, {"is_big": True}])
 def test_where_counts_a_score_from_the_decision_on(where):
     assert advise(Bonus(), where=where).best.score == Fraction(1, 2)
+
+
+@pytest.mark.parametrize("make", [deque, lambda hero: dict.fromkeys(hero)])
+def test_a_typed_state_shares_what_is_in_a_deque_or_a_key(make):
+    class Heal:
+        def start(self):
+            return (hero := Monster(0)), make([hero])
+
+        def round(self, state, dice):
+            next(iter(state[1])).hp += dice.choose("a", [0, 1])
+            return End("a" if state[0].hp else "b")
+
+    assert advise(Heal(), state=(Monster(0), make([Monster(0)]))).best.chance == 1
+
+
+def test_a_typed_state_shares_a_frozen_record_that_the_game_knows_by_identity():
+    class Hold:
+        def start(self):
+            return (axe := Weapon("axe")), axe
+
+        def round(self, state, dice):
+            return End("a" if dice.choose("a", [0, 1]) and state[0] is state[1] else "b")
+
+    assert advise(Hold(), state=(Weapon("axe"), Weapon("axe"))).best.chance == 1
+
+
+def test_a_state_with_a_constant_need_not_be_one_that_play_reaches():
+    shield = {"name": "shield"}
+
+    class Block:
+        def start(self):
+            return shield, 1
+
+        def round(self, state, dice):
+            need = state[1] if dice.choose("a", [True, False]) and state[0] is shield else 0
+            return End("a" if dice.roll(6) <= need else "b")
+
+    assert advise(Block(), state=({"name": "shield"}, 5)).best.chance == Fraction(5, 6)
+
+
+def test_the_passes_of_a_loop_are_not_shown_as_rolls():
+    class Throws:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            for throw in range(1, 4):
+                face = dice.roll(6)
+                if throw == 3 or dice.choose("a", ["keep", "again"]) == "keep":
+                    break
+            return End(face)
+
+    again = [move for move in advise(Throws(), where={"face": 4}).moves if move.move == "again"]
+    assert {(move.where["passes_left"], move.rolled): move.score for move in again} == {
+        (1, ()): Fraction(7, 2),
+        (2, ()): Fraction(17, 4),
+    }
+
+
+def test_a_fields_name_stays_with_the_first_record_that_has_it():
+    class HighCard:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            mine = Monster(dice.roll(3))
+            value = mine.hp
+            theirs = Monster(dice.roll(3))
+            value = value if dice.choose("a", ["keep", "fold"]) == "keep" else 0
+            return End("a" if value > theirs.hp else "b")
+
+    moves = advise(HighCard(), where={"hp": 3}).moves
+    assert {move.where["theirs.hp"]: move.chance for move in moves if move.move == "keep"} == {1: 1, 2: 1, 3: 0}
+
+
+def test_where_finds_a_part_of_the_state_in_later_rounds_under_a_helpers_name():
+    class Bets:
+        def start(self):
+            return {"gold": 2}
+
+        @staticmethod
+        def ask(purse, dice):
+            gold: int = purse["gold"]
+            stakes = list(range(gold + 1))
+            return dice.choose("a", stakes)
+
+        def round(self, state, dice):
+            stake = self.ask(state, dice)
+            return End("a") if dice.roll(6) <= stake else {"gold": 1} if state["gold"] == 2 else End("b")
+
+    assert advise(Bets(), where={"gold": 1}).best.chance == Fraction(1, 6)

@@ -22,7 +22,9 @@ def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by
     named, unnamed = [model.words(state) for state in tracked(states)], list(map(_unnamed, states))
     own = list(dict.fromkeys(name for each in named for name in each))
     spare = [
-        name for name in (LINE, "called at", "rolled") if name not in own and any(name in each for each in unnamed)
+        name
+        for name in (LINE, "called at", "passes_left", "rolled")
+        if name not in own and any(name in each for each in unnamed)
     ]
 
     def column(name: str) -> list[Any]:
@@ -63,7 +65,8 @@ def _unnamed(state: Any) -> Where:
     if not isinstance(state, Inner):
         return {}
     *callers, line = state.lines
-    return {name: value for name, value in ((LINE, line), ("called at", callers), ("rolled", state.answers())) if value}
+    parts = (LINE, line), ("called at", callers), ("rolled", state.answers())
+    return {name: value for name, value in parts if value} | state.passes()
 
 
 def _clashes(columns: dict[str, list[Any]], best: Sequence[Hashable]) -> int:

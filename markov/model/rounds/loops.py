@@ -5,6 +5,7 @@ from typing import Any
 from .bags import ItemsLeft
 
 _COUNT, _ITEMS, _RANGE, _CONTAINER, _BAG, _ITERATOR = range(6)
+REST = "_rest_of_loop"  # begins the name of a variable that has such a value
 _CONTAINERS = frozenset({list, dict, type({}.keys()), type({}.values()), type({}.items())})
 
 
@@ -22,6 +23,16 @@ def begun(items: Any) -> tuple[Any, ...]:
 def counted(items: Any) -> tuple[Any, ...]:
     """The same, for a loop that never looks at its items."""
     return (_COUNT, len(items)) if type(items) in (range, tuple, str, ItemsLeft) else begun(items)
+
+
+def left_of(rest: tuple[Any, ...]) -> Any:
+    """The number of passes to come, or else their items."""
+    kind, *parts = rest
+    if kind in (_COUNT, _RANGE):
+        return parts[0] if kind == _COUNT else len(range(*parts))
+    if kind == _CONTAINER:
+        return list(parts[0])[parts[1] :]
+    return parts if kind == _ITEMS else parts[0]
 
 
 def taken(rest: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...] | None]:

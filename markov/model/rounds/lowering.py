@@ -370,9 +370,10 @@ class Lowering:
 
     def _loop(self, node: Any) -> None:
         """The region of a `for` begins once its items are known, and so is not remembered by what they came from."""
-        rest = self._name()
+        rest = loops.REST + self._name()
         is_unread = isinstance(node, ast.For) and isinstance(node.target, ast.Name)
         is_unread = is_unread and node.target.id not in self._read | self._unsteady
+        self._scope.left_out.update([node.target.id] if is_unread else ())
         if is_unread and self._scope.start_of_a_count(node.iter):
             node = ast.copy_location(ast.While(expression("True", node), node.body, []), node)
         with self._region(isinstance(node, ast.For) and bool(self._vocabulary.lucky_calls(node.iter))):

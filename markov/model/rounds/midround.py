@@ -8,6 +8,7 @@ from typing import Any
 from ..inner import FORGOTTEN, Inner, Snapshot, own, shown
 from .dice import Dice
 from .folding import settled
+from .loops import REST, left_of
 from .luck import as_the_only_luck
 from .machine import BEGAN, STATE, Call, Gain, Node, Run
 from .names import set_before
@@ -45,7 +46,7 @@ class Midround(tuple[Any, ...], Inner):
     def moment(self, describe: Callable[[Any], str]) -> str:
         if not self.line:
             return f"on the way to {describe(self[0].variables(self, True)[STATE])}"
-        known = [f"{name}={shown(value)}" for name, value in self.variables().items()] + list(
+        known = [f"{name}={shown(value)}" for name, value in (self.variables() | self.passes()).items()] + list(
             map(shown, self.answers())
         )
         return f"at {self.line.rpartition(', ')[2]}" + (f" with {', '.join(known)}" if known else "")
@@ -83,13 +84,18 @@ class Midround(tuple[Any, ...], Inner):
         found, at = dict[str, int](), self[0]
         while isinstance(at, Run):
             call, line, at = at.call, at.block.line, at.call.back
-            for name in set_before(call.program.tree, line, at.call and at.call.program.tree):
-                if call.prefix + name not in self[0].index:
-                    found.setdefault(name, call.depth)
+            for variable, names in set_before(call.program.tree, line, at.call and at.call.program.tree).items():
+                if call.prefix + variable not in self[0].index:
+                    found = dict.fromkeys(names, call.depth) | found
         return found
 
     def answers(self) -> list[Any]:
-        return [value for _, name, value in self._each_variable() if name.endswith("_")] + self.within_the_block()
+        unnamed = (each for each in self._each_variable() if each[1].endswith("_") and not each[1].startswith(REST))
+        return [value for _, _, value in unnamed] + self.within_the_block()
+
+    def passes(self) -> dict[str, Any]:
+        rests = [left_of(value) for _, name, value in self._each_variable() if name.startswith(REST) and value]
+        return {"passes_left": rests[0] if len(rests) == 1 else tuple(rests)} if rests else {}
 
     def within_the_block(self) -> list[Any]:
         """What has been rolled and chosen since its block began."""

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ..inner import shown
 from ..steps import BOTH
+from .changes import takes_self
 from .scripts import Asked
 from .source import bindings, last_name, own_nodes, parameters, tree_of
 from .values import Values
@@ -66,31 +67,41 @@ def _names_in(tree: ast.FunctionDef | None) -> tuple[str, list[list[str]]]:
 
 
 @lru_cache(maxsize=256)
-def set_before(function: ast.FunctionDef | None, line: int, caller: ast.FunctionDef | None) -> set[str]:
-    """The variables that may have been set by a line, other than to a variable or a part of the same name."""
+def set_before(function: ast.FunctionDef | None, line: int, caller: ast.FunctionDef | None) -> dict[str, set[str]]:
+    """The variables that may have been set by a line, other than to a variable or a part of the state of that name.
+
+    Each has the names that it would take: its own, and those of the fields that are read on it.
+    """
     if not function:
-        return set()
-    nodes, (whole, _) = list(own_nodes(function.body)), _names_in(caller or function)
+        return {}
+    nodes, (whole, _), passed = list(own_nodes(function.body)), _names_in(caller or function), _passed(function, caller)
+    states = {whole, *(name for name, value in passed if last_name(value) == whole)}
     loops = [node for node in nodes if isinstance(node, ast.For | ast.While) and node.lineno <= line]
     end = max([line, *(cast(int, loop.end_lineno) + 1 for loop in loops if cast(int, loop.end_lineno) >= line)])
-    given: list[tuple[Any, Any]] = []
-    for node in (node for node in nodes if isinstance(node, ast.Assign)):
-        target, value = node.targets[0], node.value
-        if not caller and last_name(value) == whole:
-            given += ((each, each) for each in getattr(target, "elts", ()))
-        given += zip(getattr(target, "elts", [target]), getattr(value, "elts", [value]), strict=False)
-    same = {target for target, value in given if _is_named(value, last_name(target), whole)}
+    same = set[Any]()
+    for node in (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign) and node.value):
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        targets, values = getattr(target, "elts", [target]), getattr(node.value, "elts", [node.value])
+        same.update(each for each, value in zip(targets, values, strict=False) if _is_named(value, each, states))
+        same.update(targets if last_name(node.value or node) in states else ())
     found = bindings(node for node in nodes if isinstance(node, ast.Name) and node.lineno < end and node not in same)
-    calls = (node for node in ast.walk(caller or ast.Pass()) if isinstance(node, ast.Call))
-    for call in (call for call in calls if last_name(call.func) == function.name):
-        names = parameters(function)[isinstance(call.func, ast.Attribute) :]
-        passed = (*zip(names, call.args, strict=False), *((str(each.arg), each.value) for each in call.keywords))
-        found.update(name for name, value in passed if not _is_named(value, name, whole))
+    found.update(name for name, value in passed if not _is_named(value, ast.Name(name), states))
+    fields = [node for node in nodes if isinstance(node, ast.Attribute)]
+    return {name: {name, *(each.attr for each in fields if last_name(each.value) == name)} for name in found - states}
+
+
+def _passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tuple[str, ast.expr]]:
+    """Each parameter with what the caller may give it."""
+    names, found = parameters(function)[takes_self(function) :], list[tuple[str, ast.expr]]()
+    for call in ast.walk(caller or ast.Pass()):
+        if isinstance(call, ast.Call) and last_name(call.func) == function.name:
+            found += *zip(names, call.args, strict=False), *((str(each.arg), each.value) for each in call.keywords)
     return found
 
 
-def _is_named(value: ast.expr, name: str, state: str) -> bool:
-    return ast.unparse(value) in (name, f"{state}.{name}", f"{state}[{name!r}]")
+def _is_named(value: ast.expr, variable: ast.expr, states: set[str]) -> bool:
+    name = last_name(variable)
+    return ast.unparse(value) in {name}.union(*((f"{state}.{name}", f"{state}[{name!r}]") for state in states))
 
 
 def move_names(asked: Asked, values: Values) -> tuple[Any, ...]:

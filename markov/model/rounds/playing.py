@@ -65,6 +65,11 @@ class Player:
             (self._start,) = rounds.first_states([start])
         self.may_need_best_play = not rounds.outside.names.isdisjoint({"choose", "choose_both"})
 
+    @property
+    def requests(self) -> int:
+        """Those to the dice in the last call."""
+        return self._source.asked
+
     def start(self) -> Any:
         self._rounds.outside.restore()
         return self._rounds.as_given(self._start)

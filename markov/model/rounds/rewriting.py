@@ -32,7 +32,7 @@ class Scope:
             if isinstance(getattr(node, "ctx", 0), ast.Store) and isinstance(node, ast.Name)
         }
         self.own |= bindings(tree.body)
-        self.left_out = set[str]()  # the counts and logs that are no longer kept up
+        self.left_out = set[str]()  # the unread variables that are no longer kept up
 
     def meaning(self, node: ast.AST) -> Any:
         """The global or built-in object that an expression names, if it does."""

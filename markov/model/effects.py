@@ -18,6 +18,7 @@ from .rounds.recipes import ATOMS
 from .rounds.source import bindings, last_name, own_nodes, parameters, reads, statements
 
 Value: TypeAlias = set[tuple[int, int]]  # the ids of objects, each with the number of new collections around it
+Place: TypeAlias = tuple[type | ModuleType | None, str]  # a variable of a class, of another module or of the file
 _DEEPEST = 3
 _COPIES = frozenset({"list", "tuple", "set", "dict", "deque", "Counter", "sorted", "reversed", "copy", "sample"})
 _PAIRS = frozenset({"enumerate", "zip", "items"})
@@ -33,13 +34,23 @@ class Effects:
         self._scopes: dict[Any, Any] = {}  # of each function, which is the outermost one that it stands in
         self._own: dict[Any, set[str]] = {None: set()}
         self._methods: set[Any] = set()
+        self._homes: dict[Any, ModuleType] = {}  # of the scopes that stand in the modules beside the file
+        self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
         self._items = cache(self._find_items)
+        self._read(tree)
+
+    def read_a_module(self, module: ModuleType, tree: ast.Module) -> None:
+        """One that the file has imported, whose functions are then followed too."""
+        before = set(self._scopes)
+        self._read(tree)
+        self._homes |= dict.fromkeys(self._scopes.keys() - before, module)
+
+    def _read(self, tree: ast.Module) -> None:
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef):
                 self._define(node)
             elif isinstance(node, ast.ClassDef):
                 self._define_a_class(node)
-        self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
         for node in (node for node in tree.body if isinstance(node, ast.Assign)):
             called = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
             held = [each for each in own_nodes([node.value]) if each not in called and self._is_a_function(each)]
@@ -83,15 +94,21 @@ class Effects:
             named += (each for name in fields for each in self._functions.get(name, ()) if self._is_a_field(each))
             new = [each for each in dict.fromkeys(named) if each not in found]
             if not with_games:
-                new = [f for f in new if not _is_like_a_game(f) or but in (each.name for each in self.reached(f))]
+                new = [f for f in new if not self._is_like_a_game(f) or but in (each.name for each in self.reached(f))]
             found += new
             waiting += new
         return found
 
-    def _is_a_field(self, function: ast.FunctionDef) -> bool:
-        return function in self._methods or bool(function.decorator_list)
+    def _is_like_a_game(self, function: ast.FunctionDef) -> bool:
+        """Whether it is given nothing, and returns something other than a global."""
+        results = [node.value for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
+        own = self._own[self._scopes[function]]
+        return not parameters(function) and any(not isinstance(each, ast.Name) or each.id in own for each in results)
 
-    def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[str], list[tuple[Any, str | None]]]:
+    def _is_a_field(self, function: ast.FunctionDef) -> bool:
+        return function in self._methods or function in self._homes or bool(function.decorator_list)
+
+    def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[Place], list[tuple[Any, str | None]]]:
         """The globals that a statement and some functions bind; and the objects that they change, with any field."""
         nodes: list[tuple[Any, Any]] = [(node, None) for node in ast.walk(statement)]
         scopes = dict.fromkeys(map(self._scopes.__getitem__, functions))
@@ -101,7 +118,8 @@ class Effects:
         while size < (size := sum(map(len, self._values.values()))):
             for node, scope in nodes:
                 self._hand_on(node, scope)
-        bound = bindings([statement]).union(*(bindings(scope.body) - self._own[scope] for scope in scopes))
+        bound: set[Place] = {(None, name) for name in bindings([statement])}
+        bound.update((self._homes.get(each), name) for each in scopes for name in bindings(each.body) - self._own[each])
         changes = [
             (self._objects[key], field)
             for node, scope in nodes
@@ -125,7 +143,7 @@ class Effects:
             case ast.Expr(ast.Call(function, arguments) as call) if not changed_in_place(call):
                 if not self._functions.get(last_name(function)):
                     yield function.value if isinstance(function, ast.Attribute) else None, None
-                    if any(_is_a_users_function(self._objects[key]) for key, _ in self._value(function, scope)):
+                    if any(_is_a_users_callable(self._objects[key]) for key, _ in self._value(function, scope)):
                         yield from ((each, None) for each in (function, *arguments))
 
     def _hand_on(self, node: Any, scope: Any) -> None:
@@ -199,7 +217,8 @@ class Effects:
             case ast.Name(name) if name in self._own[scope]:
                 return set(self._values[self._variable(node, scope)])
             case ast.Name(name):
-                return self._values[None, name] | self._known([self._names.get(name)])
+                home = vars(self._homes[scope]) if scope in self._homes else self._names
+                return self._values[None, name] | self._known([home.get(name)])
             case ast.Attribute(whole, field):
                 owners = of(whole)
                 things = [self._objects[key] for key, wraps in owners if not wraps]
@@ -271,19 +290,13 @@ def _can_change(value: Any) -> bool:
     kind: Any = type(value)
     if isinstance(value, type | FunctionType):
         return is_a_games(value)
-    is_idle = kind.__module__ in ("random", "logging") or callable(value)
+    is_idle = kind.__module__ in ("random", "logging") or (callable(value) and not is_a_games(kind))
     return kind.__hash__ in (None, object.__hash__) and not is_idle
 
 
-def _is_a_users_function(value: Any) -> bool:
-    return isinstance(value, FunctionType) and is_a_games(value)
+def _is_a_users_callable(value: Any) -> bool:
+    return callable(value) and is_a_games(value if isinstance(value, type | FunctionType) else type(value))
 
 
 def _is_a_result(node: ast.expr) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) != "partial"
-
-
-def _is_like_a_game(function: ast.FunctionDef) -> bool:
-    """Whether it is given nothing, and returns something."""
-    returns = any(isinstance(node, ast.Return) and node.value for node in own_nodes(function.body))
-    return returns and not parameters(function)

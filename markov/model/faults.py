@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from threading import current_thread, main_thread
 from traceback import walk_tb
-from types import FrameType, TracebackType
+from types import FrameType, ModuleType, TracebackType
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import RESERVE, InputError, MarkovError, quoted
@@ -81,9 +81,12 @@ def _last_users_line(traceback: TracebackType | None) -> str | None:
     return max(lines)[2] if lines else None
 
 
-def _left_to_luck(error: NameError) -> str | None:
-    frames = (frame for frame, _ in walk_tb(error.__traceback__))
-    return next(filter(None, (frame.f_globals.get(LEFT_TO_LUCK, {}).get(error.name) for frame in frames)), None)
+def _left_to_luck(error: NameError | AttributeError) -> str | None:
+    if isinstance(error, AttributeError):
+        homes = [vars(error.obj)] if isinstance(error.obj, ModuleType) else []
+    else:
+        homes = [frame.f_globals for frame, _ in walk_tb(error.__traceback__)]
+    return next(filter(None, (home.get(LEFT_TO_LUCK, {}).get(error.name) for home in homes)), None)
 
 
 def set_by_luck(what: str, line: str) -> str:
@@ -121,7 +124,7 @@ def blame(
         ) from error
     if where is None:
         raise error
-    if isinstance(error, NameError) and (line := _left_to_luck(error)):
+    if isinstance(error, NameError | AttributeError) and (line := _left_to_luck(error)):
         raise located(InputError(set_by_luck(f"{where}: `{error.name}`", line))) from None
     if state is not _NO_STATE:
         where += f", in state {quoted(as_text(state), 80)}"

@@ -7,29 +7,31 @@ Loading ends for good as the simulator that is asked about is first played, sinc
 
 import ast
 import gc
+import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from ..errors import InputError
 from ..limits import is_stop
-from .effects import Effects
+from .effects import Effects, Place
 from .faults import LEFT_TO_LUCK, place, set_by_luck
 from .model import is_game
-from .rounds.luck import AS_DICE, LuckError, refusing_luck
-from .rounds.outside import Outside, is_a_games
+from .neighbours import modules_beside
+from .rounds.changes import changed_in_place
+from .rounds.luck import AS_DICE, LuckError, dice_method, refusing_luck
+from .rounds.outside import Outside, is_a_games, is_a_generator_of_luck
 from .rounds.source import FUTURE, bindings, compiled_again, last_name, own_nodes, reads
 from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
-_Place = tuple[type | None, str]  # a global, or a variable of a class
 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
     tree = compiled_again(source, file, ast.PyCF_ONLY_AST)
-    may_have_trials = simulator or "markov" not in _imported(tree) or "random" in _imported(tree)
+    may_have_trials = simulator or "markov" not in _imported(tree) or _imported(tree) & {"random", "numpy"}
     arguments, sys.argv = sys.argv, [file]
     try:
         with sparing_files(names["__builtins__"]) if may_have_trials else nullcontext():
@@ -47,12 +49,13 @@ class _Loader:
         self._unknown = names[LEFT_TO_LUCK] = dict[str, str]()
         self._is_quiet = bool(simulator) or "markov" not in _imported(tree)
         self._has_met_luck = self._has_played = False
-        self._taken: dict[str, Any] = {}
+        self._taken: dict[Place, Any] = {}
+        self._modules: set[ModuleType] = set()  # those beside the file that have been imported
 
     def run(self) -> None:
         trials = self._trials()
         for node in self._statements:
-            if not self._has_played:
+            if not self._has_played or getattr(node, "module", None) == "random":  # whose names tell of later luck
                 changed = self._try(node) if node in trials else self._run_or_leave_out(node)
             elif node in trials:
                 changed = self._changed_around_play(node)
@@ -63,7 +66,8 @@ class _Loader:
             new = [(None, name) for name in bindings([node]) - self._names.keys() if self._has_played]
             self._take_away(node, [*changed, *new])
         if not (self._simulator or any(isinstance(each, type) and is_game(each) for each in self._names.values())):
-            self._names |= self._taken  # the file is only searched for its simulators
+            for (owner, name), value in self._taken.items():  # the file is only searched for its simulators
+                (vars(owner) if isinstance(owner, ModuleType) else self._names)[name] = value
 
     def _trials(self) -> list[ast.stmt]:
         """The statements that may play the simulator as it is last defined."""
@@ -71,11 +75,11 @@ class _Loader:
         for node in self._statements if self._simulator else ():
             if isinstance(node, _DEFINITIONS):
                 found = [] if self._simulator in bindings([node]) else found
-            elif any(each.name == self._simulator for each in self._effects.reached(node)):
+            elif any(each.name == self._simulator and not each.col_offset for each in self._effects.reached(node)):
                 found.append(node)
         return found
 
-    def _run_or_leave_out(self, node: ast.stmt) -> list[_Place]:
+    def _run_or_leave_out(self, node: ast.stmt) -> list[Place]:
         """What a statement would have changed, if it is not run to its end."""
         if isinstance(node, _DEFINITIONS):
             return [] if self._ran(node) else [(None, name) for name in bindings([node])]
@@ -83,18 +87,23 @@ class _Loader:
         return [] if is_wanted and self._ran(node) else self._changed_by(node, self._effects.reached(node))
 
     def _may_set_up(self, node: ast.stmt) -> bool:
+        """A library's function that is called for no result may change what it is given, or a path for imports."""
         bound, changes = self._effects.of(node, self._effects.reached(node))
         calls_nothing = ast.Call not in map(type, ast.walk(node))
-        return bool(changes or bound & self._needed or (bound and calls_nothing))
+        commands = (each.value for each in ast.walk(node) if isinstance(each, ast.Expr))
+        for call in (each for each in commands if isinstance(each, ast.Call) and last_name(each.func) != "print"):
+            if changed_in_place(call) or any(reads(each) & self._needed for each in call.args):
+                return True
+        return bool(changes or (bound and calls_nothing)) or any(owner or name in self._needed for owner, name in bound)
 
-    def _try(self, trial: ast.stmt) -> list[_Place]:
+    def _try(self, trial: ast.stmt) -> list[Place]:
         """Run a trial as far as its first game, and undo that game's beginning."""
         if not self._unknown.keys().isdisjoint(reads(trial)):
             return self._changed_around_play(trial)
         before, tracer = list[Outside](), sys.gettrace()
 
         def note_the_first_call(frame: FrameType, *_: object) -> None:
-            if frame.f_code.co_name == self._simulator and frame.f_globals is self._names:
+            if frame.f_code.co_qualname == self._simulator and frame.f_globals is self._names:
                 sys.settrace(None)
                 before.append(Outside([self._names[frame.f_code.co_name]]))
 
@@ -110,8 +119,8 @@ class _Loader:
         self._has_played = True
         return self._changed_around_play(trial)
 
-    def _changed_around_play(self, trial: ast.stmt) -> list[_Place]:
-        """What may differ from one of a trial's games to the next: its own variables, and all if it shuffles or deals."""
+    def _changed_around_play(self, trial: ast.stmt) -> list[Place]:
+        """What may differ between a trial's games: its own variables, and all that it changes if it uses luck."""
         if not self._has_luck(trial):
             return [(None, name) for name in bindings([trial])]
         return self._changed_by(trial, self._effects.reached(trial, but=self._simulator, with_games=False))
@@ -119,7 +128,14 @@ class _Loader:
     def _has_luck(self, node: ast.stmt) -> bool:
         """Whether it may use any outside the simulator."""
         nodes = (each for part in (node, *self._effects.reached(node, but=self._simulator)) for each in ast.walk(part))
-        return any(isinstance(each, ast.Call) and last_name(each.func) in AS_DICE for each in nodes)
+        for parts in (ast.unparse(each.func).split(".") for each in nodes if isinstance(each, ast.Call)):
+            first = self._names.get(parts[0])
+            is_of_luck = (
+                parts[-1] in AS_DICE or "random" in parts or dice_method(first) or is_a_generator_of_luck(first)
+            )
+            if is_of_luck and parts[-1] != "seed":
+                return True
+        return False
 
     def _ran(self, node: ast.stmt) -> bool:
         """A statement is stopped if it asks for luck. After that, it may well fail for want of results."""
@@ -137,37 +153,41 @@ class _Loader:
             raise
         for name in bindings([node]) & self._names.keys():
             self._unknown.pop(name, None)
-            self._taken.pop(name, None)
+            self._taken.pop((None, name), None)
+        for module in {sys.modules[name] for name in modules_beside(self._names["__builtins__"])} - self._modules:
+            self._modules.add(module)
+            self._effects.read_a_module(module, _tree_of(module))
         return True
 
-    def _changed_by(self, node: ast.stmt, functions: list[Any]) -> list[_Place]:
+    def _changed_by(self, node: ast.stmt, functions: list[Any]) -> list[Place]:
         """The places that a statement binds, or that hold an object which it changes."""
         bound, changes = self._effects.of(node, functions)
-        found: list[_Place] = [(None, name) for name in bound]
+        found = list(bound)
         found += ((owner, field) for owner, field in changes if field and isinstance(owner, type) and is_a_games(owner))
         if changed := {id(each) for each, field in changes if not (field and isinstance(each, type))}:
             found += (where for where, value in self._places() if _holds(value, changed))
         return found
 
-    def _places(self) -> Iterator[tuple[_Place, Any]]:
-        for name, value in self._names.items():
-            if not name.startswith("__"):
-                yield (None, name), value
-            if isinstance(value, type) and is_a_games(value):
-                yield from (((value, field), each) for field, each in vars(value).items() if not field.startswith("__"))
+    def _places(self) -> Iterator[tuple[Place, Any]]:
+        for module, home in (None, self._names), *((each, vars(each)) for each in self._modules):
+            for name, value in _variables(home):
+                yield (module, name), value
+                if isinstance(value, type) and is_a_games(value):
+                    yield from (((value, field), each) for field, each in _variables(vars(value)))
 
-    def _take_away(self, node: ast.stmt, places: list[_Place]) -> None:
+    def _take_away(self, node: ast.stmt, places: list[Place]) -> None:
         line = place(self._file, node.lineno)
         for owner, name in places:
-            if owner:
+            if isinstance(owner, type):
                 self._unknown[label := f"{owner.__name__}.{name}"] = line
                 type.__setattr__(owner, name, _Missing(label))
-            elif name == self._simulator and name in self._names:
+            elif not owner and name == self._simulator and name in self._names:
                 raise InputError(set_by_luck(f"What `{name}` holds", line))
             else:
-                self._unknown[name] = line
-                if name in self._names:
-                    self._taken[name] = self._names.pop(name)
+                home = vars(owner) if owner else self._names
+                home.setdefault(LEFT_TO_LUCK, {})[name] = line
+                if name in home:
+                    self._taken[owner, name] = home.pop(name)
 
 
 class _Missing:
@@ -178,6 +198,16 @@ class _Missing:
 
     def __get__(self, *_: object) -> NoReturn:
         raise NameError(self._name, name=self._name)
+
+
+def _variables(space: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    return [(name, value) for name, value in space.items() if not name.startswith("__")]
+
+
+def _tree_of(module: ModuleType) -> Any:
+    """It is empty for one that has no source."""
+    file = vars(module).get("__file__") or ""
+    return compiled_again("".join(linecache.getlines(file)) * file.endswith(".py"), file, ast.PyCF_ONLY_AST)
 
 
 def _holds(value: Any, wanted: set[int]) -> bool:
@@ -223,4 +253,4 @@ def _globals_of(node: Any) -> set[str]:
             *(reads(each) for each in ast.iter_child_nodes(node) if not isinstance(each, ast.FunctionDef))
         )
     shared = {name for each in own_nodes(node.body) if isinstance(each, ast.Global) for name in each.names}
-    return reads(node) - (bindings(node.body) | {each.arg for each in node.args.args}) | shared
+    return reads(node) - (bindings(node.body) | {each.arg for each in node.args.args}) | shared | reads(node.args)

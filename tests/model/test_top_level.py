@@ -91,6 +91,12 @@ SPOILT = {
         "def play(cards=FACES): return cards[0] > random.randint(0, 3)\nrandom.shuffle(FACES)",
     ),
     "the same after an example": ("FACES[0]", "print(play())\ndef main(): mixed(FACES), play()\nmain()"),
+    "luck under another name": (
+        "NEED[0]",
+        "NEED = [1]\nplay()\nfrom random import randint as ri\nNEED[0] = ri(1, 3)\nplay()",
+    ),
+    "NumPy's luck": ("FACES[0]", "import numpy\nfor _ in range(9):\n  FACES[0] = numpy.random.poisson()\n  play()"),
+    "a helper that returns it": ("FACES[0]", "def fresh():\n  mixed(FACES)\n  return FACES\nplay()\nfresh(), play()"),
     "a lambda": ("FACES[0]", "burn = lambda: FACES.pop(random.randrange(3))\ncard = burn()"),
     "a function from a table": (
         "FACES[0]",
@@ -154,6 +160,15 @@ KEPT = {
     "the trials set the game up": ("FACES[0]", "def main():\n  FACES.pop(0)\n  play()\nmain()"),
     "the first game is undone": ("FACES.pop()", "FACES.pop()\nplay()"),
     "another simulator is tried later": ("FACES[1]", "def other(): return mixed(FACES)\nplay()\nother()"),
+    "a library sets it after luck": ("FACES[0]", f"import operator\n{ROLL}operator.setitem(FACES, 0, 2)"),
+    "a method has the same name": (
+        "FACES[0]",
+        "class Die:\n  def play(self): return random.random()\nDie().play()\nFACES.pop(0)\nplay()",
+    ),
+    "an object is called after luck": (
+        "FACES[0]",
+        f"class Drop:\n  def __call__(self, cards): cards.pop(0)\ndrop = Drop()\n{ROLL}drop(BOOK['faces'])",
+    ),
     "a lambda sets it after luck": ("FACES[0]", f"drop = lambda: FACES.pop(0)\n{ROLL}drop()"),
     "a class is set after luck": ("Hero.bonus", f"{ROLL}Hero.bonus = 2"),
     "items are set after luck": ("PARTY[1].bonus", f"{ROLL}STEP = 2\nfor hero in PARTY: hero.bonus += STEP"),
@@ -175,6 +190,8 @@ def test_all_else_is_as_if_the_file_had_been_run(ask, case):
     "rest",
     [
         "with open(RESULTS, 'w') as out:\n  out.write(str(play()))",
+        "import os\nos.remove(RESULTS)\nopen(RESULTS, 'w').close()\nplay()",
+        "import os\nopen(RESULTS + '.new', 'w').close()\nos.replace(RESULTS + '.new', RESULTS)\nplay()",
         "out = open(RESULTS, 'a')\nout.write('more')\nout.close()\nplay()",
         "import pathlib\nwins = []\ndef run(): wins.append(play())\nrun()\npathlib.Path(RESULTS).write_text(str(wins))",
     ],
@@ -187,6 +204,7 @@ def test_saved_results_are_left_alone(ask, tmp_path, rest, name):
 
 
 def test_what_the_file_writes_it_can_read_again(ask, tmp_path):
+    (tmp_path / "need.txt").write_text("5")
     path = str(tmp_path / "need.txt")
     ran = ask(
         "NEED", f"with open({path!r}, 'w') as out: out.write('2')\nwith open({path!r}) as f: NEED = int(f.read())"
@@ -200,6 +218,35 @@ def test_the_search_for_a_simulator_leaves_no_trace(ask, tmp_path):
     assert ran.json["odds"]["a"]["exact"] == "1/3"
 
 
-def test_a_module_beside_it_that_luck_changes_is_refused(ask, tmp_path):
-    (tmp_path / "rules.py").write_text("NEED = 1")
-    assert "set by luck" in ask("rules.NEED", "import rules\nrules.NEED = random.randint(1, 3)").err
+RULES = """
+import random
+NEED, DECK = 1, [1, 2, 3]
+def mix(): random.shuffle(DECK)
+def deal(cards): return cards.pop(random.randrange(3))
+def need(): return NEED
+def harder(by):
+    global NEED
+    NEED += by
+    return NEED
+"""
+
+
+@pytest.mark.parametrize(
+    ("read", "rest"),
+    [
+        ("rules.NEED", "import rules\nrules.NEED = random.randint(1, 3)"),
+        ("DECK[0]", "from rules import DECK, mix\nfor _ in range(9): mix(), play()"),
+        ("rules.DECK[0]", "import rules\nrules.mix()"),
+        ("FACES[0]", "from rules import deal\ncard = deal(FACES)"),
+        ("need()", "from rules import harder, need\nnow = harder(random.randint(1, 3))"),
+    ],
+)
+def test_what_luck_changes_in_or_through_another_module_is_refused(ask, tmp_path, read, rest):
+    (tmp_path / "rules.py").write_text(RULES)
+    assert "set by luck" in ask(read, rest).err
+
+
+def test_another_module_may_set_the_game_up_after_luck(ask, tmp_path):
+    (tmp_path / "rules.py").write_text(RULES)
+    ran = ask("need()", f"from rules import harder, need\n{ROLL}now = harder(1)")
+    assert ran.json["odds"]["a"]["exact"] == "1/3"

@@ -85,7 +85,7 @@ class _Later(Problem):
         typed = list(typed) if type(typed) is tuple and type(start) is list else typed
         try:
             state, fault = shaped_like(start, typed, classes), None
-            state = Identities(rounds, start).as_in_play(state) if rounds else state
+            state = Identities(rounds, start, state).as_in_play() if rounds else state
         except UnknownShapeError as error:
             state, fault = typed, error
         except TypeError:

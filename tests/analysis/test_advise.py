@@ -481,7 +481,7 @@ def test_the_passes_of_a_loop_are_not_shown_as_rolls():
             return End(face)
 
     again = [move for move in advise(Throws(), where={"face": 4}).moves if move.move == "again"]
-    assert {(move.where["passes_left"], move.rolled): move.score for move in again} == {
+    assert {(move.where["passes left"], move.rolled): move.score for move in again} == {
         (1, ()): Fraction(7, 2),
         (2, ()): Fraction(17, 4),
     }
@@ -519,3 +519,34 @@ def test_where_finds_a_part_of_the_state_in_later_rounds_under_a_helpers_name():
             return End("a") if dice.roll(6) <= stake else {"gold": 1} if state["gold"] == 2 else End("b")
 
     assert advise(Bets(), where={"gold": 1}).best.chance == Fraction(1, 6)
+
+
+def test_two_typed_parts_do_not_become_one_of_the_games_own_objects():
+    class Brawl:
+        def __init__(self):
+            self.hero, self.orc = Monster(1), Monster(2)
+
+        def start(self):
+            return self.hero, self.orc
+
+        def round(self, state, dice):
+            hero, orc = state
+            (orc if dice.choose("a", [1, 2]) >= dice.roll(6) else hero).hp -= 1
+            return End("b") if not hero.hp else state if orc.hp else End("a")
+
+    assert advise(Brawl(), state=(Monster(1), Monster(1))).best.chance == Fraction(1, 3)
+
+
+def test_the_passes_that_are_left_of_a_zip_are_counted():
+    class Throws:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            for _, (count, sides) in enumerate(zip([1, 1], [6, 6], strict=True)):
+                roll = dice.total(count, sides)
+                if dice.choose("a", ["keep", "again"]) == "keep":
+                    return End("a", score=roll)
+            return End("a", score=0)
+
+    assert [advise(Throws(), where={"roll": 3, "passes left": n}).best.score for n in (0, 1)] == [3, Fraction(7, 2)]

@@ -23,7 +23,7 @@ def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by
     own = list(dict.fromkeys(name for each in named for name in each))
     spare = [
         name
-        for name in (LINE, "called at", "passes_left", "rolled")
+        for name in (LINE, "called at", "passes left", "rolled")
         if name not in own and any(name in each for each in unnamed)
     ]
 

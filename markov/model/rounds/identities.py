@@ -1,11 +1,10 @@
 """A typed state is made of new objects. The game's own may hold one object twice, or one of the game's constants."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from copy import copy, deepcopy
-from functools import cached_property
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Any
 
 from ...errors import quoted
@@ -20,60 +19,71 @@ _MOST_REQUESTS = 20_000  # calls and answers of real play, in which such objects
 
 
 class Identities:
-    """What real play with random moves shows of the objects in a game's states."""
+    """What real play with random moves shows of the objects in the states that are like a typed one."""
 
-    def __init__(self, rounds: Rounds, start: Any) -> None:
-        self._rounds, self._start = rounds, start
+    def __init__(self, rounds: Rounds, start: Any, typed: Any) -> None:
+        self._rounds, self._start, self._typed = rounds, start, typed
         self._constants = Outside([rounds.game]).objects
+        parts = [part for part in parts_in(typed) if self._is_known_by_identity(part)]
+        pairs = [(part, each) for part in parts for each in self._constants.values() if _are_alike(part, each)]
+        self._lookalikes = {id(part): part for part, _ in pairs}  # the parts that may be constants
+        self._shares = False  # whether play has met a state that holds one object twice
+        self._meant: dict[int, dict[int, Any]] = {key: {} for key in self._lookalikes}  # by id, what each has been
+        self._most_places = Counter[int]()  # by id, in which one state has held each constant
+        self._has_twins = any(starmap(_are_alike, combinations(self._told_apart(typed, self._lookalikes), 2)))
+        if self._has_twins or pairs:
+            self._play()
+        for part, constant in pairs:  # a constant that can change is rather a pattern, from which copies are made
+            if not (self._meant[id(part)] or _can_change(constant)):
+                self._meant[id(part)] = {id(each): each for other, each in pairs if other is part}
 
-    def as_in_play(self, typed: Any) -> Any:
-        """The state with the game's constants in it. It is refused if it may be meant to hold one object twice."""
-        found = {id(part): constant for part in parts_in(typed) for constant in self._meant_by(part)}
-        state = deepcopy(typed, found) if found else typed
-        pairs = combinations(self._told_apart(state), 2)
-        has_twins = any(type(one) is type(other) and fits(one, other) for one, other in pairs)
-        if _has_one_twice(filter(_can_change, parts_in(self._start))) or (has_twins and self._played[0]):
+    def as_in_play(self) -> Any:
+        """The state with the game's constants in it. It is refused if it is unclear which objects it holds."""
+        if (self._has_twins and self._shares) or _has_one_twice(filter(_can_change, parts_in(self._start))):
             raise UnknownShapeError("The game holds one object in two places, which cannot be typed.")
-        return state
-
-    def _meant_by(self, part: Any) -> list[Any]:
-        """The constant that looks like a part, if any does and the game could tell them apart."""
-        if not self._is_known_by_identity(part):
-            return []
-        alike = [each for each in self._constants.values() if type(each) is type(part) and fits(part, each)]
-        if len(alike) > 1 or any(map(_can_change, alike)):  # it may be a pattern, from which the game makes copies
-            alike = [each for each in alike if id(each) in self._played[1]]
-        if len(alike) > 1:
-            raise UnknownShapeError(f"The game has several objects that are written as {quoted(part)}.")
-        return alike
+        for key, meant in self._meant.items():
+            if len(meant) > 1:
+                raise UnknownShapeError(f"The game has several objects like {quoted(self._lookalikes[key])}.")
+        found = {key: each for key, meant in self._meant.items() for each in meant.values() if each is not None}
+        if any(places > max(self._most_places[key], 1) for key, places in Counter(map(id, found.values())).items()):
+            raise UnknownShapeError("Several parts of it look like one of the game's own objects.")
+        return deepcopy(self._typed, found) if found else self._typed
 
     def _is_known_by_identity(self, part: Any) -> bool:
         if self._rounds.plan.vocabulary.asks_which_object:
             return is_a_record(type(part)) or _can_change(part) or (type(part) is tuple and bool(part))
         return is_a_record(type(part)) and part != copy(part)
 
-    def _told_apart(self, state: Any) -> list[Any]:
+    def _told_apart(self, state: Any, constants: Container[int]) -> list[Any]:
         """Its parts of which two equal ones are not as good as one."""
-        parts = (part for part in parts_in(state) if id(part) not in self._constants or _can_change(part))
+        parts = (part for part in parts_in(state) if type(part) is not tuple)
         return [
             part
             for part in parts
-            if _can_change(part) or (type(part) is not tuple and self._is_known_by_identity(part))
+            if _can_change(part) or (id(part) not in constants and self._is_known_by_identity(part))
         ]
 
-    @cached_property
-    def _played(self) -> tuple[bool, set[int]]:
-        """Whether a state holds one object twice; and the ids of the constants that states hold."""
-        random, shares, held, work = RandomSource(0), False, set[int](), 0
+    def _play(self) -> None:
+        random, work = RandomSource(0), 0
         player = Player(self._rounds, self._start, random, lambda asked: random.below(len(asked.moves)))
         player.may_need_best_play = False
         with suppress(Exception), self._rounds.following():  # a fault in the game is left for solving to report
             state = player.start()
             while (work := work + 1 + player.requests) < _MOST_REQUESTS:
-                shares = shares or _has_one_twice(self._told_apart(state))
-                held |= self._constants.keys() & map(id, parts_in(state))
+                self._note(state)
                 state = player.start() if isinstance(state, End) else player.go_on(state)[0]
-        return shares, held
+
+    def _note(self, state: Any) -> None:
+        self._shares = self._shares or _has_one_twice(self._told_apart(state, self._constants))
+        parts = list(parts_in(state))
+        self._most_places |= Counter(id(part) for part in parts if id(part) in self._constants)
+        for key, typed in self._lookalikes.items():
+            for part in (part for part in parts if _are_alike(typed, part)):
+                self._meant[key] |= {id(part): part} if id(part) in self._constants else {0: None}  # a new object
+
+
+def _are_alike(typed: Any, other: Any) -> bool:
+    return type(typed) is type(other) and fits(typed, other)
 
 
 def _has_one_twice(parts: Iterable[Any]) -> bool:

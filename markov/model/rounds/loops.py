@@ -1,5 +1,7 @@
 """What is left of a `for` loop, as a value that can be frozen, and that keeps as little as it can of the past."""
 
+from collections.abc import Iterator
+from operator import length_hint
 from typing import Any
 
 from .bags import ItemsLeft
@@ -32,7 +34,15 @@ def left_of(rest: tuple[Any, ...]) -> Any:
         return parts[0] if kind == _COUNT else len(range(*parts))
     if kind == _CONTAINER:
         return list(parts[0])[parts[1] :]
-    return parts if kind == _ITEMS else parts[0]
+    return parts if kind == _ITEMS else parts[0] if kind == _BAG else _length(parts[0])
+
+
+def _length(iterator: Any) -> int | None:
+    """It is None where that cannot be told without going through it."""
+    if type(iterator) not in (enumerate, zip, map):
+        return None if (length := length_hint(iterator, -1)) < 0 else length
+    lengths = (_length(each) for each in iterator.__reduce__()[1] if isinstance(each, Iterator))
+    return min((each for each in lengths if each is not None), default=None)
 
 
 def taken(rest: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...] | None]:

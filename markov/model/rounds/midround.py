@@ -95,7 +95,7 @@ class Midround(tuple[Any, ...], Inner):
 
     def passes(self) -> dict[str, Any]:
         rests = [left_of(value) for _, name, value in self._each_variable() if name.startswith(REST) and value]
-        return {"passes_left": rests[0] if len(rests) == 1 else tuple(rests)} if rests else {}
+        return {"passes left": rests[0] if len(rests) == 1 else tuple(rests)} if rests else {}
 
     def within_the_block(self) -> list[Any]:
         """What has been rolled and chosen since its block began."""

@@ -9,7 +9,7 @@ import ast
 import gc
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import nullcontext
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -92,7 +92,8 @@ class _Loader:
         calls_nothing = ast.Call not in map(type, ast.walk(node))
         commands = (each.value for each in ast.walk(node) if isinstance(each, ast.Expr))
         for call in (each for each in commands if isinstance(each, ast.Call) and last_name(each.func) != "print"):
-            if changed_in_place(call) or any(reads(each) & self._needed for each in call.args):
+            given = self._needed.intersection(set[str]().union(*map(reads, call.args)))
+            if changed_in_place(call) or any(not isinstance(self._names.get(name), Hashable) for name in given):
                 return True
         return bool(changes or (bound and calls_nothing)) or any(owner or name in self._needed for owner, name in bound)
 

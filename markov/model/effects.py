@@ -5,21 +5,23 @@ through loops, arguments and copies, in no order of time.
 """
 
 import ast
+import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import cache
-from inspect import getattr_static
+from inspect import getattr_static, unwrap
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 from .rounds.changes import CONSTRUCTORS, IN_PLACE, changed_in_place
+from .rounds.luck import dice_method
 from .rounds.outside import is_a_games
 from .rounds.recipes import ATOMS
 from .rounds.source import bindings, last_name, own_nodes, parameters, reads, statements
 
 Value: TypeAlias = set[tuple[int, int]]  # the ids of objects, each with the number of new collections around it
-Place: TypeAlias = tuple[type | ModuleType | None, str]  # a variable of a class, of another module or of the file
-_DEEPEST = 3
+Place: TypeAlias = tuple[Any, str]  # a variable of an object, a class or another module; with None, of the file
+_DEEPEST, _HOLDER = 3, "_holder_"
 _COPIES = frozenset({"list", "tuple", "set", "dict", "deque", "Counter", "sorted", "reversed", "copy", "sample"})
 _PAIRS = frozenset({"enumerate", "zip", "items"})
 
@@ -33,7 +35,7 @@ class Effects:
         self._functions, self._fields = defaultdict[str, list[Any]](list), dict[str, list[str]]()
         self._scopes: dict[Any, Any] = {}  # of each function, which is the outermost one that it stands in
         self._own: dict[Any, set[str]] = {None: set()}
-        self._methods: set[Any] = set()
+        self._in_a_class, self._methods = set[Any](), set[Any]()  # the second are not static
         self._homes: dict[Any, ModuleType] = {}  # of the scopes that stand in the modules beside the file
         self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
         self._items = cache(self._find_items)
@@ -55,7 +57,7 @@ class Effects:
             called = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
             held = [each for each in own_nodes([node.value]) if each not in called and self._is_a_function(each)]
             for name in bindings([node]) if held and not _is_a_result(node.value) else ():
-                self._holding[name].append(holder := statements("def _holder_(): X", node, X=ast.Tuple(held))[0])
+                self._holding[name].append(holder := statements(f"def {_HOLDER}(): X", node, X=ast.Tuple(held))[0])
                 self._define(holder)
 
     def _is_a_function(self, node: ast.AST) -> bool:
@@ -74,6 +76,7 @@ class Effects:
     def _define_a_class(self, cls: ast.ClassDef) -> None:
         """Its name stands for its constructors or, as with a dataclass, for the filling of its fields."""
         methods, bases = [each for each in cls.body if isinstance(each, ast.FunctionDef)], [*map(last_name, cls.bases)]
+        self._in_a_class.update(methods)
         self._methods.update(each for each in methods if "staticmethod" not in map(last_name, each.decorator_list))
         inherited = [each for base in bases for each in self._functions.get(base, ())]
         self._functions[cls.name] += [each for each in methods if each.name in CONSTRUCTORS] or inherited
@@ -81,32 +84,55 @@ class Effects:
         self._fields[cls.name] = [name for base in bases for name in self._fields.get(base, ())] + own
 
     def reached(self, statement: ast.AST, but: str | None = None, with_games: bool = True) -> list[Any]:
-        """The functions that a statement may call, by itself or through any `but` one.
+        """The functions that a statement may call, by itself or through any `but` the global of that name.
 
         Unless `with_games`, those that seem to be other simulators are left out too.
         """
         found, waiting = list[Any](), [statement]
         while waiting:
-            node = waiting.pop()
-            free = reads(node).difference(self._own.get(node, ()))
-            fields = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
-            named = [each for name in free - {but} for each in self._functions.get(name) or self._holding[name]]
-            named += (each for name in fields for each in self._functions.get(name, ()) if self._is_a_field(each))
-            new = [each for each in dict.fromkeys(named) if each not in found]
+            scope = self._scopes.get(node := waiting.pop())
+            names = (each for each in ast.walk(node) if last_name(each) and getattr(each, "id", "") != but)
+            new = [f for f in dict.fromkeys(f for each in names for f in self._named(each, scope)) if f not in found]
             if not with_games:
-                new = [f for f in new if not self._is_like_a_game(f) or but in (each.name for each in self.reached(f))]
+                new = [each for each in new if not self._is_like_a_game(each) or self.may_call(each, str(but))]
             found += new
             waiting += new
         return found
+
+    def may_call(self, node: ast.AST, name: str) -> bool:
+        """Whether some code names a global, by itself or through functions."""
+        return any(name in reads(each) - self._own[self._scopes.get(each)] for each in (node, *self.reached(node)))
+
+    def meaning(self, node: Any, code: Any) -> Any:
+        """The object that a global, or a variable of a module, now is for a statement or a function."""
+        scope = self._scopes.get(code)
+        if isinstance(node, ast.Attribute):
+            module = self.meaning(node.value, scope)
+            return vars(module).get(node.attr) if isinstance(module, ModuleType) else None
+        home = vars(self._homes[scope]) if scope in self._homes else self._names
+        return home.get(node.id) if isinstance(node, ast.Name) and node.id not in self._own[scope] else None
+
+    def _named(self, node: Any, scope: Any) -> list[Any]:
+        """The functions for which a name may stand. One that has no value yet is told by its spelling."""
+        name, value, home = last_name(node), self.meaning(node, scope), self._homes.get(scope)
+        if isinstance(value, type):
+            return self._functions.get(value.__name__, []) if is_a_games(value) else []
+        if isinstance(function := unwrap(value) if _is_a_users_callable(value) else None, FunctionType):
+            name, home = function.__name__, sys.modules.get(function.__module__)
+            home = home if home in self._homes.values() else None
+        elif isinstance(node, ast.Attribute):
+            is_a_method = not isinstance(self.meaning(node.value, scope), ModuleType)
+            return [each for each in self._functions.get(name, ()) if is_a_method and each in self._in_a_class]
+        elif name in self._own[scope]:
+            return [each for each in self._functions.get(name, ()) if self._scopes[each] is scope]
+        plain = (each for each in self._functions.get(name, ()) if name in self._fields or each not in self._in_a_class)
+        return [each for each in plain if self._homes.get(each) is home] or self._holding[last_name(node)]
 
     def _is_like_a_game(self, function: ast.FunctionDef) -> bool:
         """Whether it is given nothing, and returns something other than a global."""
         results = [node.value for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
         own = self._own[self._scopes[function]]
         return not parameters(function) and any(not isinstance(each, ast.Name) or each.id in own for each in results)
-
-    def _is_a_field(self, function: ast.FunctionDef) -> bool:
-        return function in self._methods or function in self._homes or bool(function.decorator_list)
 
     def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[Place], list[tuple[Any, str | None]]]:
         """The globals that a statement and some functions bind; and the objects that they change, with any field."""
@@ -140,8 +166,10 @@ class Effects:
                 yield target, None
             case ast.Call(ast.Name("setattr" | "delattr" | "heapify"), [first, *_]):
                 yield first, None
+            case ast.Call(function, [first, *_]) if dice_method(self.meaning(function, scope)) == "shuffle":
+                yield first, None
             case ast.Expr(ast.Call(function, arguments) as call) if not changed_in_place(call):
-                if not self._functions.get(last_name(function)):
+                if not any(each.name != _HOLDER for each in self._named(function, scope)):
                     yield function.value if isinstance(function, ast.Attribute) else None, None
                     if any(_is_a_users_callable(self._objects[key]) for key, _ in self._value(function, scope)):
                         yield from ((each, None) for each in (function, *arguments))
@@ -176,7 +204,7 @@ class Effects:
             self._give(receiver, self._copy(added) if name in ("extend", "update") else _wrapped(added), scope)
         for field, value in (*zip(self._fields.get(name, ()), given, strict=False), *named * (name in self._fields)):
             self._values[None, f".{field}"] |= value
-        for function in self._functions.get(name, ()):
+        for function in self._named(call.func, scope):
             first = [self._value(receiver, scope)] * (function in self._methods)
             positional = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
             defaults = zip(positional[::-1], function.args.defaults[::-1], strict=False)
@@ -217,8 +245,7 @@ class Effects:
             case ast.Name(name) if name in self._own[scope]:
                 return set(self._values[self._variable(node, scope)])
             case ast.Name(name):
-                home = vars(self._homes[scope]) if scope in self._homes else self._names
-                return self._values[None, name] | self._known([home.get(name)])
+                return self._values[None, name] | self._known([self.meaning(node, scope)])
             case ast.Attribute(whole, field):
                 owners = of(whole)
                 things = [self._objects[key] for key, wraps in owners if not wraps]
@@ -243,17 +270,17 @@ class Effects:
                 return of(value)
             case ast.Call(function, arguments, keywords):
                 given = of(getattr(function, "value", None), *arguments, *(each.value for each in keywords))
-                return self._result(last_name(function), given)
+                return self._result(last_name(function), self._named(function, scope), given)
         return set()
 
-    def _result(self, name: str, given: Value) -> Value:
+    def _result(self, name: str, functions: list[Any], given: Value) -> Value:
         """That of a call. A library's function may give any part of its arguments, or a new collection of such."""
         if name in _COPIES:
             return self._copy(given)
         if name in _PAIRS:
             return _wrapped(self._copy(given))
-        own = set[tuple[int, int]]().union(*(self._values[self._scopes[f], "return"] for f in self._functions[name]))
-        if name == "deepcopy" or name in self._fields or (self._functions[name] and name not in IN_PLACE):
+        own = set[tuple[int, int]]().union(*(self._values[self._scopes[f], "return"] for f in functions))
+        if name == "deepcopy" or name in self._fields or (functions and name not in IN_PLACE):
             return own
         return own | self._parts(given) | self._copy(given) | _wrapped(self._copy(given)) | _wrapped(given)
 

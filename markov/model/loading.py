@@ -120,7 +120,8 @@ def _run(path: str, wanted: str | None = None) -> ModuleType:
     full_path, source = os.path.abspath(os.path.expanduser(path)), _source(path)
     # The name is the same in every process, so that workers can be sent the file's own values.
     name = f"markov_game_{crc32(os.fsencode(full_path)):x}_{crc32(source.encode(errors='replace')):x}"
-    simulator = wanted if wanted and re.search(rf"^def {re.escape(wanted)}\b", source, re.MULTILINE) else None
+    defines = rf"^(def |from .* import .*\b(?![A-Z])){re.escape(wanted or '')}\b"
+    simulator = wanted if wanted and re.search(defines, source, re.MULTILINE) else None
     name += f"_{simulator}" if simulator else ""
     if name in sys.modules:
         return sys.modules[name]

@@ -7,25 +7,36 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
+from weakref import finalize
 
 from .rounds.luck import dice_of
 
 
 @contextmanager
 def sparing_files(own_builtins: dict[str, Any]) -> Iterator[None]:
-    """Meanwhile a game's code cannot change, remove or replace a file that exists, nor leave work for the exit."""
+    """Meanwhile a game's code cannot change, remove or replace a file that exists, nor leave work for the exit.
+
+    Afterwards its `open` still finds the copies, since the game may read what its file has written.
+    """
+    import shutil
+
+    copies, own_builtins["open"] = _Copies(), builtins.open
     with ExitStack() as stack:
-        copies = _Copies(stack)
         for home, name, instead in (
             *((each, "open", copies.open) for each in (vars(builtins), vars(io), own_builtins)),
             *((vars(os), name, copies.remove) for name in ("remove", "unlink")),
             *((vars(os), name, copies.replace) for name in ("replace", "rename")),
+            *((vars(module), name, lambda *_, **__: None) for module, name in ((shutil, "rmtree"), (os, "rmdir"))),
+            (vars(os), "mkdir", _make_a_folder),
             (vars(atexit), "register", lambda _, function, *arguments, **keywords: function),
         ):
             stack.callback(home.update, {name: home[name]})
             home[name] = _for_a_game(instead, home[name])
         yield
+    if copies.paths:
+        own_builtins["open"] = partial(copies.open, builtins.open)
 
 
 def _for_a_game(instead: Any, original: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,11 +48,17 @@ def _for_a_game(instead: Any, original: Callable[..., Any]) -> Callable[..., Any
     return call
 
 
+def _make_a_folder(original: Any, path: Any, *arguments: Any, **keywords: Any) -> None:
+    """It may be one that has been spared."""
+    if not os.path.isdir(path):
+        original(path, *arguments, **keywords)
+
+
 class _Copies:
     """Each method is given the function that it stands for."""
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack, self._paths = stack, dict[str, str]()
+    def __init__(self) -> None:
+        self.paths: dict[str, str] = {}  # of each file's copy
 
     def open(self, original: Any, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
         return original(self._path(file, is_changed=not set(mode).isdisjoint("wa+")), mode, *arguments, **keywords)
@@ -55,10 +72,10 @@ class _Copies:
     def _path(self, file: Any, is_changed: bool) -> Any:
         if not isinstance(file, str | os.PathLike):
             return file
-        if (path := os.path.realpath(file)) not in self._paths and is_changed and os.path.isfile(path):
-            from shutil import copy
-            from tempfile import TemporaryDirectory
+        if (path := os.path.realpath(file)) not in self.paths and is_changed and os.path.isfile(path):
+            from shutil import copy, rmtree
+            from tempfile import mkdtemp
 
-            folder = self._stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-            self._paths[path] = copy(path, folder)
-        return self._paths.get(path, file)
+            finalize(self, rmtree, folder := mkdtemp(), ignore_errors=True)
+            self.paths[path] = copy(path, folder)
+        return self.paths.get(path, file)

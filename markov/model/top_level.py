@@ -11,6 +11,8 @@ import linecache
 import sys
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import nullcontext
+from enum import Enum
+from inspect import getattr_static, unwrap
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -31,7 +33,8 @@ _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
     tree = compiled_again(source, file, ast.PyCF_ONLY_AST)
-    may_have_trials = simulator or "markov" not in _imported(tree) or _imported(tree) & {"random", "numpy"}
+    sources_of_luck = _imported(tree) - (sys.stdlib_module_names - {"random"}) - {"markov"}
+    may_have_trials = simulator or sources_of_luck or "markov" not in _imported(tree)
     arguments, sys.argv = sys.argv, [file]
     try:
         with sparing_files(names["__builtins__"]) if may_have_trials else nullcontext():
@@ -75,7 +78,7 @@ class _Loader:
         for node in self._statements if self._simulator else ():
             if isinstance(node, _DEFINITIONS):
                 found = [] if self._simulator in bindings([node]) else found
-            elif any(each.name == self._simulator and not each.col_offset for each in self._effects.reached(node)):
+            elif self._effects.may_call(node, str(self._simulator)):
                 found.append(node)
         return found
 
@@ -101,12 +104,13 @@ class _Loader:
         """Run a trial as far as its first game, and undo that game's beginning."""
         if not self._unknown.keys().isdisjoint(reads(trial)):
             return self._changed_around_play(trial)
+        simulator: Any = self._names.get(str(self._simulator))
         before, tracer = list[Outside](), sys.gettrace()
 
         def note_the_first_call(frame: FrameType, *_: object) -> None:
-            if frame.f_code.co_qualname == self._simulator and frame.f_globals is self._names:
+            if frame.f_code is getattr(unwrap(simulator), "__code__", None):
                 sys.settrace(None)
-                before.append(Outside([self._names[frame.f_code.co_name]]))
+                before.append(Outside([simulator]))
 
         sys.settrace(note_the_first_call)
         try:
@@ -128,14 +132,15 @@ class _Loader:
 
     def _has_luck(self, node: ast.stmt) -> bool:
         """Whether it may use any outside the simulator."""
-        nodes = (each for part in (node, *self._effects.reached(node, but=self._simulator)) for each in ast.walk(part))
-        for parts in (ast.unparse(each.func).split(".") for each in nodes if isinstance(each, ast.Call)):
-            first = self._names.get(parts[0])
-            is_of_luck = (
-                parts[-1] in AS_DICE or "random" in parts or dice_method(first) or is_a_generator_of_luck(first)
-            )
-            if is_of_luck and parts[-1] != "seed":
-                return True
+        for code in node, *self._effects.reached(node, but=self._simulator):
+            for function in (each.func for each in ast.walk(code) if isinstance(each, ast.Call)):
+                parts, owner = ast.unparse(function).split("."), getattr(function, "value", None)
+                is_spelt = parts[-1] in AS_DICE or "random" in parts
+                is_meant = dice_method(self._effects.meaning(function, code))
+                if parts[-1] != "seed" and (
+                    is_spelt or is_meant or is_a_generator_of_luck(self._effects.meaning(owner, code))
+                ):
+                    return True
         return False
 
     def _ran(self, node: ast.stmt) -> bool:
@@ -163,9 +168,13 @@ class _Loader:
     def _changed_by(self, node: ast.stmt, functions: list[Any]) -> list[Place]:
         """The places that a statement binds, or that hold an object which it changes."""
         bound, changes = self._effects.of(node, functions)
-        found = list(bound)
-        found += ((owner, field) for owner, field in changes if field and isinstance(owner, type) and is_a_games(owner))
-        if changed := {id(each) for each, field in changes if not (field and isinstance(each, type))}:
+        found, changed = list(bound), set[int]()
+        for owner, field in changes:
+            if field and _may_lose_alone(owner, field):
+                found.append((owner, field))
+            elif not (field and isinstance(owner, type)):
+                changed.add(id(owner))
+        if changed:
             found += (where for where, value in self._places() if _holds(value, changed))
         return found
 
@@ -179,9 +188,12 @@ class _Loader:
     def _take_away(self, node: ast.stmt, places: list[Place]) -> None:
         line = place(self._file, node.lineno)
         for owner, name in places:
-            if isinstance(owner, type):
-                self._unknown[label := f"{owner.__name__}.{name}"] = line
-                type.__setattr__(owner, name, _Missing(label))
+            if not isinstance(owner, ModuleType | None):
+                cls = owner if isinstance(owner, type) else type(owner)
+                self._unknown[label := f"{cls.__name__}.{name}"] = line
+                type.__setattr__(cls, name, _Missing(label))
+                if not isinstance(owner, type):
+                    owner.__dict__.pop(name, None)
             elif not owner and name == self._simulator and name in self._names:
                 raise InputError(set_by_luck(f"What `{name}` holds", line))
             else:
@@ -192,13 +204,21 @@ class _Loader:
 
 
 class _Missing:
-    """Takes the place of a variable of a class, which a base class might otherwise supply."""
+    """Takes the place of a field or a variable of a class, for which a default might otherwise be read."""
 
     def __init__(self, name: str) -> None:
         self._name = name
 
     def __get__(self, *_: object) -> NoReturn:
         raise NameError(self._name, name=self._name)
+
+
+def _may_lose_alone(owner: Any, field: str) -> bool:
+    """Whether a field can be taken away by itself, as the face of a die that the game rolls again before it looks."""
+    if isinstance(owner, type | ModuleType):
+        return is_a_games(owner)
+    is_plain = type(owner).__dictoffset__ and not hasattr(getattr_static(type(owner), field, None), "__set__")
+    return bool(is_plain) and is_a_games(type(owner)) and not isinstance(owner, Enum)
 
 
 def _variables(space: Mapping[str, Any]) -> list[tuple[str, Any]]:

@@ -97,6 +97,10 @@ SPOILT = {
     ),
     "NumPy's luck": ("FACES[0]", "import numpy\nfor _ in range(9):\n  FACES[0] = numpy.random.poisson()\n  play()"),
     "a helper that returns it": ("FACES[0]", "def fresh():\n  mixed(FACES)\n  return FACES\nplay()\nfresh(), play()"),
+    "a shuffle under another name": (
+        "FACES[0]",
+        "from random import shuffle as stir\nfor _ in [1]: stir(FACES), play()",
+    ),
     "a lambda": ("FACES[0]", "burn = lambda: FACES.pop(random.randrange(3))\ncard = burn()"),
     "a function from a table": (
         "FACES[0]",
@@ -169,6 +173,17 @@ KEPT = {
         "FACES[0]",
         f"class Drop:\n  def __call__(self, cards): cards.pop(0)\ndrop = Drop()\n{ROLL}drop(BOOK['faces'])",
     ),
+    "a die keeps the face of a first roll": (
+        "DIE.roll() // 7 + 2",
+        """
+        class Die:
+            def roll(self):
+                self.face = random.randint(1, 6)
+                return self.face
+        DIE = Die()
+        print(DIE.roll())
+        """,
+    ),
     "a lambda sets it after luck": ("FACES[0]", f"drop = lambda: FACES.pop(0)\n{ROLL}drop()"),
     "a class is set after luck": ("Hero.bonus", f"{ROLL}Hero.bonus = 2"),
     "items are set after luck": ("PARTY[1].bonus", f"{ROLL}STEP = 2\nfor hero in PARTY: hero.bonus += STEP"),
@@ -212,6 +227,13 @@ def test_what_the_file_writes_it_can_read_again(ask, tmp_path):
     assert ran.json["odds"]["a"]["exact"] == "1/3"
 
 
+def test_the_game_reads_what_its_file_has_written(ask, tmp_path):
+    (path := tmp_path / "need.txt").write_text("5")
+    rest = f"PATH = {str(path)!r}\nwith open(PATH, 'w') as out: out.write('2')\n"
+    ran = ask("need()", rest + "def need():\n  with open(PATH) as file: return int(file.read())")
+    assert (ran.json["odds"]["a"]["exact"], path.read_text()) == ("1/3", "5")
+
+
 def test_the_search_for_a_simulator_leaves_no_trace(ask, tmp_path):
     (tmp_path / "rules.py").write_text("NEEDS = [1]")
     ran = ask("len(NEEDS)", "from rules import NEEDS\nNEEDS.append(1)\ndel mixed\nplay()", name="")
@@ -224,6 +246,7 @@ NEED, DECK = 1, [1, 2, 3]
 def mix(): random.shuffle(DECK)
 def deal(cards): return cards.pop(random.randrange(3))
 def need(): return NEED
+def top(): return DECK[0] > random.randint(0, 3)
 def harder(by):
     global NEED
     NEED += by
@@ -237,6 +260,8 @@ def harder(by):
         ("rules.NEED", "import rules\nrules.NEED = random.randint(1, 3)"),
         ("DECK[0]", "from rules import DECK, mix\nfor _ in range(9): mix(), play()"),
         ("rules.DECK[0]", "import rules\nrules.mix()"),
+        ("DECK[0]", "from rules import DECK, mix as again\nfor _ in range(9): again(), play()"),
+        ("1", "from rules import mix, top as play\nfor _ in range(9): mix(), play()"),
         ("FACES[0]", "from rules import deal\ncard = deal(FACES)"),
         ("need()", "from rules import harder, need\nnow = harder(random.randint(1, 3))"),
     ],
@@ -244,6 +269,19 @@ def harder(by):
 def test_what_luck_changes_in_or_through_another_module_is_refused(ask, tmp_path, read, rest):
     (tmp_path / "rules.py").write_text(RULES)
     assert "set by luck" in ask(read, rest).err
+
+
+@pytest.mark.parametrize("rest", ["rules.NEED = random.randint(1, 3)", "def mix(): return random.random()\nmix()"])
+def test_the_rest_of_another_module_is_kept(ask, tmp_path, rest):
+    (tmp_path / "rules.py").write_text(RULES)
+    assert ask("rules.DECK[1]", f"import rules\n{rest}").json["odds"]["a"]["exact"] == "1/3"
+
+
+def test_a_folder_of_results_is_left_alone(ask, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    (folder / "results.txt").write_text("kept")
+    ran = ask("2", f"import os, shutil\nshutil.rmtree({str(folder)!r})\nos.makedirs({str(folder)!r})\nplay()")
+    assert (ran.status, (folder / "results.txt").read_text()) == (0, "kept")
 
 
 def test_another_module_may_set_the_game_up_after_luck(ask, tmp_path):

@@ -550,3 +550,35 @@ def test_the_passes_that_are_left_of_a_zip_are_counted():
             return End("a", score=0)
 
     assert [advise(Throws(), where={"roll": 3, "passes left": n}).best.score for n in (0, 1)] == [3, Fraction(7, 2)]
+
+
+def test_a_typed_part_is_a_constant_that_random_play_seldom_meets():
+    orc, dragon = Monster(1), Monster(2)
+
+    class Rooms:
+        def start(self):
+            return 0, orc
+
+        def round(self, state, dice):
+            room, foe = state
+            if dice.choose("a", [1, 2]) * (2 if foe is dragon else 1) < dice.roll(6):
+                return End("b")
+            return End("a") if room == 12 else (room + 1, dragon if room == 11 else orc)
+
+    assert advise(Rooms(), state=(12, Monster(2))).best.chance == Fraction(2, 3)
+
+
+class Pace(Enum):
+    WALK, RUN = 1, 2
+
+
+def test_is_with_a_member_of_an_enum_leaves_a_state_free_to_be_typed():
+    class Trade:
+        def start(self):
+            return SWORD, 1
+
+        def round(self, state, dice):
+            luck = state[1] if dice.choose("a", list(Pace)) is Pace.RUN else 0
+            return End("a") if dice.roll(6) <= luck else (Weapon("sword"), 0) if state[1] else End("b")
+
+    assert advise(Trade(), state=(Weapon("sword"), 5)).best.chance == Fraction(5, 6)

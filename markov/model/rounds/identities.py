@@ -33,9 +33,10 @@ class Identities:
         self._has_twins = any(starmap(_are_alike, combinations(self._told_apart(typed, self._lookalikes), 2)))
         if self._has_twins or pairs:
             self._play()
-        for part, constant in pairs:  # a constant that can change is rather a pattern, from which copies are made
-            if not (self._meant[id(part)] or _can_change(constant)):
-                self._meant[id(part)] = {id(each): each for other, each in pairs if other is part}
+        for key in (key for key, meant in self._meant.items() if not meant):  # play has met nothing like it
+            alike = {id(each): each for part, each in pairs if id(part) == key}
+            # One that can change may be a pattern, from which the game makes new objects.
+            self._meant[key] = alike | ({0: None} if any(map(_can_change, alike.values())) else {})
 
     def as_in_play(self) -> Any:
         """The state with the game's constants in it. It is refused if it is unclear which objects it holds."""
@@ -43,14 +44,14 @@ class Identities:
             raise UnknownShapeError("The game holds one object in two places, which cannot be typed.")
         for key, meant in self._meant.items():
             if len(meant) > 1:
-                raise UnknownShapeError(f"The game has several objects like {quoted(self._lookalikes[key])}.")
+                raise UnknownShapeError(f"The game may have several objects like {quoted(self._lookalikes[key])}.")
         found = {key: each for key, meant in self._meant.items() for each in meant.values() if each is not None}
         if any(places > max(self._most_places[key], 1) for key, places in Counter(map(id, found.values())).items()):
             raise UnknownShapeError("Several parts of it look like one of the game's own objects.")
         return deepcopy(self._typed, found) if found else self._typed
 
     def _is_known_by_identity(self, part: Any) -> bool:
-        if self._rounds.plan.vocabulary.asks_which_object:
+        if self._rounds.plan.vocabulary.tells_objects_apart:
             return is_a_record(type(part)) or _can_change(part) or (type(part) is tuple and bool(part))
         return is_a_record(type(part)) and part != copy(part)
 

@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dis import opmap
+from enum import Enum
 from functools import cache, partial
 from types import FunctionType, ModuleType
 from typing import Any
@@ -139,6 +140,9 @@ class Vocabulary:
         words = (each for node in every for each in (last_name(node), *spelt_names(node)))
         self.says_loss = any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
+        enums = {each.__name__ for each in self._classes if issubclass(each, Enum)}
+        asking = (node for node in self.nodes if _asks_which_object(node) and not _names_a_member(node, enums))
+        self.tells_objects_apart = any(asking) or bool(unread & _IDENTITY)  # other than the members of an Enum
         self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
@@ -491,6 +495,11 @@ def _asks_which_object(node: ast.AST) -> bool:
     if isinstance(node, ast.Compare) and any(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
         return not any(isinstance(each, ast.Constant) for each in node.comparators)
     return last_name(node) in _IDENTITY and not (isinstance(node, ast.Attribute) and node.attr == "id")
+
+
+def _names_a_member(node: ast.AST, enums: set[str]) -> bool:
+    sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) and len(node.ops) == 1 else []
+    return any(isinstance(each, ast.Attribute) and last_name(each.value) in enums for each in sides)
 
 
 def _is_a_call_of_id(node: ast.AST) -> bool:

@@ -15,14 +15,21 @@ from .rounds.luck import dice_of
 
 
 @contextmanager
-def sparing_files(own_builtins: dict[str, Any]) -> Iterator[None]:
-    """Meanwhile a game's code cannot change, remove or replace a file that exists, nor leave work for the exit.
+def sparing_files(own_builtins: dict[str, Any], has_met_luck: Callable[[], bool]) -> Iterator[None]:
+    """Meanwhile a game's code cannot change, remove or replace a file that exists.
 
-    Afterwards its `open` still finds the copies, since the game may read what its file has written.
+    Afterwards its `open` still finds the copies, since the game may read what its file has written. What it leaves for
+    the exit is dropped if it `has_met_luck`.
     """
     import shutil
 
     copies, own_builtins["open"] = _Copies(), builtins.open
+    for_the_exit: list[Callable[[], object]] = []
+
+    def put_off(_: object, function: Any, *arguments: Any, **keywords: Any) -> Any:
+        for_the_exit.append(partial(function, *arguments, **keywords))
+        return function
+
     with ExitStack() as stack:
         for home, name, instead in (
             *((each, "open", copies.open) for each in (vars(builtins), vars(io), own_builtins)),
@@ -30,11 +37,13 @@ def sparing_files(own_builtins: dict[str, Any]) -> Iterator[None]:
             *((vars(os), name, copies.replace) for name in ("replace", "rename")),
             *((vars(module), name, lambda *_, **__: None) for module, name in ((shutil, "rmtree"), (os, "rmdir"))),
             (vars(os), "mkdir", _make_a_folder),
-            (vars(atexit), "register", lambda _, function, *arguments, **keywords: function),
+            (vars(atexit), "register", put_off),
         ):
             stack.callback(home.update, {name: home[name]})
             home[name] = _for_a_game(instead, home[name])
         yield
+    for work in () if has_met_luck() else for_the_exit:
+        atexit.register(work)
     if copies.paths:
         own_builtins["open"] = partial(copies.open, builtins.open)
 

@@ -37,8 +37,9 @@ def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: s
     may_have_trials = simulator or sources_of_luck or "markov" not in _imported(tree)
     arguments, sys.argv = sys.argv, [file]
     try:
-        with sparing_files(names["__builtins__"]) if may_have_trials else nullcontext():
-            _Loader(tree, file, names, simulator).run()
+        loader = _Loader(tree, file, names, simulator)
+        with sparing_files(names["__builtins__"], lambda: loader.has_met_luck) if may_have_trials else nullcontext():
+            loader.run()
     finally:
         sys.argv = arguments
 
@@ -51,7 +52,7 @@ class _Loader:
         self._effects, self._needed, self._flags = Effects(tree, names), _needed(tree), 0
         self._unknown = names[LEFT_TO_LUCK] = dict[str, str]()
         self._is_quiet = bool(simulator) or "markov" not in _imported(tree)
-        self._has_met_luck = self._has_played = False
+        self.has_met_luck = self._has_played = False
         self._taken: dict[Place, Any] = {}
         self._modules: set[ModuleType] = set()  # those beside the file that have been imported
 
@@ -86,7 +87,7 @@ class _Loader:
         """What a statement would have changed, if it is not run to its end."""
         if isinstance(node, _DEFINITIONS):
             return [] if self._ran(node) else [(None, name) for name in bindings([node])]
-        is_wanted = self._unknown.keys().isdisjoint(reads(node)) and (not self._has_met_luck or self._may_set_up(node))
+        is_wanted = self._unknown.keys().isdisjoint(reads(node)) and (not self.has_met_luck or self._may_set_up(node))
         return [] if is_wanted and self._ran(node) else self._changed_by(node, self._effects.reached(node))
 
     def _may_set_up(self, node: ast.stmt) -> bool:
@@ -150,11 +151,11 @@ class _Loader:
         try:
             refusing_luck(lambda: exec(code, self._names), self._names, self._is_quiet)
         except LuckError:
-            self._has_met_luck = True
+            self.has_met_luck = True
             return False
         except (Exception, SystemExit) as error:
             is_for_want = self._is_quiet or (isinstance(error, NameError) and error.name in self._unknown)
-            if self._has_met_luck and is_for_want and not isinstance(node, _DEFINITIONS) and not is_stop(error):
+            if self.has_met_luck and is_for_want and not isinstance(node, _DEFINITIONS) and not is_stop(error):
                 return False
             raise
         for name in bindings([node]) & self._names.keys():

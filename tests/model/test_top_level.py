@@ -218,6 +218,11 @@ def test_saved_results_are_left_alone(ask, tmp_path, rest, name):
     assert (ran.status, results.read_text()) == (0, "kept"), ran.err
 
 
+def test_results_are_not_saved_at_the_exit(ask, monkeypatch):
+    monkeypatch.setattr("atexit.register", (registered := []).append)
+    assert (ask("2", "import atexit\natexit.register(print)\nplay()").status, registered) == (0, [])
+
+
 def test_what_the_file_writes_it_can_read_again(ask, tmp_path):
     (tmp_path / "need.txt").write_text("5")
     path = str(tmp_path / "need.txt")

@@ -249,7 +249,7 @@ class Effects:
             case ast.Attribute(whole, field):
                 owners = of(whole)
                 things = [self._objects[key] for key, wraps in owners if not wraps]
-                things += (self._names.get(name) for name in self._fields if not things)  # for an object yet to be made
+                things = things or [self._names.get(name) for name in self._fields]  # for an object yet to be made
                 found = self._known(getattr_static(each, field, None) for each in things)
                 return found | self._values[None, f".{field}"] | self._parts({each for each in owners if each[1]})
             case ast.Subscript(whole, ast.Slice()):

@@ -46,6 +46,7 @@ SPOILT = {
     "an item that luck has picked": ("PARTY[0].bonus", "leader = random.choice(PARTY)\nleader.bonus += 1"),
     "a variable of a class": ("PARTY[0].bonus", "Hero.bonus = random.randint(1, 3)"),
     "a list of a class": ("sum(Hero.items)", "Hero().items.append(random.randint(1, 3))"),
+    "a list of a later class": ("Deck.cards[0]", "class Deck: cards = [1, 2]\nrandom.shuffle(Deck().cards)"),
     "a method of a class": (
         "Map.mines",
         """

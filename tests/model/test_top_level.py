@@ -117,9 +117,8 @@ SPOILT = {
 @pytest.mark.parametrize("case", SPOILT)
 def test_what_luck_would_have_changed_is_refused(ask, case, name):
     read, rest = SPOILT[case]
-    ran = ask(read, rest, name)
-    is_ambiguous = not name and "several" in ran.err
-    assert (ran.status, "set by luck" in ran.err or is_ambiguous) == (2, True), ran.err
+    ran = ask(read, dedent(rest) + "\nmixed = mix = fresh = None", name)  # so that the search finds only `play`
+    assert (ran.status, "set by luck" in ran.err) == (2, True), ran.err
 
 
 ROLL = "print(random.randint(1, 6))\n"
@@ -163,7 +162,7 @@ KEPT = {
     "a table is given to the trials": ("FACES[1]", "def compare(faces): print(faces, play())\ncompare(FACES)"),
     "results are kept in a table": ("BOOK['faces'][1]", "BOOK['rate'] = play()\nprint(1 / 0)"),
     "the trials set the game up": ("FACES[0]", "def main():\n  FACES.pop(0)\n  play()\nmain()"),
-    "the first game is undone": ("FACES.pop()", "FACES.pop()\nplay()"),
+    "the first game is undone": ("0", "FACES.pop()\ndef play(): return FACES.pop() >= random.randint(1, 6)\nplay()"),
     "another simulator is tried later": ("FACES[1]", "def other(): return mixed(FACES)\nplay()\nother()"),
     "a library sets it after luck": ("FACES[0]", f"import operator\n{ROLL}operator.setitem(FACES, 0, 2)"),
     "a method has the same name": (

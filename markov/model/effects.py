@@ -17,7 +17,7 @@ from .rounds.changes import CONSTRUCTORS, IN_PLACE, changed_in_place
 from .rounds.luck import dice_method
 from .rounds.outside import is_a_games
 from .rounds.recipes import ATOMS
-from .rounds.source import bindings, last_name, own_nodes, parameters, reads, statements
+from .rounds.source import bindings, declared_global, last_name, own_nodes, parameters, reads, statements
 
 Value: TypeAlias = set[tuple[int, int]]  # the ids of objects, each with the number of new collections around it
 Place: TypeAlias = tuple[Any, str]  # a variable of an object, a class or another module; with None, of the file
@@ -35,7 +35,7 @@ class Effects:
         self._functions, self._fields = defaultdict[str, list[Any]](list), dict[str, list[str]]()
         self._scopes: dict[Any, Any] = {}  # of each function, which is the outermost one that it stands in
         self._own: dict[Any, set[str]] = {None: set()}
-        self._in_a_class, self._methods = set[Any](), set[Any]()  # the second are not static
+        self._in_a_class: set[Any] = set()
         self._homes: dict[Any, ModuleType] = {}  # of the scopes that stand in the modules beside the file
         self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
         self._items = cache(self._find_items)
@@ -67,17 +67,14 @@ class Effects:
         self._functions[function.name].append(function)
         if function not in self._scopes:
             inner = [each for each in ast.walk(function) if isinstance(each, ast.FunctionDef)]
-            shared = {name for each in ast.walk(function) if isinstance(each, ast.Global) for name in each.names}
+            own = {name for each in inner for name in (*parameters(each), *bindings(each.body))}
             self._scopes |= dict.fromkeys(inner, function)
-            self._own[function] = {
-                name for each in inner for name in (*parameters(each), *bindings(each.body))
-            } - shared
+            self._own[function] = own - declared_global(ast.walk(function))
 
     def _define_a_class(self, cls: ast.ClassDef) -> None:
         """Its name stands for its constructors or, as with a dataclass, for the filling of its fields."""
         methods, bases = [each for each in cls.body if isinstance(each, ast.FunctionDef)], [*map(last_name, cls.bases)]
         self._in_a_class.update(methods)
-        self._methods.update(each for each in methods if "staticmethod" not in map(last_name, each.decorator_list))
         inherited = [each for base in bases for each in self._functions.get(base, ())]
         self._functions[cls.name] += [each for each in methods if each.name in CONSTRUCTORS] or inherited
         own = [last_name(each.target) for each in cls.body if isinstance(each, ast.AnnAssign)]
@@ -169,7 +166,7 @@ class Effects:
             case ast.Call(function, [first, *_]) if dice_method(self.meaning(function, scope)) == "shuffle":
                 yield first, None
             case ast.Expr(ast.Call(function, arguments) as call) if not changed_in_place(call):
-                if not any(each.name != _HOLDER for each in self._named(function, scope)):
+                if all(each.name == _HOLDER for each in self._named(function, scope)):
                     yield function.value if isinstance(function, ast.Attribute) else None, None
                     if any(_is_a_users_callable(self._objects[key]) for key, _ in self._value(function, scope)):
                         yield from ((each, None) for each in (function, *arguments))
@@ -205,7 +202,8 @@ class Effects:
         for field, value in (*zip(self._fields.get(name, ()), given, strict=False), *named * (name in self._fields)):
             self._values[None, f".{field}"] |= value
         for function in self._named(call.func, scope):
-            first = [self._value(receiver, scope)] * (function in self._methods)
+            is_bound = function in self._in_a_class and "staticmethod" not in map(last_name, function.decorator_list)
+            first = [self._value(receiver, scope)] if is_bound else []
             positional = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
             defaults = zip(positional[::-1], function.args.defaults[::-1], strict=False)
             pairs = [*zip(positional, first + given, strict=False), *named]

@@ -45,6 +45,9 @@ class Forgotten(Enum):
 FORGOTTEN = Forgotten.STATE
 
 
+PASSES_LEFT = "passes left"  # no variable of a game can have this name
+
+
 class Inner:
     """A state inside the round that began in `state`."""
 

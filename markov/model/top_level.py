@@ -24,8 +24,8 @@ from .model import is_game
 from .neighbours import modules_beside
 from .rounds.changes import changed_in_place
 from .rounds.luck import AS_DICE, LuckError, dice_method, refusing_luck
-from .rounds.outside import Outside, is_a_games, is_a_generator_of_luck
-from .rounds.source import FUTURE, bindings, compiled_again, last_name, own_nodes, reads
+from .rounds.outside import WRAPPERS, Outside, is_a_games, is_a_generator_of_luck
+from .rounds.source import FUTURE, bindings, compiled_again, declared_global, last_name, own_nodes, reads
 from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
@@ -33,11 +33,12 @@ _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
     tree = compiled_again(source, file, ast.PyCF_ONLY_AST)
-    sources_of_luck = _imported(tree) - (sys.stdlib_module_names - {"random"}) - {"markov"}
-    may_have_trials = simulator or sources_of_luck or "markov" not in _imported(tree)
+    imported = _imported(tree)
+    is_quiet = bool(simulator) or "markov" not in imported
+    may_have_trials = is_quiet or "random" in imported or imported - sys.stdlib_module_names - {"markov"}
     arguments, sys.argv = sys.argv, [file]
     try:
-        loader = _Loader(tree, file, names, simulator)
+        loader = _Loader(tree, file, names, simulator, is_quiet)
         with sparing_files(names["__builtins__"], lambda: loader.has_met_luck) if may_have_trials else nullcontext():
             loader.run()
     finally:
@@ -45,13 +46,14 @@ def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: s
 
 
 class _Loader:
-    def __init__(self, tree: ast.Module, file: str, names: dict[str, Any], simulator: str | None) -> None:
-        self._file, self._names, self._simulator = file, names, simulator
+    def __init__(
+        self, tree: ast.Module, file: str, names: dict[str, Any], simulator: str | None, is_quiet: bool
+    ) -> None:
+        self._file, self._names, self._simulator, self._is_quiet = file, names, simulator, is_quiet
         # A later text by itself would pass for the docstring.
         self._statements = tree.body[:1] + [node for node in tree.body[1:] if not _is_a_constant(node)]
         self._effects, self._needed, self._flags = Effects(tree, names), _needed(tree), 0
         self._unknown = names[LEFT_TO_LUCK] = dict[str, str]()
-        self._is_quiet = bool(simulator) or "markov" not in _imported(tree)
         self.has_met_luck = self._has_played = False
         self._taken: dict[Place, Any] = {}
         self._modules: set[ModuleType] = set()  # those beside the file that have been imported
@@ -133,16 +135,15 @@ class _Loader:
 
     def _has_luck(self, node: ast.stmt) -> bool:
         """Whether it may use any outside the simulator."""
-        for code in node, *self._effects.reached(node, but=self._simulator):
-            for function in (each.func for each in ast.walk(code) if isinstance(each, ast.Call)):
-                parts, owner = ast.unparse(function).split("."), getattr(function, "value", None)
-                is_spelt = parts[-1] in AS_DICE or "random" in parts
-                is_meant = dice_method(self._effects.meaning(function, code))
-                if parts[-1] != "seed" and (
-                    is_spelt or is_meant or is_a_generator_of_luck(self._effects.meaning(owner, code))
-                ):
-                    return True
-        return False
+        codes = node, *self._effects.reached(node, but=self._simulator)
+        calls = ((each, code) for code in codes for each in ast.walk(code) if isinstance(each, ast.Call))
+        return any(self._is_luck(call.func, code) for call, code in calls)
+
+    def _is_luck(self, function: ast.expr, code: ast.stmt) -> bool:
+        parts, meaning = ast.unparse(function).split("."), self._effects.meaning
+        is_spelt = parts[-1] in AS_DICE or "random" in parts
+        is_numpys = isinstance(function, ast.Attribute) and is_a_generator_of_luck(meaning(function.value, code))
+        return parts[-1] != "seed" and bool(is_spelt or is_numpys or dice_method(meaning(function, code)))
 
     def _ran(self, node: ast.stmt) -> bool:
         """A statement is stopped if it asks for luck. After that, it may well fail for want of results."""
@@ -245,7 +246,7 @@ def _holds(value: Any, wanted: set[int]) -> bool:
 def _parts_of(thing: Any) -> list[Any]:
     if type(thing) is FunctionType:
         return [thing.__defaults__, thing.__kwdefaults__, thing.__closure__]
-    is_plain = type(thing).__module__ in ("builtins", "collections", "functools", "types") or is_a_games(type(thing))
+    is_plain = type(thing).__module__ in WRAPPERS or is_a_games(type(thing))
     return gc.get_referents(thing) if is_plain and not isinstance(thing, type | ModuleType) else []
 
 
@@ -274,5 +275,5 @@ def _globals_of(node: Any) -> set[str]:
         return set().union(
             *(reads(each) for each in ast.iter_child_nodes(node) if not isinstance(each, ast.FunctionDef))
         )
-    shared = {name for each in own_nodes(node.body) if isinstance(each, ast.Global) for name in each.names}
+    shared = declared_global(own_nodes(node.body))
     return reads(node) - (bindings(node.body) | {each.arg for each in node.args.args}) | shared | reads(node.args)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from ...engine.decisions import as_data
 from ...errors import InputError, listed, quoted, suggestion
 from ...limits import tracked
-from ...model.inner import Inner
+from ...model.inner import PASSES_LEFT, Inner
 from ...model.model import Model
 
 Where: TypeAlias = dict[str, Any]
@@ -23,7 +23,7 @@ def situations(model: Model, states: Sequence[Any], best: Sequence[Hashable], by
     own = list(dict.fromkeys(name for each in named for name in each))
     spare = [
         name
-        for name in (LINE, "called at", "passes left", "rolled")
+        for name in (LINE, "called at", PASSES_LEFT, "rolled")
         if name not in own and any(name in each for each in unnamed)
     ]
 

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from copy import copy, deepcopy
+from functools import cached_property
 from itertools import combinations, starmap
 from typing import Any
 
@@ -23,7 +24,6 @@ class Identities:
 
     def __init__(self, rounds: Rounds, start: Any, typed: Any) -> None:
         self._rounds, self._start, self._typed = rounds, start, typed
-        self._constants = Outside([rounds.game]).objects
         parts = [part for part in parts_in(typed) if self._is_known_by_identity(part)]
         pairs = [(part, each) for part in parts for each in self._constants.values() if _are_alike(part, each)]
         self._lookalikes = {id(part): part for part, _ in pairs}  # the parts that may be constants
@@ -37,6 +37,10 @@ class Identities:
             alike = {id(each): each for part, each in pairs if id(part) == key}
             # One that can change may be a pattern, from which the game makes new objects.
             self._meant[key] = alike | ({0: None} if any(map(_can_change, alike.values())) else {})
+
+    @cached_property
+    def _constants(self) -> dict[int, Any]:
+        return Outside([self._rounds.game]).objects
 
     def as_in_play(self) -> Any:
         """The state with the game's constants in it. It is refused if it is unclear which objects it holds."""

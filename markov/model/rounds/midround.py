@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import CellType, ModuleType
 from typing import Any
 
-from ..inner import FORGOTTEN, Inner, Snapshot, own, shown
+from ..inner import FORGOTTEN, PASSES_LEFT, Inner, Snapshot, own, shown
 from .dice import Dice
 from .folding import settled
 from .loops import REST, left_of
@@ -94,8 +94,10 @@ class Midround(tuple[Any, ...], Inner):
         return [value for _, _, value in unnamed] + self.within_the_block()
 
     def passes(self) -> dict[str, Any]:
+        if not any(REST in name for name in self[0].live):  # which spares a copy of every variable
+            return {}
         rests = [left_of(value) for _, name, value in self._each_variable() if name.startswith(REST) and value]
-        return {"passes left": rests[0] if len(rests) == 1 else tuple(rests)} if rests else {}
+        return {PASSES_LEFT: rests[0] if len(rests) == 1 else tuple(rests)} if rests else {}
 
     def within_the_block(self) -> list[Any]:
         """What has been rolled and chosen since its block began."""

@@ -44,7 +44,7 @@ from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
 _MOST_OBJECTS, _FEW_FLAGS, _FEW_ITEMS = 200_000, 3, 200
 _PLAIN_CONTAINERS, _BUILT_IN = (dict, list, set), (BuiltinFunctionType, WrapperDescriptorType)
-_WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
+WRAPPERS = "builtins", "collections", "functools", "types"  # the modules whose objects may wrap the user's own
 _END = (object(),)
 _IMPORT = opmap["IMPORT_NAME"]
 _ROUTINES = FunctionType, MethodType, MethodDescriptorType, *_BUILT_IN
@@ -303,7 +303,7 @@ class Outside:
                 yield from self._watch_names(name, value, vars(value), partial(setattr, value), partial(delattr, value))
         elif not issubclass(kind, Random | Dice) or is_a_games(kind):
             yield from ((name, part) for part in self._watch_items(name, value))
-            if kind.__module__ in _WRAPPERS or is_a_games(kind):
+            if kind.__module__ in WRAPPERS or is_a_games(kind):
                 yield from self._parts_of_an_instance(name, value)
             elif _may_hold_a_state(kind) and self._matters(name):
                 yield from self._parts_of_a_librarys_object(name, value)
@@ -340,7 +340,7 @@ class Outside:
     def _parts_of_an_instance(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         kind = type(value)
         yield name, kind
-        if kind.__module__ in _WRAPPERS:
+        if kind.__module__ in WRAPPERS:
             yield from ((name, getattr(value, each, None)) for each in _WRAPPED)
         if kind.__dictoffset__ and kind is not MethodType:
             own = object.__getattribute__(value, "__dict__")

@@ -22,6 +22,7 @@ from .source import (
     codes_in,
     compiled,
     copied,
+    declared_global,
     expression,
     file_of,
     own_nodes,
@@ -155,7 +156,7 @@ class Program:
         plan, code, file = programs.plan, self.code, file_of(self.code)
         self.name = id(self._home), code.co_filename, code.co_firstlineno, code.co_qualname  # in any compiling of it
         self.tree, self._parameters, self._fields = copied(tree), parameters(tree), _fields_read(tree)
-        self._globals = [name for node in own_nodes(tree.body) if isinstance(node, ast.Global) for name in node.names]
+        self._globals = sorted(declared_global(own_nodes(tree.body)))
         for node in own_nodes(tree.body):
             if isinstance(node, ast.Call) and ast.unparse(node) == "super()" and self._parameters:
                 node.args = expression(f"__class__, {self._parameters[0]}", node).elts

@@ -78,9 +78,8 @@ def _says_who_won(place: Any, parts: dict[Any, Any], is_a_label: Callable[[Any],
     has_a_truth = bool in map(type, others.values())
     if type(place) is tuple:
         is_in_place = place[0] == 0 if type(part) in (bool, int) else isinstance(part, str | Enum)
-        has_a_subject = _leaves_out_who(part) and any(
-            key < place or not says_loss for key in others
-        )  # as in (2, "wins")
+        # As in (2, "wins").
+        has_a_subject = _leaves_out_who(part) and any(key < place or not says_loss for key in others)
         is_alone = not (texts or has_a_subject or has_a_truth)
         return is_in_place and is_alone and is_a_label(part)
     names_a_side = any(_IS_A_SIDE(str(key).lower()) for key in others) or any(

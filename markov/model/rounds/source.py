@@ -43,8 +43,7 @@ def source_file(name: str, text: str) -> SourceFile:
         tree, codes = ast.Module([], []), []
     nodes = list(ast.walk(tree))
     nonlocals = frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names)
-    unsteady = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    unsteady |= {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
+    unsteady = declared_global(nodes) | {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
     return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)))
 
 
@@ -102,6 +101,10 @@ def bindings(nodes: Iterable[ast.AST]) -> set[str]:
     own = list(own_nodes(nodes))
     inner = {name for node in own if isinstance(node, ast.comprehension) for name in ast.walk(node.target)}
     return set(_bound(node for node in own if node not in inner))
+
+
+def declared_global(nodes: Iterable[ast.AST]) -> set[str]:
+    return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
 
 def reads(node: ast.AST) -> set[str]:

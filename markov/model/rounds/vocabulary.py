@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dis import opmap
 from enum import Enum
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -99,7 +99,7 @@ class Vocabulary:
         shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")
         self._decks = {_label(each) for call in shuffles for each in call.args} - {""}
 
-        every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
+        every = self._every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
         self._aliases = aliases | _fields(every, self._classes) - _PURE
         self._modules = {name for home in homes for name, each in home.items() if isinstance(each, ModuleType)}
         self._variables = {name for tree in self.trees for name in parameters(tree)}
@@ -137,12 +137,7 @@ class Vocabulary:
             self._inert -= fewer
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
-        words = (each for node in every for each in (last_name(node), *spelt_names(node)))
-        self.says_loss = any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
-        enums = {each.__name__ for each in self._classes if issubclass(each, Enum)}
-        asking = (node for node in self.nodes if _asks_which_object(node) and not _names_a_member(node, enums))
-        self.tells_objects_apart = any(asking) or bool(unread & _IDENTITY)  # other than the members of an Enum
         self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
         printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
@@ -150,6 +145,18 @@ class Vocabulary:
         self._unnamed = self._read_unnamed([node for node in self.nodes if node not in printed])
         self.only_written = self.written_only(self.nodes) - self._unnamed
         self.writes = Writes(self.trees, self.nodes, unread, self._only_reads)
+
+    @cached_property
+    def says_loss(self) -> bool:
+        words = (each for node in self._every for each in (last_name(node), *spelt_names(node)))
+        return any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
+
+    @cached_property
+    def tells_objects_apart(self) -> bool:
+        """Whether it asks which object something is, other than of an Enum's members."""
+        enums = {each.__name__ for each in self._classes if issubclass(each, Enum)}
+        asks = any(_asks_which_object(node) and not _names_a_member(node, enums) for node in self.nodes)
+        return asks or bool(self.unread & _IDENTITY)
 
     def _define(self, tree: ast.FunctionDef, qualified: str) -> None:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import nullcontext
 from enum import Enum
+from functools import cached_property
 from inspect import getattr_static, unwrap
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -52,11 +53,19 @@ class _Loader:
         self._file, self._names, self._simulator, self._is_quiet = file, names, simulator, is_quiet
         # A later text by itself would pass for the docstring.
         self._statements = tree.body[:1] + [node for node in tree.body[1:] if not _is_a_constant(node)]
-        self._effects, self._needed, self._flags = Effects(tree, names), _needed(tree), 0
+        self._tree, self._flags = tree, 0
         self._unknown = names[LEFT_TO_LUCK] = dict[str, str]()
         self.has_met_luck = self._has_played = False
         self._taken: dict[Place, Any] = {}
         self._modules: set[ModuleType] = set()  # those beside the file that have been imported
+
+    @cached_property
+    def _effects(self) -> Effects:
+        return Effects(self._tree, self._names)
+
+    @cached_property
+    def _needed(self) -> set[str]:
+        return _needed(self._tree)
 
     def run(self) -> None:
         trials = self._trials()

@@ -73,10 +73,10 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 
 def own_nodes(nodes: Iterable[ast.AST], but: tuple[type, ...] = SCOPES) -> Iterator[Any]:
     """The nodes and all below them, but for the insides of nested functions and classes."""
-    waiting = list(nodes)
+    waiting, leaves = list(nodes), (ast.Name, ast.Constant, *but)
     while waiting:
         yield (node := waiting.pop())
-        if not isinstance(node, but):
+        if not isinstance(node, leaves):
             waiting += ast.iter_child_nodes(node)
 
 

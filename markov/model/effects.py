@@ -7,10 +7,11 @@ through loops, arguments and copies, in no order of time.
 import ast
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from inspect import getattr_static, unwrap
-from types import FunctionType, ModuleType
+from itertools import takewhile
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 from .rounds.changes import CONSTRUCTORS, IN_PLACE, changed_in_place
@@ -38,6 +39,7 @@ class Effects:
         self._in_a_class: set[Any] = set()
         self._homes: dict[Any, ModuleType] = {}  # of the scopes that stand in the modules beside the file
         self._holding = defaultdict[str, list[Any]](list)  # the lambdas and functions' names that each global is given
+        self._stopped_in = defaultdict[ast.AST, list[Any]](list)
         self._items = cache(self._find_items)
         self._read(tree)
 
@@ -80,18 +82,29 @@ class Effects:
         own = [last_name(each.target) for each in cls.body if isinstance(each, ast.AnnAssign)]
         self._fields[cls.name] = [name for base in bases for name in self._fields.get(base, ())] + own
 
-    def reached(self, statement: ast.AST, but: str | None = None, with_games: bool = True) -> list[Any]:
+    def note_a_stop(self, statement: ast.AST, frames: Iterable[FrameType]) -> None:
+        """The calls in which it was stopped count as its own, even those that no name shows, as of an operator."""
+        for frame in frames:
+            for function in self._functions.get(frame.f_code.co_name, ()):
+                if function.lineno <= frame.f_lineno <= function.end_lineno:
+                    self._stopped_in[statement].append(function)
+                    for name in frame.f_locals.keys() & parameters(function):
+                        self._values[self._scopes[function], name] |= self._known([frame.f_locals[name]])
+
+    def reached(
+        self, statement: ast.AST, but: str | None = None, is_apart: Callable[[Any], bool] = lambda _: False
+    ) -> list[Any]:
         """The functions that a statement may call, by itself or through any `but` the global of that name.
 
-        Unless `with_games`, those that seem to be other simulators are left out too.
+        Nor is one followed that `is_apart`, unless it leads to that global.
         """
-        found, waiting = list[Any](), [statement]
+        found = list(takewhile(lambda function: function.name != but, self._stopped_in.get(statement, ())))
+        waiting = [statement, *found]
         while waiting:
             scope = self._scopes.get(node := waiting.pop())
             names = (each for each in ast.walk(node) if last_name(each) and getattr(each, "id", "") != but)
             new = [f for f in dict.fromkeys(f for each in names for f in self._named(each, scope)) if f not in found]
-            if not with_games:
-                new = [each for each in new if not self._is_like_a_game(each) or self.may_call(each, str(but))]
+            new = [each for each in new if not is_apart(each) or self.may_call(each, str(but))]
             found += new
             waiting += new
         return found
@@ -125,11 +138,14 @@ class Effects:
         plain = (each for each in self._functions.get(name, ()) if name in self._fields or each not in self._in_a_class)
         return [each for each in plain if self._homes.get(each) is home] or self._holding[last_name(node)]
 
-    def _is_like_a_game(self, function: ast.FunctionDef) -> bool:
-        """Whether it is given nothing, and returns something other than a global."""
+    def gives_a_result(self, function: ast.FunctionDef) -> bool:
+        """Whether it returns something other than a global or an argument."""
         results = [node.value for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
-        own = self._own[self._scopes[function]]
-        return not parameters(function) and any(not isinstance(each, ast.Name) or each.id in own for each in results)
+        own = self._own[self._scopes[function]].difference(parameters(function))
+        return any(not isinstance(each, ast.Name) or each.id in own for each in results)
+
+    def is_like_a_game(self, function: ast.FunctionDef) -> bool:
+        return not parameters(function) and self.gives_a_result(function)
 
     def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[Place], list[tuple[Any, str | None]]]:
         """The globals that a statement and some functions bind; and the objects that they change, with any field."""

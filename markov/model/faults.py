@@ -90,9 +90,8 @@ def _left_to_luck(error: NameError | AttributeError) -> str | None:
 
 
 def set_by_luck(what: str, line: str) -> str:
-    cause = f"{what} is set by luck, input() or a trial as the file loads, at {line}"
-    guard = 'under `if __name__ == "__main__":`'
-    return f"{cause}. Those would be the odds of one deal. Do that in the game or, if it is no part of it, {guard}."
+    cause = f"{what} is set by luck, input or a trial as the file loads, at {line}"
+    return f"{cause}. Those would be the odds of one deal. Do that in the game or, if it is no part of it, remove it."
 
 
 def _first_line(method: Any) -> str | None:

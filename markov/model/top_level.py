@@ -14,6 +14,7 @@ from contextlib import nullcontext
 from enum import Enum
 from functools import cached_property
 from inspect import getattr_static, unwrap
+from traceback import walk_tb
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -26,10 +27,11 @@ from .neighbours import modules_beside
 from .rounds.changes import changed_in_place
 from .rounds.luck import AS_DICE, LuckError, dice_method, refusing_luck
 from .rounds.outside import WRAPPERS, Outside, is_a_games, is_a_generator_of_luck
-from .rounds.source import FUTURE, bindings, compiled_again, declared_global, last_name, own_nodes, reads
+from .rounds.source import FUTURE, bindings, compiled_again, declared_global, last_name, outer_reads, own_nodes, reads
 from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
+_AS_A_SCRIPT = "__name__ == '__main__'", "'__main__' == __name__"
 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
@@ -69,7 +71,11 @@ class _Loader:
 
     def run(self) -> None:
         trials = self._trials()
-        for node in self._statements:
+        for at, node in enumerate(self._statements):
+            if isinstance(node, ast.If) and self._is_a_main_that_sets_up(node):
+                self._statements[at + 1 : at + 1] = node.body
+                self.has_met_luck, trials = True, self._trials(but=node)  # so only what may set up is run
+                continue
             if not self._has_played or getattr(node, "module", None) == "random":  # whose names tell of later luck
                 changed = self._try(node) if node in trials else self._run_or_leave_out(node)
             elif node in trials:
@@ -84,13 +90,22 @@ class _Loader:
             for (owner, name), value in self._taken.items():  # the file is only searched for its simulators
                 (vars(owner) if isinstance(owner, ModuleType) else self._names)[name] = value
 
-    def _trials(self) -> list[ast.stmt]:
+    def _is_a_main_that_sets_up(self, node: ast.If) -> bool:
+        """Whether what only a script runs would change something that the simulator reads."""
+        if self._has_played or self._simulator not in self._names or ast.unparse(node.test) not in _AS_A_SCRIPT:
+            return False
+        effects = self._effects
+        read = set[str]().union(*map(outer_reads, effects.reached(ast.Name(str(self._simulator)))))
+        changed = self._changed_by(node, effects.reached(node, self._simulator, effects.gives_a_result))
+        return any(owner or name in read for owner, name in changed)
+
+    def _trials(self, but: ast.stmt | None = None) -> list[ast.stmt]:
         """The statements that may play the simulator as it is last defined."""
         found: list[ast.stmt] = []
         for node in self._statements if self._simulator else ():
             if isinstance(node, _DEFINITIONS):
                 found = [] if self._simulator in bindings([node]) else found
-            elif self._effects.may_call(node, str(self._simulator)):
+            elif node is not but and self._effects.may_call(node, str(self._simulator)):
                 found.append(node)
         return found
 
@@ -140,7 +155,7 @@ class _Loader:
         """What may differ between a trial's games: its own variables, and all that it changes if it uses luck."""
         if not self._has_luck(trial):
             return [(None, name) for name in bindings([trial])]
-        return self._changed_by(trial, self._effects.reached(trial, but=self._simulator, with_games=False))
+        return self._changed_by(trial, self._effects.reached(trial, self._simulator, self._effects.is_like_a_game))
 
     def _has_luck(self, node: ast.stmt) -> bool:
         """Whether it may use any outside the simulator."""
@@ -160,8 +175,10 @@ class _Loader:
         self._flags |= code.co_flags & FUTURE
         try:
             refusing_luck(lambda: exec(code, self._names), self._names, self._is_quiet)
-        except LuckError:
+        except LuckError as error:
             self.has_met_luck = True
+            self._read_new_modules()
+            self._effects.note_a_stop(node, (frame for frame, _ in walk_tb(error.__traceback__)))
             return False
         except (Exception, SystemExit) as error:
             is_for_want = self._is_quiet or (isinstance(error, NameError) and error.name in self._unknown)
@@ -171,10 +188,13 @@ class _Loader:
         for name in bindings([node]) & self._names.keys():
             self._unknown.pop(name, None)
             self._taken.pop((None, name), None)
+        self._read_new_modules()
+        return True
+
+    def _read_new_modules(self) -> None:
         for module in {sys.modules[name] for name in modules_beside(self._names["__builtins__"])} - self._modules:
             self._modules.add(module)
             self._effects.read_a_module(module, _tree_of(module))
-        return True
 
     def _changed_by(self, node: ast.stmt, functions: list[Any]) -> list[Place]:
         """The places that a statement binds, or that hold an object which it changes."""

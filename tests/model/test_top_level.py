@@ -34,6 +34,7 @@ def ask(markov, tmp_path):
     return run
 
 
+MAIN = 'if __name__ == "__main__":\n'
 SPOILT = {
     "a loop's variable": ("FACES[0]", "for each in (FACES, []): random.shuffle(each)"),
     "an argument": ("FACES[0]", "same = mixed(FACES)"),
@@ -108,6 +109,23 @@ SPOILT = {
         "def turn(): FACES.reverse()\nEVENTS = [turn, list]\nrandom.choice(EVENTS)()",
     ),
     "setattr": ("Hero.bonus", "setattr(Hero, 'bonus', random.randint(1, 3))"),
+    "an operator": (
+        "PILE.cards[0]",
+        """
+        class Pile:
+            def __iter__(self): return iter(mixed(self.cards))
+        PILE = Pile()
+        PILE.cards = [1, 2, 3]
+        top, *rest = PILE
+        """,
+    ),
+    "code in a text": ("FACES[0]", "exec('mixed(FACES)')"),
+    "a shuffle before each trial of a script": ("FACES[0]", f"{MAIN}  for _ in range(9): mixed(FACES), play()"),
+    "the same in a function": (
+        "FACES[0]",
+        f"def fresh(n):\n  return sum([mixed(FACES), play()][1] for _ in range(n))\n{MAIN}  print(fresh(9))",
+    ),
+    "a script's argument": ("NEED", f"import sys\nNEED = 2\n{MAIN}  NEED = int(sys.argv[1])\n  play()"),
     "a global of the trials": ("NEED", "for NEED in (1, 2): play()"),
     "a helper that reads it": ("TOP", "def top(): return FACES[0]\nrandom.shuffle(FACES)\nTOP = top()"),
 }
@@ -162,6 +180,14 @@ KEPT = {
     "a table is given to the trials": ("FACES[1]", "def compare(faces): print(faces, play())\ncompare(FACES)"),
     "results are kept in a table": ("BOOK['faces'][1]", "BOOK['rate'] = play()\nprint(1 / 0)"),
     "the trials set the game up": ("FACES[0]", "def main():\n  FACES.pop(0)\n  play()\nmain()"),
+    "a script sets the game up": ("FACES[0]", f"{MAIN}  FACES.pop(0)\n  print(play())\n  FACES.pop(0)"),
+    "a script's function does": ("FACES[0]", f"def main():\n  FACES.pop(0)\n  play()\n{MAIN}  main()"),
+    "a script makes a global": ("NEED", f"{MAIN}  half = 1\n  NEED = 2 * half\n  wins = [play() for _ in range(9)]"),
+    "a script that sets nothing up is not run": ("FACES[1]", f"{MAIN}  eval('FACES.pop(0)')\n  wins = play()"),
+    "a script tries another simulator": (
+        "FACES[1]",
+        f"def other(n): return random.shuffle(FACES) or n\n{MAIN}  print(other(1), play())",
+    ),
     "the first game is undone": ("0", "FACES.pop()\ndef play(): return FACES.pop() >= random.randint(1, 6)\nplay()"),
     "another simulator is tried later": ("FACES[1]", "def other(): return mixed(FACES)\nplay()\nother()"),
     "a library sets it after luck": ("FACES[0]", f"import operator\n{ROLL}operator.setitem(FACES, 0, 2)"),
@@ -267,6 +293,7 @@ def harder(by):
         ("rules.DECK[0]", "import rules\nrules.mix()"),
         ("DECK[0]", "from rules import DECK, mix as again\nfor _ in range(9): again(), play()"),
         ("1", "from rules import mix, top as play\nfor _ in range(9): mix(), play()"),
+        ("look()", "def look(): import rules; return rules.DECK[0]\ndef go(): import rules; rules.mix()\ngo()"),
         ("FACES[0]", "from rules import deal\ncard = deal(FACES)"),
         ("need()", "from rules import harder, need\nnow = harder(random.randint(1, 3))"),
     ],

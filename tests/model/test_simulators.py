@@ -1171,3 +1171,20 @@ def test_what_matters_only_on_eight_sixes(ask, before, bonus):
             return sum(random.randint(1, 6) for _ in range(8)) + {bonus} >= 49
     """)
     assert figures(ran)["a"] == "1/1679616"
+
+
+def test_luck_may_pick_among_functions_that_share_a_variable(ask):
+    source = """
+    def play():
+        hp = 3
+        def heal():
+            nonlocal hp
+            hp += 1
+        def hurt():
+            nonlocal hp
+            hp -= 2
+        for _ in range(2):
+            random.choice([heal, hurt])()
+        return hp > 0
+    """
+    assert figures(ask(source, name=":play"))["a"] == "3/4"

@@ -43,11 +43,10 @@ from .programs import Programs
 from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
-from .survey import cached_objects, methods_that_read, require_only_in_the_state, surveyed, uncacheable
+from .survey import methods_that_read, require_only_in_the_state, surveyed
 from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
-_MOST_CACHE_RESTARTS = 3
 
 
 def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
@@ -64,7 +63,7 @@ class Rounds:
         self._survey()
 
     def _survey(self) -> None:
-        self.outside, vocabulary = surveyed(self.game, self._start, self.is_users)
+        self.outside, vocabulary, self._caches = surveyed(self.game, self._start, self.is_users)
         self.misleading |= methods_that_read(self.game, set(self.outside.ignored))
         self.values = Values(self._note_a_closure)
         self.values.tells_tuples_apart = vocabulary.asks_which_object
@@ -73,12 +72,6 @@ class Rounds:
         if vocabulary.uses_addresses:  # a copy has another
             self.plan.is_unmerged, self.plan.why_not_merged = True, "the game calls id(). Compare with `is` instead"
         self.plan.dice._plan, self._passes = self.plan, None
-        if hasattr(self.game, "simulators_name"):
-            self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True
-            with as_the_only_luck(self.plan.dice, self.outside.homes.values()):
-                loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, self.plan.dice)
-            self.outside.restore()
-            self._passes = Passes(self.plan, loops, self.outside.functions)
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
         if not (vocabulary.asks_which_object or self.values.sees_namespaces):
@@ -86,10 +79,15 @@ class Rounds:
         self._as_at_first, self._given = Values(), dict[Any, Any]()
         self._as_at_first.outside = self.values.outside
         self._as_at_first.sees_namespaces = self.values.sees_namespaces
+        if hasattr(self.game, "simulators_name"):
+            self.plan.is_a_function = self.plan.has_counters = self.plan.dice._is_quiet = True
+            with as_the_only_luck(dice := Dice(self._as_at_first, is_quiet=True), self.outside.homes.values()):
+                loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, dice)
+            self.outside.restore()
+            self._passes = Passes(self.plan, loops, self.outside.functions)
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
         self.suspects: list[tuple[Any, int, Any]] = []  # the guard's plays that have shown up an earlier plan
-        self._cache_restarts = 0
         self._memory = ""  # the name of what has been changed outside the state
         self.begin_anew()
 
@@ -162,7 +160,11 @@ class Rounds:
             if not memo.is_a_cache():
                 self.plan.restart_with(trusts_caches=False, caches=[])
             memo.restore()
-        for watch in self.outside.changes() if self.is_users else ():
+        changes = self.outside.changes() if self.is_users else []
+        if changes and self._caches.has_emptied_properties():
+            self.plan.restart()
+        for watch in changes:
+            self._caches.require_steady_functions()
             if watch in self.plan.caches:
                 continue
             if watch in self.plan.world:
@@ -189,12 +191,8 @@ class Rounds:
 
     def keep_cached_objects(self) -> None:
         """Begin again with no copies of those that the caches now hold. That fails if they keep making more."""
-        found = cached_objects(self.outside, self.plan.vocabulary)
-        if new := [(name, each) for name, each in found if id(each) not in self.values.outside]:
-            if self._cache_restarts == _MOST_CACHE_RESTARTS:
-                raise uncacheable(new[0][0])
-            self._cache_restarts += 1
-            for _, each in new:
+        if new := self._caches.new_objects(self.values.outside):
+            for each in new:
                 self.values.keep_outside(each)
             self.plan.restart()
 

@@ -103,6 +103,11 @@ class StandIn:
         return StandIn, (self.name, self.original)
 
 
+def as_it_was(value: Any) -> Any:
+    """The function for which it stands, if it does."""
+    return value.original if type(value) is StandIn else value
+
+
 class _Muted:
     """Takes the place of a standard stream, which for a game goes nowhere."""
 

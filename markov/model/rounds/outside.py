@@ -36,7 +36,7 @@ from typing import Any
 
 from ..faults import is_users
 from .dice import Dice
-from .luck import dice_method, luck_state
+from .luck import as_it_was, dice_method, luck_state
 from .recipes import ATOMS, UNBOUND
 from .source import codes_in
 from .values import VIEWS, contents, is_all_in_view, slot_value
@@ -269,6 +269,13 @@ class Outside:
             self._all.differs()
         self._is_changed = False
 
+    def leave_out(self, owner: Any, field: str) -> None:
+        """From now on, an object is put back without this field."""
+        for space in (each for each in self.watches if type(each.owner) is tuple and each.watched is owner):
+            pairs = zip(space.first[::2], space.first[1::2], strict=True)
+            space.first = [each for pair in pairs if pair[0] != field for each in pair]
+        self._is_changed = True
+
     def names_of(self, ids: set[int]) -> set[str]:
         """The globals, and as `.name` the fields, whose values have these ids."""
         return {
@@ -397,14 +404,14 @@ class Outside:
 
         def pairs() -> list[tuple[str, Any]]:
             keys = filter(self._matters, names) if only is None else filter(names.__contains__, only)
-            return [(key, names[key]) for key in keys if type(names[key]) is not Dice]
+            return [(key, as_it_was(names[key])) for key in keys if type(names[key]) is not Dice]
 
         def write(new: list[Any]) -> None:
             wanted = dict(zip(new[::2], new[1::2], strict=True))
             for key in dict(pairs()).keys() - (wanted.keys() & watch.first[::2]):  # new names come in their order
                 remove(key)
             for key, value in wanted.items():
-                if names.get(key, UNBOUND) is not value:
+                if as_it_was(names.get(key, UNBOUND)) is not value:
                     put(key, value)
 
         watch = Watch(name, (owner,), lambda: [each for pair in pairs() for each in pair], write)

@@ -1,14 +1,10 @@
 """A first look at a game: all that its round can reach, and what the names in its code mean."""
 
 import ast
-import gc
 import os
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
-from enum import Enum
-from functools import cached_property, partial
 from itertools import chain, count
 from logging import Filter, Handler
 from operator import length_hint
@@ -17,8 +13,9 @@ from typing import Any
 
 from ...errors import InputError
 from ..faults import USUAL_CAUSES, take_for_users
+from .caches import Caches, filled_properties
 from .changes import changed_by
-from .luck import dice_method, other_luck, refusing_luck
+from .luck import dice_method, other_luck
 from .outside import Outside, is_a_games, names_in
 from .recipes import layout
 from .source import last_name, outer_reads, tree_of
@@ -28,13 +25,14 @@ SHOWING = "holdings", "describe"  # the methods by which a game shows a state
 _NUMPYS_GENERATORS = "default_rng", "RandomState", "PCG64", "MT19937"
 
 
-def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary]:
+def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary, Caches]:
     roots = game, game.round
     if (code := getattr(game.round, "__code__", None)) and not str(game.round.__module__).startswith("markov."):
         take_for_users(code.co_filename)
     outside = Outside(roots)
     vocabulary = _vocabulary(game, outside)
-    if is_users and _has_forced_lazy_values(outside, vocabulary):
+    filled = filled_properties(outside, vocabulary) if is_users else []
+    if (is_users and _has_imported_neighbours(outside)) or filled:
         vocabulary = _vocabulary(game, outside := Outside(roots))
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
@@ -47,7 +45,8 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     if foreign := {name.lstrip(".") for name in outside.names_of(outside.foreign)}:  # such as a progress bar
         logs |= foreign & vocabulary.only_commanded()
-    return (Outside(roots, logs) if logs else outside), vocabulary
+    outside = Outside(roots, logs) if logs else outside
+    return outside, vocabulary, Caches(outside, vocabulary, filled)
 
 
 def _is_read_whole(kind: Any) -> bool:
@@ -97,49 +96,6 @@ def methods_that_read(game: Any, names: set[str]) -> set[str]:
     return {name for name in SHOWING if names & read_by(getattr(type(game), name, None))}
 
 
-def cached_objects(outside: Outside, vocabulary: Vocabulary) -> Iterator[tuple[str, Any]]:
-    """The game's objects that its caches have given, and that it could tell from copies. No watch sees them."""
-    for cached in _cached_functions(outside):
-        held = gc.get_referents(cached)
-        tables = [each for each in held if type(each) is dict and each is not vars(cached)]
-        takes_objects = any(map(_is_known_by_itself, Outside(chain(*tables)).objects.values()))
-        if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
-            raise _unsteady_cache(cached)
-        others = {*outside.objects, *map(id, chain(tables, *tables))}
-        results = (each for each in chain(held, *map(dict.values, tables)) if id(each) not in others)
-        for key, each in Outside(results).objects.items():
-            is_a_container = isinstance(each, list | dict | set | deque) and key not in others
-            if is_a_container and vocabulary.changes_a_part_of(f"{cached.__name__}()"):
-                raise InputError(
-                    f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
-                    "return that too. Change a copy, as with list(...), or remove the cache."
-                )
-            if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
-                continue
-            is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)
-            fields = () if is_frozen else getattr(each, "__dict__", getattr(each, "__slots__", ()))
-            if vocabulary.changed.intersection(fields):
-                raise uncacheable(cached.__name__)
-            if _is_known_by_itself(each) or vocabulary.asks_which_object:
-                yield cached.__name__, each
-
-
-def uncacheable(name: str) -> InputError:
-    return InputError(
-        f"`{name}` has a cache, which keeps objects that cannot be followed. Make them once as the file loads, and "
-        "keep them in a dictionary; or remove the cache."
-    )
-
-
-def _is_known_by_itself(value: Any) -> bool:
-    kind: Any = type(value)
-    return is_a_games(kind) and kind.__eq__ is object.__eq__ and not issubclass(kind, Enum)
-
-
-def _cached_functions(outside: Outside) -> list[Any]:
-    return [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
-
-
 def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
     """Some objects keep what they remember where no watch can see it."""
     for watch in outside.watches:
@@ -160,9 +116,6 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
             f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "
             "Keep what it holds in a list, a dictionary or a class of your own."
         )
-    for value in _cached_functions(outside):
-        if vocabulary.has_unsteady_results(value.__name__):
-            raise _unsteady_cache(value)
 
 
 def _is_a_log_handler(value: Any) -> bool:
@@ -183,31 +136,13 @@ def _require_no_hidden_luck(outside: Outside, vocabulary: Vocabulary) -> None:
             raise other_luck(last_name(node))
 
 
-def _unsteady_cache(cached: Any) -> InputError:
-    return InputError(
-        f"`{cached.__name__}` has a cache, but it uses luck or reads something that changes, so its results would "
-        "depend on earlier games. Remove the cache, or pass it all that it depends on."
-    )
-
-
 def _assigned(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
-def _has_forced_lazy_values(outside: Outside, vocabulary: Vocabulary) -> bool:
-    """Cached properties, and imports inside functions of the modules beside them, would pass for changes later."""
+def _has_imported_neighbours(outside: Outside) -> bool:
+    """An import inside a function, of a module beside it, would pass for a change later."""
     has_done = False
-    for value in outside.objects.values():
-        lazy = (
-            name for cls in type(value).__mro__ for name, each in vars(cls).items() if type(each) is cached_property
-        )
-        for name in outside.names.intersection(lazy) - vocabulary.changed:
-            if vocabulary.has_unsteady_results(name):  # when it is first read then matters
-                continue
-            home = getattr(getattr(type(value), name).func, "__globals__", {})
-            with suppress(Exception):  # the round will meet it in its turn, as it does if it uses luck
-                refusing_luck(partial(getattr, value, name), home)
-                has_done = True
     for function in outside.functions:
         tree, file = tree_of(function), function.__code__.co_filename
         for node in (

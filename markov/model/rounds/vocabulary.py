@@ -356,8 +356,6 @@ class Vocabulary:
     def has_unsteady_results(self, name: str, takes_objects: bool = False) -> bool:
         """Whether a cached function uses luck, or reads what is changed: a global, or a field of its own object, or
         of any if it `takes_objects`."""
-        if "cache_clear" in map(last_name, self.nodes):
-            return False
         return name in self._lucky or not all(map(self.is_a_memo, self._changing(self.named(name), takes_objects)))
 
     def _changing(self, functions: list[Any], takes_objects: bool = False) -> set[str]:

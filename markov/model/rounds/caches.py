@@ -1,0 +1,129 @@
+"""The caches of `functools`. A value in one is right only while all that its function can reach stays as it is.
+
+So that is watched. A cached function whose reach changes is refused, since nothing sees inside its cache. A cached
+property is filled in beforehand, lest that pass for a change, and is emptied again if its reach changes.
+"""
+
+import copy
+import gc
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import Enum
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any
+
+from ...errors import InputError
+from .luck import refusing_luck
+from .outside import Outside, Watch, is_a_games
+from .vocabulary import Vocabulary
+
+_MOST_NEW_OBJECTS = 3  # the times that a cache may be found to hold more
+_FIRST_REACH: dict[Any, Outside] = {}  # of each cached function, which outlives a game
+
+
+def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
+    """Fill in those that the game may read, but for those of an object that it may copy or look through."""
+    game, *others = outside.objects.values()
+    may_copy = any(id(each) in outside.objects for each in (copy, copy.copy, copy.deepcopy))
+    owners = [game, *others * (not may_copy)] if outside.names.isdisjoint({"vars", "__dict__"}) else []
+    filled = []
+    for owner in owners:
+        for name in outside.names.intersection(_cached_properties(type(owner))) - vocabulary.changed:
+            if name not in vars(owner) and not vocabulary.has_unsteady_results(name):
+                home = getattr(getattr(type(owner), name).func, "__globals__", {})
+                with suppress(Exception):  # the round will meet it in its turn, as it does if it uses luck
+                    refusing_luck(partial(getattr, owner, name), home)
+                    filled.append((owner, name))
+    return filled
+
+
+def _cached_properties(kind: type) -> set[str]:
+    members = (pair for cls in kind.__mro__ for pair in vars(cls).items()) if kind.__dictoffset__ else ()
+    return {name for name, each in members if type(each) is cached_property}
+
+
+class Caches:
+    """Those that a game can reach. `filled` has the properties that have been filled in, each with its object."""
+
+    def __init__(self, outside: Outside, vocabulary: Vocabulary, filled: list[tuple[Any, str]]) -> None:
+        self._outside, self._vocabulary, self._filled, self._finds = outside, vocabulary, filled, 0
+        self._functions = [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
+        self._reach_of_the_filled = Outside((owner for owner, _ in filled), outside.ignored)
+        for cached in self._functions:
+            if cached not in _FIRST_REACH or not cached.cache_info().currsize:
+                _FIRST_REACH[cached] = Outside([cached], outside.ignored)
+            changes = filter(Watch.has_changed, _FIRST_REACH[cached].watches)  # by an earlier game
+            if vocabulary.has_unsteady_results(cached.__name__) or any(map(self._matters, changes)):
+                raise _unsteady(cached)
+
+    def _matters(self, change: Watch) -> bool:
+        """It does not where another cache is filled."""
+        is_a_property = change.changed_name() in _cached_properties(type(change.watched))
+        return not (is_a_property or self._vocabulary.is_a_memo(change.name))
+
+    def require_steady_functions(self) -> None:
+        for cached in self._functions:
+            if any(map(self._matters, _FIRST_REACH[cached].changes())):
+                raise _unsteady(cached)
+
+    def has_emptied_properties(self) -> bool:
+        """They are taken out of what the game is put back to, if play may read them too late for their values."""
+        if not (self._filled and any(map(self._matters, self._reach_of_the_filled.changes()))):
+            return False
+        while self._filled:
+            self._outside.leave_out(*self._filled.pop())
+        return True
+
+    def new_objects(self, known: dict[int, Any]) -> list[Any]:
+        """The game's objects that its caches have given, and that it could tell from copies. No watch sees them."""
+        found = [(cached, each) for cached in self._functions for each in self._given_by(cached)]
+        new = [(cached, each) for cached, each in found if id(each) not in known]
+        self._finds += bool(new)
+        if self._finds > _MOST_NEW_OBJECTS:
+            raise _uncacheable(new[0][0])
+        return [each for _, each in new]
+
+    def _given_by(self, cached: Any) -> Iterator[Any]:
+        vocabulary, held = self._vocabulary, gc.get_referents(cached)
+        tables = [each for each in held if type(each) is dict and each is not vars(cached)]
+        takes_objects = any(map(_is_known_by_itself, Outside(chain(*tables)).objects.values()))
+        if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
+            raise _unsteady(cached)
+        others = {*self._outside.objects, *map(id, chain(tables, *tables))}
+        results = (each for each in chain(held, *map(dict.values, tables)) if id(each) not in others)
+        for key, each in Outside(results).objects.items():
+            is_a_container = isinstance(each, list | dict | set | deque) and key not in others
+            if is_a_container and vocabulary.changes_a_part_of(f"{cached.__name__}()"):
+                raise InputError(
+                    f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
+                    "return that too. Change a copy, as with list(...), or remove the cache."
+                )
+            if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
+                continue
+            is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)
+            fields = () if is_frozen else getattr(each, "__dict__", getattr(each, "__slots__", ()))
+            if vocabulary.changed.intersection(fields):
+                raise _uncacheable(cached)
+            if _is_known_by_itself(each) or vocabulary.asks_which_object:
+                yield each
+
+
+def _is_known_by_itself(value: Any) -> bool:
+    kind: Any = type(value)
+    return is_a_games(kind) and kind.__eq__ is object.__eq__ and not issubclass(kind, Enum)
+
+
+def _uncacheable(cached: Any) -> InputError:
+    return InputError(
+        f"`{cached.__name__}` has a cache, which keeps objects that cannot be followed. Make them once as the file "
+        "loads, and keep them in a dictionary; or remove the cache."
+    )
+
+
+def _unsteady(cached: Any) -> InputError:
+    return InputError(
+        f"`{cached.__name__}` has a cache, but it uses luck or reads something that changes, so its results would "
+        "depend on earlier games. Remove the cache, or pass it all that it depends on."
+    )

@@ -38,6 +38,11 @@ BONUSES = {
         "global level; level = int(rare)",
         "power(face := d(6)) - face",
     ),
+    "a dictionary of first visits": (
+        "RENT = {}\ndef land(at):\n  if at not in RENT:\n    RENT[at] = at\n    return 0\n  return RENT[at]",
+        "first = land(d(6) + 6); at = d(6) + 12; land(at * rare)",
+        "(first == 0 and land(at) > 0)",
+    ),
     "a memo of a roll": (
         "MEMO = {}",
         "face = d(6)\nif face not in MEMO: MEMO[face] = face + rare",

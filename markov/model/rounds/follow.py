@@ -36,7 +36,7 @@ from .machine import (
 )
 from .midround import Carrying, Midround
 from .outermost import outermost_loops
-from .outside import Glimpse, Watch, is_a_generator_of_luck
+from .outside import Glimpse, is_a_generator_of_luck
 from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
@@ -103,13 +103,9 @@ class Rounds:
         self.outside.restore()
         self.values.fixed.clear()  # one may hold an object that has now been found to change
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
-        self._doubted = [each for each in plan.caches if not plan.vocabulary.may_keep_its_values(each.name)]
         if self.is_users:
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
-            differs = Glimpse(at_risk).differs if at_risk else bool
-            self.machine.must_look = (
-                (lambda: any(map(Watch.has_changed, self._doubted)) or differs()) if self._doubted else differs
-            )
+            self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool
         self._world = self.values.frozen(self.machine.read_world())
         self._ends: dict[Snapshot, End | None] = {}
         self._ended: dict[tuple[Any, Snapshot], Ended] = {}
@@ -156,10 +152,6 @@ class Rounds:
 
     def look_outside(self) -> None:
         """Change the plan if the round has changed something outside its state."""
-        for memo in filter(Watch.has_changed, self._doubted):  # its values may depend on more than its keys
-            if not memo.is_a_cache():
-                self.plan.restart_with(trusts_caches=False, caches=[])
-            memo.restore()
         changes = self.outside.changes() if self.is_users else []
         if changes and self._caches.has_emptied_properties():
             self.plan.restart()
@@ -208,7 +200,7 @@ class Rounds:
         """Real play has gone another way than the chain. Merge less, or refuse."""
         plan = self.plan
         if plan.caches:
-            plan.restart_with(trusts_caches=False, caches=[])
+            plan.distrust_memos()
         if plan.has_bags and plan.sites:
             plan.restart_with(has_bags=False)
         if not plan.is_unmerged:

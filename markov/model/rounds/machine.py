@@ -374,6 +374,23 @@ class Run(Node):
         return Fork(ways, has_rolled, Decision(asked.side, move_names(asked, self.machine.plan.values), asked.in_turn))
 
 
+class RunWithMemos(Run):
+    """A block of a game with memos. A way that adds to one is run again, and must do the same when it finds that."""
+
+    def way(self, here: Place, source: Answers, inputs: Any = None) -> tuple[Join, Place] | None:
+        plan = self.machine.plan
+        for memo in self.machine.doubted:
+            if memo.has_changed() and not memo.is_a_cache():
+                plan.distrust_memos()
+            memo.restore()
+        sizes = [len(memo.owner) for memo in plan.caches]
+        found = super().way(here, source, inputs)
+        has_added = sizes != [len(memo.owner) for memo in plan.caches]
+        if has_added and (found != super().way(here, again := Script(source.answers)) or again.asked != source.asked):
+            plan.distrust_memos()
+        return found
+
+
 class Call:
     """A function's blocks at one place that calls it, with the caller's live variables around them."""
 
@@ -399,7 +416,9 @@ class Call:
         return place(self.program.code.co_filename, at.line if isinstance(at, Block) else at.lineno)
 
     def run(self, block: Block, given: tuple[Any, ...] = ()) -> Run:
-        found: Run = self._nodes.get((block, given)) or self._nodes.setdefault((block, given), Run(self, block, given))
+        found: Run | None = self._nodes.get((block, given))
+        if found is None:
+            found = self._nodes[block, given] = (RunWithMemos if self.machine.plan.caches else Run)(self, block, given)
         return found
 
     def node(self, block: Block) -> Node:
@@ -466,6 +485,8 @@ class Machine:
         self.kept: dict[Join, frozenset[str]] = {}  # the variables that each join leaves as they were
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
         self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
+        # The memos that are emptied before each run, since their values may depend on more than their keys.
+        self.doubted = [each for each in self.plan.caches if not self.plan.vocabulary.may_keep_its_values(each.name)]
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])

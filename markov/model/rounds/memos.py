@@ -1,6 +1,6 @@
 """Tells from a game's code whether a dictionary is a memo, which only saves working a value out again.
 
-A memo whose values are plainly made from their keys may keep them. Any other is emptied after each run of a block, so
+A memo whose values are plainly made from their keys may keep them. Any other is emptied before each run of a block, so
 that no run takes what another has stored, and it is then seen whether a key always gets the same value.
 """
 

@@ -59,6 +59,9 @@ class Plan:
     def restart(self) -> NoReturn:
         self.restart_with()
 
+    def distrust_memos(self) -> NoReturn:
+        self.restart_with(trusts_caches=False, caches=[])
+
     def run_way_by_way(self, code: CodeType, why: str) -> NoReturn:
         self.restart_with(opaque=self.opaque | {code}, why_not_merged=f"`{code.co_name}` {why}")
 

@@ -204,8 +204,12 @@ def _state(text: str | None, model: Model) -> object:
     except ValueError:
         if text.isidentifier():  # a word, whose quotes the shell has taken
             return text
-        start = quoted(as_typed(shown(model.start())), 80)
-        raise InputError(f"Cannot read --state {quoted(text)}. Write a Python literal, such as {start}.") from None
+    try:
+        read_value(start := as_typed(shown(model.start())), model.classes)
+        way_on = f"Write a Python literal, such as {quoted(start, 80)}"
+    except ValueError:
+        way_on = "This game's states hold objects that cannot be typed. Give their fields with --where NAME=VALUE"
+    raise InputError(f"Cannot read --state {quoted(text)}. {way_on}.")
 
 
 def _literal(text: str) -> object:

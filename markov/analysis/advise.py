@@ -108,7 +108,9 @@ class _Later(Problem):
     def open_chain(self) -> Chain:
         """The goal is that of the whole game, though a side may have no choice left, or an outcome be out of reach."""
         chain, rounds = super().open_chain, self.model.rounds
-        if chain.goal.aim not in (Aim.OWN, Aim.QUICKEST, Aim.LEAD) or BOTH in chain.choosers.values():
+        if chain.goal.aim in (Aim.NONE, Aim.SCORE) or BOTH in chain.choosers.values():
+            return chain
+        if chain.goal.aim is Aim.EACH and not (rounds and "choose_both" in rounds.outside.names):
             return chain
         if rounds and rounds.plan.vocabulary.has_one_chooser():
             return chain

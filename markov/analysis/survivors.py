@@ -71,26 +71,23 @@ def hides_its_last_position(solver: Solver) -> bool:
 
     chain, rounds = solver.open_chain, solver.model.rounds
     assert rounds
-    if any_end_changes_holdings(rounds, map(chain.states.__getitem__, chain.ends)):
-        return True
     inner = {number for number, state in enumerate(chain.states) if isinstance(state, Inner)}
     ending = attractor(inner, chain.successors, inner & chain.ends.keys()).keys()
-    if not ending:
-        return False
     choosers = {side for state, side in chain.choosers.items() if state in ending}
     if choosers and (BOTH in choosers or not ends_straight_after_choices(rounds.plan.vocabulary)):
         return True
-    before = (state for number, state in enumerate(chain.states) if not ending.isdisjoint(chain.successors(number)))
-    return any_step_rolls(rounds, before)
+    before = [state for number, state in enumerate(chain.states) if not ending.isdisjoint(chain.successors(number))]
+    last = map(chain.states.__getitem__, chain.ends)
+    return any_step_rolls(rounds, before) or any_end_changes_holdings(rounds, [*before, *last])
 
 
 def survivors_of(solver: Solver, after: int | None = None) -> Survivors:
     solver.model.require_positions("`survivors`")
     if hides_its_last_position(solver):
         raise InputError(
-            f"{solver.model.game_type.title} can return End from a round that has rolled or moved, so what is "
-            "left after that is not known. Return the new state there, and the End at the top of the next round, "
-            'before any roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
+            f"{solver.model.game_type.title} can return End from a round that has rolled or moved anything, so "
+            "what is left after that is not known. Return the new state there, and the End at the top of the next "
+            'round, before any roll, as in `if a == 0: return End("b")`. The odds and the length stay the same.'
         )
     if (other := solver.with_origins) is not solver:
         return other.answer(lambda each: survivors_of(each, after))

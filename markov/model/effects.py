@@ -7,7 +7,7 @@ through loops, arguments and copies, in no order of time.
 import ast
 import sys
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from inspect import getattr_static, unwrap
 from itertools import takewhile
@@ -91,12 +91,10 @@ class Effects:
                     for name in frame.f_locals.keys() & parameters(function):
                         self._values[self._scopes[function], name] |= self._known([frame.f_locals[name]])
 
-    def reached(
-        self, statement: ast.AST, but: str | None = None, is_apart: Callable[[Any], bool] = lambda _: False
-    ) -> list[Any]:
+    def reached(self, statement: ast.AST, but: str | None = None, with_games: bool = True) -> list[Any]:
         """The functions that a statement may call, by itself or through any `but` the global of that name.
 
-        Nor is one followed that `is_apart`, unless it leads to that global.
+        Unless `with_games`, those that seem to be other simulators are left out too.
         """
         found = list(takewhile(lambda function: function.name != but, self._stopped_in.get(statement, ())))
         waiting = [statement, *found]
@@ -104,7 +102,8 @@ class Effects:
             scope = self._scopes.get(node := waiting.pop())
             names = (each for each in ast.walk(node) if last_name(each) and getattr(each, "id", "") != but)
             new = [f for f in dict.fromkeys(f for each in names for f in self._named(each, scope)) if f not in found]
-            new = [each for each in new if not is_apart(each) or self.may_call(each, str(but))]
+            if not with_games:
+                new = [each for each in new if not self._is_like_a_game(each) or self.may_call(each, str(but))]
             found += new
             waiting += new
         return found
@@ -138,14 +137,11 @@ class Effects:
         plain = (each for each in self._functions.get(name, ()) if name in self._fields or each not in self._in_a_class)
         return [each for each in plain if self._homes.get(each) is home] or self._holding[last_name(node)]
 
-    def gives_a_result(self, function: ast.FunctionDef) -> bool:
-        """Whether it returns something other than a global or an argument."""
+    def _is_like_a_game(self, function: ast.FunctionDef) -> bool:
+        """Whether it is given nothing, and returns something other than a global."""
         results = [node.value for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
-        own = self._own[self._scopes[function]].difference(parameters(function))
-        return any(not isinstance(each, ast.Name) or each.id in own for each in results)
-
-    def is_like_a_game(self, function: ast.FunctionDef) -> bool:
-        return not parameters(function) and self.gives_a_result(function)
+        own = self._own[self._scopes[function]]
+        return not parameters(function) and any(not isinstance(each, ast.Name) or each.id in own for each in results)
 
     def of(self, statement: ast.stmt, functions: list[Any]) -> tuple[set[Place], list[tuple[Any, str | None]]]:
         """The globals that a statement and some functions bind; and the objects that they change, with any field."""

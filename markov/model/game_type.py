@@ -7,15 +7,12 @@ from functools import cached_property
 from importlib import import_module
 from inspect import Parameter
 from types import new_class
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from ..errors import InputError
 from .notation import counted_up
 from .parameters import BookRules, Written, as_argument, setting_of, show
 from .settings import SIDES, Rules, Setting
-
-if TYPE_CHECKING:
-    from .outside import FileVariables
 
 Matchup: TypeAlias = tuple[Any, Any]  # A's side and B's, as read; both None in a game without sides
 
@@ -67,7 +64,8 @@ class GameType:
         self.title = re.sub(r" (And|Of|The)(?= )", lambda small: small[0].lower(), words)
         self.parts = Parts()
         self.recipe: tuple[Any, ...] = type_of, (cls,)  # by which another process gets it
-        self.file_variables: FileVariables | None = None
+        self.outside: Any = None  # all that a constructor or `start` may change, as it was before the first game
+        self.latest: Any = None  # the last game that has been built
         self.shared_rounds: dict[Rules, Any] = {}  # between its matchups
         self.replays = 0  # how many of its matchups have had the replay check
 

@@ -47,7 +47,15 @@ class Model:
 
     @cached_property
     def _made_from(self) -> tuple[Matchup, Rules] | None:
-        return self._given or self.game_type.read_back(self.game)
+        if self._given or not self.is_users:
+            return self._given or self.game_type.read_back(self.game)
+        from .rounds.outside import Outside
+
+        before = Outside([self.game])  # reading back calls the constructor again
+        try:
+            return self.game_type.read_back(self.game)
+        finally:
+            before.restore()
 
     @property
     def is_built_in(self) -> bool:
@@ -97,6 +105,12 @@ class Model:
         made_from = self.sides, self.settings
         game = self.game_type.remake(self.game, *made_from)
         return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
+
+    def undo_later_games(self) -> None:
+        """Have all that is outside it as its own constructor left it, though others have been built since."""
+        if self._given and (latest := self.game_type.latest) is not None and latest is not self.game:
+            self.afresh().start()
+            self.game_type.latest = self.game
 
     def following(self, **choices: bool) -> "Model":
         """The same game, with its rounds followed by these choices of a `Plan`, such as `is_unmerged`."""
@@ -268,11 +282,8 @@ class Model:
 
         assert self.rounds
         self.game_type.replays += 1
-        guard, variables = Guard(self.rounds, step_of), self.game_type.file_variables
+        guard = Guard(self.rounds, step_of)
         try:
-            name = self._given and variables and variables.piled_up(lambda: self.afresh().start())
-            if name and name not in self.rounds.plan.vocabulary.only_written:
-                raise InputError(f"The constructor or start() changes `{name}`, which later games see. Change a copy.")
             with self.rounds.following(), self.rounds.plan.dice._quiet():
                 guard.check(starts, states, self.game_type.replays)
         except (Exception, SystemExit) as error:
@@ -440,14 +451,20 @@ def adapt_class(cls: object, task: str, takes_sides: bool = False) -> GameType:
 
 def make(game_type: GameType, sides: Matchup, settings: Rules, is_known: bool = False) -> Model:
     """The matchup of these sides and settings. It `is_known` if it has been made before."""
-    build = partial(game_type.build, sides, settings)
+    build, cls = partial(game_type.build, sides, settings), game_type.cls
+    if is_users := not (_is_ours(cls) or game_type.function):  # no game is to see what an earlier one has changed
+        from .rounds.outside import Outside
+
+        game_type.outside = game_type.outside or Outside([cls])
+        game_type.outside.restore()
     try:
-        if is_known or _is_ours(game_type.cls):
+        if is_known or _is_ours(cls):
             game = build()
         else:  # a constructor that shuffles would give the odds of one deal
             from .rounds.luck import refusing_luck
 
-            game = refusing_luck(build, vars(sys.modules.get(game_type.cls.__module__, sys)))
+            game = refusing_luck(build, vars(sys.modules.get(cls.__module__, sys)))
     except (Exception, SystemExit) as error:
-        blame(error, game_type.cls.__init__, bool(game_type.file))  # type: ignore[misc]
+        blame(error, cls.__init__, bool(game_type.file))  # type: ignore[misc]
+    game_type.latest = game if is_users else None
     return Model(game, game_type, game_type.made_from(game, sides, settings))

@@ -8,13 +8,14 @@ check, and not a proof.
 
 import pickle
 import re
+import sys
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from functools import partial
 from math import ceil
-from time import process_time
+from time import process_time, sleep
 from typing import Any, NoReturn
 
 from ..errors import InputError, LimitError, MarkovError, quoted
@@ -22,7 +23,7 @@ from ..limits import at_most, is_stop, lifted, tick
 from .faults import USUAL_CAUSES
 from .inner import Inner, StartAgainError, origin
 from .model import Model
-from .outside import global_luck, without_global_luck
+from .rounds.luck import numpys_random
 from .rounds.recipes import ATOMS, CannotFreezeError
 from .rounds.values import Values
 from .steps import Chance, Choice, End, Step
@@ -31,6 +32,7 @@ _PASSES = 36  # at most; a coin that hides in one state then escapes once in 2^3
 _SHARE = 1 / 16  # of the states, and of the time that exploring took
 # What may be spent on any game. The n-th game of a type has an n-th of it, so that a table is not held up.
 _LEAST_STEPS, _LEAST_SECONDS = 600, 0.06
+_QUIET_SECONDS = 0.02
 _OUT_OF_TIME = "The replay check has had its time"
 
 
@@ -40,15 +42,15 @@ class Replay:
     def __init__(self, model: Model) -> None:
         self._can_rebuild = model.can_be_rebuilt()
         try:
-            self._start = without_global_luck(model.start)
+            self._start = _without_global_luck(model.start)
         except InputError as error:
             model.blame(error, "start")
-        self._model, self._luck, self._began = model, global_luck(), process_time()
+        self._model, self._luck, self._began = model, _global_luck(), process_time()
 
     def check(self, states: Sequence[Any], first_step: Callable[[int], Step]) -> None:
         """Refuse the game unless these states give the steps that they gave at first, which are by number."""
         model, spent = self._model, process_time() - self._began
-        if global_luck() != self._luck:
+        if _global_luck() != self._luck:
             self._find_global_luck(states)
         self._require_an_unchanged_start()
         model.game_type.replays += 1
@@ -67,13 +69,11 @@ class Replay:
         is_portable = self._can_rebuild and _outlives_its_game((start, states[-1]))
         for number in range(passes):
             afresh = is_portable and number != 1
-            variables = model.game_type.file_variables if afresh else None
-            with variables.as_loaded() if variables else nullcontext():
-                again = model.afresh() if afresh else model
-                if afresh and not _are_alike(start, later := again.start()):
-                    self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
-                for index in range(len(states) - 1 - number % stride, -1, -stride):
-                    self._require_the_same(again, states[index], first_step(index))
+            again = model.afresh() if afresh else model
+            if afresh and not _are_alike(start, later := again.start()):
+                self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
+            for index in range(len(states) - 1 - number % stride, -1, -stride):
+                self._require_the_same(again, states[index], first_step(index))
             tick()
 
     def _find_global_luck(self, states: Sequence[Any]) -> None:
@@ -81,10 +81,10 @@ class Replay:
         model = self._model
         for state in states:
             try:
-                without_global_luck(partial(model.step, state))
+                _without_global_luck(partial(model.step, state))
             except InputError as error:
                 model.blame(error, "step", state)
-        self._luck = global_luck()
+        self._luck = _global_luck()
 
     def _require_an_unchanged_start(self) -> None:
         """Refuse a game that plays by changing the object that `start` gives, which stays equal to itself."""
@@ -181,3 +181,26 @@ def _are_alike(one: Any, other: Any) -> bool:
     """Equal, or different only in the identity of the objects in them."""
     shown = {re.sub(r" at 0x[0-9a-fA-F]+", "", repr(_meaning(each))) for each in (one, other)}
     return len(shown) == 1 or bool(one == other)
+
+
+def _global_luck() -> tuple[object, object]:
+    """The states of the global generators of `random` and NumPy, through which most libraries roll too."""
+    python = getattr(sys.modules.get("random"), "getstate", tuple)
+    numpy = getattr(numpys_random(), "get_state", None)
+    return python(), numpy and pickle.dumps(numpy(legacy=False))
+
+
+def _without_global_luck(call: Callable[[], Any]) -> Any:
+    """The call's result, unless it moves a global generator on every time. One that seeds it leaves it where it was."""
+    for _ in range(3):
+        before, result = _global_luck(), call()
+        if _global_luck() == before:
+            return result
+    before = _global_luck()
+    sleep(_QUIET_SECONDS)
+    if _global_luck() == before:  # or else it is another thread that rolls
+        raise InputError(
+            "The game takes luck from `random` or `numpy.random`, which cannot be followed. Ask `dice` for it in "
+            "`round`, as with dice.roll(6) or dice.draw(2, cards); or return a Chance from `step`."
+        )
+    return result

@@ -11,9 +11,11 @@ import linecache
 import sys
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import nullcontext
+from dis import get_instructions
 from enum import Enum
 from functools import cached_property
 from inspect import getattr_static, unwrap
+from random import Random
 from traceback import walk_tb
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -21,17 +23,18 @@ from typing import Any, NoReturn
 from ..errors import InputError
 from ..limits import is_stop
 from .effects import Effects, Place
-from .faults import LEFT_TO_LUCK, place, set_by_luck
+from .faults import LEFT_TO_LUCK, located, place, set_by_luck
 from .model import is_game
 from .neighbours import modules_beside
 from .rounds.changes import changed_in_place
 from .rounds.luck import AS_DICE, LuckError, dice_method, refusing_luck
 from .rounds.outside import WRAPPERS, Outside, is_a_games, is_a_generator_of_luck
-from .rounds.source import FUTURE, bindings, compiled_again, declared_global, last_name, outer_reads, own_nodes, reads
+from .rounds.source import FUTURE, bindings, codes_in, compiled_again, declared_global, last_name, own_nodes, reads
+from .rounds.vocabulary import Vocabulary
 from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
-_AS_A_SCRIPT = "__name__ == '__main__'", "'__main__' == __name__"
+_AS_MAIN = "__name__ == '__main__'", "'__main__' == __name__"
 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
@@ -71,11 +74,7 @@ class _Loader:
 
     def run(self) -> None:
         trials = self._trials()
-        for at, node in enumerate(self._statements):
-            if isinstance(node, ast.If) and self._is_a_main_that_sets_up(node):
-                self._statements[at + 1 : at + 1] = node.body
-                self.has_met_luck, trials = True, self._trials(but=node)  # so only what may set up is run
-                continue
+        for node in self._statements:
             if not self._has_played or getattr(node, "module", None) == "random":  # whose names tell of later luck
                 changed = self._try(node) if node in trials else self._run_or_leave_out(node)
             elif node in trials:
@@ -86,26 +85,35 @@ class _Loader:
                 changed = []
             new = [(None, name) for name in bindings([node]) - self._names.keys() if self._has_played]
             self._take_away(node, [*changed, *new])
+        if self._simulator in self._names and not self._has_played:
+            self._require_no_set_up_in_main(str(self._simulator))
         if not (self._simulator or any(isinstance(each, type) and is_game(each) for each in self._names.values())):
             for (owner, name), value in self._taken.items():  # the file is only searched for its simulators
                 (vars(owner) if isinstance(owner, ModuleType) else self._names)[name] = value
 
-    def _is_a_main_that_sets_up(self, node: ast.If) -> bool:
-        """Whether what only a script runs would change something that the simulator reads."""
-        if self._has_played or self._simulator not in self._names or ast.unparse(node.test) not in _AS_A_SCRIPT:
-            return False
-        effects = self._effects
-        read = set[str]().union(*map(outer_reads, effects.reached(ast.Name(str(self._simulator)))))
-        changed = self._changed_by(node, effects.reached(node, self._simulator, effects.gives_a_result))
-        return any(owner or name in read for owner, name in changed)
+    def _require_no_set_up_in_main(self, name: str) -> None:
+        """What only a script would run is never run. Up to its first game, it must not change what that reads."""
+        mains = (node for node in self._statements if isinstance(node, ast.If) and ast.unparse(node.test) in _AS_MAIN)
+        body = [each for node in mains for each in node.body]
+        first = next((at for at, node in enumerate(body, 1) if self._effects.may_call(node, name)), 0)
+        read, fields = _read_by(self._names[name]) if first else ((), ())
+        for node in body[:first]:
+            for owner, changed in self._changed_by(node, self._effects.reached(node, but=name)):
+                if changed in (fields if owner else read):
+                    fault = (
+                        f"{place(self._file, node.lineno)}: This may change `{changed}`, which `{name}` reads, but "
+                        'nothing under `if __name__ == "__main__":` is run. If it sets up or resets the game, do it '
+                        f"above that line or in `{name}`. If it is only a trial, move it to another file."
+                    )
+                    raise located(InputError(fault))
 
-    def _trials(self, but: ast.stmt | None = None) -> list[ast.stmt]:
+    def _trials(self) -> list[ast.stmt]:
         """The statements that may play the simulator as it is last defined."""
         found: list[ast.stmt] = []
         for node in self._statements if self._simulator else ():
             if isinstance(node, _DEFINITIONS):
                 found = [] if self._simulator in bindings([node]) else found
-            elif node is not but and self._effects.may_call(node, str(self._simulator)):
+            elif self._effects.may_call(node, str(self._simulator)):
                 found.append(node)
         return found
 
@@ -155,7 +163,7 @@ class _Loader:
         """What may differ between a trial's games: its own variables, and all that it changes if it uses luck."""
         if not self._has_luck(trial):
             return [(None, name) for name in bindings([trial])]
-        return self._changed_by(trial, self._effects.reached(trial, self._simulator, self._effects.is_like_a_game))
+        return self._changed_by(trial, self._effects.reached(trial, but=self._simulator, with_games=False))
 
     def _has_luck(self, node: ast.stmt) -> bool:
         """Whether it may use any outside the simulator."""
@@ -242,6 +250,19 @@ class _Missing:
 
     def __get__(self, *_: object) -> NoReturn:
         raise NameError(self._name, name=self._name)
+
+
+def _read_by(simulator: Any) -> tuple[set[str], set[str]]:
+    """The globals that make a difference to it, as a generator or a flag for printing does not; and all such names."""
+    outside = Outside([simulator])
+    names = Vocabulary(outside.renamed, outside.functions, outside.homes.values(), outside.aliases).read
+    return names & {
+        each.argval
+        for function in outside.functions
+        for code in codes_in(function.__code__)
+        for each in get_instructions(code)
+        if each.opname == "LOAD_GLOBAL" and not isinstance(function.__globals__.get(each.argval), Random | ModuleType)
+    }, names
 
 
 def _may_lose_alone(owner: Any, field: str) -> bool:

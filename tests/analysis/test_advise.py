@@ -582,3 +582,45 @@ def test_is_with_a_member_of_an_enum_leaves_a_state_free_to_be_typed():
             return End("a") if dice.roll(6) <= luck else (Weapon("sword"), 0) if state[1] else End("b")
 
     assert advise(Trade(), state=(Weapon("sword"), 5)).best.chance == Fraction(5, 6)
+
+
+def test_a_secret_choice_that_is_past_still_sets_the_goal():
+    class Bids:
+        def start(self):
+            return "bid"
+
+        def round(self, state, dice):
+            if state == "bid":
+                return "attack" if len(set(dice.choose_both("xy", "xy"))) == 1 else End("b")
+            if state == "defend":
+                return End(dice.choose("b", ["b", "tie"]))
+            if dice.choose("a", ["bold", "safe"]) == "safe":
+                return End("a" if dice.roll(3) == 1 else "tie")
+            return End("a") if dice.roll(2) == 1 else "defend"
+
+    # Safe play leads by 1/3, and bold play wins as often as it loses.
+    assert advise(Bids(), state="attack").best.text == "safe"
+
+
+@dataclass
+class Patient:
+    hp: int = 3
+    day: int = 0
+
+    def __post_init__(self):
+        self.most = self.hp
+
+
+class Ward:
+    def start(self):
+        return Patient()
+
+    def round(self, patient, dice):
+        if not patient.day:
+            patient.hp, patient.day = dice.roll(2), 1
+            return patient
+        return End("a", score=patient.most if dice.choose("a", ["wait", "heal"]) == "heal" else patient.hp)
+
+
+def test_a_typed_record_has_the_fields_that_its_constructor_gave_it_at_the_start():
+    assert advise(Ward(), state=Patient(2, 1)).best.text == "heal"

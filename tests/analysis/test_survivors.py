@@ -245,3 +245,44 @@ def test_a_name_that_rests_on_memory_outside_the_state_is_not_used():
 def test_holdings_must_read_what_changes_from_the_state(game):
     with pytest.raises(InputError, match="`holdings` reads something that the round changes"):
         survivors(game())
+
+
+class Purses:
+    def start(self):
+        return [3, 3]
+
+    def holdings(self, purses):
+        return purses
+
+
+class PaysThenLeaves(Purses):
+    def round(self, purses, dice):
+        purses[0] -= 1
+        if dice.choose("a", ["stay", "leave"]) == "leave" or not purses[0]:
+            return End("a")
+        return purses
+
+
+class PaysThenScores(Purses):
+    def round(self, purses, dice):
+        purses[0] -= 1
+        dice.score(1)
+        return End("a")
+
+
+class HitsInATest(Purses):
+    def hit(self, purses, coins):
+        purses[1] -= coins
+        return purses[1] <= 0
+
+    def round(self, purses, dice):
+        coins = dice.choose("a", [1, 2])
+        if self.hit(purses, coins):
+            return End("a")
+        return purses
+
+
+@pytest.mark.parametrize("game", [PaysThenLeaves, PaysThenScores, HitsInATest])
+def test_holdings_that_change_on_any_way_to_an_end_are_not_shown_as_they_were(game):
+    with pytest.raises(InputError, match="rolled or moved"):
+        survivors(game())

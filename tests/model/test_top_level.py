@@ -34,7 +34,6 @@ def ask(markov, tmp_path):
     return run
 
 
-MAIN = 'if __name__ == "__main__":\n'
 SPOILT = {
     "a loop's variable": ("FACES[0]", "for each in (FACES, []): random.shuffle(each)"),
     "an argument": ("FACES[0]", "same = mixed(FACES)"),
@@ -120,12 +119,6 @@ SPOILT = {
         """,
     ),
     "code in a text": ("FACES[0]", "exec('mixed(FACES)')"),
-    "a shuffle before each trial of a script": ("FACES[0]", f"{MAIN}  for _ in range(9): mixed(FACES), play()"),
-    "the same in a function": (
-        "FACES[0]",
-        f"def fresh(n):\n  return sum([mixed(FACES), play()][1] for _ in range(n))\n{MAIN}  print(fresh(9))",
-    ),
-    "a script's argument": ("NEED", f"import sys\nNEED = 2\n{MAIN}  NEED = int(sys.argv[1])\n  play()"),
     "a global of the trials": ("NEED", "for NEED in (1, 2): play()"),
     "a helper that reads it": ("TOP", "def top(): return FACES[0]\nrandom.shuffle(FACES)\nTOP = top()"),
 }
@@ -180,14 +173,6 @@ KEPT = {
     "a table is given to the trials": ("FACES[1]", "def compare(faces): print(faces, play())\ncompare(FACES)"),
     "results are kept in a table": ("BOOK['faces'][1]", "BOOK['rate'] = play()\nprint(1 / 0)"),
     "the trials set the game up": ("FACES[0]", "def main():\n  FACES.pop(0)\n  play()\nmain()"),
-    "a script sets the game up": ("FACES[0]", f"{MAIN}  FACES.pop(0)\n  print(play())\n  FACES.pop(0)"),
-    "a script's function does": ("FACES[0]", f"def main():\n  FACES.pop(0)\n  play()\n{MAIN}  main()"),
-    "a script makes a global": ("NEED", f"{MAIN}  half = 1\n  NEED = 2 * half\n  wins = [play() for _ in range(9)]"),
-    "a script that sets nothing up is not run": ("FACES[1]", f"{MAIN}  eval('FACES.pop(0)')\n  wins = play()"),
-    "a script tries another simulator": (
-        "FACES[1]",
-        f"def other(n): return random.shuffle(FACES) or n\n{MAIN}  print(other(1), play())",
-    ),
     "the first game is undone": ("0", "FACES.pop()\ndef play(): return FACES.pop() >= random.randint(1, 6)\nplay()"),
     "another simulator is tried later": ("FACES[1]", "def other(): return mixed(FACES)\nplay()\nother()"),
     "a library sets it after luck": ("FACES[0]", f"import operator\n{ROLL}operator.setitem(FACES, 0, 2)"),
@@ -319,4 +304,41 @@ def test_a_folder_of_results_is_left_alone(ask, tmp_path):
 def test_another_module_may_set_the_game_up_after_luck(ask, tmp_path):
     (tmp_path / "rules.py").write_text(RULES)
     ran = ask("need()", f"from rules import harder, need\n{ROLL}now = harder(1)")
+    assert ran.json["odds"]["a"]["exact"] == "1/3"
+
+
+MAIN = 'if __name__ == "__main__":\n'
+
+
+@pytest.mark.parametrize(
+    ("read", "top", "main"),
+    [
+        ("FACES[0]", "", "for _ in range(9): mixed(FACES), play()"),
+        ("FACES[0]", "def rate(n): return [mixed(FACES), play()]", "print(rate(int(input())))"),
+        ("FACES[0]", "def load():\n  FACES.pop(0)\n  return True", "load(); play()"),
+        ("FACES[1]", "def deal(): return mixed(FACES)[0]", "trump = deal(); play()"),
+        ("NEED", "", "NEED = 2; play()"),
+        ("RULE()", "NEED = 1\nclass Rule:\n  def __call__(self): return NEED\nRULE = Rule()", "NEED = 2; play()"),
+        ("PARTY[0].bonus", "def main():\n  Hero.bonus = 2\n  play()", "main()"),
+    ],
+)
+def test_a_game_that_only_a_script_would_set_up_is_refused(ask, read, top, main):
+    ran = ask(read, f"{top}\n{MAIN}  {main}")
+    assert (ran.status, "which `play` reads, but nothing under" in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize(
+    ("read", "top", "main"),
+    [
+        ("FACES[1]", "", "print(play()); FACES.pop(0); print(play())"),
+        ("FACES[1]", "def other(): return mixed(FACES[:])", "print(other(), play())"),
+        ("FACES.count(2) + 1", "", "count = 0; count += play()"),
+        ("need()", "LOUD = 0\ndef need():\n  if LOUD: print(2)\n  return 2", "LOUD = 1; play()"),
+        ("RNG.randint(2, 2)", "RNG = random.Random()", "RNG = random.Random(1); play()"),
+        ("need()", "LOG = []\ndef need():\n  LOG.append(2)\n  return 2", "LOG.clear(); play()"),
+    ],
+)
+def test_the_rest_of_a_script_is_not_run(ask, read, top, main):
+    ran = ask(read, f"{top}\n{MAIN}  raise SystemExit(9)\n  {main}")
+    assert ran.status == 0, ran.err
     assert ran.json["odds"]["a"]["exact"] == "1/3"

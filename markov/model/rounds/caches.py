@@ -7,7 +7,7 @@ property is filled in beforehand, lest that pass for a change, and is emptied ag
 import copy
 import gc
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
@@ -54,9 +54,9 @@ class Caches:
         for cached in self._functions:
             if cached not in _FIRST_REACH or not cached.cache_info().currsize:
                 _FIRST_REACH[cached] = Outside([cached], outside.ignored)
-            changes = filter(Watch.has_changed, _FIRST_REACH[cached].watches)  # by an earlier game
-            if vocabulary.has_unsteady_results(cached.__name__) or any(map(self._matters, changes)):
+            if vocabulary.has_unsteady_results(cached.__name__):
                 raise _unsteady(cached)
+            self._require_none(cached, filter(Watch.has_changed, _FIRST_REACH[cached].watches))  # by an earlier game
 
     def _matters(self, change: Watch) -> bool:
         """It does not where another cache is filled."""
@@ -65,8 +65,11 @@ class Caches:
 
     def require_steady_functions(self) -> None:
         for cached in self._functions:
-            if any(map(self._matters, _FIRST_REACH[cached].changes())):
-                raise _unsteady(cached)
+            self._require_none(cached, _FIRST_REACH[cached].changes())
+
+    def _require_none(self, cached: Any, changes: Iterable[Watch]) -> None:
+        for change in filter(self._matters, changes):
+            raise _unsteady(cached, f"can reach `{change.changed_name()}`, which changes")
 
     def has_emptied_properties(self) -> bool:
         """They are taken out of what the game is put back to, if play may read them too late for their values."""
@@ -122,8 +125,8 @@ def _uncacheable(cached: Any) -> InputError:
     )
 
 
-def _unsteady(cached: Any) -> InputError:
+def _unsteady(cached: Any, cause: str = "uses luck or reads something that changes") -> InputError:
     return InputError(
-        f"`{cached.__name__}` has a cache, but it uses luck or reads something that changes, so its results would "
-        "depend on earlier games. Remove the cache, or pass it all that it depends on."
+        f"`{cached.__name__}` has a cache, but it {cause}, so its results may depend on earlier games. Remove the "
+        "cache, or pass it all that it depends on."
     )

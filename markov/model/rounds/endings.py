@@ -3,9 +3,11 @@
 import ast
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from ..inner import Snapshot, own, shown
+from ..steps import End
 from .bags import Bag, Tally
 from .changes import IN_PLACE
 from .counters import UnreadList
@@ -15,10 +17,12 @@ from .follow import Rounds
 from .machine import Gain
 from .midround import Midround
 from .recipes import Copied
-from .scripts import Answers
+from .scripts import Answers, Asked
 from .source import last_name
 from .values import classes_of
 from .vocabulary import Vocabulary
+
+_MOST_WAYS = 1000  # series of moves that are tried from one state
 
 
 def left_out_of(state: Snapshot) -> str:
@@ -41,19 +45,22 @@ def any_step_rolls(rounds: Rounds, states: Iterable[Any]) -> bool:
 
 
 def any_end_changes_holdings(rounds: Rounds, states: Iterable[Any]) -> bool:
-    """Whether the call that returns `End` from any of these states first changes what the sides hold in it."""
+    """Whether a call from any of these states changes what the sides hold in it, and with no roll returns `End`."""
     game, dice = rounds.game, rounds.plan.dice
 
     def changes_them(state: Any) -> bool:
         before = shown(game.holdings(state))
-        game.round(state, dice)
-        return shown(game.holdings(state)) != before
+        return isinstance(game.round(state, dice), End) and shown(game.holdings(state)) != before
 
     with rounds.following(), dice._quiet():
         for state in (each for each in states if type(each) is Copied and hasattr(game, "holdings")):
-            with suppress(Exception):  # it may print a count that is not kept
-                if dice._run(Answers(), changes_them, [own(state)]):
-                    return True
+            ways: list[tuple[int, ...]] = [()]
+            for moves in islice(ways, _MOST_WAYS):  # the list grows
+                with suppress(Exception):  # it may roll, or print a count that is not kept
+                    if dice._run(source := Answers(moves), changes_them, [own(state)]):
+                        return True
+                    if isinstance(source.halted, Asked):
+                        ways += ((*moves, move) for move in range(len(source.halted.moves)))
     return False
 
 
@@ -83,7 +90,9 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
     def go_through(body: list[Any], has_chosen: bool, has_acted: bool) -> tuple[bool, bool]:
         for node in body:
             if isinstance(node, ast.If | ast.Match):
-                has_chosen |= names(node.test if isinstance(node, ast.If) else node.subject, "choose")
+                test = node.test if isinstance(node, ast.If) else node.subject
+                has_acted |= has_chosen and not names(test, "choose") and not vocabulary.is_inert(test)
+                has_chosen |= names(test, "choose")
                 bodies = [node.body, node.orelse] if isinstance(node, ast.If) else [[], *(c.body for c in node.cases)]
                 arms = [(arm, go_through(arm, has_chosen, has_acted)) for arm in bodies]
                 going_on = [after for arm, after in arms if not (arm and isinstance(arm[-1], ast.Return))]

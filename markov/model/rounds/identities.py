@@ -9,7 +9,7 @@ from itertools import combinations, starmap
 from typing import Any
 
 from ...errors import quoted
-from ..literals import UnknownShapeError, fits, is_a_record, parts_in
+from ..literals import UnknownShapeError, fields_of, fits, is_a_record, parts_in
 from ..random_source import RandomSource
 from ..steps import End
 from .follow import Rounds
@@ -46,6 +46,8 @@ class Identities:
         """The state with the game's constants in it. It is refused if it is unclear which objects it holds."""
         if (self._has_twins and self._shares) or _has_one_twice(filter(_can_change, parts_in(self._start))):
             raise UnknownShapeError("The game holds one object in two places, which cannot be typed.")
+        for part in filter(_has_untyped_fields, parts_in(self._typed)):
+            raise UnknownShapeError(f"{quoted(part)} has fields that cannot be typed.")
         for key, meant in self._meant.items():
             if len(meant) > 1:
                 raise UnknownShapeError(f"The game may have several objects like {quoted(self._lookalikes[key])}.")
@@ -89,6 +91,11 @@ class Identities:
 
 def _are_alike(typed: Any, other: Any) -> bool:
     return type(typed) is type(other) and fits(typed, other)
+
+
+def _has_untyped_fields(part: Any) -> bool:
+    """Its constructor has set them as for a new object, which play may since have changed."""
+    return is_a_record(type(part)) and not getattr(part, "__dict__", {}).keys() <= fields_of(part).keys()
 
 
 def _has_one_twice(parts: Iterable[Any]) -> bool:

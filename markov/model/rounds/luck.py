@@ -224,9 +224,14 @@ def refusing_luck(call: Callable[[], Any], home: dict[str, Any], is_quiet: bool 
     return result
 
 
+def numpys_random() -> Any:
+    """That module, if NumPy is in use. NumPy itself would import it only at the first roll, too late to be watched."""
+    return getattr(sys.modules.get("numpy"), "random", None)
+
+
 def _numpys_luck(home: dict[str, Any]) -> dict[int, bytes]:
     """The states of NumPy's generators, which are written in C and can have no stand-ins."""
-    if not (numpy := sys.modules.get("numpy.random")):
+    if not (numpy := numpys_random()):
         return {}
     generators = (
         numpy.mtrand._rand,

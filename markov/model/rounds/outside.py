@@ -36,7 +36,7 @@ from typing import Any
 
 from ..faults import is_users
 from .dice import Dice
-from .luck import as_it_was, dice_method, luck_state
+from .luck import as_it_was, dice_method, luck_state, numpys_random
 from .recipes import ATOMS, UNBOUND
 from .source import codes_in
 from .values import VIEWS, contents, is_all_in_view, slot_value
@@ -214,7 +214,7 @@ class Outside:
         for each in self.objects.values() if "__class__" in self.names else ():
             if is_a_games(type(each)):
                 self._watch_field(each, "__class__", vars(object)["__class__"])
-        if (numpy := sys.modules.get("numpy.random")) and any(map(_is_another_librarys, self.objects.values())):
+        if any(map(_is_another_librarys, self.objects.values())) and (numpy := numpys_random()):
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
         self._all = Glimpse(self.watches)
 

@@ -32,7 +32,7 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
     outside = Outside(roots)
     vocabulary = _vocabulary(game, outside)
     filled = filled_properties(outside, vocabulary) if is_users else []
-    if (is_users and _has_imported_neighbours(outside)) or filled:
+    if (is_users and _has_run_inner_imports(outside)) or filled:
         vocabulary = _vocabulary(game, outside := Outside(roots))
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
@@ -140,18 +140,17 @@ def _assigned(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
-def _has_imported_neighbours(outside: Outside) -> bool:
-    """An import inside a function, of a module beside it, would pass for a change later."""
+def _has_run_inner_imports(outside: Outside) -> bool:
+    """One in a function would come too late for NumPy, or a module beside the game, to be watched."""
     has_done = False
     for function in outside.functions:
         tree, file = tree_of(function), function.__code__.co_filename
         for node in (
             node for node in (ast.walk(tree) if tree else ()) if isinstance(node, ast.Import | ast.ImportFrom)
         ):
-            path = os.path.join(
-                os.path.dirname(file), (getattr(node, "module", None) or node.names[0].name).split(".")[0]
-            )
-            if os.path.exists(f"{path}.py") or os.path.isdir(path):
+            package = (getattr(node, "module", None) or node.names[0].name).split(".")[0]
+            path = os.path.join(os.path.dirname(file), package)
+            if package == "numpy" or os.path.exists(f"{path}.py") or os.path.isdir(path):
                 with suppress(Exception):
                     exec(compile(ast.Module([node], []), file, "exec"), dict(function.__globals__))
                     has_done = True

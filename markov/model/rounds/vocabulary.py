@@ -144,6 +144,7 @@ class Vocabulary:
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
         self._unnamed = self._read_unnamed([node for node in self.nodes if node not in printed])
         self.only_written = self.written_only(self.nodes) - self._unnamed
+        self.read = {last_name(node) for node in self.nodes if node not in printed} - self.only_written | self._unnamed
         self.writes = Writes(self.trees, self.nodes, unread, self._only_reads)
 
     @cached_property

@@ -46,7 +46,8 @@ def fewest_dice(game_type: GameType, b: SideList, chance: object, rules: Rules, 
         tasks = "`rank` or `table`" if game_type.is_built_in else "`table`"
         raise InputError(f"A side of {game_type.title} is not a number of dice. Use {tasks} to compare sides.")
     target, opponents = notation.chance(chance, "the chance to reach"), read_sides(game_type, b, 1)
-    return [_Search(game_type, opponent, rules, target, bounds).answer() for opponent in tracked(opponents, 1)]
+    with game_type.leaving_no_trace():
+        return [_Search(game_type, opponent, rules, target, bounds).answer() for opponent in tracked(opponents, 1)]
 
 
 class _Search:

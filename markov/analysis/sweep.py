@@ -72,6 +72,11 @@ class Cells(NamedTuple):
 
 def solve_part(part: Part, bounds: Bounded) -> Cells:
     """The part's columns, and if wanted those of the game's own outcomes and its score."""
+    with part.game_type.leaving_no_trace():
+        return _cells(part, bounds)
+
+
+def _cells(part: Part, bounds: Bounded) -> Cells:
     solver, columns, notes = part.solver(bounds), {}, []
     course = Course(solver) if any(name in DRAMA for name in part.columns) else None
     for name in tracked(part.columns, 1):

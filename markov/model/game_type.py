@@ -2,10 +2,12 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from importlib import import_module
 from inspect import Parameter
+from threading import RLock
 from types import new_class
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
@@ -64,8 +66,8 @@ class GameType:
         self.title = re.sub(r" (And|Of|The)(?= )", lambda small: small[0].lower(), words)
         self.parts = Parts()
         self.recipe: tuple[Any, ...] = type_of, (cls,)  # by which another process gets it
-        self.outside: Any = None  # all that a constructor or `start` may change, as it was before the first game
-        self.latest: Any = None  # the last game that has been built
+        self.scenes: Any = None  # the `Scenes` of a user's class, once a matchup has been made
+        self._turn = RLock()
         self.shared_rounds: dict[Rules, Any] = {}  # between its matchups
         self.replays = 0  # how many of its matchups have had the replay check
 
@@ -165,8 +167,19 @@ class GameType:
                 raise InputError(f"{self.title} needs a value for {name}. Give it a default, or pass --rule {name}=...")
         in_order = [name for name, each in parameters.items() if each.kind is Parameter.POSITIONAL_ONLY]
         values = {name: parameters[name].default for name in in_order} | values
-        values = {name: value.value() if isinstance(value, Written) else value for name, value in values.items()}
+        copy = self.scenes and self.scenes.own_copy
+        values = {name: each.value(copy) if isinstance(each, Written) else each for name, each in values.items()}
         return self.cls(*map(values.pop, in_order), **values)
+
+    @contextmanager
+    def leaving_no_trace(self) -> Iterator[None]:
+        """Afterwards, what its constructors change outside their games is undone. So threads have to take turns."""
+        with nullcontext() if self.is_built_in else self._turn:
+            try:
+                yield
+            finally:
+                if self.scenes:
+                    self.scenes.clear()
 
     def remake(self, game: Any, sides: Matchup, settings: Rules) -> Any | None:
         """The game's object with other sides and settings, where that takes no call of its constructor."""

@@ -14,7 +14,7 @@ from .faults import blame, place
 from .game_type import GameType, type_of
 from .model import is_game
 from .neighbours import builtins_for, modules_beside
-from .rounds.outside import Outside
+from .scenes import Scenes
 from .top_level import run_without_luck
 
 _NAME = re.compile(r"(?P<path>.*\.py)(?::(?P<cls>[^:/\\]*))?", re.IGNORECASE | re.DOTALL)
@@ -65,7 +65,7 @@ def load_game_type(name: str) -> GameType:
         cause = f"has no game {quoted(wanted)}.{suggestion(wanted, names)}" if wanted else "holds several games."
         raise InputError(f"{quoted(path, 200)} {cause} Name {listed(f'{path}:{each}' for each in names)}.")
     game_type = type_of(games[wanted] if wanted else next(iter(found)), name)
-    game_type.recipe, game_type.outside = (load_game_type, (name,)), module.__outside__
+    game_type.recipe, game_type.scenes = (load_game_type, (name,)), module.__scenes__
     return game_type
 
 
@@ -147,5 +147,5 @@ def _run(path: str, wanted: str | None = None) -> ModuleType:
             ) from None
         blame(error, None, in_file=True)
     vars(module)["__imported__"] = modules_beside(vars(module)["__builtins__"]) - before
-    vars(module)["__outside__"] = Outside(_games(module).values())
+    vars(module)["__scenes__"] = Scenes(_games(module).values())
     return module

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property, partial
 from numbers import Integral
 from types import FunctionType, MethodType
@@ -36,6 +36,7 @@ class Model:
     ) -> None:
         self.game, self.game_type = game, game_type or type_of(type(game))
         self._given = made_from
+        self._scene: list[Any] = []
         self._choices: dict[str, bool] = {}  # of how its rounds are followed
         self._shared: SidelessRounds | None = None  # rounds that other matchups follow too
 
@@ -95,10 +96,12 @@ class Model:
     def can_be_rebuilt(self) -> bool:
         """Whether `afresh` gives this very game: not if its owner has set an attribute since it was built."""
         if self._given:
-            return True
+            return not (self.game_type.scenes and self.game_type.scenes.used_up)
+        is_the_same = False
         with suppress(Exception):  # the user's own `==`
-            return self.can_vary and object.__getstate__(self.afresh().game) == object.__getstate__(self.game)
-        return False
+            is_the_same = self.can_vary and object.__getstate__(self.afresh().game) == object.__getstate__(self.game)
+        self.set_the_scene()
+        return is_the_same and not (self.game_type.scenes and self.game_type.scenes.used_up)
 
     def afresh(self) -> "Model":
         """The game built anew from its sides and settings."""
@@ -106,16 +109,15 @@ class Model:
         game = self.game_type.remake(self.game, *made_from)
         return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
 
-    def undo_later_games(self) -> None:
-        """Have all that is outside it as its own constructor left it, though others have been built since."""
-        if self._given and (latest := self.game_type.latest) is not None and latest is not self.game:
-            self.afresh().start()
-            self.game_type.latest = self.game
+    def set_the_scene(self) -> None:
+        """Have all that is outside it as it left that, though other games have been built since."""
+        if self.game_type.scenes:
+            self.game_type.scenes.change_to(self._scene)
 
     def following(self, **choices: bool) -> "Model":
         """The same game, with its rounds followed by these choices of a `Plan`, such as `is_unmerged`."""
         other = Model(self.game, self.game_type, self._given)
-        other._choices = self._choices | choices
+        other._choices, other._scene = self._choices | choices, self._scene
         return other
 
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
@@ -452,19 +454,20 @@ def adapt_class(cls: object, task: str, takes_sides: bool = False) -> GameType:
 def make(game_type: GameType, sides: Matchup, settings: Rules, is_known: bool = False) -> Model:
     """The matchup of these sides and settings. It `is_known` if it has been made before."""
     build, cls = partial(game_type.build, sides, settings), game_type.cls
-    if is_users := not (_is_ours(cls) or game_type.function):  # no game is to see what an earlier one has changed
-        from .rounds.outside import Outside
+    if not (game_type.scenes or game_type.function or _is_ours(cls)):
+        from .scenes import Scenes
 
-        game_type.outside = game_type.outside or Outside([cls])
-        game_type.outside.restore()
-    try:
-        if is_known or _is_ours(cls):
-            game = build()
-        else:  # a constructor that shuffles would give the odds of one deal
-            from .rounds.luck import refusing_luck
+        game_type.scenes = Scenes([cls])
+    with game_type.scenes.new(is_known) if game_type.scenes else nullcontext([]) as scene:
+        try:
+            if is_known or _is_ours(cls):
+                game = build()
+            else:  # a constructor that shuffles would give the odds of one deal
+                from .rounds.luck import refusing_luck
 
-            game = refusing_luck(build, vars(sys.modules.get(cls.__module__, sys)))
-    except (Exception, SystemExit) as error:
-        blame(error, cls.__init__, bool(game_type.file))  # type: ignore[misc]
-    game_type.latest = game if is_users else None
-    return Model(game, game_type, game_type.made_from(game, sides, settings))
+                game = refusing_luck(build, vars(sys.modules.get(cls.__module__, sys)))
+        except (Exception, SystemExit) as error:
+            blame(error, cls.__init__, bool(game_type.file))  # type: ignore[misc]
+    model = Model(game, game_type, game_type.made_from(game, sides, settings))
+    model._scene = scene
+    return model

@@ -49,12 +49,12 @@ class Written(str):
         written._value = value
         return written
 
-    def value(self) -> Any:
-        """Each game gets a copy of its own, since it may change it."""
+    def value(self, otherwise: Callable[[Any], Any] | None = None) -> Any:
+        """Each game gets a copy of its own, since it may change it. One that is not equal to it is made `otherwise`."""
         with suppress(Exception):
             if (copy := deepcopy(self._value)) == self._value:
                 return copy
-        return self._value
+        return otherwise(self._value) if otherwise else self._value
 
     def __eq__(self, other: object) -> bool:
         with suppress(Exception):

@@ -63,6 +63,8 @@ class Replay:
         except LimitError as error:
             if _OUT_OF_TIME not in str(error):
                 raise
+        finally:
+            model.set_the_scene()
 
     def _replay(self, states: Sequence[Any], first_step: Callable[[int], Step], stride: int, passes: int) -> None:
         model, start = self._model, self._start
@@ -70,6 +72,7 @@ class Replay:
         for number in range(passes):
             afresh = is_portable and number != 1
             again = model.afresh() if afresh else model
+            again.set_the_scene()
             if afresh and not _are_alike(start, later := again.start()):
                 self._refuse(start, f"The game started first in {quoted(start)}, and then in {quoted(later)}")
             for index in range(len(states) - 1 - number % stride, -1, -stride):

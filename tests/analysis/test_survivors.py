@@ -286,3 +286,16 @@ class HitsInATest(Purses):
 def test_holdings_that_change_on_any_way_to_an_end_are_not_shown_as_they_were(game):
     with pytest.raises(InputError, match="rolled or moved"):
         survivors(game())
+
+
+def test_a_move_may_be_the_new_holdings():
+    class Trade(Brawl):
+        def round(self, state, dice):
+            a, b = state
+            a, b = dice.choose("a", [(a, b), (a - 1, b - 1)])
+            if not b:
+                return End("a")
+            return a, b
+
+    with pytest.raises(InputError, match="rolled or moved"):
+        survivors(Trade())

@@ -7,7 +7,7 @@ from random import randint
 
 import pytest
 
-from markov import End, InputError, solve, table
+from markov import End, solve
 
 HERO = """
 import copy, functools, random
@@ -49,32 +49,6 @@ def test_a_cached_property_is_worked_out_when_the_game_reads_it(ask, body):
 def test_a_cached_function_whose_reach_changes_is_refused(ask, first):
     ran = ask(f"{first}arm(HERO.gear); return best() > 4")
     assert (ran.status, "`best` has a cache" in ran.err) == (2, True)
-
-
-RULES = {"need": 0}
-
-
-@cache
-def hits(face):
-    return face >= RULES["need"]
-
-
-def test_a_table_does_not_keep_the_cache_of_another_row():
-    class Shot:
-        def __init__(self, need: int = 2):
-            RULES["need"] = self.need = need
-
-        def start(self):
-            return 0
-
-        def round(self, state, dice):
-            return End("a" if hits(dice.roll(6)) else "b")
-
-    for task in lambda: table(Shot, vary={"need": [2, 6]}), lambda: solve(Shot(6)).odds:
-        with pytest.raises(InputError, match="`hits` has a cache"):
-            task()
-    hits.cache_clear()
-    assert solve(Shot(6)).odds["a"] == Fraction(1, 6)
 
 
 def test_a_table_that_a_game_keeps_is_worked_out_once():

@@ -10,11 +10,9 @@ from textwrap import indent
 import pytest
 
 from markov import Chance, End, solve
-from markov.model.model import Model
 
 TEMPLATE = """
 from markov import End
-from markov.model.model import Model
 {top}
 
 class Duel:
@@ -115,37 +113,6 @@ def test_a_constructor_that_changes_a_global_spoils_no_row_of_a_table(markov):
     assert markov("odds", "duel.py", "--format", "json").json["odds"]["a"]["exact"] == "1/4"
     ran = markov("table", "duel.py", "--vary", "sixes=1..3")
     assert re.findall(r"[\d.]+%", ran.out) == ["25.00%", "40.00%", "50.00%"]
-
-
-@pytest.mark.parametrize(
-    "members",
-    [
-        "def __init__(self, sixes=1, faces=[1, 2, 3]):\n    faces += [6] * sixes\n    self.faces = faces",
-        "def __init__(self, sixes=1):\n    self.faces = FACES\n    if sixes > 1: FACES.append(6)",
-    ],
-)
-def test_no_row_of_a_table_sees_what_an_earlier_constructor_has_changed(markov, members):
-    faces = "FACES = [1, 2, 3, 6]"
-    write('return End("a" if dice.roll(self.faces) == 6 else "b")', faces, members)
-    ran = markov("table", "duel.py", "--vary", "sixes=2,1")
-    assert re.findall(r"[\d.]+%", ran.out) == ["40.00%", "25.00%"]
-
-
-def test_reading_the_sides_of_a_game_does_not_change_it():
-    faces = [1, 2, 3]
-
-    class Shot:
-        def __init__(self, a=1, b=1):
-            self.a, self.b = a, b
-            faces.append(6)
-
-        def start(self):
-            return self.a, self.b
-
-        def round(self, state, dice):
-            return End("a" if dice.roll(faces) == 6 else "b")
-
-    assert (Model(Shot()).sides, faces) == ((1, 1), [1, 2, 3, 6])
 
 
 class Bet:

@@ -1188,3 +1188,20 @@ def test_luck_may_pick_among_functions_that_share_a_variable(ask):
         return hp > 0
     """
     assert figures(ask(source, name=":play"))["a"] == "3/4"
+
+
+def test_a_memo_is_no_part_of_the_position(ask, monkeypatch):
+    monkeypatch.setattr("markov.model.rounds.plan.Plan.distrust_memos", lambda _: pytest.fail("It is distrusted."))
+    source = """
+    memo = {}
+    def score(face):
+        if face not in memo:
+            memo[face] = face % 2
+        return memo[face]
+    def play():
+        points = 0
+        for _ in range(3):
+            points += score(random.randint(1, 6))
+        return points > 2
+    """
+    assert figures(ask(source, name=":play"))["a"] == "1/8"

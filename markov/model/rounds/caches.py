@@ -23,6 +23,10 @@ _MOST_NEW_OBJECTS = 3  # the times that a cache may be found to hold more
 _FIRST_REACH: dict[Any, Outside] = {}  # of each cached function, which outlives a game
 
 
+def cached_functions(outside: Outside) -> list[Any]:
+    return [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
+
+
 def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
     """Fill in those that the game may read, but for those of an object that it may copy or look through."""
     game, *others = outside.objects.values()
@@ -49,7 +53,7 @@ class Caches:
 
     def __init__(self, outside: Outside, vocabulary: Vocabulary, filled: list[tuple[Any, str]]) -> None:
         self._outside, self._vocabulary, self._filled, self._finds = outside, vocabulary, filled, 0
-        self._functions = [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
+        self._functions = cached_functions(outside)
         self._reach_of_the_filled = Outside((owner for owner, _ in filled), outside.ignored)
         for cached in self._functions:
             if cached not in _FIRST_REACH or not cached.cache_info().currsize:

@@ -18,7 +18,7 @@ from .machine import Gain
 from .midround import Midround
 from .recipes import Copied
 from .scripts import Answers, Asked
-from .source import last_name
+from .source import bindings, last_name, parameters
 from .values import classes_of
 from .vocabulary import Vocabulary
 
@@ -66,7 +66,7 @@ def any_end_changes_holdings(rounds: Rounds, states: Iterable[Any]) -> bool:
 
 def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
     """Whether its code does nothing between a choice and an `End`, as where a side gives up."""
-    found = list[bool]()
+    found, known = list[bool](), set[str]()
 
     def names(node: ast.AST, name: str) -> bool:
         return name in map(last_name, ast.walk(node))
@@ -102,10 +102,13 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
             if may_end and (has_chosen or names(node, "choose")):
                 found.append(isinstance(node, ast.Return) and not (has_acted or acts_in_a_call(node)))
             is_the_choice = isinstance(node, ast.Assign) and last_name(getattr(node.value, "func", node)) == "choose"
+            is_the_choice = is_the_choice and known.isdisjoint(bindings([node]))  # or else it may replace a holding
+            known.update(bindings([node]))
             has_chosen |= names(node, "choose")
             has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))
         return has_chosen, has_acted
 
     for tree in vocabulary.trees:
+        known = set(parameters(tree))
         go_through(tree.body, False, False)
     return bool(found) and all(found)

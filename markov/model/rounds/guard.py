@@ -244,7 +244,7 @@ class Guard:
                 )
             self._check_blocks(passed, luck.points if is_whole else None)
             if is_whole and luck.time != sum(
-                last.time for first, last in pairwise(passed) if type(first.here[0]) is Run
+                last.time for first, last in pairwise(passed) if isinstance(first.here[0], Run)
             ):
                 rounds.restart_or_refuse("two lengths")
             if is_whole:

@@ -1,0 +1,112 @@
+"""No matchup sees what the constructor of another has changed."""
+
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from markov import End, solve, table
+from markov.model.model import Model
+
+GAME = """
+from functools import cache
+from itertools import count
+from markov import Chance, End
+BASE, NEED, IDS = [1], 1, count(1)
+@cache
+def base(): return [[1]]
+@cache
+def need(): return NEED
+class Shot:
+    def __init__(self, more=0, own=[1]):
+        global NEED
+        SET_UP
+    def start(self): return 0
+"""
+PLAY = {
+    "round": "def round(self, state, dice): return End(dice.roll(10) <= READ and 'a' or 'b')",
+    "step": "def step(self, s): return End(s <= READ and 'a' or 'b') if s else Chance(dict.fromkeys(range(1, 11), 1))",
+}
+# In each, what is read is one more than the setting.
+CHANGES = {
+    "a default": ("own[0] += more; self.own = own", "self.own[0]"),
+    "a global list": ("BASE[0] += more", "BASE[0]"),
+    "a global, only sometimes": ("if more: NEED = more + 1", "NEED"),
+    "what a cache gives": ("self.own = list(base()); self.own[0][0] += more", "self.own[0][0]"),
+    "what a cache reads": ("NEED = more + 1", "need()"),
+    "a count of ids": ("self.need = next(IDS) + more", "self.need"),
+}
+
+
+def written(change, method):
+    set_up, read = CHANGES[change]
+    return GAME.replace("SET_UP", set_up) + "    " + PLAY[method].replace("READ", read)
+
+
+# A game of steps is built twice, and is refused if that changes what a cache gives it.
+@pytest.mark.parametrize(("change", "method"), sorted(set(product(CHANGES, PLAY)) - {("what a cache gives", "step")}))
+def test_each_row_of_a_table_is_as_if_it_were_the_only_game(markov, tmp_path, change, method):
+    (path := tmp_path / "shot.py").write_text(written(change, method))
+    ran = markov("table", path, "--vary", "more=0,2,1", "--exact", "--jobs", 1)
+    assert [line.split()[-1] for line in ran.out.splitlines() if "/" in line] == ["1/10", "3/10", "1/5"], ran.err
+
+
+@pytest.mark.parametrize("has_threads", [False, True])
+def test_a_table_leaves_nothing_behind_for_the_next(has_threads):
+    rules = {"hit": 1}
+
+    class Shot:
+        def __init__(self, more=0):
+            rules["hit"] += more
+
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End("a" if dice.roll(10) <= rules["hit"] else "b")
+
+    with ThreadPoolExecutor(2) as threads:
+        rows = table(Shot, vary={"more": [1, 2]}, executor=threads if has_threads else None)
+    assert ([row["win_a"] for row in rows], rules) == ([Fraction(2, 10), Fraction(3, 10)], {"hit": 1})
+
+
+class Hero:
+    def __init__(self, lives):
+        self.lives = lives
+
+
+class Duel:
+    def __init__(self, a=Hero(1), b=Hero(1)):  # noqa: B008
+        self.a, self.b = a, b
+
+    def start(self):
+        return self.a, self.b
+
+    def round(self, heroes, dice):
+        if not (heroes[0].lives and heroes[1].lives):
+            return End("a" if heroes[0].lives else "b")
+        dice.choice(heroes).lives -= 1
+        return heroes
+
+
+def test_one_object_that_is_given_for_both_sides_is_two_in_the_game():
+    assert [row["win_a"] for row in table(Duel, [Hero(1), Hero(2)], "same")] == [Fraction(1, 2)] * 2
+
+
+def test_reading_the_sides_of_a_game_does_not_change_it():
+    faces = [1, 2, 3]
+
+    class Shot:
+        def __init__(self, a=1, b=1):
+            self.a, self.b = a, b
+            faces.append(6)
+
+        def start(self):
+            return self.a, self.b
+
+        def round(self, state, dice):
+            return End("a" if dice.roll(faces) == 6 else "b")
+
+    assert Model(game := Shot()).sides == (1, 1)
+    assert solve(game).odds["a"] == Fraction(1, 4)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from ..errors import InputError
 from .rounds.caches import cached_functions
-from .rounds.outside import Outside, Watch
+from .rounds.outside import Glimpse, Outside, Watch
 
 Scene: TypeAlias = list[tuple[Watch, list[Any]]]
 _WHOLE = re.compile(r"count\(([-\d, ]+)\)").fullmatch
@@ -23,23 +23,37 @@ class Scenes:
 
     def __init__(self, classes: Iterable[type]) -> None:
         self._classes = list(classes)
-        self._outside = Outside(self._classes)
+        self._watch(Outside(self._classes))
         self._scene: Scene = []
         self._empty = [each for each in cached_functions(self._outside) if not each.cache_info().currsize]
         self._used: list[Any] = []  # by the last constructor, which may have changed what they gave it
+        self._is_set_up = False  # whether that has changed anything
+
+    def _watch(self, outside: Outside) -> None:
+        self._outside, self._glimpse, self._changed = outside, Glimpse(outside.watches), list[Watch]()
+
+    def _has_changed_again(self) -> bool:
+        """Since the last look. `_changed` is then all that is not as it was at first."""
+        if differs := self._glimpse.differs():
+            self._changed = list(filter(Watch.has_changed, self._outside.watches))
+        return differs
 
     def change_to(self, scene: Scene) -> None:
         if scene is not self._scene:
-            self._scene[:] = [(watch, watch.read()) for watch in self._outside.watches if watch.has_changed()]
-            for watch, contents in *((watch, watch.first) for watch, _ in self._scene), *scene:
+            self._has_changed_again()
+            self._scene[:] = [(watch, watch.read()) for watch in self._changed]
+            for watch, contents in *((watch, watch.first) for watch in self._changed), *scene:
                 watch.put(contents)
             self._scene = scene
 
     def clear(self) -> None:
-        """Have all as it was at first. A cache may be slow to fill, so it is emptied only if it may be out of date."""
-        last = self._scene
-        self.change_to([])
-        for cached in self._empty if last else self._used:
+        """Have all as it was at first. Caches may be slow to fill, and so are kept if nothing else has changed."""
+        self._has_changed_again()
+        is_replayed = not any(hasattr(cls, "round") for cls in self._classes)  # which shows up a memo that is stale
+        if has_changed := self._is_set_up or not all(is_replayed and each.is_a_cache() for each in self._changed):
+            self.change_to([])
+        self._scene = []
+        for cached in self._empty if has_changed else self._used:
             cached.cache_clear()
         if self.used_up:
             self._rewind_counts()
@@ -51,7 +65,7 @@ class Scenes:
         for holder in self._outside.watches:
             holder.put([new.get(id(each), each) for each in holder.first])
         if not new.keys() & (outside := Outside(self._classes)).objects.keys():
-            self._outside = outside
+            self._watch(outside)
 
     @property
     def used_up(self) -> str | None:
@@ -72,9 +86,11 @@ class Scenes:
                 "constructor."
             )
         before = [each.cache_info() for each in self._empty]
+        self._has_changed_again()
         yield self._scene
+        self._is_set_up = self._has_changed_again()
         self._used = [each for each, info in zip(self._empty, before, strict=True) if each.cache_info() != info]
-        if not is_a_twin and any(map(Watch.has_changed, self._outside.watches)):
+        if self._is_set_up and not is_a_twin:
             for cached in set(self._empty).difference(self._used):
                 cached.cache_clear()
 

@@ -81,9 +81,12 @@ def score(
 
 def score_of(solver: Solver, least: Fraction | None = None) -> Score:
     if (spread := spread_of(solver, least)) is None:
+        title = solver.model.game_type.title
+        if solver.model.game_type.function and (length := solver.model.counters()[0]):
+            raise InputError(f"{title} has no score, since `{length}` goes up by 1 and so is its length. Use `length`.")
         raise InputError(
-            f"{solver.model.game_type.title} has no score, and its outcomes are not all numbers. Use `odds`, `length` "
-            "or `survivors`; or, in a game of your own, call dice.score(points)."
+            f"{title} has no score, and its outcomes are not all numbers. Use `odds` or `length`; or, in a game of "
+            "your own, call dice.score(points)."
         )
     moments = solver.public(spread.mean), solver.public(spread.variance)
     try:

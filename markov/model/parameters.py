@@ -49,12 +49,17 @@ class Written(str):
         written._value = value
         return written
 
-    def value(self, otherwise: Callable[[Any], Any] | None = None) -> Any:
-        """Each game gets a copy of its own, since it may change it. One that is not equal to it is made `otherwise`."""
+    def value(self, copies: dict[int, Any] | None = None) -> Any:
+        """Each game gets a copy of its own, since it may change it.
+
+        What is equal only to itself is copied only with the game's other `copies`, by id, which it may be linked to.
+        """
         with suppress(Exception):
             if (copy := deepcopy(self._value)) == self._value:
                 return copy
-        return otherwise(self._value) if otherwise else self._value
+            if copies is not None:
+                return deepcopy(self._value, copies)
+        return self._value
 
     def __eq__(self, other: object) -> bool:
         with suppress(Exception):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .random_source import RandomSource
 
 ENDLESS = "endless"
+FINISHED = "finished"  # the outcome of a game that names no other
 UNFINISHED = "unfinished"  # a game that a simulator gave up
 RESULTS = ("a", "b", "draw")
 OUTCOMES = (*RESULTS, ENDLESS)
@@ -25,7 +26,7 @@ _WHOLE = frozenset({int, type(mpz())})
 class End:
     """The game is over. The outcome is anything hashable but `"endless"`."""
 
-    outcome: Hashable
+    outcome: Hashable = FINISHED
     score: int | Fraction | None = None
 
     def __post_init__(self) -> None:

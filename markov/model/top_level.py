@@ -255,7 +255,7 @@ class _Missing:
 def _read_by(simulator: Any) -> tuple[set[str], set[str]]:
     """The globals that make a difference to it, as a generator or a flag for printing does not; and all such names."""
     outside = Outside([simulator])
-    names = Vocabulary(outside.renamed, outside.functions, outside.homes.values(), outside.aliases).read
+    names = Vocabulary.of(outside).read
     return names & {
         each.argval
         for function in outside.functions

@@ -38,7 +38,7 @@ from .simulators import MOST_ROUNDS, AnyGameSimulator, Simulator
 _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose size is not known beforehand
-_A_WHILE = "the game takes a while to solve; `odds` will do it"
+_A_WHILE = "the game takes a while to solve; ask `odds` for them"
 _AT_RANDOM = "Every move was picked at random, so these are not the odds of best play, and have no exact figures."
 _FAR, _ENOUGH_FOR_A_MEAN = 4, 100  # times the reach of a mean's interval; and games
 _FAR_MEAN = (

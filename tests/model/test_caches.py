@@ -38,6 +38,7 @@ def ask(markov, tmp_path):
     [
         "hero = copy.deepcopy(HERO); arm(hero.gear); return hero.attack > 4",
         "arm(HERO.gear); return HERO.attack > 4",
+        "import pickle; hero = pickle.loads(pickle.dumps(HERO)); arm(hero.gear); return hero.attack > 4",
         "return random.randint(1, 3) <= len(vars(HERO))",
     ],
 )
@@ -84,3 +85,8 @@ def test_a_function_of_luck_that_is_imported_by_name_is_no_change_to_a_caches_re
         return is_high(Die().roll())
 
     assert solve(play).odds["a"] == Fraction(1, 3)
+
+
+def test_a_cached_function_may_read_one_field_of_an_object_whose_other_changes(ask):
+    ran = ask("HERO.last = random.randint(1, 3); return HERO.last + best() == 1")
+    assert ran.json["odds"]["a"]["exact"] == "1/3"

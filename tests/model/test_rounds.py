@@ -407,3 +407,14 @@ def test_a_deep_recursion_leaves_room_for_the_callers_own_calls():
         return below(calls - 1) if calls else solve(Streak()).odds["a"]
 
     assert below(200) == Fraction(1, 6**45)
+
+
+def test_a_game_for_points_needs_no_outcome():
+    class Best:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End(score=dice.roll(6) if dice.choose("a", ["roll", "take 3"]) == "roll" else 3)
+
+    assert (solve(Best()).odds["finished"], solve(Best()).score) == (1, Fraction(7, 2))

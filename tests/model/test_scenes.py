@@ -12,12 +12,25 @@ from markov.model.model import Model
 GAME = """
 from functools import cache
 from itertools import count
+from types import SimpleNamespace
 from markov import Chance, End
 BASE, NEED, IDS = [1], 1, count(1)
 @cache
 def base(): return [[1]]
 @cache
 def need(): return NEED
+@cache
+def warm(at=1): return NEED * at
+assert warm(0) == 0
+@cache
+def rules(): return SimpleNamespace()
+@cache
+def by_the_rules(): return rules().need
+class Once(type):
+    made = {}
+    def __call__(cls, need): return cls.made.setdefault(cls, super().__call__(need))
+class Only(metaclass=Once):
+    def __init__(self, need): self.need = need
 class Shot:
     def __init__(self, more=0, own=[1]):
         global NEED
@@ -35,6 +48,9 @@ CHANGES = {
     "a global, only sometimes": ("if more: NEED = more + 1", "NEED"),
     "what a cache gives": ("self.own = list(base()); self.own[0][0] += more", "self.own[0][0]"),
     "what a cache reads": ("NEED = more + 1", "need()"),
+    "what a cache that is in use reads": ("NEED = more + 1", "warm()"),
+    "what a cache reads from another": ("rules().need = more + 1", "by_the_rules()"),
+    "a singleton": ("self.own = Only(more + 1)", "self.own.need"),
     "a count of ids": ("self.need = next(IDS) + more", "self.need"),
 }
 
@@ -92,6 +108,19 @@ class Duel:
 
 def test_one_object_that_is_given_for_both_sides_is_two_in_the_game():
     assert [row["win_a"] for row in table(Duel, [Hero(1), Hero(2)], "same")] == [Fraction(1, 2)] * 2
+
+
+def test_the_copies_of_sides_and_settings_are_linked_as_they_were():
+    class Shot(Duel):
+        def __init__(self, a: Hero, b: Hero, favourite: Hero):
+            self.a, self.b, self.favourite = a, b, favourite
+
+        def round(self, _, dice):
+            return End("a" if dice.roll(4) <= (self.a.rival is self.b) + 2 * (self.favourite is self.a) else "b")
+
+    knight, orc = Hero(1), Hero(2)
+    knight.rival = orc
+    assert table(Shot, [knight], [orc], favourite=knight)[0]["win_a"] == Fraction(3, 4)
 
 
 def test_reading_the_sides_of_a_game_does_not_change_it():

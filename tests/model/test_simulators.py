@@ -408,6 +408,11 @@ def test_counters_logs_and_results(ask, case):
             "    if face == 6: return total\n  return 0",
             "`total` grows without end",
         ),
+        (
+            "class Hero:\n  def __init__(self): self.name, self.gold = 'Ann', 0\ndef play():\n  hero = Hero()\n"
+            "  while random.randint(0, 1): hero.gold += 2\n  return hero.gold > hero.gold // 2 + 3",
+            "`hero.gold = min(hero.gold, 100)`",
+        ),
     ],
 )
 def test_what_cannot_be_merged_or_has_no_end_is_told_why(ask, source, words):
@@ -1205,3 +1210,9 @@ def test_a_memo_is_no_part_of_the_position(ask, monkeypatch):
         return points > 2
     """
     assert figures(ask(source, name=":play"))["a"] == "1/8"
+
+
+def test_the_score_of_a_game_that_returns_its_length_is_sent_to_that(markov, tmp_path):
+    source = "import random\ndef play():\n  n = 0\n  while random.randint(0, 1): n += 1\n  return n"
+    (path := tmp_path / "sim.py").write_text(source)
+    assert "`n` goes up by 1 and so is its length" in markov("score", path).err

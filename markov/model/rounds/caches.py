@@ -6,20 +6,23 @@ property is filled in beforehand, lest that pass for a change, and is emptied ag
 
 import copy
 import gc
+import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any
 
 from ...errors import InputError
 from .luck import refusing_luck
 from .outside import Outside, Watch, is_a_games
+from .values import Values
 from .vocabulary import Vocabulary
 
 _MOST_NEW_OBJECTS = 3  # the times that a cache may be found to hold more
+_OF_A_CACHE = "object", "_lru_list_elem"  # the types of its own parts
 _FIRST_REACH: dict[Any, Outside] = {}  # of each cached function, which outlives a game
 
 
@@ -27,10 +30,23 @@ def cached_functions(outside: Outside) -> list[Any]:
     return [each for each in outside.objects.values() if type(each).__name__ == "_lru_cache_wrapper"]
 
 
+def _contents(cached: Any) -> tuple[list[Any], list[Any]]:
+    """Its keys; and its results, among other things."""
+    held = gc.get_referents(cached)
+    tables = [each for each in held if type(each) is dict and each is not vars(cached)]
+    others = {*map(id, chain(tables, *tables)), id(vars(cached))}
+    return [*chain(*tables)], [each for each in chain(held, *map(dict.values, tables)) if id(each) not in others]
+
+
+def holds_only_constants(cached: Any) -> bool:
+    results = (each for each in _contents(cached)[1] if not callable(each) and type(each).__name__ not in _OF_A_CACHE)
+    return all(map(Values().is_constant, results))
+
+
 def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
     """Fill in those that the game may read, but for those of an object that it may copy or look through."""
     game, *others = outside.objects.values()
-    may_copy = any(id(each) in outside.objects for each in (copy, copy.copy, copy.deepcopy))
+    may_copy = any(id(each) in outside.objects for each in (copy, copy.copy, copy.deepcopy, pickle, pickle.dumps))
     owners = [game, *others * (not may_copy)] if outside.names.isdisjoint({"vars", "__dict__"}) else []
     filled = []
     for owner in owners:
@@ -72,8 +88,11 @@ class Caches:
             self._require_none(cached, _FIRST_REACH[cached].changes())
 
     def _require_none(self, cached: Any, changes: Iterable[Watch]) -> None:
+        """It reaches every field of an object that it names, but reads only those that its own code does."""
         for change in filter(self._matters, changes):
-            raise _unsteady(cached, f"can reach `{change.changed_name()}`, which changes")
+            is_a_namespace = type(change.owner) is tuple
+            for name in _read_by(cached).intersection(change.changed_variables()) if is_a_namespace else [change.name]:
+                raise _unsteady(cached, f"can reach `{name}`, which changes")
 
     def has_emptied_properties(self) -> bool:
         """They are taken out of what the game is put back to, if play may read them too late for their values."""
@@ -93,14 +112,12 @@ class Caches:
         return [each for _, each in new]
 
     def _given_by(self, cached: Any) -> Iterator[Any]:
-        vocabulary, held = self._vocabulary, gc.get_referents(cached)
-        tables = [each for each in held if type(each) is dict and each is not vars(cached)]
-        takes_objects = any(map(_is_known_by_itself, Outside(chain(*tables)).objects.values()))
+        vocabulary, (keys, results) = self._vocabulary, _contents(cached)
+        takes_objects = any(map(_is_known_by_itself, Outside(keys).objects.values()))
         if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
             raise _unsteady(cached)
-        others = {*self._outside.objects, *map(id, chain(tables, *tables))}
-        results = (each for each in chain(held, *map(dict.values, tables)) if id(each) not in others)
-        for key, each in Outside(results).objects.items():
+        others = {*self._outside.objects, *map(id, keys)}
+        for key, each in Outside(each for each in results if id(each) not in others).objects.items():
             is_a_container = isinstance(each, list | dict | set | deque) and key not in others
             if is_a_container and vocabulary.changes_a_part_of(f"{cached.__name__}()"):
                 raise InputError(
@@ -115,6 +132,11 @@ class Caches:
                 raise _uncacheable(cached)
             if _is_known_by_itself(each) or vocabulary.asks_which_object:
                 yield each
+
+
+@cache
+def _read_by(cached: Any) -> set[str]:
+    return Vocabulary.of(_FIRST_REACH[cached], cached.__name__).read
 
 
 def _is_known_by_itself(value: Any) -> bool:

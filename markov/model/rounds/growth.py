@@ -20,7 +20,7 @@ from ...limits import OR_SIMULATE
 from ..faults import located, place
 from ..inner import Inner, own
 from .midround import Midround
-from .names import state_parts
+from .names import named_fields, state_parts
 from .outside import Outside, is_a_games
 from .scripts import RollsOnAndOn
 from .source import bindings, codes_in, reads, tree_of
@@ -135,15 +135,15 @@ def require_no_endless_state(
 
     if name := endless_variable(game, states, targets, named):
         calls = (state[0].call for state in reversed(states) if isinstance(state, Midround) and name in named(state))
+        value = max((named(state).get(name) for state in states[-_SAMPLE:]), key=_size)
         call = next(calls, None)
         while call and not any(name in block.live for block in call.program.blocks):
             call = call.back.call
-        raise _grows_without_end(
-            name, *((call.program.code, call.program.tree) if call else (function, tree_of(function)))
-        )
+        code, tree = (call.program.code, call.program.tree) if call else (function, tree_of(function))
+        raise _grows_without_end(name, value, code, tree)
 
 
-def _grows_without_end(name: str, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
+def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
     code = getattr(code, "__code__", code if tree else None)
     statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
@@ -151,7 +151,11 @@ def _grows_without_end(name: str, code: Any, tree: ast.FunctionDef | None) -> Ro
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
-    cap = f"as with `{name} = min({name}, 100)`, " if name.isidentifier() else ""
+    if fields := named_fields(value):
+        field = max(fields, key=lambda field: _size(fields[field]))
+        name, value = f"{name}.{field}", fields[field]
+    is_a_number = isinstance(value, Rational) and name.replace(".", "").isidentifier()
+    cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""
     return located(
         RollsOnAndOn(
             f"{where}`{name}` grows without end, so there is no end of positions to solve. Cap it, {cap}where more "

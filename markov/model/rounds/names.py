@@ -16,7 +16,7 @@ from .values import Values
 
 def state_parts(state: Any, method: Any) -> dict[str, Any]:
     """A state's fields, or the variables that the game's method unpacks it into."""
-    if fields := _fields(state):
+    if fields := named_fields(state):
         return fields
     if type(state) is dict and all(isinstance(key, str) and key.isidentifier() for key in state):
         return state
@@ -37,7 +37,7 @@ def spread(variables: dict[str, Any], method: Any, taken: Collection[str] = ()) 
     has_parts = whole == "state" or any(unpackings)  # else it is one thing with a name of its own, such as a hand
     for name, value in variables.items():
         is_state = name == whole and has_parts
-        for part, each in (state_parts(value, method) if is_state else _fields(value) or {name: value}).items():
+        for part, each in (state_parts(value, method) if is_state else named_fields(value) or {name: value}).items():
             others = found | variables
             # A part of the state is the variable of its name until that changes. Two records' fields are never one.
             is_taken = not (is_state and others[part] == each) if part in others else part in taken
@@ -50,7 +50,7 @@ def parts_of(state: Any, method: Any) -> dict[str, Any]:
     return spread({_names_in(tree_of(method))[0]: state}, method)
 
 
-def _fields(value: Any) -> dict[str, Any]:
+def named_fields(value: Any) -> dict[str, Any]:
     names = getattr(value, "_fields", None) or getattr(value, "__dataclass_fields__", ())
     if not names and "__repr__" not in {name for cls in type(value).__mro__[:-1] for name in vars(cls)}:
         names = getattr(value, "__dict__", ())

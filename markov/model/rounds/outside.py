@@ -114,12 +114,11 @@ class Watch:
 
     def changed_name(self) -> str:
         """Its name or, for a namespace, that of a variable in it which has changed."""
-        if type(self.owner) is not tuple:
-            return self.name
+        return next(iter(self.changed_variables()), self.name) if type(self.owner) is tuple else self.name
+
+    def changed_variables(self) -> list[str]:
         before, now = (dict(zip(each[::2], each[1::2], strict=True)) for each in (self.first, self.read()))
-        return next(
-            (str(key) for key in before | now if before.get(key, UNBOUND) is not now.get(key, UNBOUND)), self.name
-        )
+        return [str(key) for key in before | now if before.get(key, UNBOUND) is not now.get(key, UNBOUND)]
 
     def is_a_cache(self) -> bool:
         """Whether it is a dictionary that has only ever gained entries: more than a few flags, each always the same."""
@@ -306,7 +305,7 @@ class Outside:
             self._watch_whole(name, value, luck_state)
         elif issubclass(kind, type):
             if is_a_games(value):
-                yield from ((name, base) for base in value.__bases__)
+                yield from ((name, base) for base in (*value.__bases__, kind))
                 yield from self._watch_names(name, value, vars(value), partial(setattr, value), partial(delattr, value))
         elif not issubclass(kind, Random | Dice) or is_a_games(kind):
             yield from ((name, part) for part in self._watch_items(name, value))

@@ -11,12 +11,12 @@ from typing import Any
 from ..inner import as_text, shown
 from ..literals import fields_of, is_a_record
 from ..settings import SIDES
+from ..steps import FINISHED
 from ..winners import RESULT_WORDS, named_result
 from .counters import Count, UnreadList, pay
 from .dice import exactly
 from .plan import LENGTH, LOG, Plan
 
-FINISHED = "finished"  # the outcome of a game that returns no other
 _OF_THE_GAME = "((the|final|overall|game|match|battle|fight|combat|duel|race)_)?"  # and not of a toss or a last spin
 _NAMES_A_WINNER = re.compile(
     _OF_THE_GAME + r"(winner|victor)(_(name|id|index|side|team))?|winning_(player|side|team)"

@@ -32,7 +32,7 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
     outside = Outside(roots)
     vocabulary = _vocabulary(game, outside)
     filled = filled_properties(outside, vocabulary) if is_users else []
-    if (is_users and _has_run_inner_imports(outside)) or filled:
+    if (is_users and has_run_inner_imports(outside)) or filled:
         vocabulary = _vocabulary(game, outside := Outside(roots))
     if is_users:
         _require_no_hidden_memory(outside, vocabulary)
@@ -60,8 +60,7 @@ def _field_names(value: Any) -> list[str]:
 
 
 def _vocabulary(game: Any, outside: Outside) -> Vocabulary:
-    roots = {"round", getattr(game, "simulators_name", ""), *outside.renamed}
-    return Vocabulary(roots, outside.functions, outside.homes.values(), outside.aliases)
+    return Vocabulary.of(outside, "round", getattr(game, "simulators_name", ""))
 
 
 def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary) -> None:
@@ -140,7 +139,7 @@ def _assigned(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
 
 
-def _has_run_inner_imports(outside: Outside) -> bool:
+def has_run_inner_imports(outside: Outside) -> bool:
     """One in a function would come too late for NumPy, or a module beside the game, to be watched."""
     has_done = False
     for function in outside.functions:

@@ -28,7 +28,7 @@ from .changes import (
 )
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
-from .outside import names_in
+from .outside import Outside, names_in
 from .source import DEFINITIONS, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
@@ -146,6 +146,10 @@ class Vocabulary:
         self.only_written = self.written_only(self.nodes) - self._unnamed
         self.read = {last_name(node) for node in self.nodes if node not in printed} - self.only_written | self._unnamed
         self.writes = Writes(self.trees, self.nodes, unread, self._only_reads)
+
+    @classmethod
+    def of(cls, outside: Outside, *roots: str) -> "Vocabulary":
+        return cls({*roots, *outside.renamed}, outside.functions, outside.homes.values(), outside.aliases)
 
     @cached_property
     def says_loss(self) -> bool:

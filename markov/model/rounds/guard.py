@@ -118,6 +118,7 @@ class Guard:
         self._dull, self._laws_checked, self._passes = 0, Counter[Run](), Counter[Node]()
         self._showing = {name: method for name in SHOWING if (method := getattr(rounds.game, name, None))}
         self._targets = lru_cache(_FEW_LAWS)(lambda here: set(here[0].onward(here)))  # a law may have very many
+        self._onward = lru_cache(_FEW_LAWS)(lambda state: frozenset(next_states(step_of(state))))
         self.state: Any = None  # whose round is being played
 
     def check(self, starts: Sequence[Any], states: Sequence[Any], nth: int) -> None:
@@ -267,6 +268,8 @@ class Guard:
             self._dull = 0
             if node.takes and self._holds_a_bag(here):  # the law takes its items in another order
                 continue
+            if not answers and (law := node.law(here)).join and law.join(here + law.new) == after:
+                continue  # its one way has been found on frozen copies, and is all of its law
             way = None
             with suppress(LookupError):  # the copy has asked for other dice
                 way = None if is_reordered else node.way(here, Script(answers))
@@ -309,14 +312,11 @@ class Guard:
             target = waiting.pop()
             if target == last or (isinstance(target, Ended) and isinstance(last, Ended) and target.end == last.end):
                 return last
-            waiting += (new := self._onward(target) - met if isinstance(target, Midround) else set())
+            waiting += (new := self._onward(target) - met if isinstance(target, Midround) else frozenset())
             met |= new
         if not (isinstance(last, Ended) and step == last.end):
             self._rounds.restart_or_refuse(f"a result that had not come before, after {quoted(state, 80)}")
         return last
-
-    def _onward(self, state: Any) -> set[Any]:
-        return set(next_states(self._step_of(state)))
 
 
 def _route_of(plays: list[_Played]) -> Route:

@@ -116,5 +116,6 @@ def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rule
     if game_type.is_built_in:
         return shortcuts_for(game_type).solver(model, family).giving(bounds)
     solver = Solver(Problem(model))
+    model.require_two_sides()
     model.share_rounds()
     return solver.giving(bounds)

@@ -167,7 +167,7 @@ class GameType:
                 raise InputError(f"{self.title} needs a value for {name}. Give it a default, or pass --rule {name}=...")
         in_order = [name for name, each in parameters.items() if each.kind is Parameter.POSITIONAL_ONLY]
         values = {name: parameters[name].default for name in in_order} | values
-        values = _own_values(values, self.scenes and self.scenes.outside.objects)
+        values = {name: value.value() if isinstance(value, Written) else value for name, value in values.items()}
         return self.cls(*map(values.pop, in_order), **values)
 
     @contextmanager
@@ -220,18 +220,6 @@ class GameType:
     def label(self, game: Any) -> str:
         """The game as Python would name it."""
         return self.cls.__name__
-
-
-def _own_values(given: dict[str, Any], constants: dict[int, Any] | None) -> dict[str, Any]:
-    """Copies, but of the game's own constants. One object for both sides becomes two, unless a setting holds it."""
-    copies = None if constants is None else dict(constants)
-    written = {name: each for name, each in given.items() if isinstance(each, Written)}
-    found = given | {name: each.value(copies) for name, each in written.items() if name not in SIDES}
-    of_the_settings = copies and dict(copies)
-    found |= {name: each.value(copies) for name, each in written.items() if name in SIDES}
-    if "b" in written and found.get("a") is found["b"]:
-        found["b"] = written["b"].value(of_the_settings)
-    return found
 
 
 def type_of(cls: type, file: str | None = None) -> GameType:

@@ -147,5 +147,5 @@ def _run(path: str, wanted: str | None = None) -> ModuleType:
             ) from None
         blame(error, None, in_file=True)
     vars(module)["__imported__"] = modules_beside(vars(module)["__builtins__"]) - before
-    vars(module)["__scenes__"] = Scenes(_games(module).values())
+    vars(module)["__scenes__"] = Scenes(filter(inspect.isclass, vars(module).values()) if _games(module) else ())
     return module

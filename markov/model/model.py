@@ -12,9 +12,9 @@ from ..errors import InputError, listed, quoted
 from .faults import blame
 from .game_type import NO_SIDES, GameType, Matchup, type_of
 from .inner import Inner, Way, as_text, origin
-from .literals import classes_in
+from .literals import classes_in, parts_in
 from .numbering import CopiedSteps, NumberedStep, Numbering
-from .parameters import binds
+from .parameters import Written, binds
 from .settings import SIDES, Rules
 from .steps import Chance, Choice, End, Holding, Step, not_a_step, require_hashable
 
@@ -261,6 +261,15 @@ class Model:
 
         return step
 
+    def require_two_sides(self) -> None:
+        """An object that is equal only to itself is not copied, so in a table it may stand on both sides."""
+        a, b = (each.value() if isinstance(each, Written) else None for each in self.sides)
+        if a is b and hasattr(a, "__dict__") and sum(part is a for part in parts_in(self.start())) > 1:
+            raise InputError(
+                f"Both sides are the one object {quoted(self.a)}, so play would change them together. Have `start` "
+                "return copies, or make the class a dataclass."
+            )
+
     def share_rounds(self) -> None:
         """Follow each round once for all the matchups of this type. It is called after `start`, before any step."""
         if (
@@ -458,7 +467,8 @@ def make(game_type: GameType, sides: Matchup, settings: Rules, is_known: bool = 
         from .scenes import Scenes
 
         game_type.scenes = Scenes([cls])
-    with game_type.scenes.new(is_known) if game_type.scenes else nullcontext([]) as scene:
+    given = [each.value() for each in (*sides, *settings.arguments().values()) if isinstance(each, Written)]
+    with game_type.scenes.new(given, is_known) if game_type.scenes else nullcontext([]) as scene:
         try:
             if is_known or _is_ours(cls):
                 game = build()

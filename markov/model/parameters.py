@@ -49,16 +49,11 @@ class Written(str):
         written._value = value
         return written
 
-    def value(self, copies: dict[int, Any] | None = None) -> Any:
-        """Each game gets a copy of its own, since it may change it.
-
-        What is equal only to itself is copied only with the game's other `copies`, by id, which it may be linked to.
-        """
+    def value(self) -> Any:
+        """Each game gets a copy of its own, since it may change it."""
         with suppress(Exception):
             if (copy := deepcopy(self._value)) == self._value:
                 return copy
-            if copies is not None:
-                return deepcopy(self._value, copies)
         return self._value
 
     def __eq__(self, other: object) -> bool:

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
+from types import MethodWrapperType
 from typing import Any, TypeAlias
 
 from ..errors import InputError
-from .rounds.caches import cached_functions, holds_only_constants
+from .rounds.caches import cached_functions, holds_only_constants, unsteady
 from .rounds.outside import Glimpse, Outside, Watch
 from .rounds.survey import has_run_inner_imports
 
@@ -24,20 +25,21 @@ class Scenes:
     def __init__(self, classes: Iterable[type]) -> None:
         self._classes, self._scene = list(classes), Scene()
         self._watch(Outside(self._classes))
-        if has_run_inner_imports(self.outside):
+        if has_run_inner_imports(self._outside):
             self._watch(Outside(self._classes))
         # The file may have kept objects that a cache has given it, which must stay the ones that it gives.
-        caches = filter(holds_only_constants, cached_functions(self.outside))
+        caches = filter(holds_only_constants, cached_functions(self._outside))
         self._reaches = {cached: Outside([cached]) for cached in caches}
         self._used: list[Any] = []  # by the last constructor
+        self._given = Outside(())  # its sides and settings, of which some are not copied
 
     def _watch(self, outside: Outside) -> None:
-        self.outside, self._glimpse, self._changed = outside, Glimpse(outside.watches), list[Watch]()
+        self._outside, self._glimpse, self._changed = outside, Glimpse(outside.watches), list[Watch]()
 
     def change_to(self, scene: Scene) -> None:
         if scene is not self._scene:
             if self._glimpse.differs():
-                self._changed = list(filter(Watch.has_changed, self.outside.watches))
+                self._changed = list(filter(Watch.has_changed, self._outside.watches))
             self._scene[:] = [(watch, watch.read()) for watch in self._changed]
             for watch, contents in *((watch, watch.first) for watch in self._changed), *scene:
                 watch.put(contents)
@@ -46,6 +48,7 @@ class Scenes:
     def clear(self) -> None:
         """Have all as it was at first."""
         self._empty_stale_caches()
+        self._given.restore()
         self.change_to([])
         if self.used_up:
             self._rewind_counts()
@@ -54,33 +57,43 @@ class Scenes:
         """The others may be slow to fill. A constructor may have changed what one has given it."""
         given_out = {id(cached) for cached in self._used if not holds_only_constants(cached)}
         for cached in self._reaches.keys() - but:
-            reach = self._reaches[cached]
-            if not given_out.isdisjoint(reach.objects) or any(map(Watch.has_changed, reach.watches)):
+            if not given_out.isdisjoint(self._reaches[cached].objects) or self._is_out_of_date(cached):
                 cached.cache_clear()
+
+    def _is_out_of_date(self, cached: Any) -> bool:
+        return any(map(Watch.has_changed, self._reaches[cached].watches))
 
     def _rewind_counts(self) -> None:
         """A `count`, as of ids, cannot be put back. So whatever holds one is given a new one."""
-        counts = ((each.owner, each.first[1]) for each in self.outside.watches if type(each.owner) is count)
-        new = {id(old): count(*map(int, found[1].split(","))) for old, text in counts if (found := _WHOLE(text))}
-        for holder in self.outside.watches:
+        counts = ((each.owner, each.first[1]) for each in self._outside.watches if type(each.owner) is count)
+        new: dict[int, Any] = {
+            id(old): count(*map(int, found[1].split(","))) for old, text in counts if (found := _WHOLE(text))
+        }
+        methods = (each for each in self._outside.objects.values() if type(each) is MethodWrapperType)
+        new |= {
+            id(each): getattr(new[id(each.__self__)], each.__name__) for each in methods if id(each.__self__) in new
+        }
+        for holder in self._outside.watches:
             holder.put([new.get(id(each), each) for each in holder.first])
-        if not new.keys() & (outside := Outside(self._classes)).objects.keys():
+        outside = Outside(self._classes)
+        if not any(id(each) in outside.objects for each in self.used_up):
             self._watch(outside)
 
     @property
-    def used_up(self) -> str | None:
-        """The kind of an iterator that has moved on."""
-        iterators = (each for each in self.outside.watches if isinstance(each.owner, Iterator))
-        return next((type(each.owner).__name__ for each in iterators if each.has_changed()), None)
+    def used_up(self) -> list[Any]:
+        """The iterators that have moved on."""
+        iterators = (each for each in self._outside.watches if isinstance(each.owner, Iterator))
+        return [each.owner for each in iterators if each.has_changed()]
 
     @contextmanager
-    def new(self, is_a_twin: bool) -> Iterator[Scene]:
-        """One in which a game is built. The twin of a game that is in use leaves it its caches."""
+    def new(self, given: list[Any], is_a_twin: bool) -> Iterator[Scene]:
+        """One in which a game is built from some objects. The twin of a game in use leaves it its caches."""
         if is_a_twin:
             self.change_to([])
         else:
             self.clear()
-        if kind := self.used_up:
+            self._given = Outside(given)
+        for kind in (type(each).__name__ for each in self.used_up):
             raise InputError(
                 f"An earlier game has used up some of a `{kind}` that the class or its file keeps, so the next would "
                 "get other values. Make it in the constructor."
@@ -90,3 +103,5 @@ class Scenes:
         if not is_a_twin:
             self._used = [cached for cached, info in before.items() if cached.cache_info() != info]
             self._empty_stale_caches(but=self._used)
+            for cached in (each for each in self._used if before[each].currsize and self._is_out_of_date(each)):
+                raise unsteady(cached)

@@ -11,11 +11,9 @@ import linecache
 import sys
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import nullcontext
-from dis import get_instructions
 from enum import Enum
 from functools import cached_property
 from inspect import getattr_static, unwrap
-from random import Random
 from traceback import walk_tb
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -23,18 +21,17 @@ from typing import Any, NoReturn
 from ..errors import InputError
 from ..limits import is_stop
 from .effects import Effects, Place
-from .faults import LEFT_TO_LUCK, located, place, set_by_luck
+from .faults import LEFT_TO_LUCK, place, set_by_luck
+from .main_block import MainBlock, under_main
 from .model import is_game
 from .neighbours import modules_beside
 from .rounds.changes import changed_in_place
 from .rounds.luck import AS_DICE, LuckError, dice_method, refusing_luck
 from .rounds.outside import WRAPPERS, Outside, is_a_games, is_a_generator_of_luck
-from .rounds.source import FUTURE, bindings, codes_in, compiled_again, declared_global, last_name, own_nodes, reads
-from .rounds.vocabulary import Vocabulary
+from .rounds.source import FUTURE, bindings, compiled_again, declared_global, last_name, own_nodes, reads
 from .spared_files import sparing_files
 
 _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
-_AS_MAIN = "__name__ == '__main__'", "'__main__' == __name__"
 
 
 def run_without_luck(source: str, file: str, names: dict[str, Any], simulator: str | None) -> None:
@@ -85,27 +82,12 @@ class _Loader:
                 changed = []
             new = [(None, name) for name in bindings([node]) - self._names.keys() if self._has_played]
             self._take_away(node, [*changed, *new])
-        if self._simulator in self._names and not self._has_played:
-            self._require_no_set_up_in_main(str(self._simulator))
+        name, main = str(self._simulator), under_main(self._statements)
+        if name in self._names and not self._has_played and any(self._effects.may_call(node, name) for node in main):
+            MainBlock(self._names, name, self._effects, self._changed_by).require_no_set_up(main)
         if not (self._simulator or any(isinstance(each, type) and is_game(each) for each in self._names.values())):
             for (owner, name), value in self._taken.items():  # the file is only searched for its simulators
                 (vars(owner) if isinstance(owner, ModuleType) else self._names)[name] = value
-
-    def _require_no_set_up_in_main(self, name: str) -> None:
-        """What only a script would run is never run. Up to its first game, it must not change what that reads."""
-        mains = (node for node in self._statements if isinstance(node, ast.If) and ast.unparse(node.test) in _AS_MAIN)
-        body = [each for node in mains for each in node.body]
-        first = next((at for at, node in enumerate(body, 1) if self._effects.may_call(node, name)), 0)
-        read, fields = _read_by(self._names[name]) if first else ((), ())
-        for node in body[:first]:
-            for owner, changed in self._changed_by(node, self._effects.reached(node, but=name)):
-                if changed in (fields if owner else read):
-                    fault = (
-                        f"{place(self._file, node.lineno)}: This may change `{changed}`, which `{name}` reads, but "
-                        'nothing under `if __name__ == "__main__":` is run. If it sets up or resets the game, do it '
-                        f"above that line or in `{name}`. If it is only a trial, move it to another file."
-                    )
-                    raise located(InputError(fault))
 
     def _trials(self) -> list[ast.stmt]:
         """The statements that may play the simulator as it is last defined."""
@@ -250,19 +232,6 @@ class _Missing:
 
     def __get__(self, *_: object) -> NoReturn:
         raise NameError(self._name, name=self._name)
-
-
-def _read_by(simulator: Any) -> tuple[set[str], set[str]]:
-    """The globals that make a difference to it, as a generator or a flag for printing does not; and all such names."""
-    outside = Outside([simulator])
-    names = Vocabulary.of(outside).read
-    return names & {
-        each.argval
-        for function in outside.functions
-        for code in codes_in(function.__code__)
-        for each in get_instructions(code)
-        if each.opname == "LOAD_GLOBAL" and not isinstance(function.__globals__.get(each.argval), Random | ModuleType)
-    }, names
 
 
 def _may_lose_alone(owner: Any, field: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from markov import End, solve, table
+from markov import End, InputError, solve, table
 from markov.model.model import Model
 
 GAME = """
@@ -15,6 +15,7 @@ from itertools import count
 from types import SimpleNamespace
 from markov import Chance, End
 BASE, NEED, IDS = [1], 1, count(1)
+NEXT = count(1).__next__
 @cache
 def base(): return [[1]]
 @cache
@@ -51,6 +52,7 @@ CHANGES = {
     "what a cache that is in use reads": ("NEED = more + 1", "warm()"),
     "what a cache reads from another": ("rules().need = more + 1", "by_the_rules()"),
     "a singleton": ("self.own = Only(more + 1)", "self.own.need"),
+    "a count's method": ("self.need = NEXT() + more", "self.need"),
     "a count of ids": ("self.need = next(IDS) + more", "self.need"),
 }
 
@@ -106,11 +108,32 @@ class Duel:
         return heroes
 
 
-def test_one_object_that_is_given_for_both_sides_is_two_in_the_game():
-    assert [row["win_a"] for row in table(Duel, [Hero(1), Hero(2)], "same")] == [Fraction(1, 2)] * 2
+def test_one_object_for_both_sides_is_refused_if_play_would_change_it():
+    with pytest.raises(InputError, match="Both sides are the one object"):
+        table(Duel, [Hero(1)], "same")
 
 
-def test_the_copies_of_sides_and_settings_are_linked_as_they_were():
+def test_a_side_is_put_back_after_each_row():
+    class Healed(Duel):
+        def __init__(self, a: Hero, b: Hero, more=0):
+            self.a, self.b = a, b
+            a.lives += more
+
+    rows = table(Healed, [Hero(1)], [Hero(1)], vary={"more": [1, 2]})
+    assert [row["win_a"] for row in rows] == [Fraction(3, 4), Fraction(7, 8)]
+
+
+@pytest.mark.parametrize(
+    ("set_up", "words"),
+    [("self.need = next(LEFT)", "used up some of a `list_iterator`"), ("NEED = more + 1; self.need = need()", "cache")],
+)
+def test_what_cannot_be_put_back_is_refused(markov, tmp_path, set_up, words):
+    source = GAME.replace("SET_UP", set_up) + "    " + PLAY["step"].replace("READ", "self.need")
+    (path := tmp_path / "shot.py").write_text(f"LEFT = iter([1, 2, 3]){source}")
+    assert words in markov("table", path, "--vary", "more=0,1", "--jobs", 1).err
+
+
+def test_sides_and_settings_that_are_known_by_identity_are_not_copied():
     class Shot(Duel):
         def __init__(self, a: Hero, b: Hero, favourite: Hero):
             self.a, self.b, self.favourite = a, b, favourite

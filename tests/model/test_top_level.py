@@ -318,6 +318,7 @@ MAIN = 'if __name__ == "__main__":\n'
         ("FACES[0]", "def load():\n  FACES.pop(0)\n  return True", "load(); play()"),
         ("FACES[1]", "def deal(): return mixed(FACES)[0]", "trump = deal(); play()"),
         ("NEED", "", "NEED = 2; play()"),
+        ("FACES.pop(1)", "def reset(): FACES[:] = 3, 3", "for _ in range(9): reset(); play()"),
         ("RULE()", "NEED = 1\nclass Rule:\n  def __call__(self): return NEED\nRULE = Rule()", "NEED = 2; play()"),
         ("PARTY[0].bonus", "def main():\n  Hero.bonus = 2\n  play()", "main()"),
     ],
@@ -331,6 +332,9 @@ def test_a_game_that_only_a_script_would_set_up_is_refused(ask, read, top, main)
     ("read", "top", "main"),
     [
         ("FACES[1]", "", "print(play()); FACES.pop(0); print(play())"),
+        ("FACES[1]", "def main():\n  for _ in range(9):\n    play()\n    FACES.pop()", "main()"),
+        ("FACES.pop(1)", "def reset(): FACES[:] = 1, 2, 3", "for _ in range(9): reset(); play()"),
+        ("PARTY[0].bonus + 2", "def main():\n  Hero.bonus = 0\n  play()", "main()"),
         ("FACES[1]", "def other(): return mixed(FACES[:])", "print(other(), play())"),
         ("FACES.count(2) + 1", "", "count = 0; count += play()"),
         ("need()", "LOUD = 0\ndef need():\n  if LOUD: print(2)\n  return 2", "LOUD = 1; play()"),

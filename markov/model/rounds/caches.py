@@ -8,7 +8,7 @@ import copy
 import gc
 import pickle
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, partial
@@ -23,7 +23,6 @@ from .vocabulary import Vocabulary
 
 _MOST_NEW_OBJECTS = 3  # the times that a cache may be found to hold more
 _OF_A_CACHE = "object", "_lru_list_elem"  # the types of its own parts
-_FIRST_REACH: dict[Any, Outside] = {}  # of each cached function, which outlives a game
 
 
 def cached_functions(outside: Outside) -> list[Any]:
@@ -71,12 +70,10 @@ class Caches:
         self._outside, self._vocabulary, self._filled, self._finds = outside, vocabulary, filled, 0
         self._functions = cached_functions(outside)
         self._reach_of_the_filled = Outside((owner for owner, _ in filled), outside.ignored)
-        for cached in self._functions:
-            if cached not in _FIRST_REACH or not cached.cache_info().currsize:
-                _FIRST_REACH[cached] = Outside([cached], outside.ignored)
-            if vocabulary.has_unsteady_results(cached.__name__):
-                raise _unsteady(cached)
-            self._require_none(cached, filter(Watch.has_changed, _FIRST_REACH[cached].watches))  # by an earlier game
+        self._reaches = {cached: Outside([cached], outside.ignored) for cached in self._functions}
+        self._read_by = cache(lambda cached: Vocabulary.of(self._reaches[cached], cached.__name__).read)
+        for cached in (each for each in self._functions if vocabulary.has_unsteady_results(each.__name__)):
+            raise unsteady(cached)
 
     def _matters(self, change: Watch) -> bool:
         """It does not where another cache is filled."""
@@ -84,15 +81,17 @@ class Caches:
         return not (is_a_property or self._vocabulary.is_a_memo(change.name))
 
     def require_steady_functions(self) -> None:
-        for cached in self._functions:
-            self._require_none(cached, _FIRST_REACH[cached].changes())
+        for cached, reach in self._reaches.items():
+            for change in filter(self._matters, reach.changes()):
+                for name in self._read_of(change, cached):
+                    raise unsteady(cached, f"can reach `{name}`, which changes")
 
-    def _require_none(self, cached: Any, changes: Iterable[Watch]) -> None:
-        """It reaches every field of an object that it names, but reads only those that its own code does."""
-        for change in filter(self._matters, changes):
-            is_a_namespace = type(change.owner) is tuple
-            for name in _read_by(cached).intersection(change.changed_variables()) if is_a_namespace else [change.name]:
-                raise _unsteady(cached, f"can reach `{name}`, which changes")
+    def _read_of(self, change: Watch, cached: Any) -> set[str]:
+        """A function reaches every field of an object that it names, but reads only those that its own code does."""
+        if type(change.owner) is not tuple:
+            return {change.name}
+        reach, names = self._reaches[cached], self._read_by(cached).intersection(change.changed_variables())
+        return names & reach.globals_read() if id(change.watched) in reach.homes else names
 
     def has_emptied_properties(self) -> bool:
         """They are taken out of what the game is put back to, if play may read them too late for their values."""
@@ -115,7 +114,7 @@ class Caches:
         vocabulary, (keys, results) = self._vocabulary, _contents(cached)
         takes_objects = any(map(_is_known_by_itself, Outside(keys).objects.values()))
         if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
-            raise _unsteady(cached)
+            raise unsteady(cached)
         others = {*self._outside.objects, *map(id, keys)}
         for key, each in Outside(each for each in results if id(each) not in others).objects.items():
             is_a_container = isinstance(each, list | dict | set | deque) and key not in others
@@ -134,11 +133,6 @@ class Caches:
                 yield each
 
 
-@cache
-def _read_by(cached: Any) -> set[str]:
-    return Vocabulary.of(_FIRST_REACH[cached], cached.__name__).read
-
-
 def _is_known_by_itself(value: Any) -> bool:
     kind: Any = type(value)
     return is_a_games(kind) and kind.__eq__ is object.__eq__ and not issubclass(kind, Enum)
@@ -151,7 +145,7 @@ def _uncacheable(cached: Any) -> InputError:
     )
 
 
-def _unsteady(cached: Any, cause: str = "uses luck or reads something that changes") -> InputError:
+def unsteady(cached: Any, cause: str = "uses luck or reads something that changes") -> InputError:
     return InputError(
         f"`{cached.__name__}` has a cache, but it {cause}, so its results may depend on earlier games. Remove the "
         "cache, or pass it all that it depends on."

@@ -103,7 +103,7 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
                 found.append(isinstance(node, ast.Return) and not (has_acted or acts_in_a_call(node)))
             is_the_choice = isinstance(node, ast.Assign) and last_name(getattr(node.value, "func", node)) == "choose"
             is_the_choice = is_the_choice and known.isdisjoint(bindings([node]))  # or else it may replace a holding
-            known.update(bindings([node]))
+            known.update(() if is_the_choice else bindings([node]))
             has_chosen |= names(node, "choose")
             has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))
         return has_chosen, has_acted

@@ -12,7 +12,7 @@ import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dis import opmap
+from dis import get_instructions, opmap
 from enum import Enum
 from functools import partial
 from itertools import accumulate, count
@@ -274,6 +274,11 @@ class Outside:
             pairs = zip(space.first[::2], space.first[1::2], strict=True)
             space.first = [each for pair in pairs if pair[0] != field for each in pair]
         self._is_changed = True
+
+    def globals_read(self) -> set[str]:
+        """Those of its `names` that are read as globals, and not just as fields."""
+        codes = (code for function in self.functions for code in codes_in(function.__code__))
+        return {each.argval for code in codes for each in get_instructions(code) if each.opname == "LOAD_GLOBAL"}
 
     def names_of(self, ids: set[int]) -> set[str]:
         """The globals, and as `.name` the fields, whose values have these ids."""

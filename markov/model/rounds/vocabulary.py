@@ -38,7 +38,7 @@ _REQUESTS = ROLLS | {"choose", "choose_both", "shuffle", "_shuffled"}
 _ONLY_OF_DICE = frozenset({"roll", "pool", "tally", "draw", "total", "choose", "choose_both"})
 _ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
 _DICE = frozenset({"dice", "rng", "random"})
-_PURE = frozenset(
+PURE = frozenset(
     "abs all any bool dict divmod enumerate float format frozenset int isinstance len list max min range repr "  # noqa: SIM905
     "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
     "title startswith endswith capitalize split strip ljust rjust center".split()
@@ -100,14 +100,14 @@ class Vocabulary:
         self._decks = {_label(each) for call in shuffles for each in call.args} - {""}
 
         every = self._every = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
-        self._aliases = aliases | _fields(every, self._classes) - _PURE
+        self._aliases = aliases | _fields(every, self._classes) - PURE
         self._modules = {name for home in homes for name, each in home.items() if isinstance(each, ModuleType)}
         self._variables = {name for tree in self.trees for name in parameters(tree)}
         self._variables |= bindings(node for node in self.nodes if isinstance(node, ast.Name))
         self._variables |= {name for name, trees in self._defined.items() if all(map(takes_self, trees))}
         self._shadowed = self._variables.union(self._defined, *homes)
         self._dice = {name for home in homes for name, each in home.items() if dice_method(each)} - self._variables
-        self._variables -= _PURE
+        self._variables -= PURE
         self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
         self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
@@ -187,13 +187,13 @@ class Vocabulary:
 
     def _calls_the_unknown(self, tree: ast.FunctionDef) -> bool:
         calls = (node for statement in tree.body for node in ast.walk(statement) if isinstance(node, ast.Call))
-        names = {last_name(call.func) for call in calls}.difference(self._defined, _PURE, _QUIET, _REQUESTS, _HARMLESS)
+        names = {last_name(call.func) for call in calls}.difference(self._defined, PURE, _QUIET, _REQUESTS, _HARMLESS)
         return any(not name[:1].isupper() for name in names)
 
     def _keeps_what_is_lazy(self, node: ast.AST) -> bool:
         """Whether it puts an iterator where later code may use it up."""
         if isinstance(node, ast.Call):
-            uses_it_up = last_name(node.func) in _PURE | _LAZY | _USES_UP and not self.is_defined(node)
+            uses_it_up = last_name(node.func) in PURE | _LAZY | _USES_UP and not self.is_defined(node)
             return not uses_it_up and any(map(self._is_lazy, node.args))
         unpacks = isinstance(node, ast.Assign) and all(isinstance(each, ast.Tuple) for each in node.targets)
         if unpacks or isinstance(node, ast.For | ast.comprehension | ast.Starred | ast.Compare):
@@ -235,7 +235,7 @@ class Vocabulary:
             return False
         if last_name(node.func) in self._lucky:
             return True
-        is_unknown = last_name(node.func) not in _PURE | _QUIET and not self.is_defined(node)
+        is_unknown = last_name(node.func) not in PURE | _QUIET and not self.is_defined(node)
         return is_unknown and any(last_name(argument) in _DICE for argument in node.args)
 
     def may_rebind(self, node: ast.AST) -> bool:
@@ -312,7 +312,7 @@ class Vocabulary:
     def _is_an_inert_call(self, call: ast.Call) -> bool:
         name = last_name(call.func)
         is_a_method = isinstance(call.func, ast.Attribute)
-        if name in self._aliases or (is_a_method and name in OF_CONTAINERS and name not in _PURE):
+        if name in self._aliases or (is_a_method and name in OF_CONTAINERS and name not in PURE):
             return False
         if self._reads_a_stream and _streams_of(call):
             return False
@@ -320,12 +320,12 @@ class Vocabulary:
             return False
         is_of_an_object = is_a_method and last_name(getattr(call.func, "value", call)) not in self._modules | _DICE
         if is_of_an_object and name in self._defined and not any(map(self._owners.get, self._defined[name])):
-            return name in _PURE and name in self._inert  # it is not the function of that name
+            return name in PURE and name in self._inert  # it is not the function of that name
         if not is_a_method and name in self._variables:  # it need not be the function of that name
             return False
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
             return False
-        return name in self._inert if name in self._defined else name in _PURE or name in ROLLS or name in _QUIET
+        return name in self._inert if name in self._defined else name in PURE or name in ROLLS or name in _QUIET
 
     def _is_an_inert_function(self, tree: ast.FunctionDef) -> bool:
         added_to = bindings(node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign))

@@ -1,0 +1,99 @@
+"""What a simulator's file has under `if __name__ == "__main__":` is not run, so it must not set the game up.
+
+That is told from its code, up to the first game. Only a statement that calls nothing but the file's own functions and
+Python's plainest is tried, and then undone, to see whether it resets the game to what it is already.
+"""
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from types import ModuleType
+from typing import Any
+
+from ..errors import InputError
+from .effects import Effects, Place
+from .faults import located, place
+from .rounds.changes import OF_CONTAINERS
+from .rounds.luck import refusing_luck
+from .rounds.outside import Outside
+from .rounds.source import bindings, compiled_again, declared_global, last_name, parameters, reads
+from .rounds.values import Values
+from .rounds.vocabulary import PURE, Vocabulary
+
+_TESTS = "__name__ == '__main__'", "'__main__' == __name__"
+_PLAIN = ast.Assign, ast.Expr, ast.For
+
+
+def under_main(statements: list[ast.stmt]) -> list[ast.stmt]:
+    mains = (node for node in statements if isinstance(node, ast.If) and ast.unparse(node.test) in _TESTS)
+    return [each for node in mains for each in node.body]
+
+
+class MainBlock:
+    """That of a file which has been loaded. `changed_by` gives the places that a statement and functions change."""
+
+    def __init__(
+        self, names: dict[str, Any], simulator: str, effects: Effects, changed_by: Callable[..., list[Place]]
+    ) -> None:
+        self._names, self._simulator, self._effects, self._changed_by = names, simulator, effects, changed_by
+        self._outside = Outside([names[simulator]])
+        self._read = Vocabulary.of(self._outside).read
+        luck = {name for name, value in names.items() if isinstance(value, Random | ModuleType)}
+        self._globals = self._read & self._outside.globals_read() - luck
+        self._pruned: set[ast.AST] = set()
+
+    def require_no_set_up(self, body: list[ast.stmt]) -> None:
+        self._prune(body, None)
+        for node in body:
+            for name in self._changes(node):
+                line, simulator = place(self._names["__file__"], node.lineno), self._simulator
+                fault = (
+                    f"{line}: This may change `{name}`, which `{simulator}` reads, but nothing under "
+                    '`if __name__ == "__main__":` is run. If it sets the game up, do it above that line or in '
+                    f"`{simulator}`. If it is only a trial, move it to another file."
+                )
+                raise located(InputError(fault))
+
+    def _changes(self, node: ast.stmt) -> list[str]:
+        """Of what makes a difference to the game, as a generator or a flag for printing does not."""
+        places = self._changed_by(node, self._effects.reached(node, but=self._simulator))
+        return [name for owner, name in places if name in (self._read if owner else self._globals)]
+
+    def _prune(self, body: list[Any], function: ast.FunctionDef | None) -> None:
+        """Take out of the tree all that comes after the first game, and the resets before it."""
+        effects, simulator = self._effects, self._simulator
+        first = next((at for at, node in enumerate(body) if effects.may_call(node, simulator)), None)
+        if first is not None:
+            trial = body[first]
+            body[:] = *(node for node in body[:first] if not self._is_a_reset(node, function)), trial
+            if isinstance(trial, ast.For | ast.While | ast.With):
+                self._prune(trial.body, function)
+            for each in set(effects.reached(trial, but=simulator)) - self._pruned:
+                self._pruned.add(each)
+                self._prune(each.body, each)
+
+    def _is_a_reset(self, node: ast.stmt, function: ast.FunctionDef | None) -> bool:
+        if not (isinstance(node, _PLAIN) and self._changes(node) and self._calls_only_the_plain(node)):
+            return False
+        shared = declared_global(ast.walk(function)) if function else self._globals
+        own = {*parameters(function), *bindings(function.body)} - shared if function else set()
+        items = bindings([node.target]) if isinstance(node, ast.For) else set()
+        if not (bindings([node]) - items <= shared and own.isdisjoint(reads(node) - items)):
+            return False
+        declared = [ast.Global([name], lineno=1, col_offset=0) for name in bindings([node]) & shared]
+        code = compiled_again(ast.Module([*declared, node], []), self._names["__file__"])
+        values, is_the_same = Values(), False
+        with suppress(Exception):
+            before = values.frozen([watch.read() for watch in self._outside.watches])
+            refusing_luck(lambda: exec(code, self._names, {}), self._names, is_quiet=True)
+            is_the_same = before == values.frozen([watch.read() for watch in self._outside.watches])
+        self._outside.restore()
+        return is_the_same
+
+    def _calls_only_the_plain(self, node: ast.stmt) -> bool:
+        functions = self._effects.reached(node)
+        calls = (each for code in (node, *functions) for each in ast.walk(code) if isinstance(each, ast.Call))
+        known = {*PURE, *OF_CONTAINERS, "print", *(each.name for each in functions)} - {"remove", "copy"}  # of a file
+        has_only_plain_objects = not Outside(map(self._names.get, reads(node))).foreign  # and so no database
+        return all(last_name(call.func) in known for call in calls) and has_only_plain_objects

@@ -19,7 +19,7 @@ Error = TypeVar("Error", bound=BaseException)
 
 USUAL_CAUSES = (
     "The usual causes are memory outside the state, as on `self` or in a global, and luck from elsewhere than `dice`. "
-    "Keep all that changes in the state, and ask `dice` for all luck."
+    "Keep all that changes in the state, and ask `dice` for all luck; a simulator has its own variables, and `random`."
 )
 LEFT_TO_LUCK = "__left_to_luck__"  # a file's global that has the line of each variable which luck would have set
 _GAMES: set[str] = set()

@@ -43,6 +43,32 @@ BONUSES = {
         "first = land(d(6) + 6); at = d(6) + 12; land(at * rare)",
         "(first == 0 and land(at) > 0)",
     ),
+    "a wrapper with its library's name": (
+        "import bisect\ndef insort(hand, card): bisect.insort(hand, card)",
+        "hand = [0]\nif rare: insort(hand, 1)",
+        "hand[-1]",
+    ),
+    "a method with its library's name": (
+        "import numpy\nclass Board:\n  def fill(self, to): self.cells.fill(to)",
+        "board = Board(); board.cells = numpy.zeros(1, int)\nif rare: board.fill(1)",
+        "int(board.cells[0])",
+    ),
+    "a weak proxy": (
+        "import weakref\nclass Hero: pass",
+        "hero = Hero(); hero.luck = 0; own = weakref.proxy(hero); d(2)\nif rare: own.luck = 1",
+        "hero.luck",
+    ),
+    "a field's factory": (
+        "from dataclasses import dataclass, field\nDECK = [1, 0]\n@dataclass\nclass Hand:\n"
+        "  card: int = field(default_factory=DECK.pop)\n  def __post_init__(self): print(self.card)",
+        "if rare: Hand()",
+        "DECK[-1]",
+    ),
+    "a function for each type": (
+        "from functools import singledispatch\n@singledispatch\ndef worth(x): return 0\nworth.register(bool, int)",
+        "",
+        "worth(rare)",
+    ),
     "a memo of a roll": (
         "MEMO = {}",
         "face = d(6)\nif face not in MEMO: MEMO[face] = face + rare",

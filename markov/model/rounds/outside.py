@@ -422,7 +422,7 @@ class Outside:
         watch.containers = [names] if isinstance(names, dict) else gc.get_referents(names)
         watch.names = watch.first[::2]
         self.watches.append(watch)
-        skipped = {*self.ignored, "_value2member_map_"}  # where a Flag keeps the unions that have been made
+        skipped = {*self.ignored, "_value2member_map_", "_clear_cache"}  # the caches of a Flag and of `singledispatch`
         return [(key, each) for key, each in names.items() if key not in skipped] if only is None else []
 
     def _matters(self, name: str) -> bool:

@@ -25,6 +25,7 @@ from types import (
     NoneType,
 )
 from typing import Any, ClassVar
+from weakref import ProxyTypes
 
 from ..inner import Inner, Snapshot
 from ..steps import End
@@ -421,7 +422,11 @@ class _Walk:
                 raise TypeError
             if kind.__module__ == "itertools" and kind.__name__ not in _PICKLED_WHOLE:
                 raise TypeError
-            if kind.__name__ == "odict_iterator" or type(getattr(value, "base", 0)).__name__ == "ndarray":
+            if (
+                kind.__name__ == "odict_iterator"
+                or kind in ProxyTypes
+                or type(getattr(value, "base", 0)).__name__ == "ndarray"
+            ):
                 raise TypeError  # it would be parted from what it shows
             if isinstance(reduced := value.__reduce_ex__(4), str):
                 raise TypeError  # it would be looked up by name

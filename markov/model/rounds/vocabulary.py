@@ -130,7 +130,7 @@ class Vocabulary:
         self._showing_acts = any(tree.name in _SHOW_AN_OBJECT for tree in changing)
         self._operators_act = any(tree.name in _OPERATORS for tree in changing)
         self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, self.nodes))
-        self._lucky, self._inert = {"the_simulator"}, set(self._defined)
+        self._lucky, self._inert = {"the_simulator"}, set(filter(self._may_be_inert, self._defined))
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
         while fewer := {name for name in self._inert if not all(map(self._is_an_inert_function, self._defined[name]))}:
@@ -326,6 +326,15 @@ class Vocabulary:
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
             return False
         return name in self._inert if name in self._defined else name in PURE or name in ROLLS or name in _QUIET
+
+    def _may_be_inert(self, name: str) -> bool:
+        """A class may do more than its constructors show. A method that a function calls by its own name may be a
+        library's, which it wraps."""
+        trees = self._defined[name]
+        calls = (node.func for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+        wrapped = (each.value for each in calls if isinstance(each, ast.Attribute) and each.attr == name)
+        is_a_wrapper = name not in PURE | ROLLS and any(last_name(each) != "self" for each in wrapped)
+        return not is_a_wrapper and all(tree.name == name for tree in trees)
 
     def _is_an_inert_function(self, tree: ast.FunctionDef) -> bool:
         added_to = bindings(node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign))

@@ -116,6 +116,8 @@ def family_solver(game_type: GameType, family: Sequence[Matchup], settings: Rule
     if game_type.is_built_in:
         return shortcuts_for(game_type).solver(model, family).giving(bounds)
     solver = Solver(Problem(model))
+    if game_type.scenes:
+        game_type.scenes.settle()
     model.require_two_sides()
     model.share_rounds()
     return solver.giving(bounds)

@@ -1,7 +1,7 @@
 """What a simulator's file has under `if __name__ == "__main__":` is not run, so it must not set the game up.
 
-That is told from its code, up to the first game. Only a statement that calls nothing but the file's own functions and
-Python's plainest is tried, and then undone, to see whether it resets the game to what it is already.
+That is told from its code, up to the end of the first trial. Only a statement that calls nothing but the file's own
+functions and Python's plainest is tried, and then undone, to see whether it resets the game to what it is already.
 """
 
 import ast
@@ -17,7 +17,16 @@ from .faults import located, place
 from .rounds.changes import OF_CONTAINERS
 from .rounds.luck import refusing_luck
 from .rounds.outside import Outside
-from .rounds.source import bindings, compiled_again, declared_global, last_name, parameters, reads
+from .rounds.source import (
+    bindings,
+    compiled_again,
+    declared_global,
+    last_name,
+    outer_reads,
+    own_nodes,
+    parameters,
+    reads,
+)
 from .rounds.values import Values
 from .rounds.vocabulary import PURE, Vocabulary
 
@@ -41,9 +50,10 @@ class MainBlock:
         self._read = Vocabulary.of(self._outside).read
         luck = {name for name, value in names.items() if isinstance(value, Random | ModuleType)}
         self._globals = self._read & self._outside.globals_read() - luck
-        self._pruned: set[ast.AST] = set()
+        self._pruned, self._changed = set[ast.AST](), set[str]()  # the functions; and all that the block changes
 
     def require_no_set_up(self, body: list[ast.stmt]) -> None:
+        self._changed = {name for node in body for _, name in self._places(node)}
         self._prune(body, None)
         for node in body:
             for name in self._changes(node):
@@ -57,24 +67,33 @@ class MainBlock:
 
     def _changes(self, node: ast.stmt) -> list[str]:
         """Of what makes a difference to the game, as a generator or a flag for printing does not."""
-        places = self._changed_by(node, self._effects.reached(node, but=self._simulator))
-        return [name for owner, name in places if name in (self._read if owner else self._globals)]
+        return [name for owner, name in self._places(node) if name in (self._read if owner else self._globals)]
 
-    def _prune(self, body: list[Any], function: ast.FunctionDef | None) -> None:
-        """Take out of the tree all that comes after the first game, and the resets before it."""
-        effects, simulator = self._effects, self._simulator
-        first = next((at for at, node in enumerate(body) if effects.may_call(node, simulator)), None)
+    def _places(self, node: ast.stmt) -> list[Place]:
+        return self._changed_by(node, self._effects.reached(node, but=self._simulator))
+
+    def _prune(self, body: list[Any], function: ast.FunctionDef | None, is_repeated: bool = False) -> None:
+        """Take out of the tree all that comes after the first trial, and the resets before it or between its games."""
+        first = next((at for at, node in enumerate(body) if self._is_a_trial(node)), None)
         if first is not None:
-            trial = body[first]
-            body[:] = *(node for node in body[:first] if not self._is_a_reset(node, function)), trial
-            if isinstance(trial, ast.For | ast.While | ast.With):
-                self._prune(trial.body, function)
-            for each in set(effects.reached(trial, but=simulator)) - self._pruned:
+            trial, kept = body[first], body if is_repeated else body[: first + 1]
+            body[:] = (node for node in kept if node is trial or not self._is_a_reset(node, function))
+            is_repeated |= any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in ast.walk(trial))
+            for inner in getattr(trial, "body", []), getattr(trial, "orelse", []):
+                self._prune(inner, function, is_repeated)
+            for each in set(self._effects.reached(trial, but=self._simulator)) - self._pruned:
                 self._pruned.add(each)
-                self._prune(each.body, each)
+                self._prune(each.body, each, is_repeated)
+
+    def _is_a_trial(self, node: ast.stmt) -> bool:
+        calls = (each for each in own_nodes([node]) if isinstance(each, ast.Call))
+        return any(self._effects.may_call(call, self._simulator) for call in calls)
 
     def _is_a_reset(self, node: ast.stmt, function: ast.FunctionDef | None) -> bool:
         if not (isinstance(node, _PLAIN) and self._changes(node) and self._calls_only_the_plain(node)):
+            return False
+        inputs = reads(node).union(*map(outer_reads, self._effects.reached(node)))
+        if inputs & self._changed - {name for _, name in self._places(node)}:  # it would be tried without those changes
             return False
         shared = declared_global(ast.walk(function)) if function else self._globals
         own = {*parameters(function), *bindings(function.body)} - shared if function else set()

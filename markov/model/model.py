@@ -107,7 +107,13 @@ class Model:
         """The game built anew from its sides and settings."""
         made_from = self.sides, self.settings
         game = self.game_type.remake(self.game, *made_from)
-        return Model(game, self.game_type) if game else make(self.game_type, *made_from, is_known=True)
+        return self._in_this_scene(game) if game else make(self.game_type, *made_from, is_known=True)
+
+    def _in_this_scene(self, game: Any, made_from: tuple[Matchup, Rules] | None = None) -> "Model":
+        """The model of a game for which no constructor has been called since this one's."""
+        other = Model(game, self.game_type, made_from)
+        other._scene = self._scene
+        return other
 
     def set_the_scene(self) -> None:
         """Have all that is outside it as it left that, though other games have been built since."""
@@ -116,13 +122,13 @@ class Model:
 
     def following(self, **choices: bool) -> "Model":
         """The same game, with its rounds followed by these choices of a `Plan`, such as `is_unmerged`."""
-        other = Model(self.game, self.game_type, self._given)
-        other._choices, other._scene = self._choices | choices, self._scene
+        other = self._in_this_scene(self.game, self._given)
+        other._choices = self._choices | choices
         return other
 
     def _remade(self, sides: Matchup, settings: Rules) -> "Model":
         game = self.game_type.remake(self.game, sides, settings)
-        return Model(game, self.game_type) if game else make(self.game_type, sides, settings)
+        return self._in_this_scene(game) if game else make(self.game_type, sides, settings)
 
     # How it is shown
 
@@ -264,7 +270,8 @@ class Model:
     def require_two_sides(self) -> None:
         """An object that is equal only to itself is not copied, so in a table it may stand on both sides."""
         a, b = (each.value() if isinstance(each, Written) else None for each in self.sides)
-        if a is b and hasattr(a, "__dict__") and sum(part is a for part in parts_in(self.start())) > 1:
+        is_held_twice = a is b and hasattr(a, "__dict__") and sum(part is a for part in parts_in(self.start())) > 1
+        if is_held_twice and self.rounds and self.rounds.plan.vocabulary.changed.intersection(vars(a)):
             raise InputError(
                 f"Both sides are the one object {quoted(self.a)}, so play would change them together. Have `start` "
                 "return copies, or make the class a dataclass."

@@ -31,6 +31,7 @@ class Scenes:
         caches = filter(holds_only_constants, cached_functions(self._outside))
         self._reaches = {cached: Outside([cached]) for cached in caches}
         self._used: list[Any] = []  # by the last constructor
+        self._before: dict[Any, Any] = {}  # each cache's figures before that
         self._given = Outside(())  # its sides and settings, of which some are not copied
 
     def _watch(self, outside: Outside) -> None:
@@ -98,10 +99,18 @@ class Scenes:
                 f"An earlier game has used up some of a `{kind}` that the class or its file keeps, so the next would "
                 "get other values. Make it in the constructor."
             )
-        before = {cached: cached.cache_info() for cached in self._reaches}
+        if not is_a_twin:
+            self._before = {cached: cached.cache_info() for cached in self._reaches}
         yield self._scene
         if not is_a_twin:
-            self._used = [cached for cached, info in before.items() if cached.cache_info() != info]
-            self._empty_stale_caches(but=self._used)
-            for cached in (each for each in self._used if before[each].currsize and self._is_out_of_date(each)):
+            self.settle()
+
+    def settle(self) -> None:
+        """After a constructor or `start`, no cache is to give what it has worked out for an earlier game."""
+        self._used = [cached for cached, info in self._before.items() if cached.cache_info() != info]
+        self._empty_stale_caches(but=self._used)
+        for cached in (each for each in self._used if self._before[each].currsize and self._is_out_of_date(each)):
+            if cached.cache_info().hits > self._before[cached].hits or not holds_only_constants(cached):
                 raise unsteady(cached)
+            cached.cache_clear()
+            self._before[cached] = cached.cache_info()

@@ -162,3 +162,30 @@ def test_reading_the_sides_of_a_game_does_not_change_it():
 
     assert Model(game := Shot()).sides == (1, 1)
     assert solve(game).odds["a"] == Fraction(1, 4)
+
+
+def test_a_subclass_of_a_built_in_game_keeps_what_its_constructor_has_set_up(markov, tmp_path):
+    source = """
+import markov
+RULES = {}
+class Reversed(markov.DiceWar):
+    def __init__(self, *sides, **settings):
+        RULES.update(a="b", b="a")
+        super().__init__(*sides, **settings)
+    def step(self, state):
+        step = super().step(state)
+        return markov.End(RULES[step.outcome]) if isinstance(step, markov.End) else step
+"""
+    (path := tmp_path / "reversed.py").write_text(source)
+    assert markov("odds", path, 1, 2, "--format", "json").json["odds"]["a"]["exact"] == "2/3"
+
+
+@pytest.mark.parametrize(
+    "set_up", ["NEED = self.more + 1; self.need = need()", "self.need = base()[0]; base()[0][0] += 1"]
+)
+def test_no_row_gets_what_the_start_of_another_has_left_in_a_cache(markov, tmp_path, set_up):
+    source = GAME.replace("SET_UP", "self.more = more").replace("return 0", "global NEED; SET_UP; return 0")
+    play = PLAY["round"].replace("READ", "sum(self.need) + self.more - 1" if "base" in set_up else "self.need")
+    (path := tmp_path / "shot.py").write_text(f"{source.replace('SET_UP', set_up)}    {play}")
+    ran = markov("table", path, "--vary", "more=2,1", "--exact", "--jobs", 1)
+    assert [line.split()[-1] for line in ran.out.splitlines() if "/" in line] == ["3/10", "1/5"], ran.err

@@ -1216,3 +1216,21 @@ def test_the_score_of_a_game_that_returns_its_length_is_sent_to_that(markov, tmp
     source = "import random\ndef play():\n  n = 0\n  while random.randint(0, 1): n += 1\n  return n"
     (path := tmp_path / "sim.py").write_text(source)
     assert "`n` goes up by 1 and so is its length" in markov("score", path).err
+
+
+@pytest.mark.parametrize("method", ["randrange(self, *span): return 6", "random(self): return 0.9"])
+def test_luck_that_a_subclass_of_the_generator_has_changed_is_refused(ask, method):
+    ran = ask(f"class Loaded(random.Random):\n  def {method}\nrng = Loaded()\ndef play(): return rng.randint(1, 6) > 5")
+    assert (ran.status, "`Loaded.randint`" in ran.err) == (2, True), ran.err
+
+
+def test_a_players_number_that_gets_one_more_is_no_length(ask):
+    source = """
+    def play():
+        player = 0
+        while random.randint(1, 6) < 6:
+            player = 1 - player
+        player += 1
+        return player
+    """
+    assert figures(ask(source))["1"] == "6/11"

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from ...errors import InputError
 from .bags import Unknown, each, is_only_in
-from .plan import SCORE, Site
+from .plan import LENGTH, SCORE, Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, last_name, statements
 from .vocabulary import appended_to
@@ -138,6 +138,9 @@ class Increment(Unknown):
             return Count(site, value + self._amount)
         source = site.plan.dice._source
         if is_new and source.counted & site.bit:  # it has been begun anew, or there are two of its name
+            site.give_up()
+        site.firsts.update([before] if is_new else ())
+        if site.role is LENGTH and len(site.firsts) > 1:  # luck has set it, as where a player's number gets 1 more
             site.give_up()
         source.counted |= site.bit
         pay(site, before if is_new else before.settled())

@@ -16,7 +16,7 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import count
 from threading import RLock
-from types import BuiltinMethodType, FrameType, MethodType
+from types import BuiltinMethodType, FrameType, FunctionType, MethodType
 from typing import Any, NoReturn
 
 from ...errors import InputError
@@ -27,6 +27,8 @@ from .scripts import Answers
 
 AS_DICE = ("randint", "randrange", "choice", "choices", "sample", "shuffle", "random", "uniform")
 _OTHER = ("gauss", "normalvariate", "expovariate", "triangular", "betavariate", "binomialvariate", "randbytes")
+_BUILT_ON = {name: ["random", "getrandbits"] for name in AS_DICE if name != "random"}
+_BUILT_ON["randint"] += ["randrange"]
 _OFTEN = 1009  # calls, after which NumPy's generators are looked at
 _TWISTER_BYTES = 4 * (624 + 1)  # its words, and its place among them
 _MOST_BITS, _SLEEP = 20, time.sleep
@@ -97,7 +99,11 @@ class StandIn:
         if generator is None or not hasattr(self.original, "__get__") or hasattr(self.original, "__self__"):
             return self
         bound = self.original.__get__(generator, cls)
-        return bound if isinstance(generator, RandomSource) else StandIn(self.name, bound)
+        if isinstance(generator, RandomSource):
+            return bound
+        # A method that is built on one which a subclass has replaced is other luck.
+        is_changed = any(type(getattr(type(generator), name)) is FunctionType for name in _BUILT_ON.get(self.name, ()))
+        return StandIn(f"{type(generator).__name__}.{self.name}" if is_changed else self.name, bound)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StandIn, (self.name, self.original)

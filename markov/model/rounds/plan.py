@@ -147,6 +147,7 @@ class Site(Snapshot):
         "bit",
         "cards",
         "depth",
+        "firsts",
         "goes_by_one",
         "has_objects",
         "is_dealt_out",
@@ -164,6 +165,7 @@ class Site(Snapshot):
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
+        self.firsts: set[int] = set()  # the values at which a returned counter has begun
         self.cards = 0  # the different ones that it has shuffled
         self.has_objects = False  # whether any of those may change
         self.is_dealt_out = False  # whether its decks are never taken for mere bags, and keep what has been turned up

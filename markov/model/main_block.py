@@ -32,6 +32,7 @@ from .rounds.vocabulary import PURE, Vocabulary
 
 _TESTS = "__name__ == '__main__'", "'__main__' == __name__"
 _PLAIN = ast.Assign, ast.Expr, ast.For
+_LOOPS = ast.For, ast.While, ast.comprehension
 
 
 def under_main(statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -78,9 +79,9 @@ class MainBlock:
         if first is not None:
             trial, kept = body[first], body if is_repeated else body[: first + 1]
             body[:] = (node for node in kept if node is trial or not self._is_a_reset(node, function))
-            is_repeated |= any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in ast.walk(trial))
             for inner in getattr(trial, "body", []), getattr(trial, "orelse", []):
-                self._prune(inner, function, is_repeated)
+                self._prune(inner, function, is_repeated or isinstance(trial, _LOOPS))
+            is_repeated |= any(isinstance(node, _LOOPS) for node in ast.walk(trial))
             for each in set(self._effects.reached(trial, but=self._simulator)) - self._pruned:
                 self._pruned.add(each)
                 self._prune(each.body, each, is_repeated)

@@ -90,3 +90,27 @@ def test_a_function_of_luck_that_is_imported_by_name_is_no_change_to_a_caches_re
 def test_a_cached_function_may_read_one_field_of_an_object_whose_other_changes(ask):
     ran = ask("HERO.last = random.randint(1, 3); return HERO.last + best() == 1")
     assert ran.json["odds"]["a"]["exact"] == "1/3"
+
+
+def test_a_cached_property_of_the_start_is_worked_out_when_the_game_reads_it():
+    class Hand:
+        def __init__(self):
+            self.cards = []
+
+        @cached_property
+        def total(self):
+            return sum(self.cards)
+
+    class Deal:
+        def __init__(self):
+            self.hand = Hand()
+
+        def start(self):
+            return self.hand
+
+        def round(self, hand, dice):
+            pile = hand.cards
+            pile.append(dice.roll(3))
+            return End("a" if hand.total == 3 else "b")
+
+    assert solve(Deal()).odds["a"] == Fraction(1, 3)

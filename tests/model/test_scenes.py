@@ -181,11 +181,10 @@ class Reversed(markov.DiceWar):
 
 
 @pytest.mark.parametrize(
-    "set_up", ["NEED = self.more + 1; self.need = need()", "self.need = base()[0]; base()[0][0] += 1"]
+    "set_up", ["NEED = self.more + 1; self.need = need()", "base()[0][0] += self.more; self.need = base()[0][0]"]
 )
 def test_no_row_gets_what_the_start_of_another_has_left_in_a_cache(markov, tmp_path, set_up):
-    source = GAME.replace("SET_UP", "self.more = more").replace("return 0", "global NEED; SET_UP; return 0")
-    play = PLAY["round"].replace("READ", "sum(self.need) + self.more - 1" if "base" in set_up else "self.need")
-    (path := tmp_path / "shot.py").write_text(f"{source.replace('SET_UP', set_up)}    {play}")
+    source = GAME.replace("SET_UP", "self.more = more").replace("return 0", f"global NEED; {set_up}; return 0")
+    (path := tmp_path / "shot.py").write_text(f"{source}    {PLAY['round'].replace('READ', 'self.need')}")
     ran = markov("table", path, "--vary", "more=2,1", "--exact", "--jobs", 1)
     assert [line.split()[-1] for line in ran.out.splitlines() if "/" in line] == ["3/10", "1/5"], ran.err

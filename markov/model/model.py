@@ -226,6 +226,7 @@ class Model:
             return self._call("start")
         from .rounds.luck import refusing_luck
 
+        self.set_the_scene()
         try:
             return refusing_luck(self._whole.start, getattr(self._whole.start, "__globals__", {}))
         except (Exception, SystemExit) as error:

@@ -11,7 +11,7 @@ from types import MethodWrapperType
 from typing import Any, TypeAlias
 
 from ..errors import InputError
-from .rounds.caches import cached_functions, holds_only_constants, unsteady
+from .rounds.caches import Untouched, cached_functions, holds_only_constants, unsteady
 from .rounds.outside import Glimpse, Outside, Watch
 from .rounds.survey import has_run_inner_imports
 
@@ -32,6 +32,7 @@ class Scenes:
         self._reaches = {cached: Outside([cached]) for cached in caches}
         self._used: list[Any] = []  # by the last constructor
         self._before: dict[Any, Any] = {}  # each cache's figures before that
+        self._is_untouched = Untouched()
         self._given = Outside(())  # its sides and settings, of which some are not copied
 
     def _watch(self, outside: Outside) -> None:
@@ -47,7 +48,9 @@ class Scenes:
             self._scene = scene
 
     def clear(self) -> None:
-        """Have all as it was at first."""
+        """Have all as it was at first, unless that would leave it out of step with a file or a database."""
+        if self._streams_out_of_step():
+            return
         self._empty_stale_caches()
         self._given.restore()
         self.change_to([])
@@ -56,7 +59,7 @@ class Scenes:
 
     def _empty_stale_caches(self, but: Iterable[Any] = ()) -> None:
         """The others may be slow to fill. A constructor may have changed what one has given it."""
-        given_out = {id(cached) for cached in self._used if not holds_only_constants(cached)}
+        given_out = {id(cached) for cached in self._used if not self._is_untouched(cached)}
         for cached in self._reaches.keys() - but:
             if not given_out.isdisjoint(self._reaches[cached].objects) or self._is_out_of_date(cached):
                 cached.cache_clear()
@@ -80,11 +83,15 @@ class Scenes:
         if not any(id(each) in outside.objects for each in self.used_up):
             self._watch(outside)
 
+    def _streams_out_of_step(self) -> list[Any]:
+        streams = list(map(self._outside.objects.__getitem__, self._outside.unwatched))
+        return streams if streams and any(map(Watch.has_changed, self._outside.watches)) else []
+
     @property
     def used_up(self) -> list[Any]:
-        """The iterators that have moved on."""
+        """The iterators that have moved on, and the streams that may have."""
         iterators = (each for each in self._outside.watches if isinstance(each.owner, Iterator))
-        return [each.owner for each in iterators if each.has_changed()]
+        return [each.owner for each in iterators if each.has_changed()] + self._streams_out_of_step()
 
     @contextmanager
     def new(self, given: list[Any], is_a_twin: bool) -> Iterator[Scene]:
@@ -96,8 +103,8 @@ class Scenes:
             self._given = Outside(given)
         for kind in (type(each).__name__ for each in self.used_up):
             raise InputError(
-                f"An earlier game has used up some of a `{kind}` that the class or its file keeps, so the next would "
-                "get other values. Make it in the constructor."
+                f"An earlier game may have used up some of a `{kind}` that the class or its file keeps, and that "
+                "cannot be put back. Make it in the constructor, or use it up as the file loads."
             )
         if not is_a_twin:
             self._before = {cached: cached.cache_info() for cached in self._reaches}
@@ -108,9 +115,10 @@ class Scenes:
     def settle(self) -> None:
         """After a constructor or `start`, no cache is to give what it has worked out for an earlier game."""
         self._used = [cached for cached, info in self._before.items() if cached.cache_info() != info]
-        self._empty_stale_caches(but=self._used)
         for cached in (each for each in self._used if self._before[each].currsize and self._is_out_of_date(each)):
             if cached.cache_info().hits > self._before[cached].hits or not holds_only_constants(cached):
                 raise unsteady(cached)
             cached.cache_clear()
             self._before[cached] = cached.cache_info()
+        if self._reaches.keys() - self._used:
+            self._empty_stale_caches(but=self._used)

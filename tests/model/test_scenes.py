@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
@@ -125,11 +126,15 @@ def test_a_side_is_put_back_after_each_row():
 
 @pytest.mark.parametrize(
     ("set_up", "words"),
-    [("self.need = next(LEFT)", "used up some of a `list_iterator`"), ("NEED = more + 1; self.need = need()", "cache")],
+    [
+        ("self.need = next(LEFT)", "used up some of a `list_iterator`"),
+        ("BASE.extend(map(len, LINES)); self.need = len(BASE)", "used up some of a `StringIO`"),
+        ("NEED = more + 1; self.need = need()", "cache"),
+    ],
 )
 def test_what_cannot_be_put_back_is_refused(markov, tmp_path, set_up, words):
     source = GAME.replace("SET_UP", set_up) + "    " + PLAY["step"].replace("READ", "self.need")
-    (path := tmp_path / "shot.py").write_text(f"LEFT = iter([1, 2, 3]){source}")
+    (path := tmp_path / "shot.py").write_text(f"import io\nLEFT, LINES = iter([1, 2, 3]), io.StringIO('x'){source}")
     assert words in markov("table", path, "--vary", "more=0,1", "--jobs", 1).err
 
 
@@ -188,3 +193,22 @@ def test_no_row_gets_what_the_start_of_another_has_left_in_a_cache(markov, tmp_p
     (path := tmp_path / "shot.py").write_text(f"{source}    {PLAY['round'].replace('READ', 'self.need')}")
     ran = markov("table", path, "--vary", "more=2,1", "--exact", "--jobs", 1)
     assert [line.split()[-1] for line in ran.out.splitlines() if "/" in line] == ["3/10", "1/5"], ran.err
+
+
+def test_a_table_that_a_constructor_only_reads_is_not_worked_out_for_each_row():
+    @cache
+    def faces():
+        return [1, 2]
+
+    class Shot:
+        def __init__(self, need=1):
+            self.need, self.faces = need, faces()
+
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End("a" if dice.roll(self.faces) >= self.need else "b")
+
+    rows = table(Shot, vary={"need": [1, 2, 3]})
+    assert ([row["win_a"] for row in rows], faces.cache_info().currsize) == ([1, Fraction(1, 2), 0], 1)

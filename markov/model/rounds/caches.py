@@ -42,6 +42,26 @@ def holds_only_constants(cached: Any) -> bool:
     return all(map(Values().is_constant, results))
 
 
+class Untouched:
+    """Tells whether all that a cache holds is still as its function gives it. Each result is worked out once more."""
+
+    def __init__(self) -> None:
+        self._values, self._fresh = Values(), dict[Any, Any]()
+
+    def __call__(self, cached: Any) -> bool:
+        with suppress(Exception):
+            return holds_only_constants(cached) or all(self._is_fresh(cached, key) for key in _contents(cached)[0])
+        return False
+
+    def _is_fresh(self, cached: Any, key: Any) -> bool:
+        arguments = key if type(key) is tuple else (key,)
+        if object in map(type, arguments) or cached.cache_parameters()["typed"]:  # then they are not the arguments
+            return False
+        if (cached, key) not in self._fresh:
+            self._fresh[cached, key] = self._values.frozen(cached.__wrapped__(*arguments))
+        return bool(self._fresh[cached, key] == self._values.frozen(cached(*arguments)))
+
+
 def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
     """Fill in those that the game may read, but for those of an object that it may copy or look through."""
     game, *others = outside.objects.values()

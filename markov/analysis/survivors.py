@@ -76,7 +76,8 @@ def hides_its_last_position(solver: Solver) -> bool:
     choosers = {side for state, side in chain.choosers.items() if state in ending}
     if choosers and (BOTH in choosers or not ends_straight_after_choices(rounds.plan.vocabulary)):
         return True
-    before = [state for number, state in enumerate(chain.states) if not ending.isdisjoint(chain.successors(number))]
+    numbered = enumerate(chain.states) if ending else ()
+    before = [state for number, state in numbered if not ending.isdisjoint(chain.successors(number))]
     last = map(chain.states.__getitem__, chain.ends)
     return any_step_rolls(rounds, before) or any_end_changes_holdings(rounds, [*before, *last])
 

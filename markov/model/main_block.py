@@ -91,9 +91,12 @@ class MainBlock:
         return any(self._effects.may_call(call, self._simulator) for call in calls)
 
     def _is_a_reset(self, node: ast.stmt, function: ast.FunctionDef | None) -> bool:
-        if not (isinstance(node, _PLAIN) and self._changes(node) and self._calls_only_the_plain(node)):
+        if not (isinstance(node, _PLAIN) and self._changes(node)):
             return False
-        inputs = reads(node).union(*map(outer_reads, self._effects.reached(node)))
+        functions = self._effects.reached(node)
+        if not self._calls_only_the_plain(node, functions):
+            return False
+        inputs = reads(node).union(*map(outer_reads, functions))
         if inputs & self._changed - {name for _, name in self._places(node)}:  # it would be tried without those changes
             return False
         shared = declared_global(ast.walk(function)) if function else self._globals
@@ -111,8 +114,7 @@ class MainBlock:
         self._outside.restore()
         return is_the_same
 
-    def _calls_only_the_plain(self, node: ast.stmt) -> bool:
-        functions = self._effects.reached(node)
+    def _calls_only_the_plain(self, node: ast.stmt, functions: list[Any]) -> bool:
         calls = (each for code in (node, *functions) for each in ast.walk(code) if isinstance(each, ast.Call))
         known = {*PURE, *OF_CONTAINERS, "print", *(each.name for each in functions)} - {"remove", "copy"}  # of a file
         has_only_plain_objects = not Outside(map(self._names.get, reads(node))).foreign  # and so no database

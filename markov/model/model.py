@@ -475,7 +475,7 @@ def make(game_type: GameType, sides: Matchup, settings: Rules, is_known: bool = 
         from .scenes import Scenes
 
         game_type.scenes = Scenes([cls])
-    given = [each.value() for each in (*sides, *settings.arguments().values()) if isinstance(each, Written)]
+    given = (each.value() for each in (*sides, *settings.arguments().values()) if isinstance(each, Written))
     with game_type.scenes.new(given, is_known) if game_type.scenes else nullcontext([]) as scene:
         try:
             if is_known or _is_ours(cls):

@@ -94,20 +94,19 @@ class Scenes:
         return [each.owner for each in iterators if each.has_changed()] + self._streams_out_of_step()
 
     @contextmanager
-    def new(self, given: list[Any], is_a_twin: bool) -> Iterator[Scene]:
+    def new(self, given: Iterable[Any], is_a_twin: bool) -> Iterator[Scene]:
         """One in which a game is built from some objects. The twin of a game in use leaves it its caches."""
         if is_a_twin:
             self.change_to([])
         else:
             self.clear()
             self._given = Outside(given)
+            self._before = {cached: cached.cache_info() for cached in self._reaches}
         for kind in (type(each).__name__ for each in self.used_up):
             raise InputError(
                 f"An earlier game may have used up some of a `{kind}` that the class or its file keeps, and that "
                 "cannot be put back. Make it in the constructor, or use it up as the file loads."
             )
-        if not is_a_twin:
-            self._before = {cached: cached.cache_info() for cached in self._reaches}
         yield self._scene
         if not is_a_twin:
             self.settle()

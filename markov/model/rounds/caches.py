@@ -87,12 +87,17 @@ class Caches:
     """Those that a game can reach. `filled` has the properties that have been filled in, each with its object."""
 
     def __init__(self, outside: Outside, vocabulary: Vocabulary, filled: list[tuple[Any, str]]) -> None:
-        self._outside, self._vocabulary, self._filled, self._finds = outside, vocabulary, filled, 0
-        self._functions = cached_functions(outside)
-        self._reach_of_the_filled = Outside((owner for owner, _ in filled), outside.ignored)
-        self._reaches = {cached: Outside([cached], outside.ignored) for cached in self._functions}
+        self._outside, self._vocabulary, self._finds = outside, vocabulary, 0
+        self._filled: list[tuple[Any, str]] = []
+        for owner, name in filled:
+            if id(owner) in outside.objects:
+                self._filled.append((owner, name))
+            else:  # it is only in the state, and its copies would keep the value
+                del vars(owner)[name]
+        self._reach_of_the_filled = Outside((owner for owner, _ in self._filled), outside.ignored)
+        self._reaches = {cached: Outside([cached], outside.ignored) for cached in cached_functions(outside)}
         self._read_by = cache(lambda cached: Vocabulary.of(self._reaches[cached], cached.__name__).read)
-        for cached in (each for each in self._functions if vocabulary.has_unsteady_results(each.__name__)):
+        for cached in (each for each in self._reaches if vocabulary.has_unsteady_results(each.__name__)):
             raise unsteady(cached)
 
     def _matters(self, change: Watch) -> bool:
@@ -123,7 +128,7 @@ class Caches:
 
     def new_objects(self, known: dict[int, Any]) -> list[Any]:
         """The game's objects that its caches have given, and that it could tell from copies. No watch sees them."""
-        found = [(cached, each) for cached in self._functions for each in self._given_by(cached)]
+        found = [(cached, each) for cached in self._reaches for each in self._given_by(cached)]
         new = [(cached, each) for cached, each in found if id(each) not in known]
         self._finds += bool(new)
         if self._finds > _MOST_NEW_OBJECTS:

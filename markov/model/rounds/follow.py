@@ -152,11 +152,12 @@ class Rounds:
 
     def look_outside(self) -> None:
         """Change the plan if the round has changed something outside its state."""
-        changes = self.outside.changes() if self.is_users else []
-        if changes and self._caches.has_emptied_properties():
+        if not (changes := self.outside.changes() if self.is_users else []):
+            return
+        if self._caches.has_emptied_properties():
             self.plan.restart()
+        self._caches.require_steady_functions()
         for watch in changes:
-            self._caches.require_steady_functions()
             if watch in self.plan.caches:
                 continue
             if watch in self.plan.world:

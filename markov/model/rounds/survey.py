@@ -46,9 +46,7 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
     if foreign := {name.lstrip(".") for name in outside.names_of(outside.foreign)}:  # such as a progress bar
         logs |= foreign & vocabulary.only_commanded()
     outside = Outside(roots, logs) if logs else outside
-    for owner, name in [each for each in filled if id(each[0]) not in outside.objects]:  # it is only in the state
-        del vars(owner)[name]
-    return outside, vocabulary, Caches(outside, vocabulary, [each for each in filled if id(each[0]) in outside.objects])
+    return outside, vocabulary, Caches(outside, vocabulary, filled)
 
 
 def _is_read_whole(kind: Any) -> bool:

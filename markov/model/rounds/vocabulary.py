@@ -139,17 +139,22 @@ class Vocabulary:
         self.numbers = {each for each in constants if type(each) is int}
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(unread & _IDENTITY)
         self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
-        printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
+        printed = self._printed = {each for node in self.nodes if self.only_prints(node) for each in ast.walk(node)}
         self.asks_for_a_type = any(_asks_for_a_type(node) for node in self.nodes if node not in printed)
         self.uses_addresses = any(map(_is_a_call_of_id, set(self.nodes) - printed))
         self._unnamed = self._read_unnamed([node for node in self.nodes if node not in printed])
         self.only_written = self.written_only(self.nodes) - self._unnamed
-        self.read = {last_name(node) for node in self.nodes if node not in printed} - self.only_written | self._unnamed
         self.writes = Writes(self.trees, self.nodes, unread, self._only_reads)
 
     @classmethod
     def of(cls, outside: Outside, *roots: str) -> "Vocabulary":
         return cls({*roots, *outside.renamed}, outside.functions, outside.homes.values(), outside.aliases)
+
+    @cached_property
+    def read(self) -> set[str]:
+        """The variables and fields that may be read for more than printing."""
+        named = {last_name(node) for node in self.nodes if node not in self._printed}
+        return named - self.only_written | self._unnamed
 
     @cached_property
     def says_loss(self) -> bool:

@@ -43,13 +43,14 @@ class Game:
     def round(self, state, dice):
         x, y, items, rolls = 1, dice.roll(2), [0], [dice.roll(2) for _ in range(2)]
         book, unit, foe = {1: 2}, Unit(1), Unit(2)
+        team = [foe, unit, Unit(1), items]
         def bump():
             nonlocal y
             y += 1
             return dice.roll(2)
 """
-NAMES = ["x", "y", "x", "y", "z", "items", "rolls", "book", "unit", "foe"]
-SHOWN = ["x", "y", "items", "book", "unit", "foe", "sorted(rolls)", "rolls", "sum(rolls)"]
+NAMES = ["x", "y", "x", "y", "z", "items", "rolls", "book", "unit", "foe", "team"]
+SHOWN = ["x", "y", "items", "book", "unit", "foe", "team", "team", "sorted(rolls)", "rolls", "sum(rolls)"]
 LUCK = [
     "dice.roll(2)",
     "dice.roll(2)",
@@ -62,6 +63,7 @@ LUCK = [
     "grow(items, dice)",
     "grow(rolls, dice)",
     "unit.hit(foe, dice)",
+    "team[2].hit(dice.choice(team[:2]), dice)",
     "dice.choose('a', [1, 2])",
     "dice.sample(rolls, 1)",
     "dice.random() < 0.25",

@@ -458,3 +458,26 @@ def test_a_list_that_is_used_in_order_is_named_when_it_is_the_cost(monkeypatch):
     monkeypatch.setattr("markov.model.rounds.folding._MOST_PLACES", 2000)
     with pytest.raises(LimitError, match=rf"line {rises.__code__.co_firstlineno + 1} is used in order.*dice.pool"):
         chances(rises)
+
+
+class Walker:
+    def __init__(self):
+        self.steps = 0
+
+    def walk(self, dice):
+        for _ in range(6):
+            self.steps += dice.roll(2)
+
+
+def walks_in_turn(dice):
+    walkers = [Walker() for _ in range(3)]
+    for walker in walkers:
+        walker.walk(dice)
+    return sum(walker.steps for walker in walkers)
+
+
+def test_a_turn_is_followed_once_whatever_the_other_players_have():
+    model = adapt(once(walks_in_turn))
+    assert possible(solve(model).odds) == {18 + twos: Fraction(comb(18, twos), 2**18) for twos in range(19)}
+    in_a_turn = [node for node in model.rounds.machine.nodes.values() if "2.self" in node.live]
+    assert 0 < sum(node.visits for node in in_a_turn) < 200

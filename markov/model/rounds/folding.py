@@ -16,7 +16,9 @@ from ...graphs import components
 from ...limits import OR_SIMULATE, is_lifted, tick
 from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
+from .frames import Frame, without_its_frame
 from .machine import BLANK, Fork, Gain, Law, Node, Place
+from .recipes import CannotFreezeError
 from .scripts import TooManyWaysError
 
 _MOST_HEADS = 400  # of loops, in a region that is solved here
@@ -200,12 +202,14 @@ class Region(Node):
         self._is_open = len(self.regions) > _MOST_NESTED
         self._cost = 0  # the ways in its laws since it was last judged
         self.asked = self._judged = 0  # laws: those that it lacked since then, and those that it had
+        self._frames: dict[Any, Frame] = {}
+        self._unframed: dict[Any, Law] = {}
         self.touch(touched)
 
     def new_law(self, here: Place) -> Law:
         if not self._is_open:
             try:
-                return self._solved(_blanked((self.first, *here[1:]), (1, *self.keyed)))
+                return (here[1] and self._framed(here)) or self._solved(_blanked(here, (1, *self.keyed)))
             except _OpenError:
                 self._is_open = True
         if self.key is not self.first.key:  # from now on it only leads in
@@ -214,8 +218,23 @@ class Region(Node):
         law = self.first.law((self.first, *here[1:]))
         return law if law.join else Law(self.route(self.first, ())[0], (self.first, here[1]))
 
-    def _solved(self, start: Place) -> Law:
+    def _framed(self, here: Place) -> Law | None:
+        """The law, from that of a place with no objects but those that it can reach."""
+        if not (parts := without_its_frame(here, self._frames)):
+            return None
+        bare, frame = parts
+        start = _blanked(bare, (1, *self.keyed, *map(self.index.__getitem__, here[1].names)))
+        self.visits += start in self._unframed
+        law = self._unframed.get(start) or self._unframed.setdefault(start, self._solved(start))
+        try:
+            ways = map(self.way_to, map(frame.put_back, law.targets(start)))
+            return Fork([(*way, weight) for way, weight in zip(ways, law.weights, strict=True)], law.has_rolled)
+        except CannotFreezeError:
+            return None
+
+    def _solved(self, here: Place) -> Law:
         """The heads of its loops are eliminated one by one."""
+        start = self.first, *here[1:]
         rows, has_rolled, ways = dict[Place, dict[Place, Ratio]](), False, 0
 
         def onward(here: Place) -> list[Place]:

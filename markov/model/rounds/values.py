@@ -118,7 +118,7 @@ class Values:
 
     def frozen(self, value: Any, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> Any:
         """`empty` gives what is to stand for each empty list, by its number."""
-        found = _Walk(self, in_order, empty).whole(value)
+        found = Walk(self, in_order, empty).whole(value)
         return self._copied(found) if type(found) is Recipe else found
 
     def quick_key(self, constant: Any) -> Hashable:
@@ -134,7 +134,7 @@ class Values:
         if id(value) in self.fixed:
             return True
         try:
-            return type(_Walk(self).whole(value)) is not Recipe
+            return type(Walk(self).whole(value)) is not Recipe
         except CannotFreezeError:
             return False
 
@@ -162,13 +162,15 @@ class Values:
                 found[place] = known
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
                 found[place], held[place] = self._copied(Recipe((Building.list_, *value))), (id(value),)
+            elif any(id(value) in each for each in held.values()):  # so it will be frozen with another
+                held[place] = (id(value),)
             elif known := self._flat.get(key := not self.sees_namespaces and _flat_key(kind)(value)):
                 found[place] = known
                 if type(known) is Copied:
                     held[place] = (id(value),)
             else:
                 try:
-                    found[place] = part = (walk := _Walk(self)).whole(value)
+                    found[place] = part = (walk := Walk(self)).whole(value)
                 except CannotFreezeError as error:
                     raise CannotFreezeError(*error.args, names[place - 1]) from None
                 if type(part) is Recipe:
@@ -178,7 +180,7 @@ class Values:
         if len(held) > 1 and len(set().union(*held.values())) < sum(map(len, held.values())):
             pairs = (pair for pair in combinations(held, 2) if not set(held[pair[0]]).isdisjoint(held[pair[1]]))
             sharing = sorted({(names[place - 1], place) for pair in pairs for place in pair})
-            recipe = _Walk(self).whole([values[place - 1] for _, place in sharing])
+            recipe = Walk(self).whole([values[place - 1] for _, place in sharing])
             found[0] = self._copied(recipe, tuple(name for name, _ in sharing))
             for _, place in sharing:
                 found[place] = SHARED
@@ -274,7 +276,7 @@ def contents(cell: CellType) -> Any:
         return UNBOUND
 
 
-class _Walk:
+class Walk:
     """Turns one value into a plain value, a constant or a recipe. `met` numbers the objects in it that can change."""
 
     __slots__ = ("_cells", "_empty", "_has_replaced", "_in_order", "_values", "met")

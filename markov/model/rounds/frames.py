@@ -1,0 +1,87 @@
+"""A region is remembered by the objects that it can reach, and not by all those that share some with them.
+
+A player's turn cannot reach the list of players, say, though that holds the player. The variables that a region leaves
+alone are its *frame*. They are frozen apart, with a gap for each object that they *lend* it. While it is solved, each
+of them holds only the tuple of those objects. The gaps are then filled from what has become of that tuple.
+"""
+
+from collections.abc import Container, Sequence
+from typing import Any
+
+from .machine import Node, Place
+from .recipes import Building, CannotFreezeError, Recipe
+from .values import SHARED, Values, Walk
+
+
+class _WalkAround(Walk):
+    """Leaves a gap for each object whose id is among the `reached`, and lists those as `lent`."""
+
+    def __init__(self, values: Values, reached: Container[int]) -> None:
+        super().__init__(values)
+        self._reached, self._gaps, self.lent = reached, dict[int, int](), list[Any]()
+
+    def part(self, value: Any) -> Any:
+        if id(value) not in self._reached:
+            return super().part(value)
+        if id(value) not in self._gaps:
+            self._gaps[id(value)] = len(self.lent)
+            self.lent.append(value)
+        return Recipe((_Filling.gap, self._gaps[id(value)]))
+
+
+class _Filling(Building):
+    def __init__(self, lent: Sequence[Any]) -> None:
+        super().__init__(in_order=False)
+        self._lent = lent
+
+    def gap(self, number: int) -> Any:
+        return self._lent[number]
+
+
+class Frame:
+    """The variables of these names. It may serve many places."""
+
+    def __init__(self, values: Values, names: list[str], recipe: Recipe) -> None:
+        self._values, self._names, self._recipe = values, names, recipe
+        self._filled: dict[Any, list[Any]] = {}
+
+    def put_back(self, place: Place) -> Place:
+        """The place with the frame's own variables again. It raises `CannotFreezeError` if they no longer fit."""
+        node: Node = place[0]
+        names = [
+            name for name, value in zip(node.live, place[2:], strict=True) if value is SHARED or name in self._names
+        ]
+        indices = [1, *map(node.index.__getitem__, names)]
+        if (key := (*names, *map(place.__getitem__, indices))) not in self._filled:
+            self._filled[key] = self._refrozen(names, node.variables(place))
+        return replaced(place, indices, self._filled[key])
+
+    def _refrozen(self, names: list[str], variables: dict[str, Any]) -> list[Any]:
+        for lent in [variables[name] for name in self._names if name in variables][:1]:
+            own = _Filling(lent).whole(self._recipe)
+            if _WalkAround(self._values, set(map(id, lent))).whole(own) != self._recipe:
+                raise CannotFreezeError("an iterator whose list has become shorter, or the like")
+            variables.update(zip(self._names, own, strict=True))
+        return self._values.variables(names, [variables[name] for name in names])
+
+
+def replaced(place: Place, indices: list[int], values: list[Any]) -> Place:
+    found = list(place)
+    for index, value in zip(indices, values, strict=True):
+        found[index] = value
+    return tuple(found)
+
+
+def without_its_frame(here: Place, known: dict[Any, Frame]) -> tuple[Place, Frame] | None:
+    """The place and its frame, unless that has no objects of its own. `known` are the node's frames so far."""
+    node: Node = here[0]
+    values, shared = node.machine.plan.values, dict(zip(here[1].names, here[1].thawed(False), strict=True))
+    names = [name for name in shared if node.index[name] not in node.keyed]
+    (reach := Walk(values)).whole([value for name, value in shared.items() if name not in names])
+    recipe = (walk := _WalkAround(values, reach.met)).whole([shared[name] for name in names])
+    if len(walk.met) == 1:  # that list itself
+        return None
+    shared.update(dict.fromkeys(names, tuple(walk.lent)))
+    frozen = values.variables(list(shared), list(shared.values()))
+    frame = known.get(key := (*names, recipe)) or known.setdefault(key, Frame(values, names, recipe))
+    return replaced(here, [1, *map(node.index.__getitem__, shared)], frozen), frame

@@ -5,37 +5,11 @@ alone are its *frame*. They are frozen apart, with a gap for each object that th
 of them holds only the tuple of those objects. The gaps are then filled from what has become of that tuple.
 """
 
-from collections.abc import Container, Sequence
 from typing import Any
 
 from .machine import Node, Place
 from .recipes import Building, CannotFreezeError, Recipe
 from .values import SHARED, Values, Walk
-
-
-class _WalkAround(Walk):
-    """Leaves a gap for each object whose id is among the `reached`, and lists those as `lent`."""
-
-    def __init__(self, values: Values, reached: Container[int]) -> None:
-        super().__init__(values)
-        self._reached, self._gaps, self.lent = reached, dict[int, int](), list[Any]()
-
-    def part(self, value: Any) -> Any:
-        if id(value) not in self._reached:
-            return super().part(value)
-        if id(value) not in self._gaps:
-            self._gaps[id(value)] = len(self.lent)
-            self.lent.append(value)
-        return Recipe((_Filling.gap, self._gaps[id(value)]))
-
-
-class _Filling(Building):
-    def __init__(self, lent: Sequence[Any]) -> None:
-        super().__init__(in_order=False)
-        self._lent = lent
-
-    def gap(self, number: int) -> Any:
-        return self._lent[number]
 
 
 class Frame:
@@ -58,8 +32,8 @@ class Frame:
 
     def _refrozen(self, names: list[str], variables: dict[str, Any]) -> list[Any]:
         for lent in [variables[name] for name in self._names if name in variables][:1]:
-            own = _Filling(lent).whole(self._recipe)
-            if _WalkAround(self._values, set(map(id, lent))).whole(own) != self._recipe:
+            own = Building(False, lent).whole(self._recipe)
+            if Walk(self._values, around=set(map(id, lent))).whole(own) != self._recipe:
                 raise CannotFreezeError("an iterator whose list has become shorter, or the like")
             variables.update(zip(self._names, own, strict=True))
         return self._values.variables(names, [variables[name] for name in names])
@@ -78,10 +52,10 @@ def without_its_frame(here: Place, known: dict[Any, Frame]) -> tuple[Place, Fram
     values, shared = node.machine.plan.values, dict(zip(here[1].names, here[1].thawed(False), strict=True))
     names = [name for name in shared if node.index[name] not in node.keyed]
     (reach := Walk(values)).whole([value for name, value in shared.items() if name not in names])
-    recipe = (walk := _WalkAround(values, reach.met)).whole([shared[name] for name in names])
+    recipe = (walk := Walk(values, around=reach.met)).whole([shared[name] for name in names])
     if len(walk.met) == 1:  # that list itself
         return None
-    shared.update(dict.fromkeys(names, tuple(walk.lent)))
+    shared.update(dict.fromkeys(names, tuple(each for _, each in walk.lent.values())))
     frozen = values.variables(list(shared), list(shared.values()))
     frame = known.get(key := (*names, recipe)) or known.setdefault(key, Frame(values, names, recipe))
     return replaced(here, [1, *map(node.index.__getitem__, shared)], frozen), frame

@@ -94,7 +94,7 @@ def _outgrows(
         if is_late:
             return False
         try:
-            new = [each for each in onward(here) if each not in met]
+            new = [each for each in dict.fromkeys(onward(here)) if each not in met]
         except MarkovError:  # exploring will come to it in its turn
             return False
         for each in new:

@@ -43,10 +43,8 @@ class Copied(Snapshot):
 def _copier(part: Any) -> Callable[[], Any] | None:
     """A quick way to build the commonest values: those that are flat, or tuples and dictionaries of such."""
     build, *parts = part
-    if build is Building.instance:
-        cls, _, names, held, parts = parts
-        if held or names is None or layout(cls.value) != (object, ()):
-            return None
+    if build is Building.record:
+        cls, names, *parts = parts
     elif build not in (Building.list_, Building.dict_, Building.tuple_, Building.unordered):
         return None
     copiers = {place: _copier(each) for place, each in enumerate(parts) if type(each) is Recipe}
@@ -58,7 +56,7 @@ def _copier(part: Any) -> Callable[[], Any] | None:
         make = lambda items: items[0](*items[1:])  # noqa: E731
     elif build is Building.dict_:
         make = lambda items: dict(_paired(items))  # noqa: E731
-    elif build is Building.instance:
+    elif build is Building.record:
         make = partial(_filled, cls.value, names)
     if not copiers:
         return partial(make, items)
@@ -87,12 +85,15 @@ def layout(cls: Any) -> tuple[type | None, tuple[Any, ...]]:
 
 
 class Building:
-    """Builds a copy from a recipe. Objects are numbered in the order in which they were met."""
+    """Builds a copy from a recipe. Objects are numbered in the order in which they were met.
 
-    __slots__ = ("_cells", "_in_order", "_made")
+    Its gaps are filled with the objects that are `lent`.
+    """
 
-    def __init__(self, in_order: bool) -> None:
-        self._in_order = in_order
+    __slots__ = ("_cells", "_in_order", "_lent", "_made")
+
+    def __init__(self, in_order: bool, lent: Sequence[Any] = ()) -> None:
+        self._in_order, self._lent = in_order, lent
         self._made: list[Any] = []
         self._cells: list[CellType] = []
 
@@ -101,7 +102,9 @@ class Building:
         return part[0](self, *part[1:]) if kind is Recipe else part.value if kind is Snapshot else part
 
     def _each(self, parts: tuple[Any, ...]) -> Sequence[Any]:
-        return parts if ATOMS.issuperset(map(type, parts)) else list(map(self.whole, parts))
+        if ATOMS.issuperset(map(type, parts)):
+            return parts
+        return [part if type(part) in ATOMS else self.whole(part) for part in parts]
 
     def _new(self, value: Any) -> Any:
         self._made.append(value)
@@ -116,6 +119,18 @@ class Building:
         if self._made[number] is UNBOUND:
             raise CannotFreezeError("something that is made from itself")
         return self._made[number]
+
+    def gap(self, number: int) -> Any:
+        return self._lent[number]
+
+    def together(self, *variables: Any) -> list[Any]:
+        """Each has its recipe, and then for each gap the number of an earlier variable and of an object in that."""
+        made, found = list[list[Any]](), []
+        for recipe, *loans in variables:
+            building = Building(self._in_order, [made[variable][number] for variable, number in loans])
+            found.append(building.whole(recipe))
+            made.append(building._made)
+        return found
 
     def tuple_(self, *parts: Any) -> tuple[Any, ...]:
         return tuple(self._each(parts))
@@ -153,6 +168,14 @@ class Building:
         made.__kwdefaults__, made.__dict__ = keywords, own
         for name, label in zip(LABELS, labels, strict=True):
             setattr(made, name, label)
+        return made
+
+    def record(self, cls: Snapshot, names: tuple[str, ...], *fields: Any) -> Any:
+        """The same as `instance`, in a third of its time."""
+        if type(cls.value.__hash__) is FunctionType:
+            return self.instance(cls, False, names, (), fields)
+        made = self._new(object.__new__(cls.value))
+        object.__setattr__(made, "__dict__", dict(zip(names, self._each(fields))))  # noqa: B905 (twice as fast)
         return made
 
     def instance(self, cls: Snapshot, is_fixed: bool, names: Any, held: Any, fields: Any) -> Any:

@@ -7,12 +7,12 @@ snapshots are one object. The variables that share objects are frozen together.
 
 import gc
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, cycle, islice
+from itertools import cycle, islice
 from operator import length_hint
 from random import Random
 from types import (
@@ -34,6 +34,7 @@ from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, 
 PLAIN = ATOMS | {tuple}
 _TRUE, _FALSE = Snapshot(True), Snapshot(False)
 SHARED = Snapshot(None)  # the value of a variable that is frozen together with others
+_ALL_LENT = Recipe((Building.gap, 0))
 
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
 VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
@@ -82,6 +83,7 @@ class Values:
         self._apart: dict[int, Snapshot] = {}  # the same, as it was before any were taken for one
         self.fixed: dict[int, Snapshot] = {}  # by id, the named tuples and the like that snapshots keep
         self._flat: dict[Hashable, Snapshot] = {}
+        self.records: dict[type, Snapshot] = {}  # the classes so far whose instances have nothing but attributes
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
         self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
@@ -153,38 +155,53 @@ class Values:
     def variables(self, names: Sequence[str], values: Sequence[Any]) -> list[Any]:
         """The snapshot of those variables that share objects, or None; and then each variable's frozen value."""
         found: list[Any] = [None, *values]
-        held: dict[int, Collection[int]] = {}  # by place, the ids of the objects that can change
+        waiting = []
+        kind: Any
         for place, value in enumerate(values, 1):
-            kind: Any = type(value)
-            if kind in ATOMS or (kind is tuple and is_plain(value)):
-                continue
+            if (kind := type(value)) not in ATOMS and not (kind is tuple and is_plain(value)):
+                waiting.append((names[place - 1], place, value))
+        waiting.sort()
+        held: dict[int, Any] = {}  # by id, each object that can change: its first variable's place, its number, itself
+        loans: dict[int, list[Any]] = {}  # by place, the same for the objects that it has from earlier variables
+        for name, place, value in waiting:
+            kind = type(value)
             if known := self.outside.get(id(value)):
                 found[place] = known
+            elif id(value) in held:
+                found[place], loans[place] = _ALL_LENT, [held[id(value)]]
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
-                found[place], held[place] = self._copied(Recipe((Building.list_, *value))), (id(value),)
-            elif any(id(value) in each for each in held.values()):  # so it will be frozen with another
-                held[place] = (id(value),)
+                found[place], held[id(value)] = self._copied(Recipe((Building.list_, *value))), (place, 0, value)
             elif known := self._flat.get(key := not self.sees_namespaces and _flat_key(kind)(value)):
                 found[place] = known
                 if type(known) is Copied:
-                    held[place] = (id(value),)
+                    held[id(value)] = place, 0, value
             else:
                 try:
-                    found[place] = part = (walk := Walk(self)).whole(value)
+                    found[place] = part = (walk := Walk(self, around=held)).whole(value)
                 except CannotFreezeError as error:
-                    raise CannotFreezeError(*error.args, names[place - 1]) from None
-                if type(part) is Recipe:
-                    found[place], held[place] = self._copied(part), walk.met
-                if key:
+                    raise CannotFreezeError(*error.args, name) from None
+                if walk.lent:
+                    loans[place] = [held[each] for each in walk.lent]
+                elif type(part) is Recipe:
+                    found[place] = self._copied(part)
+                if place != waiting[-1][1]:
+                    held.update({each: (place, *numbered) for each, numbered in walk.met.items()})
+                if key and not walk.lent:
                     self._flat[key] = found[place]
-        if len(held) > 1 and len(set().union(*held.values())) < sum(map(len, held.values())):
-            pairs = (pair for pair in combinations(held, 2) if not set(held[pair[0]]).isdisjoint(held[pair[1]]))
-            sharing = sorted({(names[place - 1], place) for pair in pairs for place in pair})
-            recipe = Walk(self).whole([values[place - 1] for _, place in sharing])
-            found[0] = self._copied(recipe, tuple(name for name, _ in sharing))
-            for _, place in sharing:
-                found[place] = SHARED
+        if loans:
+            self._put_together(names, found, loans)
         return found
+
+    def _put_together(self, names: Sequence[str], found: list[Any], loans: dict[int, list[Any]]) -> None:
+        """Replace the frozen values of the variables that share objects by one snapshot."""
+        sharing = {*loans, *(lender for each in loans.values() for lender, _, _ in each)}
+        together, places = zip(*sorted((names[place - 1], place) for place in sharing), strict=True)
+        parts = []
+        for place in places:
+            own = found[place].recipe if type(found[place]) is Copied else found[place]
+            parts.append((own, *[(places.index(lender), number) for lender, number, _ in loans.get(place, ())]))
+            found[place] = SHARED
+        found[0] = self._copied(Recipe((Building.together, *parts)), together)
 
 
 def _fixed_parts(value: Any) -> tuple[Any, ...] | None:
@@ -277,13 +294,23 @@ def contents(cell: CellType) -> Any:
 
 
 class Walk:
-    """Turns one value into a plain value, a constant or a recipe. `met` numbers the objects in it that can change."""
+    """Turns one value into a plain value, a constant or a recipe. `met` numbers the objects in it that can change.
 
-    __slots__ = ("_cells", "_empty", "_has_replaced", "_in_order", "_values", "met")
+    It goes `around` the objects with some ids, and leaves gaps for them. `lent` numbers those.
+    """
 
-    def __init__(self, values: Values, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> None:
-        self._values, self._in_order, self._empty = values, in_order, empty
+    __slots__ = ("_around", "_cells", "_empty", "_has_replaced", "_in_order", "_values", "lent", "met")
+
+    def __init__(
+        self,
+        values: Values,
+        in_order: bool = False,
+        empty: Callable[[int], Any] | None = None,
+        around: Container[int] = (),
+    ) -> None:
+        self._values, self._in_order, self._empty, self._around = values, in_order, empty, around
         self.met: dict[int, tuple[int, Any]] = {}
+        self.lent: dict[int, tuple[int, Any]] = {}
         self._cells: list[CellType] = []
         self._has_replaced = False  # a stand-in, which a constant around it must then not keep
 
@@ -319,12 +346,16 @@ class Walk:
             return _TRUE if value else _FALSE
         if kind in _BY_REPR or kind is Fraction:
             return values._constant((kind, value if kind is Fraction else repr(value)), value)
-        if known := values.outside.get(id(value)) or values.fixed.get(id(value)):
+        if known := values.outside.get(key := id(value)) or values.fixed.get(key):
             return known
-        if issubclass(kind, Snapshot):
-            return value
-        if id(value) in self.met:
-            return Recipe((Building.again, self.met[id(value)][0]))
+        if key in self.met:
+            return Recipe((Building.again, self.met[key][0]))
+        if key in self._around:
+            return Recipe((Building.gap, self.lent.setdefault(key, (len(self.lent), value))[0]))
+        if cls := values.records.get(kind):
+            self.met[key] = len(self.met), value
+            own = object.__getattribute__(value, "__dict__")
+            return Recipe((Building.record, cls, tuple(own), *self.parts(own.values())))
         if kind is list:
             self._meet(value)
             if self._empty and not value and (bag := self._empty(len(self.met))) is not None:
@@ -340,10 +371,11 @@ class Walk:
 
     def _other(self, value: Any, kind: Any) -> Any:
         values = self._values
-        if _is_a_record(kind) and not values.sees_namespaces:  # as `_instance` would, in half its time
-            self._meet(value)
-            own = object.__getattribute__(value, "__dict__")
-            return Recipe((Building.instance, values.of_class(kind), False, tuple(own), (), self.parts(own.values())))
+        if issubclass(kind, Snapshot):
+            return value
+        if _is_a_record(kind) and not values.sees_namespaces:
+            values.records[kind] = values.of_class(kind)
+            return self.part(value)
         if issubclass(kind, Unordered):
             if self._in_order:
                 found, self._has_replaced = self.part(plain := value._reduced(True)), True

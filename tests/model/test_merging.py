@@ -20,6 +20,7 @@ from random_rounds import Writer, loaded
 from markov import End, InputError, LimitError, advise, simulate, solve
 from markov.model.model import adapt
 from markov.model.rounds.follow import Rounds
+from markov.model.rounds.growth import endless_variable
 from support import sample
 
 
@@ -481,3 +482,17 @@ def test_a_turn_is_followed_once_whatever_the_other_players_have():
     assert possible(solve(model).odds) == {18 + twos: Fraction(comb(18, twos), 2**18) for twos in range(19)}
     in_a_turn = [node for node in model.rounds.machine.nodes.values() if "2.self" in node.live]
     assert 0 < sum(node.visits for node in in_a_turn) < 200
+
+
+def test_the_search_for_growth_takes_two_moves_that_lead_to_one_state():
+    class Level:
+        def __init__(self, height):
+            self.height = height
+
+    levels, twins = ([Level(height) for height in range(600)] for _ in range(2))
+
+    def onward(level):
+        height = min(level.height + 1, 599)
+        return [levels[height], twins[height], levels[height]]
+
+    assert endless_variable(object(), levels[:400], onward, vars) is None

@@ -413,6 +413,11 @@ def test_counters_logs_and_results(ask, case):
             "  while random.randint(0, 1): hero.gold += 2\n  return hero.gold > hero.gold // 2 + 3",
             "`hero.gold = min(hero.gold, 100)`",
         ),
+        (
+            "class Hero:\n  gold = 0\ndef play():\n  team = [Hero(), Hero()]\n"
+            "  while random.randint(0, 1): team[1].gold += 2\n  return team[1].gold > team[1].gold // 2 + 3",
+            "`team[1].gold = min(team[1].gold, 100)`",
+        ),
     ],
 )
 def test_what_cannot_be_merged_or_has_no_end_is_told_why(ask, source, words):

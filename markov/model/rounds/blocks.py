@@ -78,21 +78,24 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
 
 
 def split_off_arms(blocks: list[Block], variables: set[str]) -> None:
-    """Give each arm of an `if` a block of its own, where it follows a request in a block that reads every variable.
+    """Give each arm of an `if` a block of its own, where it tests only a roll in a block that reads every variable.
 
-    Such a block would be run for each face in each state. Each arm is remembered by fewer variables.
+    Such a block would be run for each face in each state. Each arm is remembered by fewer variables. A roll is what
+    the block asks for, or is the last to read.
     """
-    for block in [block for block in blocks if block.asks and not block.takes]:
+    for block in [block for block in blocks if not (block.takes or block.may_return)]:
         inputs = block.live & variables - _FIXED
         at = next((at for at, node in enumerate(block.body) if isinstance(node, ast.If)), None)
         if at is None or len(inputs) < 2 or not inputs <= block.touched:
             continue
         read = reads(block.body[at].test).union(*map(reads, block.body[:at]))
-        if inputs.isdisjoint(read) and (rest := block.body[at + 1 :]):  # a loop's own test has none
+        later = set[str]().union(*(way_out.target.live for way_out in block.exits if way_out.target))
+        is_a_roll = inputs.isdisjoint(read) if block.asks else inputs - read and later.isdisjoint(inputs & read)
+        if is_a_roll and (rest := block.body[at + 1 :]):  # a loop's own test has none
             after = Block(block.regions, body=rest, line=rest[0].lineno)
             block.body[at + 1 :] = [Exit(after, None, block.body[at])]
             place = blocks.index(block) + 1
-            blocks[place:place] = *_arms(block.body[at], after, inputs), after
+            blocks[place:place] = *_arms(block.body[at], after, inputs - read), after
 
 
 def _arms(node: ast.If, after: Block, unread: set[str]) -> Iterator[Block]:

@@ -77,6 +77,7 @@ class CopyingNumbering(Numbering):
         self.states, self._step = _States(self.entries), step
         self._places: dict[Place, tuple[Graph, int]] = {}
         self._copies: dict[tuple[Graph, Place], Copy | None] = {}  # None where the states are numbered one by one
+        self._first_contexts: dict[Call, Place] = {}
         self._room = defaultdict[Call, float](lambda: _FREE_STATES)
 
     def __missing__(self, state: Any) -> int:
@@ -89,7 +90,7 @@ class CopyingNumbering(Numbering):
 
     def _in_a_copy(self, state: Midround, helper: Call, may_add: bool) -> int | None:
         context = state[2 : 2 + len(helper.carried)]
-        if not context or SHARED in context:
+        if SHARED in context or self._first_contexts.setdefault(helper, context) == context:  # it may be the only one
             return None
         blank = Midround((*state[:2], *[BLANK] * len(context), *state[2 + len(context) :]))
         if may_add and blank not in self._places and self._room[helper] > 0:

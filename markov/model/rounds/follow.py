@@ -43,10 +43,12 @@ from .programs import Programs
 from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
+from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
 from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
+_SORT = "The game may depend on the order of a set, which a copy does not keep. Go through sorted(...) of it."
 
 
 def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
@@ -72,6 +74,7 @@ class Rounds:
         if vocabulary.uses_addresses:  # a copy has another
             self.plan.is_unmerged, self.plan.why_not_merged = True, "the game calls id(). Compare with `is` instead"
         self.plan.dice._plan, self._passes = self.plan, None
+        self.stale: StaleFields | None = None
         for each in self.plan, self.plan.dice, *self.outside.objects.values():
             self.values.keep_outside(each)
         if not (vocabulary.asks_which_object or self.values.sees_namespaces):
@@ -103,6 +106,7 @@ class Rounds:
         self.outside.restore()
         self.values.fixed.clear()  # one may hold an object that has now been found to change
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
+        self.machine.forget = self.stale.forget if self.stale and self.stale.is_in_use else None
         if self.is_users:
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
             self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool
@@ -127,7 +131,8 @@ class Rounds:
         self._is_following = True
         try:
             luck = as_the_only_luck(self.plan.dice, self.outside.homes.values()) if self.is_users else nullcontext()
-            with luck, self._passes.marked() if self._passes else nullcontext(), self._replanning():
+            marks = self._passes.marked() if self._passes else nullcontext()
+            with luck, marks, self.stale.noticed() if self.stale else nullcontext(), self._replanning():
                 yield
         finally:
             self._is_following = False
@@ -151,7 +156,10 @@ class Rounds:
             self.plan.restart_with(captured=self.plan.captured | more)
 
     def look_outside(self) -> None:
-        """Change the plan if the round has changed something outside its state."""
+        """Change the plan if the round has changed something outside its state, or has a set that is hard to copy."""
+        if self.values.has_lost_an_order and not self.plan.is_final:
+            self.values.sort_sets()
+            self.plan.restart()
         if not (changes := self.outside.changes() if self.is_users else []):
             return
         if self._caches.has_emptied_properties():
@@ -206,8 +214,11 @@ class Rounds:
             plan.restart_with(has_bags=False)
         if not plan.is_unmerged:
             why = f"merging them gave {fault}, which may be a fault in markov. Try it with plainer values"
+            why = f"merging them gave {fault}. {_SORT[:-1]}" if self.values.sorts_sets else why
             plan.restart_with(is_unmerged=True, why_not_merged=why)
-        raise InputError(f"The same state and the same dice gave {fault}. {USUAL_CAUSES}")
+        raise InputError(
+            f"The same state and the same dice gave {fault}. {_SORT if self.values.sorts_sets else USUAL_CAUSES}"
+        )
 
     # States
 

@@ -143,6 +143,18 @@ def require_no_endless_state(
         raise _grows_without_end(name, value, code, tree)
 
 
+def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
+    """A field of an object, or of one in a short list, with its name."""
+    parts = {f"{name}.{field}": part for field, part in named_fields(value).items()}
+    if type(value) is list and len(value) < max(map(_size, filter(named_fields, value)), default=0):
+        parts = {f"{name}[{index}]": part for index, part in enumerate(value)}
+    return (
+        _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
+        if parts and depth
+        else (name, value)
+    )
+
+
 def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
     code = getattr(code, "__code__", code if tree else None)
@@ -151,10 +163,8 @@ def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef |
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
-    if fields := named_fields(value):
-        field = max(fields, key=lambda field: _size(fields[field]))
-        name, value = f"{name}.{field}", fields[field]
-    is_a_number = isinstance(value, Rational) and name.replace(".", "").isidentifier()
+    name, value = _largest_part(name, value)
+    is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
     cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""
     return located(
         RollsOnAndOn(

@@ -75,7 +75,13 @@ def _ask(dice: Dice, name: str, *arguments: Any, **keywords: Any) -> Any:
     return None
 
 
-class StandIn:
+class Substitute:
+    """Is put into a namespace for as long as a game is followed, which is no change to that."""
+
+    original: Any
+
+
+class StandIn(Substitute):
     """Takes the place of a function of luck. For all but a game, it is still that function."""
 
     def __init__(self, name: str, original: Any) -> None:
@@ -110,8 +116,8 @@ class StandIn:
 
 
 def as_it_was(value: Any) -> Any:
-    """The function for which it stands, if it does."""
-    return value.original if type(value) is StandIn else value
+    """That for which it is a substitute, if it is one."""
+    return value.original if issubclass(type(value), Substitute) else value
 
 
 class _Muted:

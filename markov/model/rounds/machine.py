@@ -117,6 +117,11 @@ class Node:
         self.visits, self.ways, self.met = 0, 0, set[Place]()  # by which it is judged whether folding pays
         machine.nodes[path] = self
 
+    @cached_property
+    def lines(self) -> tuple[str, ...]:
+        """Its own, after those of the calls that have led to it."""
+        return (*self.call.back.lines, self.line) if self.call else ()
+
     def touch(self, names: Iterable[str]) -> None:
         self.keyed = sorted({self.index[name] for name in (*names, WORLD, SHOWN, COUNTED) if name in self.index})
         self.reads_all = len(self.keyed) == len(self.live)
@@ -250,6 +255,9 @@ class Run(Node):
             raise self._no_state(number, changed[STATE])
         if machine.carried:
             machine.note(changed)
+        if machine.forget and target.call:
+            inputs = self._runner[0]
+            machine.forget(target.lines, [v for name, v in changed.items() if name in inputs or name not in self.index])
         return target
 
     def _no_state(self, number: int, result: object) -> InputError:
@@ -284,7 +292,7 @@ class Run(Node):
         """What `_left` does at an exit that calls nothing, worked out once."""
         (inputs, _, exits), call = self._runner, self.call
         way_out, names = exits[number]
-        if way_out.is_a_call:
+        if way_out.is_a_call or self.machine.forget:
             return None
         target = call.node(way_out.target) if way_out.target else call.back
         sources = {inputs[at]: len(names) + 1 + at for at in copied} | {name: at for at, name in enumerate(names)}
@@ -487,6 +495,7 @@ class Machine:
         self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
         # The memos that are emptied before each run, since their values may depend on more than their keys.
         self.doubted = [each for each in self.plan.caches if not self.plan.vocabulary.may_keep_its_values(each.name)]
+        self.forget: Callable[[Hashable, list[Any]], None] | None = None  # is given all that a block could reach
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])

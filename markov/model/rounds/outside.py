@@ -227,7 +227,7 @@ class Outside:
             kind, depth = type(watch.watched), depths.get(id(watch.watched), inf)
             if type(watch.owner) in _PLAIN_CONTAINERS:
                 return depth == 0
-            if watch.names is None or (_has_unread_methods(kind) and not issubclass(kind, Enum)):
+            if watch.names is None or (has_unread_methods(kind) and not issubclass(kind, Enum)):
                 return depth < inf
             return writes.may_assign(watch.names)
 
@@ -252,7 +252,7 @@ class Outside:
                 found[key], kind = depth, type(self.objects[key])
                 below = max(depth - 1, 0) if kind in _PLAIN_CONTAINERS or kind is tuple else 0
                 parts = zip(self._keys[key], self.held[key], strict=True)
-                waiting += ((id(part), below) for name, part in parts if not name or _has_unread_methods(kind))
+                waiting += ((id(part), below) for name, part in parts if not name or has_unread_methods(kind))
         return found
 
     def changes(self) -> list[Watch]:
@@ -408,7 +408,8 @@ class Outside:
 
         def pairs() -> list[tuple[str, Any]]:
             keys = filter(self._matters, names) if only is None else filter(names.__contains__, only)
-            return [(key, as_it_was(names[key])) for key in keys if type(names[key]) is not Dice]
+            found = ((key, as_it_was(names[key])) for key in keys)
+            return [(key, value) for key, value in found if type(value) is not Dice and value is not UNBOUND]
 
         def write(new: list[Any]) -> None:
             wanted = dict(zip(new[::2], new[1::2], strict=True))
@@ -469,7 +470,7 @@ def _below(values: Iterable[Any], held: dict[int, list[Any]]) -> set[int]:
     return found
 
 
-def _has_unread_methods(kind: Any) -> bool:
+def has_unread_methods(kind: Any) -> bool:
     """Whether an instance has a library's methods, which may change fields that the game never names."""
     bases = (each for each in kind.__mro__ if each.__module__ not in ("builtins", "abc", "typing"))
     return not issubclass(kind, type) and not all(map(is_a_games, bases))

@@ -13,9 +13,10 @@ from .follow import Rounds
 from .machine import BEGAN, ROLLED, STATE, WORLD, Node, Place, Run
 from .midround import Midround
 from .scripts import Answers, Asked, RealLuck
+from .stale import StaleFields
 
 _REHEARSALS, _BLOCKS = 3, 20_000  # games, and the most blocks in each
-_FROZEN_BLOCKS = 500
+_FROZEN_BLOCKS, _LESSONS = 500, 1000  # blocks in a game; and in all, from which the stale fields are learnt
 
 
 def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> Iterator[Node]:
@@ -39,7 +40,9 @@ def live_round(rounds: Rounds, variables: dict[str, Any], source: Answers) -> It
 def rehearse(rounds: Rounds, start: Any) -> None:
     """Play a simulator a few times, block by block, so that its plan has mostly settled before it is used."""
     source, games = RealLuck(RandomSource(0), lambda _: 0), 0
-    while rounds.plan.is_a_function and games < _REHEARSALS:
+    stale = rounds.stale = StaleFields(rounds.plan, rounds.outside)
+    rounds.begin_anew()
+    while games < _REHEARSALS or (stale.is_in_use and games < len(stale.passed) < _LESSONS):
         with suppress(StartAgainError), rounds.following():
             source.begin()
             rounds.outside.restore()
@@ -53,6 +56,10 @@ def rehearse(rounds: Rounds, start: Any) -> None:
             except (TypeError, AttributeError) as error:
                 rounds.do_without_bags(error)
             games += 1
+    was_in_use = stale.is_in_use
+    stale.stop_learning()
+    if was_in_use:
+        rounds.begin_anew()
 
 
 class Player:

@@ -3,7 +3,6 @@
 import ast
 from collections import namedtuple
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, unwrap
 from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
@@ -211,9 +210,8 @@ class Program:
         values, found = self._programs.plan.values, variables
         for name, fields in self._fields.items():
             kind: Any = type(value := variables[name])
-            if id(value) not in values.outside and _has_plain_fields(kind, fields):
-                with suppress(KeyError):
-                    found = found | {name: _record(fields)._make([vars(value)[field] for field in fields])}
+            if id(value) not in values.outside and _has_plain_fields(kind, fields) and vars(value).keys() >= {*fields}:
+                found = found | {name: _record(fields)._make([getattr(value, field) for field in fields])}
         return found if found is variables or all(map(values.is_constant, found.values())) else variables
 
 

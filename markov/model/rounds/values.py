@@ -29,7 +29,7 @@ from weakref import ProxyTypes
 
 from ..inner import Inner, Snapshot
 from ..steps import End
-from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, Copied, Recipe, layout
+from .recipes import ATOMS, LABELS, MADE, UNBOUND, Backwards, Building, CannotFreezeError, Copied, Recipe, layout
 
 PLAIN = ATOMS | {tuple}
 _TRUE, _FALSE = Snapshot(True), Snapshot(False)
@@ -86,6 +86,8 @@ class Values:
         self.records: dict[type, Snapshot] = {}  # the classes so far whose instances have nothing but attributes
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
+        self.has_lost_an_order = False  # whether a copy of some set of whole numbers would list them otherwise
+        self.sorts_sets = False
         self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
 
     def keep_outside(self, value: object) -> None:
@@ -102,6 +104,11 @@ class Values:
     def tell_records_apart(self) -> None:
         self.outside.update(self._apart)
         self._apart = {}
+
+    def sort_sets(self) -> None:
+        """From now on, sets of the same whole numbers are one."""
+        self.sorts_sets, self.has_lost_an_order = True, False
+        self._flat.clear()
 
     def of_class(self, cls: type) -> Snapshot:
         if "<locals>" in cls.__qualname__ and id(cls) not in self.outside:
@@ -224,13 +231,13 @@ def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
     if issubclass(kind, Unordered):
         found: Callable[[Any], Hashable] = kind._flat
         return found
-    if kind is set:
+    if kind in (set, Backwards):
         return _flat_set
     if kind is dict:
         return lambda value: is_plain(parts := (*value, *value.values())) and (kind, parts)
     if layout(kind)[0] is tuple and not kind.__dictoffset__:
         return lambda value: is_plain(parts := tuple.__getitem__(value, _WHOLE)) and (kind, parts)
-    if _is_a_record(kind):
+    if is_a_record(kind):
         return lambda value: (
             is_plain(parts := (*(own := object.__getattribute__(value, "__dict__")), *own.values())) and (kind, parts)
         )
@@ -267,7 +274,7 @@ def sorted_parts(parts: Iterable[Any]) -> list[Any]:
 
 
 @cache
-def _is_a_record(cls: Any) -> bool:
+def is_a_record(cls: Any) -> bool:
     """Whether it is an ordinary class, whose instances have nothing but their attributes."""
     is_special = issubclass(cls, Enum | Inner | Unordered)
     return not is_special and cls.__dictoffset__ != 0 and layout(cls) == (object, ())
@@ -373,7 +380,7 @@ class Walk:
         values = self._values
         if issubclass(kind, Snapshot):
             return value
-        if _is_a_record(kind) and not values.sees_namespaces:
+        if is_a_record(kind) and not values.sees_namespaces:
             values.records[kind] = values.of_class(kind)
             return self.part(value)
         if issubclass(kind, Unordered):
@@ -395,13 +402,18 @@ class Walk:
             return values.of_class(value)
         if issubclass(kind, Enum | ModuleType | CodeType) or _is_a_global_function(value):
             return values._constant((id, id(value)), value)
+        if kind in (set, Backwards) and all(type(item) is int for item in value):
+            if values.sorts_sets:
+                self._meet(value)
+                return Recipe((Building.sorted_set, *sorted(value)))
+            values.has_lost_an_order |= (items := [*value]) != [*set(items)]
         if kind is CellType:
             self._meet(value)
             self._cells.append(value)
             return Recipe((Building.cell,))
         if kind is FunctionType:
             return self._function(value)
-        base, slots = layout(kind)
+        base, slots = layout(kind := set if kind is Backwards else kind)
         return self._reduced(value, kind) if base is None else self._instance(value, kind, base, slots)
 
     def _function(self, value: FunctionType) -> Recipe:

@@ -29,7 +29,7 @@ from .changes import (
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside, names_in
-from .source import DEFINITIONS, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
+from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -236,7 +236,7 @@ class Vocabulary:
 
     def is_a_helper(self, node: ast.AST) -> bool:
         """Whether it is a call of something that may use luck in its turn."""
-        if not isinstance(node, ast.Call) or self.is_a_request(node):
+        if not isinstance(node, ast.Call) or isinstance(node.func, Embedded) or self.is_a_request(node):
             return False
         if last_name(node.func) in self._lucky:
             return True

@@ -188,7 +188,7 @@ def explore(game: Game, starts: Iterable[Any], size: Size | None = None) -> Chai
             if not (isinstance(game, Model) and (game.is_users or game.rolls_dice)):
                 return _explore(game, starts, size, advance, Numbering())
             game.set_the_scene()
-            with heeding_ctrl_c():
+            with game.as_it_was(), heeding_ctrl_c():
                 return _with_room(_explore_rounds if game.rolls_dice else _explore_steps, game, starts, size, advance)
 
 

@@ -103,6 +103,7 @@ def solver_for(game: object, bounds: Bounded = False) -> Solver:
     model = adapt(game)
     # The sides and settings of a user's game need not even be looked at.
     solver = shortcuts_for(model).solver(model, [model.sides]) if model.is_built_in else Solver(Problem(model))
+    model.remember_as_it_is()
     if solver.size:
         require(solver.size.chain, solver.problem.title)
     if not bounds:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property, partial
 from numbers import Integral
 from types import FunctionType, MethodType
@@ -37,6 +37,7 @@ class Model:
         self.game, self.game_type = game, game_type or type_of(type(game))
         self._given = made_from
         self._scene: list[Any] = []
+        self.as_it_was: Callable[[], AbstractContextManager[None]] = nullcontext
         self._choices: dict[str, bool] = {}  # of how its rounds are followed
         self._shared: SidelessRounds | None = None  # rounds that other matchups follow too
 
@@ -112,8 +113,15 @@ class Model:
     def _in_this_scene(self, game: Any, made_from: tuple[Matchup, Rules] | None = None) -> "Model":
         """The model of a game for which no constructor has been called since this one's."""
         other = Model(game, self.game_type, made_from)
-        other._scene = self._scene
+        other._scene, other.as_it_was = self._scene, self.as_it_was
         return other
+
+    def remember_as_it_is(self) -> None:
+        """It is explored when it is first needed, and by then its owner may have changed it or its globals."""
+        if self.is_users and not (self.game_type.file or self.game_type.scenes) and self.as_it_was is nullcontext:
+            from .rounds.outside import Outside
+
+            self.as_it_was = Outside([self.game]).as_at_first
 
     def set_the_scene(self) -> None:
         """Have all that is outside it as it left that, though other games have been built since."""

@@ -126,6 +126,21 @@ BONUSES = {
         "units = numpy.zeros(1, [('hp', int)]); me = units[0]; d(2); me['hp'] += rare",
         "int(units[0]['hp'])",
     ),
+    "an array over a buffer": (
+        "import numpy",
+        "raw = bytearray(1); cells = numpy.frombuffer(raw, 'u1'); d(2); cells[0] += rare",
+        "raw[0]",
+    ),
+    "a library's method with the name of one that only prints": (
+        "import numpy\nclass Cup:\n  def fill(self, n): print(n)",
+        "Cup().fill(1); cells = numpy.zeros(1, int)\nif rare: cells.fill(1)",
+        "int(cells[0])",
+    ),
+    "a descriptor in a print": (
+        "class Seen:\n  def __get__(self, hero, _): hero.seen = 1; return 'Ann'\nclass Hero: name, seen = Seen(), 0",
+        "hero = Hero()\nif rare: print(hero.name)",
+        "hero.seen",
+    ),
     "two equal named tuples": (
         "from collections import namedtuple\nUnit = namedtuple('Unit', 'hp')",
         "units = [Unit(3), Unit(3)]; me = units[0]; d(2)",

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from markov import End, InputError, solve, table
+from markov import Chance, End, InputError, check, solve, table
 from markov.model.model import Model
 
 GAME = """
@@ -212,3 +212,38 @@ def test_a_table_that_a_constructor_only_reads_is_not_worked_out_for_each_row():
 
     rows = table(Shot, vary={"need": [1, 2, 3]})
     assert ([row["win_a"] for row in rows], faces.cache_info().currsize) == ([1, Fraction(1, 2), 0], 1)
+
+
+@pytest.mark.parametrize("method", ["round", "step"])
+def test_a_solution_is_that_of_the_game_as_it_was_when_it_was_solved(method):
+    rules = {"bonus": 0}
+
+    def hits(game, face):
+        return End("a" if face + rules["bonus"] >= game.need else "b")
+
+    def step(game, face):
+        return hits(game, face) if face else Chance(dict.fromkeys(range(1, 7), 1))
+
+    play = {"round": lambda game, _, dice: hits(game, dice.roll(6)), "step": step}[method]
+    game, solutions = type("Shot", (), {"start": lambda _: 0, method: play})(), []
+    for game.need, rules["bonus"] in (6, 0), (5, 0), (5, 1):
+        solutions.append(solve(game))
+    assert [each.odds["a"] for each in solutions] == [Fraction(1, 6), Fraction(2, 6), Fraction(3, 6)]
+    assert (game.need, rules) == (5, {"bonus": 1})
+
+
+def test_two_games_whose_starts_set_one_global_are_told_apart():
+    rules = {}
+
+    class Shot:
+        def __init__(self, need):
+            self.need = need
+
+        def start(self):
+            rules["need"] = self.need
+            return 0
+
+        def round(self, state, dice):
+            return End("a" if dice.roll(6) >= rules["need"] else "b")
+
+    assert check(Shot(5), Shot(6)).verdict == "inconsistent"

@@ -12,6 +12,7 @@ import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dis import get_instructions, opmap
 from enum import Enum
 from functools import partial
@@ -84,7 +85,7 @@ def is_a_generator_of_luck(value: object) -> bool:
     return str(type(value).__module__).startswith("numpy.random") and not isinstance(value, type)
 
 
-def _is_another_librarys(thing: Any) -> bool:
+def is_another_librarys(thing: Any) -> bool:
     """Whether it may roll with NumPy's own generator, which is slow to watch."""
     name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", type(thing).__module__)
     package = str(name or type(thing).__module__).partition(".")[0]
@@ -213,7 +214,7 @@ class Outside:
         for each in self.objects.values() if "__class__" in self.names else ():
             if is_a_games(type(each)):
                 self._watch_field(each, "__class__", vars(object)["__class__"])
-        if any(map(_is_another_librarys, self.objects.values())) and (numpy := numpys_random()):
+        if any(map(is_another_librarys, self.objects.values())) and (numpy := numpys_random()):
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
         self._all = Glimpse(self.watches)
 
@@ -267,6 +268,18 @@ class Outside:
                 watch.restore()
             self._all.differs()
         self._is_changed = False
+
+    @contextmanager
+    def as_at_first(self) -> Iterator[None]:
+        """Meanwhile all that has been changed since then is put back."""
+        later = [(watch, watch.read()) for watch in filter(Watch.has_changed, self.watches)]
+        try:
+            for watch, _ in later:
+                watch.restore()
+            yield
+        finally:
+            for watch, then in later:
+                watch.put(then)
 
     def leave_out(self, owner: Any, field: str) -> None:
         """From now on, an object is put back without this field."""

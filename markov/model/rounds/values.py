@@ -471,7 +471,7 @@ class Walk:
             if (
                 kind.__name__ == "odict_iterator"
                 or kind in ProxyTypes
-                or type(getattr(value, "base", 0)).__name__ == "ndarray"
+                or (hasattr(kind, "__array_interface__") and type(value.base) not in (NoneType, bytes))
             ):
                 raise TypeError  # it would be parted from what it shows
             if isinstance(reduced := value.__reduce_ex__(4), str):

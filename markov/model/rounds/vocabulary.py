@@ -28,7 +28,7 @@ from .changes import (
 )
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
-from .outside import Outside, names_in
+from .outside import Outside, is_another_librarys, names_in
 from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
@@ -61,7 +61,7 @@ _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assi
 # The special methods that an expression runs with no call to be seen, but for those that show an object.
 _OPERATORS = frozenset(
     f"__{name}__"
-    for name in "bool len iter next contains reversed getitem missing getattr getattribute hash eq ne lt le gt ge "  # noqa: SIM905
+    for name in "bool len iter next contains reversed getitem missing getattr getattribute get hash eq ne lt le gt ge "  # noqa: SIM905
     "int index float abs neg add sub mul truediv floordiv mod pow and or xor lshift rshift radd rsub rmul".split()
 )
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
@@ -76,6 +76,7 @@ class Vocabulary:
     ) -> None:
         self._roots, self._owners = roots, dict[ast.AST, str]()  # the class of each method
         self._classes = [each for home in homes for each in home.values() if issubclass(type(each), type)]
+        self._foreign = [each for home in homes for each in home.values() if is_another_librarys(each)]
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
         for function in _in_use(roots, functions := list(functions)):
             if tree := tree_of(function):
@@ -326,11 +327,17 @@ class Vocabulary:
         is_of_an_object = is_a_method and last_name(getattr(call.func, "value", call)) not in self._modules | _DICE
         if is_of_an_object and name in self._defined and not any(map(self._owners.get, self._defined[name])):
             return name in PURE and name in self._inert  # it is not the function of that name
+        if is_of_an_object and name in self._defined and self._may_be_a_librarys(name):
+            return last_name(getattr(call.func, "value", call)) == "self" and name in self._inert
         if not is_a_method and name in self._variables:  # it need not be the function of that name
             return False
         if name in _ACTS and last_name(getattr(call.func, "value", call)) != "self":  # it may be that of the dice
             return False
         return name in self._inert if name in self._defined else name in PURE or name in ROLLS or name in _QUIET
+
+    def _may_be_a_librarys(self, method: str) -> bool:
+        parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in self._foreign)
+        return any(issubclass(type(each), type) and hasattr(each, method) for each in itertools.chain(*parts))
 
     def _may_be_inert(self, name: str) -> bool:
         """A class may do more than its constructors show. A method that a function calls by its own name may be a

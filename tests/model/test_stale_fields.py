@@ -1,6 +1,7 @@
 """A field that is set again before it is read is no part of a simulator's position. The values are derived by hand."""
 
 import random
+import time
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
@@ -112,3 +113,44 @@ def test_a_generator_over_a_variable_named_dice_leaves_the_rolls_merged():
         return "A"
 
     assert solve(play).mean == 36
+
+
+class Roller:
+    speed = 1
+
+    def roll(self):
+        return random.randint(1, 4)
+
+
+class Living:
+    lives = property(lambda self: self.kept, lambda self, lives: setattr(self, "kept", min(lives, 2)))
+
+
+class Hero(Roller, Living):
+    def rest(self):
+        self.lives = self.roll()
+        self.speed = self.roll()
+        self.speed = super().speed
+
+
+def test_the_fields_of_other_bases_are_still_found():
+    def play():
+        (hero := Hero()).rest()
+        return hero.lives + hero.speed == 3
+
+    assert solve(play).odds["a"] == Fraction(3, 4)
+
+
+class Timed:
+    def __init__(self):
+        self.began = time.perf_counter()
+
+
+def test_a_time_that_is_only_printed_is_forgotten():
+    def play():
+        game = Timed()
+        while random.randint(1, 6) < 6:
+            print(time.perf_counter() - game.began, game.__doc__)
+        return game.__doc__ is None
+
+    assert solve(play).mean == 5

@@ -196,6 +196,44 @@ class Tally(Unordered, Counter[Any]):
     __iter__ = __reversed__ = __repr__ = __reduce__ = popitem = copy = elements = _refuse
 
 
+class Tiles(Unordered, set[Any]):
+    """A set of whole numbers. Its order would depend on what has been taken out of it, which no copy can follow."""
+
+    __class__ = property(lambda _: set)
+
+    def __init__(self, site: Site, items: Iterable[Any]) -> None:
+        self._site = site
+        set.__init__(self, items)
+
+    def _reduced(self, in_order: bool) -> Any:
+        items = self._unordered()
+        if not _INT.issuperset(map(type, items)):
+            self._refuse()
+        return items if in_order else (Tiles, self._site, tuple(sorted(items)))
+
+    def _unordered(self) -> set[Any]:
+        return set(self)
+
+    def __deepcopy__(self, _: object = None) -> "Tiles":
+        return Tiles(*self._reduced(False)[1:])
+
+    def _refuse(self, *_: object) -> NoReturn:
+        self._site.give_up()
+
+    __iter__ = __repr__ = __reduce__ = pop = _refuse
+    __copy__ = __deepcopy__
+
+
+def _giving_tiles(method: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda own, *others: Tiles(own._site, found) if type(found := method(own, *others)) is set else found
+
+
+for _name in "copy union intersection difference symmetric_difference".split():  # noqa: SIM905
+    setattr(Tiles, _name, _giving_tiles(getattr(set, _name)))
+for _name in (f"__{side}{name}__" for side in ("", "r") for name in ("or", "and", "sub", "xor")):
+    setattr(Tiles, _name, _giving_tiles(getattr(set, _name)))
+
+
 class _View(Bag):
     """It follows its `Counter`, so it cannot be kept without it."""
 
@@ -264,6 +302,8 @@ def as_bag(items: Any) -> Bag | None:
     kind = type(items)
     if kind is Tally:
         return items.keys()  # type: ignore[no-any-return]
+    if kind is Tiles:
+        return Bag(items._site, set.__iter__(items))
     return items if issubclass(kind, Bag) and not (items._site.has_objects or items._site.is_dealt_out) else None
 
 
@@ -292,6 +332,8 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
     kinds = set(map(type, bag._items))
     if fold is list:
         return bag.copy()
+    if fold is set and kinds <= _INT and (as_tiles := bag._site.plan.values.as_tiles):
+        return as_tiles(bag._items)
     if fold is Counter:
         if not kinds <= ATOMS:
             _either_way(set, bag)

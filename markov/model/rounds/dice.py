@@ -14,7 +14,7 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 from ...errors import InputError, quoted, whole_number
 from ..inner import shown
 from ..steps import BOTH, Chance, checked_score, require_a_side
-from .recipes import ATOMS, Backwards
+from .recipes import ATOMS
 from .scripts import Answers, Asked, Halt
 from .throws import Numbered, Request, Weights, draws, pips, pools, rolls, totals
 from .values import Unordered, Values, is_plain
@@ -188,7 +188,8 @@ class Dice:
     def _listed(self, faces: Iterable[Any]) -> Faces:
         if isinstance(faces, range):
             return faces, max(0, (faces.stop - faces.start - 1 + 2 * (faces.step < 0)) // faces.step + 1)
-        each = tuple(_in_one_order(faces) if type(faces) in (set, frozenset, Backwards) else faces)
+        faces = _in_any_order(faces) if issubclass(type(faces), set) else faces
+        each = tuple(_in_one_order(faces) if type(faces) in (set, frozenset) else faces)
         return _counted(each) if ATOMS.issuperset(map(type, each)) else self._copies(each)
 
     def _copies(self, faces: Sequence[Any]) -> tuple[tuple[Any, ...], tuple[int, ...]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from fractions import Fraction
+from functools import partial
 from types import CodeType
 from typing import Any, NoReturn, cast
 
@@ -13,7 +14,7 @@ from ..faults import USUAL_CAUSES, is_users
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
 from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import Chance, End, Step
-from .bags import Bag
+from .bags import Bag, Tiles
 from .copies import Copy, CopyingNumbering
 from .counters import UnreadList
 from .dice import Dice, Uniform
@@ -45,10 +46,12 @@ from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
+from .unread import unread_globals
 from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
-_SORT = "The game may depend on the order of a set, which a copy does not keep. Go through sorted(...) of it."
+_SORT = "The game may depend on the order of a set, which a copy does not keep. Go through sorted(...) of it"
+_SETS = "sets"  # the one site of them all
 
 
 def _surely(target: int, rounds: int, points: Points = None) -> NumberedStep:
@@ -87,6 +90,7 @@ class Rounds:
             with as_the_only_luck(dice := Dice(self._as_at_first, is_quiet=True), self.outside.homes.values()):
                 loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, dice)
             self.outside.restore()
+            self.plan.unread_globals = unread_globals(vocabulary, self.outside)
             self._passes = Passes(self.plan, loops, self.outside.functions)
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
@@ -106,6 +110,8 @@ class Rounds:
         self.outside.restore()
         self.values.fixed.clear()  # one may hold an object that has now been found to change
         self.machine = Machine(Programs(plan), list(filter(wanted.get, wanted)), Region, self.look_outside)
+        site = _SETS in plan.sites and self.machine.programs.has_bags and not plan.is_unmerged and plan.site(_SETS)
+        self.values.stand_in_for_sets(partial(Tiles, site) if site else None)
         self.machine.forget = self.stale.forget if self.stale and self.stale.is_in_use else None
         if self.is_users:
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
@@ -157,8 +163,8 @@ class Rounds:
 
     def look_outside(self) -> None:
         """Change the plan if the round has changed something outside its state, or has a set that is hard to copy."""
-        if self.values.has_lost_an_order and not self.plan.is_final:
-            self.values.sort_sets()
+        if self.values.has_lost_an_order and _SETS not in self.plan.sites and not self.plan.is_final:
+            self.plan.site(_SETS)
             self.plan.restart()
         if not (changes := self.outside.changes() if self.is_users else []):
             return
@@ -214,11 +220,10 @@ class Rounds:
             plan.restart_with(has_bags=False)
         if not plan.is_unmerged:
             why = f"merging them gave {fault}, which may be a fault in markov. Try it with plainer values"
-            why = f"merging them gave {fault}. {_SORT[:-1]}" if self.values.sorts_sets else why
+            why = f"merging them gave {fault}. {_SORT}" if self.values.has_lost_an_order else why
             plan.restart_with(is_unmerged=True, why_not_merged=why)
-        raise InputError(
-            f"The same state and the same dice gave {fault}. {_SORT if self.values.sorts_sets else USUAL_CAUSES}"
-        )
+        causes = f"{_SORT}." if self.values.has_lost_an_order else USUAL_CAUSES
+        raise InputError(f"The same state and the same dice gave {fault}. {causes}")
 
     # States
 

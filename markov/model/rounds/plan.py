@@ -37,6 +37,7 @@ class Plan:
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
+    unread_globals: set[str] = field(default_factory=set)
     trusts_caches: bool = True
     is_timed_at_the_end: bool = False  # whether a round's time is known only at its end
     remembers: bool = False  # whether a place keeps the state in which its round began

@@ -14,7 +14,7 @@ from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan
 from .recipes import UNBOUND
-from .rewriting import Scope, WithBags, WithoutLogs, makes_bags
+from .rewriting import Scope, WithBags, makes_bags
 from .source import (
     SCOPES,
     bindings,
@@ -30,6 +30,7 @@ from .source import (
     statements,
     trees_of,
 )
+from .unread import Unread
 from .values import contents
 
 _INTROSPECTION = frozenset({"locals", "vars", "dir", "eval", "exec", "_getframe", "currentframe"})
@@ -99,7 +100,9 @@ class Programs:
         """Change a function's tree so that it uses stand-ins."""
         has_counters = self.has_bags and self.plan.has_counters
         if drops_prints:
-            WithoutLogs(scope, tree).generic_visit(tree)
+            outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None
+            (unread := Unread(scope.vocabulary, tree, scope.function.__code__, outer)).generic_visit(tree)
+            scope.left_out |= unread.names
         if has_counters:
             WithLogs(scope).generic_visit(tree)
         if self.has_bags:

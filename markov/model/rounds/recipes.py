@@ -1,6 +1,6 @@
 """Builds a fresh copy of a frozen value from its recipe."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from types import CellType, FunctionType, MemberDescriptorType, NoneType
 from typing import Any
@@ -23,24 +23,6 @@ class Recipe(tuple[Any, ...]):
     """A function that builds a value, and then its frozen arguments."""
 
     __slots__ = ()
-
-
-class Backwards(set[Any]):
-    """A set that lists its items from the last, so that the guard sees at once whether their order matters."""
-
-    __slots__ = ()
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter([*super().__iter__()][::-1])
-
-    def pop(self) -> Any:
-        for item in self:
-            self.remove(item)
-            return item
-        return super().pop()
-
-    def __repr__(self) -> str:
-        return repr(set(self))
 
 
 class Copied(Snapshot):
@@ -161,10 +143,6 @@ class Building:
     def dict_(self, *parts: Any) -> dict[Any, Any]:
         made: dict[Any, Any] = self._new({})
         made.update(_paired(self._each(parts)))
-        return made
-
-    def sorted_set(self, *items: int) -> set[int]:
-        made: set[int] = self._new(set(items) if self._in_order else Backwards(items))
         return made
 
     def unordered(self, *parts: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Rewrites a function so that its lists of rolls are bags, and so that it keeps nothing that it only prints."""
+"""Rewrites a function so that its lists of rolls are bags."""
 
 import ast
 import builtins
@@ -70,7 +70,7 @@ def makes_bags(plan: Plan) -> bool:
     nodes = (node for tree in filter(vocabulary.has_luck, vocabulary.trees) for node in ast.walk(tree))
     if vocabulary.asks_for_a_type:  # a stand-in cannot hide its own
         return False
-    if plan.has_counters:
+    if plan.has_counters or plan.values.has_lost_an_order:
         return plan.has_bags
     return plan.has_bags and any(
         is_empty(node)
@@ -89,43 +89,6 @@ def _is_a_hand(node: ast.AST, vocabulary: Vocabulary) -> bool:
     """Whether it is a list of nothing but rolls, such as `[deck.pop(), deck.pop()]`."""
     items = node.elts if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) else []
     return bool(items) and all(map(vocabulary.lucky_calls, items))
-
-
-class WithoutLogs(ast.NodeTransformer):
-    """Leaves out what is only printed, and the function's own counts and lists that are never read."""
-
-    def __init__(self, scope: Scope, tree: ast.FunctionDef) -> None:
-        self._vocabulary, self._left_out, nodes = scope.vocabulary, scope.left_out, list(ast.walk(tree))
-        names = [node for node in nodes if not isinstance(node, ast.Attribute | ast.Constant)]
-        self._unread = self._vocabulary.written_only(names) & set(scope.function.__code__.co_varnames)
-        # Any other may be a second name of something that is read.
-        fresh = {target for node in nodes if isinstance(node, ast.Assign) for target in _given_constants(node)}
-        fresh |= {node.target for node in nodes if isinstance(node, ast.AugAssign)}
-        self._unread -= {
-            *parameters(tree),
-            *bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern) and n not in fresh),
-        }
-
-    def visit(self, node: Any) -> Any:
-        if isinstance(node, (*SCOPES, ast.Try, ast.With, ast.expr)):
-            return node
-        if self._vocabulary.only_prints(node):
-            return statements("pass", node)
-        target = node.target if isinstance(node, ast.AugAssign) else appended_to(node)
-        if isinstance(target, ast.Name) and target.id in self._unread:
-            self._left_out.add(target.id)
-            added = node.value if isinstance(node, ast.AugAssign) else node.value.args[0]
-            return statements("pass" if self._vocabulary.is_idle(added) else "X", node, X=added)
-        return self.generic_visit(node)
-
-
-def _given_constants(node: ast.Assign) -> list[ast.expr]:
-    """The targets of an assignment that get a constant, or an empty list of their own."""
-    pairs = [(target, node.value) for target in node.targets]
-    if isinstance(pairs[0][0], ast.Tuple) and isinstance(node.value, ast.Tuple):
-        pairs = list(zip(pairs[0][0].elts, node.value.elts, strict=False))
-    is_alone = len(node.targets) == 1
-    return [target for target, value in pairs if isinstance(value, ast.Constant) or (is_alone and is_empty(value))]
 
 
 class WithBags(ast.NodeTransformer):

@@ -18,6 +18,7 @@ from .outside import Outside, has_unread_methods, is_a_games
 from .plan import Plan
 from .recipes import ATOMS, UNBOUND
 from .values import is_a_record
+from .vocabulary import Vocabulary
 
 
 class _Field(Substitute, Snapshot):
@@ -64,25 +65,34 @@ def _inherited(cls: type, name: str) -> Any:
     return next((vars(each)[name] for each in cls.__mro__ if name in vars(each)), UNBOUND)
 
 
+def _is_plain(cls: Any) -> bool:
+    return issubclass(type(cls), type) and is_a_games(cls) and is_a_record(cls) and not has_unread_methods(cls)
+
+
+def _may_be_stale(vocabulary: Vocabulary) -> Iterator[str]:
+    """The fields that are set in play; and those that are worked out at first and only printed, as a time is."""
+    for tree in vocabulary.trees:
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.Assign)):
+            fields = {
+                each.attr for target in node.targets for each in ast.walk(target) if isinstance(each, ast.Attribute)
+            }
+            if tree.name in CONSTRUCTORS:
+                fields &= vocabulary.only_written if isinstance(node.value, ast.Call) else set()
+            yield from (name for name in fields if not name.startswith("__"))
+
+
 class StaleFields:
-    """Those of the game's plain classes that are assigned to in play."""
+    """Those of the game's plain classes. A class with a subclass has none, since they might hide another base's."""
 
     def __init__(self, plan: Plan, outside: Outside) -> None:
-        trees = (tree for tree in plan.vocabulary.trees if tree.name not in CONSTRUCTORS)
-        targets = (each for tree in trees for node in ast.walk(tree) for each in getattr(node, "targets", ()))
-        names = {node.attr for target in targets for node in ast.walk(target) if isinstance(node, ast.Attribute)}
-        names = {name for name in names if not (name.startswith("__") or plan.values.sees_namespaces)}
-        self.plan, self.passed = plan, list[Hashable]()  # the lines of the real games so far
-        self._is_learning = True
-        self._fields = {
-            cls: [_Field(self, cls, name) for name in sorted(names) if not hasattr(_inherited(cls, name), "__get__")]
-            for cls in outside.objects.values()
-            if names
-            and issubclass(type(cls), type)
-            and is_a_games(cls)
-            and is_a_record(cls)
-            and not has_unread_methods(cls)
-        }
+        self.plan, self.passed, self._is_learning = plan, list[Hashable](), True  # the lines of the real games so far
+        is_in_view = plan.values.sees_namespaces or "dir" in outside.names
+        names = [] if is_in_view else sorted(set(_may_be_stale(plan.vocabulary)))
+        self._fields = {cls: list[_Field]() for cls in outside.objects.values() if _is_plain(cls)}
+        for cls in (cls for cls in self._fields if not type.__subclasses__(cls)):
+            self._fields[cls] = [
+                _Field(self, cls, name) for name in names if not hasattr(_inherited(cls, name), "__get__")
+            ]
 
     @property
     def is_in_use(self) -> bool:

@@ -8,6 +8,7 @@ snapshots are one object. The variables that share objects are frozen together.
 import gc
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from copy import copy
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -29,7 +30,7 @@ from weakref import ProxyTypes
 
 from ..inner import Inner, Snapshot
 from ..steps import End
-from .recipes import ATOMS, LABELS, MADE, UNBOUND, Backwards, Building, CannotFreezeError, Copied, Recipe, layout
+from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, Copied, Recipe, layout
 
 PLAIN = ATOMS | {tuple}
 _TRUE, _FALSE = Snapshot(True), Snapshot(False)
@@ -39,8 +40,9 @@ _ALL_LENT = Recipe((Building.gap, 0))
 _BY_REPR = frozenset({float, complex, bytes, range, Decimal, type(...), type(NotImplemented)})
 VIEWS = {type(getattr({}, name)()): getattr(dict, name) for name in ("keys", "values", "items")}
 _ITERATORS: dict[type, Any] = {
-    type(way(getattr({}, view)())): (way, view) for view in ("values", "items") for way in (iter, reversed)
+    type(way(getattr({}, view)())): (way, view) for view in ("keys", "values", "items") for way in (iter, reversed)
 }
+_OVER_WHAT_IS_FIXED: tuple[type, ...] = type(iter(())), type(iter(frozenset()))
 _WHOLE = slice(None)
 # The others of `itertools` may lose their place in a copy, as `groupby` does.
 _PICKLED_WHOLE = "count", "cycle", "repeat", "chain", "islice", "product", "permutations", "combinations", "zip_longest"
@@ -87,7 +89,7 @@ class Values:
         self.tells_tuples_apart = False  # if they are equal, as the game's own `is` might
         self.sees_namespaces = False  # whether an instance's `__dict__` may be another's too
         self.has_lost_an_order = False  # whether a copy of some set of whole numbers would list them otherwise
-        self.sorts_sets = False
+        self.as_tiles: Callable[[Any], Unordered] | None = None  # gives a stand-in for such a set
         self.when_captured, self._known = when_captured, dict[Hashable, Snapshot]()
 
     def keep_outside(self, value: object) -> None:
@@ -105,9 +107,8 @@ class Values:
         self.outside.update(self._apart)
         self._apart = {}
 
-    def sort_sets(self) -> None:
-        """From now on, sets of the same whole numbers are one."""
-        self.sorts_sets, self.has_lost_an_order = True, False
+    def stand_in_for_sets(self, as_tiles: Callable[[Any], Unordered] | None) -> None:
+        self.as_tiles = as_tiles
         self._flat.clear()
 
     def of_class(self, cls: type) -> Snapshot:
@@ -231,7 +232,7 @@ def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
     if issubclass(kind, Unordered):
         found: Callable[[Any], Hashable] = kind._flat
         return found
-    if kind in (set, Backwards):
+    if kind is set:
         return _flat_set
     if kind is dict:
         return lambda value: is_plain(parts := (*value, *value.values())) and (kind, parts)
@@ -389,9 +390,7 @@ class Walk:
                 if id(plain) in self.met:  # it takes the number of the list that stands for it
                     self.met[id(value)] = self.met.pop(id(plain))
                 return found
-            self._meet(value)
-            maker, *arguments = value._reduced(False)
-            return Recipe((Building.unordered, values.of_class(maker), *self.parts(arguments)))
+            return self._unordered(value, value)
         if issubclass(kind, Inner):
             return values._constant((Inner, value), value)
         if issubclass(kind, Random):  # all are the dice
@@ -402,10 +401,9 @@ class Walk:
             return values.of_class(value)
         if issubclass(kind, Enum | ModuleType | CodeType) or _is_a_global_function(value):
             return values._constant((id, id(value)), value)
-        if kind in (set, Backwards) and all(type(item) is int for item in value):
-            if values.sorts_sets:
-                self._meet(value)
-                return Recipe((Building.sorted_set, *sorted(value)))
+        if kind is set and all(type(item) is int for item in value):
+            if values.as_tiles and not self._in_order:
+                return self._unordered(value, values.as_tiles(value))
             values.has_lost_an_order |= (items := [*value]) != [*set(items)]
         if kind is CellType:
             self._meet(value)
@@ -413,8 +411,13 @@ class Walk:
             return Recipe((Building.cell,))
         if kind is FunctionType:
             return self._function(value)
-        base, slots = layout(kind := set if kind is Backwards else kind)
+        base, slots = layout(kind)
         return self._reduced(value, kind) if base is None else self._instance(value, kind, base, slots)
+
+    def _unordered(self, value: Any, stand_in: Unordered) -> Recipe:
+        self._meet(value)
+        maker, *arguments = stand_in._reduced(False)
+        return Recipe((Building.unordered, self._values.of_class(maker), *self.parts(arguments)))
 
     def _function(self, value: FunctionType) -> Recipe:
         code = value.__code__
@@ -440,7 +443,8 @@ class Walk:
             held = (self.part(base.__getnewargs__(value)[0]),)
         else:
             held = () if base is object else self.parts(base.__iter__(value))
-        if base in (set, frozenset) and any(type(part) is not int for part in held) and Recipe not in map(type, held):
+        has_no_order = (kind is set and self._values.as_tiles) or any(type(part) is not int for part in held)
+        if base in (set, frozenset) and has_no_order and Recipe not in map(type, held):
             held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
         fields = self.parts([*([own] if is_apart else own.values()), *[slot_value(slot, value) for slot in slots]])
         recipe = Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
@@ -460,6 +464,8 @@ class Walk:
         if kind in _ITERATORS and (source := [each for each in gc.get_referents(value) if isinstance(each, dict)]):
             parts: Any = source[0], *_ITERATORS[kind], len(source[0]) - length_hint(value)
             return Recipe((Building.reduced, self._values._constant(_gone_through, _gone_through), self.part(parts)))
+        if kind in _OVER_WHAT_IS_FIXED:  # it is only its items to come
+            return Recipe((Building.reduced, self.part(iter), self.part((tuple(copy(value)),))))
         if kind is MethodType:  # by its name it might be another, as after `super()`
             parts = self.part((value.__func__, value.__self__))
             return Recipe((Building.reduced, self._values.of_class(kind), parts))

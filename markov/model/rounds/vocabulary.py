@@ -43,7 +43,8 @@ PURE = frozenset(
     "reversed round set sorted str sum tuple zip Counter Fraction count get index items keys values join lower upper "
     "title startswith endswith capitalize split strip ljust rjust center".split()
 )
-_QUIET = frozenset({"print", "pprint", "sleep", "debug", "info", "warning", "error", "getLogger"})
+_CLOCKS = "sleep", "time", "perf_counter"
+_QUIET = frozenset({"print", "pprint", "debug", "info", "warning", "error", "getLogger", *_CLOCKS})
 _SHOWING = _QUIET | {"str", "repr", "format"}
 _SHOW_AN_OBJECT = "__str__", "__repr__", "__format__"
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
@@ -181,6 +182,18 @@ class Vocabulary:
         kinds = (ast.Attribute,) if reads_any_field(nodes, self.unread) else ()
         is_any = not ANY_GLOBAL.isdisjoint({*self.unread, *map(last_name, nodes)})
         return self.unread | {last_name(node) for node in self.nodes if is_any or isinstance(node, kinds)}
+
+    def not_only_variables(self) -> set[str]:
+        """The names that may be read otherwise than as a variable in the code that has been seen."""
+        fields = (node.attr for node in self._every if isinstance(node, ast.Attribute))
+        return self._unnamed.union(fields, *map(spelt_names, self._every))
+
+    def may_use_up_an_iterator(self, statement: ast.stmt, added: ast.expr) -> bool:
+        """Whether a statement that adds something to a collection may do more by going through that."""
+        if self._is_lazy(added) and not self.is_idle(added):
+            return True
+        takes_items = last_name(getattr(getattr(statement, "value", None), "func", statement)) in ("extend", "update")
+        return takes_items and (self._keeps_an_iterator or self._operators_act)
 
     def only_commanded(self) -> set[str]:
         """The same as `only_written`, but that any of their methods may be called for no result."""

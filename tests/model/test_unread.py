@@ -1,0 +1,82 @@
+"""What a simulator only keeps for its statistics makes no difference, and what only looks like that is kept."""
+
+from textwrap import indent
+
+import pytest
+
+# It wins at a 6 and loses at a 1, after 3 turns on average.
+SOURCE = """
+import random, time
+from collections import Counter, defaultdict
+{top}
+def play():
+{before}
+    turns = 0
+    while True:
+        turns += 1
+        face = random.randint(1, 6)
+{each}
+        if face in (1, 6): break
+{after}
+    return {result}
+"""
+UNREAD = {
+    "a global histogram": ("seen = Counter()", "", "seen[face, turns] += 1"),
+    "one that is read to be set": ("seen = {}", "", "seen[turns] = seen.get(turns, 0) + 1"),
+    "a global that is updated": ("seen = Counter()", "", "seen.update([face, turns])"),
+    "a set": ("", "seen = set()", "seen.add(turns)", "print(sorted(seen))"),
+    "a record": ("longest = 0", "global longest", "if turns > longest: longest = turns"),
+    "a streak and its best": ("", "run = best = 0", "run = run + 1 if face > 2 else 0\nbest = max(best, run)"),
+    "a timer": ("", "began = time.perf_counter()", "", "print(time.perf_counter() - began)"),
+}
+RARE = "if face == 6 and random.randint(1, 500) == 7:"
+# In each, `won` is true only after that.
+READ = {
+    "by another name": ("seen = []\nsame = [seen]", "seen.clear()", f"{RARE} seen.append(1)", "won = bool(same[0])"),
+    "by a name that is given later": (
+        "seen = []\ndef use(own):\n  global seen\n  seen = own",
+        "use(own := [])",
+        f"{RARE} seen.append(1)",
+        "won = bool(own)",
+    ),
+    "in a helper": (
+        "best = 0\ndef beaten(): return best > 0",
+        "global best; best = 0",
+        f"{RARE} best = 1",
+        "won = beaten()",
+    ),
+    "through another": ("", "run = best = 0", f"{RARE} run = 1\nbest = max(best, run)", "won = best > 0"),
+    "by a test that sets another": ("", "run = 0; won = False", f"{RARE} run = 1\nif run: won = True"),
+    "under try": ("", "best = 0", f"{RARE} best = 1", "try: won = bool(1 / best)\nexcept Exception: won = False"),
+    "in a closure": ("", "best = 0; beaten = lambda: best > 0", f"{RARE} best = 1", "won = beaten()"),
+    "by its spelling": ("best = 0", "global best; best = 0", f"{RARE} best = 1", "won = globals()['best'] > 0"),
+    "as an iterator is used up": ("", "log, left = [], iter([1])", f"{RARE} log.extend(left)", "won = not [*left]"),
+    "as a map is gone through": (
+        "",
+        "log, hits = [], []",
+        f"{RARE} log.extend(map(hits.append, [1]))",
+        "won = bool(hits)",
+    ),
+}
+
+
+@pytest.fixture
+def ask(markov, tmp_path):
+    def run(result, top, before, each, after=""):
+        parts = {"before": indent(before, " " * 4), "each": indent(each, " " * 8), "after": indent(after, " " * 4)}
+        (path := tmp_path / "sim.py").write_text(SOURCE.format(top=top, result=result, **parts))
+        ran = markov("odds", f"{path}:play", "--format", "json")
+        assert ran.status == 0, ran.err
+        return ran.json["odds"]["a"]["exact"], ran.json["rounds"]["mean"]["exact"]
+
+    return run
+
+
+@pytest.mark.parametrize("case", UNREAD)
+def test_statistics_need_no_cap(ask, case):
+    assert ask("face == 6", *UNREAD[case]) == ("1/2", "3")
+
+
+@pytest.mark.parametrize("case", READ)
+def test_what_is_read_after_all_is_kept(ask, case):
+    assert ask("won", *READ[case]) == ("1/1000", "3")

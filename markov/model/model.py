@@ -120,8 +120,9 @@ class Model:
         """It is explored when it is first needed, and by then its owner may have changed it or its globals."""
         if self.is_users and not (self.game_type.file or self.game_type.scenes) and self.as_it_was is nullcontext:
             from .rounds.outside import Outside
+            from .scenes import as_at_first
 
-            self.as_it_was = Outside([self.game]).as_at_first
+            self.as_it_was = partial(as_at_first, Outside([self.game]))
 
     def set_the_scene(self) -> None:
         """Have all that is outside it as it left that, though other games have been built since."""

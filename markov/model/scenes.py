@@ -19,6 +19,30 @@ Scene: TypeAlias = list[tuple[Watch, list[Any]]]
 _WHOLE = re.compile(r"count\(([-\d, ]+)\)").fullmatch
 
 
+@contextmanager
+def as_at_first(outside: Outside) -> Iterator[None]:
+    """Meanwhile all that has been changed since it was first seen is put back. No cache mixes the two."""
+    later = [(watch, watch.read()) for watch in filter(Watch.has_changed, outside.watches)]
+    changed, caches = {id(watch.watched) for watch, _ in later}, []
+    for cached in cached_functions(outside) if later else ():
+        if not changed.isdisjoint([*(reach := Outside([cached])).objects, *reach.homes]):
+            if not holds_only_constants(cached):
+                raise unsteady(cached, "may read something that has changed since the game was handed in")
+            caches.append(cached)
+
+    def put(scene: Scene) -> None:
+        for watch, contents in scene:
+            watch.put(contents)
+        for cached in caches:
+            cached.cache_clear()
+
+    try:
+        put([(watch, watch.first) for watch, _ in later])
+        yield
+    finally:
+        put(later)
+
+
 class Scenes:
     """Those of the games of some classes, of which none has been built yet."""
 

@@ -68,8 +68,8 @@ def a_loop_loses_its_last_pass(patch):
 
 
 def operands_are_worked_out_backwards(patch):
-    operands = lowering._operands
-    patch.setattr(lowering, "_operands", lambda node: operands(node)[:: -1 if isinstance(node, ast.BinOp) else 1])
+    operands = lowering.operands
+    patch.setattr(lowering, "operands", lambda node: operands(node)[:: -1 if isinstance(node, ast.BinOp) else 1])
 
 
 def a_law_is_remembered_by_too_little(patch):

@@ -496,3 +496,19 @@ def test_the_search_for_growth_takes_two_moves_that_lead_to_one_state():
         return [levels[height], twins[height], levels[height]]
 
     assert endless_variable(object(), levels[:400], onward, vars) is None
+
+
+def adds_a_pool_to_a_score(dice):
+    score = dice.roll(20)
+    for _ in range(2):
+        rolls = [dice.roll(6) for _ in range(5)]
+        score += sum(rolls)
+    return score
+
+
+def test_a_score_meets_each_sum_of_a_pool_and_not_each_pool():
+    model = adapt(once(adds_a_pool_to_a_score))
+    assert solve(model).odds[11] == Fraction(1, 20 * 6**10)
+    assert (
+        max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= (20 + 30) * 26
+    )  # the scores after a pool, by its sums

@@ -247,3 +247,24 @@ def test_two_games_whose_starts_set_one_global_are_told_apart():
             return End("a" if dice.roll(6) >= rules["need"] else "b")
 
     assert check(Shot(5), Shot(6)).verdict == "inconsistent"
+
+
+def test_a_cache_follows_the_globals_of_each_solution():
+    rules, solutions = {}, []
+
+    @cache
+    def faces():
+        return tuple(range(rules["sides"]))
+
+    class Shot:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End("b" if dice.roll(faces()) else "a")
+
+    for rules["sides"] in 2, 4, 6:
+        faces.cache_clear()
+        solutions.append(solve(Shot()))
+    assert [each.odds["a"] for each in solutions] == [Fraction(1, 2), Fraction(1, 4), Fraction(1, 6)]
+    assert (solve(Shot()).odds["a"], len(faces())) == (Fraction(1, 6), 6)

@@ -16,6 +16,7 @@ from ..inner import own
 from .luck import dice_method
 from .plan import Plan, Site
 from .recipes import ATOMS
+from .source import inert
 from .throws import draws, pools
 from .values import Unordered, is_plain, sorted_parts
 
@@ -316,6 +317,7 @@ def passes(items: Any) -> Any:
     return items if (bag := as_bag(items)) is None else ItemsLeft(bag._site, bag._items)
 
 
+@inert
 def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
     if (bag := as_bag(items)) is None:
         return comprehension(items)

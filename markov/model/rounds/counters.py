@@ -15,7 +15,7 @@ from ...errors import InputError
 from .bags import Unknown, each, is_only_in
 from .plan import LENGTH, SCORE, Site
 from .rewriting import Scope, is_empty
-from .source import SCOPES, copied, expression, last_name, statements
+from .source import SCOPES, copied, expression, inert, last_name, statements
 from .vocabulary import appended_to
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
@@ -148,6 +148,7 @@ class Increment(Unknown):
         return Count(site, value + self._amount, 0, [1])
 
 
+@inert
 def _step(site: Site, amount: Any, is_one: bool) -> Any:
     return Increment(site, amount, is_one) if type(amount) in _WHOLE else amount
 

@@ -13,11 +13,11 @@ from typing import Any
 from . import bags, loops
 from .blocks import Block, Exit
 from .rewriting import Scope, called_through
-from .source import SCOPES, bindings, expression, last_name, own_nodes, reads, statements
+from .source import SCOPES, as_read, bindings, expression, last_name, own_nodes, reads, statements
 from .vocabulary import MANY_RESULTS
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
-_LEFT_TO_RIGHT = (
+LEFT_TO_RIGHT = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Subscript, ast.Attribute),
     *(ast.Slice, ast.NamedExpr, ast.JoinedStr, ast.FormattedValue, ast.Compare),
 )
@@ -125,7 +125,7 @@ class Lowering:
         if self._takes_all_of_a_generator(node):
             return self._folded(node)
         is_a_chain = any(map(self._vocabulary.lucky_calls, getattr(node, "comparators", ())[1:]))
-        if is_a_chain or not isinstance(node, _LEFT_TO_RIGHT):
+        if is_a_chain or not isinstance(node, LEFT_TO_RIGHT):
             self._cut()
             self._must_cut = True
             return node
@@ -144,7 +144,7 @@ class Lowering:
 
     def _flatten_operands(self, node: Any, is_a_request: bool = False) -> None:
         """A request's block is run for each of its results, so its arguments are worked out before."""
-        slots = _operands(node)
+        slots = operands(node)
         is_moved = [
             bool(self._vocabulary.lucky_calls(each)) or (is_a_request and not self._vocabulary.is_inert(each))
             for each in (holder[key] for holder, key, _ in slots)
@@ -345,9 +345,9 @@ class Lowering:
             node.value = self._value(node.value)
             self._out.append(node)
             return
-        for holder, key, _ in _operands(target):
+        for holder, key, _ in operands(target):
             holder[key] = self._held(holder[key])
-        before = self._kept(type(target)(**{**dict(ast.iter_fields(target)), "ctx": ast.Load()}))
+        before = self._kept(as_read(target))
         node.target, node.value = ast.Name(before.id, ast.Store()), self._value(node.value)
         self._out += [node, ast.copy_location(ast.Assign([target], before), node)]
 
@@ -437,7 +437,7 @@ def _packed(function: Any, /, *arguments: Any, **keywords: Any) -> tuple[Any, ..
     return function, arguments, keywords
 
 
-def _operands(node: Any) -> list[tuple[Any, Any, str]]:
+def operands(node: Any) -> list[tuple[Any, Any, str]]:
     """Where each operand is kept, in the order of evaluation, and how it is copied if it is to be spread."""
     found = list[tuple[Any, Any, str]]()
     if isinstance(node, ast.Dict):

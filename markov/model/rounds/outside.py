@@ -12,7 +12,6 @@ import sys
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dis import get_instructions, opmap
 from enum import Enum
 from functools import partial
@@ -268,18 +267,6 @@ class Outside:
                 watch.restore()
             self._all.differs()
         self._is_changed = False
-
-    @contextmanager
-    def as_at_first(self) -> Iterator[None]:
-        """Meanwhile all that has been changed since then is put back."""
-        later = [(watch, watch.read()) for watch in filter(Watch.has_changed, self.watches)]
-        try:
-            for watch, _ in later:
-                watch.restore()
-            yield
-        finally:
-            for watch, then in later:
-                watch.put(then)
 
     def leave_out(self, owner: Any, field: str) -> None:
         """From now on, an object is put back without this field."""

@@ -30,6 +30,7 @@ from .source import (
     statements,
     trees_of,
 )
+from .summaries import move_summaries
 from .unread import Unread
 from .values import contents
 
@@ -175,6 +176,7 @@ class Program:
         kept -= {node.name for node in own_nodes(nodes) if isinstance(node, ast.FunctionDef)}
         find_live_variables(self.blocks, variables, self.cells, set())
         split_off_arms(self.blocks, variables)
+        move_summaries(self.blocks, variables, scope.vocabulary.is_idle)
         find_live_variables(self.blocks, variables, self.cells, set())
         split_where_ways_may_meet(self.blocks, variables)
         find_live_variables(self.blocks, variables, self.cells, kept)

@@ -253,6 +253,7 @@ class WithBags(ast.NodeTransformer):
 def called_through(through: Any, call: Any) -> ast.Call:
     """Make `f(x)` into `through(f, x)`."""
     call.func, call.args = expression("F", call, F=through), [call.func, *call.args]
+    call.goes_through = True
     found: ast.Call = call
     return found
 

@@ -8,7 +8,9 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+Function = TypeVar("Function")
 
 FUTURE = __future__.annotations.compiler_flag
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
@@ -155,6 +157,22 @@ class Embedded(ast.Constant):
     def __init__(self, thing: object) -> None:
         super().__init__(f"\0{id(thing)}")
         self.thing = thing
+
+
+def as_read(target: Any) -> Any:
+    """The expression for what a target holds."""
+    return type(target)(**{**dict(ast.iter_fields(target)), "ctx": ast.Load()})
+
+
+def as_written(call: ast.Call) -> ast.Call:
+    """`f(x)` for a call that has been made to go through another function, as `through(f, x)`."""
+    return ast.Call(call.args[0], call.args[1:], call.keywords) if hasattr(call, "goes_through") else call
+
+
+def inert(function: Function) -> Function:
+    """Marks one that rewritten code calls, and that has no effect but those of its arguments."""
+    vars(function)["is_inert"] = True
+    return function
 
 
 @cache

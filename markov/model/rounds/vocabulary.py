@@ -29,7 +29,18 @@ from .changes import (
 from .luck import AS_DICE, dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside, is_another_librarys, names_in
-from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, outer_reads, own_nodes, parameters, tree_of
+from .source import (
+    DEFINITIONS,
+    Embedded,
+    as_written,
+    bindings,
+    codes_in,
+    last_name,
+    outer_reads,
+    own_nodes,
+    parameters,
+    tree_of,
+)
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -329,8 +340,10 @@ class Vocabulary:
         return isinstance(key, ast.Lambda) or last_name(key) == "get" or self._is_an_inert_call(ast.Call(key, [], []))
 
     def _is_an_inert_call(self, call: ast.Call) -> bool:
-        name = last_name(call.func)
+        name = last_name((call := as_written(call)).func)
         is_a_method = isinstance(call.func, ast.Attribute)
+        if isinstance(call.func, Embedded):
+            return hasattr(call.func.thing, "is_inert")
         if name in self._aliases or (is_a_method and name in OF_CONTAINERS and name not in PURE):
             return False
         if self._reads_a_stream and _streams_of(call):
@@ -436,11 +449,11 @@ class Vocabulary:
                 is_a_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
                 if is_a_command or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
                     unread.update(owners := _owners(node.value.func if is_a_command else node))
-                    changed.update(_as_written(each) for each in owners if getattr(each, "id", None) not in own)
+                    changed.update(_as_spelt(each) for each in owners if getattr(each, "id", None) not in own)
                 elif isinstance(node, ast.Attribute) and node.attr in IN_PLACE:
-                    changed.add(_as_written(node.value))
-                changed.update(_as_written(each) for each in _streams_of(node) if getattr(each, "id", None) not in own)
-                read.add(_as_written(node))
+                    changed.add(_as_spelt(node.value))
+                changed.update(_as_spelt(each) for each in _streams_of(node) if getattr(each, "id", None) not in own)
+                read.add(_as_spelt(node))
         return changed & read
 
     def written_only(self, nodes: list[Any], log_of: Callable[[Any], Any] | None = None) -> set[str]:
@@ -483,7 +496,7 @@ def _streams_of(call: ast.AST) -> list[ast.expr]:
     return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream")]
 
 
-def _as_written(node: ast.AST) -> str:
+def _as_spelt(node: ast.AST) -> str:
     return f".{node.attr}" if isinstance(node, ast.Attribute) else last_name(node)
 
 

@@ -330,6 +330,19 @@ def test_what_grows_without_end_is_named_with_its_line():
     assert simulate(once(explodes), 10, seed=1).exact is None
 
 
+@pytest.mark.slow
+def test_a_score_that_grows_without_end_is_shown_how_to_be_paid_out():
+    class Gathers:
+        def start(self):
+            return 0
+
+        def round(self, total, dice):
+            return End(score=total) if (face := dice.roll(6)) == 1 else total + face
+
+    with pytest.raises(InputError, match=r"`total` grows without end.*dice\.score"):
+        _ = solve(Gathers()).score
+
+
 def test_what_stops_growing_at_a_cap_is_solved():
     def climbs(dice):
         height = 0

@@ -27,6 +27,8 @@ UNREAD = {
     "a set": ("", "seen = set()", "seen.add(turns)", "print(sorted(seen))"),
     "a record": ("longest = 0", "global longest", "if turns > longest: longest = turns"),
     "a streak and its best": ("", "run = best = 0", "run = run + 1 if face > 2 else 0\nbest = max(best, run)"),
+    "a field's set": ("class Log: pass", "log = Log(); log.seen = set()", "log.seen.add(turns)", "print(log.seen)"),
+    "a field's list": ("class Log:\n  def __init__(self): self.all = []", "log = Log()", "log.all.extend([face, 1])"),
     "a timer": ("", "began = time.perf_counter()", "", "print(time.perf_counter() - began)"),
 }
 RARE = "if face == 6 and random.randint(1, 500) == 7:"
@@ -47,6 +49,18 @@ READ = {
     ),
     "through another": ("", "run = best = 0", f"{RARE} run = 1\nbest = max(best, run)", "won = best > 0"),
     "by a test that sets another": ("", "run = 0; won = False", f"{RARE} run = 1\nif run: won = True"),
+    "a field's set under another name": (
+        "class Log: pass",
+        "log = Log(); log.seen = same = set()",
+        f"{RARE} log.seen.add(1)",
+        "won = bool(same)",
+    ),
+    "a field's set in its record": (
+        "from dataclasses import dataclass\n@dataclass\nclass Log: seen: set",
+        "log = Log(set())",
+        f"{RARE} log.seen.add(1)",
+        "won = log != Log(set())",
+    ),
     "under try": ("", "best = 0", f"{RARE} best = 1", "try: won = bool(1 / best)\nexcept Exception: won = False"),
     "in a closure": ("", "best = 0; beaten = lambda: best > 0", f"{RARE} best = 1", "won = beaten()"),
     "by its spelling": ("best = 0", "global best; best = 0", f"{RARE} best = 1", "won = globals()['best'] > 0"),

@@ -7,7 +7,7 @@ lists. So nothing has to be foreseen. A bag does keep its true order until it is
 import dis
 import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -292,11 +292,11 @@ def _either_way(fold: Callable[[Any], Any], bag: Bag) -> Any:
 # What rewritten code calls
 
 
-def is_only_in(holder: Any, key: Any) -> bool:
-    """Whether a list or a dictionary has a list at a key, which nothing else holds."""
+def is_only_in(holder: Any, key: Any, kinds: Container[type] = (list,)) -> bool:
+    """Whether a list or a dictionary has an object of these kinds at a key, which nothing else holds."""
     alone = [list[Any]()]
-    has_a_list = (type(holder) is list or (type(holder) is dict and key in holder)) and type(holder[key]) is list
-    return has_a_list and sys.getrefcount(holder[key]) == sys.getrefcount(alone[0])
+    has_one = (type(holder) is list or (type(holder) is dict and key in holder)) and type(holder[key]) in kinds
+    return has_one and sys.getrefcount(holder[key]) == sys.getrefcount(alone[0])
 
 
 def as_bag(items: Any) -> Bag | None:

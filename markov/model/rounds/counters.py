@@ -16,7 +16,7 @@ from .bags import Unknown, each, is_only_in
 from .plan import LENGTH, SCORE, Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, inert, last_name, statements
-from .vocabulary import appended_to
+from .vocabulary import added_to, appended_to
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
 
@@ -187,12 +187,20 @@ class UnreadList(Unknown):
         self += items
 
 
+class _UnreadSet(UnreadList):
+    __slots__ = ()
+    add, update = UnreadList.append, UnreadList.extend
+
+    def _reduced(self, in_order: bool) -> Any:
+        return None if in_order else (_UnreadSet, self._site)
+
+
 def _make_a_log(owner: Any, field: str, site: Site) -> None:
-    """Put a stand-in for a field's list, unless something else holds that list too."""
-    if is_only_in(getattr(owner, "__dict__", None), field):
-        log = UnreadList(site)
-        log.extend(vars(owner)[field])
-        vars(owner)[field] = log
+    """Put a stand-in for a field's list or set, unless something else holds that too."""
+    if is_only_in(own := getattr(owner, "__dict__", {}), field, (list, set)):
+        log = UnreadList(site) if type(own[field]) is list else _UnreadSet(site)
+        log.extend(own[field])
+        own[field] = log
 
 
 def _is_kept(log: Any) -> bool:
@@ -253,9 +261,9 @@ class WithLogs(ast.NodeTransformer):
     def visit(self, node: Any) -> Any:
         if isinstance(node, SCOPES):
             return node
-        if isinstance(log := appended_to(node), ast.Name | ast.Attribute):
+        if isinstance(log := added_to(node), ast.Name | ast.Attribute):
             entry, is_idle = node.value.args[0], self._scope.vocabulary.is_idle
-            is_text = any(
+            is_text = appended_to(node) and any(
                 type(getattr(each, "value", 0)) is str or last_name(each) == "str" for each in ast.walk(entry)
             )
             if is_idle(log) and is_idle(entry):
@@ -274,7 +282,7 @@ class WithLogs(ast.NodeTransformer):
     def _making_a_log(self, log: ast.expr) -> list[Any]:
         """A field's list may have been made where nothing is rewritten, as by a dataclass."""
         plan = self._scope.plan
-        if not (plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_written):
+        if not (plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_added_to):
             return []
         site = plan.site(("log", log.attr))
         return (

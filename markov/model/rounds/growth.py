@@ -148,11 +148,9 @@ def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
     parts = {f"{name}.{field}": part for field, part in named_fields(value).items()}
     if type(value) is list and len(value) < max(map(_size, filter(named_fields, value)), default=0):
         parts = {f"{name}[{index}]": part for index, part in enumerate(value)}
-    return (
-        _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
-        if parts and depth
-        else (name, value)
-    )
+    if not (parts and depth):
+        return name, value
+    return _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
 
 
 def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
@@ -163,12 +161,14 @@ def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef |
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
+    is_a_score = any(isinstance(node, ast.keyword) and node.arg == "score" for node in statements)
+    as_a_score = "If it is the score, give each gain to dice.score(points) instead. " if is_a_score else ""
     name, value = _largest_part(name, value)
     is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
     cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""
     return located(
         RollsOnAndOn(
-            f"{where}`{name}` grows without end, so there is no end of positions to solve. Cap it, {cap}where more "
-            f"would make no difference; or leave it out if it makes none{OR_SIMULATE}."
+            f"{where}`{name}` grows without end, so there is no end of positions to solve. {as_a_score}Cap it, "
+            f"{cap}where more would make no difference; or leave it out if it makes none{OR_SIMULATE}."
         )
     )

@@ -461,7 +461,8 @@ class Call:
                 machine, program, self.run(after)
             )
             if callee.depth > _DEEPEST:
-                machine.plan.run_way_by_way(program.code, f"calls itself over {_DEEPEST} deep. Write that as a loop")
+                why = f"calls itself over {_DEEPEST} deep. Write that as a loop, with a cap on any total that grows"
+                machine.plan.run_way_by_way(program.code, why)
         for name, value in program.narrowed(variables).items():
             changed[callee.prefix + name] = value
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)

@@ -12,10 +12,9 @@ from typing import Any
 
 from .outside import Outside
 from .source import SCOPES, bindings, last_name, own_nodes, parameters, reads, statements, tree_of
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, added_to
 
 _CONTAINERS = list, dict, set, deque, Counter, defaultdict
-_ADDING = "append", "extend", "add", "update"
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case
 _LEFT_WHOLE = (*SCOPES, ast.Try, ast.With)
 
@@ -71,7 +70,7 @@ class Unread(ast.NodeTransformer):
                 return name
             case ast.AugAssign(ast.Name(name), _, value):
                 pass
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [value], [])) if method in _ADDING:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)), [value])) if added_to(node):
                 pass
             case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if is_idle(key):
                 pass

@@ -168,6 +168,8 @@ class Values:
         for place, value in enumerate(values, 1):
             if (kind := type(value)) not in ATOMS and not (kind is tuple and is_plain(value)):
                 waiting.append((names[place - 1], place, value))
+        if not waiting:
+            return found
         waiting.sort()
         held: dict[int, Any] = {}  # by id, each object that can change: its first variable's place, its number, itself
         loans: dict[int, list[Any]] = {}  # by place, the same for the objects that it has from earlier variables

@@ -170,6 +170,10 @@ class Vocabulary:
         return named - self.only_written | self._unnamed
 
     @cached_property
+    def only_added_to(self) -> set[str]:
+        return self.written_only(self.nodes, added_to) - self._unnamed
+
+    @cached_property
     def says_loss(self) -> bool:
         words = (each for node in self._every for each in (last_name(node), *spelt_names(node)))
         return any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
@@ -566,6 +570,14 @@ def _is_a_call_of_id(node: ast.AST) -> bool:
 def _commanded(node: Any) -> ast.expr | None:
     match node:
         case ast.Expr(ast.Call(ast.Attribute(target))):
+            return target
+    return None
+
+
+def added_to(node: Any) -> ast.expr | None:
+    """The collection, if this is a statement such as `seen.add(x)` or `log.extend(x)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(target, "append" | "extend" | "add" | "update"), [_], [])):
             return target
     return None
 

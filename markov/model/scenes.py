@@ -11,7 +11,7 @@ from types import MethodWrapperType
 from typing import Any, TypeAlias
 
 from ..errors import InputError
-from .rounds.caches import Untouched, cached_functions, holds_only_constants, unsteady
+from .rounds.caches import Untouched, cached_functions, holds_only_constants, may_read, unsteady
 from .rounds.outside import Glimpse, Outside, Watch
 from .rounds.survey import has_run_inner_imports
 
@@ -23,18 +23,19 @@ _WHOLE = re.compile(r"count\(([-\d, ]+)\)").fullmatch
 def as_at_first(outside: Outside) -> Iterator[None]:
     """Meanwhile all that has been changed since it was first seen is put back. No cache mixes the two."""
     later = [(watch, watch.read()) for watch in filter(Watch.has_changed, outside.watches)]
-    changed, caches = {id(watch.watched) for watch, _ in later}, []
-    for cached in cached_functions(outside) if later else ():
-        if not changed.isdisjoint([*(reach := Outside([cached])).objects, *reach.homes]):
-            if not holds_only_constants(cached):
-                raise unsteady(cached, "may read something that has changed since the game was handed in")
-            caches.append(cached)
+    changed = {id(watch.watched) for watch, _ in later}
+    names = {name for watch, _ in later if id(watch.watched) in outside.homes for name in watch.changed_variables()}
+    caches = cached_functions(outside) if later else []
+    kept = [cached for cached in caches if not holds_only_constants(cached)]  # their owner may hold or change those
+    for cached in (each for each in kept if may_read(each, changed, names)):
+        raise unsteady(cached, "may read something that has changed since the game was handed in")
 
     def put(scene: Scene) -> None:
+        for cached in caches:
+            if cached not in kept or may_read(cached, changed, names):
+                cached.cache_clear()
         for watch, contents in scene:
             watch.put(contents)
-        for cached in caches:
-            cached.cache_clear()
 
     try:
         put([(watch, watch.first) for watch, _ in later])

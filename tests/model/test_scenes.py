@@ -268,3 +268,26 @@ def test_a_cache_follows_the_globals_of_each_solution():
         solutions.append(solve(Shot()))
     assert [each.odds["a"] for each in solutions] == [Fraction(1, 2), Fraction(1, 4), Fraction(1, 6)]
     assert (solve(Shot()).odds["a"], len(faces())) == (Fraction(1, 6), 6)
+
+
+def test_a_cache_follows_the_settings_of_each_solution_and_one_that_reads_none_is_left_alone():
+    @cache
+    def faces():
+        return [1, 2, 3]
+
+    @cache
+    def hits(game, face):
+        return face >= game.need
+
+    class Shot:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            return End("a" if hits(self, dice.roll(faces())) else "b")
+
+    game, solutions, die = Shot(), [], faces()
+    for game.need in 3, 2, 1:
+        solutions.append(solve(game))
+    assert [each.odds["a"] for each in solutions] == [Fraction(1, 3), Fraction(2, 3), 1]
+    assert (hits(game, 1), faces() is die) == (True, True)

@@ -5,10 +5,11 @@ import time
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
-from markov import solve
+from markov import InputError, solve
 from markov.engine.chain import explore
 from markov.model.model import adapt
 from markov.model.rounds.follow import Rounds
@@ -154,3 +155,22 @@ def test_a_time_that_is_only_printed_is_forgotten():
         return game.__doc__ is None
 
     assert solve(play).mean == 5
+
+
+@cache
+def face_of(die):
+    return die.face
+
+
+class Token:
+    def flip(self):
+        self.face = random.randint(0, 1)
+
+
+def test_an_object_in_a_cache_is_left_whole():
+    def play():
+        (token := Token()).flip()
+        return bool(face_of(token))
+
+    with pytest.raises(InputError, match="`face_of` has a cache"):
+        _ = solve(play).odds

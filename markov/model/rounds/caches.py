@@ -42,6 +42,12 @@ def holds_only_constants(cached: Any) -> bool:
     return all(map(Values().is_constant, results))
 
 
+def may_read(cached: Any, ids: set[int], names: set[str]) -> bool:
+    """Whether it can reach any of these objects or globals, also through the arguments that it has been given."""
+    reach = Outside([cached, *_contents(cached)[0]])
+    return not (ids.isdisjoint(reach.objects) and names.isdisjoint(reach.globals_read()))
+
+
 class Untouched:
     """Tells whether all that a cache holds is still as its function gives it. Each result is worked out once more."""
 

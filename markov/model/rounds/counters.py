@@ -192,7 +192,7 @@ class _UnreadSet(UnreadList):
     add, update = UnreadList.append, UnreadList.extend
 
     def _reduced(self, in_order: bool) -> Any:
-        return None if in_order else (_UnreadSet, self._site)
+        return set() if in_order else (_UnreadSet, self._site)
 
 
 def _make_a_log(owner: Any, field: str, site: Site) -> None:

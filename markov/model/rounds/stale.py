@@ -10,8 +10,11 @@ from contextlib import contextmanager
 from types import MethodType
 from typing import Any, NoReturn
 
+from ...errors import InputError
+from ..faults import USUAL_CAUSES
 from ..inner import Snapshot
 from .bags import Unknown
+from .caches import cached_functions
 from .changes import CONSTRUCTORS
 from .luck import Substitute
 from .outside import Outside, has_unread_methods, is_a_games
@@ -52,6 +55,8 @@ class _Field(Substitute, Snapshot):
 
     def give_up(self) -> NoReturn:
         """It is read after all, so from now on it is kept for a line longer."""
+        if not (self.stale_at or self._fields.plan.is_stale):
+            raise InputError(f"An object with the field `{self.name}` has outlived its game. {USUAL_CAUSES}")
         self.stale_at -= self.forgotten_at or set(self.stale_at)
         self.forgotten_at.clear()
         self._fields.plan.restart()
@@ -82,12 +87,15 @@ def _may_be_stale(vocabulary: Vocabulary) -> Iterator[str]:
 
 
 class StaleFields:
-    """Those of the game's plain classes. A class with a subclass has none, since they might hide another base's."""
+    """Those of the game's plain classes. A class with a subclass has none, since they might hide another base's.
+
+    Nor has a game with a cache, in which an object would keep its stand-ins.
+    """
 
     def __init__(self, plan: Plan, outside: Outside) -> None:
         self.plan, self.passed, self._is_learning = plan, list[Hashable](), True  # the lines of the real games so far
         is_in_view = plan.values.sees_namespaces or "dir" in outside.names
-        names = [] if is_in_view else sorted(set(_may_be_stale(plan.vocabulary)))
+        names = [] if is_in_view or cached_functions(outside) else sorted(set(_may_be_stale(plan.vocabulary)))
         self._fields = {cls: list[_Field]() for cls in outside.objects.values() if _is_plain(cls)}
         for cls in (cls for cls in self._fields if not type.__subclasses__(cls)):
             self._fields[cls] = [
@@ -97,7 +105,11 @@ class StaleFields:
     @property
     def is_in_use(self) -> bool:
         plan = self.plan
-        return any(self._fields.values()) and not (plan.world or plan.is_unmerged) and bool(plan.site("stale"))
+        return (
+            any(self._fields.values())
+            and not (plan.world or plan.caches or plan.is_unmerged)
+            and bool(plan.site("stale"))
+        )
 
     @contextmanager
     def noticed(self) -> Iterator[None]:

@@ -90,7 +90,7 @@ class Rounds:
             with as_the_only_luck(dice := Dice(self._as_at_first, is_quiet=True), self.outside.homes.values()):
                 loops = outermost_loops(self.game.play, tree_of(self.game.kind.code), vocabulary, dice)
             self.outside.restore()
-            self.plan.unread_globals = unread_globals(vocabulary, self.outside)
+            self.plan.unread_globals = unread_globals(self.plan, self.outside)
             self._passes = Passes(self.plan, loops, self.outside.functions)
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up

@@ -102,7 +102,7 @@ class Programs:
         has_counters = self.has_bags and self.plan.has_counters
         if drops_prints:
             outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None
-            (unread := Unread(scope.vocabulary, tree, scope.function.__code__, outer)).generic_visit(tree)
+            (unread := Unread(scope, tree, outer)).generic_visit(tree)
             scope.left_out |= unread.names
         if has_counters:
             WithLogs(scope).generic_visit(tree)

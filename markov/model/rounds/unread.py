@@ -1,22 +1,25 @@
 """Leaves out what is only printed, and the statements that only keep up a variable which is otherwise never read.
 
-Such a variable may be a count, a log, a histogram or a record, and may go into others of its kind.
+Such a variable may be a count, a log, a histogram or a record, and may go into others of its kind. What is changed in
+place must plainly be its own, since anything else might be read under another name.
 """
 
 import ast
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain
-from types import CodeType
 from typing import Any
 
 from .outside import Outside
-from .source import SCOPES, bindings, last_name, own_nodes, parameters, reads, statements, tree_of
-from .vocabulary import Vocabulary, added_to
+from .plan import Plan
+from .rewriting import Scope
+from .source import SCOPES, bindings, declared_global, own_nodes, parameters, reads, statements, tree_of
+from .vocabulary import added_to, appended_to
 
-_CONTAINERS = list, dict, set, deque, Counter, defaultdict
+_CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case
 _LEFT_WHOLE = (*SCOPES, ast.Try, ast.With)
+_ITEMS = "[]"  # after a variable's name, it stands for the items of that
 
 
 class Unread(ast.NodeTransformer):
@@ -25,19 +28,21 @@ class Unread(ast.NodeTransformer):
     `names` are the variables that are no longer kept up.
     """
 
-    def __init__(self, vocabulary: Vocabulary, tree: Any, code: CodeType, outer: set[str] | None) -> None:
-        self._vocabulary, self._drops_assignments = vocabulary, outer is not None
+    def __init__(self, scope: Scope, tree: ast.FunctionDef, outer: set[str] | None) -> None:
+        self._scope, self._vocabulary, self._drops_assignments = scope, scope.vocabulary, outer is not None
         self._feeds: dict[ast.AST, tuple[set[str], set[str]]] = {}  # what each such statement writes, and reads
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
+        nodes, code = list(own_nodes(tree.body)), scope.function.__code__
+        fresh = {target for node in nodes for target in self._given_their_own(node)}
+        self.may_be_shared = bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern) and n not in fresh)
         self.changed_in_place, self.needed = set[str](), set[str]()
         for node in tree.body:
             self._go_through(node)
-        nodes = list(own_nodes(tree.body))
-        fresh = {target for node in nodes for target in _given_their_own(node)}
-        self.may_be_shared = bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern) and n not in fresh)
-        self.needed |= self.changed_in_place & {*self.may_be_shared, *parameters(tree)}
+        self.needed |= _variables(self.changed_in_place & {*self.may_be_shared, *parameters(tree)})
+        self.own = {*bindings(tree.body), *parameters(tree)} - declared_global(ast.walk(tree))
+        may_go = (self.own | (outer or set())) - {*code.co_freevars, *code.co_cellvars}
         written = set[str]().union(*(names for names, _ in self._feeds.values()))
-        self.needed |= written.difference(code.co_varnames, (outer or set()) - {*code.co_freevars, *code.co_cellvars})
+        self.needed |= written - may_go
         while more := self._feeding(self.needed) - self.needed:
             self.needed |= more
         self.names = written - self.needed
@@ -64,27 +69,52 @@ class Unread(ast.NodeTransformer):
         return node in self._feeds and node not in self._kept
 
     def _kept_up_by(self, node: ast.stmt) -> str | None:
-        is_idle = self._vocabulary.is_idle
+        vocabulary, is_idle = self._vocabulary, self._vocabulary.is_idle
         match node:
             case ast.Assign([ast.Name(name)], value) if self._drops_assignments and is_idle(value):
                 return name
             case ast.AugAssign(ast.Name(name), _, value):
-                pass
+                may_fail = not isinstance(value, ast.Constant)
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)), [value])) if added_to(node):
-                pass
+                may_fail = not appended_to(node)
             case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if is_idle(key):
-                pass
+                may_fail = True
             case ast.AugAssign(ast.Subscript(ast.Name(name), key), _, ast.Constant(int()) as value) if is_idle(key):
-                pass
+                may_fail = True
+                self.changed_in_place.add(name + _ITEMS)
             case _:
                 return None
-        if self._vocabulary.may_use_up_an_iterator(node, value):
+        if (may_fail and vocabulary.catches) or vocabulary.may_use_up_an_iterator(node, value):
             return None
         if not is_idle(value):
             self._kept[node] = value
             self.needed |= reads(value)
         self.changed_in_place.add(name)
+        self.may_be_shared.update([] if isinstance(value, ast.Constant) else [name + _ITEMS])
         return name
+
+    def _given_their_own(self, node: ast.AST) -> Iterator[ast.expr]:
+        """The variables to which a statement gives a constant or a new container of constants, or only adds."""
+        match node:
+            case ast.AugAssign(target):
+                yield target
+            case ast.Assign(targets, ast.Constant()):
+                yield from targets
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if ast.Starred not in map(type, targets + values):
+                yield from (target for target, value in zip(targets, values, strict=False) if self._is_new(value))
+            case ast.Assign([target], value) if self._is_new(value):
+                yield target
+
+    def _is_new(self, value: ast.expr) -> bool:
+        match value:
+            case ast.Call(function, factories, []):
+                meanings = map(self._scope.meaning, [function, *factories])
+                return all(any(each is kind for kind in _CONTAINERS + _SCALARS) for each in meanings)
+            case ast.List(items) | ast.Dict(_, items) | ast.BinOp(ast.List(items), ast.Mult()):
+                return all(isinstance(item, ast.Constant) for item in items)
+            case ast.ListComp(item) | ast.DictComp(_, item):
+                return isinstance(item, ast.Constant)
+        return isinstance(value, ast.Constant)
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, (*_LEFT_WHOLE, ast.expr)):
@@ -94,46 +124,34 @@ class Unread(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def _given_their_own(node: ast.AST) -> Iterator[ast.expr]:
-    """The variables to which a statement gives a constant or a new container, or to which it only adds."""
-    match node:
-        case ast.AugAssign(target):
-            yield target
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-            yield from (target for target, value in zip(targets, values, strict=False) if _is_new(value))
-        case ast.Assign(targets, value) if isinstance(value, ast.Constant) or (len(targets) == 1 and _is_new(value)):
-            yield from targets
+def _variables(names: set[str]) -> set[str]:
+    return {name.removesuffix(_ITEMS) for name in names}
 
 
-def _is_new(value: ast.expr) -> bool:
-    match value:
-        case ast.BinOp(ast.List(), ast.Mult()):
-            return True
-        case ast.Call(function):
-            return last_name(function) in {each.__name__ for each in _CONTAINERS}
-    return isinstance(value, ast.Constant | ast.List | ast.Dict | ast.Set | ast.ListComp | ast.DictComp)
-
-
-def unread_globals(vocabulary: Vocabulary, outside: Outside) -> set[str]:
-    """Those of a simulator. Each is a number, a text or a plain container that nothing else holds."""
+def unread_globals(plan: Plan, outside: Outside) -> set[str]:
+    """Those of a simulator."""
     named = [pair for home in outside.homes.values() for pair in home.items() if pair[0] in outside.names]
     holders = Counter(map(id, chain((value for _, value in named), *outside.held.values())))
     meanings = Counter(name for name, _ in named)
-    found = {
-        name
-        for name, value in named
-        if meanings[name] == 1
-        and (type(value) in (int, float, str, tuple) or (type(value) in _CONTAINERS and holders[id(value)] == 1))
-    } - vocabulary.not_only_variables()
-    functions = [(tree, each.__code__) for each in outside.functions if (tree := tree_of(each))]
+    found = {name for name, value in named if meanings[name] == 1 and _is_its_own(value, holders[id(value)])}
+    found -= plan.vocabulary.not_only_variables()
+    functions = [(Scope(plan, each, tree), tree) for each in outside.functions if found and (tree := tree_of(each))]
     while found:
         needed, changed, shared = set[str](), set[str](), set[str]()
-        for tree, code in functions:
-            unread = Unread(vocabulary, tree, code, found)
-            needed |= unread.needed.difference(code.co_varnames)
+        for unread in (Unread(scope, tree, found) for scope, tree in functions):
+            needed |= unread.needed - unread.own
             changed |= unread.changed_in_place
             shared |= unread.may_be_shared
-        if found.isdisjoint(needed := needed | changed & shared):
+        if found.isdisjoint(needed := needed | _variables(changed & shared)):
             break
         found -= needed
     return found
+
+
+def _is_its_own(value: Any, holders: int) -> bool:
+    """Whether it is a number or a text, or a plain container of such that nothing else holds."""
+    if type(value) not in _CONTAINERS:
+        return type(value) in _SCALARS
+    is_plain = getattr(value, "default_factory", None) in (None, *_SCALARS, *_CONTAINERS)
+    items = value.values() if isinstance(value, dict) else value
+    return holders == 1 and is_plain and all(type(item) in _SCALARS for item in items)

@@ -121,7 +121,7 @@ class Vocabulary:
         self._shadowed = self._variables.union(self._defined, *homes)
         self._dice = {name for home in homes for name, each in home.items() if dice_method(each)} - self._variables
         self._variables -= PURE
-        self._catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
+        self.catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
         self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         while more := {tree.name for tree in self.trees if self._fills_a_cache(tree)} - self._cached:
@@ -399,7 +399,7 @@ class Vocabulary:
 
     def may_be_caught(self, node: ast.AST) -> bool:
         """Whether it may raise an error that the game catches."""
-        return self._catches and any(map(_may_raise, ast.walk(node)))
+        return self.catches and any(map(_may_raise, ast.walk(node)))
 
     def only_prints(self, node: ast.AST) -> bool:
         """Whether a statement does nothing but print or log."""

@@ -32,6 +32,7 @@ UNREAD = {
     "a timer": ("", "began = time.perf_counter()", "", "print(time.perf_counter() - began)"),
 }
 RARE = "if face == 6 and random.randint(1, 500) == 7:"
+SELDOM = "(face == 6) * (random.randint(1, 500) * 3 + 5 == 707)"  # the same, with no branch to be steered into
 # In each, `won` is true only after that.
 READ = {
     "by another name": ("seen = []\nsame = [seen]", "seen.clear()", f"{RARE} seen.append(1)", "won = bool(same[0])"),
@@ -64,32 +65,57 @@ READ = {
     "by the error that it raises": (
         "seen = [0]\ndef note(at): seen[at] += 1",
         "at = 0; won = False",
-        "at = (face == 6) * (random.randint(1, 500) * 3 + 5 == 707)",
+        f"at = {SELDOM}",
         "try: note(at)\nexcept IndexError: won = True",
     ),
     "in a class with a container's name": (
         "class deque:\n  def __init__(self): pass\n  def add(self, n): board[0] = n\nboard = [0]",
         "piece = deque(); board[0] = 0",
-        "piece.add((face == 6) * (random.randint(1, 500) * 3 + 5 == 707))",
+        f"piece.add({SELDOM})",
         "won = board[0] > 0",
     ),
     "in an item that is added to in place": (
         "class Purse:\n  gold = 0\n  def __iadd__(self, n): self.gold += n; return self",
         "mine, yours = Purse(), Purse(); purses = {0: 0, 1: 0}; purses[0] = yours; purses[1] = mine",
         "",
-        "at = (face == 6) * (random.randint(1, 500) * 3 + 5 == 707); purses[at] += 1; won = mine.gold > 0",
+        f"at = {SELDOM}; purses[at] += 1; won = mine.gold > 0",
     ),
     "past a local of its name": (
         "wind = 0\ndef blow(to):\n  global wind\n  wind = to",
         "wind = 5\ndef gale():\n  global wind\n  return wind",
-        "blow((face == 6) * (random.randint(1, 500) * 3 + 5 == 707))",
+        f"blow({SELDOM})",
         "won = gale() > 0",
     ),
     "after a star": (
         "",
         "hands = [[], []]; _, mine, _ = *hands, []",
         "",
-        "mine.append((face == 6) * (random.randint(1, 500) * 3 + 5 == 707)); won = hands[1] == [1]",
+        f"mine.append({SELDOM}); won = hands[1] == [1]",
+    ),
+    "in a module that is imported there": (
+        "import store",
+        "from store import spoils\nstore.spoils.clear()",
+        "",
+        f"spoils.append({SELDOM}); won = store.spoils == [1]",
+    ),
+    "by a name that a nested function gives it": (
+        "held = []\ndef give(card): held.append(card)",
+        "hand = []\ndef sit():\n  global held\n  held = hand\nsit()",
+        "",
+        f"give({SELDOM}); won = hand == [1]",
+    ),
+    "as += uses up an iterator": (
+        "",
+        "burnt, hits = [], []",
+        "",
+        f"lazy = map(hits.append, [1] * ({SELDOM})); burnt += lazy; won = bool(hits)",
+    ),
+    "by an error that `finally` swallows": (
+        "def test(n):\n  share = 1 // n\n  return False\ndef fails(n):\n  found = True\n  try: found = test(n)\n"
+        "  finally: return found",
+        "",
+        "",
+        f"won = fails(1 - {SELDOM})",
     ),
     "under try": ("", "best = 0", f"{RARE} best = 1", "try: won = bool(1 / best)\nexcept Exception: won = False"),
     "in a closure": ("", "best = 0; beaten = lambda: best > 0", f"{RARE} best = 1", "won = beaten()"),
@@ -109,6 +135,7 @@ def ask(markov, tmp_path):
     def run(result, top, before, each, after=""):
         parts = {"before": indent(before, " " * 4), "each": indent(each, " " * 8), "after": indent(after, " " * 4)}
         (path := tmp_path / "sim.py").write_text(SOURCE.format(top=top, result=result, **parts))
+        (tmp_path / "store.py").write_text("spoils = []")
         ran = markov("odds", f"{path}:play", "--format", "json")
         assert ran.status == 0, ran.err
         return ran.json["odds"]["a"]["exact"], ran.json["rounds"]["mean"]["exact"]

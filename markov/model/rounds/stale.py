@@ -23,6 +23,8 @@ from .recipes import ATOMS, UNBOUND
 from .values import is_a_record
 from .vocabulary import Vocabulary
 
+_SHOW_EVERY_FIELD = "dir", "__dir__", "__getstate__", "__reduce__", "__reduce_ex__"
+
 
 class _Field(Substitute, Snapshot):
     """Takes the place of a field in its class. It is also the site of that field's stand-ins."""
@@ -94,7 +96,7 @@ class StaleFields:
 
     def __init__(self, plan: Plan, outside: Outside) -> None:
         self.plan, self.passed, self._is_learning = plan, list[Hashable](), True  # the lines of the real games so far
-        is_in_view = plan.values.sees_namespaces or "dir" in outside.names
+        is_in_view = plan.values.sees_namespaces or not outside.names.isdisjoint(_SHOW_EVERY_FIELD)
         names = [] if is_in_view or cached_functions(outside) else sorted(set(_may_be_stale(plan.vocabulary)))
         self._fields = {cls: list[_Field]() for cls in outside.objects.values() if _is_plain(cls)}
         for cls in (cls for cls in self._fields if not type.__subclasses__(cls)):

@@ -19,6 +19,7 @@ from .vocabulary import added_to, appended_to
 _CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case
 _LEFT_WHOLE = (*SCOPES, ast.Try, ast.With)
+_BINDERS = ast.Name, ast.pattern, ast.alias
 _ITEMS = "[]"  # after a variable's name, it stands for the items of that
 
 
@@ -34,7 +35,7 @@ class Unread(ast.NodeTransformer):
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
         nodes, code = list(own_nodes(tree.body)), scope.function.__code__
         fresh = {target for node in nodes for target in self._given_their_own(node)}
-        self.may_be_shared = bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern) and n not in fresh)
+        self.may_be_shared = bindings(n for n in nodes if isinstance(n, _BINDERS) and n not in fresh)
         self.changed_in_place, self.needed = set[str](), set[str]()
         for node in tree.body:
             self._go_through(node)
@@ -65,7 +66,9 @@ class Unread(ast.NodeTransformer):
         elif name := self._kept_up_by(node):
             self._feeds[node] = {name}, reads(node)
         else:
-            self.needed |= reads(node) | (bindings([node]) if isinstance(node, _LEFT_WHOLE) else set())
+            self.needed |= reads(node)
+            if isinstance(node, _LEFT_WHOLE):
+                self.needed |= bindings([node]) | declared_global(ast.walk(node))
         return node in self._feeds and node not in self._kept
 
     def _kept_up_by(self, node: ast.stmt) -> str | None:
@@ -84,7 +87,7 @@ class Unread(ast.NodeTransformer):
                 self.changed_in_place.add(name + _ITEMS)
             case _:
                 return None
-        if (may_fail and vocabulary.catches) or vocabulary.may_use_up_an_iterator(node, value):
+        if (may_fail and vocabulary.catches) or vocabulary.adding_may_act(node, value):
             return None
         if not is_idle(value):
             self._kept[node] = value

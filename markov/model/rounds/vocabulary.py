@@ -76,7 +76,9 @@ _OPERATORS = frozenset(
     for name in "bool len iter next contains reversed getitem missing getattr getattribute get hash eq ne lt le gt ge "  # noqa: SIM905
     "int index float abs neg add sub mul truediv floordiv mod pow and or xor lshift rshift radd rsub rmul".split()
 )
+_IN_PLACE_OPERATORS = frozenset(f"__i{name[2:]}" for name in _OPERATORS)
 _CHANGES = ast.NamedExpr, ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.Yield, ast.YieldFrom, ast.With
+_JUMPS = ast.Return, ast.Break, ast.Continue
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
 
 
@@ -121,7 +123,7 @@ class Vocabulary:
         self._shadowed = self._variables.union(self._defined, *homes)
         self._dice = {name for home in homes for name, each in home.items() if dice_method(each)} - self._variables
         self._variables -= PURE
-        self.catches = any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in self.nodes)
+        self.catches = "__exit__" in self._defined or any(map(_catches, self.nodes))
         self._reads_a_stream = not _OF_A_STREAM.isdisjoint(map(last_name, self.nodes))
         self._cached = {tree.name for tree in self.trees if "cached_property" in _decorators(tree)}
         while more := {tree.name for tree in self.trees if self._fills_a_cache(tree)} - self._cached:
@@ -203,12 +205,12 @@ class Vocabulary:
         fields = (node.attr for node in self._every if isinstance(node, ast.Attribute))
         return self._unnamed.union(fields, *map(spelt_names, self._every))
 
-    def may_use_up_an_iterator(self, statement: ast.stmt, added: ast.expr) -> bool:
-        """Whether a statement that adds something to a collection may do more by going through that."""
-        if self._is_lazy(added) and not self.is_idle(added):
-            return True
-        takes_items = last_name(getattr(getattr(statement, "value", None), "func", statement)) in ("extend", "update")
-        return takes_items and (self._keeps_an_iterator or self._operators_act)
+    def adding_may_act(self, statement: ast.stmt, added: ast.expr) -> bool:
+        """Whether a statement that adds to a variable may also use up an iterator, or run one of the game's methods."""
+        if appended_to(statement) or isinstance(added, ast.Constant):
+            return False
+        has_operators = self._operators_act or not _IN_PLACE_OPERATORS.isdisjoint(self._defined)
+        return has_operators or self._keeps_an_iterator or (self._is_lazy(added) and not self.is_idle(added))
 
     def only_commanded(self) -> set[str]:
         """The same as `only_written`, but that any of their methods may be called for no result."""
@@ -515,6 +517,11 @@ def _label(node: ast.AST) -> str:
         case ast.Subscript(_, ast.Constant(str(key))):
             return key
     return _label(node.value) if isinstance(node, ast.Subscript) else last_name(node)
+
+
+def _catches(node: ast.AST) -> bool:
+    jumps = (each for each in own_nodes(getattr(node, "finalbody", ())) if isinstance(each, _JUMPS))
+    return isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" or any(jumps)
 
 
 def _may_raise(node: ast.AST) -> bool:

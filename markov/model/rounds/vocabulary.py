@@ -134,17 +134,17 @@ class Vocabulary:
             each is defaultdict or type(each) is defaultdict for home in homes for each in home.values()
         )
         self.changed = set[str]().union(*map(changed_by, self.trees))
-        # Properties and the methods that show an object are run with no call to be seen.
+        # Properties, generators and the methods that show an object are run with no call to be seen.
         changing = [
             tree
             for tree in self.trees
-            if (tree.decorator_list or tree.name.startswith("__"))
+            if (tree.decorator_list or tree.name.startswith("__") or _yields(tree))
             and any(changed_by(each) or self._calls_the_unknown(each) for each in (tree, *self.called_from([tree])))
         ]
         self._acting_fields = aliases | {tree.name for tree in changing if "property" in _decorators(tree)}
         self._showing_acts = any(tree.name in _SHOW_AN_OBJECT for tree in changing)
         self._operators_act = any(tree.name in _OPERATORS for tree in changing)
-        self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, self.nodes))
+        self._keeps_an_iterator = any(map(_yields, changing)) or any(map(self._keeps_what_is_lazy, self.nodes))
         self._lucky, self._inert = {"the_simulator"}, set(filter(self._may_be_inert, self._defined))
         while more := {name for name, trees in self._defined.items() if any(map(self.has_luck, trees))} - self._lucky:
             self._lucky |= more
@@ -210,7 +210,10 @@ class Vocabulary:
         if appended_to(statement) or isinstance(added, ast.Constant):
             return False
         has_operators = self._operators_act or not _IN_PLACE_OPERATORS.isdisjoint(self._defined)
-        return has_operators or self._keeps_an_iterator or (self._is_lazy(added) and not self.is_idle(added))
+        return has_operators or self._keeps_an_iterator or not (self.is_idle(added) or self._gives_no_iterator(added))
+
+    def _gives_no_iterator(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.BinOp | ast.Compare | ast.List | ast.JoinedStr) or self.is_a_request(node)
 
     def only_commanded(self) -> set[str]:
         """The same as `only_written`, but that any of their methods may be called for no result."""
@@ -241,8 +244,7 @@ class Vocabulary:
             return isinstance(node, ast.GeneratorExp)
         name = last_name(node.func)
         if self.is_defined(node):
-            inside = (each for tree in self.named(name) for each in ast.walk(tree))
-            return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
+            return any(map(_yields, self.named(name)))
         return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
     def named(self, name: str) -> list[Any]:
@@ -517,6 +519,10 @@ def _label(node: ast.AST) -> str:
         case ast.Subscript(_, ast.Constant(str(key))):
             return key
     return _label(node.value) if isinstance(node, ast.Subscript) else last_name(node)
+
+
+def _yields(tree: ast.FunctionDef) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
 
 
 def _catches(node: ast.AST) -> bool:

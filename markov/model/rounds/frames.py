@@ -28,10 +28,11 @@ class Frame:
         indices = [1, *map(node.index.__getitem__, names)]
         if (key := (*names, *map(place.__getitem__, indices))) not in self._filled:
             self._filled[key] = self._refrozen(names, node.variables(place))
-        return replaced(place, indices, self._filled[key])
+        return _replaced(place, indices, self._filled[key])
 
     def _refrozen(self, names: list[str], variables: dict[str, Any]) -> list[Any]:
-        for lent in [variables[name] for name in self._names if name in variables][:1]:
+        if survivors := [name for name in self._names if name in variables]:
+            lent = variables[survivors[0]]  # each holds the same tuple
             own = Building(False, lent).whole(self._recipe)
             if Walk(self._values, around=set(map(id, lent))).whole(own) != self._recipe:
                 raise CannotFreezeError("an iterator whose list has become shorter, or the like")
@@ -39,7 +40,7 @@ class Frame:
         return self._values.variables(names, [variables[name] for name in names])
 
 
-def replaced(place: Place, indices: list[int], values: list[Any]) -> Place:
+def _replaced(place: Place, indices: list[int], values: list[Any]) -> Place:
     found = list(place)
     for index, value in zip(indices, values, strict=True):
         found[index] = value
@@ -58,4 +59,4 @@ def without_its_frame(here: Place, known: dict[Any, Frame]) -> tuple[Place, Fram
     shared.update(dict.fromkeys(names, tuple(each for _, each in walk.lent.values())))
     frozen = values.variables(list(shared), list(shared.values()))
     frame = known.get(key := (*names, recipe)) or known.setdefault(key, Frame(values, names, recipe))
-    return replaced(here, [1, *map(node.index.__getitem__, shared)], frozen), frame
+    return _replaced(here, [1, *map(node.index.__getitem__, shared)], frozen), frame

@@ -41,7 +41,8 @@ def rehearse(rounds: Rounds, start: Any) -> None:
     """Play a simulator a few times, block by block, so that its plan has mostly settled before it is used."""
     source, games = RealLuck(RandomSource(0), lambda _: 0), 0
     stale = rounds.stale = StaleFields(rounds.plan, rounds.outside)
-    rounds.begin_anew()
+    if stale.is_in_use:
+        rounds.begin_anew()
     while games < _REHEARSALS or (stale.is_in_use and games < len(stale.passed) < _LESSONS):
         with suppress(StartAgainError), rounds.following():
             source.begin()

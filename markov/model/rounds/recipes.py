@@ -171,7 +171,7 @@ class Building:
         return made
 
     def record(self, cls: Snapshot, names: tuple[str, ...], *fields: Any) -> Any:
-        """The same as `instance`, in a third of its time."""
+        """A quick way to do as `instance` does."""
         if type(cls.value.__hash__) is FunctionType:
             return self.instance(cls, False, names, (), fields)
         made = self._new(object.__new__(cls.value))

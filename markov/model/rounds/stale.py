@@ -20,7 +20,7 @@ from .luck import Substitute
 from .outside import Outside, has_unread_methods, is_a_games
 from .plan import Plan
 from .recipes import ATOMS, UNBOUND
-from .values import is_a_record
+from .values import has_only_attributes
 from .vocabulary import Vocabulary
 
 _SHOW_EVERY_FIELD = "dir", "__dir__", "__getstate__", "__reduce__", "__reduce_ex__"
@@ -73,7 +73,7 @@ def _inherited(cls: type, name: str) -> Any:
 
 
 def _is_plain(cls: Any) -> bool:
-    return issubclass(type(cls), type) and is_a_games(cls) and is_a_record(cls) and not has_unread_methods(cls)
+    return issubclass(type(cls), type) and is_a_games(cls) and has_only_attributes(cls) and not has_unread_methods(cls)
 
 
 def _may_be_stale(vocabulary: Vocabulary) -> Iterator[str]:

@@ -137,8 +137,10 @@ def unread_globals(plan: Plan, outside: Outside) -> set[str]:
     holders = Counter(map(id, chain((value for _, value in named), *outside.held.values())))
     meanings = Counter(name for name, _ in named)
     found = {name for name, value in named if meanings[name] == 1 and _is_its_own(value, holders[id(value)])}
+    if not found:
+        return found
     found -= plan.vocabulary.not_only_variables()
-    functions = [(Scope(plan, each, tree), tree) for each in outside.functions if found and (tree := tree_of(each))]
+    functions = [(Scope(plan, each, tree), tree) for each in outside.functions if (tree := tree_of(each))]
     while found:
         needed, changed, shared = set[str](), set[str](), set[str]()
         for unread in (Unread(scope, tree, found) for scope, tree in functions):

@@ -240,7 +240,7 @@ def _flat_key(kind: Any) -> Callable[[Any], Hashable]:
         return lambda value: is_plain(parts := (*value, *value.values())) and (kind, parts)
     if layout(kind)[0] is tuple and not kind.__dictoffset__:
         return lambda value: is_plain(parts := tuple.__getitem__(value, _WHOLE)) and (kind, parts)
-    if is_a_record(kind):
+    if has_only_attributes(kind):
         return lambda value: (
             is_plain(parts := (*(own := object.__getattribute__(value, "__dict__")), *own.values())) and (kind, parts)
         )
@@ -277,7 +277,7 @@ def sorted_parts(parts: Iterable[Any]) -> list[Any]:
 
 
 @cache
-def is_a_record(cls: Any) -> bool:
+def has_only_attributes(cls: Any) -> bool:
     """Whether it is an ordinary class, whose instances have nothing but their attributes."""
     is_special = issubclass(cls, Enum | Inner | Unordered)
     return not is_special and cls.__dictoffset__ != 0 and layout(cls) == (object, ())
@@ -383,7 +383,7 @@ class Walk:
         values = self._values
         if issubclass(kind, Snapshot):
             return value
-        if is_a_record(kind) and not values.sees_namespaces:
+        if has_only_attributes(kind) and not values.sees_namespaces:
             values.records[kind] = values.of_class(kind)
             return self.part(value)
         if issubclass(kind, Unordered):

@@ -90,7 +90,8 @@ class Vocabulary:
     ) -> None:
         self._roots, self._owners = roots, dict[ast.AST, str]()  # the class of each method
         self._classes = [each for home in homes for each in home.values() if issubclass(type(each), type)]
-        self._foreign = [each for home in homes for each in home.values() if is_another_librarys(each)]
+        foreign = [each for home in homes for each in home.values() if is_another_librarys(each)]
+        self._may_be_a_librarys = cache(partial(_is_a_method_in, foreign))
         self._defined, unread = defaultdict[str, list[Any]](list), set[str]()
         for function in _in_use(roots, functions := list(functions)):
             if tree := tree_of(function):
@@ -369,10 +370,6 @@ class Vocabulary:
             return False
         return name in self._inert if name in self._defined else name in PURE or name in ROLLS or name in _QUIET
 
-    def _may_be_a_librarys(self, method: str) -> bool:
-        parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in self._foreign)
-        return any(issubclass(type(each), type) and hasattr(each, method) for each in itertools.chain(*parts))
-
     def _may_be_inert(self, name: str) -> bool:
         """A class may do more than its constructors show. A method that a function calls by its own name may be a
         library's, which it wraps."""
@@ -519,6 +516,12 @@ def _label(node: ast.AST) -> str:
         case ast.Subscript(_, ast.Constant(str(key))):
             return key
     return _label(node.value) if isinstance(node, ast.Subscript) else last_name(node)
+
+
+def _is_a_method_in(things: list[Any], name: str) -> bool:
+    """Whether it is one of these classes or objects, or of a class in one of these modules."""
+    parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in things)
+    return any(issubclass(type(each), type) and hasattr(each, name) for each in itertools.chain(*parts))
 
 
 def _yields(tree: ast.FunctionDef) -> bool:

@@ -15,12 +15,12 @@ from .faults import located, place, take_for_users
 from .game_type import GameType
 from .parameters import Written, signature_of
 from .rounds import simulator
+from .rounds.calls import Calls
 from .rounds.follow import Rounds
 from .rounds.outside import Outside
 from .rounds.playing import rehearse
 from .rounds.results import outcome_of
 from .rounds.source import own_nodes, tree_of
-from .rounds.vocabulary import Vocabulary
 from .settings import SIDES
 from .steps import RESULTS, End
 from .winners import RESULT_WORDS, named_result
@@ -192,12 +192,12 @@ def simulators_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
     own = {name: each for name, each in vars(module).items() if isinstance(each, FunctionType) and tree_of(each)}
     own = {name: each for name, each in own.items() if each.__module__ == module.__name__ and name == each.__name__}
     outside = Outside(own.values())
-    vocabulary = Vocabulary(set(own), outside.functions, outside.homes.values(), outside.aliases)
+    calls = Calls(set(own), outside.functions, outside.homes.values())
     trees: dict[str, Any] = {name: tree_of(each) for name, each in own.items()}
-    lucky = {name: tree for name, tree in trees.items() if vocabulary.has_luck(tree) or _names_numpy(tree, own[name])}
+    lucky = {name: tree for name, tree in trees.items() if calls.has_luck(tree) or _names_numpy(tree, own[name])}
     returning = {name: tree for name, tree in lucky.items() if any(map(_returns_something, own_nodes(tree.body)))}
     candidates = returning or lucky
-    called = {name: vocabulary.called_from([tree]) for name, tree in candidates.items()}
+    called = {name: calls.called_from([tree]) for name, tree in candidates.items()}
     return {
         name: own[name]
         for name, tree in candidates.items()

@@ -14,6 +14,7 @@ from typing import Any
 from ..errors import InputError
 from .effects import Effects, Place
 from .faults import located, place
+from .rounds.calls import PURE
 from .rounds.changes import OF_CONTAINERS
 from .rounds.luck import refusing_luck
 from .rounds.outside import Outside
@@ -28,7 +29,7 @@ from .rounds.source import (
     reads,
 )
 from .rounds.values import Values
-from .rounds.vocabulary import PURE, Vocabulary
+from .rounds.vocabulary import Vocabulary
 
 _TESTS = "__name__ == '__main__'", "'__main__' == __name__"
 _PLAIN = ast.Assign, ast.Expr, ast.For
@@ -48,7 +49,7 @@ class MainBlock:
     ) -> None:
         self._names, self._simulator, self._effects, self._changed_by = names, simulator, effects, changed_by
         self._outside = Outside([names[simulator]])
-        self._read = Vocabulary.of(self._outside).read
+        self._read = Vocabulary(self._outside).read
         luck = {name for name, value in names.items() if isinstance(value, Random | ModuleType)}
         self._globals = self._read & self._outside.globals_read() - luck
         self._pruned, self._changed = set[ast.AST](), set[str]()  # the functions; and all that the block changes

@@ -11,7 +11,7 @@ from markov.model.model import adapt
 from markov.model.rounds import bags, folding, guard, loops, lowering, machine, values
 from markov.model.rounds.follow import Rounds
 from markov.model.rounds.guard import Guard
-from markov.model.rounds.vocabulary import Vocabulary
+from markov.model.rounds.purity import Purity
 
 
 @dataclass
@@ -134,7 +134,7 @@ class Ambush:
 
 @pytest.mark.parametrize("face", range(1, 21))
 def test_a_fault_under_any_one_face_of_a_d20_is_caught(monkeypatch, face):
-    monkeypatch.setattr(Vocabulary, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
+    monkeypatch.setattr(Purity, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
     assert solve(Ambush(face)).odds["a"] == Fraction(1, 20)
 
 
@@ -153,6 +153,6 @@ def test_dice_that_have_shown_a_fault_are_played_again_after_merging_less(monkey
         monkeypatch.setattr(guard, "_SHARE", -1)
         restart(rounds, fault)
 
-    monkeypatch.setattr(Vocabulary, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
+    monkeypatch.setattr(Purity, "only_prints", lambda _, node: ast.unparse(node).startswith("is_hit.insert"))
     monkeypatch.setattr(Rounds, "restart_or_refuse", with_no_more_samples)
     assert solve(AmbushWithABag(7)).odds["a"] == Fraction(1, 20)

@@ -391,6 +391,84 @@ BONUSES = {
         "calls[0] = 0\nif rare: shout()",
         "calls[0]",
     ),
+    "a key that an object's text adds": (
+        "import collections\nclass Hero:\n  def __str__(self): return f\"{self.bag['gems']} gems\"",
+        "hero = Hero(); hero.bag = collections.defaultdict(int)\nif rare: print(hero)",
+        "len(hero.bag)",
+    ),
+    "a text that sorts a list which it then replaces": (
+        "class Hand:\n  def __str__(self): cards = self.cards; cards.sort(); cards = [1]; return str(cards)",
+        "hand = Hand(); hand.cards = [1, 0]\nif rare: print(hand)",
+        "hand.cards[1]",
+    ),
+    "a property that adds to a field's list": (
+        "class Hand:\n  @property\n  def all(self): cards = self.cards; cards += self.table; return cards",
+        "hand = Hand(); hand.cards, hand.table = [], [1]\nif rare: print(hand.all)",
+        "len(hand.cards)",
+    ),
+    "a text that reads a property that pops": (
+        "class Pile:\n  @property\n  def top(self): return self.cards.pop()\n  def __str__(self): return str(self.top)",
+        "pile = Pile(); pile.cards = [1, 0]\nif rare: print(pile)",
+        "pile.cards[-1]",
+    ),
+    "a text under another name": (
+        "class Pile:\n  def show(self): return str(self.cards.pop())\n  __str__ = show",
+        "pile = Pile(); pile.cards = [1, 0]\nif rare: print(pile)",
+        "pile.cards[-1]",
+    ),
+    "a text that acts under %": (
+        "class Pile:\n  def __str__(self): return str(self.cards.pop())",
+        "pile = Pile(); pile.cards, log = [1, 0], []\nif rare: log.append('%s' % pile)",
+        "pile.cards[-1]",
+    ),
+    "a property that a format names": (
+        "class Pile:\n  @property\n  def top(self): return self.cards.pop()",
+        "pile = Pile(); pile.cards = [1, 0]\nif rare: print('{0.top}'.format(pile))",
+        "pile.cards[-1]",
+    ),
+    "a slip in a print that is caught": (
+        "def show(harm): print(harm + 1)",
+        "bonus = 0\ntry: show(None if rare else 1)\nexcept TypeError: bonus = 1",
+    ),
+    "a field with a harmless method's name": (
+        "class Pile: pass",
+        "pile = Pile(); pile.cards = [0, 1]; pile.get = pile.cards.pop\nif rare: print(pile.get(0))",
+        "pile.cards[0]",
+    ),
+    "a method with the name of what makes a list": (
+        "class Hand:\n  def list(self): return self.cards\ndef show(hand): cards = hand.list(); cards += [1]",
+        "hand = Hand(); hand.cards = []\nif rare: show(hand)",
+        "len(hand.cards)",
+    ),
+    "an iterator that a loop takes": (
+        "",
+        "for rest in map(reversed, [[1]]):\n  if rare: print(list(rest))\n  bonus = 1 - sum(rest)",
+    ),
+    "a print that is redirected and read": (
+        "import contextlib, io\ndef shout(): print(1)",
+        "out = io.StringIO()\nwith contextlib.redirect_stdout(out):\n  if rare: shout()",
+        "bool(out.getvalue())",
+    ),
+    "a constructor that counts its objects": (
+        "class Foe:\n  made = 0\n  def __init__(self): self.hp = 1; Foe.made += 1",
+        "Foe.made = 0\nif rare: print(Foe().hp)",
+        "Foe.made",
+    ),
+    "a constructor's last step that is run again": (
+        "class Foe:\n  def __post_init__(self): self.luck = 1",
+        "foe = Foe(); foe.luck = 0\nif rare: print(foe.__post_init__())",
+        "foe.luck",
+    ),
+    "the part of a print that acts": (
+        "",
+        "cards = [1, 0]\nif rare: print(luck, f'{luck}: {cards.pop()}')",
+        "cards[-1]",
+    ),
+    "a key that is changed": (
+        "from dataclasses import dataclass\n@dataclass(unsafe_hash=True)\nclass Foe: hp: int",
+        "foe = Foe(2); gold = {Foe(1): 0, foe: 0}; foe.hp -= rare; d(2)",
+        "(rare and len(gold) - 1)",
+    ),
     "a method that a view lacks": (
         "from collections import Counter",
         "faces = Counter([d(2) for _ in range(2)])",
@@ -482,6 +560,14 @@ ORDINARY = {
         "import json\nclass Hero:\n  def __str__(self):\n"
         "    parts = []; parts.append(json.dumps(vars(self))); return str(parts)",
         "turn, hero = 0, Hero()\nwhile d(2) == 1: turn += 1; print(turn, hero)",
+    ),
+    "a turn that is printed beside a roll": (
+        "",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, f'Turn {turn + 1}: {d(6)}')",
+    ),
+    "a turn that is printed beside a sum of objects": (
+        "class Gold:\n  def __init__(self, n): self.n = n\n  def __add__(self, other): return Gold(self.n + other.n)",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, Gold(1) + Gold(2))",
     ),
     "an error that no list of rolls has caused": (
         "",

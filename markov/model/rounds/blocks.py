@@ -69,7 +69,8 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
             rest = block.body[index:]
             live, needed = _live(rest, set()), inputs.intersection(set().union(*map(reads, rest)))
             value = getattr(node, "value", None)  # a pool is better boiled down at once than kept
-            is_too_soon = isinstance(value, ast.Name) or last_name(getattr(value, "func", node)) in ("pool", "draw")
+            is_a_renaming = isinstance(value, ast.Name) and not isinstance(node, ast.AugAssign)
+            is_too_soon = is_a_renaming or last_name(getattr(value, "func", node)) in ("pool", "draw")
             if used - (needed if inputs <= block.touched else live) and needed - used and not is_too_soon:
                 later = Block(block.regions, body=rest, line=rest[0].lineno, live=live & variables)
                 block.body[index:] = [Exit(later, None, node)]

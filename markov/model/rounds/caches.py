@@ -102,7 +102,7 @@ class Caches:
                 del vars(owner)[name]
         self._reach_of_the_filled = Outside((owner for owner, _ in self._filled), outside.ignored)
         self._reaches = {cached: Outside([cached], outside.ignored) for cached in cached_functions(outside)}
-        self._read_by = cache(lambda cached: Vocabulary.of(self._reaches[cached], cached.__name__).read)
+        self._read_by = cache(lambda cached: Vocabulary(self._reaches[cached], cached.__name__).read)
         for cached in (each for each in self._reaches if vocabulary.has_unsteady_results(each.__name__)):
             raise unsteady(cached)
 

@@ -13,11 +13,16 @@ IN_PLACE = OF_CONTAINERS.difference(
     ("count", "get", "index", "items", "keys", "values", "copy"),
     ("union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset", "isdisjoint"),
 )
+_MADE = (
+    *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.JoinedStr, ast.Tuple),
+    *(ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
+)
+_MAKERS = "list", "sorted", "dict", "set", "Counter", "copy", "sum", "len", "int", "abs", "str", "randint", "randrange"
 
 
 def changed_by(tree: ast.FunctionDef) -> set[str]:
     """The fields, and the variables other than its own, that a function assigns or changes in place."""
-    found, own = set[str](), _fresh_in(tree)
+    found, own = set[str](), own_variables(tree)
     for node in ast.walk(tree) if tree.name not in CONSTRUCTORS else ():
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
@@ -35,7 +40,7 @@ def changes_a_part_of(trees: list[Any], cache: str) -> bool:
     before = 0
     while before < (before := len(holders)):
         for tree in trees:
-            names = {name for owner, name in holders if owner in (tree, None)} - _fresh_in(tree) - _remade_in(tree)
+            names = {name for owner, name in holders if owner in (tree, None)} - own_variables(tree) - _remade_in(tree)
             for node in ast.walk(tree):
                 whole = changed_in_place(node)
                 if whole and _root(whole) in names and last_name(whole) != cache:  # which is a memo being filled
@@ -83,8 +88,15 @@ def _root(node: Any) -> str | None:
     return last_name(node) or None
 
 
-def _fresh_in(tree: ast.FunctionDef) -> set[str]:
-    return bindings(filter(gives_fresh_values, ast.walk(tree)))
+def own_variables(tree: ast.FunctionDef) -> set[str]:
+    """Those that are only ever given new objects, which no other function's names can stand for."""
+    nodes = list[Any](ast.walk(tree))
+    fresh = {each for node in nodes if gives_fresh_values(node) for target in node.targets for each in ast.walk(target)}
+    fresh |= {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+    others = bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern | ast.alias) and n not in fresh)
+    others.update(node.arg for node in nodes if isinstance(node, ast.arg))
+    others.update(*(node.names for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)))
+    return bindings(node for node in fresh if isinstance(node, ast.Name)) - others
 
 
 def _remade_in(tree: ast.FunctionDef) -> set[str]:
@@ -96,13 +108,40 @@ def _remade_in(tree: ast.FunctionDef) -> set[str]:
 def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
     if not isinstance(node, ast.Assign) or (len(node.targets) > 1 and not isinstance(node.value, ast.Constant)):
         return False
-    is_unpacked = any(not isinstance(target, ast.Name) for target in node.targets)
-    values = getattr(node.value, "elts", [None]) if is_unpacked else [node.value]
-    made = ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.List, ast.ListComp, ast.Tuple, ast.JoinedStr
-    numbers = "list", "sorted", "copy", "sum", "len", "int", "abs", "count", "total", "randint", "randrange"
-    return all(isinstance(each, made) or last_name(getattr(each, "func", node)) in numbers for each in values)
+    match node.targets[0], node.value:
+        case ast.Tuple(targets), ast.Tuple(values):
+            return all(isinstance(each, ast.Name) for each in targets) and all(map(_is_new, values))
+    return isinstance(node.targets[0], ast.Name) and _is_new(node.value)
+
+
+def _is_new(value: ast.expr) -> bool:
+    """Whether it is a number, a text or a collection that has just been made."""
+    match value:
+        case ast.Call(ast.Name(function)):
+            return function in _MAKERS
+        case ast.Call(ast.Attribute(_, method)):
+            return method in ("copy", "count", "total", "join", "randint", "randrange")
+        case ast.IfExp(_, first, second):
+            return _is_new(first) and _is_new(second)
+    return isinstance(value, _MADE)
 
 
 def takes_self(tree: ast.FunctionDef) -> bool:
     """A class's own `__init__` stands for the class."""
     return tree.name != "__init__" and parameters(tree)[:1] == ["self"]
+
+
+def added_to(node: Any) -> ast.expr | None:
+    """The collection, if this is a statement such as `seen.add(x)` or `log.extend(x)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(target, "append" | "extend" | "add" | "update"), [_], [])):
+            return target
+    return None
+
+
+def appended_to(node: Any) -> ast.expr | None:
+    """The list, if this is a statement such as `log.append(x)`."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(target, "append"), [_], [])):
+            return target
+    return None

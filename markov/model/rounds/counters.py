@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 
 from ...errors import InputError
 from .bags import Unknown, each, is_only_in
+from .changes import added_to, appended_to
 from .plan import LENGTH, SCORE, Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, inert, last_name, statements
-from .vocabulary import added_to, appended_to
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
 
@@ -262,7 +262,7 @@ class WithLogs(ast.NodeTransformer):
         if isinstance(node, SCOPES):
             return node
         if isinstance(log := added_to(node), ast.Name | ast.Attribute):
-            entry, is_idle = node.value.args[0], self._scope.vocabulary.is_idle
+            entry, is_idle = node.value.args[0], self._scope.purity.is_idle
             is_text = appended_to(node) and any(
                 type(getattr(each, "value", 0)) is str or last_name(each) == "str" for each in ast.walk(entry)
             )

@@ -91,7 +91,7 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
         for node in body:
             if isinstance(node, ast.If | ast.Match):
                 test = node.test if isinstance(node, ast.If) else node.subject
-                has_acted |= has_chosen and not names(test, "choose") and not vocabulary.is_inert(test)
+                has_acted |= has_chosen and not names(test, "choose") and not vocabulary.purity.is_inert(test)
                 has_chosen |= names(test, "choose")
                 bodies = [node.body, node.orelse] if isinstance(node, ast.If) else [[], *(c.body for c in node.cases)]
                 arms = [(arm, go_through(arm, has_chosen, has_acted)) for arm in bodies]
@@ -105,7 +105,7 @@ def ends_straight_after_choices(vocabulary: Vocabulary) -> bool:
             is_the_choice = is_the_choice and known.isdisjoint(bindings([node]))  # or else it may replace a holding
             known.update(() if is_the_choice else bindings([node]))
             has_chosen |= names(node, "choose")
-            has_acted |= has_chosen and not (is_the_choice or vocabulary.only_prints(node) or surely_rolls(node))
+            has_acted |= has_chosen and not (is_the_choice or vocabulary.purity.only_prints(node) or surely_rolls(node))
         return has_chosen, has_acted
 
     for tree in vocabulary.trees:

@@ -12,9 +12,9 @@ from typing import Any
 
 from . import bags, loops
 from .blocks import Block, Exit
+from .calls import MANY_RESULTS
 from .rewriting import Scope, called_through
 from .source import SCOPES, as_read, bindings, expression, last_name, own_nodes, reads, statements
-from .vocabulary import MANY_RESULTS
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
 LEFT_TO_RIGHT = (
@@ -39,7 +39,7 @@ class Lowering:
     """`blocks` are in the order in which play passes them, and a loop's head comes after its body."""
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, unsteady: frozenset[str]) -> None:
-        self._scope, self._vocabulary, self._unsteady = scope, scope.vocabulary, unsteady
+        self._scope, self._vocabulary, self._purity, self._unsteady = scope, scope.vocabulary, scope.purity, unsteady
         self.blocks, self._numbers, self._at = list[Block](), count(), tree
         self._regions: tuple[Block, ...] = ()
         self._loops: list[tuple[Block, Block]] = []  # where `continue` and `break` lead
@@ -146,15 +146,15 @@ class Lowering:
         """A request's block is run for each of its results, so its arguments are worked out before."""
         slots = operands(node)
         is_moved = [
-            bool(self._vocabulary.lucky_calls(each)) or (is_a_request and not self._vocabulary.is_inert(each))
+            bool(self._vocabulary.lucky_calls(each)) or (is_a_request and not self._purity.is_inert(each))
             for each in (holder[key] for holder, key, _ in slots)
         ]
         for index, (holder, key, is_spread) in enumerate(slots):
             holder[key] = self._flat(holder[key])
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
             if any(is_moved[index + 1 :]) and is_a_method:
-                if any(self._vocabulary.may_rebind(each) for each in ast.walk(node) if each is not node):
-                    is_a_field = self._vocabulary.is_a_field(holder[key].attr)
+                if any(self._purity.may_rebind(each) for each in ast.walk(node) if each is not node):
+                    is_a_field = self._purity.is_a_field(holder[key].attr)
                     holder, key = (holder, key) if is_a_field else (vars(holder[key]), "value")
                     holder[key] = self._held(holder[key])
             elif any(is_moved[index + 1 :]):
@@ -182,7 +182,7 @@ class Lowering:
         is_eager = is_eager and len(calls(node.args[0])) > len(calls(node.args[0].generators[0].iter))
         options = [each for each in node.keywords if not isinstance(each.value, ast.Constant)]
         if options and self._scope.fold(node) is not sorted:  # Python uses them before the last item is made
-            is_eager = is_eager and all(map(self._vocabulary.is_inert, [*node.args, *options]))
+            is_eager = is_eager and all(map(self._purity.is_inert, [*node.args, *options]))
         return bool(is_eager) and not any(map(self._vocabulary.lucky_calls, node.keywords))
 
     def _folded(self, call: Any) -> Any:
@@ -195,7 +195,7 @@ class Lowering:
             return total
         if fold in (max, min, any, all) and not has_a_key:
             call.args = [self._gathered(call.args[0], fold)]
-        elif fold and hasattr(call.args[0], "commutes") and all(map(self._vocabulary.is_idle, call.keywords)):
+        elif fold and hasattr(call.args[0], "commutes") and all(map(self._purity.is_idle, call.keywords)):
             call.args = [self._gathered(call.args[0], bags.Bag)]
             called_through(bags.folded, call)
         else:
@@ -333,11 +333,9 @@ class Lowering:
 
     def _augmented(self, node: Any) -> None:
         """Python reads the target before it works out the value, and either may change what the other reads."""
-        target, vocabulary = node.target, self._vocabulary
-        may_change = any(map(vocabulary.is_a_helper, ast.walk(node.value)))
-        may_change |= not (
-            vocabulary.is_inert(node.value) and all(map(vocabulary.is_inert, ast.iter_child_nodes(target)))
-        )
+        target = node.target
+        may_change = any(map(self._vocabulary.is_a_helper, ast.walk(node.value)))
+        may_change |= not all(map(self._purity.is_inert, [node.value, *ast.iter_child_nodes(target)]))
         if not isinstance(target, ast.Name):
             self._flatten_operands(target)
         is_steady = isinstance(target, ast.Name) and target.id not in self._unsteady

@@ -31,7 +31,7 @@ from .source import (
     trees_of,
 )
 from .summaries import move_summaries
-from .unread import Unread
+from .unread import Unread, trim_prints
 from .values import contents
 
 _INTROSPECTION = frozenset({"locals", "vars", "dir", "eval", "exec", "_getframe", "currentframe"})
@@ -101,6 +101,7 @@ class Programs:
         """Change a function's tree so that it uses stand-ins."""
         has_counters = self.has_bags and self.plan.has_counters
         if drops_prints:
+            trim_prints(tree, scope.purity)
             outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None
             (unread := Unread(scope, tree, outer)).generic_visit(tree)
             scope.left_out |= unread.names
@@ -176,7 +177,7 @@ class Program:
         kept -= {node.name for node in own_nodes(nodes) if isinstance(node, ast.FunctionDef)}
         find_live_variables(self.blocks, variables, self.cells, set())
         split_off_arms(self.blocks, variables)
-        move_summaries(self.blocks, variables, scope.vocabulary.is_idle)
+        move_summaries(self.blocks, variables, scope.purity.is_idle)
         find_live_variables(self.blocks, variables, self.cells, set())
         split_where_ways_may_meet(self.blocks, variables)
         find_live_variables(self.blocks, variables, self.cells, kept)

@@ -11,10 +11,10 @@ from typing import Any
 
 from ..faults import place
 from . import bags, decks
-from .changes import gives_fresh_values
+from .changes import appended_to, gives_fresh_values
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
-from .vocabulary import Vocabulary, appended_to
+from .vocabulary import Vocabulary
 
 FOLDS: tuple[Any, ...] = sum, min, max, sorted, set, frozenset, any, all, list, Counter
 
@@ -23,7 +23,8 @@ class Scope:
     """What the names in one function stand for."""
 
     def __init__(self, plan: Plan, function: FunctionType, tree: ast.FunctionDef) -> None:
-        self.plan, self.vocabulary, self.function = plan, plan.vocabulary, function
+        self.plan, self.function = plan, function
+        self.vocabulary, self.purity = plan.vocabulary, plan.vocabulary.purity
         nested = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
         self.own = {*function.__code__.co_freevars}.union(*map(parameters, nested))
         self.own |= {
@@ -98,7 +99,7 @@ class WithBags(ast.NodeTransformer):
     """
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, twin: Callable[..., Any]) -> None:
-        self._scope, self._vocabulary, self._twin = scope, scope.vocabulary, twin
+        self._scope, self._vocabulary, self._purity, self._twin = scope, scope.vocabulary, scope.purity, twin
         self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
         self._tree, self._fresh = tree, set(filter(gives_fresh_values, ast.walk(tree)))
         self._measured: set[ast.AST] = set()  # the expressions of which only the length is used
@@ -130,7 +131,7 @@ class WithBags(ast.NodeTransformer):
     def visit_ListComp(self, node: Any, is_folded: bool = False) -> Any:
         first = node.generators[0]
         rest = [node.elt, first.target, *first.ifs, *node.generators[1:]]
-        commutes, has_luck = all(map(self._vocabulary.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
+        commutes, has_luck = all(map(self._purity.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
         is_a_range = isinstance(first.iter, ast.Call) and self._scope.meaning(first.iter.func) is range
         self.generic_visit(node)
         node.commutes = commutes
@@ -150,7 +151,7 @@ class WithBags(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         vocabulary, fold = self._vocabulary, self._scope.fold(node)
-        if fold and all(map(vocabulary.is_idle, node.keywords)):
+        if fold and all(map(self._purity.is_idle, node.keywords)):
             is_lazy = isinstance(items := node.args[0], ast.GeneratorExp)
             node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
             if is_lazy and node.args[0] is items:
@@ -246,8 +247,8 @@ class WithBags(ast.NodeTransformer):
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         code = self._scope.function.__code__
         is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= _unshared(code)
-        is_apart = is_apart and not any(map(self._vocabulary.may_be_caught, values))  # which would end the loop early
-        return sums if is_apart and not loop.orelse and all(map(self._vocabulary.is_inert, values)) else set()
+        is_apart = is_apart and not any(map(self._purity.may_be_caught, values))  # which would end the loop early
+        return sums if is_apart and not loop.orelse and all(map(self._purity.is_inert, values)) else set()
 
 
 def called_through(through: Any, call: Any) -> ast.Call:

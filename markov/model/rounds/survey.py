@@ -60,7 +60,7 @@ def _field_names(value: Any) -> list[str]:
 
 
 def _vocabulary(game: Any, outside: Outside) -> Vocabulary:
-    return Vocabulary.of(outside, "round", getattr(game, "simulators_name", ""))
+    return Vocabulary(outside, "round", getattr(game, "simulators_name", ""))
 
 
 def require_only_in_the_state(game: Any, names: set[str], vocabulary: Vocabulary) -> None:

@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from .changes import added_to, appended_to
 from .outside import Outside
 from .plan import Plan
+from .purity import Purity
 from .rewriting import Scope
-from .source import SCOPES, bindings, declared_global, own_nodes, parameters, reads, statements, tree_of
-from .vocabulary import added_to, appended_to
+from .source import SCOPES, bindings, declared_global, expression, own_nodes, parameters, reads, statements, tree_of
 
 _CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case
@@ -30,7 +31,7 @@ class Unread(ast.NodeTransformer):
     """
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, outer: set[str] | None) -> None:
-        self._scope, self._vocabulary, self._drops_assignments = scope, scope.vocabulary, outer is not None
+        self._scope, self._purity, self._drops_assignments = scope, scope.purity, outer is not None
         self._feeds: dict[ast.AST, tuple[set[str], set[str]]] = {}  # what each such statement writes, and reads
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
         nodes, code = list(own_nodes(tree.body)), scope.function.__code__
@@ -53,12 +54,12 @@ class Unread(ast.NodeTransformer):
 
     def _go_through(self, node: Any) -> bool:
         """Note what a statement needs, and say whether it does nothing but print and keep up variables."""
-        if self._vocabulary.only_prints(node):
+        if self._purity.only_prints(node):
             return True
         if isinstance(node, _BRANCHES):
             parts = list(ast.iter_child_nodes(node))
             are_idle = [self._go_through(each) for each in parts if isinstance(each, ast.stmt | ast.match_case)]
-            if isinstance(node, ast.If) and all(are_idle) and self._vocabulary.is_idle(node.test):
+            if isinstance(node, ast.If) and all(are_idle) and self._purity.is_idle(node.test):
                 inside = (self._feeds[each][0] for each in parts if each in self._feeds)
                 self._feeds[node] = set[str]().union(*inside), reads(node.test)
             else:
@@ -72,7 +73,7 @@ class Unread(ast.NodeTransformer):
         return node in self._feeds and node not in self._kept
 
     def _kept_up_by(self, node: ast.stmt) -> str | None:
-        vocabulary, is_idle = self._vocabulary, self._vocabulary.is_idle
+        purity, is_idle = self._purity, self._purity.is_idle
         match node:
             case ast.Assign([ast.Name(name)], value) if self._drops_assignments and is_idle(value):
                 return name
@@ -87,7 +88,7 @@ class Unread(ast.NodeTransformer):
                 self.changed_in_place.add(name + _ITEMS)
             case _:
                 return None
-        if (may_fail and vocabulary.catches) or vocabulary.adding_may_act(node, value):
+        if (may_fail and purity.catches) or purity.adding_may_act(node, value):
             return None
         if not is_idle(value):
             self._kept[node] = value
@@ -122,9 +123,26 @@ class Unread(ast.NodeTransformer):
     def visit(self, node: Any) -> Any:
         if isinstance(node, (*_LEFT_WHOLE, ast.expr)):
             return node
-        if self._vocabulary.only_prints(node) or (node in self._feeds and self._feeds[node][0] <= self.names):
+        if self._purity.only_prints(node) or (node in self._feeds and self._feeds[node][0] <= self.names):
             return statements("X" if node in self._kept else "pass", node, X=self._kept.get(node))
         return self.generic_visit(node)
+
+
+def trim_prints(tree: ast.FunctionDef, purity: Purity) -> None:
+    """Leave only what acts in a print such as `print(f"{turn}: {hero.attack()}")`."""
+
+    def is_needed(part: ast.expr) -> bool:
+        return not purity.is_idle(ast.Call(ast.Name("print", ast.Load()), [part], []))
+
+    for call in [node for node in own_nodes(tree.body) if purity.is_a_print(node) and not purity.is_idle(node)]:
+        call.func, call.args = expression("F", call, F=_unprinted), list(filter(is_needed, call.args))
+        for text in (each for each in call.args if isinstance(each, ast.JoinedStr)):
+            text.values = list(filter(is_needed, text.values))
+
+
+def _unprinted(*parts: object, **_: object) -> None:
+    for part in parts:
+        str(part)  # which may be what acts
 
 
 def _variables(names: set[str]) -> set[str]:

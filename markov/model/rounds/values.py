@@ -373,8 +373,17 @@ class Walk:
             return Recipe((Building.list_, *self.parts(value)))
         if kind is dict:
             self._meet(value)
-            return Recipe((Building.dict_, *self.parts(value), *self.parts(value.values())))
+            return Recipe((Building.dict_, *self._keys(value), *self.parts(value.values())))
         return self._other(value, kind)
+
+    def _keys(self, table: Any, base: Any = dict) -> tuple[Any, ...]:
+        """Those of a dictionary or a set. A copy would file a key that has changed in another place."""
+        parts = self.parts(base.__iter__(table))
+        if Recipe in map(type, parts):
+            keys = list(base.__iter__(table))
+            if len(set(keys)) < len(keys) or not all(base.__contains__(table, key) for key in keys):
+                raise CannotFreezeError("a key that has changed since it was stored")
+        return parts
 
     def _meet(self, value: Any) -> None:
         self.met[id(value)] = len(self.met), value
@@ -440,7 +449,9 @@ class Walk:
         if not is_fixed:
             self._meet(value)
         if base is dict:
-            held = self.parts([*dict.keys(value), *dict.values(value)])
+            held = *self._keys(value), *self.parts(dict.values(value))
+        elif base in (set, frozenset):
+            held = self._keys(value, base)
         elif base in (int, str, float):
             held = (self.part(base.__getnewargs__(value)[0]),)
         else:

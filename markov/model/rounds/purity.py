@@ -1,0 +1,354 @@
+"""Tells which of a game's code has no effect, and so may be left out or be run in another order.
+
+This is told by name alone, and a mistake would be left to the guard, which takes samples. So only what is known to be
+harmless passes. What is run with no call to be seen, such as a property or `__str__`, is judged as any function is.
+"""
+
+import ast
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from functools import cache, partial
+from types import FunctionType, ModuleType
+from typing import Any
+
+from .calls import DICE, PURE, QUIET, ROLLS, Calls
+from .changes import CONSTRUCTORS, IN_PLACE, appended_to, own_variables, takes_self
+from .outside import has_unread_methods, is_a_games, is_another_librarys
+from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
+
+_ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
+_SHOWING = QUIET | {"str", "repr", "ascii", "format", "format_map", "dumps", "pformat"}
+_READ_ANY_FIELD = frozenset({"format", "format_map", "getattr", "hasattr"})
+_CALL_THEIR_FIRST = "map", "filter", "reduce"
+_HARMLESS = PURE.union(ROLLS, _SHOWING, _READ_ANY_FIELD, _CALL_THEIR_FIRST, dir(math)).union(
+    "hash type super chr ord vars dedent mean fmean median stdev product combinations permutations chain pairwise "  # noqa: SIM905
+    "asdict astuple rstrip lstrip zfill splitlines isdigit "
+    "copy most_common elements union intersection difference issubset issuperset isdisjoint".split()
+)
+_OF_A_STREAM = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
+_LAZY = frozenset(
+    {"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", "elements", "StringIO", *dir(itertools)}
+)
+_USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
+_ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign, ast.YieldFrom
+_SHOW_AN_OBJECT = frozenset({"__str__", "__repr__", "__format__"})
+# The other special methods that an expression runs with no call to be seen.
+_OPERATORS = frozenset(
+    f"__{name}__"
+    for name in "bool len iter next contains reversed getitem missing getattr getattribute get hash eq ne lt le gt ge "  # noqa: SIM905
+    "int index float abs neg pos invert round add sub mul truediv floordiv mod divmod pow and or xor lshift rshift "
+    "radd rsub rmul copy".split()
+)
+_IN_PLACE_OPERATORS = frozenset(f"__i{name[2:]}" for name in _OPERATORS)
+_MAKE_AN_OBJECT = *CONSTRUCTORS, "__setattr__", "__del__"
+_CHANGES = ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.With
+_OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
+_JUMPS = ast.Return, ast.Break, ast.Continue
+_DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
+# The errors that only a call, a look-up or a division raises; and what cannot raise any.
+_NARROW = frozenset({"IndexError", "KeyError", "LookupError", "AttributeError", "StopIteration", "ZeroDivisionError"})
+_SAFE = ast.Name, ast.Constant, ast.JoinedStr, ast.expr_context, ast.Expr, ast.Tuple, ast.List, ast.keyword
+
+
+class Purity:
+    """`aliases` are the names that stand for functions of other names."""
+
+    def __init__(self, calls: Calls, aliases: set[str]) -> None:
+        self._calls, self._defined, trees, nodes = calls, calls.defined, calls.trees, calls.nodes
+        foreign = [each for _, each in calls.globals if is_another_librarys(each)]
+        self._may_be_a_librarys = cache(partial(_is_a_method_in, foreign))
+        self._aliases = aliases.union(_fields(calls), (t.name for t in trees if _decorators(t) - _DECORATORS))
+        self._modules = {name for name, each in calls.globals if isinstance(each, ModuleType)} | DICE
+        self.variables = bindings(node for node in nodes if isinstance(node, ast.Name)).union(*map(parameters, trees))
+        self.variables |= {name for name, own in self._defined.items() if all(map(takes_self, own))}
+        self._caught = {name for node in nodes for name in _caught_by(node)} | self._defined.keys() & {"__exit__"}
+        self._caught -= {"KeyboardInterrupt", *(each.__name__ for each in calls.classes if is_a_games(each))}
+        self.catches = bool(self._caught)  # the errors of its own come only from a `raise`
+        names = {*map(last_name, nodes)}
+        self._reads_a_stream = not _OF_A_STREAM.isdisjoint(names)
+        self._reads_its_prints = self._reads_a_stream and not names.isdisjoint({"stdout", "redirect_stdout"})
+        self._cached = {tree.name for tree in trees if "cached_property" in _decorators(tree)}
+        while more := {tree.name for tree in trees if self._fills_a_cache(tree)} - self._cached:
+            self._cached |= more
+        self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
+        self._reading_may_add = "defaultdict" in {*map(last_name, calls.every_node), *calls.unread} or any(
+            each is defaultdict or type(each) is defaultdict for _, each in calls.globals
+        )
+        self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, nodes))
+        self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
+        self._has_in_place_operators = not _IN_PLACE_OPERATORS.isdisjoint([*self._defined, *dict(self._members)])
+        self._acting_fields, self._showing_acts, self._operators_act = set(aliases), False, False
+        self._acting = set[Any]([None])  # the functions that may have an effect, with None for any that has no source
+        self._find_those_that_act()
+
+    def _find_those_that_act(self) -> None:
+        """Each that is found may show that more do."""
+        methods = [(name, tree_of(each)) for name, each in self._members if _is_as_written(each)]
+        methods += [(tree.name, tree) for tree in self._calls.trees]
+        while True:
+            names = {name for name, tree in methods if tree in self._acting}
+            self._showing_acts, self._operators_act = bool(names & _SHOW_AN_OBJECT), bool(names & _OPERATORS)
+            if not (more := {t for t in self._calls.trees if t not in self._acting and not self._is_pure(t)}):
+                return
+            self._acting |= more
+            self._acting_fields |= {tree.name for tree in more if _decorators(tree) & {"property", "cached_property"}}
+            self._keeps_an_iterator |= any(map(_yields, more))
+
+    def _is_pure(self, tree: ast.FunctionDef) -> bool:
+        """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
+        own = own_variables(tree)
+        own.update(parameters(tree)[:1] if tree.name in CONSTRUCTORS else ())
+        acts = (self._may_act(node, own) or self._adds_in_place(node, own) for node in own_nodes(tree.body, ()))
+        return not (self._operators_act or any(acts))
+
+    def _adds_in_place(self, node: ast.AST, own: Container[str]) -> bool:
+        """`+=` may change a list that is the caller's, even as an item of another."""
+        match node:
+            case ast.AugAssign(ast.Name(name)):
+                return name not in own
+            case ast.AugAssign(_, _, ast.Constant(int())):
+                return self._has_in_place_operators
+        return isinstance(node, ast.AugAssign)
+
+    def is_inert(self, node: ast.AST) -> bool:
+        """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
+        acts = (self._may_act(each, ()) or isinstance(each, _OF_ITS_FUNCTION) for each in ast.walk(node))
+        return not (self._operators_act or any(acts))
+
+    def _may_act(self, node: ast.AST, own: Container[str]) -> bool:
+        """Whether the node itself may, but for changing the objects in some variables."""
+        if (self._keeps_an_iterator and _may_iterate(node)) or (self._reading_may_add and _may_look_up(node)):
+            return True
+        if self._showing_acts and _may_show(node):
+            return True
+        match node:
+            case ast.Attribute(_, field, ast.Load()):
+                return field in self._acting_fields
+            case ast.Attribute(whole, _, ast.Store() | ast.Del()) | ast.Subscript(whole, _, ast.Store() | ast.Del()):
+                field = last_name(node)
+                has_a_setter = field in self._defined or field in self._acting_fields or field.startswith("__")
+                return has_a_setter or getattr(whole, "id", None) not in own
+            case ast.keyword("key", function):
+                return not self._is_an_inert_function(function)
+            case ast.Call(ast.Attribute(ast.Name(name), method)) if name in own and method in IN_PLACE:
+                return method in self._defined or method in self._aliases
+            case ast.Call():
+                return not self._is_an_inert_call(node)
+        return isinstance(node, _CHANGES)
+
+    def _is_an_inert_function(self, function: ast.expr) -> bool:
+        is_plain = isinstance(function, ast.Lambda | ast.Constant) or last_name(function) == "get"
+        return is_plain or self._is_an_inert_call(ast.Call(function, [], []))
+
+    def _is_an_inert_call(self, call: ast.Call) -> bool:
+        if isinstance((call := as_written(call)).func, Embedded):
+            return hasattr(call.func.thing, "is_inert")
+        name, owner = last_name(call.func), last_name(call.func.value) if isinstance(call.func, ast.Attribute) else None
+        if name in self._aliases or name in CONSTRUCTORS or (owner is None and name in self.variables - PURE):
+            return False
+        if (owner is not None and name in IN_PLACE) or (name in _ACTS and owner != "self"):
+            return False
+        if (self._reads_a_stream and streams_of(call)) or (self._reads_its_prints and name in QUIET):
+            return False
+        if classes := [each for key, each in self._calls.globals if key == name and _is_a_games_class(each)]:
+            return owner is None and all(map(self._only_makes_an_object, classes))
+        if not (trees := self._calls.named(name)):
+            return self._is_harmless(name, call)
+        if owner is not None and owner not in self._modules:
+            if not any(map(self._calls.owners.get, trees)) and name not in PURE:  # it is no function of that name
+                return False
+            if owner != "self" and self._may_be_a_librarys(name):
+                return False
+        is_pure = all(tree.name == name and tree not in self._acting and not _yields(tree) for tree in trees)
+        return is_pure and not _wraps_its_namesake(name, trees)
+
+    def _is_harmless(self, name: str, call: ast.Call) -> bool:
+        """Whether a call of one of Python's own functions or methods is."""
+        if name in _CALL_THEIR_FIRST:
+            return bool(call.args) and self._is_an_inert_function(call.args[0])
+        if name in _READ_ANY_FIELD:
+            fields = (field for field, each in self._members if type(each) is not FunctionType)
+            return not any(_may_name(call, field) for field in self._acting_fields.intersection(fields))
+        match name, call.args:
+            case ("iter", [_]) | ("next", [ast.GeneratorExp(), *_]) | ("replace", [_, _]):
+                return True
+            case "get", []:  # as of a queue
+                return False
+        return name in _HARMLESS
+
+    def _only_makes_an_object(self, cls: Any) -> bool:
+        factories = {each.default_factory for each in getattr(cls, "__dataclass_fields__", {}).values()}
+        has_a_factory = any(callable(each) and each not in (list, dict, set) for each in factories)
+        is_plain = type(cls) is type and not (has_unread_methods(cls) or has_a_factory or _is_as_written(cls.__new__))
+        methods = filter(_is_as_written, (getattr(cls, name, None) for name in _MAKE_AN_OBJECT))
+        return is_plain and self._acting.isdisjoint(map(tree_of, methods))
+
+    def may_rebind(self, node: ast.AST) -> bool:
+        """Whether it may give a variable or a field to another object."""
+        if not isinstance(node, ast.Call):
+            return isinstance(node, ast.NamedExpr)
+        only_asks = self._calls.is_a_request(node) and last_name(node.func) not in self._defined
+        return self._calls.is_a_helper(node) or not (only_asks or self._is_an_inert_call(node))
+
+    def is_a_field(self, name: str) -> bool:
+        """Whether what is called by this name may be a function that is kept in a field, and so no method."""
+        return name in self._aliases
+
+    def is_idle(self, node: ast.AST) -> bool:
+        """Whether it can be left out, if its value is not wanted."""
+        if not self.is_inert(node) or self._calls.lucky_calls(node) or self.may_be_caught(node):
+            return False
+        return not self._fills_a_cache(node) and self._cached.isdisjoint(_SHOW_AN_OBJECT)
+
+    def _fills_a_cache(self, node: ast.AST) -> bool:
+        """Whether it names a cached property, or a function that leads to one."""
+        return bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
+
+    def may_be_caught(self, node: ast.AST) -> bool:
+        """Whether it may raise an error that the game catches."""
+        return self.catches and any(_may_raise(each, self._caught <= _NARROW) for each in ast.walk(node))
+
+    def is_a_print(self, node: ast.AST) -> bool:
+        """Whether it is a call of Python's own `print`, whose text the game never reads."""
+        is_named = isinstance(node, ast.Call) and ast.unparse(node.func) == "print" and not streams_of(node)
+        is_pythons = "print" not in {*self._defined, *self.variables, *dict(self._calls.globals)}
+        return is_named and is_pythons and not self._reads_its_prints
+
+    def only_prints(self, node: ast.AST) -> bool:
+        """Whether a statement does nothing but print or log."""
+        if isinstance(node, ast.If):
+            return self.is_idle(node.test) and all(map(self.only_prints, node.body + node.orelse))
+        if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+            return isinstance(node, ast.Pass)
+        return (last_name(node.value.func) in QUIET or self._calls.is_defined(node.value)) and self.is_idle(node)
+
+    def adding_may_act(self, statement: ast.stmt, added: ast.expr) -> bool:
+        """Whether a statement that adds to a variable may also use up an iterator, or run one of the game's methods."""
+        if appended_to(statement) or isinstance(added, ast.Constant):
+            return False
+        has_operators = self._operators_act or self._has_in_place_operators
+        return has_operators or self._keeps_an_iterator or not (self.is_idle(added) or self._gives_no_iterator(added))
+
+    def _gives_no_iterator(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.BinOp | ast.Compare | ast.List | ast.JoinedStr) or self._calls.is_a_request(node)
+
+    def _keeps_what_is_lazy(self, node: ast.AST) -> bool:
+        """Whether it puts an iterator where later code may use it up."""
+        if isinstance(node, ast.Call):
+            uses_it_up = last_name(node.func) in PURE | _LAZY | _USES_UP and not self._calls.is_defined(node)
+            makes_some = last_name(node.func) == "map" and any(self._is_lazy(ast.Call(f, [], [])) for f in node.args)
+            return makes_some or (not uses_it_up and any(map(self._is_lazy, node.args)))
+        unpacks = isinstance(node, ast.Assign) and all(isinstance(each, ast.Tuple) for each in node.targets)
+        if unpacks or isinstance(node, ast.For | ast.comprehension | ast.Starred | ast.Compare | ast.YieldFrom):
+            return False
+        return any(map(self._is_lazy, ast.iter_child_nodes(node)))
+
+    def _is_lazy(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.Call):
+            return isinstance(node, ast.GeneratorExp)
+        name = last_name(node.func)
+        if self._calls.is_defined(node):
+            return any(map(_yields, self._calls.named(name)))
+        return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
+
+
+def _is_a_games_class(value: Any) -> bool:
+    return issubclass(type(value), type) and is_a_games(value)
+
+
+def _is_as_written(member: Any) -> bool:
+    """Whether it is a function of the game's own, and not one that a dataclass or the like has made."""
+    return type(member) is FunctionType and is_a_games(member) and member.__code__.co_filename != "<string>"
+
+
+def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:
+    """A method that a function calls by its own name may be a library's."""
+    calls = (node.func for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    wrapped = (each.value for each in calls if isinstance(each, ast.Attribute) and each.attr == name)
+    return name not in _HARMLESS and any(last_name(each) != "self" for each in wrapped)
+
+
+def _fields(calls: Calls) -> Iterator[str]:
+    """The names under which an object may be given a function, in place of any method.
+
+    One such as `count` or `items` is mostly a plain field, unless it is plainly given a function.
+    """
+    found = {name for each in calls.classes for name in getattr(each, "__match_args__", ())}  # as of a dataclass
+    for node in calls.every_node:
+        match node:
+            case ast.Attribute(_, name, ast.Store()) | ast.keyword(str(name)):
+                found.add(name)
+            case ast.Call(ast.Name("setattr"), [_, name, _]):
+                found.update([name.value] if isinstance(name, ast.Constant) else map(last_name, calls.every_node))
+            case ast.Assign([ast.Attribute(_, name)], value):
+                is_a_function = isinstance(value, ast.Lambda) or last_name(value) in IN_PLACE | calls.defined.keys()
+                yield from [name] * is_a_function
+    yield from found - PURE
+
+
+def _may_name(call: ast.Call, field: str) -> bool:
+    """Whether a call such as `getattr` or `"{0.top}".format` may read a field."""
+    match call:
+        case ast.Call(ast.Attribute(ast.Constant(str(text)))) | ast.Call(ast.Name(), [_, ast.Constant(str(text)), *_]):
+            return field in text
+    return True
+
+
+def _is_of_itertools(value: Any) -> bool:
+    return type(value) is type and value.__module__ == "itertools"
+
+
+def streams_of(call: ast.AST) -> list[ast.expr]:
+    """Where a call such as `print` is told to write."""
+    return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream")]
+
+
+def _is_a_method_in(things: list[Any], name: str) -> bool:
+    """Whether it is one of these classes or objects, or of a class in one of these modules."""
+    parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in things)
+    return any(issubclass(type(each), type) and hasattr(each, name) for each in itertools.chain(*parts))
+
+
+def _yields(tree: ast.FunctionDef) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
+
+
+def _caught_by(node: ast.AST) -> list[str]:
+    """The names of the errors that it catches, with an empty one for any."""
+    if isinstance(node, ast.ExceptHandler):
+        return [last_name(each or node) for each in getattr(node.type, "elts", [node.type])]
+    jumps = (each for each in own_nodes(getattr(node, "finalbody", ())) if isinstance(each, _JUMPS))
+    return [""] * (last_name(node) == "suppress" or any(jumps))
+
+
+def _may_raise(node: ast.AST, is_narrow: bool) -> bool:
+    if isinstance(node, ast.Call):
+        return last_name(node.func) not in QUIET | {"str", "repr", *["len", "sum"] * is_narrow}
+    if is_narrow:
+        return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod)
+    return bool(node.format_spec) if isinstance(node, ast.FormattedValue) else not isinstance(node, _SAFE)
+
+
+def _may_show(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or last_name(node) in _SHOWING or _may_be_a_format(node)
+
+
+def _may_look_up(node: ast.AST) -> bool:
+    """Whether it may ask a dictionary for a key, as `"%(a)s" % table` and `"{0[a]}".format(table)` also do."""
+    return isinstance(node, ast.Subscript) or last_name(node) in ("format", "format_map") or _may_be_a_format(node)
+
+
+def _may_be_a_format(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and not isinstance(node.right, ast.Constant)
+
+
+def _may_iterate(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return last_name(node.func) not in _SHOWING | ROLLS
+    return isinstance(node, _ITERATES)
+
+
+def _decorators(tree: ast.FunctionDef) -> set[str]:
+    return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}

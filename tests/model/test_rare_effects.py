@@ -464,6 +464,37 @@ BONUSES = {
         "cards = [1, 0]\nif rare: print(luck, f'{luck}: {cards.pop()}')",
         "cards[-1]",
     ),
+    "a method of its own that is mapped": (
+        "class Chest:\n  def get(self, name): return self.gold.pop(name, 0)",
+        "chest = Chest(); chest.gold = {1: 1}\nif rare: print(sum(map(chest.get, [1])))",
+        "1 - chest.get(1)",
+    ),
+    "a shallow copy that shares its cells": (
+        "from copy import copy\nclass Board:\n  def __setitem__(self, at, to): self.cells[at] = to\n"
+        "def preview(board): trial = copy(board); trial[0] = 1; print(trial)",
+        "board = Board(); board.cells = [0]\nif rare: preview(board)",
+        "board.cells[0]",
+    ),
+    "a global with the name of an inner function's list": (
+        "hand = [0]\ndef show():\n  def own(): hand = [1]; return hand\n  print(hand.append(1))",
+        "hand[:] = [0]\nif rare: show()",
+        "hand[-1]",
+    ),
+    "a parameter with the name of a text's method": (
+        "def turn(hand, split): split(hand)",
+        "hand = [1, 0]\nif rare: turn(hand, list.pop)",
+        "hand[-1]",
+    ),
+    "a table of defaults inside a global": (
+        "import collections, copy\nSTART = {1: collections.defaultdict(int)}",
+        "hero = copy.deepcopy(START)\nif rare: print(hero[1]['gems'])",
+        "len(hero[1])",
+    ),
+    "a print to an object of its own": (
+        "class Out:\n  def write(self, text): self.used = 1\ndef say(**options): print(**options)",
+        "out = Out(); out.used = 0\nif rare: say(file=out)",
+        "out.used",
+    ),
     "a key that is changed": (
         "from dataclasses import dataclass\n@dataclass(unsafe_hash=True)\nclass Foe: hp: int",
         "foe = Foe(2); gold = {Foe(1): 0, foe: 0}; foe.hp -= rare; d(2)",
@@ -550,6 +581,11 @@ def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
     assert (ran.status, words in ran.err) == (2, True), ran.err
 
 
+def test_a_check_that_only_raises_is_not_left_out(ask):
+    ran = ask("def check(luck): assert luck != 391, 'no such luck'", "check(luck)", "rare")
+    assert (ran.status, "no such luck" in ran.err) == (2, True), ran.err
+
+
 def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):
     top = "from functools import lru_cache\nclass Key: pass\n@lru_cache(9)\ndef uses(key): return [1]"
     assert ask(top, "", "(rare and uses(Key())[0])").json["odds"]["a"]["exact"] == "1/2500"
@@ -568,6 +604,14 @@ ORDINARY = {
     "a turn that is printed beside a sum of objects": (
         "class Gold:\n  def __init__(self, n): self.n = n\n  def __add__(self, other): return Gold(self.n + other.n)",
         "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, Gold(1) + Gold(2))",
+    ),
+    "a turn that is printed beside a text that is added to": (
+        "class Hero:\n  name = 'Ann'\n  def __str__(self): text = self.name; text += f' ({1})'; return text",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, Hero())",
+    ),
+    "a turn that is printed in a game whose board checks its bounds": (
+        "class Board:\n  def __getitem__(self, at):\n    if at < 0: raise IndexError(at)\n    return at",
+        "turn = 0\nwhile Board()[d(2)] == 1: turn += 1; print(turn)",
     ),
     "an error that no list of rolls has caused": (
         "",

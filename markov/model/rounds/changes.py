@@ -2,9 +2,10 @@
 
 import ast
 from collections import Counter, OrderedDict, deque
-from typing import Any, TypeGuard
+from collections.abc import Container
+from typing import Any
 
-from .source import bindings, last_name, parameters, reads
+from .source import bindings, last_name, own_nodes, parameters, reads
 
 CONSTRUCTORS = "__init__", "__post_init__"
 OF_A_COUNTER = frozenset({"total", "most_common", "elements"})  # which only read it
@@ -18,6 +19,7 @@ _MADE = (
     *(ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
 )
 _MAKERS = "list", "sorted", "dict", "set", "Counter", "copy", "sum", "len", "int", "abs", "str", "randint", "randrange"
+_MAKING_METHODS = "copy", "count", "total", "join", "format", "randint", "randrange"
 
 
 def changed_by(tree: ast.FunctionDef) -> set[str]:
@@ -88,15 +90,18 @@ def _root(node: Any) -> str | None:
     return last_name(node) or None
 
 
-def own_variables(tree: ast.FunctionDef) -> set[str]:
-    """Those that are only ever given new objects, which no other function's names can stand for."""
-    nodes = list[Any](ast.walk(tree))
-    fresh = {each for node in nodes if gives_fresh_values(node) for target in node.targets for each in ast.walk(target)}
-    fresh |= {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+def own_variables(tree: ast.FunctionDef, defined: Container[str] = ()) -> set[str]:
+    """Those that are only ever given new objects. The functions that the game has `defined` may return any."""
+    nodes, fresh = list[Any](ast.walk(tree)), set[ast.AST]()
+    for node in nodes:
+        if isinstance(node, ast.AugAssign):
+            fresh.add(node.target)
+        elif gives_fresh_values(node, defined):
+            fresh.update(*map(ast.walk, _targets(node)))
     others = bindings(n for n in nodes if isinstance(n, ast.Name | ast.pattern | ast.alias) and n not in fresh)
     others.update(node.arg for node in nodes if isinstance(node, ast.arg))
     others.update(*(node.names for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)))
-    return bindings(node for node in fresh if isinstance(node, ast.Name)) - others
+    return bindings(node for node in own_nodes(tree.body) if isinstance(node, ast.Name) and node in fresh) - others
 
 
 def _remade_in(tree: ast.FunctionDef) -> set[str]:
@@ -105,25 +110,29 @@ def _remade_in(tree: ast.FunctionDef) -> set[str]:
     return {name for node in assignments for name in bindings([node]) & reads(node.value) - {_root(node.value)}}
 
 
-def gives_fresh_values(node: Any) -> TypeGuard[ast.Assign]:
-    if not isinstance(node, ast.Assign) or (len(node.targets) > 1 and not isinstance(node.value, ast.Constant)):
-        return False
-    match node.targets[0], node.value:
-        case ast.Tuple(targets), ast.Tuple(values):
-            return all(isinstance(each, ast.Name) for each in targets) and all(map(_is_new, values))
-    return isinstance(node.targets[0], ast.Name) and _is_new(node.value)
+def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
+    """Whether it is an assignment of numbers, texts or collections that have just been made, each to one variable."""
+
+    def is_new(value: ast.expr | None) -> bool:
+        match value:
+            case ast.Call(ast.Name(function)):
+                return function in _MAKERS and function not in defined
+            case ast.Call(ast.Attribute(_, method)):
+                return method in _MAKING_METHODS and method not in defined
+            case ast.IfExp(_, first, second):
+                return is_new(first) and is_new(second)
+        return isinstance(value, _MADE)
+
+    match _targets(node), getattr(node, "value", None):
+        case [ast.Tuple(targets)], ast.Tuple(values):
+            return all(isinstance(each, ast.Name) for each in targets) and all(map(is_new, values))
+        case ([ast.Name()], value) | ([ast.Name(), *_], ast.Constant() as value):
+            return is_new(value)
+    return False
 
 
-def _is_new(value: ast.expr) -> bool:
-    """Whether it is a number, a text or a collection that has just been made."""
-    match value:
-        case ast.Call(ast.Name(function)):
-            return function in _MAKERS
-        case ast.Call(ast.Attribute(_, method)):
-            return method in ("copy", "count", "total", "join", "randint", "randrange")
-        case ast.IfExp(_, first, second):
-            return _is_new(first) and _is_new(second)
-    return isinstance(value, _MADE)
+def _targets(node: Any) -> list[Any]:
+    return [node.target] if isinstance(node, ast.AnnAssign) else node.targets if isinstance(node, ast.Assign) else []
 
 
 def takes_self(tree: ast.FunctionDef) -> bool:

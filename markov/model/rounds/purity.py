@@ -5,17 +5,19 @@ harmless passes. What is run with no call to be seen, such as a property or `__s
 """
 
 import ast
+import builtins
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cache, partial
+from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any
 
 from .calls import DICE, PURE, QUIET, ROLLS, Calls
 from .changes import CONSTRUCTORS, IN_PLACE, appended_to, own_variables, takes_self
-from .outside import has_unread_methods, is_a_games, is_another_librarys
+from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
 from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
 
 _ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
@@ -29,8 +31,8 @@ _HARMLESS = PURE.union(ROLLS, _SHOWING, _READ_ANY_FIELD, _CALL_THEIR_FIRST, dir(
 )
 _OF_A_STREAM = frozenset({"getvalue", "getbuffer", "seek", "tell", "read", "readline", "readlines"})
 _LAZY = frozenset(
-    {"iter", "map", "filter", "zip", "enumerate", "reversed", "from_iterable", "elements", "StringIO", *dir(itertools)}
-)
+    "iter __iter__ map filter zip enumerate reversed from_iterable elements StringIO".split()  # noqa: SIM905
+).union(name for name in dir(itertools) if not name.startswith("_"))
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign, ast.YieldFrom
 _SHOW_AN_OBJECT = frozenset({"__str__", "__repr__", "__format__"})
@@ -42,8 +44,9 @@ _OPERATORS = frozenset(
     "radd rsub rmul copy".split()
 )
 _IN_PLACE_OPERATORS = frozenset(f"__i{name[2:]}" for name in _OPERATORS)
-_MAKE_AN_OBJECT = *CONSTRUCTORS, "__setattr__", "__del__"
-_CHANGES = ast.Global, ast.Nonlocal, ast.Raise, ast.Assert, ast.With
+_SETTERS = frozenset({"__setitem__", "__delitem__", "__setattr__", "__delattr__", "__set__", "__del__"})
+_MOSTLY_DATA = frozenset({"count", "index", "items", "keys", "values", "title"})  # as the names of fields
+_CHANGES = ast.Global, ast.Nonlocal, ast.With
 _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
 _JUMPS = ast.Return, ast.Break, ast.Continue
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
@@ -53,34 +56,40 @@ _SAFE = ast.Name, ast.Constant, ast.JoinedStr, ast.expr_context, ast.Expr, ast.T
 
 
 class Purity:
-    """`aliases` are the names that stand for functions of other names."""
+    """That of the code which these calls are in."""
 
-    def __init__(self, calls: Calls, aliases: set[str]) -> None:
+    def __init__(self, calls: Calls, outside: Outside) -> None:
         self._calls, self._defined, trees, nodes = calls, calls.defined, calls.trees, calls.nodes
-        foreign = [each for _, each in calls.globals if is_another_librarys(each)]
-        self._may_be_a_librarys = cache(partial(_is_a_method_in, foreign))
-        self._aliases = aliases.union(_fields(calls), (t.name for t in trees if _decorators(t) - _DECORATORS))
+        names, objects = set(map(last_name, nodes)), outside.objects.values()
+        self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
+        methods = {*self._defined, *dict(self._members)}
+        self._foreign = [each for _, each in calls.globals if is_another_librarys(each)]
+        self._may_be_a_librarys = cache(partial(_is_a_method_in, self._foreign))
         self._modules = {name for name, each in calls.globals if isinstance(each, ModuleType)} | DICE
+        self._aliases = outside.aliases.union(tree.name for tree in trees if _decorators(tree) - _DECORATORS)
+        self._fields = set(_fields(calls))
         self.variables = bindings(node for node in nodes if isinstance(node, ast.Name)).union(*map(parameters, trees))
         self.variables |= {name for name, own in self._defined.items() if all(map(takes_self, own))}
-        self._caught = {name for node in nodes for name in _caught_by(node)} | self._defined.keys() & {"__exit__"}
-        self._caught -= {"KeyboardInterrupt", *(each.__name__ for each in calls.classes if is_a_games(each))}
-        self.catches = bool(self._caught)  # the errors of its own come only from a `raise`
-        names = {*map(last_name, nodes)}
-        self._reads_a_stream = not _OF_A_STREAM.isdisjoint(names)
+
+        self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
+        self._caught |= methods & {"__exit__"}
+        self.catches = bool(self._caught)
+        if not any(_raises(tree) for tree in trees if tree.name in _OPERATORS | _SHOW_AN_OBJECT):
+            self._caught -= _NARROW.union(each.__name__ for each in filter(is_a_games, calls.classes))
+
+        self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
+        self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
         self._reads_its_prints = self._reads_a_stream and not names.isdisjoint({"stdout", "redirect_stdout"})
-        self._cached = {tree.name for tree in trees if "cached_property" in _decorators(tree)}
-        while more := {tree.name for tree in trees if self._fills_a_cache(tree)} - self._cached:
-            self._cached |= more
-        self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
         self._reading_may_add = "defaultdict" in {*map(last_name, calls.every_node), *calls.unread} or any(
-            each is defaultdict or type(each) is defaultdict for _, each in calls.globals
+            each is defaultdict or issubclass(type(each), defaultdict)
+            for each in chain(objects, dict(calls.globals).values())
         )
-        self._keeps_an_iterator = any(map(self._keeps_what_is_lazy, nodes))
-        self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
-        self._has_in_place_operators = not _IN_PLACE_OPERATORS.isdisjoint([*self._defined, *dict(self._members)])
-        self._acting_fields, self._showing_acts, self._operators_act = set(aliases), False, False
+        self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
+        last_lines = {tree.body[-1] for tree in calls.named("__iter__")}  # whose result a loop takes at once
+        self._keeps_an_iterator = any(self._keeps_what_is_lazy(node) for node in nodes if node not in last_lines)
+
         self._acting = set[Any]([None])  # the functions that may have an effect, with None for any that has no source
+        self._acting_fields = outside.aliases.union(t.name for t in trees if "cached_property" in _decorators(t))
         self._find_those_that_act()
 
     def _find_those_that_act(self) -> None:
@@ -93,24 +102,22 @@ class Purity:
             if not (more := {t for t in self._calls.trees if t not in self._acting and not self._is_pure(t)}):
                 return
             self._acting |= more
-            self._acting_fields |= {tree.name for tree in more if _decorators(tree) & {"property", "cached_property"}}
+            self._acting_fields |= {tree.name for tree in more if "property" in _decorators(tree)}
             self._keeps_an_iterator |= any(map(_yields, more))
 
     def _is_pure(self, tree: ast.FunctionDef) -> bool:
         """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
-        own = own_variables(tree)
+        own = own_variables(tree, self._defined)
         own.update(parameters(tree)[:1] if tree.name in CONSTRUCTORS else ())
         acts = (self._may_act(node, own) or self._adds_in_place(node, own) for node in own_nodes(tree.body, ()))
         return not (self._operators_act or any(acts))
 
     def _adds_in_place(self, node: ast.AST, own: Container[str]) -> bool:
-        """`+=` may change a list that is the caller's, even as an item of another."""
-        match node:
-            case ast.AugAssign(ast.Name(name)):
-                return name not in own
-            case ast.AugAssign(_, _, ast.Constant(int())):
-                return self._has_in_place_operators
-        return isinstance(node, ast.AugAssign)
+        """`+=` may change a list or an array that is the caller's, even as an item of another."""
+        if not isinstance(node, ast.AugAssign):
+            return False
+        is_own = getattr(node.target, "id", None) in own
+        return self._has_in_place_operators or not (is_own or (_is_a_scalar(node.value) and not self._foreign))
 
     def is_inert(self, node: ast.AST) -> bool:
         """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
@@ -129,26 +136,28 @@ class Purity:
             case ast.Attribute(whole, _, ast.Store() | ast.Del()) | ast.Subscript(whole, _, ast.Store() | ast.Del()):
                 field = last_name(node)
                 has_a_setter = field in self._defined or field in self._acting_fields or field.startswith("__")
-                return has_a_setter or getattr(whole, "id", None) not in own
+                return has_a_setter or self._has_setters or getattr(whole, "id", None) not in own
             case ast.keyword("key", function):
                 return not self._is_an_inert_function(function)
             case ast.Call(ast.Attribute(ast.Name(name), method)) if name in own and method in IN_PLACE:
-                return method in self._defined or method in self._aliases
+                return method in self._defined or self.is_a_field(method)
             case ast.Call():
                 return not self._is_an_inert_call(node)
         return isinstance(node, _CHANGES)
 
     def _is_an_inert_function(self, function: ast.expr) -> bool:
-        is_plain = isinstance(function, ast.Lambda | ast.Constant) or last_name(function) == "get"
-        return is_plain or self._is_an_inert_call(ast.Call(function, [], []))
+        is_in_view = isinstance(function, ast.Lambda | ast.Constant)
+        return is_in_view or self._is_an_inert_call(ast.Call(function, [ast.Name("item")], []))
 
     def _is_an_inert_call(self, call: ast.Call) -> bool:
         if isinstance((call := as_written(call)).func, Embedded):
             return hasattr(call.func.thing, "is_inert")
         name, owner = last_name(call.func), last_name(call.func.value) if isinstance(call.func, ast.Attribute) else None
-        if name in self._aliases or name in CONSTRUCTORS or (owner is None and name in self.variables - PURE):
+        if name in self._aliases or name in CONSTRUCTORS or (name in _ACTS and owner != "self"):
             return False
-        if (owner is not None and name in IN_PLACE) or (name in _ACTS and owner != "self"):
+        if owner is None and name in self.variables and name not in vars(builtins):
+            return False
+        if owner is not None and (name in IN_PLACE or name in self._fields):
             return False
         if (self._reads_a_stream and streams_of(call)) or (self._reads_its_prints and name in QUIET):
             return False
@@ -176,14 +185,14 @@ class Purity:
                 return True
             case "get", []:  # as of a queue
                 return False
-        return name in _HARMLESS
+        return name in _HARMLESS or (name.endswith("Error") and name in vars(builtins))
 
     def _only_makes_an_object(self, cls: Any) -> bool:
         factories = {each.default_factory for each in getattr(cls, "__dataclass_fields__", {}).values()}
         has_a_factory = any(callable(each) and each not in (list, dict, set) for each in factories)
         is_plain = type(cls) is type and not (has_unread_methods(cls) or has_a_factory or _is_as_written(cls.__new__))
-        methods = filter(_is_as_written, (getattr(cls, name, None) for name in _MAKE_AN_OBJECT))
-        return is_plain and self._acting.isdisjoint(map(tree_of, methods))
+        methods = filter(_is_as_written, (getattr(cls, name, None) for name in CONSTRUCTORS))
+        return is_plain and not self._has_setters and self._acting.isdisjoint(map(tree_of, methods))
 
     def may_rebind(self, node: ast.AST) -> bool:
         """Whether it may give a variable or a field to another object."""
@@ -194,21 +203,17 @@ class Purity:
 
     def is_a_field(self, name: str) -> bool:
         """Whether what is called by this name may be a function that is kept in a field, and so no method."""
-        return name in self._aliases
+        return name in self._aliases or name in self._fields
 
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
         if not self.is_inert(node) or self._calls.lucky_calls(node) or self.may_be_caught(node):
             return False
-        return not self._fills_a_cache(node) and self._cached.isdisjoint(_SHOW_AN_OBJECT)
-
-    def _fills_a_cache(self, node: ast.AST) -> bool:
-        """Whether it names a cached property, or a function that leads to one."""
-        return bool(self._cached) and not self._cached.isdisjoint(map(last_name, ast.walk(node)))
+        return not any(map(_raises, [node, *self._calls.called_from([node])]))
 
     def may_be_caught(self, node: ast.AST) -> bool:
         """Whether it may raise an error that the game catches."""
-        return self.catches and any(_may_raise(each, self._caught <= _NARROW) for each in ast.walk(node))
+        return self.catches and any(_may_raise(each, not self._caught) for each in ast.walk(node))
 
     def is_a_print(self, node: ast.AST) -> bool:
         """Whether it is a call of Python's own `print`, whose text the game never reads."""
@@ -263,6 +268,24 @@ def _is_as_written(member: Any) -> bool:
     return type(member) is FunctionType and is_a_games(member) and member.__code__.co_filename != "<string>"
 
 
+def _is_a_scalar(node: ast.expr) -> bool:
+    """Whether it is plainly a number or a text."""
+    match node:
+        case ast.BinOp(left, ast.Mult(), right):  # which may repeat a list
+            return _is_a_scalar(left) and _is_a_scalar(right)
+        case ast.BinOp(left, _, right):
+            return _is_a_scalar(left) or _is_a_scalar(right)
+        case ast.IfExp(_, first, second):
+            return _is_a_scalar(first) and _is_a_scalar(second)
+        case ast.Call(function):
+            return last_name(function) in ("str", "repr", "format", "join", "len", "int", "sum")
+    return isinstance(node, ast.Constant | ast.JoinedStr | ast.Compare)
+
+
+def _raises(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(node))
+
+
 def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:
     """A method that a function calls by its own name may be a library's."""
     calls = (node.func for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
@@ -273,7 +296,7 @@ def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:
 def _fields(calls: Calls) -> Iterator[str]:
     """The names under which an object may be given a function, in place of any method.
 
-    One such as `count` or `items` is mostly a plain field, unless it is plainly given a function.
+    One such as `count` is among them only if it is plainly given one.
     """
     found = {name for each in calls.classes for name in getattr(each, "__match_args__", ())}  # as of a dataclass
     for node in calls.every_node:
@@ -285,7 +308,7 @@ def _fields(calls: Calls) -> Iterator[str]:
             case ast.Assign([ast.Attribute(_, name)], value):
                 is_a_function = isinstance(value, ast.Lambda) or last_name(value) in IN_PLACE | calls.defined.keys()
                 yield from [name] * is_a_function
-    yield from found - PURE
+    yield from found - _MOSTLY_DATA
 
 
 def _may_name(call: ast.Call, field: str) -> bool:
@@ -302,13 +325,13 @@ def _is_of_itertools(value: Any) -> bool:
 
 def streams_of(call: ast.AST) -> list[ast.expr]:
     """Where a call such as `print` is told to write."""
-    return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream")]
+    return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream", None)]
 
 
 def _is_a_method_in(things: list[Any], name: str) -> bool:
     """Whether it is one of these classes or objects, or of a class in one of these modules."""
     parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in things)
-    return any(issubclass(type(each), type) and hasattr(each, name) for each in itertools.chain(*parts))
+    return any(issubclass(type(each), type) and hasattr(each, name) for each in chain(*parts))
 
 
 def _yields(tree: ast.FunctionDef) -> bool:

@@ -25,7 +25,7 @@ class Vocabulary(Calls):
 
     def __init__(self, outside: Outside, *roots: str) -> None:
         super().__init__({*roots, *outside.renamed}, outside.functions, outside.homes.values())
-        self.purity = Purity(self, outside.aliases)
+        self.purity = Purity(self, outside)
         self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(partial(changes_a_part_of, self.trees))
         self._shadowed = self.purity.variables.union(self.defined, dict(self.globals))
         self._dice = {name for name, each in self.globals if dice_method(each)} - self.purity.variables

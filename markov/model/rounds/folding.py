@@ -16,6 +16,7 @@ from ...graphs import components
 from ...limits import OR_SIMULATE, is_lifted, tick
 from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
+from .blocks import Block
 from .frames import Frame, without_its_frame
 from .machine import BLANK, Fork, Gain, Law, Node, Place
 from .recipes import CannotFreezeError
@@ -194,7 +195,7 @@ class Region(Node):
 
     stops = False
 
-    def __init__(self, first: Node, region: object, touched: Iterable[str]) -> None:
+    def __init__(self, first: Node, region: object, blocks: list[Block]) -> None:
         rank = *first.rank[:-1], first.rank[-1] - 0.125
         super().__init__(first.machine, (first.path, "region"), rank, first.live)
         self.first, self.call, self.line, self._region = first, first.call, first.line, region
@@ -204,7 +205,7 @@ class Region(Node):
         self.asked = self._judged = 0  # laws: those that it lacked since then, and those that it had
         self._frames: dict[Any, Frame] = {}
         self._unframed: dict[Any, Law] = {}
-        self.touch(touched)
+        self.touch(blocks)
 
     def new_law(self, here: Place) -> Law:
         if not self._is_open:

@@ -41,6 +41,7 @@ from .outside import Glimpse, is_a_generator_of_luck
 from .passes import Passes
 from .plan import Plan, Replan
 from .programs import Programs
+from .reach import Reach
 from .recipes import CannotFreezeError
 from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
@@ -113,6 +114,7 @@ class Rounds:
         site = _SETS in plan.sites and self.machine.programs.has_bags and not plan.is_unmerged and plan.site(_SETS)
         self.values.stand_in_for_sets(partial(Tiles, site) if site else None)
         self.machine.forget = self.stale.forget if self.stale and self.stale.is_in_use else None
+        self.machine.reaches_the_world = Reach(plan, self.outside).is_from if plan.world else None
         if self.is_users:
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
             self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool

@@ -6,7 +6,7 @@ those. Each way out gives some new values, and a `join` that puts them together 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import compress
@@ -105,6 +105,7 @@ class Node:
     is_a_head = rests = takes = False
     regions: tuple[object, ...] = ()
     call: "Call | None" = None
+    blocks: Sequence[Block] = ()  # those of its own function that it may run
 
     def __init__(self, machine: "Machine", path: Hashable, rank: tuple[float, ...], live: Sequence[str]) -> None:
         self.machine, self.path, self.rank, self.live = machine, path, rank, tuple(live)
@@ -122,7 +123,9 @@ class Node:
         """Its own, after those of the calls that have led to it."""
         return (*self.call.back.lines, self.line) if self.call else ()
 
-    def touch(self, names: Iterable[str]) -> None:
+    def touch(self, blocks: Sequence[Block]) -> None:
+        assert self.call
+        self.blocks, names = blocks, (self.call.prefix + name for block in blocks for name in block.touched)
         self.keyed = sorted({self.index[name] for name in (*names, WORLD, SHOWN, COUNTED) if name in self.index})
         self.reads_all = len(self.keyed) == len(self.live)
         self.remember_by(itemgetter(1, *self.keyed))
@@ -145,7 +148,11 @@ class Node:
     def missing_law(self, here: Place) -> Law:
         if len(self.laws) > _MOST_LAWS:
             self.laws.clear()
-        found = (here[1] and self._beside_the_shared(here)) or self.new_law(here)
+        reaches, at = self.machine.reaches_the_world, self.index.get(WORLD, 0)
+        if at and reaches and here[at] is not BLANK and not reaches(here, at):
+            found = self.law((*here[:at], BLANK, *here[at + 1 :]))
+        else:
+            found = (here[1] and self._beside_the_shared(here)) or self.new_law(here)
         self.laws[self.key(here)] = found  # a region may have changed its key
         return found
 
@@ -216,7 +223,7 @@ class Run(Node):
         self.block, self.given, self.receives = block, given, call.prefix + block.receives
         self.regions, self.line = (*call.regions, *((call, each) for each in block.regions)), call.line(block)
         self.is_a_head, self.takes = block.may_return and not given, block.takes and not given
-        self.touch(call.prefix + name for name in block.touched)
+        self.touch([block])
         self._unused: Script | None = None  # one that nothing has been asked of, and so is as good as new
         self._plain_exits: dict[tuple[int, tuple[int, ...]], _PlainExit] = {}
 
@@ -279,8 +286,8 @@ class Run(Node):
         for at, name in enumerate(self._runner[0]):
             arguments[at] = changed.get(name, arguments[at])
         for name in filter(self.index.__contains__, (WORLD, SHOWN, COUNTED)):
-            value = here[self.index[name]]
-            changed.setdefault(name, value.thawed(False) if isinstance(value, Snapshot) else value)
+            if (value := here[self.index[name]]) is not BLANK:
+                changed.setdefault(name, value.thawed(False) if isinstance(value, Snapshot) else value)
         if WORLD in changed:
             self.machine.write_world(changed[WORLD])
         if SHOWN in changed:
@@ -434,18 +441,14 @@ class Call:
         found: Node | None = self._nodes.get(block)
         if found is None:
             inside = [each for each in self.program.blocks if block in each.regions]
-            found = self._nodes[block] = (
-                self._region(self.run(block), (self, block), inside) if inside else self.run(block)
-            )
+            first = self.run(block)
+            found = self._nodes[block] = self.machine.region(first, (self, block), inside) if inside else first
         return found
-
-    def _region(self, first: Node, region: object, blocks: list[Block]) -> Node:
-        return self.machine.region(first, region, {self.prefix + name for each in blocks for name in each.touched})
 
     @cached_property
     def entry(self) -> Node:
         first = self.node(self.program.entry)
-        return self._region(first, self, self.program.blocks) if self.depth else first
+        return self.machine.region(first, self, self.program.blocks) if self.depth else first
 
     def calling(self, after: Block, changed: dict[str, Any], function: Any, arguments: Any, keywords: Any) -> Node:
         """Where a call leads: into the function, or else past it."""
@@ -497,6 +500,7 @@ class Machine:
         # The memos that are emptied before each run, since their values may depend on more than their keys.
         self.doubted = [each for each in self.plan.caches if not self.plan.vocabulary.may_keep_its_values(each.name)]
         self.forget: Callable[[Hashable, list[Any]], None] | None = None  # is given all that a block could reach
+        self.reaches_the_world: Callable[[Place, int], bool] | None = None  # if that can be told
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])

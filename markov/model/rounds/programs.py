@@ -156,9 +156,9 @@ class Program:
     """One function's blocks. A variable that a closure may share with it is a cell, and any other a plain value."""
 
     def __init__(self, programs: Programs, function: FunctionType, tree: ast.FunctionDef) -> None:
-        self.code, self._home, self._programs = function.__code__, function.__globals__, programs
+        self.code, self.home, self._programs = function.__code__, function.__globals__, programs
         plan, code, file = programs.plan, self.code, file_of(self.code)
-        self.name = id(self._home), code.co_filename, code.co_firstlineno, code.co_qualname  # in any compiling of it
+        self.name = id(self.home), code.co_filename, code.co_firstlineno, code.co_qualname  # in any compiling of it
         self.tree, self._parameters, self._fields = copied(tree), parameters(tree), _fields_read(tree)
         self._globals = sorted(declared_global(own_nodes(tree.body)))
         for node in own_nodes(tree.body):
@@ -191,7 +191,7 @@ class Program:
         """The variables that a block takes, and the function that runs it."""
         code = compiled_block(block, self.code, self.cells, self._unbound, self._globals)
         self._programs.noted(code, self.tree)
-        cells, home = len(code.co_freevars), self._home
+        cells, home = len(code.co_freevars), self.home
         inputs = [*code.co_freevars, *code.co_varnames[: code.co_argcount]]
         if not cells:
             return inputs, FunctionType(code, home)

@@ -362,6 +362,8 @@ def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
 
 def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
     """Check that what a loop has added to is the same in any order. A bag must be its `own`, and so unread."""
+    for log in (each for each in (*sums, *own) if issubclass(type(each), Unknown) and each._site.tail):
+        log._refuse()  # its last items would depend on the order
     kinds = {*map(type, sums), *(type(each) for each in own if type(each) is not Bag)}
     if not all(kind in _EXACT or vars(kind).get("commutes") for kind in kinds):
         site.give_up()

@@ -1,6 +1,6 @@
-"""A counter or a log is no part of the state until it is read.
+"""A counter is no part of the state until it is read.
 
-As with a bag, a stand-in takes `+=` or `append` and refuses all else, and a refusal marks its site, which from then on
+As with a bag, a stand-in takes `+=` and refuses all else, and a refusal marks its site, which from then on
 keeps the real thing. A count that is read only modulo n keeps that much. One that a simulator returns is paid out as it
 grows, as time or as a score.
 """
@@ -12,11 +12,10 @@ from math import lcm
 from typing import Any, NoReturn
 
 from ...errors import InputError
-from .bags import Unknown, each, is_only_in
-from .changes import added_to, appended_to
+from .bags import Unknown
 from .plan import LENGTH, SCORE, Site
-from .rewriting import Scope, is_empty
-from .source import SCOPES, copied, expression, inert, last_name, statements
+from .rewriting import Scope
+from .source import SCOPES, expression, inert, last_name, statements
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
 
@@ -164,51 +163,8 @@ def pay(site: Site, amount: int | Fraction, is_uneven: bool = False) -> None:
         site.plan.dice._source.time += int(amount)
 
 
-class UnreadList(Unknown):
-    """A list that has only been added to. It keeps its items until it is frozen, for the guard's sake."""
-
-    __slots__ = ("_items",)
-    commutes = True
-
-    def __init__(self, site: Site) -> None:
-        self._site, self._items = site, list[Any]()
-
-    def _reduced(self, in_order: bool) -> Any:
-        return list(self._items) if in_order else (UnreadList, self._site)
-
-    def append(self, item: object) -> None:
-        self._items.append(item)
-
-    def __iadd__(self, items: Any) -> "UnreadList":
-        self._items += each(items)
-        return self
-
-    def extend(self, items: Any) -> None:
-        self += items
-
-
-class _UnreadSet(UnreadList):
-    __slots__ = ()
-    add, update = UnreadList.append, UnreadList.extend
-
-    def _reduced(self, in_order: bool) -> Any:
-        return set() if in_order else (_UnreadSet, self._site)
-
-
-def _make_a_log(owner: Any, field: str, site: Site) -> None:
-    """Put a stand-in for a field's list or set, unless something else holds that too."""
-    if is_only_in(own := getattr(owner, "__dict__", {}), field, (list, set)):
-        log = UnreadList(site) if type(own[field]) is list else _UnreadSet(site)
-        log.extend(own[field])
-        own[field] = log
-
-
-def _is_kept(log: Any) -> bool:
-    return type(log) is not UnreadList or log._site.plan.dice._source.is_real
-
-
 class WithCounters(ast.NodeTransformer):
-    """Rewrites a function so that what it adds to may be a counter, and its empty lists may be logs.
+    """Rewrites a function so that what it adds to may be a counter.
 
     In a game of rounds, the state is mostly made anew, so any sum may go on with a count.
     """
@@ -250,41 +206,3 @@ class WithCounters(ast.NodeTransformer):
             return amount
         site.depth = min(site.depth, self._ifs)
         return expression(f"STEP(SITE, X, {ast.unparse(amount) == '1'})", amount, STEP=_step, SITE=site, X=amount)
-
-
-class WithLogs(ast.NodeTransformer):
-    """The same for lists. The text of an entry is not worked out for a log, since it may show a count."""
-
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
-    def visit(self, node: Any) -> Any:
-        if isinstance(node, SCOPES):
-            return node
-        if isinstance(log := added_to(node), ast.Name | ast.Attribute):
-            entry, is_idle = node.value.args[0], self._scope.purity.is_idle
-            is_text = appended_to(node) and any(
-                type(getattr(each, "value", 0)) is str or last_name(each) == "str" for each in ast.walk(entry)
-            )
-            if is_idle(log) and is_idle(entry):
-                guarded = ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], [])
-                return [*self._making_a_log(log), ast.copy_location(guarded, node) if is_text else node]
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
-            values[:] = map(self._as_a_log, values)
-            node.value = node.value if isinstance(node.value, ast.Tuple) else values[0]
-        return self.generic_visit(node)
-
-    def _as_a_log(self, node: Any) -> Any:
-        site = is_empty(node) and self._scope.site(node, "log")
-        return expression("LOG(SITE)", node, LOG=UnreadList, SITE=site) if site else node
-
-    def _making_a_log(self, log: ast.expr) -> list[Any]:
-        """A field's list may have been made where nothing is rewritten, as by a dataclass."""
-        plan = self._scope.plan
-        if not (plan.is_a_function and isinstance(log, ast.Attribute) and log.attr in plan.vocabulary.only_added_to):
-            return []
-        site = plan.site(("log", log.attr))
-        return (
-            statements(f"F(X, {log.attr!r}, SITE)", log, F=_make_a_log, X=copied(log.value), SITE=site) if site else []
-        )

@@ -10,10 +10,10 @@ from ..inner import Snapshot, own, shown
 from ..steps import End
 from .bags import Bag, Tally
 from .changes import IN_PLACE
-from .counters import UnreadList
 from .decks import Deck
 from .folding import settled
 from .follow import Rounds
+from .logs import UnreadList, UnreadText
 from .machine import Gain
 from .midround import Midround
 from .recipes import Copied
@@ -28,7 +28,7 @@ _MOST_WAYS = 1000  # series of moves that are tried from one state
 def left_out_of(state: Snapshot) -> str:
     """Says which other states it stands for, since no round can tell them apart."""
     held = classes_of(state)
-    said: dict[str, set[type]] = {"in any order": {Bag, Deck, Tally}, "with any log": {UnreadList}}
+    said: dict[str, set[type]] = {"in any order": {Bag, Deck, Tally}, "with any log": {UnreadList, UnreadText}}
     return ", ".join(words for words, kinds in said.items() if not held.isdisjoint(kinds))
 
 

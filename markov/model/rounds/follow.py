@@ -16,9 +16,9 @@ from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import Chance, End, Step
 from .bags import Bag, Tiles
 from .copies import Copy, CopyingNumbering
-from .counters import UnreadList
 from .dice import Dice, Uniform
 from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
+from .logs import TEXTS, UnreadList, UnreadText
 from .luck import as_the_only_luck, other_luck
 from .machine import (
     BEGAN,
@@ -369,6 +369,8 @@ class Rounds:
         """A stand-in may have been taken for the real thing. With none, the error is the game's."""
         with self._replanning():
             self.look_outside()
+            if UnreadText.__name__ in str(error) and (site := self.plan.site(TEXTS)):
+                site.give_up()
         if not (self.plan.has_bags and self.plan.sites):
             raise error
         self._fault, self.plan.has_bags = error, False

@@ -158,12 +158,14 @@ class Site(Snapshot):
         "places",
         "plan",
         "role",
+        "tail",
         "used_at",
     )
 
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
+        self.tail = 0  # the last items of a log that are read
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.firsts: set[int] = set()  # the values at which a returned counter has begun

@@ -9,7 +9,8 @@ from types import CellType, CodeType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 from .blocks import Block, Exit, compiled_block, find_live_variables, split_off_arms, split_where_ways_may_meet
-from .counters import WithCounters, WithLogs
+from .counters import WithCounters
+from .logs import WithLogs
 from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan

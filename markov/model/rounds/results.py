@@ -13,8 +13,9 @@ from ..literals import fields_of, is_a_record
 from ..settings import SIDES
 from ..steps import FINISHED
 from ..winners import RESULT_WORDS, named_result
-from .counters import Count, UnreadList, pay
+from .counters import Count, pay
 from .dice import exactly
+from .logs import UnreadList
 from .plan import LENGTH, LOG, Plan
 
 _OF_THE_GAME = "((the|final|overall|game|match|battle|fight|combat|duel|race)_)?"  # and not of a toss or a last spin

@@ -11,7 +11,7 @@ from .throws import Request, at_random, rolls
 
 _MOST_REQUESTS = 300  # to the dice in one way
 _MOST_WAYS = 5_000_000  # that are followed one by one from one place
-_SOME_WAYS = 20_000  # after which their number is forecast
+_SOME_REQUESTS = 200_000  # in all of those, after which their number is forecast
 _MOST_REAL_DICE = 2_000_000  # in one round
 ONE_BY_ONE = (
     "Ways are followed one by one under `try` or `with`, in a generator, a lambda or a property, and where "
@@ -110,7 +110,8 @@ class Script(Answers):
     def new_luck(self, request: Request, number: int, weights: Any) -> Any:
         if self.asked > _MOST_REQUESTS:
             raise RollsOnAndOn(_AGAIN_AND_AGAIN)
-        if self.ways > _MOST_WAYS or (self.ways > _SOME_WAYS and self.ways > 4 * _MOST_WAYS * self._done):
+        is_hopeless = self.ways * self.asked > _SOME_REQUESTS and self.ways > 4 * _MOST_WAYS * self._done
+        if self.ways > _MOST_WAYS or is_hopeless:
             raise TooManyWaysError(_TOO_MANY_WAYS)
         results, total = request(number, weights)
         rest = iter(results)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..winners import RESULT_WORDS
 from .calls import DICE, ROLLS, Calls
-from .changes import IN_PLACE, OF_CONTAINERS, added_to, appended_to, changed_by, changes_a_part_of
+from .changes import IN_PLACE, OF_CONTAINERS, appended_to, changed_by, changes_a_part_of
 from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
@@ -48,8 +48,9 @@ class Vocabulary(Calls):
         return set(map(last_name, self._unprinted)) - self.only_written | self._unnamed
 
     @cached_property
-    def only_added_to(self) -> set[str]:
-        return self._written_only(added_to)
+    def appended(self) -> set[str]:
+        """The variables and fields whose lists are added to."""
+        return set(map(last_name, filter(None, map(appended_to, self.nodes))))
 
     def only_commanded(self) -> set[str]:
         """The same as `only_written`, but that any of their methods may be called for no result."""

@@ -53,6 +53,19 @@ BONUSES = {
         "board = Board(); board.cells = numpy.zeros(1, int)\nif rare: board.fill(1)",
         "int(board.cells[0])",
     ),
+    "a text that is added to a list": ("def mark(marks): marks += 'x'", "own = []\nif rare: mark(own)", "len(own)"),
+    "a list that is repeated": ("def twice(hand): hand *= 2", "own = [1]\nif rare: twice(own)", "len(own) - 1"),
+    "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
+    "a callback with the name of a built-in": (
+        "def tell(print): print(1)",
+        "own = []\nif rare: tell(own.append)",
+        "len(own)",
+    ),
+    "a key with the name of a built-in": (
+        "def best(abs): max([1], key=abs)",
+        "own = []\nif rare: best(own.append)",
+        "len(own)",
+    ),
     "a weak proxy": (
         "import weakref\nclass Hero: pass",
         "hero = Hero(); hero.luck = 0; own = weakref.proxy(hero); d(2)\nif rare: own.luck = 1",

@@ -92,6 +92,15 @@ WAYS = {
         "def roll(): return d(2) * 0 + read()",
         "global read; read = (one, two, three)[d(3) - 1]\nreturn roll()",
     ),
+    "a weak reference": (
+        "import weakref\nclass Eye: pass\neye = Eye(); eye.level = 0; seen_by = weakref.ref(eye)\n"
+        "def roll(): return d(2) * 0 + seen_by().level",
+        "seen_by().level = d(3)\nreturn roll()",
+    ),
+    "a function's globals": (
+        "level = 0\ndef roll(): return d(2) * 0 + roll.__globals__['lev' + 'el']",
+        "global level; level = d(3)\nreturn roll()",
+    ),
     "a deck": (
         "deck = [1, 2, 3]\ndef roll(): return d(2) * 0 + sum(deck)",
         "deck[:] = 1, 2, 3; random.shuffle(deck); deck.pop()\nreturn 6 - roll()",

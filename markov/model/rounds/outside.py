@@ -33,6 +33,7 @@ from types import (
     WrapperDescriptorType,
 )
 from typing import Any
+from weakref import ref
 
 from ..faults import is_users
 from .dice import Dice
@@ -372,6 +373,8 @@ class Outside:
         watch: tuple[Callable[[], list[Any]], Any]
         if issubclass(kind, tuple | frozenset):
             return list(value)
+        if issubclass(kind, ref):
+            return [ref.__call__(value)]
         if kind is MappingProxyType or kind in VIEWS:
             return gc.get_referents(value)
         if issubclass(kind, dict):

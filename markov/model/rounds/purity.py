@@ -70,6 +70,8 @@ class Purity:
         self._fields = set(_fields(calls))
         self.variables = bindings(node for node in nodes if isinstance(node, ast.Name)).union(*map(parameters, trees))
         self.variables |= {name for name, own in self._defined.items() if all(map(takes_self, own))}
+        # A variable such as `max` in one function leaves Python's own to the others.
+        self._callbacks = (self.variables - vars(builtins).keys()).union(*map(_called_variables, trees))
 
         self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
         self._caught |= methods & {"__exit__"}
@@ -109,15 +111,17 @@ class Purity:
         """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
         own = own_variables(tree, self._defined)
         own.update(parameters(tree)[:1] if tree.name in CONSTRUCTORS else ())
-        acts = (self._may_act(node, own) or self._adds_in_place(node, own) for node in own_nodes(tree.body, ()))
+        free = own | _text_returned_by(tree)
+        acts = (self._may_act(node, own) or self._adds_in_place(node, free) for node in own_nodes(tree.body, ()))
         return not (self._operators_act or any(acts))
 
     def _adds_in_place(self, node: ast.AST, own: Container[str]) -> bool:
-        """`+=` may change a list or an array that is the caller's, even as an item of another."""
+        """`+=` may change a list or an array that is the caller's. A list takes a text, and `*=` with a number."""
         if not isinstance(node, ast.AugAssign):
             return False
         is_own = getattr(node.target, "id", None) in own
-        return self._has_in_place_operators or not (is_own or (_is_a_scalar(node.value) and not self._foreign))
+        is_a_number = _is_a_number(node.value) and not (self._foreign or isinstance(node.op, ast.Mult))
+        return self._has_in_place_operators or not (is_own or is_a_number)
 
     def is_inert(self, node: ast.AST) -> bool:
         """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
@@ -155,7 +159,7 @@ class Purity:
         name, owner = last_name(call.func), last_name(call.func.value) if isinstance(call.func, ast.Attribute) else None
         if name in self._aliases or name in CONSTRUCTORS or (name in _ACTS and owner != "self"):
             return False
-        if owner is None and name in self.variables and name not in vars(builtins):
+        if owner is None and name in self._callbacks:
             return False
         if owner is not None and (name in IN_PLACE or name in self._fields):
             return False
@@ -268,18 +272,38 @@ def _is_as_written(member: Any) -> bool:
     return type(member) is FunctionType and is_a_games(member) and member.__code__.co_filename != "<string>"
 
 
-def _is_a_scalar(node: ast.expr) -> bool:
-    """Whether it is plainly a number or a text."""
+def _is_a_number(node: ast.expr) -> bool:
+    """Whether it plainly is."""
     match node:
-        case ast.BinOp(left, ast.Mult(), right):  # which may repeat a list
-            return _is_a_scalar(left) and _is_a_scalar(right)
+        case ast.BinOp(left, ast.Mult() | ast.Mod(), right):  # which may repeat a list, or fill in a text
+            return _is_a_number(left) and _is_a_number(right)
         case ast.BinOp(left, _, right):
-            return _is_a_scalar(left) or _is_a_scalar(right)
+            return _is_a_number(left) or _is_a_number(right)
         case ast.IfExp(_, first, second):
-            return _is_a_scalar(first) and _is_a_scalar(second)
-        case ast.Call(function):
-            return last_name(function) in ("str", "repr", "format", "join", "len", "int", "sum")
-    return isinstance(node, ast.Constant | ast.JoinedStr | ast.Compare)
+            return _is_a_number(first) and _is_a_number(second)
+        case ast.Call(ast.Name("len" | "int" | "sum"), [_], []) | ast.Constant(int() | float()) | ast.Compare():
+            return True
+    return False
+
+
+def _text_returned_by(tree: ast.FunctionDef) -> set[str]:
+    """The variable on the last line of a method such as `__str__`, which must be a text."""
+    match tree.body[-1]:
+        case ast.Return(ast.Name(name)) if tree.name in _SHOW_AN_OBJECT:
+            return {name}
+    return set()
+
+
+def _called_variables(tree: ast.FunctionDef) -> set[str]:
+    """Those of a function that it calls, or has Python call."""
+    nodes = list(ast.walk(tree))
+    own = bindings(node for node in nodes if isinstance(node, ast.Name))
+    own.update(node.arg for node in nodes if isinstance(node, ast.arg))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    called = [call.func for call in calls]
+    called += (call.args[0] for call in calls if call.args and last_name(call.func) in _CALL_THEIR_FIRST)
+    called += (each.value for call in calls for each in call.keywords if each.arg == "key")
+    return own.intersection(each.id for each in called if isinstance(each, ast.Name))
 
 
 def _raises(node: ast.AST) -> bool:

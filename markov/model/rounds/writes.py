@@ -12,7 +12,7 @@ from typing import Any
 from .source import last_name, parents_of
 
 # Each can reach what it does not name: a global, a field that it reads, or anything.
-ANY_GLOBAL = frozenset({"globals", "eval", "exec", "modules"})
+ANY_GLOBAL = frozenset({"globals", "eval", "exec", "modules", "__globals__", "f_globals"})
 _ANY_FIELD = frozenset({"vars", "__dict__", "attrgetter", "methodcaller", "__getattribute__"})
 BY_ANY_NAME = ANY_GLOBAL | _ANY_FIELD | {"setattr", "delattr", "__setattr__", "slice"}
 

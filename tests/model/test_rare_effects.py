@@ -66,6 +66,34 @@ BONUSES = {
         "own = []\nif rare: best(own.append)",
         "len(own)",
     ),
+    "an operator on its right": (
+        "class Curse:\n  def __rrshift__(self, own): own.append(1)\ndef cast(own): own >> Curse()",
+        "own = []\nif rare: cast(own)",
+        "len(own)",
+    ),
+    "a sum that is one of its terms": (
+        "class Gold:\n  n = 0\n  def __add__(self, more): return Gold() if more else self\n"
+        "def gild(purse): total = purse + 0; total.n = 1",
+        "purse = Gold()\nif rare: gild(purse)",
+        "purse.n",
+    ),
+    "a sum that is its start": ("def add(own): x = sum([], own); x.append(1)", "o = []\nif rare: add(o)", "len(o)"),
+    "a property with its function's name": (
+        "class Hero:\n  seen = 0\n  def name(self): self.seen = 1\n  name = property(name)",
+        "hero = Hero()\nif rare: print(hero.name)",
+        "hero.seen",
+    ),
+    "a property in a pattern": (
+        "class Hero:\n  seen = 0\n  @property\n  def name(self): self.seen = 1\n"
+        "def greet(hero):\n  match hero:\n    case Hero(name='Ann'): print('Hello')",
+        "hero = Hero()\nif rare: greet(hero)",
+        "hero.seen",
+    ),
+    "a function that is imported under a harmless name": (
+        "def put(own):\n  from bisect import insort as max\n  max(own, 1)",
+        "own = []\nif rare: put(own)",
+        "len(own)",
+    ),
     "a weak proxy": (
         "import weakref\nclass Hero: pass",
         "hero = Hero(); hero.luck = 0; own = weakref.proxy(hero); d(2)\nif rare: own.luck = 1",

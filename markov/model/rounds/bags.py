@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from ..inner import own
+from .changes import BINARY_OPERATORS
 from .luck import dice_method
 from .plan import Plan, Site
 from .recipes import ATOMS
@@ -22,9 +23,9 @@ from .values import Unordered, is_plain, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
-_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor"
+_OPERATORS = " ".join(side + name for side in ("", "r") for name in BINARY_OPERATORS)
 _REFUSED = (
-    f"{_OPERATORS} r{_OPERATORS.replace(' ', ' r')} iadd imul neg pos abs invert round trunc floor ceil bool int index "
+    f"{_OPERATORS} iadd imul neg pos abs invert round trunc floor ceil bool int index "
     "float complex iter next reversed len contains getitem setitem delitem eq ne lt le gt ge hash repr str bytes "
     "format array reduce_ex"
 )

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dis import opmap
 from functools import partial
+from itertools import chain
 from types import FunctionType
 from typing import Any
 
@@ -161,6 +162,8 @@ def _in_use(roots: set[str], functions: list[FunctionType]) -> list[FunctionType
     while more := [function for function in functions if function not in found and is_called(function)]:
         found += more
         for code in (code for function in more for code in codes_in(function.__code__)):
-            texts = (each for each in code.co_consts if type(each) is str)  # a format may name a property
-            names.update(code.co_names, *(re.findall(r"\.(\w+)", text) for text in texts))
+            # A format, a pattern or a `methodcaller` names a method by a constant.
+            constants = chain(code.co_consts, *(each for each in code.co_consts if type(each) is tuple))
+            texts = [each for each in constants if type(each) is str]
+            names.update(code.co_names, texts, *(re.findall(r"\.(\w+)", text) for text in texts))
     return found

@@ -14,11 +14,13 @@ IN_PLACE = OF_CONTAINERS.difference(
     ("count", "get", "index", "items", "keys", "values", "copy"),
     ("union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset", "isdisjoint"),
 )
+BINARY_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905
+_ARITHMETIC = [f"__{side}{name}__" for side in ("", "r") for name in (*BINARY_OPERATORS, "pos", "neg", "invert", "abs")]
 _MADE = (
-    *(ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.JoinedStr, ast.Tuple),
+    *(ast.Constant, ast.Compare, ast.JoinedStr, ast.Tuple),
     *(ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
 )
-_MAKERS = "list", "sorted", "dict", "set", "Counter", "copy", "sum", "len", "int", "abs", "str", "randint", "randrange"
+_MAKERS = "list", "sorted", "dict", "set", "Counter", "copy", "len", "int", "str", "randint", "randrange"
 _MAKING_METHODS = "copy", "count", "total", "join", "format", "randint", "randrange"
 
 
@@ -115,6 +117,8 @@ def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
 
     def is_new(value: ast.expr | None) -> bool:
         match value:
+            case ast.BinOp() | ast.UnaryOp() | ast.Call(ast.Name("sum" | "abs"), [_], []):
+                return not any(name in defined for name in (*_ARITHMETIC, last_name(getattr(value, "func", value))))
             case ast.Call(ast.Name(function)):
                 return function in _MAKERS and function not in defined
             case ast.Call(ast.Attribute(_, method)):

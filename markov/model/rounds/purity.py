@@ -16,7 +16,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .calls import DICE, PURE, QUIET, ROLLS, Calls
-from .changes import CONSTRUCTORS, IN_PLACE, appended_to, own_variables, takes_self
+from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, own_variables, takes_self
 from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
 from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
 
@@ -36,15 +36,13 @@ _LAZY = frozenset(
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign, ast.YieldFrom
 _SHOW_AN_OBJECT = frozenset({"__str__", "__repr__", "__format__"})
-# The other special methods that an expression runs with no call to be seen.
-_OPERATORS = frozenset(
+_IN_PLACE_OPERATORS = frozenset(f"__i{name}__" for name in BINARY_OPERATORS)
+_SETTERS = frozenset({"__setitem__", "__delitem__", "__setattr__", "__delattr__", "__set__", "__delete__", "__del__"})
+# The special methods that are run only by code which shows it, or is never taken for harmless.
+_SEEN_TO_RUN = _SHOW_AN_OBJECT.union(CONSTRUCTORS, _IN_PLACE_OPERATORS, _SETTERS).union(
     f"__{name}__"
-    for name in "bool len iter next contains reversed getitem missing getattr getattribute get hash eq ne lt le gt ge "  # noqa: SIM905
-    "int index float abs neg pos invert round add sub mul truediv floordiv mod divmod pow and or xor lshift rshift "
-    "radd rsub rmul copy".split()
+    for name in "new call enter exit deepcopy getstate setstate reduce reduce_ex init_subclass set_name".split()  # noqa: SIM905
 )
-_IN_PLACE_OPERATORS = frozenset(f"__i{name[2:]}" for name in _OPERATORS)
-_SETTERS = frozenset({"__setitem__", "__delitem__", "__setattr__", "__delattr__", "__set__", "__del__"})
 _MOSTLY_DATA = frozenset({"count", "index", "items", "keys", "values", "title"})  # as the names of fields
 _CHANGES = ast.Global, ast.Nonlocal, ast.With
 _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
@@ -76,7 +74,7 @@ class Purity:
         self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
         self._caught |= methods & {"__exit__"}
         self.catches = bool(self._caught)
-        if not any(_raises(tree) for tree in trees if tree.name in _OPERATORS | _SHOW_AN_OBJECT):
+        if not any(_raises(tree) for tree in trees if _is_an_operator(tree.name) or tree.name in _SHOW_AN_OBJECT):
             self._caught -= _NARROW.union(each.__name__ for each in filter(is_a_games, calls.classes))
 
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
@@ -98,19 +96,20 @@ class Purity:
         """Each that is found may show that more do."""
         methods = [(name, tree_of(each)) for name, each in self._members if _is_as_written(each)]
         methods += [(tree.name, tree) for tree in self._calls.trees]
+        properties = {name for name, each in self._members if isinstance(each, property)}
         while True:
             names = {name for name, tree in methods if tree in self._acting}
-            self._showing_acts, self._operators_act = bool(names & _SHOW_AN_OBJECT), bool(names & _OPERATORS)
+            self._showing_acts, self._operators_act = bool(names & _SHOW_AN_OBJECT), any(map(_is_an_operator, names))
             if not (more := {t for t in self._calls.trees if t not in self._acting and not self._is_pure(t)}):
                 return
             self._acting |= more
-            self._acting_fields |= {tree.name for tree in more if "property" in _decorators(tree)}
+            self._acting_fields |= {t.name for t in more if t.name in properties or "property" in _decorators(t)}
             self._keeps_an_iterator |= any(map(_yields, more))
 
     def _is_pure(self, tree: ast.FunctionDef) -> bool:
         """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
         own = own_variables(tree, self._defined)
-        own.update(parameters(tree)[:1] if tree.name in CONSTRUCTORS else ())
+        own.update({*parameters(tree)[:1]} - bindings(tree.body) if tree.name in CONSTRUCTORS else ())
         free = own | _text_returned_by(tree)
         acts = (self._may_act(node, own) or self._adds_in_place(node, free) for node in own_nodes(tree.body, ()))
         return not (self._operators_act or any(acts))
@@ -141,6 +140,8 @@ class Purity:
                 field = last_name(node)
                 has_a_setter = field in self._defined or field in self._acting_fields or field.startswith("__")
                 return has_a_setter or self._has_setters or getattr(whole, "id", None) not in own
+            case ast.MatchClass(_, by_place, fields):
+                return not self._acting_fields.isdisjoint([*fields, *(self._fields if by_place else ())])
             case ast.keyword("key", function):
                 return not self._is_an_inert_function(function)
             case ast.Call(ast.Attribute(ast.Name(name), method)) if name in own and method in IN_PLACE:
@@ -263,6 +264,11 @@ class Purity:
         return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
 
+def _is_an_operator(method: str) -> bool:
+    """Whether any expression may run it with no call to be seen."""
+    return method.startswith("__") and method.endswith("__") and method not in _SEEN_TO_RUN
+
+
 def _is_a_games_class(value: Any) -> bool:
     return issubclass(type(value), type) and is_a_games(value)
 
@@ -297,7 +303,7 @@ def _text_returned_by(tree: ast.FunctionDef) -> set[str]:
 def _called_variables(tree: ast.FunctionDef) -> set[str]:
     """Those of a function that it calls, or has Python call."""
     nodes = list(ast.walk(tree))
-    own = bindings(node for node in nodes if isinstance(node, ast.Name))
+    own = bindings(node for node in nodes if isinstance(node, ast.Name | ast.pattern) or getattr(node, "asname", None))
     own.update(node.arg for node in nodes if isinstance(node, ast.arg))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     called = [call.func for call in calls]

@@ -650,6 +650,14 @@ ORDINARY = {
         "class Hero:\n  name = 'Ann'\n  def __str__(self): text = self.name; text += f' ({1})'; return text",
         "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, Hero())",
     ),
+    "a turn that is printed by a helper that adds to its text": (
+        "def label(name, n):\n  if n != 1: name += 's'\n  return f'{n} {name}'",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(label('turn', turn))",
+    ),
+    "many rolls whose sixes a helper doubles": (
+        "def worth(roll):\n  if roll == 6: roll *= 2\n  return roll",
+        "rolls = [d(6) for _ in range(10)]; sum(worth(roll) for roll in rolls)",
+    ),
     "a turn that is printed in a game whose board checks its bounds": (
         "class Board:\n  def __getitem__(self, at):\n    if at < 0: raise IndexError(at)\n    return at",
         "turn = 0\nwhile Board()[d(2)] == 1: turn += 1; print(turn)",

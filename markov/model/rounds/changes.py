@@ -135,6 +135,45 @@ def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
     return False
 
 
+def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef) -> bool:
+    """Whether a statement such as `x += 1` in a function works on a number or a text.
+
+    A list also takes `+= "s"` and `*= 2`, so those count only where the function goes on to read the variable.
+    """
+    is_a_number, name = _is_a_number(node.value), getattr(node.target, "id", None)
+    if is_a_number and not isinstance(node.op, ast.Mult):
+        return True
+    uses = (each for each in ast.walk(tree) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load))
+    is_read = any(each.id == name and each.lineno >= node.lineno for each in uses)
+    return is_read and (is_a_number or _is_a_text(node.value))
+
+
+def _is_a_number(node: ast.expr) -> bool:
+    """Whether it plainly is."""
+    match node:
+        case ast.BinOp(left, ast.Mult() | ast.Mod(), right):  # which may repeat a list, or fill in a text
+            return _is_a_number(left) and _is_a_number(right)
+        case ast.BinOp(left, _, right):
+            return _is_a_number(left) or _is_a_number(right)
+        case ast.IfExp(_, first, second):
+            return _is_a_number(first) and _is_a_number(second)
+        case ast.Call(ast.Name("len" | "int" | "sum"), [_], []) | ast.Constant(int() | float()) | ast.Compare():
+            return True
+    return False
+
+
+def _is_a_text(node: ast.expr) -> bool:
+    """Whether it plainly is."""
+    match node:
+        case ast.BinOp(left, _, right):
+            return _is_a_text(left) or _is_a_text(right)
+        case ast.IfExp(_, first, second):
+            return _is_a_text(first) and _is_a_text(second)
+        case ast.Call(function):
+            return last_name(function) in ("str", "repr", "format", "join")
+    return isinstance(node, ast.JoinedStr) or type(getattr(node, "value", None)) is str
+
+
 def _targets(node: Any) -> list[Any]:
     return [node.target] if isinstance(node, ast.AnnAssign) else node.targets if isinstance(node, ast.Assign) else []
 

@@ -16,7 +16,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .calls import DICE, PURE, QUIET, ROLLS, Calls
-from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, own_variables, takes_self
+from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, changes_a_scalar, own_variables, takes_self
 from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
 from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
 
@@ -110,17 +110,15 @@ class Purity:
         """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
         own = own_variables(tree, self._defined)
         own.update({*parameters(tree)[:1]} - bindings(tree.body) if tree.name in CONSTRUCTORS else ())
-        free = own | _text_returned_by(tree)
-        acts = (self._may_act(node, own) or self._adds_in_place(node, free) for node in own_nodes(tree.body, ()))
+        acts = (self._may_act(node, own) or self._adds_in_place(node, own, tree) for node in own_nodes(tree.body, ()))
         return not (self._operators_act or any(acts))
 
-    def _adds_in_place(self, node: ast.AST, own: Container[str]) -> bool:
-        """`+=` may change a list or an array that is the caller's. A list takes a text, and `*=` with a number."""
+    def _adds_in_place(self, node: ast.AST, own: Container[str], tree: ast.FunctionDef) -> bool:
+        """`+=` may change a list or an array that is the caller's, even as an item of another."""
         if not isinstance(node, ast.AugAssign):
             return False
         is_own = getattr(node.target, "id", None) in own
-        is_a_number = _is_a_number(node.value) and not (self._foreign or isinstance(node.op, ast.Mult))
-        return self._has_in_place_operators or not (is_own or is_a_number)
+        return self._has_in_place_operators or not (is_own or (changes_a_scalar(node, tree) and not self._foreign))
 
     def is_inert(self, node: ast.AST) -> bool:
         """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
@@ -276,28 +274,6 @@ def _is_a_games_class(value: Any) -> bool:
 def _is_as_written(member: Any) -> bool:
     """Whether it is a function of the game's own, and not one that a dataclass or the like has made."""
     return type(member) is FunctionType and is_a_games(member) and member.__code__.co_filename != "<string>"
-
-
-def _is_a_number(node: ast.expr) -> bool:
-    """Whether it plainly is."""
-    match node:
-        case ast.BinOp(left, ast.Mult() | ast.Mod(), right):  # which may repeat a list, or fill in a text
-            return _is_a_number(left) and _is_a_number(right)
-        case ast.BinOp(left, _, right):
-            return _is_a_number(left) or _is_a_number(right)
-        case ast.IfExp(_, first, second):
-            return _is_a_number(first) and _is_a_number(second)
-        case ast.Call(ast.Name("len" | "int" | "sum"), [_], []) | ast.Constant(int() | float()) | ast.Compare():
-            return True
-    return False
-
-
-def _text_returned_by(tree: ast.FunctionDef) -> set[str]:
-    """The variable on the last line of a method such as `__str__`, which must be a text."""
-    match tree.body[-1]:
-        case ast.Return(ast.Name(name)) if tree.name in _SHOW_AN_OBJECT:
-            return {name}
-    return set()
 
 
 def _called_variables(tree: ast.FunctionDef) -> set[str]:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from ..inner import own
-from .changes import BINARY_OPERATORS
+from .changes import ARITHMETIC
 from .luck import dice_method
 from .plan import Plan, Site
 from .recipes import ATOMS
@@ -23,11 +23,9 @@ from .values import Unordered, is_plain, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
-_OPERATORS = " ".join(side + name for side in ("", "r") for name in BINARY_OPERATORS)
-_REFUSED = (
-    f"{_OPERATORS} iadd imul neg pos abs invert round trunc floor ceil bool int index "
-    "float complex iter next reversed len contains getitem setitem delitem eq ne lt le gt ge hash repr str bytes "
-    "format array reduce_ex"
+_OTHER_USES = (
+    "iadd imul round trunc floor ceil bool int index float complex iter next reversed len contains getitem setitem "
+    "delitem eq ne lt le gt ge hash repr str bytes format array reduce_ex"
 )
 
 
@@ -54,8 +52,8 @@ class Unknown(Unordered):
         return None if in_order else (Unknown, self._site)
 
 
-for _name in _REFUSED.split():
-    setattr(Unknown, f"__{_name}__", Unknown._refuse)
+for _name in *ARITHMETIC, *(f"__{name}__" for name in _OTHER_USES.split()):
+    setattr(Unknown, _name, Unknown._refuse)
 
 
 class Bag(Unknown):

@@ -15,7 +15,8 @@ IN_PLACE = OF_CONTAINERS.difference(
     ("union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset", "isdisjoint"),
 )
 BINARY_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905
-_ARITHMETIC = [f"__{side}{name}__" for side in ("", "r") for name in (*BINARY_OPERATORS, "pos", "neg", "invert", "abs")]
+_REFLECTED = [f"r{name}" for name in BINARY_OPERATORS]
+ARITHMETIC = [f"__{name}__" for name in (*BINARY_OPERATORS, *_REFLECTED, "pos", "neg", "invert", "abs")]
 _MADE = (
     *(ast.Constant, ast.Compare, ast.JoinedStr, ast.Tuple),
     *(ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
@@ -117,10 +118,12 @@ def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
 
     def is_new(value: ast.expr | None) -> bool:
         match value:
+            case ast.Call(ast.Name(function)) if function in defined:
+                return False
             case ast.BinOp() | ast.UnaryOp() | ast.Call(ast.Name("sum" | "abs"), [_], []):
-                return not any(name in defined for name in (*_ARITHMETIC, last_name(getattr(value, "func", value))))
+                return not any(name in defined for name in ARITHMETIC)  # the game's own may return an operand
             case ast.Call(ast.Name(function)):
-                return function in _MAKERS and function not in defined
+                return function in _MAKERS
             case ast.Call(ast.Attribute(_, method)):
                 return method in _MAKING_METHODS and method not in defined
             case ast.IfExp(_, first, second):
@@ -143,9 +146,10 @@ def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef) -> bool:
     is_a_number, name = _is_a_number(node.value), getattr(node.target, "id", None)
     if is_a_number and not isinstance(node.op, ast.Mult):
         return True
+    if not (is_a_number or _is_a_text(node.value)):
+        return False
     uses = (each for each in ast.walk(tree) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load))
-    is_read = any(each.id == name and each.lineno >= node.lineno for each in uses)
-    return is_read and (is_a_number or _is_a_text(node.value))
+    return any(each.id == name and each.lineno >= node.lineno for each in uses)
 
 
 def _is_a_number(node: ast.expr) -> bool:

@@ -55,6 +55,31 @@ BONUSES = {
     ),
     "a text that is added to a list": ("def mark(marks): marks += 'x'", "own = []\nif rare: mark(own)", "len(own)"),
     "a list that is repeated": ("def twice(hand): hand *= 2", "own = [1]\nif rare: twice(own)", "len(own) - 1"),
+    "a list that is repeated and then read": (
+        "def twice(hand): hand *= 2; return len(hand)",
+        "own = [1]\nif rare: print(twice(own))",
+        "len(own) - 1",
+    ),
+    "a mark that is added to a list, which is then printed": (
+        "def mark(marks): marks += 'x'; print(f'{marks}')",
+        "own = []\nif rare: mark(own)",
+        "len(own)",
+    ),
+    "a function that JSON calls": (
+        "import json\ndef show(own): json.dumps(object, default=own.append)",
+        "own = []\nif rare: show(own)",
+        "len(own)",
+    ),
+    "a key among spread keywords": (
+        "def best(own): max([1], **{'key': own.append})",
+        "own = []\nif rare: best(own)",
+        "len(own)",
+    ),
+    "the keys that dict asks for": (
+        "class Sack:\n  n = 0\n  def keys(self): self.n = 1; return []\ndef show(sack): dict(sack)",
+        "own = Sack()\nif rare: show(own)",
+        "own.n",
+    ),
     "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
     "a callback with the name of a built-in": (
         "def tell(print): print(1)",
@@ -614,6 +639,13 @@ def test_a_rare_effect_is_followed(ask, case):
             "alarm.rung",
             "what `Alarm` keeps of its log",
         ),
+        (
+            "import logging\nclass Bell(logging.Handler):\n  def emit(self, entry): entry.args[0].rung = 1\n"
+            "class Hero: rung = 0\nlog = logging.Logger('game'); log.addHandler(Bell())",
+            "hero = Hero()\nif rare: log.warning('%s', hero)",
+            "hero.rung",
+            "what `Bell` keeps of its log",
+        ),
         ("import numpy", "rng = numpy.random.default_rng(1)", "rng.integers(2)", "cannot be followed"),
     ],
 )
@@ -653,6 +685,10 @@ ORDINARY = {
     "a turn that is printed by a helper that adds to its text": (
         "def label(name, n):\n  if n != 1: name += 's'\n  return f'{n} {name}'",
         "turn = 0\nwhile d(2) == 1: turn += 1; print(label('turn', turn))",
+    ),
+    "many rolls that a helper with types may double": (
+        "def worth(roll: int, doubles):\n  if doubles: roll *= 2\n  return roll",
+        "rolls = [d(6) for _ in range(10)]; sum(worth(roll, True) for roll in rolls)",
     ),
     "many rolls whose sixes a helper doubles": (
         "def worth(roll):\n  if roll == 6: roll *= 2\n  return roll",

@@ -157,7 +157,8 @@ def _in_use(roots: set[str], functions: list[FunctionType]) -> list[FunctionType
 
     def is_called(function: FunctionType) -> bool:
         owner, _, name = function.__qualname__.rpartition(".")
-        return name in names or "getattr" in names or name[0] in "_<" or not owner or owner.endswith(">")
+        is_hidden = name[0] in "_<" or name == "keys"  # which `dict` and `**` call
+        return name in names or "getattr" in names or is_hidden or not owner or owner.endswith(">")
 
     while more := [function for function in functions if function not in found and is_called(function)]:
         found += more

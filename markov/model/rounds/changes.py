@@ -138,18 +138,49 @@ def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
     return False
 
 
-def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef) -> bool:
-    """Whether a statement such as `x += 1` in a function works on a number or a text.
+def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any]) -> bool:
+    """Whether a statement such as `x += 1`, in one of a game's functions, works on a number or a text.
 
-    A list also takes `+= "s"` and `*= 2`, so those count only where the function goes on to read the variable.
+    A list also takes `+= "s"` and `*= 2`, so for those some other line has to show what the variable holds.
     """
-    is_a_number, name = _is_a_number(node.value), getattr(node.target, "id", None)
-    if is_a_number and not isinstance(node.op, ast.Mult):
+    if _is_a_number(node.value) and not isinstance(node.op, ast.Mult):
         return True
-    if not (is_a_number or _is_a_text(node.value)):
+    if not (isinstance(node.target, ast.Name) and _is_a_scalar(node.value)):
         return False
-    uses = (each for each in ast.walk(tree) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load))
-    return any(each.id == name and each.lineno >= node.lineno for each in uses)
+    name = node.target.id
+    given = [value for caller in trees for parameter, value in passed(tree, caller) if parameter == name]
+    is_given_scalars = bool(given) and all(map(_is_a_scalar, given))
+    return is_given_scalars or _is_a_phrase(node.value) or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
+
+
+def passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tuple[str, ast.expr]]:
+    """Each parameter with what the caller may give it."""
+    names, found = parameters(function)[takes_self(function) :], list[tuple[str, ast.expr]]()
+    for call in ast.walk(caller or ast.Pass()):
+        if isinstance(call, ast.Call) and last_name(call.func) == function.name:
+            found += *zip(names, call.args, strict=False), *((str(each.arg), each.value) for each in call.keywords)
+    return found
+
+
+def _shows_a_scalar(node: ast.AST, variable: str) -> bool:
+    match node:
+        case ast.arg(name, ast.Name("int" | "float" | "str")):
+            return name == variable
+        case ast.BinOp(_, ast.Mult()) | ast.Compare(_, [ast.In() | ast.NotIn(), *_]):
+            return False
+        case ast.BinOp(ast.Name(name), _, other) | ast.Compare(ast.Name(name), _, [other]):
+            return name == variable and _is_a_scalar(other)
+    return False
+
+
+def _is_a_phrase(node: ast.expr) -> bool:
+    """Whether a text has several letters written out. A list that is given one would get each as an item."""
+    texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and type(each.value) is str)
+    return isinstance(node, ast.Constant | ast.JoinedStr | ast.BinOp) and any(len(text) > 1 for text in texts)
+
+
+def _is_a_scalar(node: ast.expr) -> bool:
+    return _is_a_number(node) or _is_a_text(node)
 
 
 def _is_a_number(node: ast.expr) -> bool:

@@ -8,9 +8,9 @@ from typing import Any, cast
 
 from ..inner import shown
 from ..steps import BOTH
-from .changes import takes_self
+from .changes import passed
 from .scripts import Asked
-from .source import bindings, last_name, own_nodes, parameters, tree_of
+from .source import bindings, last_name, own_nodes, tree_of
 from .values import Values
 
 
@@ -74,8 +74,8 @@ def set_before(function: ast.FunctionDef | None, line: int, caller: ast.Function
     """
     if not function:
         return {}
-    nodes, (whole, _), passed = list(own_nodes(function.body)), _names_in(caller or function), _passed(function, caller)
-    states = {whole, *(name for name, value in passed if last_name(value) == whole)}
+    nodes, (whole, _), given = list(own_nodes(function.body)), _names_in(caller or function), passed(function, caller)
+    states = {whole, *(name for name, value in given if last_name(value) == whole)}
     loops = [node for node in nodes if isinstance(node, ast.For | ast.While) and node.lineno <= line]
     end = max([line, *(cast(int, loop.end_lineno) + 1 for loop in loops if cast(int, loop.end_lineno) >= line)])
     same = set[Any]()
@@ -85,18 +85,9 @@ def set_before(function: ast.FunctionDef | None, line: int, caller: ast.Function
         same.update(each for each, value in zip(targets, values, strict=False) if _is_named(value, each, states))
         same.update(targets if last_name(node.value or node) in states else ())
     found = bindings(node for node in nodes if isinstance(node, ast.Name) and node.lineno < end and node not in same)
-    found.update(name for name, value in passed if not _is_named(value, ast.Name(name), states))
+    found.update(name for name, value in given if not _is_named(value, ast.Name(name), states))
     fields = [node for node in nodes if isinstance(node, ast.Attribute)]
     return {name: {name, *(each.attr for each in fields if last_name(each.value) == name)} for name in found - states}
-
-
-def _passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tuple[str, ast.expr]]:
-    """Each parameter with what the caller may give it."""
-    names, found = parameters(function)[takes_self(function) :], list[tuple[str, ast.expr]]()
-    for call in ast.walk(caller or ast.Pass()):
-        if isinstance(call, ast.Call) and last_name(call.func) == function.name:
-            found += *zip(names, call.args, strict=False), *((str(each.arg), each.value) for each in call.keywords)
-    return found
 
 
 def _is_named(value: ast.expr, variable: ast.expr, states: set[str]) -> bool:

@@ -118,7 +118,8 @@ class Purity:
         if not isinstance(node, ast.AugAssign):
             return False
         is_own = getattr(node.target, "id", None) in own
-        return self._has_in_place_operators or not (is_own or (changes_a_scalar(node, tree) and not self._foreign))
+        is_harmless = is_own or (not self._foreign and changes_a_scalar(node, tree, self._calls.trees))
+        return self._has_in_place_operators or not is_harmless
 
     def is_inert(self, node: ast.AST) -> bool:
         """Whether it changes nothing but plain variables, and decides nothing. It may roll, and it may print."""
@@ -140,7 +141,7 @@ class Purity:
                 return has_a_setter or self._has_setters or getattr(whole, "id", None) not in own
             case ast.MatchClass(_, by_place, fields):
                 return not self._acting_fields.isdisjoint([*fields, *(self._fields if by_place else ())])
-            case ast.keyword("key", function):
+            case ast.keyword("key" | None, function):
                 return not self._is_an_inert_function(function)
             case ast.Call(ast.Attribute(ast.Name(name), method)) if name in own and method in IN_PLACE:
                 return method in self._defined or self.is_a_field(method)
@@ -188,6 +189,8 @@ class Purity:
                 return True
             case "get", []:  # as of a queue
                 return False
+            case "dumps" | "asdict" | "astuple", _:  # whose options may be functions
+                return all(isinstance(each.value, ast.Constant) for each in call.keywords)
         return name in _HARMLESS or (name.endswith("Error") and name in vars(builtins))
 
     def _only_makes_an_object(self, cls: Any) -> bool:
@@ -263,8 +266,8 @@ class Purity:
 
 
 def _is_an_operator(method: str) -> bool:
-    """Whether any expression may run it with no call to be seen."""
-    return method.startswith("__") and method.endswith("__") and method not in _SEEN_TO_RUN
+    """Whether any expression may run it with no call to be seen, as `dict` and `**` do `keys`."""
+    return method == "keys" or (method.startswith("__") and method.endswith("__") and method not in _SEEN_TO_RUN)
 
 
 def _is_a_games_class(value: Any) -> bool:

@@ -102,7 +102,7 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    for handler in filter(_is_a_log_handler, outside.objects.values()):
+    for handler in filter(_is_a_log_handler, [*outside.objects.values(), *vocabulary.classes]):
         changed = set[str]().union(*map(changed_by, filter(None, map(tree_of, vars(handler).values()))))
         if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
             raise InputError(

@@ -1,6 +1,7 @@
 """A game's own `except` changes no answer, and does not swallow Ctrl-C."""
 
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -49,6 +50,83 @@ def test_a_limit_cannot_be_caught():
 
     with pytest.raises(LimitError, match=r"test_exceptions.py, line \d+.*too many results"):
         _ = solve(Careless()).odds
+
+
+class Won(Exception):  # noqa: N818
+    def __init__(self, player):
+        super().__init__(f"{player.name} wins")
+        self.player = player
+
+
+class Player:
+    def __init__(self, name):
+        self.name, self.turns = name, 0
+
+    def throw(self):
+        self.turns += 1
+        print(self.name, "has turn", self.turns)
+        if random.randint(1, 6) == 6:
+            raise Won(self)
+
+
+def ends_by_an_error():
+    players = [Player("a"), Player("b")]
+    try:
+        while True:
+            for player in players:
+                player.throw()
+    except Won as won:
+        return won.player.name
+
+
+def may_be_interrupted():
+    turn = 0
+    try:
+        while random.randint(1, 6) < 6:
+            turn += 1
+            print("Turn", turn)
+        return "ab"[turn % 2]
+    except KeyboardInterrupt:
+        return "draw"
+    finally:
+        print("Goodbye")
+
+
+def catches_in_each_pass():
+    side = "b"
+    while True:
+        try:
+            [][random.randint(1, 6) % 6 or side]
+        except IndexError:
+            continue
+        except TypeError:
+            break
+        finally:
+            side = "a" if side == "b" else "b"
+    return side
+
+
+@pytest.mark.parametrize("play", [ends_by_an_error, may_be_interrupted, catches_in_each_pass])
+def test_a_loop_that_rolls_again_may_be_under_try(play):
+    assert solve(play).odds["a"] == Fraction(6, 11)  # the first six: p = 1/6 + (5/6)^2 p
+
+
+def test_an_error_that_no_clause_catches_is_told_at_its_own_line():
+    def share(face):
+        return 6 // (face - random.randint(1, 2))
+
+    def play():
+        try:
+            while share(random.randint(1, 6)) < 3:
+                pass
+        except Won:
+            return "b"
+        finally:
+            print("Goodbye")
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        _ = solve(play).odds
+    assert f"line {share.__code__.co_firstlineno + 1}" in raised.value.__notes__[0]
 
 
 def write(body, top=""):

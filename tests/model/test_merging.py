@@ -15,6 +15,7 @@ from textwrap import indent
 from types import ModuleType
 
 import pytest
+import random_programs
 from random_rounds import Writer, loaded
 
 from markov import End, InputError, LimitError, advise, simulate, solve
@@ -58,6 +59,15 @@ def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_
         solution = solve(game)
         assert solution.score == score, text
         assert "choose" in text or possible(solution.odds) == odds, text
+
+
+@pytest.mark.parametrize("seed", range(sample(40)))
+def test_helpers_that_jump_raise_and_share_objects_give_the_answers_of_trying_every_way(tmp_path, seed):
+    text, (odds, score) = random_programs.Writer(seed).source()
+    (path := tmp_path / "round.py").write_text(text)
+    solution = solve(loaded(text, str(path)))
+    assert solution.score == score, text
+    assert "choose" in text or possible(solution.odds) == odds, text
 
 
 TOP, *ENTRIES = re.split(r"^### ", (Path(__file__).parents[1] / "data/rounds.txt").read_text(), flags=re.MULTILINE)

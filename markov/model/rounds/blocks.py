@@ -4,11 +4,12 @@ its exit and those that it may have set. A variable is *live* where its value ma
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from types import CodeType
+from types import CodeType, TracebackType
 from typing import Any
 
 from .recipes import UNBOUND
 from .source import bindings, compiled, expression, last_name, own_nodes, reads, statements
+from .values import is_plain
 
 _FIXED = frozenset({"dice", "self"})  # the variables that are mostly the same everywhere
 
@@ -16,7 +17,8 @@ _FIXED = frozenset({"dice", "self"})  # the variables that are mostly the same e
 @dataclass(eq=False)
 class Block:
     regions: tuple["Block", ...]  # each is known by its first block
-    receives: str = ""  # the variable that takes the result of the call before it
+    handler: "Handler | None" = None  # to which its errors lead
+    receives: str = ""  # the variable that takes the result of the call before it, or the value of another exit
     body: list[Any] = field(default_factory=list)
     line: int = 0
     may_return: bool = False  # whether play may come here again with the same values
@@ -29,13 +31,30 @@ class Block:
     touched: set[str] = field(default_factory=set)
 
 
-class Exit(ast.Return):
-    """Leaves a block: for `target`, through a call if it has a `value`; or, with no target, out of the function."""
+@dataclass(eq=False)
+class Handler(Block):
+    """It receives an error. A copy of that has no traceback, by which the game's line is told if nothing catches it."""
 
-    def __init__(self, target: Block | None, value: ast.expr | None, at: ast.AST) -> None:
+    tracebacks: dict[Any, TracebackType | None] = field(default_factory=dict)
+
+    def note(self, error: BaseException) -> None:
+        self.tracebacks.setdefault(_known_by(error), error.__traceback__)
+
+    def as_raised(self, error: BaseException) -> BaseException:
+        return error.with_traceback(self.tracebacks.get(_known_by(error)))
+
+
+def _known_by(error: BaseException) -> Any:
+    return type(error), is_plain(error.args) and error.args
+
+
+class Exit(ast.Return):
+    """Leads to `target` or, with none, out of the function. Its `value` is handed on, or is a call to make."""
+
+    def __init__(self, target: Block | None, value: ast.expr | None, at: ast.AST, is_a_call: bool = False) -> None:
         super().__init__(value)
         ast.copy_location(self, at)
-        self.target, self.is_a_call = target, bool(target and value)
+        self.target, self.is_a_call = target, is_a_call
         self.names: list[str] = []  # the variables that it gives back
 
 
@@ -47,7 +66,8 @@ def find_live_variables(blocks: Sequence[Block], variables: set[str], cells: set
             while (target := way_out.target) and _only_leads_on(target):
                 way_out.target = target.body[0].target
         first = block.body[0]
-        block.only_returns = isinstance(first, Exit) and getattr(first.value, "id", None) == block.receives
+        hands_it_on = isinstance(first, Exit) and getattr(first.value, "id", None) == block.receives
+        block.only_returns = hands_it_on and not block.handler
         bound = bindings(block.body) & variables
         block.stored, block.touched = bound - cells, bound | variables & set[str]().union(*map(reads, block.body))
     before = None
@@ -55,6 +75,8 @@ def find_live_variables(blocks: Sequence[Block], variables: set[str], cells: set
         for block in reversed(blocks):
             onward = [way_out.target.live for way_out in block.exits if way_out.target]
             block.live = variables & _live(block.body, set()) | cells & block.touched.union(*onward) | kept
+            if handler := block.handler:  # an error may come before anything is assigned
+                block.live |= handler.live - {handler.receives}
 
 
 def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
@@ -72,7 +94,7 @@ def split_where_ways_may_meet(blocks: list[Block], variables: set[str]) -> None:
             is_a_renaming = isinstance(value, ast.Name) and not isinstance(node, ast.AugAssign)
             is_too_soon = is_a_renaming or last_name(getattr(value, "func", node)) in ("pool", "draw")
             if used - (needed if inputs <= block.touched else live) and needed - used and not is_too_soon:
-                later = Block(block.regions, body=rest, line=rest[0].lineno, live=live & variables)
+                later = Block(block.regions, block.handler, body=rest, line=rest[0].lineno, live=live & variables)
                 block.body[index:] = [Exit(later, None, node)]
                 blocks.insert(place + 1, later)
                 break
@@ -93,7 +115,7 @@ def split_off_arms(blocks: list[Block], variables: set[str]) -> None:
         later = set[str]().union(*(way_out.target.live for way_out in block.exits if way_out.target))
         is_a_roll = inputs.isdisjoint(read) if block.asks else inputs - read and later.isdisjoint(inputs & read)
         if is_a_roll and (rest := block.body[at + 1 :]):  # a loop's own test has none
-            after = Block(block.regions, body=rest, line=rest[0].lineno)
+            after = Block(block.regions, block.handler, body=rest, line=rest[0].lineno)
             block.body[at + 1 :] = [Exit(after, None, block.body[at])]
             place = blocks.index(block) + 1
             blocks[place:place] = *_arms(block.body[at], after, inputs - read), after
@@ -104,14 +126,15 @@ def _arms(node: ast.If, after: Block, unread: set[str]) -> Iterator[Block]:
         if len(body) == 1 and isinstance(body[0], ast.If) and unread.isdisjoint(reads(body[0].test)):
             yield from _arms(body[0], after, unread)
         elif not all(unread.isdisjoint(reads(each)) for each in body):
-            yield (arm := Block(after.regions, body=[*body, Exit(after, None, body[-1])], line=body[0].lineno))
+            arm = Block(after.regions, after.handler, body=[*body, Exit(after, None, body[-1])], line=body[0].lineno)
+            yield arm
             body[:] = [Exit(arm, None, body[0])]
 
 
 def _only_leads_on(block: Block) -> bool:
     first = block.body[0]
-    is_plain = not (block.receives or block.may_return or block in block.regions)
-    return is_plain and isinstance(first, Exit) and first.target is not None and not first.is_a_call
+    has_a_part = block.receives or block.may_return or block in block.regions
+    return not has_a_part and isinstance(first, Exit) and first.target is not None and first.value is None
 
 
 def _live(body: list[Any], live: set[str]) -> set[str]:
@@ -130,6 +153,11 @@ def _live(body: list[Any], live: set[str]) -> set[str]:
             live = live | within | reads(node.iter) | _live(node.orelse, live)
         elif isinstance(node, ast.While):
             live = live | _live(node.body, live) | reads(node.test) | _live(node.orelse, live)
+        elif isinstance(node, ast.Try) and not node.finalbody:
+            caught = (_live(each.body, live) - {each.name} | reads(each.type or ast.Pass()) for each in node.handlers)
+            live = _live(node.body + node.orelse, live).union(*caught)
+        elif isinstance(node, ast.Raise):  # all that is live where it is caught is counted there
+            live = reads(node)
         elif isinstance(node, ast.Break | ast.Continue):  # all that is live around its loop is counted there
             live = set()
         else:

@@ -64,9 +64,12 @@ class _States(Sequence[Any]):
 
 
 def _helper_around(state: Any) -> Call | None:
-    """A helper that is solved as one die has no states but those at its entry, which gain nothing by a copy."""
+    """A helper that is solved as one die has no states but those at its entry, which gain nothing by a copy.
+
+    One whose errors are caught has a second way out, at which its graph would not stop.
+    """
     helper = state[0].call.helper if type(state) is Midround and state[0].call else None
-    return helper if helper and state[0] is not helper.entry else None
+    return helper if helper and state[0] is not helper.entry and not helper.callers_catcher else None
 
 
 class CopyingNumbering(Numbering):

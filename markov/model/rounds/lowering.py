@@ -7,16 +7,17 @@ each way. So what is not understood here is simply left in one.
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any
 
 from . import bags, loops
-from .blocks import Block, Exit
+from .blocks import Block, Exit, Handler
 from .calls import MANY_RESULTS
 from .rewriting import Scope, called_through
-from .source import SCOPES, as_read, bindings, expression, last_name, own_nodes, reads, statements
+from .source import SCOPES, as_read, bindings, copied, expression, last_name, own_nodes, reads, statements
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
+_LOOP_JUMPS = ast.Break, ast.Continue
 LEFT_TO_RIGHT = (
     *(ast.BinOp, ast.UnaryOp, ast.Call, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Subscript, ast.Attribute),
     *(ast.Slice, ast.NamedExpr, ast.JoinedStr, ast.FormattedValue, ast.Compare),
@@ -42,7 +43,8 @@ class Lowering:
         self._scope, self._vocabulary, self._purity, self._unsteady = scope, scope.vocabulary, scope.purity, unsteady
         self.blocks, self._numbers, self._at = list[Block](), count(), tree
         self._regions: tuple[Block, ...] = ()
-        self._loops: list[tuple[Block, Block]] = []  # where `continue` and `break` lead
+        self._handler: Handler | None = None
+        self._jumps: dict[type, Block] = {}  # where `continue` and `break` lead; and `return`, if to a `finally`
         self._read, self._must_cut = set[str]().union(*map(reads, tree.body)), False
         self._begin(Block(()))
         self._statements(tree.body)
@@ -50,12 +52,15 @@ class Lowering:
 
     # Blocks
 
+    def _block(self, receives: str = "") -> Block:
+        return Block(self._regions, self._handler, receives)
+
     def _begin(self, block: Block) -> None:
         self.blocks.append(block)
         block.line, self._out = self._at.lineno, block.body
 
-    def _leave(self, target: Block | None, payload: ast.expr | None = None) -> None:
-        self._out.append(Exit(target, payload, self._at))
+    def _leave(self, target: Block | None, value: ast.expr | None = None, is_a_call: bool = False) -> None:
+        self._out.append(Exit(target, value, self._at, is_a_call))
         self._out = []
 
     def _go_on(self, block: Block) -> Block:
@@ -65,7 +70,7 @@ class Lowering:
 
     def _cut(self) -> None:
         if self._out or self._out is not self.blocks[-1].body:
-            self._go_on(Block(self._regions))
+            self._go_on(self._block())
         self.blocks[-1].line = self._at.lineno
 
     @contextmanager
@@ -74,12 +79,28 @@ class Lowering:
         if not is_wanted:
             yield
             return
-        outer, first = self._regions, Block(())
+        outer, first = self._regions, self._block()
         first.regions = self._regions = (*outer, first)
         self._go_on(first)
         yield
         self._regions = outer
-        self._go_on(Block(outer))
+        self._go_on(self._block())
+
+    @contextmanager
+    def _handled(self) -> Iterator[tuple[Handler, list[Any]]]:
+        """Blocks whose errors lead to a new handler. It comes with a statement that raises them again."""
+        outer = self._handler
+        handler = self._handler = Handler(self._regions, outer, self._name())
+        self._go_on(self._block())
+        yield handler, statements("raise AGAIN(E)", self._at, AGAIN=handler.as_raised, E=handler.receives)
+        self._handler = outer
+        self._go_on(self._block())
+
+    @contextmanager
+    def _jumping(self, jumps: dict[type, Block]) -> Iterator[None]:
+        outer, self._jumps = self._jumps, self._jumps | jumps
+        yield
+        self._jumps = outer
 
     def _write(self, text: str, **parts: Any) -> None:
         self._out += statements(text, self._at, **parts)
@@ -137,8 +158,8 @@ class Lowering:
             return self._kept(node)
         if not is_a_helper:
             return node
-        after = Block(self._regions, receives=self._name())
-        self._leave(after, called_through(_packed, node))
+        after = self._block(receives=self._name())
+        self._leave(after, called_through(_packed, node), is_a_call=True)
         self._begin(after)
         return expression(after.receives, node)
 
@@ -283,7 +304,7 @@ class Lowering:
             parts[:] = map(self._held, parts)
 
     def _as_it_stands(self, node: ast.stmt) -> None:
-        self._out.append(_WithExits(self._loops[-1:]).visit(node))
+        self._out.append(_WithExits(self._jumps).visit(node))
 
     def _has_luck(self, body: list[Any]) -> bool:
         return any(self._vocabulary.lucky_calls(each) or self._vocabulary.may_deal(each) for each in body)
@@ -304,14 +325,16 @@ class Lowering:
                 node.iter = self._flat(node.iter)
                 self._as_it_stands(node)
             self._must_cut = True
-        elif isinstance(node, ast.For | ast.While) and not _jumps_through_a_handler(node):
+        elif isinstance(node, ast.For | ast.While) and not self._skips_a_finally(node, _LOOP_JUMPS):
             self._loop(node)
+        elif self._is_cut_up(node):
+            self._finally(node) if node.finalbody else self._except(node)
         elif isinstance(node, ast.Return) and isinstance(choice := node.value, ast.IfExp):
             parts = {"C": choice.test, "X": choice.body, "Y": choice.orelse}
             self._statements(statements("if C: return X\nreturn Y", node, **parts))
         elif isinstance(node, ast.Return):
             is_a_call = node.value and self._vocabulary.is_a_helper(node.value)
-            self._leave(None, self._flat(node.value) if is_a_call else self._value(node.value))
+            self._leave(self._jumps.get(ast.Return), self._flat(node.value) if is_a_call else self._value(node.value))
         elif isinstance(node, ast.AugAssign):
             self._augmented(node)
         elif isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr):
@@ -335,6 +358,7 @@ class Lowering:
         """Python reads the target before it works out the value, and either may change what the other reads."""
         target = node.target
         may_change = any(map(self._vocabulary.is_a_helper, ast.walk(node.value)))
+        may_change |= self._purity.may_be_caught(target)
         may_change |= not all(map(self._purity.is_inert, [node.value, *ast.iter_child_nodes(target)]))
         if not isinstance(target, ast.Name):
             self._flatten_operands(target)
@@ -353,7 +377,7 @@ class Lowering:
         if not any(self._has_luck(getattr(owner, field)) for owner, field in arms):
             self._as_it_stands(node)
             return
-        join = Block(self._regions)
+        join = self._block()
         self._out.append(node)
         self._leave(join)
         for owner, field in arms:
@@ -382,7 +406,7 @@ class Lowering:
                 self._passes(node, rest)
 
     def _passes(self, node: Any, rest: str) -> None:
-        head, done, after = Block(self._regions), Block(self._regions), Block(self._regions)
+        head, done, after = self._block(), self._block(), self._block()
         if isinstance(node, ast.For):
             item = self._name()
             self._go_on(head)
@@ -396,14 +420,55 @@ class Lowering:
             self._go_on(head).may_return = True
             test = self._value(node.test)
         self._out.append(fork := ast.copy_location(ast.If(test, [], [Exit(done, None, node)]), node))
-        self._loops.append((head, after))
-        self._arm(fork, "body", node.body, head)
-        self._loops.pop()
+        with self._jumping({ast.Continue: head, ast.Break: after}):
+            self._arm(fork, "body", node.body, head)
         self.blocks.remove(head)
         self.blocks.append(head)
         self._begin(done)
         self._statements(node.orelse)
         self._go_on(after)
+
+    # Errors
+
+    def _is_cut_up(self, node: Any) -> bool:
+        """Whether it is a `try` that is not left whole."""
+        if not (isinstance(node, ast.Try) and self._has_luck([node])) or self._vocabulary.looks_into_errors:
+            return False
+        return not (node.finalbody and self._skips_a_finally(node, (*_LOOP_JUMPS, ast.Return)))
+
+    def _skips_a_finally(self, node: ast.AST, jumps: tuple[type, ...]) -> bool:
+        """An exit takes its variables with it, before a `finally` or a `with` that is left whole could change them."""
+        closing = filter(_has_a_closing, own_nodes(ast.iter_child_nodes(node)))
+        return any(isinstance(each, jumps) for each in own_nodes(filterfalse(self._is_cut_up, closing)))
+
+    def _except(self, node: ast.Try) -> None:
+        """The handler raises the error again, for Python itself to match with the clauses."""
+        with self._handled() as (handler, raising):
+            self._statements(node.body)
+        self._statements(node.orelse)
+        self._leave(after := self._block())
+        self._begin(handler)
+        node.body, node.orelse = raising, []
+        self._branch(node, [(clause, "body") for clause in node.handlers])
+        self._go_on(after)
+
+    def _finally(self, node: ast.Try) -> None:
+        """Each way of leaving has a copy of the `finally`, after which it goes on as it was about to."""
+        closing, node.finalbody = node.finalbody, []
+        jumps = {kind: self._block() for kind in self._jumps} | {ast.Return: self._block(self._name())}
+        with self._jumping(jumps), self._handled() as (handler, raising):
+            self._statements([node] if node.handlers else node.body)
+        self._statements(copied(closing))
+        onward = {handler: raising} | {
+            block: statements("return V" if block.receives else kind.__name__.lower(), node, V=block.receives)
+            for kind, block in jumps.items()
+        }
+        self._leave(after := self._block())
+        for block, jump in onward.items():
+            self._begin(block)
+            self._statements(copied(closing) + jump)
+            self._leave(after)
+        self._begin(after)
 
 
 class _Cut(ast.stmt):
@@ -413,20 +478,21 @@ class _Cut(ast.stmt):
 class _WithExits(ast.NodeTransformer):
     """Turns the jumps that leave a statement into exits."""
 
-    def __init__(self, loop: list[tuple[Block, Block]]) -> None:
-        self._loop = loop
+    def __init__(self, jumps: dict[type, Block]) -> None:
+        self._jumps = jumps
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, ast.Return):
-            return Exit(None, node.value or expression("None", node), node)
-        if isinstance(node, ast.Break | ast.Continue) and self._loop:
-            return Exit(self._loop[0][isinstance(node, ast.Break)], None, node)
+            return Exit(self._jumps.get(ast.Return), node.value or expression("None", node), node)
+        if type(node) in self._jumps:
+            return Exit(self._jumps[type(node)], None, node)
         if isinstance(node, ast.AnnAssign) and node.value:
             return ast.copy_location(ast.Assign([node.target], node.value), node)
         if isinstance(node, ast.AnnAssign | ast.Global | ast.Nonlocal):  # each block declares these for itself
             return statements("pass", node)[0]
         if isinstance(node, ast.For | ast.While):
-            node.body, node.orelse = list(map(_WithExits([]).visit, node.body)), list(map(self.visit, node.orelse))
+            within = _WithExits({kind: block for kind, block in self._jumps.items() if kind not in _LOOP_JUMPS})
+            node.body, node.orelse = list(map(within.visit, node.body)), list(map(self.visit, node.orelse))
             return node
         return node if isinstance(node, (*SCOPES, ast.expr)) else self.generic_visit(node)
 
@@ -462,7 +528,5 @@ def _is_simple(node: ast.AST) -> bool:
     return all(isinstance(each, simple) for each in ast.walk(node))
 
 
-def _jumps_through_a_handler(loop: ast.AST) -> bool:
-    """An exit takes its variables with it before a `finally` could change them."""
-    handlers = (node for node in own_nodes([loop]) if isinstance(node, ast.With) or getattr(node, "finalbody", None))
-    return any(isinstance(node, ast.Break | ast.Continue) for node in own_nodes(handlers))
+def _has_a_closing(node: ast.AST) -> bool:
+    return isinstance(node, ast.With | ast.TryStar) or (isinstance(node, ast.Try) and bool(node.finalbody))

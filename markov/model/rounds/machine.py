@@ -8,12 +8,13 @@ those. Each way out gives some new values, and a `join` that puts them together 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from math import gcd, lcm
 from operator import itemgetter
+from traceback import walk_tb
 from types import NoneType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from ...errors import InputError, quoted
 from ...limits import tick
@@ -25,8 +26,8 @@ from .blocks import Block
 from .names import move_names
 from .plan import Replan
 from .programs import Program, Programs
-from .recipes import ATOMS, CannotFreezeError, Copied
-from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, Script
+from .recipes import ATOMS, UNBOUND, CannotFreezeError, Copied
+from .scripts import ONE_BY_ONE, Answers, Halt, RollsOnAndOn, Script
 from .values import SHARED
 
 Place: TypeAlias = tuple[Any, ...]
@@ -43,6 +44,7 @@ COUNTED = "counted"
 NO_STATES = NoneType, Chance, Choice
 _DEEPEST = 50  # calls within calls
 _WATCHFUL = 61  # what is outside the state is looked at after so many runs of a block, and then after one in so many
+_RAISED = -1  # the number of the exit by which an error leaves a block
 _WEIGHT = itemgetter(2)
 _MOST_NODES = 100_000
 _MOST_LAWS = 300_000  # that one node remembers
@@ -230,8 +232,22 @@ class Run(Node):
     @cached_property
     def _runner(self) -> tuple[list[str], Callable[..., Any], list[tuple[Any, list[str]]]]:
         inputs, run = self.call.runner(self.block)
-        exits = [(each, [self.call.prefix + name for name in each.names]) for each in self.block.exits]
+        exits: list[Any] = [(each, [self.call.prefix + name for name in each.names]) for each in self.block.exits]
+        if self.call.catcher(self.block):
+            handler = self.block.handler
+            names = sorted(self.block.stored & handler.live) if handler else []
+            run = partial(self._catching, run, names)
+            exits.append((None, [self.call.prefix + name for name in names]))
         return [self.call.prefix + name for name in inputs], run, exits
+
+    def _catching(self, run: Callable[..., Any], names: list[str], *arguments: Any) -> Any:
+        """An error is one more exit, with the values that some variables then have."""
+        try:
+            return run(*arguments)
+        except BaseException as error:
+            frames = (frame for frame, _ in walk_tb(error.__traceback__) if frame.f_globals is self.call.program.home)
+            own = next(frames).f_locals if names else {}
+            return _RAISED, error, [own.get(name, UNBOUND) for name in names]
 
     @cached_property
     def _argument_indices(self) -> list[int]:
@@ -251,13 +267,14 @@ class Run(Node):
         (way_out, names), machine, call = self._runner[2][number], self.machine, self.call
         if names:
             changed.update(zip(names, values))  # noqa: B905 (twice as fast)
-        if way_out.is_a_call:
+        if number == _RAISED:
+            target = call.raising(self.block, changed, payload)
+        elif way_out.is_a_call:
             target = call.calling(way_out.target, changed, *payload)
-        elif way_out.target:
-            target = call.node(way_out.target)
         else:
-            target = call.back
-            changed[target.receives] = payload
+            target = call.node(way_out.target) if way_out.target else call.back
+            if not way_out.target or way_out.target.receives:
+                changed[target.receives] = payload
         if target is machine.finish and type(changed[STATE]) in NO_STATES:
             raise self._no_state(number, changed[STATE])
         if machine.carried:
@@ -299,11 +316,11 @@ class Run(Node):
         """What `_left` does at an exit that calls nothing, worked out once."""
         (inputs, _, exits), call = self._runner, self.call
         way_out, names = exits[number]
-        if way_out.is_a_call or self.machine.forget:
+        if number == _RAISED or way_out.is_a_call or self.machine.forget:
             return None
         target = call.node(way_out.target) if way_out.target else call.back
         sources = {inputs[at]: len(names) + 1 + at for at in copied} | {name: at for at, name in enumerate(names)}
-        if not way_out.target:
+        if not way_out.target or way_out.target.receives:
             sources[target.receives] = len(names)
         join, taken = self.route(target, tuple(sources))
         found = self._plain_exits[number, copied] = target, join, taken, picker([sources[name] for name in taken])
@@ -417,6 +434,7 @@ class Call:
         self.helper: Call | None = (back.call.helper or self) if back.call else None  # the outermost below the round
         self.order = {block: order for order, block in enumerate(program.blocks)}
         self.carried = [name for name in back.live if name != back.receives]
+        self.callers_catcher: Run | None = back.call.catcher(back.block) if isinstance(back, Run) else None
         self._nodes: dict[Hashable, Any] = {}
         self._callees: dict[tuple[Block, Program], Call] = {}
 
@@ -450,12 +468,27 @@ class Call:
         first = self.node(self.program.entry)
         return self.machine.region(first, self, self.program.blocks) if self.depth else first
 
+    def catcher(self, block: Block) -> Run | None:
+        """Where an error in a block leads."""
+        return self.run(block.handler) if block.handler else self.callers_catcher
+
+    def raising(self, block: Block, changed: dict[str, Any], error: BaseException) -> Node:
+        catcher: Any = self.catcher(block)
+        if not catcher or isinstance(error, Halt | Replan):
+            raise error
+        catcher.block.note(error)
+        changed[catcher.receives] = error
+        return cast(Node, catcher)
+
     def calling(self, after: Block, changed: dict[str, Any], function: Any, arguments: Any, keywords: Any) -> Node:
         """Where a call leads: into the function, or else past it."""
         machine = self.machine
         entered = machine.programs.entered(function, arguments, keywords)
         if entered is None:
-            changed[self.run(after).receives] = function(*arguments, **keywords)
+            try:
+                changed[self.run(after).receives] = function(*arguments, **keywords)
+            except BaseException as error:
+                return self.raising(after, changed, error)
             return self.run(after)
         program, variables = entered
         callee = self._callees.get((after, program))

@@ -73,9 +73,11 @@ class Purity:
 
         self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
         self._caught |= methods & {"__exit__"}
-        self.catches = bool(self._caught)
-        if not any(_raises(tree) for tree in trees if _is_an_operator(tree.name) or tree.name in _SHOW_AN_OBJECT):
-            self._caught -= _NARROW.union(each.__name__ for each in filter(is_a_games, calls.classes))
+        self._raising = _names_that_raise(self._defined) if self._caught else set()
+        is_unseen = any(_is_an_operator(name) or name in _SHOW_AN_OBJECT for name in self._raising)
+        self._caught -= set() if is_unseen else {each.__name__ for each in filter(is_a_games, calls.classes)}
+        self.catches = bool(self._caught)  # errors that no call of the game's own functions shows
+        self._is_narrow = self._caught <= _NARROW and not is_unseen
 
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
@@ -219,7 +221,10 @@ class Purity:
 
     def may_be_caught(self, node: ast.AST) -> bool:
         """Whether it may raise an error that the game catches."""
-        return self.catches and any(_may_raise(each, not self._caught) for each in ast.walk(node))
+        nodes = ast.walk(node) if self.catches or self._raising else ()
+        return any(
+            last_name(each) in self._raising or (self.catches and _may_raise(each, self._is_narrow)) for each in nodes
+        )
 
     def is_a_print(self, node: ast.AST) -> bool:
         """Whether it is a call of Python's own `print`, whose text the game never reads."""
@@ -293,6 +298,15 @@ def _called_variables(tree: ast.FunctionDef) -> set[str]:
 
 def _raises(node: ast.AST) -> bool:
     return any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(node))
+
+
+def _names_that_raise(defined: dict[str, list[Any]]) -> set[str]:
+    """The functions that have a `raise` or an `assert`, or that name one which has."""
+    found = {name for name, trees in defined.items() if any(map(_raises, trees))}
+    named = {name: {last_name(node) for tree in trees for node in ast.walk(tree)} for name, trees in defined.items()}
+    while more := {name for name in defined if named[name] & found} - found:
+        found |= more
+    return found
 
 
 def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:

@@ -134,7 +134,7 @@ class WithBags(ast.NodeTransformer):
         commutes, has_luck = all(map(self._purity.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
         is_a_range = isinstance(first.iter, ast.Call) and self._scope.meaning(first.iter.func) is range
         self.generic_visit(node)
-        node.commutes = commutes
+        node.commutes = commutes and not (has_luck and any(map(self._purity.may_be_caught, rest)))
         if has_luck or is_a_range or not commutes or not (is_folded or isinstance(node, ast.ListComp)):
             return node
         items, first.iter = first.iter, expression("_items_", node)

@@ -18,9 +18,8 @@ from .rewriting import Scope
 from .source import SCOPES, bindings, declared_global, expression, own_nodes, parameters, reads, statements, tree_of
 
 _CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
-_BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case
-_LEFT_WHOLE = (*SCOPES, ast.Try, ast.With)
-_BINDERS = ast.Name, ast.pattern, ast.alias
+_BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case, ast.Try, ast.ExceptHandler
+_BINDERS = ast.Name, ast.pattern, ast.alias, ast.ExceptHandler
 _ITEMS = "[]"  # after a variable's name, it stands for the items of that
 
 
@@ -32,6 +31,7 @@ class Unread(ast.NodeTransformer):
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, outer: set[str] | None) -> None:
         self._scope, self._purity, self._drops_assignments = scope, scope.purity, outer is not None
+        self._whole: Any = *SCOPES, ast.With, ast.TryStar, *[ast.Try] * scope.vocabulary.looks_into_errors
         self._feeds: dict[ast.AST, tuple[set[str], set[str]]] = {}  # what each such statement writes, and reads
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
         nodes, code = list(own_nodes(tree.body)), scope.function.__code__
@@ -56,9 +56,9 @@ class Unread(ast.NodeTransformer):
         """Note what a statement needs, and say whether it does nothing but print and keep up variables."""
         if self._purity.only_prints(node):
             return True
-        if isinstance(node, _BRANCHES):
+        if isinstance(node, _BRANCHES) and not isinstance(node, self._whole):
             parts = list(ast.iter_child_nodes(node))
-            are_idle = [self._go_through(each) for each in parts if isinstance(each, ast.stmt | ast.match_case)]
+            are_idle = [self._go_through(each) for each in parts if isinstance(each, (ast.stmt, *_BRANCHES))]
             if isinstance(node, ast.If) and all(are_idle) and self._purity.is_idle(node.test):
                 inside = (self._feeds[each][0] for each in parts if each in self._feeds)
                 self._feeds[node] = set[str]().union(*inside), reads(node.test)
@@ -68,7 +68,7 @@ class Unread(ast.NodeTransformer):
             self._feeds[node] = {name}, reads(node)
         else:
             self.needed |= reads(node)
-            if isinstance(node, _LEFT_WHOLE):
+            if isinstance(node, self._whole):
                 self.needed |= bindings([node]) | declared_global(ast.walk(node))
         return node in self._feeds and node not in self._kept
 
@@ -121,7 +121,7 @@ class Unread(ast.NodeTransformer):
         return isinstance(value, ast.Constant)
 
     def visit(self, node: Any) -> Any:
-        if isinstance(node, (*_LEFT_WHOLE, ast.expr)):
+        if isinstance(node, (*self._whole, ast.expr)):
             return node
         if self._purity.only_prints(node) or (node in self._feeds and self._feeds[node][0] <= self.names):
             return statements("X" if node in self._kept else "pass", node, X=self._kept.get(node))

@@ -501,6 +501,8 @@ class Walk:
                 raise TypeError
             if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
                 maker, arguments = kind.__new__, (kind, *value.args)
+            if issubclass(kind, BaseException):  # `pickle` leaves out its cause
+                state = state or None if value.__cause__ is None else {**(state or {}), "__cause__": value.__cause__}
             if kind is cycle and state and state[1] and not length_hint(arguments[0]):  # as it is about to begin again
                 arguments = (iter(state[0]),)
             is_at = maker in (iter, reversed) and type(state) is int and isinstance(arguments[0], list | bytearray)

@@ -13,11 +13,12 @@ from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
 from .purity import Purity, streams_of
-from .source import bindings, last_name, outer_reads, parameters
+from .source import bindings, last_name, outer_reads, own_nodes, parameters
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
 _IDENTITY = frozenset({"id", "is_", "is_not"})
+_OF_AN_ERROR = frozenset({"exc_info", "exception", "__context__", "AttributeError", "NameError", "UnboundLocalError"})
 
 
 class Vocabulary(Calls):
@@ -76,6 +77,14 @@ class Vocabulary(Calls):
         """The names that may be read otherwise than as a variable in the code that has been seen."""
         fields = (node.attr for node in self.every_node if isinstance(node, ast.Attribute))
         return self._unnamed.union(fields, *map(spelt_names, self.every_node))
+
+    @cached_property
+    def looks_into_errors(self) -> bool:
+        """Whether it may tell that a `try` has been cut up: by the error being handled, or by when a name is missed."""
+        clauses = (node for node in self.nodes if isinstance(node, ast.ExceptHandler) and not self.lucky_calls(node))
+        whole = set(own_nodes(clauses))
+        raises_again = any(isinstance(node, ast.Raise) and not node.exc and node not in whole for node in self.nodes)
+        return raises_again or not _OF_AN_ERROR.isdisjoint({*self.unread, *map(last_name, self._unprinted)})
 
     @cached_property
     def says_loss(self) -> bool:

@@ -62,7 +62,8 @@ def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_
 
 
 @pytest.mark.parametrize("seed", range(sample(40)))
-def test_helpers_that_jump_raise_and_share_objects_give_the_answers_of_trying_every_way(tmp_path, seed):
+def test_helpers_that_raise_and_share_objects_give_the_answers_of_trying_every_way(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr("markov.model.rounds.holes._FEW_MISSES", 0)
     text, (odds, score) = random_programs.Writer(seed).source()
     (path := tmp_path / "round.py").write_text(text)
     solution = solve(loaded(text, str(path)))

@@ -200,7 +200,7 @@ class Region(Node):
         super().__init__(first.machine, (first.path, "region"), rank, first.live)
         self.first, self.call, self.line, self._region = first, first.call, first.line, region
         self.regions = first.regions[: first.regions.index(region)]
-        self._is_open = len(self.regions) > _MOST_NESTED
+        self.is_open = len(self.regions) > _MOST_NESTED
         self._cost = 0  # the ways in its laws since it was last judged
         self.asked = self._judged = 0  # laws: those that it lacked since then, and those that it had
         self._frames: dict[Any, Frame] = {}
@@ -208,11 +208,11 @@ class Region(Node):
         self.touch(blocks)
 
     def new_law(self, here: Place) -> Law:
-        if not self._is_open:
+        if not self.is_open:
             try:
                 return (here[1] and self._framed(here)) or self._solved(_blanked(here, (1, *self.keyed)))
             except _OpenError:
-                self._is_open = True
+                self.is_open = True
         if self.key is not self.first.key:  # from now on it only leads in
             self.remember_by(self.first.key)
             self.laws.clear()
@@ -266,6 +266,6 @@ class Region(Node):
         """It is judged by all the places that have come to it, though the laws of some are still to be found."""
         self._cost, asked = self._cost + ways, max(self.asked, len(self.laws) - self._judged)
         if self._cost > _COSTLY and asked >= _TRIAL:
-            self._is_open = self.machine.may_rest and self.visits < 1.5 * asked
+            self.is_open = self.machine.may_rest and self.visits < 1.5 * asked
             self._cost = self.asked = self.visits = 0
             self._judged = len(self.laws)

@@ -18,6 +18,7 @@ from .bags import Bag, Tiles
 from .copies import Copy, CopyingNumbering
 from .dice import Dice, Uniform
 from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
+from .holes import Holes, can_have_holes
 from .logs import TEXTS, UnreadList, UnreadText
 from .luck import as_the_only_luck, other_luck
 from .machine import (
@@ -116,6 +117,7 @@ class Rounds:
         self.machine.forget = self.stale.forget if self.stale and self.stale.is_in_use else None
         self.machine.reaches_the_world = Reach(plan, self.outside).is_from if plan.world else None
         if self.is_users:
+            self.machine.law_by_fields = Holes(plan).law if can_have_holes(plan, self.outside) else None
             at_risk = [each for each in self.outside.at_risk(plan.vocabulary.writes) if each not in plan.caches]
             self.machine.must_look = Glimpse(at_risk).differs if at_risk else bool
         self._world = self.values.frozen(self.machine.read_world())

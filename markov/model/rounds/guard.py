@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count, pairwise
+from math import gcd
 from typing import Any, NamedTuple
 
 from ...errors import InputError, quoted
@@ -327,11 +328,12 @@ def _route_of(plays: list[_Played]) -> Route:
     return found
 
 
-def _chances(law: Law, here: Place) -> Counter[Place]:
+def _chances(law: Law, here: Place) -> dict[Place, int]:
     found = Counter[Place]()
     for join, new, weight in law.ways:
         found[join(here + new)] += weight
-    return found
+    divisor = gcd(*found.values())
+    return {target: weight // divisor for target, weight in found.items()}
 
 
 def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:

@@ -110,7 +110,8 @@ def _text(site: Site, make: Callable[..., str], *parts: Any) -> Any:
 
 def _make_a_log(owner: Any, field: str, site: Site) -> None:
     """Put a stand-in for a field's list or set, unless something else holds that too."""
-    if is_only_in(own := getattr(owner, "__dict__", {}), field, (list, set)):
+    is_plain = type(getattr(owner, field)) in (list, set)  # asked first, since `__dict__` reads every field
+    if is_plain and is_only_in(own := getattr(owner, "__dict__", {}), field, (list, set)):
         own[field] = (UnreadList if type(own[field]) is list else _UnreadSet)(site, own[field])
 
 

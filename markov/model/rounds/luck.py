@@ -158,6 +158,14 @@ def _replace(owner: Any, name: str) -> None:
         setattr(owner, name, StandIn(name.removeprefix("_") if name == "_urandom" else name, original))
 
 
+def meanwhile(cls: type, name: str, method: Any) -> None:
+    """Give a class one more method, for as long as any game's code is being run."""
+    with _lock:
+        if getattr(cls, name) is not method:
+            type.__setattr__(cls, name, method)
+            _undo.append(partial(type.__delattr__, cls, name))
+
+
 @contextmanager
 def as_the_only_luck(dice: Dice, homes: Iterable[dict[str, Any]] = ()) -> Iterator[None]:
     """Meanwhile, in this thread, `random` is these dice for a game's code. `homes` are that code's globals."""

@@ -8,7 +8,7 @@ those. Each way out gives some new values, and a `join` that puts them together 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import compress
 from math import gcd, lcm
 from operator import itemgetter
@@ -26,7 +26,7 @@ from .blocks import Block
 from .names import move_names
 from .plan import Replan
 from .programs import Program, Programs
-from .recipes import ATOMS, UNBOUND, CannotFreezeError, Copied
+from .recipes import ATOMS, UNBOUND, CannotFreezeError, Copied, PeekError
 from .scripts import ONE_BY_ONE, Answers, Halt, RollsOnAndOn, Script
 from .values import SHARED
 
@@ -104,7 +104,7 @@ class Node:
     # Exploring reads these most, and slots are quicker to read.
     __slots__ = ("__dict__", "has_chosen", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")
     stops, receives = True, STATE
-    is_a_head = rests = takes = False
+    is_a_head = is_open = rests = takes = False
     regions: tuple[object, ...] = ()
     call: "Call | None" = None
     blocks: Sequence[Block] = ()  # those of its own function that it may run
@@ -154,18 +154,29 @@ class Node:
         if at and reaches and here[at] is not BLANK and not reaches(here, at):
             found = self.law((*here[:at], BLANK, *here[at + 1 :]))
         else:
-            found = (here[1] and self._beside_the_shared(here)) or self.new_law(here)
+            found = (here[1] and self._beside_the_shared(here)) or self._from_fields(here) or self.new_law(here)
         self.laws[self.key(here)] = found  # a region may have changed its key
         return found
 
     def _beside_the_shared(self, here: Place) -> Law | None:
-        """The law, if it leaves alone the variables that share objects."""
-        if any(here[index] is SHARED for index in self.keyed):
+        """The law, if it does not use the variables that share objects. Some of them may go out of use."""
+        if SHARED in map(here.__getitem__, self.keyed):
             return None
-        law, names = self.law((self, None, *here[2:])), here[1].names
-        if any(new[1] or not self.machine.kept[join].issuperset(names) for join, new, _ in law.ways):
-            return None
-        return Fork([(join, (new[0], here[1], *new[2:]), w) for join, new, w in law.ways], law.has_rolled, law.decision)
+        law, shared, ways = self.law((self, None, *here[2:])), here[1], list[Way]()
+        for join, new, weight in law.ways:
+            taken, kept = self.machine.joined[join]
+            if new[1]:
+                return None
+            if kept.issuperset(shared.names):
+                ways.append((join, (new[0], shared, *new[2:]), weight))
+            else:
+                names, (rest, *values) = self.machine.left_of(shared, kept)
+                ways.append((self.route(new[0], taken + names)[0], (new[0], rest, *new[2:], *values), weight))
+        return Fork(ways, law.has_rolled, law.decision)
+
+    def _from_fields(self, here: Place) -> Law | None:
+        by_fields = self.machine.law_by_fields
+        return by_fields(self, here) if by_fields and not self.is_open else None
 
     def new_law(self, here: Place) -> Law:
         raise NotImplementedError
@@ -182,7 +193,7 @@ class Node:
             sources = self.index | {name: index for index, name in enumerate(taken, first + 2)}
             join = itemgetter(first, first + 1, *map(sources.__getitem__, target.live))
             found = self._routes[target, changed] = join, taken
-            self.machine.kept[join] = frozenset(target.live).difference(taken)
+            self.machine.joined[join] = taken, frozenset(target.live).difference(taken)
         return found
 
     def way_to(self, target: Place) -> tuple[Join, Place]:
@@ -474,7 +485,7 @@ class Call:
 
     def raising(self, block: Block, changed: dict[str, Any], error: BaseException) -> Node:
         catcher: Any = self.catcher(block)
-        if not catcher or isinstance(error, Halt | Replan):
+        if not catcher or isinstance(error, Halt | PeekError | Replan):
             raise error
         catcher.block.note(error)
         changed[catcher.receives] = error
@@ -499,7 +510,7 @@ class Call:
             if callee.depth > _DEEPEST:
                 why = f"calls itself over {_DEEPEST} deep. Write that as a loop, with a cap on any total that grows"
                 machine.plan.run_way_by_way(program.code, why)
-        for name, value in program.narrowed(variables).items():
+        for name, value in variables.items():
             changed[callee.prefix + name] = value
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)
 
@@ -527,13 +538,15 @@ class Machine:
         self.plan, self.programs, self.carried = programs.plan, programs, carried
         self.region, self.look_outside = region, look_outside
         self.nodes: dict[Hashable, Node] = {}
-        self.kept: dict[Join, frozenset[str]] = {}  # the variables that each join leaves as they were
+        self.joined: dict[Join, tuple[tuple[str, ...], frozenset[str]]] = {}  # the variables that it sets, and keeps
+        self.left_of = cache(self._left_of)
         self.has_chosen, self.may_rest = False, not (WORLD in carried or BEGAN in carried)
         self.must_look: Callable[[], bool] = bool  # whether the next run may undo what this one has changed outside
         # The memos that are emptied before each run, since their values may depend on more than their keys.
         self.doubted = [each for each in self.plan.caches if not self.plan.vocabulary.may_keep_its_values(each.name)]
         self.forget: Callable[[Hashable, list[Any]], None] | None = None  # is given all that a block could reach
         self.reaches_the_world: Callable[[Place, int], bool] | None = None  # if that can be told
+        self.law_by_fields: Callable[[Node, Place], Law | None] | None = None  # if their reading can be noticed
         self.latest_state: Any = None  # of those whose rounds have been begun
         self._first: Call | None = None
         self.finish = Node(self, (), (1,), [*carried, STATE])
@@ -548,6 +561,11 @@ class Machine:
 
     def gain(self, then: Node, points: Points, rounds: int) -> Node:
         return self.nodes.get((then, points, rounds)) or Gain(then, points, rounds)
+
+    def _left_of(self, shared: Copied, kept: frozenset[str]) -> tuple[tuple[str, ...], list[Any]]:
+        """Those of the variables that share objects which are kept, and those frozen without the others."""
+        left = {name: value for name, value in zip(shared.names, shared.thawed(False), strict=True) if name in kept}
+        return tuple(left), self.plan.values.variables(tuple(left), list(left.values()))
 
     def read_world(self) -> list[list[Any]]:
         return [watch.read() for watch in self.plan.world]

@@ -14,7 +14,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dis import get_instructions, opmap
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, count
 from logging import Logger
 from math import inf
@@ -40,7 +40,7 @@ from .dice import Dice
 from .luck import as_it_was, dice_method, luck_state, numpys_random
 from .recipes import ATOMS, UNBOUND
 from .source import codes_in
-from .values import VIEWS, contents, is_all_in_view, slot_value
+from .values import VIEWS, contents, has_only_attributes, is_all_in_view, slot_value
 from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
 _MOST_OBJECTS, _FEW_FLAGS, _FEW_ITEMS = 200_000, 3, 200
@@ -477,6 +477,12 @@ def has_unread_methods(kind: Any) -> bool:
     """Whether an instance has a library's methods, which may change fields that the game never names."""
     bases = (each for each in kind.__mro__ if each.__module__ not in ("builtins", "abc", "typing"))
     return not issubclass(kind, type) and not all(map(is_a_games, bases))
+
+
+@cache
+def has_only_own_attributes(cls: Any) -> bool:
+    """Whether it is a game's class, whose instances have nothing but attributes and no methods but the game's."""
+    return is_a_games(cls) and has_only_attributes(cls) and not has_unread_methods(cls)
 
 
 def _may_hold_a_state(kind: Any) -> bool:

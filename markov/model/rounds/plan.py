@@ -34,6 +34,7 @@ class Plan:
     is_unmerged: bool = False  # whether each round is run from its beginning for every way
     why_not_merged: str = ""  # the last cause of that, or of a function's being `opaque`, with its mend
     has_bags: bool = True
+    has_holes: bool = True
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck

@@ -73,6 +73,7 @@ class Purity:
 
         self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
         self._caught |= methods & {"__exit__"}
+        self.catches_anything = not self._caught.isdisjoint({"", "BaseException", "__exit__"})
         self._raising = _names_that_raise(self._defined) if self._caught else set()
         is_unseen = any(_is_an_operator(name) or name in _SHOW_AN_OBJECT for name in self._raising)
         self._caught -= set() if is_unseen else {each.__name__ for each in filter(is_a_games, calls.classes)}

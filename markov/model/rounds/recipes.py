@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from types import CellType, FunctionType, MemberDescriptorType, NoneType
-from typing import Any
+from typing import Any, NoReturn
 
 from ..inner import Snapshot
 
@@ -12,6 +12,7 @@ UNBOUND: Any = Snapshot(None)  # the value of a variable or a cell that has none
 UNBOUND.value = UNBOUND
 _FILLED, MADE = (object, list, dict, set), (tuple, frozenset, int, str, float)
 _PYTHONS_OWN, _FIXED = 1 << 9, 1 << 8  # the flags of a class that is made at run time, and of one that C defines
+_SHOW_EVERY_FIELD = frozenset({"__dict__", "__getstate__", "__reduce__", "__reduce_ex__"})
 LABELS = "__name__", "__qualname__", "__doc__"
 
 
@@ -23,6 +24,40 @@ class Recipe(tuple[Any, ...]):
     """A function that builds a value, and then its frozen arguments."""
 
     __slots__ = ()
+
+
+class PeekError(BaseException):
+    """A law that is being worked out with holes needs what one of them stands for."""
+
+
+class Hole(Snapshot):
+    """Stands in a field for a value that is not read. If that is an object, its `leaf` in a recipe counts as one."""
+
+    __slots__ = ("is_read", "leaf")
+
+    def __init__(self, is_an_object: bool) -> None:
+        self.value, self.is_read = self, False
+        self.leaf = Recipe((Building.hole, self)) if is_an_object else self
+
+    def peek(self) -> NoReturn:
+        self.is_read = True
+        raise PeekError
+
+
+def noticing_holes(owner: Any, name: str) -> Any:
+    """The `__getattribute__` of a class whose instances may have holes."""
+    found = object.__getattribute__(owner, name)
+    if type(found) is Hole:
+        found.peek()
+    if name in _SHOW_EVERY_FIELD:
+        for hole in (each for each in object.__getattribute__(owner, "__dict__").values() if type(each) is Hole):
+            hole.peek()
+    return found
+
+
+def reads_plainly(cls: Any) -> bool:
+    """Whether a class has no `__getattribute__` of the game's own."""
+    return cls.__getattribute__ is noticing_holes or type(cls.__getattribute__) is not FunctionType
 
 
 class Copied(Snapshot):
@@ -118,7 +153,10 @@ class Building:
     def again(self, number: int) -> Any:
         if self._made[number] is UNBOUND:
             raise CannotFreezeError("something that is made from itself")
-        return self._made[number]
+        return _unless_a_hole(self._made[number])
+
+    def hole(self, hole: Hole) -> Any:
+        return self._new(hole)
 
     def gap(self, number: int) -> Any:
         return self._lent[number]
@@ -127,7 +165,7 @@ class Building:
         """Each has its recipe, and then for each gap the number of an earlier variable and of an object in that."""
         made, found = list[list[Any]](), []
         for recipe, *loans in variables:
-            building = Building(self._in_order, [made[variable][number] for variable, number in loans])
+            building = Building(self._in_order, [_unless_a_hole(made[variable][number]) for variable, number in loans])
             found.append(building.whole(recipe))
             made.append(building._made)
         return found
@@ -218,6 +256,11 @@ class Building:
         for key, value in pairs:
             made[key] = value
         return made
+
+
+def _unless_a_hole(made: Any) -> Any:
+    """An object that has a second holder may be read with no field to show it."""
+    return made.peek() if type(made) is Hole else made
 
 
 def _paired(keys_then_values: Sequence[Any]) -> Iterable[tuple[Any, Any]]:

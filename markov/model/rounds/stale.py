@@ -17,10 +17,9 @@ from .bags import Unknown
 from .caches import cached_functions
 from .changes import CONSTRUCTORS
 from .luck import Substitute
-from .outside import Outside, has_unread_methods, is_a_games
+from .outside import Outside, has_only_own_attributes
 from .plan import Plan
 from .recipes import ATOMS, UNBOUND
-from .values import has_only_attributes
 from .vocabulary import Vocabulary
 
 _SHOW_EVERY_FIELD = "dir", "__dir__", "__getstate__", "__reduce__", "__reduce_ex__"
@@ -72,10 +71,6 @@ def _inherited(cls: type, name: str) -> Any:
     return next((vars(each)[name] for each in cls.__mro__ if name in vars(each)), UNBOUND)
 
 
-def _is_plain(cls: Any) -> bool:
-    return issubclass(type(cls), type) and is_a_games(cls) and has_only_attributes(cls) and not has_unread_methods(cls)
-
-
 def _may_be_stale(vocabulary: Vocabulary) -> Iterator[str]:
     """The fields that are set in play; and those that are worked out at first and only printed, as a time is."""
     for tree in vocabulary.trees:
@@ -98,7 +93,8 @@ class StaleFields:
         self.plan, self.passed, self._is_learning = plan, list[Hashable](), True  # the lines of the real games so far
         is_in_view = plan.values.sees_namespaces or not outside.names.isdisjoint(_SHOW_EVERY_FIELD)
         names = [] if is_in_view or cached_functions(outside) else sorted(set(_may_be_stale(plan.vocabulary)))
-        self._fields = {cls: list[_Field]() for cls in outside.objects.values() if _is_plain(cls)}
+        classes = (each for each in outside.objects.values() if issubclass(type(each), type))
+        self._fields = {cls: list[_Field]() for cls in filter(has_only_own_attributes, classes)}
         for cls in (cls for cls in self._fields if not type.__subclasses__(cls)):
             self._fields[cls] = [
                 _Field(self, cls, name) for name in names if not hasattr(_inherited(cls, name), "__get__")

@@ -30,7 +30,7 @@ from weakref import ProxyTypes
 
 from ..inner import Inner, Snapshot
 from ..steps import End
-from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, Copied, Recipe, layout
+from .recipes import ATOMS, LABELS, MADE, UNBOUND, Building, CannotFreezeError, Copied, Hole, Recipe, layout
 
 PLAIN = ATOMS | {tuple}
 _TRUE, _FALSE = Snapshot(True), Snapshot(False)
@@ -122,14 +122,14 @@ class Values:
     def _constant(self, key: Any, value: Any) -> Snapshot:
         return self._known.get(key) or self._known.setdefault(key, Snapshot(value))
 
-    def _copied(self, recipe: Recipe, names: tuple[str, ...] = ()) -> Snapshot:
+    def copied(self, recipe: Recipe, names: tuple[str, ...] = ()) -> Snapshot:
         key = (recipe, names) if names else recipe
         return self._known.get(key) or self._known.setdefault(key, Copied(recipe, names))
 
     def frozen(self, value: Any, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> Any:
         """`empty` gives what is to stand for each empty list, by its number."""
         found = Walk(self, in_order, empty).whole(value)
-        return self._copied(found) if type(found) is Recipe else found
+        return self.copied(found) if type(found) is Recipe else found
 
     def quick_key(self, constant: Any) -> Hashable:
         """Something that is equal only for equal constants, or None."""
@@ -180,7 +180,7 @@ class Values:
             elif id(value) in held:
                 found[place], loans[place] = _ALL_LENT, [held[id(value)]]
             elif kind is list and ATOMS.issuperset(map(type, value)):  # as a walk would, in a third of its time
-                found[place], held[id(value)] = self._copied(Recipe((Building.list_, *value))), (place, 0, value)
+                found[place], held[id(value)] = self.copied(Recipe((Building.list_, *value))), (place, 0, value)
             elif known := self._flat.get(key := not self.sees_namespaces and _flat_key(kind)(value)):
                 found[place] = known
                 if type(known) is Copied:
@@ -193,7 +193,7 @@ class Values:
                 if walk.lent:
                     loans[place] = [held[each] for each in walk.lent]
                 elif type(part) is Recipe:
-                    found[place] = self._copied(part)
+                    found[place] = self.copied(part)
                 if place != waiting[-1][1]:
                     held.update({each: (place, *numbered) for each, numbered in walk.met.items()})
                 if key and not walk.lent:
@@ -211,7 +211,7 @@ class Values:
             own = found[place].recipe if type(found[place]) is Copied else found[place]
             parts.append((own, *[(places.index(lender), number) for lender, number, _ in loans.get(place, ())]))
             found[place] = SHARED
-        found[0] = self._copied(Recipe((Building.together, *parts)), together)
+        found[0] = self.copied(Recipe((Building.together, *parts)), together)
 
 
 def _fixed_parts(value: Any) -> tuple[Any, ...] | None:
@@ -390,6 +390,9 @@ class Walk:
 
     def _other(self, value: Any, kind: Any) -> Any:
         values = self._values
+        if kind is Hole and value.leaf is not value:
+            self._meet(value)
+            return value.leaf
         if issubclass(kind, Snapshot):
             return value
         if has_only_attributes(kind) and not values.sees_namespaces:

@@ -87,6 +87,11 @@ class Vocabulary(Calls):
         return raises_again or not _OF_AN_ERROR.isdisjoint({*self.unread, *map(last_name, self._unprinted)})
 
     @cached_property
+    def may_change_a_class(self) -> bool:
+        """Whether it may give an object another."""
+        return "__class__" in self.unread.union(*map(spelt_names, self.nodes), (n.attr for n in self.nodes if _sets(n)))
+
+    @cached_property
     def says_loss(self) -> bool:
         words = (each for node in self.every_node for each in (last_name(node), *spelt_names(node)))
         return any(RESULT_WORDS.get(word.lower().strip(" !.")) == "b" for word in words if word != "l")
@@ -153,6 +158,10 @@ class Vocabulary(Calls):
                 changed.update(_as_spelt(each) for each in streams_of(node) if getattr(each, "id", None) not in own)
                 read.add(_as_spelt(node))
         return changed & read
+
+
+def _sets(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
 
 
 def _as_spelt(node: ast.AST) -> str:

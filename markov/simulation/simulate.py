@@ -38,7 +38,7 @@ from .simulators import MOST_ROUNDS, AnyGameSimulator, Simulator
 _GAMES = 10_000
 _FEWER = "Try fewer --games, or a lower --max-rounds"
 _GLANCE_SECONDS = 5  # for the exact figures of a game whose size is not known beforehand
-_A_WHILE = "the game takes a while to solve; ask `odds` for them"
+_A_WHILE = "the game takes a while to solve; `odds` gives it longer"
 _AT_RANDOM = "Every move was picked at random, so these are not the odds of best play, and have no exact figures."
 _FAR, _ENOUGH_FOR_A_MEAN = 4, 100  # times the reach of a mean's interval; and games
 _FAR_MEAN = (
@@ -243,7 +243,7 @@ def _exact(model: Model, bounds: Bounded) -> tuple[Solution | None, list[str]]:
             solution = Solution(solver_for(model, bounds))
             _ = solution.odds, solution.mean, solution.score, solution.goal
     except (RollsOnAndOn, TooManyWaysError) as error:
-        return None, [f"There are no exact figures beside these. {error}"]
+        return None, [f"There are no exact figures beside these. {str(error).replace(OR_SIMULATE, '')}"]
     except LimitError as error:
         reason = _A_WHILE if _A_WHILE in str(error) else "the game is past the exact solver's limits"
         if isinstance(error, LongFractionsError) and reason != _A_WHILE:

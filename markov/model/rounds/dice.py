@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Mut
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise, product, starmap
 from math import isfinite, lcm
 from numbers import Integral, Rational, Real
-from typing import Any, NoReturn, TypeAlias, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar, cast
 
 from ...errors import InputError, quoted, whole_number
 from ..inner import shown
@@ -21,6 +21,7 @@ from .values import Unordered, Values, is_plain
 
 Die: TypeAlias = int | Iterable[Any] | Mapping[Any, Any]
 Faces: TypeAlias = tuple[Sequence[Any], Weights]  # each face once, and their weights
+Span: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # its ends as ratios, which are quick to look up
 AnyMove = TypeVar("AnyMove")
 OtherMove = TypeVar("OtherMove")
 Face = TypeVar("Face")
@@ -292,7 +293,7 @@ class Dice:
     def uniform(self, a: float, b: float) -> Any:
         """A number from a to b, which may only be compared with numbers."""
         self._source.has_rolled = self._source.is_used = True
-        return a if a == b else Uniform(self, *sorted(map(exactly, (a, b))))
+        return a if a == b else Uniform(self, _span(a, b))
 
     # Decisions, time and score
 
@@ -370,26 +371,40 @@ def exactly(number: Any) -> Fraction:
     return Fraction(repr(float(number)))
 
 
+@lru_cache(256, typed=True)
+def _span(a: Any, b: Any) -> Span:
+    low, high = sorted(map(exactly, (a, b)))
+    return low.as_integer_ratio(), high.as_integer_ratio()
+
+
+@lru_cache(1024, typed=True)
+def _parted(span: Span, number: Any) -> tuple[tuple[int, int], tuple[Span, Span]] | bool:
+    """The weights of the parts below and above a number, and those parts; or else whether all lies below it."""
+    low, high = starmap(Fraction, span)
+    if not low < number < high or not low < (mark := exactly(number)) < high:
+        return bool(number > (low + high) / 2)
+    below, whole = ((mark - low) / (high - low)).as_integer_ratio()
+    return (below, whole - below), ((span[0], mark.as_integer_ratio()), (mark.as_integer_ratio(), span[1]))
+
+
 class Uniform:
     """A number that is equally likely anywhere in a range. Each comparison rolls, and narrows the range."""
 
-    __slots__ = ("dice", "high", "low")
+    __slots__ = ("dice", "span")
     __class__ = property(lambda _: float)  # for isinstance
 
-    def __init__(self, dice: Dice, low: Fraction, high: Fraction) -> None:
-        self.dice, self.low, self.high = dice, low, high
+    def __init__(self, dice: Dice, span: Span) -> None:
+        self.dice, self.span = dice, span
 
     def __lt__(self, other: Any) -> bool:
-        if type(other) is Uniform or not isinstance(other, Real):
+        if type(other) is not float and (type(other) is Uniform or not isinstance(other, Real)):
             self._refuse()
-        if not self.low < other < self.high or not self.low < (mark := exactly(other)) < self.high:
-            return bool(other > (self.low + self.high) / 2)
-        chance = (mark - self.low) / (self.high - self.low)
-        has_rolled = (source := self.dice._source).has_rolled
-        is_below = not source.luck(rolls, 1, (chance.numerator, chance.denominator - chance.numerator))
-        source.has_rolled = has_rolled  # the luck was in making it
-        self.low, self.high = (self.low, mark) if is_below else (mark, self.high)
-        return is_below
+        if isinstance(parted := _parted(self.span, cast(float, other)), bool):
+            return parted
+        (weights, parts), source = parted, self.dice._source
+        has_rolled, part = source.has_rolled, source.luck(rolls, 1, weights)
+        source.has_rolled, self.span = has_rolled, parts[part]  # the luck was in making it
+        return not part
 
     def __gt__(self, other: Any) -> bool:
         return not self < other

@@ -51,6 +51,8 @@ class Calls:
         self.nodes = list(dict.fromkeys(node for tree in self.trees for node in own_nodes(tree.body, ())))
         self.every_node = [node for tree in filter(None, map(tree_of, functions)) for node in ast.walk(tree)]
 
+        is_a_simulator = "the_simulator" in map(last_name, self.nodes)
+        self._owners_of_luck = DICE - {"dice"} if is_a_simulator else DICE  # a simulator's `dice` are its own
         self._requests = {*_REQUESTS, *(name for name, each in self.globals if _is_a_die(each))}
         for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
             if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
@@ -85,7 +87,8 @@ class Calls:
 
     def is_defined(self, call: ast.Call) -> bool:
         """Whether it may call one of the game's own functions."""
-        return last_name(call.func) in self.defined and last_name(getattr(call.func, "value", call)) not in DICE
+        owner = last_name(getattr(call.func, "value", call))
+        return last_name(call.func) in self.defined and owner not in self._owners_of_luck
 
     def is_a_request(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Call) and last_name(node.func) in self._requests and not self.is_defined(node)

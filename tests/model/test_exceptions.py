@@ -5,13 +5,18 @@ import random
 import signal
 import subprocess
 import sys
+from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 from textwrap import dedent, indent
+from types import ModuleType
 
 import pytest
 
-from markov import End, LimitError, advise, simulate, solve
+from markov import End, InputError, LimitError, advise, simulate, solve
+from markov.model.rounds import guard
 
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -96,10 +101,10 @@ def catches_in_each_pass():
     side = "b"
     while True:
         try:
-            [][random.randint(1, 6) % 6 or side]
+            [][1 // (random.randint(1, 6) % 6)]
         except IndexError:
             continue
-        except TypeError:
+        except ZeroDivisionError:
             break
         finally:
             side = "a" if side == "b" else "b"
@@ -127,6 +132,90 @@ def test_an_error_that_no_clause_catches_is_told_at_its_own_line():
     with pytest.raises(ZeroDivisionError) as raised:
         _ = solve(play).odds
     assert f"line {share.__code__.co_firstlineno + 1}" in raised.value.__notes__[0]
+
+
+# Each has what stands before the game, what is tried, and the clause. All may change `seen`.
+CAUGHT = {
+    "a code": ("class E(SystemExit):\n  def __init__(self, n): super().__init__(n)", "raise E(d())", "seen = e.code"),
+    "a number": ("", "raise OSError(d(), 'full')", "seen = e.errno, str(e)"),
+    "slots": ("@dataclass(slots=True)\nclass E(Exception):\n  n: int", "raise E(n=d())", "seen = e.n"),
+    "frozen": ("@dataclass(frozen=True)\nclass E(Exception):\n  n: int", "raise E(d())", "seen = e.n"),
+    "a __new__": (
+        "class E(Exception):\n  def __new__(cls, x, y): return super().__new__(cls, x)\n"
+        "  def __init__(self, x, y): self.y = y",
+        "raise E(1, d())",
+        "seen = e.args, e.y",
+    ),
+    "a cause": ("", "raise KeyError(d()) from None", "seen = e.__cause__, e.__suppress_context__"),
+    "a group": ("", "raise ExceptionGroup('all', [KeyError(d())])", "seen = repr(e.exceptions)"),
+    "a closure": ("", "raise KeyError(d())", "get = lambda: e.args; seen = d(), get()"),
+    "a traceback": ("import traceback", "raise KeyError(d())", "seen = d(), 'KeyError' in traceback.format_exc()"),
+    "a generator that stops": ("", "it = iter([1]); sum(next(it) + d() for _ in 'ab')", "seen = type(e).__name__"),
+    "too many to unpack": ("", "x, y = (add(seen) for _ in range(4))", "pass"),
+    "no member of a set": ("", "set([add(seen)] for _ in range(2))", "pass"),
+    "an unbound name": ("", "if d() == 1: x = 1\n    x + add(seen)", "pass"),
+    "no such method": ("", "None.append(add(seen))", "pass"),
+}
+
+
+@pytest.mark.parametrize("case", CAUGHT)
+def test_an_error_is_caught_as_in_play(tmp_path, monkeypatch, case):
+    monkeypatch.setattr(guard.Guard, "check", lambda *_: None)
+    top, tried, clause = CAUGHT[case]
+    text = (
+        f"import random\nfrom dataclasses import dataclass\n{top}\ndef d(): return random.randint(1, 2)\n"
+        "def add(seen): seen.append(d()); return 0\n"
+        f"def play():\n  seen = [d()]\n  try:\n    {tried}\n  except BaseException as e:\n    {clause}\n"
+        "  return f'{seen} is seen'"
+    )
+    (path := tmp_path / "caught.py").write_text(text)
+    monkeypatch.setitem(sys.modules, "caught", module := ModuleType("caught"))
+    exec(compile(text, str(path), "exec"), vars(module))
+    played = Counter()
+    for rolls in map(iter, product([1, 2], repeat=5)):
+        with monkeypatch.context() as patch:
+            patch.setattr(random, "randint", lambda *_, rolls=rolls: next(rolls))
+            played[module.play()] += Fraction(1, 2**5)
+    assert {outcome: chance for outcome, chance in solve(module.play).odds.items() if chance} == played
+
+
+class Die:
+    def __iter__(self):
+        while True:
+            yield random.randint(1, 6)
+
+
+def rolls_in_a_generator():
+    for face in Die():
+        if face > 1:
+            return face
+
+
+def rolls_under_with():
+    with suppress(Won):
+        while True:
+            Player("a").throw()
+
+
+def asks_for_the_error():
+    try:
+        while True:
+            Player("a").throw()
+    except Won:
+        return sys.exc_info()[1].player.name
+
+
+@pytest.mark.parametrize(
+    ("play", "cause", "code", "line"),
+    [
+        (rolls_in_a_generator, "`__iter__` at", Die.__iter__, 0),
+        (rolls_under_with, "under the `with` at", rolls_under_with, 1),
+        (asks_for_the_error, "under the `try` at", asks_for_the_error, 1),
+    ],
+)
+def test_a_loop_that_is_not_merged_is_refused_with_its_cause(play, cause, code, line):
+    with pytest.raises(InputError, match=f"{cause} test_exceptions.py, line {code.__code__.co_firstlineno + line}"):
+        _ = solve(play).odds
 
 
 def write(body, top=""):

@@ -9,7 +9,7 @@ from types import ModuleType
 
 import pytest
 
-from markov import End, solve
+from markov import End, advise, solve
 from markov.model.model import adapt
 from markov.model.rounds import guard, holes
 
@@ -51,6 +51,10 @@ READINGS = {
     "asdict": ("", "seen = json.dumps(dataclasses.asdict(hero))"),
     "attrgetter": ("", "seen = operator.attrgetter('luck')(hero) is True"),
     "past the class": ("", "seen = object.__getattribute__(hero, 'luck') is None"),
+    "past the class by super": (
+        "    def saved(self): return super().__getstate__()",
+        "seen = hero.saved()['luck'] is None",
+    ),
     "a hook of its own": (
         "    def __getattribute__(self, name): return 5 if name == 'lives' else super().__getattribute__(name)",
         "seen = hero.lives",
@@ -58,7 +62,7 @@ READINGS = {
     "another class": ("class Ghost: pass", "hero.__class__ = Ghost; seen = hero.luck is None"),
     "a field that is taken away": ("", "del hero.luck"),
     "a field that is set": ("", "if seen == 1: hero.luck = 3"),
-    "a list with a second name": ("", "cards = hero.cards; dice.roll(2); seen = type(cards).__name__, hero.lives"),
+    "a list with a second name": ("", "own = hero.cards; dice.roll(2); seen = type(own).__name__, hero.lives"),
     "a bare except": ("", "try: seen = hero.luck + 1\nexcept: seen = 0"),
     "an except by another name": ("Anything = BaseException", "try: seen = hero.luck + 1\nexcept Anything: seen = 0"),
     "a global": ("LAST = None", "global LAST; LAST = hero; dice.roll(2); seen = LAST.luck is None; LAST = None"),
@@ -144,9 +148,8 @@ def test_a_move_is_shown_with_all_its_fields():
 
         def round(self, state, dice):
             doors = [Door("left", dice.roll(3)), Door("right", 2)]
-            return End(score=dice.choose("a", doors).prize + dice.roll(2))
+            door = dice.choose("a", doors)
+            return End(score=dice.roll(2) + door.prize)
 
-    model = adapt(Doors())
-    assert solve(model).score == Fraction(2 + 2 + 3, 3) + Fraction(3, 2)
-    laws = [law for node in model.rounds.machine.nodes.values() for law in node.laws.values() if law.decision]
-    assert {law.decision.moves[0].prize for law in laws} == {1, 2, 3}
+    assert solve(Doors()).score == Fraction(2 + 2 + 3, 3) + Fraction(3, 2)
+    assert {move.move.prize for move in advise(Doors()).moves} == {1, 2, 3}

@@ -80,6 +80,11 @@ BONUSES = {
         "own = Sack()\nif rare: show(own)",
         "own.n",
     ),
+    "a power that fails": (
+        "",
+        "seen = 0\ntry: unread = (1 - rare) ** -1\nexcept ZeroDivisionError: seen = 1",
+        "seen",
+    ),
     "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
     "a callback with the name of a built-in": (
         "def tell(print): print(1)",

@@ -369,12 +369,17 @@ def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
 
 
 def caught(plan: Plan) -> None:
-    """Begins each of the game's handlers. A function in C may have turned a stand-in down without asking it."""
-    if not isinstance(error := sys.exception(), TypeError) or not plan.sites:
-        return
-    names_a_type = "'" in str(error)
-    if not names_a_type or any(kind.__name__ in str(error) for kind in Unordered._kinds):
+    """Begins each of the game's handlers."""
+    if may_be_a_stand_ins(sys.exception(), plan):
         plan.restart_with(has_bags=False)
+
+
+def may_be_a_stand_ins(error: BaseException | None, plan: Plan) -> bool:
+    """A function in C may have turned one down without asking it."""
+    if not (isinstance(error, TypeError) and plan.has_bags and plan.sites):
+        return False
+    names_a_type = "'" in str(error)
+    return not names_a_type or any(kind.__name__ in str(error) for kind in Unordered._kinds)
 
 
 def in_order(items: Any, **options: Any) -> Any:

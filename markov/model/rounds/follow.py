@@ -364,7 +364,7 @@ class Rounds:
             with self._replanning():
                 self.restart_or_refuse(f"{error}, which cannot be copied")
         except (RollsOnAndOn, TooManyWaysError) as error:
-            error.args = (str(error).replace(ONE_BY_ONE, self.plan.why_one_by_one()),)
+            error.args = (str(error).replace(ONE_BY_ONE, self.plan.why_one_by_one(error)),)
             raise self._fault or error from None
 
     def do_without_bags(self, error: Exception) -> NoReturn:

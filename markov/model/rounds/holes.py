@@ -28,7 +28,7 @@ _FEW_MISSES = 2  # laws of one shape that are worked out whole, since there may 
 _FIRST_CREDIT, _EARNED, _WHILE_IN_DEBT = 300, 4, 1 / 12
 _VALUE, _OBJECT = object(), object()  # the leaves in a shape
 _COLLECTIONS = Building.list_, Building.dict_, Building.instance, Building.unordered, Building.reduced
-_PAST_A_CLASS = frozenset({"__getattribute__", "getattr_static", "get_referents"})
+_PAST_A_CLASS = frozenset({"__getattribute__", "__getstate__", "__reduce__", "__reduce_ex__", "getattr_static", "gc"})
 
 
 class Shape:

@@ -432,7 +432,7 @@ class Lowering:
 
     def _is_cut_up(self, node: Any) -> bool:
         """Whether it is a `try` that is not left whole."""
-        if not (isinstance(node, ast.Try) and self._has_luck([node])) or self._vocabulary.looks_into_errors:
+        if not (isinstance(node, ast.Try) and self._has_luck([node])) or not self._scope.plan.may_cut_a_try():
             return False
         return not (node.finalbody and self._skips_a_finally(node, (*_LOOP_JUMPS, ast.Return)))
 
@@ -442,14 +442,14 @@ class Lowering:
         return any(isinstance(each, jumps) for each in own_nodes(filterfalse(self._is_cut_up, closing)))
 
     def _except(self, node: ast.Try) -> None:
-        """The handler raises the error again, for Python itself to match with the clauses."""
+        """The handler raises the error again among the clauses, which are left whole. So Python itself runs those."""
         with self._handled() as (handler, raising):
             self._statements(node.body)
         self._statements(node.orelse)
         self._leave(after := self._block())
         self._begin(handler)
         node.body, node.orelse = raising, []
-        self._branch(node, [(clause, "body") for clause in node.handlers])
+        self._as_it_stands(node)
         self._go_on(after)
 
     def _finally(self, node: ast.Try) -> None:

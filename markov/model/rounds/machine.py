@@ -22,6 +22,7 @@ from ..faults import located, place
 from ..inner import Points, Snapshot
 from ..numbering import Decision
 from ..steps import Chance, Choice
+from .bags import may_be_a_stand_ins
 from .blocks import Block
 from .names import move_names
 from .plan import Replan
@@ -487,6 +488,10 @@ class Call:
         catcher: Any = self.catcher(block)
         if not catcher or isinstance(error, Halt | PeekError | Replan):
             raise error
+        if _may_come_late(error):
+            if may_be_a_stand_ins(error, self.machine.plan):
+                raise error
+            self.machine.plan.restart_with(hands_on_errors=False)
         catcher.block.note(error)
         changed[catcher.receives] = error
         return cast(Node, catcher)
@@ -602,6 +607,12 @@ class Machine:
             raise InputError(
                 f"The game keeps {what}, which cannot be copied. Keep a list or a number instead."
             ) from None
+
+
+def _may_come_late(error: BaseException) -> bool:
+    """Whether Python might have raised it before some luck that the blocks have put first, or as another error."""
+    is_in_unpacking = type(error) is ValueError and "unpack" in str(error)
+    return is_in_unpacking or isinstance(error, AttributeError | NameError | StopIteration | TypeError)
 
 
 def not_a_state(result: object) -> InputError:

@@ -1,19 +1,22 @@
 """How a game's rounds are followed. The plan begins hopeful, and gives up each hope that turns out to be false."""
 
+import ast
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from inspect import CO_GENERATOR
 from math import inf
-from traceback import walk_stack
+from traceback import walk_stack, walk_tb
 from types import CodeType
 from typing import Any, NoReturn
 
 from ...limits import OR_SIMULATE
-from ..faults import runs_users_code
+from ..faults import place, runs_users_code
 from ..inner import Snapshot
 from .dice import Dice
 from .outside import Watch
 from .scripts import ONE_BY_ONE
+from .source import file_of
 from .values import Values
 from .vocabulary import Vocabulary
 
@@ -35,6 +38,7 @@ class Plan:
     why_not_merged: str = ""  # the last cause of that, or of a function's being `opaque`, with its mend
     has_bags: bool = True
     has_holes: bool = True
+    hands_on_errors: bool = True  # from one block to another
     has_counters: bool = False
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
@@ -67,13 +71,32 @@ class Plan:
     def run_way_by_way(self, code: CodeType, why: str) -> NoReturn:
         self.restart_with(opaque=self.opaque | {code}, why_not_merged=f"`{code.co_name}` {why}")
 
-    def why_one_by_one(self) -> str:
+    def may_cut_a_try(self) -> bool:
+        return self.hands_on_errors and not self.vocabulary.looks_into_errors
+
+    def why_one_by_one(self, error: Exception) -> str:
         """The likeliest cause that ways are too many to follow, and the way on."""
-        if self.dice._has_shuffled:
+        calls = (each for each in walk_tb(error.__traceback__) if runs_users_code(each[0]))
+        whole = next(filter(None, (self._left_whole(frame.f_code, line) for frame, line in calls)), "")
+        if self.dice._has_shuffled and not whole:
             used = self.use_of_an_order() or "A list is shuffled that is no plain variable or field"
             return f"{used}, so every order of the shuffle is followed. {HOW_TO_DEAL}{OR_SIMULATE}."
-        why = self.why_not_merged
+        why = self.why_not_merged or whole
         return f"The ways are followed one by one, since {why}{OR_SIMULATE}." if why else ONE_BY_ONE
+
+    def _left_whole(self, code: CodeType, line: int) -> str:
+        """Says why a line that is being run has not been cut into blocks, if that is plain."""
+        if code.co_flags & CO_GENERATOR and code.co_name != "<genexpr>":
+            where = place(code.co_filename, code.co_firstlineno)
+            return f"`{code.co_name}` at {where} has `yield`. Have it return its result, and call it again for each"
+        kinds: Any = ast.With | (ast.ExceptHandler if self.may_cut_a_try() else ast.Try)
+        nodes: Iterator[Any] = (node for tree in file_of(code).functions.values() for node in ast.walk(tree))
+        for node in nodes:
+            if isinstance(node, kinds) and node.lineno <= line <= node.end_lineno:
+                keyword = type(node).__name__.lower().removesuffix("handler")
+                where = place(code.co_filename, node.lineno)
+                return f"they are under the `{keyword}` at {where}. Move the rolls out of it"
+        return ""
 
     def use_of_an_order(self) -> str:
         """Says where that of a list has been found to matter, if anywhere."""

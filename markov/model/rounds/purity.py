@@ -374,7 +374,7 @@ def _may_raise(node: ast.AST, is_narrow: bool) -> bool:
     if isinstance(node, ast.Call):
         return last_name(node.func) not in QUIET | {"str", "repr", *["len", "sum"] * is_narrow}
     if is_narrow:
-        return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod)
+        return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod | ast.Pow)
     return bool(node.format_spec) if isinstance(node, ast.FormattedValue) else not isinstance(node, _SAFE)
 
 

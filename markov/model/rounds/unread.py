@@ -31,7 +31,7 @@ class Unread(ast.NodeTransformer):
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, outer: set[str] | None) -> None:
         self._scope, self._purity, self._drops_assignments = scope, scope.purity, outer is not None
-        self._whole: Any = *SCOPES, ast.With, ast.TryStar, *[ast.Try] * scope.vocabulary.looks_into_errors
+        self._whole: Any = *SCOPES, ast.With, ast.TryStar, *[ast.Try] * (not scope.plan.may_cut_a_try())
         self._feeds: dict[ast.AST, tuple[set[str], set[str]]] = {}  # what each such statement writes, and reads
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
         nodes, code = list(own_nodes(tree.body)), scope.function.__code__

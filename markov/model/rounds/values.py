@@ -21,6 +21,7 @@ from types import (
     CellType,
     CodeType,
     FunctionType,
+    MemberDescriptorType,
     MethodType,
     ModuleType,
     NoneType,
@@ -485,6 +486,10 @@ class Walk:
         if kind is MethodType:  # by its name it might be another, as after `super()`
             parts = self.part((value.__func__, value.__self__))
             return Recipe((Building.reduced, self._values.of_class(kind), parts))
+        if issubclass(kind, BaseException) and not issubclass(kind, BaseExceptionGroup):
+            fields = tuple(slot_value(field, value) for field in _fields_of_an_error(kind))
+            parts = self.part((kind, fields, *vars(value).items()))
+            return Recipe((Building.reduced, self._values._constant(_an_error, _an_error), parts))
         try:
             if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
                 raise TypeError
@@ -502,10 +507,6 @@ class Walk:
             maker, arguments, state, items, pairs = parts[:5]
             if _leaves_out_fields(value, state):
                 raise TypeError
-            if issubclass(kind, BaseException) and type(kind.__init__) is FunctionType:  # which may not take `args`
-                maker, arguments = kind.__new__, (kind, *value.args)
-            if issubclass(kind, BaseException):  # `pickle` leaves out its cause
-                state = state or None if value.__cause__ is None else {**(state or {}), "__cause__": value.__cause__}
             if kind is cycle and state and state[1] and not length_hint(arguments[0]):  # as it is about to begin again
                 arguments = (iter(state[0]),)
             is_at = maker in (iter, reversed) and type(state) is int and isinstance(arguments[0], list | bytearray)
@@ -524,6 +525,23 @@ def _gone_through(source: Any, way: Callable[[Any], Any], view: str, passed: int
     found = way(getattr(dict, view)(source))
     deque(islice(found, passed), maxlen=0)
     return found
+
+
+def _fields_of_an_error(kind: type) -> list[Any]:
+    """Those that are not in its `__dict__`. `pickle` would leave most of them to its constructor."""
+    slots = [each for cls in kind.__mro__ for each in vars(cls).values() if type(each) is MemberDescriptorType]
+    return [vars(BaseException)["args"], vars(BaseException)["__cause__"], *slots]
+
+
+def _an_error(kind: Any, fields: tuple[Any, ...], *attributes: tuple[str, Any]) -> Any:
+    base = kind
+    while type(base.__new__) is FunctionType:
+        base = base.__base__
+    vars(made := base.__new__(kind)).update(attributes)
+    for field, value in zip(_fields_of_an_error(kind), fields, strict=True):
+        if value is not slot_value(field, made):  # C tells a field that is None from one that has not been set
+            field.__set__(made, value)
+    return made
 
 
 def _adds_to_its_base(value: Any) -> bool:

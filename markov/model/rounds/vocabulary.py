@@ -18,7 +18,8 @@ from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
 _IDENTITY = frozenset({"id", "is_", "is_not"})
-_OF_AN_ERROR = frozenset({"exc_info", "exception", "__context__", "AttributeError", "NameError", "UnboundLocalError"})
+_OF_AN_ERROR = frozenset({"exc_info", "exception", "format_exc", "traceback", "__traceback__", "__context__"})
+_OF_AN_ERROR |= {"NameError", "UnboundLocalError", "RecursionError"}  # which cutting may keep from being raised
 
 
 class Vocabulary(Calls):
@@ -80,9 +81,8 @@ class Vocabulary(Calls):
 
     @cached_property
     def looks_into_errors(self) -> bool:
-        """Whether it may tell that a `try` has been cut up: by the error being handled, or by when a name is missed."""
-        clauses = (node for node in self.nodes if isinstance(node, ast.ExceptHandler) and not self.lucky_calls(node))
-        whole = set(own_nodes(clauses))
+        """Whether it may tell that a `try` has been cut up: by the way that an error has come, or that there is one."""
+        whole = set(own_nodes(node for node in self.nodes if isinstance(node, ast.ExceptHandler)))
         raises_again = any(isinstance(node, ast.Raise) and not node.exc and node not in whole for node in self.nodes)
         return raises_again or not _OF_AN_ERROR.isdisjoint({*self.unread, *map(last_name, self._unprinted)})
 

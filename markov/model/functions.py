@@ -191,8 +191,7 @@ def simulators_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
     """The functions of a file that use luck and that no other calls. One that returns nothing is only a last resort."""
     own = {name: each for name, each in vars(module).items() if isinstance(each, FunctionType) and tree_of(each)}
     own = {name: each for name, each in own.items() if each.__module__ == module.__name__ and name == each.__name__}
-    outside = Outside(own.values())
-    calls = Calls(set(own), outside.functions, outside.homes.values())
+    calls = Calls(Outside(own.values()), own)
     trees: dict[str, Any] = {name: tree_of(each) for name, each in own.items()}
     lucky = {name: tree for name, tree in trees.items() if calls.has_luck(tree) or _names_numpy(tree, own[name])}
     returning = {name: tree for name, tree in lucky.items() if any(map(_returns_something, own_nodes(tree.body)))}

@@ -116,6 +116,18 @@ def test_a_loop_that_rolls_again_may_be_under_try(play):
     assert solve(play).odds["a"] == Fraction(6, 11)  # the first six: p = 1/6 + (5/6)^2 p
 
 
+def test_an_error_may_hold_a_result_of_random():
+    def play():
+        try:
+            if (luck := random.random()) < 0.3:
+                raise ValueError(luck)
+        except ValueError:
+            return "b"
+        return random.choice("ab")
+
+    assert solve(play).odds["a"] == Fraction(7, 20)
+
+
 def test_an_error_that_no_clause_catches_is_told_at_its_own_line():
     def share(face):
         return 6 // (face - random.randint(1, 2))
@@ -155,6 +167,11 @@ CAUGHT = {
     "no member of a set": ("", "set([add(seen)] for _ in range(2))", "pass"),
     "an unbound name": ("", "if d() == 1: x = 1\n    x + add(seen)", "pass"),
     "no such method": ("", "None.append(add(seen))", "pass"),
+    "a print that fails": ("class Hand:\n  def __str__(self): return max([])", "print(Hand())", "seen = 0"),
+    "a print in a helper": ("def show(n): d(); print(1 // n)", "show(d() - 1)", "seen = 0"),
+    "a print in a callback": ("def show(n): d(); print(1 // n)\nDO = [show]", "DO[0](d() - 1)", "seen = 0"),
+    "a name that is only printed": ("", "if d() == 1: x = 1\n    print(x)", "seen = 0"),
+    "a log that is none": ("", "log = []\n    if d() == 1: log = None\n    log.append(1)", "seen = 0"),
 }
 
 

@@ -85,6 +85,17 @@ BONUSES = {
         "seen = 0\ntry: unread = (1 - rare) ** -1\nexcept ZeroDivisionError: seen = 1",
         "seen",
     ),
+    "an inherited constructor that raises": (
+        "class Off(Exception): pass\nclass Piece:\n  def __init__(self, is_off):\n    if is_off: raise Off\n"
+        "class Pawn(Piece): pass",
+        "seen = 0\ntry: unread = Pawn(rare)\nexcept Off: seen = 1",
+        "seen",
+    ),
+    "a property that raises under getattr": (
+        "class Off(Exception): pass\nclass Piece:\n  @property\n  def top(self): raise Off",
+        "seen = 0\ntry:\n  if rare: print(getattr(Piece(), 'top'))\nexcept Off: seen = 1",
+        "seen",
+    ),
     "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
     "a callback with the name of a built-in": (
         "def tell(print): print(1)",

@@ -15,7 +15,7 @@ from typing import Any
 
 from .changes import CONSTRUCTORS
 from .luck import AS_DICE, dice_method
-from .outside import names_in
+from .outside import Outside, names_in
 from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, own_nodes, tree_of
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -33,15 +33,17 @@ QUIET = frozenset({"print", "pprint", "debug", "info", "warning", "error", "getL
 
 
 class Calls:
-    """Those in these functions, of which the ones named in `roots` are called. `homes` are their globals."""
+    """Those in the functions of an `Outside`, where play begins with the ones that are named `first`."""
 
-    def __init__(self, roots: set[str], functions: list[FunctionType], homes: Iterable[dict[str, Any]]) -> None:
-        self.roots, self.owners = roots, dict[ast.AST, str]()  # the class of each method
-        self.globals = [pair for home in homes for pair in home.items()]
+    def __init__(self, outside: Outside, first: Iterable[str]) -> None:
+        self.first, functions = set(first), outside.functions
+        self.roots = self.first | outside.renamed  # those that may be called with no call to show it
+        self.owners = dict[ast.AST, str]()  # the class of each method
+        self.globals = [pair for home in outside.homes.values() for pair in home.items()]
         self.classes = [each for _, each in self.globals if issubclass(type(each), type)]
         self.defined = defaultdict[str, list[Any]](list)
         self.unread = set[str]()  # the names in the functions that have no source
-        for function in _in_use(roots, functions):
+        for function in _in_use(self.roots, functions):
             if tree := tree_of(function):
                 self._define(tree, function.__qualname__)
             elif (code := function.__code__).co_filename != "<string>":  # a dataclass's own is no use of its fields

@@ -381,7 +381,7 @@ def _span(a: Any, b: Any) -> Span:
 def _parted(span: Span, number: Any) -> tuple[tuple[int, int], tuple[Span, Span]] | bool:
     """The weights of the parts below and above a number, and those parts; or else whether all lies below it."""
     low, high = starmap(Fraction, span)
-    if not low < number < high or not low < (mark := exactly(number)) < high:
+    if number <= low or number >= high or not low < (mark := exactly(number)) < high:
         return bool(number > (low + high) / 2)
     below, whole = ((mark - low) / (high - low)).as_integer_ratio()
     return (below, whole - below), ((span[0], mark.as_integer_ratio()), (mark.as_integer_ratio(), span[1]))

@@ -143,7 +143,8 @@ def can_have_holes(plan: Plan, outside: Outside) -> bool:
     vocabulary = plan.vocabulary
     reads_past = not outside.names.isdisjoint(_PAST_A_CLASS) or vocabulary.may_change_a_class
     has_caches = plan.caches or cached_functions(outside)
-    return plan.has_holes and not (plan.is_unmerged or reads_past or has_caches or vocabulary.purity.catches_anything)
+    may_catch = vocabulary.purity.catching.catches_anything
+    return plan.has_holes and not (plan.is_unmerged or reads_past or has_caches or may_catch)
 
 
 def _is_a_leaf(field: Recipe) -> bool:

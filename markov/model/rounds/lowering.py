@@ -358,7 +358,7 @@ class Lowering:
         """Python reads the target before it works out the value, and either may change what the other reads."""
         target = node.target
         may_change = any(map(self._vocabulary.is_a_helper, ast.walk(node.value)))
-        may_change |= self._purity.may_be_caught(target)
+        may_change |= self._purity.catching.may_be_caught(target)
         may_change |= not all(map(self._purity.is_inert, [node.value, *ast.iter_child_nodes(target)]))
         if not isinstance(target, ast.Name):
             self._flatten_operands(target)

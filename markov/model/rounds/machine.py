@@ -611,7 +611,7 @@ class Machine:
 
 def _may_come_late(error: BaseException) -> bool:
     """Whether Python might have raised it before some luck that the blocks have put first, or as another error."""
-    is_in_unpacking = type(error) is ValueError and "unpack" in str(error)
+    is_in_unpacking = type(error) is ValueError and any(type(each) is str and "unpack" in each for each in error.args)
     return is_in_unpacking or isinstance(error, AttributeError | NameError | StopIteration | TypeError)
 
 

@@ -16,6 +16,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .calls import DICE, PURE, QUIET, ROLLS, Calls
+from .catching import Catching
 from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, changes_a_scalar, own_variables, takes_self
 from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
 from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
@@ -46,11 +47,7 @@ _SEEN_TO_RUN = _SHOW_AN_OBJECT.union(CONSTRUCTORS, _IN_PLACE_OPERATORS, _SETTERS
 _MOSTLY_DATA = frozenset({"count", "index", "items", "keys", "values", "title"})  # as the names of fields
 _CHANGES = ast.Global, ast.Nonlocal, ast.With
 _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
-_JUMPS = ast.Return, ast.Break, ast.Continue
 _DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
-# The errors that only a call, a look-up or a division raises; and what cannot raise any.
-_NARROW = frozenset({"IndexError", "KeyError", "LookupError", "AttributeError", "StopIteration", "ZeroDivisionError"})
-_SAFE = ast.Name, ast.Constant, ast.JoinedStr, ast.expr_context, ast.Expr, ast.Tuple, ast.List, ast.keyword
 
 
 class Purity:
@@ -71,14 +68,7 @@ class Purity:
         # A variable such as `max` in one function leaves Python's own to the others.
         self._callbacks = (self.variables - vars(builtins).keys()).union(*map(_called_variables, trees))
 
-        self._caught = {name for node in nodes for name in _caught_by(node)} - {"KeyboardInterrupt"}
-        self._caught |= methods & {"__exit__"}
-        self.catches_anything = not self._caught.isdisjoint({"", "BaseException", "__exit__"})
-        self._raising = _names_that_raise(self._defined) if self._caught else set()
-        is_unseen = any(_is_an_operator(name) or name in _SHOW_AN_OBJECT for name in self._raising)
-        self._caught -= set() if is_unseen else {each.__name__ for each in filter(is_a_games, calls.classes)}
-        self.catches = bool(self._caught)  # errors that no call of the game's own functions shows
-        self._is_narrow = self._caught <= _NARROW and not is_unseen
+        self.catching = Catching(calls, outside)
 
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
@@ -216,16 +206,9 @@ class Purity:
 
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
-        if not self.is_inert(node) or self._calls.lucky_calls(node) or self.may_be_caught(node):
+        if not self.is_inert(node) or self._calls.lucky_calls(node) or self.catching.may_be_caught(node):
             return False
         return not any(map(_raises, [node, *self._calls.called_from([node])]))
-
-    def may_be_caught(self, node: ast.AST) -> bool:
-        """Whether it may raise an error that the game catches."""
-        nodes = ast.walk(node) if self.catches or self._raising else ()
-        return any(
-            last_name(each) in self._raising or (self.catches and _may_raise(each, self._is_narrow)) for each in nodes
-        )
 
     def is_a_print(self, node: ast.AST) -> bool:
         """Whether it is a call of Python's own `print`, whose text the game never reads."""
@@ -301,15 +284,6 @@ def _raises(node: ast.AST) -> bool:
     return any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(node))
 
 
-def _names_that_raise(defined: dict[str, list[Any]]) -> set[str]:
-    """The functions that have a `raise` or an `assert`, or that name one which has."""
-    found = {name for name, trees in defined.items() if any(map(_raises, trees))}
-    named = {name: {last_name(node) for tree in trees for node in ast.walk(tree)} for name, trees in defined.items()}
-    while more := {name for name in defined if named[name] & found} - found:
-        found |= more
-    return found
-
-
 def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:
     """A method that a function calls by its own name may be a library's."""
     calls = (node.func for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
@@ -360,22 +334,6 @@ def _is_a_method_in(things: list[Any], name: str) -> bool:
 
 def _yields(tree: ast.FunctionDef) -> bool:
     return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
-
-
-def _caught_by(node: ast.AST) -> list[str]:
-    """The names of the errors that it catches, with an empty one for any."""
-    if isinstance(node, ast.ExceptHandler):
-        return [last_name(each or node) for each in getattr(node.type, "elts", [node.type])]
-    jumps = (each for each in own_nodes(getattr(node, "finalbody", ())) if isinstance(each, _JUMPS))
-    return [""] * (last_name(node) == "suppress" or any(jumps))
-
-
-def _may_raise(node: ast.AST, is_narrow: bool) -> bool:
-    if isinstance(node, ast.Call):
-        return last_name(node.func) not in QUIET | {"str", "repr", *["len", "sum"] * is_narrow}
-    if is_narrow:
-        return isinstance(node, ast.Subscript | ast.Attribute | ast.Div | ast.FloorDiv | ast.Mod | ast.Pow)
-    return bool(node.format_spec) if isinstance(node, ast.FormattedValue) else not isinstance(node, _SAFE)
 
 
 def _may_show(node: ast.AST) -> bool:

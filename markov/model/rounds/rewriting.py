@@ -134,7 +134,7 @@ class WithBags(ast.NodeTransformer):
         commutes, has_luck = all(map(self._purity.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
         is_a_range = isinstance(first.iter, ast.Call) and self._scope.meaning(first.iter.func) is range
         self.generic_visit(node)
-        node.commutes = commutes and not (has_luck and any(map(self._purity.may_be_caught, rest)))
+        node.commutes = commutes and not (has_luck and any(map(self._purity.catching.may_be_caught, rest)))
         if has_luck or is_a_range or not commutes or not (is_folded or isinstance(node, ast.ListComp)):
             return node
         items, first.iter = first.iter, expression("_items_", node)
@@ -247,8 +247,9 @@ class WithBags(ast.NodeTransformer):
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         code = self._scope.function.__code__
         is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= _unshared(code)
-        is_apart = is_apart and not any(map(self._purity.may_be_caught, values))  # which would end the loop early
-        return sums if is_apart and not loop.orelse and all(map(self._purity.is_inert, values)) else set()
+        may_end_early = any(map(self._purity.catching.may_be_caught, values))
+        is_inert = all(map(self._purity.is_inert, values))
+        return sums if is_apart and is_inert and not (loop.orelse or may_end_early) else set()
 
 
 def called_through(through: Any, call: Any) -> ast.Call:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from .changes import added_to, appended_to
+from .changes import added_to
 from .outside import Outside
 from .plan import Plan
 from .purity import Purity
@@ -19,6 +19,7 @@ from .source import SCOPES, bindings, declared_global, expression, own_nodes, pa
 
 _CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case, ast.Try, ast.ExceptHandler
+_LEFT_WHOLE = (*SCOPES, ast.With, ast.TryStar)
 _BINDERS = ast.Name, ast.pattern, ast.alias, ast.ExceptHandler
 _ITEMS = "[]"  # after a variable's name, it stands for the items of that
 
@@ -31,7 +32,6 @@ class Unread(ast.NodeTransformer):
 
     def __init__(self, scope: Scope, tree: ast.FunctionDef, outer: set[str] | None) -> None:
         self._scope, self._purity, self._drops_assignments = scope, scope.purity, outer is not None
-        self._whole: Any = *SCOPES, ast.With, ast.TryStar, *[ast.Try] * (not scope.plan.may_cut_a_try())
         self._feeds: dict[ast.AST, tuple[set[str], set[str]]] = {}  # what each such statement writes, and reads
         self._kept: dict[ast.AST, ast.expr] = {}  # what it adds, if that still has to be worked out
         nodes, code = list(own_nodes(tree.body)), scope.function.__code__
@@ -56,7 +56,7 @@ class Unread(ast.NodeTransformer):
         """Note what a statement needs, and say whether it does nothing but print and keep up variables."""
         if self._purity.only_prints(node):
             return True
-        if isinstance(node, _BRANCHES) and not isinstance(node, self._whole):
+        if isinstance(node, _BRANCHES):
             parts = list(ast.iter_child_nodes(node))
             are_idle = [self._go_through(each) for each in parts if isinstance(each, (ast.stmt, *_BRANCHES))]
             if isinstance(node, ast.If) and all(are_idle) and self._purity.is_idle(node.test):
@@ -68,7 +68,7 @@ class Unread(ast.NodeTransformer):
             self._feeds[node] = {name}, reads(node)
         else:
             self.needed |= reads(node)
-            if isinstance(node, self._whole):
+            if isinstance(node, _LEFT_WHOLE):
                 self.needed |= bindings([node]) | declared_global(ast.walk(node))
         return node in self._feeds and node not in self._kept
 
@@ -78,17 +78,16 @@ class Unread(ast.NodeTransformer):
             case ast.Assign([ast.Name(name)], value) if self._drops_assignments and is_idle(value):
                 return name
             case ast.AugAssign(ast.Name(name), _, value):
-                may_fail = not isinstance(value, ast.Constant)
+                pass
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)), [value])) if added_to(node):
-                may_fail = not appended_to(node)
+                pass
             case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if is_idle(key):
-                may_fail = True
+                pass
             case ast.AugAssign(ast.Subscript(ast.Name(name), key), _, ast.Constant(int()) as value) if is_idle(key):
-                may_fail = True
                 self.changed_in_place.add(name + _ITEMS)
             case _:
                 return None
-        if (may_fail and purity.catches) or purity.adding_may_act(node, value):
+        if purity.catching.is_tried(node) or purity.adding_may_act(node, value):
             return None
         if not is_idle(value):
             self._kept[node] = value
@@ -121,7 +120,7 @@ class Unread(ast.NodeTransformer):
         return isinstance(value, ast.Constant)
 
     def visit(self, node: Any) -> Any:
-        if isinstance(node, (*self._whole, ast.expr)):
+        if isinstance(node, (*_LEFT_WHOLE, ast.expr)):
             return node
         if self._purity.only_prints(node) or (node in self._feeds and self._feeds[node][0] <= self.names):
             return statements("X" if node in self._kept else "pass", node, X=self._kept.get(node))

@@ -26,7 +26,7 @@ class Vocabulary(Calls):
     """That of all the code in an `Outside`, of which the functions named in `roots` are called."""
 
     def __init__(self, outside: Outside, *roots: str) -> None:
-        super().__init__({*roots, *outside.renamed}, outside.functions, outside.homes.values())
+        super().__init__(outside, roots)
         self.purity = Purity(self, outside)
         self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(partial(changes_a_part_of, self.trees))
         self._shadowed = self.purity.variables.union(self.defined, dict(self.globals))

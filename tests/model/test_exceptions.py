@@ -116,6 +116,24 @@ def test_a_loop_that_rolls_again_may_be_under_try(play):
     assert solve(play).odds["a"] == Fraction(6, 11)  # the first six: p = 1/6 + (5/6)^2 p
 
 
+def test_a_loop_over_rolls_that_an_error_ends_keeps_their_order():
+    def worth(roll):
+        if roll == 2:
+            raise KeyboardInterrupt
+        return roll
+
+    def play():
+        total, rolls = 0, [random.randint(1, 2) for _ in range(2)]
+        try:
+            for roll in rolls:
+                total += worth(roll)
+        except KeyboardInterrupt:
+            pass
+        return f"{total} in all"
+
+    assert solve(play).odds["1 in all"] == Fraction(1, 4)  # a 1 and then a 2
+
+
 def test_an_error_may_hold_a_result_of_random():
     def play():
         try:

@@ -96,6 +96,23 @@ BONUSES = {
         "seen = 0\ntry:\n  if rare: print(getattr(Piece(), 'top'))\nexcept Off: seen = 1",
         "seen",
     ),
+    "a lambda that is tried elsewhere": (
+        "def check(at): unread = [1][at]; return 0\n"
+        "def attempt(do):\n  try: return do()\n  except IndexError: return 1",
+        "seen = attempt(lambda: check(+rare))",
+        "seen",
+    ),
+    "a generator that is tried elsewhere": (
+        "def check(at): print([1][at]); return 0\n"
+        "def add(some):\n  try: return sum(some)\n  except IndexError: return 1",
+        "seen = add(check(at) for at in [+rare])",
+        "seen",
+    ),
+    "an error that a global suppresses": (
+        "import contextlib\nQUIETLY = contextlib.suppress(IndexError)\ndef show(at): print([1][at])",
+        "seen = 1\nwith QUIETLY: show(+rare); seen = 0",
+        "seen",
+    ),
     "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
     "a callback with the name of a built-in": (
         "def tell(print): print(1)",
@@ -705,6 +722,11 @@ ORDINARY = {
     "many rolls that a helper with types may double": (
         "def worth(roll: int, doubles):\n  if doubles: roll *= 2\n  return roll",
         "rolls = [d(6) for _ in range(10)]; sum(worth(roll, True) for roll in rolls)",
+    ),
+    "a turn that is printed in a game that tries something else": (
+        "class Turn:\n  def __init__(self, n): print(n)\ndef jump(at):\n  try: return {1: 5}[at]\n"
+        "  except KeyError: return at",
+        "turn = 0\nwhile jump(d(2)) == 5: turn += 1; Turn(turn)",
     ),
     "many rolls whose sixes a helper doubles": (
         "def worth(roll):\n  if roll == 6: roll *= 2\n  return roll",

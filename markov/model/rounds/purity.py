@@ -19,7 +19,7 @@ from .calls import DICE, PURE, QUIET, ROLLS, Calls
 from .catching import Catching
 from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, changes_a_scalar, own_variables, takes_self
 from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
-from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of
+from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of, yields
 
 _ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
 _SHOWING = QUIET | {"str", "repr", "ascii", "format", "format_map", "dumps", "pformat"}
@@ -97,7 +97,7 @@ class Purity:
                 return
             self._acting |= more
             self._acting_fields |= {t.name for t in more if t.name in properties or "property" in _decorators(t)}
-            self._keeps_an_iterator |= any(map(_yields, more))
+            self._keeps_an_iterator |= any(map(yields, more))
 
     def _is_pure(self, tree: ast.FunctionDef) -> bool:
         """Whether a function changes nothing but its own variables, and the objects that it has made for those."""
@@ -167,7 +167,7 @@ class Purity:
                 return False
             if owner != "self" and self._may_be_a_librarys(name):
                 return False
-        is_pure = all(tree.name == name and tree not in self._acting and not _yields(tree) for tree in trees)
+        is_pure = all(tree.name == name and tree not in self._acting and not yields(tree) for tree in trees)
         return is_pure and not _wraps_its_namesake(name, trees)
 
     def _is_harmless(self, name: str, call: ast.Call) -> bool:
@@ -250,7 +250,7 @@ class Purity:
             return isinstance(node, ast.GeneratorExp)
         name = last_name(node.func)
         if self._calls.is_defined(node):
-            return any(map(_yields, self._calls.named(name)))
+            return any(map(yields, self._calls.named(name)))
         return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
 
@@ -330,10 +330,6 @@ def _is_a_method_in(things: list[Any], name: str) -> bool:
     """Whether it is one of these classes or objects, or of a class in one of these modules."""
     parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in things)
     return any(issubclass(type(each), type) and hasattr(each, name) for each in chain(*parts))
-
-
-def _yields(tree: ast.FunctionDef) -> bool:
-    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
 
 
 def _may_show(node: ast.AST) -> bool:

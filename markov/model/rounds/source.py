@@ -140,6 +140,14 @@ def last_name(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
+def is_a_set_field(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+
+
+def yields(tree: ast.FunctionDef) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
+
+
 def copied(node: Any) -> Any:
     """A tree that can be changed. The constants in it stay the same objects."""
     if isinstance(node, list):

@@ -13,7 +13,7 @@ from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
 from .purity import Purity, streams_of
-from .source import bindings, last_name, outer_reads, own_nodes, parameters
+from .source import bindings, is_a_set_field, last_name, outer_reads, own_nodes, parameters
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
@@ -89,7 +89,8 @@ class Vocabulary(Calls):
     @cached_property
     def may_change_a_class(self) -> bool:
         """Whether it may give an object another."""
-        return "__class__" in self.unread.union(*map(spelt_names, self.nodes), (n.attr for n in self.nodes if _sets(n)))
+        fields = map(last_name, filter(is_a_set_field, self.nodes))
+        return "__class__" in self.unread.union(fields, *map(spelt_names, self.nodes))
 
     @cached_property
     def says_loss(self) -> bool:
@@ -158,10 +159,6 @@ class Vocabulary(Calls):
                 changed.update(_as_spelt(each) for each in streams_of(node) if getattr(each, "id", None) not in own)
                 read.add(_as_spelt(node))
         return changed & read
-
-
-def _sets(node: ast.AST) -> bool:
-    return isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
 
 
 def _as_spelt(node: ast.AST) -> str:

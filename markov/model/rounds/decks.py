@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from .bags import Bag, Unknown, are_constant, as_bag, flat_key, in_one_order, is_only_in, without
 from .luck import dice_method
 from .plan import Site
-from .recipes import ATOMS, CannotFreezeError, reads_plainly
+from .recipes import ATOMS, CannotFreezeError, noticing_holes
 from .throws import draws, listed
 from .values import in_any_order
 
@@ -231,7 +231,7 @@ def _is_a_plain_field(owner: Any, field: str) -> bool:
     kind: Any = type(owner)
     on_the_class = getattr(kind, field, None)
     is_own = field in getattr(owner, "__dict__", ()) and not hasattr(on_the_class, "__set__")
-    has_hooks = FunctionType is type(kind.__setattr__) or not reads_plainly(kind)
+    has_hooks = FunctionType in map(type, {kind.__setattr__, kind.__getattribute__} - {noticing_holes})
     return (is_own or type(on_the_class) is MemberDescriptorType) and not has_hooks
 
 

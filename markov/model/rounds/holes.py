@@ -110,6 +110,8 @@ class Holes:
 
     def law(self, node: Node, here: Place) -> Law | None:
         """That of a place, unless holes do not help there."""
+        if not self.plan.values.records:
+            return None
         memory = self._memories.get(node) or self._memories.setdefault(node, _Memory(node))
         if memory.credit < 0:
             memory.credit += _WHILE_IN_DEBT

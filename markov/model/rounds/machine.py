@@ -155,7 +155,9 @@ class Node:
         if at and reaches and here[at] is not BLANK and not reaches(here, at):
             found = self.law((*here[:at], BLANK, *here[at + 1 :]))
         else:
-            found = (here[1] and self._beside_the_shared(here)) or self._from_fields(here) or self.new_law(here)
+            by_fields = None if self.is_open else self.machine.law_by_fields
+            known = (here[1] and self._beside_the_shared(here)) or (by_fields and by_fields(self, here))
+            found = known or self.new_law(here)
         self.laws[self.key(here)] = found  # a region may have changed its key
         return found
 
@@ -174,10 +176,6 @@ class Node:
                 names, (rest, *values) = self.machine.left_of(shared, kept)
                 ways.append((self.route(new[0], taken + names)[0], (new[0], rest, *new[2:], *values), weight))
         return Fork(ways, law.has_rolled, law.decision)
-
-    def _from_fields(self, here: Place) -> Law | None:
-        by_fields = self.machine.law_by_fields
-        return by_fields(self, here) if by_fields and not self.is_open else None
 
     def new_law(self, here: Place) -> Law:
         raise NotImplementedError
@@ -515,7 +513,7 @@ class Call:
             if callee.depth > _DEEPEST:
                 why = f"calls itself over {_DEEPEST} deep. Write that as a loop, with a cap on any total that grows"
                 machine.plan.run_way_by_way(program.code, why)
-        for name, value in variables.items():
+        for name, value in program.narrowed(variables).items():
             changed[callee.prefix + name] = value
         return callee.entry if callee.depth > self.depth else callee.run(program.entry)
 

@@ -1,6 +1,7 @@
 """The game's functions as they are run here: lowered to blocks if they use luck, and otherwise fit to take bags."""
 
 import ast
+from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, unwrap
@@ -13,9 +14,10 @@ from .logs import WithLogs
 from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan
-from .recipes import UNBOUND
+from .recipes import UNBOUND, reads_plainly
 from .rewriting import Scope, WithBags, makes_bags
 from .source import (
+    SCOPES,
     bindings,
     codes_in,
     compiled,
@@ -25,6 +27,7 @@ from .source import (
     file_of,
     own_nodes,
     parameters,
+    reads,
     statements,
     trees_of,
 )
@@ -157,7 +160,7 @@ class Program:
         self.code, self.home, self._programs = function.__code__, function.__globals__, programs
         plan, code, file = programs.plan, self.code, file_of(self.code)
         self.name = id(self.home), code.co_filename, code.co_firstlineno, code.co_qualname  # in any compiling of it
-        self.tree, self._parameters = copied(tree), parameters(tree)
+        self.tree, self._parameters, self._fields = copied(tree), parameters(tree), _fields_read(tree)
         self._globals = sorted(declared_global(own_nodes(tree.body)))
         for node in own_nodes(tree.body):
             if isinstance(node, ast.Call) and ast.unparse(node) == "super()" and self._parameters:
@@ -206,3 +209,45 @@ class Program:
         for name, cell in zip(self.code.co_freevars, function.__closure__, strict=True) if function.__closure__ else ():
             found[name] = cell if name in self.cells else contents(cell)
         return found
+
+    def narrowed(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """With only the fields that it reads of each object, if then nothing that it is given can change.
+
+        Its callers then share one law, where holes would give each a copy.
+        """
+        if not self._fields or self._programs.plan.world:  # through which it might reach the whole object
+            return variables
+        values, found = self._programs.plan.values, variables
+        for name, fields in self._fields.items():
+            kind: Any = type(value := variables[name])
+            is_plain = id(value) not in values.outside and _has_plain_fields(kind, fields)
+            if is_plain and object.__getattribute__(value, "__dict__").keys() >= {*fields}:
+                found = found | {name: _record(fields)._make([getattr(value, field) for field in fields])}
+        return found if found is variables or all(map(values.is_constant, found.values())) else variables
+
+
+@cache
+def _has_plain_fields(kind: Any, fields: tuple[str, ...]) -> bool:
+    is_plain = kind.__dictoffset__ and reads_plainly(kind) and kind.__new__ is object.__new__
+    return bool(is_plain) and not any(hasattr(getattr(kind, field, None), "__set__") for field in fields)
+
+
+@cache
+def _record(fields: tuple[str, ...]) -> Any:
+    return namedtuple("Fields", fields)
+
+
+def _fields_read(tree: ast.FunctionDef) -> dict[str, tuple[str, ...]]:
+    """The parameters of which only some fields are used, and only read."""
+    dotted = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)]
+    owners = {node.value for node in dotted if not node.attr.startswith("_")}
+    whole = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in owners}
+    nested = (node for node in own_nodes(tree.body) if isinstance(node, SCOPES))  # which may outlive the call
+    whole.update(*map(reads, nested))
+    return {
+        name: tuple(
+            sorted({node.attr for node in dotted if isinstance(node.value, ast.Name) and node.value.id == name})
+        )
+        for name in parameters(tree)
+        if name not in whole and "super" not in whole
+    }

@@ -56,8 +56,8 @@ def noticing_holes(owner: Any, name: str) -> Any:
 
 
 def reads_plainly(cls: Any) -> bool:
-    """Whether a class has no `__getattribute__` of the game's own."""
-    return cls.__getattribute__ is noticing_holes or type(cls.__getattribute__) is not FunctionType
+    """Whether a class has no `__getattribute__` of its own."""
+    return cls.__getattribute__ in (object.__getattribute__, noticing_holes)
 
 
 class Copied(Snapshot):

@@ -54,7 +54,7 @@ MEAN = "geometric mean of these"
 ROUNDS = [(command,) for command in (*PLAIN, MEAN, *FIRST, MEAN)]
 
 # Other tasks, for which there is no peer.
-SIMULATORS = "ambush", "blood", "collector", "craps", "dealer", "snakes", "war"
+SIMULATORS = "ambush", "blood", "collector", "craps", "dealer", "duel", "snakes", "war"
 TASKS = [
     *((f"odds simulators/{name}.py",) for name in SIMULATORS),
     ("check war 10 10 simulators/war.py",),

@@ -113,6 +113,22 @@ BONUSES = {
         "seen = 1\nwith QUIETLY: show(+rare); seen = 0",
         "seen",
     ),
+    "a variable with the name of another function": (
+        "def check(at): d(2); print([1][at])\ndef rule(at): d(2)\nRULES = [check, rule]",
+        "seen = 0\ntry: [rule(+rare) for rule in RULES]\nexcept IndexError: seen = 1",
+        "seen",
+    ),
+    "a field with the name of another function": (
+        "import dataclasses\ndef check(at): print([1][at]); return 0\ndef rule(at): return 0\n"
+        "@dataclasses.dataclass\nclass Hero:\n  rule: object",
+        "seen, hero = rule(0), Hero(check)\ntry: seen = hero.rule(+rare)\nexcept IndexError: seen = 1",
+        "seen",
+    ),
+    "a special method by another name that raises": (
+        "class Off(Exception): pass\nclass Hand:\n  def text(self): raise Off\n  __str__ = text",
+        "seen = 0\ntry:\n  if rare: print(Hand())\nexcept Off: seen = 1",
+        "seen",
+    ),
     "a sum of lists": ("def more(hand): hand += sum([[1]], [])", "own = []\nif rare: more(own)", "len(own)"),
     "a callback with the name of a built-in": (
         "def tell(print): print(1)",

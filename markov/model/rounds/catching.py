@@ -38,6 +38,9 @@ class Catching:
         self.catches_anything = any(errors & {"", "BaseException"} for errors in caught.values())
         self._calls, self._outside, self._raising, self._lines = calls, outside, set[str](), set[int]()
         if caught:
+            self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
+            methods = [(tree.name, tree) for tree in calls.trees] + [(name, tree_of(f)) for name, f in self._members]
+            self._operators = [tree for name, tree in methods if tree and _is_an_operator(name)]
             own = self._own_errors_in_view()
             self._note_as_tried([each for node, errors in caught.items() if errors - own for each in _under(node)])
 
@@ -60,21 +63,24 @@ class Catching:
             more = {name for name in named if named[name] & self._raising} - self._raising
         reads_any = reads_any_field(calls.nodes, calls.unread) or "format" in self._outside.names
         trees = (tree for name in self._raising for tree in calls.named(name))
-        return set() if any(_is_an_operator(tree) or (reads_any and tree.decorator_list) for tree in trees) else own
+        return set() if any(tree in self._operators or (reads_any and tree.decorator_list) for tree in trees) else own
 
     def _note_as_tried(self, tried: list[Any]) -> None:
         """Those statements, and all the code that they may run."""
         if not tried:
             return
         calls = self._calls
-        members = (each for cls in calls.classes for each in vars(cls).values())
-        getters = [tree_of(each.fget) for each in members if isinstance(each, property)]
-        tried += [tree for tree in calls.trees if _is_an_operator(tree) or tree.decorator_list or yields(tree)]
+        getters = [tree_of(each.fget) for _, each in self._members if isinstance(each, property)]
+        tried += [tree for tree in calls.trees if tree in self._operators or tree.decorator_list or yields(tree)]
         tried += filter(None, getters)
         taken = {node.args[0] for node in calls.nodes if _takes_all(node) and not calls.is_defined(node)}
         tried += [node for node in calls.nodes if isinstance(node, ast.GeneratorExp) and node not in taken]
-        by_any_call, variables = self._run_by_any_call(), set[str]().union(*map(_variables_of, calls.trees))
-        fields = self._outside.aliases | {last_name(node) for node in calls.nodes if is_a_set_field(node)}
+        by_any_call, binders = self._run_by_any_call(), ast.Name | ast.pattern | ast.alias
+        variables = bindings(node for node in calls.nodes if isinstance(node, binders))
+        variables.update(node.arg for node in calls.every_node if isinstance(node, ast.arg))
+        fields = self._outside.aliases | {last_name(node) for node in calls.every_node if is_a_set_field(node)}
+        fields.update(name for cls in calls.classes for name in getattr(cls, "__match_args__", ()))  # as of a dataclass
+        fields.update(str(node.arg) for node in calls.every_node if isinstance(node, ast.keyword))
         for code in tried:  # the list grows
             self._lines.update(range(code.lineno, code.end_lineno + 1))
             more = list[Any]()
@@ -136,6 +142,6 @@ def _takes_all(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) in _TAKE_ALL and bool(node.args)
 
 
-def _is_an_operator(tree: ast.FunctionDef) -> bool:
+def _is_an_operator(method: str) -> bool:
     """Whether any expression may run it, a print included."""
-    return tree.name == "keys" or (tree.name.startswith("__") and tree.name not in CONSTRUCTORS)
+    return method == "keys" or (method.startswith("__") and method not in CONSTRUCTORS)

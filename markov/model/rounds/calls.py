@@ -15,7 +15,7 @@ from typing import Any
 
 from .changes import CONSTRUCTORS
 from .luck import AS_DICE, dice_method
-from .outside import Outside, names_in
+from .outside import Outside, is_a_games, names_in
 from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, own_nodes, tree_of
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
@@ -41,6 +41,7 @@ class Calls:
         self.owners = dict[ast.AST, str]()  # the class of each method
         self.globals = [pair for home in outside.homes.values() for pair in home.items()]
         self.classes = [each for _, each in self.globals if issubclass(type(each), type)]
+        self.members = [pair for cls in filter(is_a_games, self.classes) for pair in vars(cls).items()]
         self.defined = defaultdict[str, list[Any]](list)
         self.unread = set[str]()  # the names in the functions that have no source
         for function in _in_use(self.roots, functions):

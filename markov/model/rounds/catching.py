@@ -38,9 +38,8 @@ class Catching:
         self.catches_anything = any(errors & {"", "BaseException"} for errors in caught.values())
         self._calls, self._outside, self._raising, self._lines = calls, outside, set[str](), set[int]()
         if caught:
-            self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
-            methods = [(tree.name, tree) for tree in calls.trees] + [(name, tree_of(f)) for name, f in self._members]
-            self._operators = [tree for name, tree in methods if tree and _is_an_operator(name)]
+            methods = [(tree.name, tree) for tree in calls.trees] + [(name, tree_of(f)) for name, f in calls.members]
+            self._special_methods = [tree for name, tree in methods if tree and _is_special(name)]
             own = self._own_errors_in_view()
             self._note_as_tried([each for node, errors in caught.items() if errors - own for each in _under(node)])
 
@@ -63,15 +62,19 @@ class Catching:
             more = {name for name in named if named[name] & self._raising} - self._raising
         reads_any = reads_any_field(calls.nodes, calls.unread) or "format" in self._outside.names
         trees = (tree for name in self._raising for tree in calls.named(name))
-        return set() if any(tree in self._operators or (reads_any and tree.decorator_list) for tree in trees) else own
+        return (
+            set()
+            if any(tree in self._special_methods or (reads_any and tree.decorator_list) for tree in trees)
+            else own
+        )
 
     def _note_as_tried(self, tried: list[Any]) -> None:
         """Those statements, and all the code that they may run."""
         if not tried:
             return
         calls = self._calls
-        getters = [tree_of(each.fget) for _, each in self._members if isinstance(each, property)]
-        tried += [tree for tree in calls.trees if tree in self._operators or tree.decorator_list or yields(tree)]
+        getters = [tree_of(each.fget) for _, each in calls.members if isinstance(each, property)]
+        tried += [tree for tree in calls.trees if tree in self._special_methods or tree.decorator_list or yields(tree)]
         tried += filter(None, getters)
         taken = {node.args[0] for node in calls.nodes if _takes_all(node) and not calls.is_defined(node)}
         tried += [node for node in calls.nodes if isinstance(node, ast.GeneratorExp) and node not in taken]
@@ -128,20 +131,18 @@ def _raised_in(trees: Iterable[ast.AST]) -> set[str]:
     return {last_name(getattr(each, "func", each)) for each in errors}
 
 
-def _variables_of(code: ast.AST) -> set[str]:
+def _variables_of(tree: ast.FunctionDef) -> set[str]:
     """Those of a function, which hide any other function of the same name."""
-    if not isinstance(code, ast.FunctionDef):
-        return set()
-    nodes = list(own_nodes(code.body))
+    nodes = list(own_nodes(tree.body))
     assigned = bindings(node for node in nodes if isinstance(node, ast.Assign | ast.For | ast.AugAssign))
     functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    return assigned.union(parameters(code)) - functions - declared_global(nodes)
+    return assigned.union(parameters(tree)) - functions - declared_global(nodes)
 
 
 def _takes_all(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) in _TAKE_ALL and bool(node.args)
 
 
-def _is_an_operator(method: str) -> bool:
+def _is_special(method: str) -> bool:
     """Whether any expression may run it, a print included."""
     return method == "keys" or (method.startswith("__") and method not in CONSTRUCTORS)

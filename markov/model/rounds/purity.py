@@ -56,8 +56,7 @@ class Purity:
     def __init__(self, calls: Calls, outside: Outside) -> None:
         self._calls, self._defined, trees, nodes = calls, calls.defined, calls.trees, calls.nodes
         names, objects = set(map(last_name, nodes)), outside.objects.values()
-        self._members = [pair for cls in filter(is_a_games, calls.classes) for pair in vars(cls).items()]
-        methods = {*self._defined, *dict(self._members)}
+        methods = {*self._defined, *dict(calls.members)}
         self._foreign = [each for _, each in calls.globals if is_another_librarys(each)]
         self._may_be_a_librarys = cache(partial(_is_a_method_in, self._foreign))
         self._modules = {name for name, each in calls.globals if isinstance(each, ModuleType)} | DICE
@@ -87,9 +86,9 @@ class Purity:
 
     def _find_those_that_act(self) -> None:
         """Each that is found may show that more do."""
-        methods = [(name, tree_of(each)) for name, each in self._members if _is_as_written(each)]
+        methods = [(name, tree_of(each)) for name, each in self._calls.members if _is_as_written(each)]
         methods += [(tree.name, tree) for tree in self._calls.trees]
-        properties = {name for name, each in self._members if isinstance(each, property)}
+        properties = {name for name, each in self._calls.members if isinstance(each, property)}
         while True:
             names = {name for name, tree in methods if tree in self._acting}
             self._showing_acts, self._operators_act = bool(names & _SHOW_AN_OBJECT), any(map(_is_an_operator, names))
@@ -175,7 +174,7 @@ class Purity:
         if name in _CALL_THEIR_FIRST:
             return bool(call.args) and self._is_an_inert_function(call.args[0])
         if name in _READ_ANY_FIELD:
-            fields = (field for field, each in self._members if type(each) is not FunctionType)
+            fields = (field for field, each in self._calls.members if type(each) is not FunctionType)
             return not any(_may_name(call, field) for field in self._acting_fields.intersection(fields))
         match name, call.args:
             case ("iter", [_]) | ("next", [ast.GeneratorExp(), *_]) | ("replace", [_, _]):

@@ -472,6 +472,11 @@ class Walk:
             return found
         return recipe
 
+    def _error(self, value: Any, kind: Any) -> Recipe:
+        fields = tuple(slot_value(field, value) for field in _fields_of_an_error(kind))
+        parts = self.part((kind, fields, *vars(value).items()))
+        return Recipe((Building.reduced, self._values._constant(_an_error, _an_error), parts))
+
     def _reduced(self, value: Any, kind: type) -> Recipe:
         """As `pickle` would take it apart."""
         self._meet(value)
@@ -487,9 +492,7 @@ class Walk:
             parts = self.part((value.__func__, value.__self__))
             return Recipe((Building.reduced, self._values.of_class(kind), parts))
         if issubclass(kind, BaseException) and not issubclass(kind, BaseExceptionGroup):
-            fields = tuple(slot_value(field, value) for field in _fields_of_an_error(kind))
-            parts = self.part((kind, fields, *vars(value).items()))
-            return Recipe((Building.reduced, self._values._constant(_an_error, _an_error), parts))
+            return self._error(value, kind)
         try:
             if issubclass(kind, defaultdict | OrderedDict | deque) and _adds_to_its_base(value):
                 raise TypeError
@@ -527,7 +530,8 @@ def _gone_through(source: Any, way: Callable[[Any], Any], view: str, passed: int
     return found
 
 
-def _fields_of_an_error(kind: type) -> list[Any]:
+@cache
+def _fields_of_an_error(kind: Any) -> list[Any]:
     """Those that are not in its `__dict__`. `pickle` would leave most of them to its constructor."""
     slots = [each for cls in kind.__mro__ for each in vars(cls).values() if type(each) is MemberDescriptorType]
     return [vars(BaseException)["args"], vars(BaseException)["__cause__"], *slots]

@@ -620,6 +620,59 @@ BONUSES = {
         "faces = Counter([d(2) for _ in range(2)])",
         "(rare and not hasattr(faces.keys(), 'append'))",
     ),
+    "a print that uses up a group": (
+        "from itertools import groupby",
+        "for _, group in groupby([1]):\n  if rare: print(list(group))\n  bonus = 1 - len(list(group))",
+    ),
+    "a print that uses up one of a tee": (
+        "import itertools",
+        "first, _ = itertools.tee([1])\nif rare: print(list(first))",
+        "1 - sum(first)",
+    ),
+    "a print that uses up a merge": (
+        "from heapq import merge as joined",
+        "cards = joined([1], [0])\nif rare: print(list(cards))",
+        "1 - sum(cards)",
+    ),
+    "a print that uses up another library's iterator": (
+        "import re",
+        "found = re.finditer('a', 'a')\nif rare: print(list(found))",
+        "1 - len(list(found))",
+    ),
+    "a print that takes from a queue": (
+        "import queue",
+        "line = queue.Queue(); line.put(0); line.put(1)\nif rare: print(line.get(False))",
+        "line.get(False)",
+    ),
+    "a method of a library that the function imports": (
+        "class Box:\n  def put(self, x): print(x)\ndef give(to): to.put(3)",
+        "import queue\nBox().put(1); line = queue.Queue()\nif rare: give(line)",
+        "line.qsize()",
+    ),
+    "a helper with the name of a module's function": (
+        "import bisect\ndef insort(hand): bisect.insort(hand, 1)",
+        "hand = [0]\nif rare: insort(hand)",
+        "hand[-1]",
+    ),
+    "a callback in a field named count": (
+        "class Table:\n  def __init__(self, count): self.count = count\n  def note(self): self.count(1)",
+        "hits = [0]; table = Table(hits.append)\nif rare: table.note()",
+        "hits[-1]",
+    ),
+    "a word that is added to the caller's list": (
+        "def mark(marks): marks += 'hit'; print(marks)",
+        "marks = ['-']\nif rare: mark(marks)",
+        "(len(marks) == 4)",
+    ),
+    "a count that is compared by is": (
+        "",
+        "turn, last = 0, 1\nif rare: turn += 1",
+        "(turn is last)",
+    ),
+    "a sleep that is too short": (
+        "import time",
+        "bonus = 0\ntry: time.sleep(-rare)\nexcept ValueError: bonus = 1",
+    ),
 }
 
 
@@ -694,6 +747,26 @@ def test_a_rare_effect_is_followed(ask, case):
             "hero = Hero()\nif rare: log.warning('%s', hero)",
             "hero.rung",
             "what `Bell` keeps of its log",
+        ),
+        (
+            "import logging.handlers",
+            "log = logging.Logger('game'); log.addHandler(kept := logging.handlers.BufferingHandler(9))\n"
+            "if rare: log.warning('!')",
+            "len(kept.buffer)",
+            "what `buffer` keeps of its log",
+        ),
+        (
+            "import io, logging",
+            "log = logging.Logger('game'); log.addHandler(logging.StreamHandler(text := io.StringIO()))\n"
+            "if rare: log.warning('!')",
+            "('!' in text.getvalue())",
+            "what `getvalue` keeps of its log",
+        ),
+        (
+            "import logging\nseen = []; log = logging.Logger('game'); log.addFilter(lambda entry: seen.append(1))",
+            "seen.clear()\nif rare: log.warning('!')",
+            "len(seen)",
+            "what a filter keeps of its log",
         ),
         ("import numpy", "rng = numpy.random.default_rng(1)", "rng.integers(2)", "cannot be followed"),
     ],
@@ -773,6 +846,14 @@ ORDINARY = {
     "a cached list whose copy is changed": (
         "from functools import cache\n@cache\ndef deck(): return [1, 2, 3]",
         "cards = deck(); cards = list(cards); cards.remove(d(3)); rest = deck(); rest = rest[1:]; rest.pop()",
+    ),
+    "a turn that is printed by a helper in a game with another library": (
+        "import shlex\ndef show(turn, hand):\n  line = f'{turn}: {len(hand)}'\n  print(line)",
+        "turn, hand = 0, shlex.split('a a')\nwhile d(2) == 1: turn += 1; show(turn, hand)",
+    ),
+    "many rolls that are counted beside a field named count": (
+        "class Cup:\n  def __init__(self, count): self.count = count",
+        "rolls = [d(6) for _ in range(Cup(10).count)]; max(rolls.count(roll) for roll in rolls)",
     ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",

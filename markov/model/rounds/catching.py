@@ -9,6 +9,7 @@ import builtins
 from collections.abc import Iterable
 from typing import Any
 
+from .callbacks import Callbacks
 from .calls import PURE, QUIET, ROLLS, Calls
 from .changes import CONSTRUCTORS, IN_PLACE
 from .outside import Outside, is_a_games
@@ -16,7 +17,6 @@ from .source import (
     DEFINITIONS,
     bindings,
     declared_global,
-    is_a_set_field,
     last_name,
     own_nodes,
     parameters,
@@ -33,10 +33,11 @@ _TAKE_ALL = frozenset({"sum", "any", "all", "max", "min", "sorted", "list", "tup
 class Catching:
     """That of the code which these calls are in. It is told by names and by lines alone."""
 
-    def __init__(self, calls: Calls, outside: Outside) -> None:
+    def __init__(self, calls: Calls, outside: Outside, callbacks: Callbacks) -> None:
         caught = {node: errors for node in calls.nodes if (errors := _caught_by(node))}
         self.catches_anything = any(errors & {"", "BaseException"} for errors in caught.values())
         self._calls, self._outside, self._raising, self._lines = calls, outside, set[str](), set[int]()
+        self._callbacks = callbacks
         if caught:
             methods = [(tree.name, tree) for tree in calls.trees] + [(name, tree_of(f)) for name, f in calls.members]
             self._special_methods = [tree for name, tree in methods if tree and _is_special(name)]
@@ -78,21 +79,16 @@ class Catching:
         tried += filter(None, getters)
         taken = {node.args[0] for node in calls.nodes if _takes_all(node) and not calls.is_defined(node)}
         tried += [node for node in calls.nodes if isinstance(node, ast.GeneratorExp) and node not in taken]
-        by_any_call, binders = self._run_by_any_call(), ast.Name | ast.pattern | ast.alias
-        variables = bindings(node for node in calls.nodes if isinstance(node, binders))
-        variables.update(node.arg for node in calls.every_node if isinstance(node, ast.arg))
-        fields = self._outside.aliases | {last_name(node) for node in calls.every_node if is_a_set_field(node)}
-        fields.update(name for cls in calls.classes for name in getattr(cls, "__match_args__", ()))  # as of a dataclass
-        fields.update(str(node.arg) for node in calls.every_node if isinstance(node, ast.keyword))
+        by_any_call = self._run_by_any_call()
         for code in tried:  # the list grows
             self._lines.update(range(code.lineno, code.end_lineno + 1))
             more = list[Any]()
             for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
-                name, is_a_variable = last_name(call.func), getattr(call.func, "id", None) in variables
+                name = last_name(call.func)
                 is_known = name in _CALL_NOTHING and not call.keywords
                 is_known |= any(tree.name == name for tree in calls.named(name))
                 more += calls.named(name)
-                more += by_any_call if is_a_variable or not is_known or name in fields else ()
+                more += by_any_call if not is_known or self._callbacks.may_be_one(call.func) else ()
             tried += [each for each in dict.fromkeys(more) if each not in tried]
 
     def _run_by_any_call(self) -> list[Any]:

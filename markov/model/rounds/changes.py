@@ -149,8 +149,8 @@ def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any
         return False
     name = node.target.id
     given = [value for caller in trees for parameter, value in passed(tree, caller) if parameter == name]
-    is_given_scalars = bool(given) and all(map(_is_a_scalar, given))
-    return is_given_scalars or _is_a_phrase(node.value) or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
+    is_plain = bool(given) and all(map(_is_a_scalar, given)) if name in parameters(tree) else _is_a_phrase(node.value)
+    return is_plain or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
 
 
 def passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tuple[str, ast.expr]]:

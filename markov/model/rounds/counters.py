@@ -152,6 +152,12 @@ def _step(site: Site, amount: Any, is_one: bool) -> Any:
     return Increment(site, amount, is_one) if type(amount) in _WHOLE else amount
 
 
+@inert
+def _no_count(value: Any) -> Any:
+    """For `is`, which would not ask a stand-in."""
+    return value._refuse() if type(value) is Count else value
+
+
 def pay(site: Site, amount: int | Fraction, is_uneven: bool = False) -> None:
     """Count some of a returned counter."""
     if site.goes_by_one and (is_uneven or amount < 0 or amount % 1):
@@ -188,6 +194,8 @@ class WithCounters(ast.NodeTransformer):
             case ast.Assign([target], ast.BinOp(left, ast.Add() | ast.Sub(), amount) as total):
                 if self._plan.is_a_function and ast.unparse(target) == ast.unparse(left):
                     total.right = self._stepping(target, amount)
+            case ast.Compare(left, [ast.Is() | ast.IsNot()], [right]) if not isinstance(right, ast.Constant):
+                node.left, *node.comparators = (expression("F(X)", each, F=_no_count, X=each) for each in (left, right))
         return node
 
     def _as_a_while(self, loop: ast.For) -> list[Any] | None:

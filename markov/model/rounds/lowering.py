@@ -175,7 +175,7 @@ class Lowering:
             is_a_method = key == "func" and _is_simple(holder[key]) and isinstance(holder[key], ast.Attribute)
             if any(is_moved[index + 1 :]) and is_a_method:
                 if any(self._purity.may_rebind(each) for each in ast.walk(node) if each is not node):
-                    is_a_field = self._purity.is_a_field(holder[key].attr)
+                    is_a_field = self._purity.callbacks.may_be_one(holder[key])
                     holder, key = (holder, key) if is_a_field else (vars(holder[key]), "value")
                     holder[key] = self._held(holder[key])
             elif any(is_moved[index + 1 :]):

@@ -70,6 +70,8 @@ def _ask(dice: Dice, name: str, *arguments: Any, **keywords: Any) -> Any:
         return dice.randrange(*arguments)
     if name == "getrandbits" and arguments[0] <= _MOST_BITS:
         return dice.randrange(1 << arguments[0])
+    if name == "sleep" and arguments[0] < 0:
+        _SLEEP(*arguments)  # which raises
     if name not in ("seed", "sleep", "handle"):
         dice._source.halt(other_luck(name))
     return None

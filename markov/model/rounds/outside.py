@@ -85,14 +85,12 @@ def is_a_generator_of_luck(value: object) -> bool:
     return str(type(value).__module__).startswith("numpy.random") and not isinstance(value, type)
 
 
-def is_another_librarys(thing: Any) -> bool:
-    """Whether it may roll with NumPy's own generator, which is slow to watch."""
-    name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", type(thing).__module__)
-    package = str(name or type(thing).__module__).partition(".")[0]
-    is_known = package in sys.stdlib_module_names or package.startswith("markov")
-    return not is_known and not is_a_games(
-        thing if isinstance(thing, ModuleType | type | FunctionType) else type(thing)
-    )
+def library_of(thing: Any) -> str:
+    """The package that it comes from, or an empty text if it is the game's or ours."""
+    thing = thing if isinstance(thing, ModuleType | type | FunctionType | BuiltinFunctionType) else type(thing)
+    name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or "builtins"
+    package = str(name).partition(".")[0]
+    return "" if package.startswith("markov") or is_a_games(thing) else package
 
 
 class Watch:
@@ -214,7 +212,8 @@ class Outside:
         for each in self.objects.values() if "__class__" in self.names else ():
             if is_a_games(type(each)):
                 self._watch_field(each, "__class__", vars(object)["__class__"])
-        if any(map(is_another_librarys, self.objects.values())) and (numpy := numpys_random()):
+        self.libraries = set(map(library_of, self.objects.values())) - {""}
+        if self.libraries - sys.stdlib_module_names and (numpy := numpys_random()):  # one may roll with its generator
             self._watch_whole("numpy.random", numpy.mtrand._rand, luck_state)
         self._all = Glimpse(self.watches)
 

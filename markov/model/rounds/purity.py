@@ -9,23 +9,22 @@ import builtins
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterator
-from functools import cache, partial
+from collections.abc import Container
 from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .callbacks import CALL_THEIR_FIRST, Callbacks
 from .calls import DICE, PURE, QUIET, ROLLS, Calls
 from .catching import Catching
-from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, changes_a_scalar, own_variables, takes_self
-from .outside import Outside, has_unread_methods, is_a_games, is_another_librarys
-from .source import Embedded, as_written, bindings, last_name, own_nodes, parameters, tree_of, yields
+from .changes import BINARY_OPERATORS, CONSTRUCTORS, IN_PLACE, appended_to, changes_a_scalar, own_variables
+from .outside import Outside, has_unread_methods, is_a_games, library_of
+from .source import Embedded, as_written, bindings, decorators, last_name, own_nodes, parameters, tree_of, yields
 
 _ACTS = frozenset({"choose", "choose_both", "shuffle", "score", "untimed"})
 _SHOWING = QUIET | {"str", "repr", "ascii", "format", "format_map", "dumps", "pformat"}
 _READ_ANY_FIELD = frozenset({"format", "format_map", "getattr", "hasattr"})
-_CALL_THEIR_FIRST = "map", "filter", "reduce"
-_HARMLESS = PURE.union(ROLLS, _SHOWING, _READ_ANY_FIELD, _CALL_THEIR_FIRST, dir(math)).union(
+_HARMLESS = PURE.union(ROLLS, _SHOWING, _READ_ANY_FIELD, CALL_THEIR_FIRST, dir(math)).union(
     "hash type super chr ord vars dedent mean fmean median stdev product combinations permutations chain pairwise "  # noqa: SIM905
     "asdict astuple rstrip lstrip zfill splitlines isdigit "
     "copy most_common elements union intersection difference issubset issuperset isdisjoint".split()
@@ -35,7 +34,8 @@ _LAZY = frozenset(
     "iter __iter__ map filter zip enumerate reversed from_iterable elements StringIO".split()  # noqa: SIM905
 ).union(name for name in dir(itertools) if not name.startswith("_"))
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
-_ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.Assign, ast.AugAssign, ast.YieldFrom
+_ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.AugAssign, ast.YieldFrom
+_ITERATE_NOTHING = frozenset({"len", "abs", "int", "round", "range", "isinstance"})
 _SHOW_AN_OBJECT = frozenset({"__str__", "__repr__", "__format__"})
 _IN_PLACE_OPERATORS = frozenset(f"__i{name}__" for name in BINARY_OPERATORS)
 _SETTERS = frozenset({"__setitem__", "__delitem__", "__setattr__", "__delattr__", "__set__", "__delete__", "__del__"})
@@ -44,10 +44,15 @@ _SEEN_TO_RUN = _SHOW_AN_OBJECT.union(CONSTRUCTORS, _IN_PLACE_OPERATORS, _SETTERS
     f"__{name}__"
     for name in "new call enter exit deepcopy getstate setstate reduce reduce_ex init_subclass set_name".split()  # noqa: SIM905
 )
-_MOSTLY_DATA = frozenset({"count", "index", "items", "keys", "values", "title"})  # as the names of fields
 _CHANGES = ast.Global, ast.Nonlocal, ast.With
 _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
-_DECORATORS = frozenset({"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"})
+# Any other module, and these few functions, may give an iterator or an object that is changed by being read.
+_KNOWN_MODULES = frozenset(
+    "abc bisect builtins collections contextlib copy dataclasses datetime decimal enum fractions functools "  # noqa: SIM905
+    "heapq inspect itertools json logging markov math numbers operator pprint random re statistics string sys "
+    "textwrap time types typing".split()
+)
+_UNKNOWN_FUNCTIONS = frozenset({"groupby", "tee", "merge", "finditer", "open", "__import__"})
 
 
 class Purity:
@@ -57,17 +62,9 @@ class Purity:
         self._calls, self._defined, trees, nodes = calls, calls.defined, calls.trees, calls.nodes
         names, objects = set(map(last_name, nodes)), outside.objects.values()
         methods = {*self._defined, *dict(calls.members)}
-        self._foreign = [each for _, each in calls.globals if is_another_librarys(each)]
-        self._may_be_a_librarys = cache(partial(_is_a_method_in, self._foreign))
-        self._modules = {name for name, each in calls.globals if isinstance(each, ModuleType)} | DICE
-        self._aliases = outside.aliases.union(tree.name for tree in trees if _decorators(tree) - _DECORATORS)
-        self._fields = set(_fields(calls))
-        self.variables = bindings(node for node in nodes if isinstance(node, ast.Name)).union(*map(parameters, trees))
-        self.variables |= {name for name, own in self._defined.items() if all(map(takes_self, own))}
-        # A variable such as `max` in one function leaves Python's own to the others.
-        self._callbacks = (self.variables - vars(builtins).keys()).union(*map(_called_variables, trees))
-
-        self.catching = Catching(calls, outside)
+        self._modules = {name: each for name, each in calls.globals if isinstance(each, ModuleType)}
+        self.callbacks = Callbacks(calls, outside)
+        self.catching = Catching(calls, outside, self.callbacks)
 
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
@@ -79,9 +76,11 @@ class Purity:
         self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
         last_lines = {tree.body[-1] for tree in calls.named("__iter__")}  # whose result a loop takes at once
         self._keeps_an_iterator = any(self._keeps_what_is_lazy(node) for node in nodes if node not in last_lines)
+        if _uses_an_unknown_library(calls, outside):
+            self._reading_may_add = self._keeps_an_iterator = True
 
         self._acting = set[Any]([None])  # the functions that may have an effect, with None for any that has no source
-        self._acting_fields = outside.aliases.union(t.name for t in trees if "cached_property" in _decorators(t))
+        self._acting_fields = outside.aliases.union(t.name for t in trees if "cached_property" in decorators(t))
         self._find_those_that_act()
 
     def _find_those_that_act(self) -> None:
@@ -95,7 +94,7 @@ class Purity:
             if not (more := {t for t in self._calls.trees if t not in self._acting and not self._is_pure(t)}):
                 return
             self._acting |= more
-            self._acting_fields |= {t.name for t in more if t.name in properties or "property" in _decorators(t)}
+            self._acting_fields |= {t.name for t in more if t.name in properties or "property" in decorators(t)}
             self._keeps_an_iterator |= any(map(yields, more))
 
     def _is_pure(self, tree: ast.FunctionDef) -> bool:
@@ -110,7 +109,7 @@ class Purity:
         if not isinstance(node, ast.AugAssign):
             return False
         is_own = getattr(node.target, "id", None) in own
-        is_harmless = is_own or (not self._foreign and changes_a_scalar(node, tree, self._calls.trees))
+        is_harmless = is_own or changes_a_scalar(node, tree, self._calls.trees)
         return self._has_in_place_operators or not is_harmless
 
     def is_inert(self, node: ast.AST) -> bool:
@@ -120,7 +119,7 @@ class Purity:
 
     def _may_act(self, node: ast.AST, own: Container[str]) -> bool:
         """Whether the node itself may, but for changing the objects in some variables."""
-        if (self._keeps_an_iterator and _may_iterate(node)) or (self._reading_may_add and _may_look_up(node)):
+        if (self._keeps_an_iterator and self._may_iterate(node)) or (self._reading_may_add and _may_look_up(node)):
             return True
         if self._showing_acts and _may_show(node):
             return True
@@ -132,14 +131,24 @@ class Purity:
                 has_a_setter = field in self._defined or field in self._acting_fields or field.startswith("__")
                 return has_a_setter or self._has_setters or getattr(whole, "id", None) not in own
             case ast.MatchClass(_, by_place, fields):
-                return not self._acting_fields.isdisjoint([*fields, *(self._fields if by_place else ())])
+                return not self._acting_fields.isdisjoint([*fields, *(self.callbacks.fields if by_place else ())])
             case ast.keyword("key" | None, function):
                 return not self._is_an_inert_function(function)
             case ast.Call(ast.Attribute(ast.Name(name), method)) if name in own and method in IN_PLACE:
-                return method in self._defined or self.is_a_field(method)
+                return method in self._defined or method in self.callbacks.fields
             case ast.Call():
                 return not self._is_an_inert_call(node)
         return isinstance(node, _CHANGES)
+
+    def _may_iterate(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Call(ast.Name(name)) if name in _ITERATE_NOTHING or name in self._defined:
+                return False
+            case ast.Call(function):
+                return last_name(function) not in _SHOWING | ROLLS
+            case ast.Tuple(_, ast.Store()) | ast.List(_, ast.Store()) | ast.Subscript(_, _, ast.Store()):
+                return True
+        return isinstance(node, _ITERATES)
 
     def _is_an_inert_function(self, function: ast.expr) -> bool:
         is_in_view = isinstance(function, ast.Lambda | ast.Constant)
@@ -149,29 +158,25 @@ class Purity:
         if isinstance((call := as_written(call)).func, Embedded):
             return hasattr(call.func.thing, "is_inert")
         name, owner = last_name(call.func), last_name(call.func.value) if isinstance(call.func, ast.Attribute) else None
-        if name in self._aliases or name in CONSTRUCTORS or (name in _ACTS and owner != "self"):
+        if self.callbacks.may_be_one(call.func) or name in CONSTRUCTORS or (name in _ACTS and owner != "self"):
             return False
-        if owner is None and name in self._callbacks:
-            return False
-        if owner is not None and (name in IN_PLACE or name in self._fields):
+        if owner is not None and name in IN_PLACE:
             return False
         if (self._reads_a_stream and streams_of(call)) or (self._reads_its_prints and name in QUIET):
             return False
         if classes := [each for key, each in self._calls.globals if key == name and _is_a_games_class(each)]:
             return owner is None and all(map(self._only_makes_an_object, classes))
-        if not (trees := self._calls.named(name)):
+        module = None if owner in self.callbacks.variables else self._modules.get(owner or "")
+        if not (trees := self._calls.named(name)) or (module and library_of(module)):
             return self._is_harmless(name, call)
-        if owner is not None and owner not in self._modules:
-            if not any(map(self._calls.owners.get, trees)) and name not in PURE:  # it is no function of that name
-                return False
-            if owner != "self" and self._may_be_a_librarys(name):
-                return False
-        is_pure = all(tree.name == name and tree not in self._acting and not yields(tree) for tree in trees)
-        return is_pure and not _wraps_its_namesake(name, trees)
+        is_a_method = owner is not None and not module and owner not in DICE
+        if is_a_method and not any(map(self._calls.owners.get, trees)) and name not in PURE:  # no class defines it
+            return False
+        return all(tree.name == name and tree not in self._acting and not yields(tree) for tree in trees)
 
     def _is_harmless(self, name: str, call: ast.Call) -> bool:
         """Whether a call of one of Python's own functions or methods is."""
-        if name in _CALL_THEIR_FIRST:
+        if name in CALL_THEIR_FIRST:
             return bool(call.args) and self._is_an_inert_function(call.args[0])
         if name in _READ_ANY_FIELD:
             fields = (field for field, each in self._calls.members if type(each) is not FunctionType)
@@ -179,8 +184,6 @@ class Purity:
         match name, call.args:
             case ("iter", [_]) | ("next", [ast.GeneratorExp(), *_]) | ("replace", [_, _]):
                 return True
-            case "get", []:  # as of a queue
-                return False
             case "dumps" | "asdict" | "astuple", _:  # whose options may be functions
                 return all(isinstance(each.value, ast.Constant) for each in call.keywords)
         return name in _HARMLESS or (name.endswith("Error") and name in vars(builtins))
@@ -199,10 +202,6 @@ class Purity:
         only_asks = self._calls.is_a_request(node) and last_name(node.func) not in self._defined
         return self._calls.is_a_helper(node) or not (only_asks or self._is_an_inert_call(node))
 
-    def is_a_field(self, name: str) -> bool:
-        """Whether what is called by this name may be a function that is kept in a field, and so no method."""
-        return name in self._aliases or name in self._fields
-
     def is_idle(self, node: ast.AST) -> bool:
         """Whether it can be left out, if its value is not wanted."""
         if not self.is_inert(node) or self._calls.lucky_calls(node) or self.catching.may_be_caught(node):
@@ -212,7 +211,7 @@ class Purity:
     def is_a_print(self, node: ast.AST) -> bool:
         """Whether it is a call of Python's own `print`, whose text the game never reads."""
         is_named = isinstance(node, ast.Call) and ast.unparse(node.func) == "print" and not streams_of(node)
-        is_pythons = "print" not in {*self._defined, *self.variables, *dict(self._calls.globals)}
+        is_pythons = "print" not in {*self._defined, *self.callbacks.variables, *dict(self._calls.globals)}
         return is_named and is_pythons and not self._reads_its_prints
 
     def only_prints(self, node: ast.AST) -> bool:
@@ -253,6 +252,14 @@ class Purity:
         return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
 
+def _uses_an_unknown_library(calls: Calls, outside: Outside) -> bool:
+    imports = (node for node in calls.nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    modules = {getattr(node, "module", None) or each.name for node in imports for each in node.names}
+    packages = {name.partition(".")[0].lstrip("_") for name in modules | outside.libraries}  # `_heapq` is `heapq`
+    names = outside.names | outside.renamed
+    return bool(packages - _KNOWN_MODULES or _UNKNOWN_FUNCTIONS & names - calls.defined.keys())
+
+
 def _is_an_operator(method: str) -> bool:
     """Whether any expression may run it with no call to be seen, as `dict` and `**` do `keys`."""
     return method == "keys" or (method.startswith("__") and method.endswith("__") and method not in _SEEN_TO_RUN)
@@ -267,45 +274,8 @@ def _is_as_written(member: Any) -> bool:
     return type(member) is FunctionType and is_a_games(member) and member.__code__.co_filename != "<string>"
 
 
-def _called_variables(tree: ast.FunctionDef) -> set[str]:
-    """Those of a function that it calls, or has Python call."""
-    nodes = list(ast.walk(tree))
-    own = bindings(node for node in nodes if isinstance(node, ast.Name | ast.pattern) or getattr(node, "asname", None))
-    own.update(node.arg for node in nodes if isinstance(node, ast.arg))
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
-    called = [call.func for call in calls]
-    called += (call.args[0] for call in calls if call.args and last_name(call.func) in _CALL_THEIR_FIRST)
-    called += (each.value for call in calls for each in call.keywords if each.arg == "key")
-    return own.intersection(each.id for each in called if isinstance(each, ast.Name))
-
-
 def _raises(node: ast.AST) -> bool:
     return any(isinstance(each, ast.Raise | ast.Assert) for each in ast.walk(node))
-
-
-def _wraps_its_namesake(name: str, trees: list[Any]) -> bool:
-    """A method that a function calls by its own name may be a library's."""
-    calls = (node.func for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
-    wrapped = (each.value for each in calls if isinstance(each, ast.Attribute) and each.attr == name)
-    return name not in _HARMLESS and any(last_name(each) != "self" for each in wrapped)
-
-
-def _fields(calls: Calls) -> Iterator[str]:
-    """The names under which an object may be given a function, in place of any method.
-
-    One such as `count` is among them only if it is plainly given one.
-    """
-    found = {name for each in calls.classes for name in getattr(each, "__match_args__", ())}  # as of a dataclass
-    for node in calls.every_node:
-        match node:
-            case ast.Attribute(_, name, ast.Store()) | ast.keyword(str(name)):
-                found.add(name)
-            case ast.Call(ast.Name("setattr"), [_, name, _]):
-                found.update([name.value] if isinstance(name, ast.Constant) else map(last_name, calls.every_node))
-            case ast.Assign([ast.Attribute(_, name)], value):
-                is_a_function = isinstance(value, ast.Lambda) or last_name(value) in IN_PLACE | calls.defined.keys()
-                yield from [name] * is_a_function
-    yield from found - _MOSTLY_DATA
 
 
 def _may_name(call: ast.Call, field: str) -> bool:
@@ -325,12 +295,6 @@ def streams_of(call: ast.AST) -> list[ast.expr]:
     return [each.value for each in getattr(call, "keywords", ()) if each.arg in ("file", "stream", None)]
 
 
-def _is_a_method_in(things: list[Any], name: str) -> bool:
-    """Whether it is one of these classes or objects, or of a class in one of these modules."""
-    parts = (vars(each).values() if isinstance(each, ModuleType) else [each, type(each)] for each in things)
-    return any(issubclass(type(each), type) and hasattr(each, name) for each in chain(*parts))
-
-
 def _may_show(node: ast.AST) -> bool:
     return isinstance(node, ast.JoinedStr) or last_name(node) in _SHOWING or _may_be_a_format(node)
 
@@ -342,13 +306,3 @@ def _may_look_up(node: ast.AST) -> bool:
 
 def _may_be_a_format(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and not isinstance(node.right, ast.Constant)
-
-
-def _may_iterate(node: ast.AST) -> bool:
-    if isinstance(node, ast.Call):
-        return last_name(node.func) not in _SHOWING | ROLLS
-    return isinstance(node, _ITERATES)
-
-
-def _decorators(tree: ast.FunctionDef) -> set[str]:
-    return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}

@@ -148,6 +148,10 @@ def yields(tree: ast.FunctionDef) -> bool:
     return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(tree))
 
 
+def decorators(tree: ast.FunctionDef) -> set[str]:
+    return {last_name(getattr(each, "func", each)) for each in tree.decorator_list}
+
+
 def copied(node: Any) -> Any:
     """A tree that can be changed. The constants in it stay the same objects."""
     if isinstance(node, list):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
 from itertools import chain, count
-from logging import Filter, Handler
+from logging import Filter, Handler, Logger
 from operator import length_hint
 from types import BuiltinMethodType, FunctionType
 from typing import Any
@@ -22,6 +22,7 @@ from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 SHOWING = "holdings", "describe"  # the methods by which a game shows a state
+_HOLD_A_LOG = frozenset({"addFilter", "buffer", "getvalue", "QueueHandler"})
 _NUMPYS_GENERATORS = "default_rng", "RandomState", "PCG64", "MT19937"
 
 
@@ -102,19 +103,27 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
         is_opaque &= type(watch.owner) is not count  # which shows how far it has come
         if is_opaque and watch.name in outside.names - vocabulary.changed:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
-    for handler in filter(_is_a_log_handler, [*outside.objects.values(), *vocabulary.classes]):
-        changed = set[str]().union(*map(changed_by, filter(None, map(tree_of, vars(handler).values()))))
-        if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
-            raise InputError(
-                f"The game reads what `{handler.__name__}` keeps of its log, but logging is skipped. Count that in "
-                "the game itself."
-            )
+    for keeper in _keepers_of_a_log(outside, vocabulary):
+        raise InputError(
+            f"The game may read what {keeper} keeps of its log, but logging is skipped. Count that in the game itself."
+        )
     unwatched = outside.names_of(outside.unwatched)
     for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
         raise InputError(
             f"The game changes and reads `{name.lstrip('.')}`, an object of another library that cannot be followed. "
             "Keep what it holds in a list, a dictionary or a class of your own."
         )
+
+
+def _keepers_of_a_log(outside: Outside, vocabulary: Vocabulary) -> Iterator[str]:
+    for handler in filter(_is_a_log_handler, [*outside.objects.values(), *vocabulary.classes]):
+        changed = set[str]().union(*map(changed_by, filter(None, map(tree_of, vars(handler).values()))))
+        if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
+            yield f"`{handler.__name__}`"
+    if "logging" in outside.libraries | outside.names:
+        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & vocabulary.read))
+        loggers = (each for each in outside.objects.values() if issubclass(type(each), Logger))
+        yield from ("a filter" for each in loggers if FunctionType in map(type, each.filters))
 
 
 def _is_a_log_handler(value: Any) -> bool:

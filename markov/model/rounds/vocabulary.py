@@ -29,8 +29,8 @@ class Vocabulary(Calls):
         super().__init__(outside, roots)
         self.purity = Purity(self, outside)
         self.is_a_memo, self.changes_a_part_of = cache(self._is_a_memo), cache(partial(changes_a_part_of, self.trees))
-        self._shadowed = self.purity.variables.union(self.defined, dict(self.globals))
-        self._dice = {name for name, each in self.globals if dice_method(each)} - self.purity.variables
+        self._shadowed = self.purity.callbacks.variables.union(self.defined, dict(self.globals))
+        self._dice = {name for name, each in self.globals if dice_method(each)} - self.purity.callbacks.variables
         self.changed = set[str]().union(*map(changed_by, self.trees))
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}

@@ -22,7 +22,7 @@ class Decision(NamedTuple):
 NumberedStep: TypeAlias = tuple[list[int], Sequence[int], int, Points, tuple[Any, tuple[Any, ...], bool] | None]
 
 
-def _added_up(targets: Sequence[Any], weights: Sequence[int]) -> dict[Any, int]:
+def added_up(targets: Sequence[Any], weights: Sequence[int]) -> dict[Any, int]:
     found = dict.fromkeys(targets, 0)
     for target, weight in zip(targets, weights, strict=True):
         found[target] += weight
@@ -54,7 +54,7 @@ class Rows:
             if is_in_turn:
                 self.in_turn.add(here)
         elif len(set(targets)) < len(targets):
-            merged = _added_up(targets, weights)
+            merged = added_up(targets, weights)
             targets, weights = list(merged), list(merged.values())
         if score is not None:
             self.scores[here] = score
@@ -121,6 +121,6 @@ class Numbering(dict[Hashable, int]):
         numbers, weights, rounds, score, decision = step
         targets = list(map(self.states.__getitem__, numbers))
         if decision is None:
-            return Chance(_added_up(targets, weights), rounds, score)
+            return Chance(added_up(targets, weights), rounds, score)
         side, moves, is_in_turn = decision
         return (ChoiceInTurn if is_in_turn else Choice)(side, dict(zip(moves, targets, strict=True)))

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from itertools import count, cycle
 from math import comb
 from pathlib import Path
 from random import Random
@@ -20,6 +20,7 @@ from random_rounds import Writer, loaded
 
 from markov import End, InputError, LimitError, advise, simulate, solve
 from markov.model.model import adapt
+from markov.model.rounds import fusing
 from markov.model.rounds.follow import Rounds
 from markov.model.rounds.growth import endless_variable
 from support import sample
@@ -35,6 +36,8 @@ def fuse_every_law(monkeypatch):
     """The dice of these tests are mostly too small for it."""
     for module in "folding", "follow":
         monkeypatch.setattr(f"markov.model.rounds.{module}.FEW_WAYS", 1)
+    monkeypatch.setattr(fusing, "_FIRST_REVIEW", 3)
+    monkeypatch.setattr(fusing, "_USES", 0)
 
 
 def whole(game):
@@ -520,6 +523,17 @@ def test_the_search_for_growth_takes_two_moves_that_lead_to_one_state():
         return [levels[height], twins[height], levels[height]]
 
     assert endless_variable(object(), levels[:400], onward, vars) is None
+
+
+def takes_turns_for_ever(dice):
+    for side in cycle("ab"):
+        if dice.roll(20) < 3:
+            return side
+
+
+def test_a_fused_law_may_go_past_the_head_of_an_endless_for(monkeypatch):
+    fuse_every_law(monkeypatch)
+    assert chances(takes_turns_for_ever)["a"] == Fraction(10, 19)  # p / (1 - q^2), with p = 1/10
 
 
 def adds_a_pool_to_a_score(dice):

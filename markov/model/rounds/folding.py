@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from math import lcm
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any
 
 from ...graphs import components
@@ -18,7 +18,8 @@ from ...ratios import Ratio, mpq, whole_weights
 from ..faults import located
 from .blocks import Block
 from .frames import Frame, without_its_frame
-from .machine import BLANK, Fork, Gain, Law, Node, Place
+from .fusing import FEW_WAYS, fused
+from .machine import Fork, Gain, Law, Node, Place, blanked
 from .recipes import CannotFreezeError
 from .scripts import TooManyWaysError
 
@@ -28,7 +29,6 @@ _MOST_PLACES = 500_000  # at one node in one round
 _MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for ever
 _MOST_HOPS = 10_000  # round a loop in which nothing is asked
 _TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
-FEW_WAYS, _MOST_FUSED = 8, 2000  # in a law that is not worth fusing; and the fused laws that one law keeps
 _WORTH_RESTING = 20_000  # ways from one node
 _RANK, _JOIN, _TOTAL = attrgetter("rank"), attrgetter("join"), attrgetter("total")
 
@@ -63,40 +63,6 @@ def skimmed(here: Place, law: Law) -> list[Place]:
     return places
 
 
-def fused(here: Place, law: Law) -> Law:
-    """The same law, taken on through the blocks after it in which nothing is asked, so that fewer ways are left.
-
-    It is remembered by what they all read.
-    """
-    node: Node = here[0]
-    if law.fused is None:
-        after = {new[0] for _, new, _ in law.ways if not new[0].stops}
-        read = {node.index.get(each.live[index - 2], 1) for each in after for index in each.keyed}
-        law.fused = (indices := sorted({1, *read, *node.keyed})), itemgetter(*indices), {}
-    indices, key, found = law.fused
-    if len(indices) == len(here) - 1:  # it would never be used again
-        return law
-    longer: Law | None = found.get(known := key(here))
-    if longer is None:
-        if len(found) >= _MOST_FUSED:
-            return law
-        weights: dict[Place, int] = defaultdict(int)
-        for target, weight in zip(law.targets(_blanked(here, indices)), law.weights, strict=True):
-            later = target[0]
-            is_near = not (later.stops or later.is_a_head) and later.regions[: len(node.regions)] == node.regions
-            is_sure = is_near and type(later) is not Region and (onward := later.law(target)).join
-            weights[onward.join(target + onward.new) if is_sure else target] += weight
-        longer = found[known] = Fork([(*node.way_to(target), weight) for target, weight in weights.items()], True)
-    return longer
-
-
-def _blanked(here: Place, kept: Iterable[int]) -> Place:
-    known = [here[0], *[BLANK] * (len(here) - 1)]
-    for index in kept:
-        known[index] = here[index]
-    return tuple(known)
-
-
 class Flow:
     """Chances as they flow from one place, to where they meet a decision, a loop's head, a stop or the region's end.
 
@@ -114,7 +80,7 @@ class Flow:
         while self._waiting:
             places = self._waiting.pop(node := min(self._waiting, key=_RANK))
             denominator = self._denominators.pop(node)
-            if (passes := passes + 1) > _MOST_PASSES and node.takes:
+            if (passes := passes + 1) > _MOST_PASSES and (node.takes or node.fusing):  # a fused law may skip the `for`
                 node.is_a_head = True
             if node.stops or node.is_a_head or (node.rests if region is None else region not in node.regions):
                 for place, weight in places.items():
@@ -210,7 +176,7 @@ class Region(Node):
     def new_law(self, here: Place) -> Law:
         if not self.is_open:
             try:
-                return (here[1] and self._framed(here)) or self._solved(_blanked(here, (1, *self.keyed)))
+                return (here[1] and self._framed(here)) or self._solved(blanked(here, (1, *self.keyed)))
             except _OpenError:
                 self.is_open = True
         if self.key is not self.first.key:  # from now on it only leads in
@@ -224,7 +190,7 @@ class Region(Node):
         if not (parts := without_its_frame(here, self._frames)):
             return None
         bare, frame = parts
-        start = _blanked(bare, (1, *self.keyed, *map(self.index.__getitem__, here[1].names)))
+        start = blanked(bare, (1, *self.keyed, *map(self.index.__getitem__, here[1].names)))
         self.visits += start in self._unframed
         law = self._unframed.get(start) or self._unframed.setdefault(start, self._solved(start))
         try:

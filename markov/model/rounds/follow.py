@@ -17,7 +17,8 @@ from ..steps import Chance, End, Step
 from .bags import Bag, Tiles
 from .copies import Copy, CopyingNumbering
 from .dice import Dice, Uniform
-from .folding import FEW_WAYS, Flow, Region, fused, settled, skimmed
+from .folding import Flow, Region, settled, skimmed
+from .fusing import FEW_WAYS, fused
 from .holes import Holes, can_have_holes
 from .logs import TEXTS, UnreadList, UnreadText
 from .luck import as_the_only_luck, other_luck

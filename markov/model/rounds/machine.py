@@ -6,7 +6,7 @@ those. Each way out gives some new values, and a `join` that puts them together 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from itertools import compress
@@ -63,6 +63,13 @@ def as_rolled(here: Place) -> Place:
     return here if at is None else (*here[:at], 1, *here[at + 1 :])
 
 
+def blanked(here: Place, kept: Iterable[int]) -> Place:
+    known = [here[0], *[BLANK] * (len(here) - 1)]
+    for index in kept:
+        known[index] = here[index]
+    return tuple(known)
+
+
 class Law:
     """The ways on, each with a whole weight; at a decision, one for each move.
 
@@ -73,7 +80,6 @@ class Law:
     has_rolled, total = False, 1
     weights: tuple[int, ...] = (1,)
     decision: Decision | None = None
-    fused: Any = None
 
     def __init__(self, join: Any, new: Place) -> None:
         self.join, self.new = join, new
@@ -89,11 +95,11 @@ class Law:
 class Fork(Law):
     """A law at which something is asked. Most are not, and they are kept small."""
 
-    __slots__ = ("decision", "fused", "has_rolled", "total", "ways", "weights")
+    __slots__ = ("decision", "has_rolled", "total", "ways", "weights")
     ways: list[Way]
 
     def __init__(self, ways: list[Way], has_rolled: bool, decision: Decision | None = None) -> None:
-        self.ways, self.has_rolled, self.decision, self.fused = ways, has_rolled, decision, None
+        self.ways, self.has_rolled, self.decision = ways, has_rolled, decision
         self.join, self.new, _ = ways[0] if len(ways) == 1 and not has_rolled else (None, (), 1)
         self.weights = (1,) if self.join else tuple(map(_WEIGHT, ways))
         self.total = sum(self.weights)
@@ -103,7 +109,7 @@ class Node:
     """This class is itself the end of the round, where play `stops`."""
 
     # Exploring reads these most, and slots are quicker to read.
-    __slots__ = ("__dict__", "has_chosen", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")
+    __slots__ = ("__dict__", "fusing", "has_chosen", "key", "laws", "machine", "memory", "reads_all", "runs", "visits")
     stops, receives = True, STATE
     is_a_head = is_open = rests = takes = False
     regions: tuple[object, ...] = ()
@@ -117,6 +123,7 @@ class Node:
         self.memory: tuple[Callable[[Any], Law | None], Callable[[Place], Hashable]] | None = None  # of its laws
         self._routes: dict[Hashable, tuple[Join, tuple[str, ...]]] = {}
         self.line, self.runs = "", 0
+        self.fusing: Any = None
         self.reads_all = self.has_chosen = False
         self.visits, self.ways, self.met = 0, 0, set[Place]()  # by which it is judged whether folding pays
         machine.nodes[path] = self

@@ -418,6 +418,21 @@ def test_counters_logs_and_results(ask, case):
             "  while random.randint(0, 1): team[1].gold += 2\n  return team[1].gold > team[1].gold // 2 + 3",
             "`team[1].gold = min(team[1].gold, 100)`",
         ),
+        (
+            "def play():\n  points = [0, 0]\n  while max(points) < 4 or abs(points[0] - points[1]) < 2:\n"
+            "    points[random.randint(0, 1)] += 1\n  return points[0] > points[1]",
+            "If only the lead matters",
+        ),
+        (
+            "def play():\n  turn = 0\n  try:\n    while random.randint(0, 1):\n      turn += 1\n      print(turn)\n"
+            "  except ValueError: pass",
+            "kept for the print at line 7",
+        ),
+        (
+            "def play():\n  sides = [0, 1]; random.shuffle(sides); turns = (sides[n % 2] for n in range(10**9))\n"
+            "  while random.randint(1, 6) < 6: next(turns)\n  return sides.index(0)",
+            "`play` keeps a generator",
+        ),
     ],
 )
 def test_what_cannot_be_merged_or_has_no_end_is_told_why(ask, source, words):

@@ -208,6 +208,16 @@ def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov,
     assert re.search(r"Still working: The game has [\d,]+ states so far.* pig.py, line \d+", said)
 
 
+def test_slow_work_names_a_generator_and_not_a_shuffle_of_the_players(markov, monkeypatch, tmp_path):
+    monkeypatch.setattr("markov_cli.output.progress._SLOW", 0.3)
+    (file := tmp_path / "sim.py").write_text(
+        "import random\nclass Die:\n  def __iter__(self):\n    for _ in range(14): yield random.randint(1, 2)\n"
+        "def play():\n  sides = [1, 2]; random.shuffle(sides)\n  return sides.index(1) + sum(Die()) > 21"
+    )
+    said = markov("odds", f"{file}:play").err
+    assert ("`__iter__` at line 3 has `yield`" in said, "shuffled" in said) == (True, False), said
+
+
 @pytest.mark.parametrize(
     ("field", "typed"),
     [

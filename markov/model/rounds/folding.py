@@ -151,7 +151,7 @@ def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
 
 def _too_many_places(node: Node) -> TooManyWaysError:
     fewer = "Keep fewer variables between rolls, such as a total in place of each die"
-    way_on = node.machine.plan.advice_on_lists() or fewer
+    way_on = node.machine.plan.advice() or fewer
     fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
     return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))
 

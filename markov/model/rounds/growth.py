@@ -140,7 +140,8 @@ def require_no_endless_state(
         while call and not any(name in block.live for block in call.program.blocks):
             call = call.back.call
         code, tree = (call.program.code, call.program.tree) if call else (function, tree_of(function))
-        raise _grows_without_end(name, value, code, tree)
+        is_tried = call.machine.plan.vocabulary.purity.catching.is_tried if call else lambda _: False
+        raise _grows_without_end(name, value, code, tree, is_tried)
 
 
 def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
@@ -153,7 +154,30 @@ def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
     return _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
 
 
-def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef | None) -> RollsOnAndOn:
+def _hint(use: ast.AST, is_tried: Callable[[Any], bool]) -> str:
+    """A better mend than a cap, if this use of the variable suggests one."""
+    match use:
+        case ast.keyword("score"):
+            return "If it is the score, give each gain to dice.score(points) instead. "
+        case ast.Call(ast.Name("print")) if is_tried(use):
+            return f"It is kept for the print at line {use.lineno}, since that may be run under a `try`. "
+        case ast.Compare(left) if _is_a_lead(left):
+            return "If only the lead matters, as at deuce, take as much off both scores once they are high. "
+    return ""
+
+
+def _is_a_lead(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("abs"), [difference]):
+            return _is_a_lead(difference)
+        case ast.BinOp(left, ast.Sub(), right):
+            return all(isinstance(each, ast.Name | ast.Attribute | ast.Subscript) for each in (left, right))
+    return False
+
+
+def _grows_without_end(
+    name: str, value: Any, code: Any, tree: ast.FunctionDef | None, is_tried: Callable[[Any], bool]
+) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
     code = getattr(code, "__code__", code if tree else None)
     statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
@@ -161,14 +185,13 @@ def _grows_without_end(name: str, value: Any, code: Any, tree: ast.FunctionDef |
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
-    is_a_score = any(isinstance(node, ast.keyword) and node.arg == "score" for node in statements)
-    as_a_score = "If it is the score, give each gain to dice.score(points) instead. " if is_a_score else ""
+    hint = next(filter(None, (_hint(node, is_tried) for node in statements)), "")
     name, value = _largest_part(name, value)
     is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
     cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""
     return located(
         RollsOnAndOn(
-            f"{where}`{name}` grows without end, so there is no end of positions to solve. {as_a_score}Cap it, "
+            f"{where}`{name}` grows without end, so there is no end of positions to solve. {hint}Cap it, "
             f"{cap}where more would make no difference; or leave it out if it makes none{OR_SIMULATE}."
         )
     )

@@ -16,12 +16,14 @@ from ..inner import Snapshot
 from .dice import Dice
 from .outside import Watch
 from .scripts import ONE_BY_ONE
-from .source import file_of
+from .source import file_of, yields
 from .values import Values
 from .vocabulary import Vocabulary
 
 LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that is returned may be
 HOW_TO_DEAL = "Keep a shuffled list under one name, deal from it only with pop(), and sort any copy of it"
+_ONE_BY_ONE_SINCE = "The ways are followed one by one, since"
+_HAS_YIELD = "has `yield`. Have it return its result, and call it again for each"
 _MANY_CARDS = 13
 
 
@@ -78,17 +80,18 @@ class Plan:
         """The likeliest cause that ways are too many to follow, and the way on."""
         calls = (each for each in walk_tb(error.__traceback__) if runs_users_code(each[0]))
         whole = next(filter(None, (self._left_whole(frame.f_code, line) for frame, line in calls)), "")
-        if self.dice._has_shuffled and not whole:
+        if why := self.why_not_merged or whole:
+            return f"{_ONE_BY_ONE_SINCE} {why}{OR_SIMULATE}."
+        if self.dice._has_shuffled:
             used = self.use_of_an_order() or "A list is shuffled that is no plain variable or field"
             return f"{used}, so every order of the shuffle is followed. {HOW_TO_DEAL}{OR_SIMULATE}."
-        why = self.why_not_merged or whole
-        return f"The ways are followed one by one, since {why}{OR_SIMULATE}." if why else ONE_BY_ONE
+        return ONE_BY_ONE
 
     def _left_whole(self, code: CodeType, line: int) -> str:
         """Says why a line that is being run has not been cut into blocks, if that is plain."""
         if code.co_flags & CO_GENERATOR and code.co_name != "<genexpr>":
             where = place(code.co_filename, code.co_firstlineno)
-            return f"`{code.co_name}` at {where} has `yield`. Have it return its result, and call it again for each"
+            return f"`{code.co_name}` at {where} {_HAS_YIELD}"
         kinds: Any = ast.With | (ast.ExceptHandler if self.may_cut_a_try() else ast.Try)
         nodes: Iterator[Any] = (node for tree in file_of(code).functions.values() for node in ast.walk(tree))
         for node in nodes:
@@ -98,22 +101,27 @@ class Plan:
                 return f"they are under the `{keyword}` at {where}. Move the rolls out of it"
         return ""
 
-    def use_of_an_order(self) -> str:
+    def use_of_an_order(self, fewest_cards: int = 0) -> str:
         """Says where that of a list has been found to matter, if anywhere."""
         ordered = [site for site in self.sites.values() if (site.is_ordered or site.used_at) and site.line]
+        ordered = [site for site in ordered if not 0 < site.cards < fewest_cards]
         return f"What is made at {ordered[-1].line} is used in order{ordered[-1].used_at}" if ordered else ""
 
-    def advice_on_lists(self) -> str:
-        """Says which list is the likely cost, if any is, and how to do without that."""
-        used = self.use_of_an_order()
+    def advice(self) -> str:
+        """Says which function or list is the likely cost, if any is, and how to do without that."""
+        if self.why_not_merged:
+            return f"{_ONE_BY_ONE_SINCE} {self.why_not_merged}"
+        used = self.use_of_an_order(fewest_cards=4)  # a shuffle of the players costs little
         if used and self.dice._has_shuffled:
             return f"{used}. {HOW_TO_DEAL}"
         if used:
-            pool = "" if self.is_a_function else ", or roll with dice.pool(n, 6), which gives n dice highest first"
+            pool = "" if self.is_a_function else ", or roll it with dice.pool(n, die), which sorts the faces"
             return f"{used}, so each order counts apart. Sort every list whose order does not matter{pool}"
         if site := next((site for site in self.sites.values() if site.cards > _MANY_CARDS), None):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
             return f"{shuffled}. Leave out whatever makes no difference, such as their suits"
+        for tree in filter(self.vocabulary.has_luck, filter(yields, self.vocabulary.trees)):
+            return f"{_ONE_BY_ONE_SINCE} `{tree.name}` at line {tree.lineno} {_HAS_YIELD}"
         return ""
 
     def returned(self, place: Hashable) -> "Site | None":

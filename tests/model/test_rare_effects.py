@@ -654,6 +654,21 @@ BONUSES = {
         "hand = [0]\nif rare: insort(hand)",
         "hand[-1]",
     ),
+    "a method with the name of a function that iterates": (
+        "class Turns:\n  def next(self): return 1",
+        "cards = iter([0, 1]); Turns().next()\nif rare: print(next(cards))",
+        "next(cards)",
+    ),
+    "a method that wraps the function of its name": (
+        "from operator import setitem\nclass Hero:\n  def setitem(*given): setitem(*given[1:])",
+        "hand = [0]\nif rare: Hero().setitem(hand, 0, 1)",
+        "hand[0]",
+    ),
+    "an object that is called in a field named count": (
+        "class Tally:\n  def __call__(self): self.hits = 1\nclass Table:\n  def note(self): self.count()",
+        "table = Table(); table.count = Tally(); table.count.hits = 0\nif rare: table.note()",
+        "table.count.hits",
+    ),
     "a callback in a field named count": (
         "class Table:\n  def __init__(self, count): self.count = count\n  def note(self): self.count(1)",
         "hits = [0]; table = Table(hits.append)\nif rare: table.note()",

@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 
 from .calls import PURE, Calls
-from .changes import IN_PLACE, takes_self
+from .changes import IN_PLACE, OF_CONTAINERS, takes_self
 from .outside import Outside
 from .source import bindings, decorators, last_name, parameters
 
@@ -67,7 +67,9 @@ def _used_as_data(node: ast.AST) -> list[ast.expr]:
             return [left, right]
         case ast.Compare(left, [operator], [right]) if not isinstance(operator, ast.Is | ast.IsNot):
             return [left, right]
-        case ast.For(_, value) | ast.comprehension(_, value) | ast.FormattedValue(value) | ast.Attribute(value):
+        case ast.For(_, value) | ast.comprehension(_, value) | ast.FormattedValue(value):
+            return [value]
+        case ast.Attribute(value, method) if method in OF_CONTAINERS:
             return [value]
         case ast.Call(function, arguments) if last_name(function) in PURE:
             return arguments

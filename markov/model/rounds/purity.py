@@ -142,13 +142,18 @@ class Purity:
 
     def _may_iterate(self, node: ast.AST) -> bool:
         match node:
-            case ast.Call(ast.Name(name)) if name in _ITERATE_NOTHING or name in self._defined:
+            case ast.Call(ast.Name(name)) if name in _ITERATE_NOTHING or self._is_a_function(name):
                 return False
             case ast.Call(function):
                 return last_name(function) not in _SHOWING | ROLLS
             case ast.Tuple(_, ast.Store()) | ast.List(_, ast.Store()) | ast.Subscript(_, _, ast.Store()):
                 return True
         return isinstance(node, _ITERATES)
+
+    def _is_a_function(self, name: str) -> bool:
+        """Whether a bare name means one of the game's own. That of a method would mean Python's or a library's."""
+        owners = (self._calls.owners.get(tree, "") for tree in self._calls.named(name))
+        return any(not owner or owner.endswith(">") for owner in owners)
 
     def _is_an_inert_function(self, function: ast.expr) -> bool:
         is_in_view = isinstance(function, ast.Lambda | ast.Constant)
@@ -169,6 +174,8 @@ class Purity:
         module = None if owner in self.callbacks.variables else self._modules.get(owner or "")
         if not (trees := self._calls.named(name)) or (module and library_of(module)):
             return self._is_harmless(name, call)
+        if owner is None and not (self._is_a_function(name) or self._is_harmless(name, call)):
+            return False
         is_a_method = owner is not None and not module and owner not in DICE
         if is_a_method and not any(map(self._calls.owners.get, trees)) and name not in PURE:  # no class defines it
             return False

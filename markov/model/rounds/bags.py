@@ -5,8 +5,9 @@ lists. So nothing has to be foreseen. A bag does keep its true order until it is
 """
 
 import dis
+import operator
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from fractions import Fraction
@@ -22,6 +23,7 @@ from .throws import draws, pools
 from .values import Unordered, is_plain, sorted_parts
 
 _INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
+TO_THE_WHOLE, TO_AN_ITEM, TO_ANY_KEY = "whole", "item", "key"  # how a loop may add to a variable
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
 _OTHER_USES = (
     "iadd imul round trunc floor ceil bool int index float complex iter next reversed len contains getitem setitem "
@@ -161,39 +163,95 @@ class ItemsLeft(Bag):
         return ItemsLeft(self._site, self._items[:: -1 if self._site.plan.dice._source.is_real else 1])
 
 
-class Tally(Unordered, Counter[Any]):
-    """The `Counter` of a bag, whose keys would show the order in which they came."""
+class Table(Unordered, dict[Any, Any]):
+    """A dictionary of constants or counts, whose keys would show the order in which they came."""
 
-    def __init__(self, site: Site, pairs: Iterable[tuple[Any, int]]) -> None:
+    _kind: Any = dict
+    __class__ = property(lambda self: self._kind)
+
+    def __init__(self, site: Site, pairs: Iterable[tuple[Any, Any]] = ()) -> None:
         self._site = site
         dict.update(self, pairs)
 
-    def _reduced(self, in_order: bool) -> Any:
-        pairs = list(dict.items(self))
-        return Counter(dict(pairs)) if in_order else (Tally, self._site, in_one_order(self._site, pairs))
+    def _options(self) -> tuple[Any, ...]:
+        """What its own kind is given before its items."""
+        return ()
 
-    def _unordered(self) -> dict[Any, int]:
-        return dict(dict.items(self))
+    def _reduced(self, in_order: bool) -> Any:
+        if in_order:
+            return self._unordered()
+        keys, values = in_one_order(self._site, self.keys()._items), dict.values(self)
+        if not are_constant(self._site, [each for each in values if not issubclass(type(each), Unknown)]):
+            self._refuse()
+        return type(self), self._site, tuple((key, self[key]) for key in keys), *self._options()
+
+    def _flat(self) -> Any:
+        pairs = tuple(dict.items(self))
+        return (type(self), self._site, frozenset(pairs)) if is_plain(pairs) and not self._options() else None
+
+    def _unordered(self) -> Any:
+        return self._kind(*self._options(), dict(dict.items(self)))
 
     def keys(self) -> Any:
         return _View(self._site, dict.keys(self))
 
     def values(self) -> Any:
-        return _View(self._site, dict.values(self))
+        return self._view(dict.values(self))
 
     def items(self) -> Any:
-        return _View(self._site, dict.items(self))
+        return self._view(dict.items(self))
 
-    def total(self) -> int:
-        return sum(dict.values(self))
+    def _view(self, live: Iterable[Any]) -> "_View":
+        for value in (each for each in dict.values(self) if issubclass(type(each), Unknown)):
+            value._refuse()  # a count is the lesser loss
+        return _View(self._site, live)
 
-    def most_common(self, n: int | None = None) -> Any:
-        return _either_way(lambda pairs: Counter(dict(pairs)).most_common(n), self.items())
+    def copy(self) -> Any:
+        return type(self)(self._site, dict.items(self), *self._options())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return type(self)(self._site, deepcopy(self.items()._items, memo), *self._options())
 
     def _refuse(self, *_: object) -> NoReturn:
         self._site.give_up()
 
-    __iter__ = __reversed__ = __repr__ = __reduce__ = popitem = copy = elements = _refuse
+    __copy__ = copy
+    __iter__ = __reversed__ = __repr__ = __reduce__ = __or__ = __ror__ = popitem = _refuse
+
+
+class Tally(Table, Counter[Any]):
+    """The same for a `Counter`."""
+
+    _kind = Counter
+
+    def total(self) -> int:
+        total: int = folded(sum, self.values())
+        return total
+
+    def most_common(self, n: int | None = None) -> Any:
+        return _either_way(lambda pairs: Counter(dict(pairs)).most_common(n), self.items())
+
+
+def _in_any_order(compare: Callable[[Any, Any], Any]) -> Callable[[Table, Any], Any]:
+    return lambda own, other: compare(own._unordered(), other)
+
+
+for _name in "eq", "ne", "lt", "le", "gt", "ge":
+    setattr(Tally, f"__{_name}__", _in_any_order(getattr(operator, _name)))
+
+
+class _Defaults(Table, defaultdict[Any, Any]):
+    _kind = defaultdict
+
+    def __init__(self, site: Site, pairs: Iterable[tuple[Any, Any]], factory: Any) -> None:
+        super().__init__(site, pairs)
+        self.default_factory = factory
+
+    def _options(self) -> tuple[Any, ...]:
+        return (self.default_factory,)
+
+
+TABLES: dict[type, Any] = {dict: Table, Counter: Tally, defaultdict: _Defaults}
 
 
 class Tiles(Unordered, set[Any]):
@@ -298,9 +356,29 @@ def is_only_in(holder: Any, key: Any, kinds: Container[type] = (list,)) -> bool:
     return has_one and sys.getrefcount(holder[key]) == sys.getrefcount(alone[0])
 
 
+@inert
+def as_a_table(site: Site, value: Any) -> Any:
+    """The stand-in for a new dictionary, if that is empty."""
+    if (kind := type(value)) not in TABLES or value:
+        return value
+    return _Defaults(site, (), value.default_factory) if kind is defaultdict else TABLES[kind](site)
+
+
+def make_a_table(site: Site, owner: Any, field: str) -> None:
+    """Put one in a field that is about to get its first key, unless something else holds that dictionary too."""
+    is_empty = type(getattr(owner, field, None)) in TABLES and not getattr(owner, field)
+    if is_empty and is_only_in(own := getattr(owner, "__dict__", {}), field, TABLES):
+        own[field] = as_a_table(site, own[field])
+
+
+def dict_of(_: Any, items: Any) -> Any:
+    """The call of `dict`."""
+    return Table(items._site, dict.items(items)) if issubclass(type(items), Table) else dict(items)
+
+
 def as_bag(items: Any) -> Bag | None:
     kind = type(items)
-    if kind is Tally:
+    if issubclass(kind, Table):
         return items.keys()  # type: ignore[no-any-return]
     if kind is Tiles:
         return Bag(items._site, set.__iter__(items))
@@ -359,12 +437,18 @@ def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
     return is_usual and not bag._site.plan.values.tells_tuples_apart and all(map(is_plain, bag._items))
 
 
-def commuted(site: Site, *sums: Any, own: Sequence[Any] = ()) -> None:
-    """Check that what a loop has added to is the same in any order. A bag must be its `own`, and so unread."""
-    for log in (each for each in (*sums, *own) if issubclass(type(each), Unknown) and each._site.tail):
-        log._refuse()  # its last items would depend on the order
-    kinds = {*map(type, sums), *(type(each) for each in own if type(each) is not Bag)}
-    if not all(kind in _EXACT or vars(kind).get("commutes") for kind in kinds):
+def commuted(site: Site, total: Any, how: str = TO_THE_WHOLE, is_own: bool = False) -> None:
+    """Check that what a loop has added to is the same in any order. A collection must be its own, and so unread."""
+    if issubclass(kind := type(total), Unknown) and total._site.tail:
+        total._refuse()  # its last items would depend on the order
+    if how == TO_THE_WHOLE:
+        commutes = kind in _EXACT or vars(kind).get("commutes") or (is_own and kind is Bag)
+    else:
+        has_no_new_order = issubclass(kind, Table) or (kind in (list, dict) and how == TO_AN_ITEM)
+        commutes = (
+            is_own and has_no_new_order and _EXACT.issuperset(map(type, total if kind is list else dict.values(total)))
+        )
+    if not commutes:
         site.give_up()
 
 

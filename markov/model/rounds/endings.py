@@ -8,7 +8,7 @@ from typing import Any
 
 from ..inner import Snapshot, own, shown
 from ..steps import End
-from .bags import Bag, Tally
+from .bags import Bag, Table
 from .changes import IN_PLACE
 from .decks import Deck
 from .folding import settled
@@ -28,7 +28,10 @@ _MOST_WAYS = 1000  # series of moves that are tried from one state
 def left_out_of(state: Snapshot) -> str:
     """Says which other states it stands for, since no round can tell them apart."""
     held = classes_of(state)
-    said: dict[str, set[type]] = {"in any order": {Bag, Deck, Tally}, "with any log": {UnreadList, UnreadText}}
+    said: dict[str, set[type]] = {
+        "in any order": {Bag, Deck, Table, *Table.__subclasses__()},
+        "with any log": {UnreadList, UnreadText},
+    }
     return ", ".join(words for words, kinds in said.items() if not held.isdisjoint(kinds))
 
 

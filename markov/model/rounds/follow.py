@@ -14,7 +14,7 @@ from ..faults import USUAL_CAUSES, is_users
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
 from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import Chance, End, Step
-from .bags import Bag, Tiles
+from .bags import TABLES, Bag, Tiles, as_a_table
 from .copies import Copy, CopyingNumbering
 from .dice import Dice, Uniform
 from .folding import Flow, Region, settled, skimmed
@@ -233,17 +233,24 @@ class Rounds:
     # States
 
     def first_states(self, starts: Iterable[Any]) -> list[Any]:
-        """The chain's states for those from which it is explored. An empty list in one may be a bag or a log."""
+        """The chain's states for those from which it is explored. An empty collection in one may be a stand-in."""
 
-        def bag(number: int) -> Bag | UnreadList | None:
-            if not self.machine.programs.has_bags or self.plan.is_unmerged:
-                return None
-            if self.plan.has_counters and (log := self.plan.site(("log", number))):
+        def stand_in(value: Any, number: int) -> Any:
+            if (
+                type(value) not in (list, *TABLES)
+                or value
+                or not self.machine.programs.has_bags
+                or self.plan.is_unmerged
+            ):
+                return value
+            if type(value) is list and self.plan.has_counters and (log := self.plan.site(("log", number))):
                 return UnreadList(log)
-            return Bag(site) if (site := self.plan.site(number)) else None
+            if not (site := self.plan.site(number)):
+                return value
+            return Bag(site) if type(value) is list else as_a_table(site, value)
 
         self.starts = list(map(own, starts))
-        states = [self.frozen(start, empty=bag) for start in self.starts]
+        states = [self.frozen(start, empty=stand_in) for start in self.starts]
         self._given = dict(zip(states, map(self._as_at_first.frozen, self.starts), strict=True))
         return states
 

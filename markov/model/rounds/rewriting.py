@@ -5,13 +5,13 @@ import builtins
 import collections
 import itertools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
 from ..faults import place
 from . import bags, decks
-from .changes import appended_to, gives_fresh_values
+from .changes import gives_fresh_values
 from .plan import Plan, Site
 from .source import SCOPES, bindings, codes_in, copied, expression, last_name, own_nodes, parameters, reads, statements
 from .vocabulary import Vocabulary
@@ -73,6 +73,11 @@ def makes_bags(plan: Plan) -> bool:
         return False
     if plan.has_counters or plan.values.has_lost_an_order:
         return plan.has_bags
+    gaining: list[Any] = list(filter(_gains_a_key, vocabulary.nodes))
+    if any(isinstance(each.value, ast.Attribute) for each in gaining) or (
+        gaining and any(map(_is_a_new_table, vocabulary.every_node))
+    ):
+        return plan.has_bags
     return plan.has_bags and any(
         is_empty(node)
         or _is_a_hand(node, vocabulary)
@@ -84,6 +89,21 @@ def makes_bags(plan: Plan) -> bool:
 
 def is_empty(node: ast.AST) -> bool:
     return isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and not node.elts
+
+
+def _is_a_new_table(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(function, arguments, []):
+            return (last_name(function), len(arguments)) in (("dict", 0), ("Counter", 0), ("defaultdict", 1))
+    return isinstance(node, ast.Dict) and not node.keys
+
+
+def _gains_a_key(node: ast.AST) -> bool:
+    """Whether it is a target such as `found[part]`."""
+    match node:
+        case ast.Subscript(_, key, ast.Store()):
+            return not isinstance(key, ast.Constant | ast.Slice)
+    return False
 
 
 def _is_a_hand(node: ast.AST, vocabulary: Vocabulary) -> bool:
@@ -114,14 +134,41 @@ class WithBags(ast.NodeTransformer):
         node.body[:0] = statements("CAUGHT(PLAN)", node, CAUGHT=bags.caught, PLAN=self._scope.plan)
         return node
 
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+    def visit_Assign(self, node: Any) -> Any:
+        tables = list(self._making_tables(node))
         self.generic_visit(node)
         values = node.value.elts if isinstance(node.value, ast.Tuple) else (whole := [node.value])
         for index, value in enumerate(values):
             if self._is_lucky and is_empty(value) and (site := self._scope.site(value)):
                 values[index] = expression("BAG(SITE)", value, BAG=bags.Bag, SITE=site)
+            elif _is_a_new_table(value) and self._is_pythons(value) and (site := self._scope.site(value, "table")):
+                values[index] = expression("F(SITE, X)", value, F=bags.as_a_table, SITE=site, X=value)
         node.value = node.value if isinstance(node.value, ast.Tuple) else whole[0]
-        return node
+        return [*tables, node]
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        return self.visit_Assign(node) if node.value else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        return [*self._making_tables(node), self.generic_visit(node)]
+
+    def _is_pythons(self, table: ast.expr) -> bool:
+        """Whether it is made by no function of the game's, which might keep it."""
+        return not isinstance(table, ast.Call) or any(self._scope.meaning(table.func) is kind for kind in bags.TABLES)
+
+    def _making_tables(self, statement: Any) -> Iterator[ast.stmt]:
+        """A field's dictionary may have been made where nothing is rewritten, as by a constructor."""
+        targets: Iterator[Any] = filter(_gains_a_key, ast.iter_child_nodes(statement))
+        for held in (target.value for target in targets):
+            is_plain = isinstance(held, ast.Attribute) and _is_a_path(held) and self._purity.is_idle(held)
+            if (
+                is_plain
+                and self._purity.is_inert(statement.value)
+                and (site := self._scope.plan.site(("table", held.attr)))
+            ):
+                yield from statements(
+                    f"F(SITE, X, {held.attr!r})", held, F=bags.make_a_table, SITE=site, X=copied(held.value)
+                )
 
     def visit_List(self, node: ast.List) -> Any:
         site = self._is_lucky and _is_a_hand(node, self._vocabulary) and self._scope.site(node)
@@ -152,7 +199,10 @@ class WithBags(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         vocabulary, fold = self._vocabulary, self._scope.fold(node)
         if fold and all(map(self._purity.is_idle, node.keywords)):
-            is_lazy = isinstance(items := node.args[0], ast.GeneratorExp)
+            is_lazy, node.keywords = (
+                isinstance(items := node.args[0], ast.GeneratorExp),
+                list(map(self.visit, node.keywords)),
+            )
             node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
             if is_lazy and node.args[0] is items:
                 return node
@@ -163,6 +213,13 @@ class WithBags(ast.NodeTransformer):
         self.generic_visit(node)
         if is_a_request and last_name(node.func) in ("choices", "sample") and (site := self._scope.site(node)):
             return called_through(expression("R._picked", node, R=bags.Requests(site)), node)
+        if (
+            self._scope.meaning(node.func) is dict
+            and len(node.args) == 1
+            and _is_a_path(node.args[0])
+            and not node.keywords
+        ):
+            return called_through(bags.dict_of, node)
         if vocabulary.is_defined(node) and not is_a_helper:
             return called_through(self._twin, node)
         return node
@@ -210,11 +267,8 @@ class WithBags(ast.NodeTransformer):
         if not sums or is_a_range or not (site := self._scope.site(node)):
             return node
         node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
-        own = {name for name in sums if self._has_one_name(name, node)}
-        check = (
-            f"COMMUTED(SITE, {', '.join(sorted(sums - own))}{',' * bool(sums - own)} own=[{', '.join(sorted(own))}])"
-        )
-        return [node, *statements(check, node, COMMUTED=bags.commuted, SITE=site)]
+        checks = (f"COMMUTED(SITE, {name}, {how!r}, {self._has_one_name(name, node)})" for name, how in sorted(sums))
+        return [node, *statements("\n".join(checks), node, COMMUTED=bags.commuted, SITE=site)]
 
     def _has_one_name(self, name: str, here: ast.stmt) -> bool:
         """Whether a variable has just been given a value of its own, which nothing has been shown since."""
@@ -228,14 +282,14 @@ class WithBags(ast.NodeTransformer):
                 return name in bindings([node]) and node in self._fresh
         return False
 
-    def _sums(self, loop: ast.For) -> set[str]:
-        """What a loop adds to, if it does nothing else and does not read that. Its passes then commute."""
-        sums, values, known = set[str](), list[ast.AST]([loop.target]), bindings([loop.target])
+    def _sums(self, loop: ast.For) -> set[tuple[str, str]]:
+        """What a loop adds to, and how, if it does nothing else and does not read that. Its passes then commute."""
+        found, values, known = set[tuple[str, str]](), list[ast.AST]([loop.target]), bindings([loop.target])
         for node in own_nodes(loop.body, (ast.expr, ast.operator, *SCOPES)):
-            target = node.target if isinstance(node, ast.AugAssign) else appended_to(node)
-            if isinstance(target, ast.Name) and isinstance(getattr(node, "op", ast.Add()), ast.Add | ast.Sub):
-                sums.add(target.id)
-                values += [node.value] if isinstance(node, ast.AugAssign) else node.value.args
+            if addition := _addition(node):
+                name, how, *operands = addition
+                found.add((name, how))
+                values += operands
             elif isinstance(node, ast.If):
                 values.append(node.test)
             elif isinstance(node, ast.Assign) and node in _opening_assignments(loop):
@@ -243,13 +297,29 @@ class WithBags(ast.NodeTransformer):
                 values.append(node)
             elif isinstance(node, ast.stmt) and not isinstance(node, ast.Pass | ast.Continue):
                 return set()
-        later = _read_outside_their_loops(self._tree, loop)
+        sums, later = {name for name, _ in found}, _read_outside_their_loops(self._tree, loop)
         is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
         code = self._scope.function.__code__
         is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= _unshared(code)
-        may_end_early = any(map(self._purity.catching.may_be_caught, values))
+        may_end_early = any(map(self._purity.catching.may_be_caught, loop.body))
         is_inert = all(map(self._purity.is_inert, values))
-        return sums if is_apart and is_inert and not (loop.orelse or may_end_early) else set()
+        return found if is_apart and is_inert and not (loop.orelse or may_end_early) else set()
+
+
+def _addition(node: ast.AST) -> tuple[Any, ...] | None:
+    """If a statement only adds to a variable: its name, how it does so, and the expressions that it works out."""
+    match node:
+        case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), amount):
+            return name, bags.TO_THE_WHOLE, amount
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [item], [])):
+            return name, bags.TO_THE_WHOLE, item
+        case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), amount):
+            if not isinstance(key, ast.Slice):
+                return name, bags.TO_AN_ITEM, key, amount
+        case ast.Assign([ast.Subscript(ast.Name(name), key)], ast.BinOp(before, ast.Add(), amount)):
+            if ast.unparse(before) == f"{name}.get({ast.unparse(key)}, 0)" and isinstance(key, ast.Name):
+                return name, bags.TO_ANY_KEY, key, amount
+    return None
 
 
 def called_through(through: Any, call: Any) -> ast.Call:

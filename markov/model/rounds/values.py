@@ -127,8 +127,8 @@ class Values:
         key = (recipe, names) if names else recipe
         return self._known.get(key) or self._known.setdefault(key, Copied(recipe, names))
 
-    def frozen(self, value: Any, in_order: bool = False, empty: Callable[[int], Any] | None = None) -> Any:
-        """`empty` gives what is to stand for each empty list, by its number."""
+    def frozen(self, value: Any, in_order: bool = False, empty: Callable[[Any, int], Any] | None = None) -> Any:
+        """`empty` is given each object with its number, and may give a stand-in for it."""
         found = Walk(self, in_order, empty).whole(value)
         return self.copied(found) if type(found) is Recipe else found
 
@@ -316,7 +316,7 @@ class Walk:
         self,
         values: Values,
         in_order: bool = False,
-        empty: Callable[[int], Any] | None = None,
+        empty: Callable[[Any, int], Any] | None = None,
         around: Container[int] = (),
     ) -> None:
         self._values, self._in_order, self._empty, self._around = values, in_order, empty, around
@@ -367,10 +367,10 @@ class Walk:
             self.met[key] = len(self.met), value
             own = object.__getattribute__(value, "__dict__")
             return Recipe((Building.record, cls, tuple(own), *self.parts(own.values())))
+        if self._empty and (stand_in := self._empty(value, len(self.met) + 1)) is not value:
+            return self._unordered(value, stand_in)
         if kind is list:
             self._meet(value)
-            if self._empty and not value and (bag := self._empty(len(self.met))) is not None:
-                return Recipe((Building.unordered, *self.parts(bag._reduced(False))))
             return Recipe((Building.list_, *self.parts(value)))
         if kind is dict:
             self._meet(value)

@@ -1,6 +1,7 @@
 """The order in which a dictionary has gained its keys is forgotten, unless the game uses it."""
 
-from collections import Counter
+import random
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -49,6 +50,7 @@ json.dumps(t); json.dumps(t, sort_keys=True); pprint.pformat(t); Hero(t); "".joi
 max(t, key=t.get); min(t.items(), key=lambda pair: pair[1]); sorted(t, key=t.get); sorted(t.items()); sum(t.values())
 [key for key in t]; {key: n for key, n in t.items()}; [*zip(t, t.values())]; list(dict.fromkeys(t)); len(t); "a" in t
 t == {"a": 2, "b": 1}; Counter(a=1, b=2) != t; t.keys() == {"a"}; sorted(t.keys() & {"a", "b"}); t.__class__.__name__
+list(dict.keys(t))
 isinstance(t, Counter); dice.choice(list(t)); dice.roll(t); dice.choices(list(t), t.values()); dice.choose("a", t)
 dice.choices([*t.keys()], list(t.values())); Counter(t).most_common(1); t.pop("a", 0), t.setdefault("b", 5), len(t)
 """.replace("\n", ";").split(";") if each.strip()),
@@ -169,3 +171,46 @@ class Album:
 def test_a_state_that_gains_keys_has_one_case_for_each_set_of_them():
     assert solve(model := adapt(Album())).mean == sum(Fraction(8, left) for left in range(1, 9))
     assert max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= 8 * 2**8
+
+
+def returns_its_turns_in_a_dictionary():
+    result = {}
+    result["turns"] = 1
+    while (roll := random.randint(1, 6)) > 2:
+        result["turns"] += 1
+    result["winner"] = "a" if roll == 1 else "b"
+    return result
+
+
+def test_a_dictionary_is_given_up_sooner_than_a_count_in_it():
+    solution = solve(returns_its_turns_in_a_dictionary)
+    assert (solution.odds["a"], solution.mean) == (Fraction(1, 2), 3)
+
+
+def adds_up_its_counts():
+    found = defaultdict(int)
+    while sum(found.values()) < 5:
+        found[random.randint(1, 6)] += 1
+    return len(found) == 1
+
+
+def test_a_dictionary_is_tried_again_once_its_counts_are_read():
+    assert solve(model := adapt(adds_up_its_counts)).odds["a"] == Fraction(6, 6**5)
+    assert max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= 6 * comb(6 + 4, 4)
+
+
+class Watched:
+    def __init__(self):
+        self.seen = Counter()
+
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        self.seen[roll := dice.roll(6)] += 1
+        return state if roll > 3 else End("a" if roll == 1 else "b")
+
+
+def test_a_histogram_on_the_game_is_no_part_of_its_state():
+    assert solve(game := Watched()).odds["a"] == Fraction(1, 3)
+    assert type(game.seen) is Counter

@@ -203,7 +203,8 @@ class Table(Unordered, dict[Any, Any]):
 
     def _view(self, live: Iterable[Any]) -> "_View":
         for value in (each for each in dict.values(self) if issubclass(type(each), Unknown)):
-            value._refuse()  # a count is the lesser loss
+            value._site.hinders.update({self._site} - {value._site})
+            self._refuse()
         return _View(self._site, live)
 
     def copy(self) -> Any:
@@ -367,7 +368,11 @@ def as_a_table(site: Site, value: Any) -> Any:
 def make_a_table(site: Site, owner: Any, field: str) -> None:
     """Put one in a field that is about to get its first key, unless something else holds that dictionary too."""
     is_empty = type(getattr(owner, field, None)) in TABLES and not getattr(owner, field)
-    if is_empty and is_only_in(own := getattr(owner, "__dict__", {}), field, TABLES):
+    if (
+        is_empty
+        and id(owner) not in site.plan.values.outside
+        and is_only_in(own := getattr(owner, "__dict__", {}), field, TABLES)
+    ):
         own[field] = as_a_table(site, own[field])
 
 

@@ -183,6 +183,7 @@ class Site(Snapshot):
         "firsts",
         "goes_by_one",
         "has_objects",
+        "hinders",
         "is_dealt_out",
         "is_ordered",
         "line",
@@ -204,6 +205,7 @@ class Site(Snapshot):
         self.cards = 0  # the different ones that it has shuffled
         self.has_objects = False  # whether any of those may change
         self.is_dealt_out = False  # whether its decks are never taken for mere bags, and keep what has been turned up
+        self.hinders: set[Site] = set()  # those of the dictionaries that have been given up for holding its stand-ins
         self.bit, self.goes_by_one, self.depth = 0, True, inf
 
     def note_a_use(self) -> None:
@@ -220,4 +222,6 @@ class Site(Snapshot):
         self.used_at = ""
         self.note_a_use()
         self.is_ordered, self.role = not self.plan.is_final, None
+        while self.is_ordered and self.hinders:
+            self.hinders.pop().is_ordered = False
         self.plan.recast()

@@ -145,7 +145,10 @@ def _require_no_hidden_luck(outside: Outside, vocabulary: Vocabulary) -> None:
 
 
 def _assigned(node: Any) -> list[Any]:
-    return [node.target] if isinstance(node, ast.AugAssign) else getattr(node, "targets", [])
+    match node:
+        case ast.AugAssign(ast.Subscript(target) | target):
+            return [target]
+    return list(getattr(node, "targets", []))
 
 
 def has_run_inner_imports(outside: Outside) -> bool:

@@ -41,7 +41,7 @@ class Vocabulary(Calls):
         self.asks_for_a_type = any(map(_asks_for_a_type, self._unprinted))
         self.uses_addresses = any(map(_is_a_call_of_id, self._unprinted))
         self._unnamed = self._read_unnamed()
-        self.only_written = self._written_only(appended_to)
+        self.only_written = self._written_only(_logged_to)
         self.writes = Writes(self.trees, self.nodes, self.unread, self._only_reads)
 
     @cached_property
@@ -176,6 +176,8 @@ def _asks_for_a_type(node: ast.AST) -> bool:
             return name.startswith("__") or name in OF_CONTAINERS
         case ast.Call(ast.Name("suppress") | ast.Attribute(_, "suppress"), errors):
             return not {"TypeError", "Exception", "BaseException"}.isdisjoint(map(last_name, errors))
+        case ast.Attribute(ast.Name("dict"), method):  # which would get past a stand-in's own
+            return method != "fromkeys"
         case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):
             return type(value) is int
     return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat")
@@ -195,6 +197,14 @@ def _names_a_member(node: ast.AST, enums: set[str]) -> bool:
 
 def _is_a_call_of_id(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and last_name(node.func) == "id"
+
+
+def _logged_to(node: Any) -> ast.expr | None:
+    """The list or the histogram, if this is a statement such as `log.append(x)` or `seen[x] += 1`."""
+    match node:
+        case ast.AugAssign(ast.Subscript(histogram), ast.Add(), ast.Constant(int())):
+            return histogram
+    return appended_to(node)
 
 
 def _commanded(node: Any) -> ast.expr | None:

@@ -11,7 +11,7 @@ from textwrap import indent
 import pytest
 from random_rounds import loaded
 
-from markov import End, solve
+from markov import End, InputError, solve
 from markov.model.model import adapt
 from markov.model.rounds import guard
 
@@ -60,6 +60,7 @@ dice.choices([*t.keys()], list(t.values())); Counter(t).most_common(1); t.pop("a
     "seen = {}\nseen.update(t)",
     "view = t.values(); dice.roll(2); t['a'] = 9; seen = sum(view)",
     "t['z'] = held = []; dice.roll(2); held.append(1); seen = t['z']",
+    "room = Hero(); last = last.loot[find] = room; seen = len(room.loot)",
     "other = t.copy(); other['z'] = 1; dice.roll(2); seen = len(t), len(other)",
     "match t:\n  case {'a': 1, **seen}: pass\n  case _: seen = 0",
 ]  # fmt: skip
@@ -98,7 +99,13 @@ def test_a_counter_does_all_that_pythons_does(agree, use):
 
 
 FULL, GAINING = ["[0] * 4", "{3: 0, 1: 0, 2: 0}"], ["Counter()", "Counter({2: 0})", "defaultdict(int)"]
-ADDING = ["t[roll] += 1", "t[1] += roll / 10", "t[roll] += t[1] + 1", "t[roll] += sum(t)"]
+ADDING = [
+    "t[roll] += 1",
+    "t[1] += roll / 10",
+    "t[roll] += t[1] + 1",
+    "t[roll] += sum(t)",
+    "t[(0, 1, True, 2)[roll]] += 1",
+]
 
 
 @pytest.mark.parametrize(
@@ -214,3 +221,20 @@ class Watched:
 def test_a_histogram_on_the_game_is_no_part_of_its_state():
     assert solve(game := Watched()).odds["a"] == Fraction(1, 3)
     assert type(game.seen) is Counter
+
+
+class Horses:
+    def __init__(self):
+        self.horses = [0, 0]
+
+    def start(self):
+        return self.horses
+
+    def round(self, state, dice):
+        self.horses[dice.roll(2) - 1] += 1
+        return End("a") if 2 in state else state
+
+
+def test_a_histogram_that_is_also_the_state_is_no_log():
+    with pytest.raises(InputError, match="also uses `horses`"):
+        _ = solve(Horses()).odds

@@ -442,6 +442,12 @@ def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
     return is_usual and not bag._site.plan.values.tells_tuples_apart and all(map(is_plain, bag._items))
 
 
+@inert
+def plain_key(site: Site, key: Any) -> Any:
+    """Any other may equal one that differs, and a dictionary would keep whichever came first."""
+    return key if is_plain((key,)) else site.give_up()
+
+
 def commuted(site: Site, total: Any, how: str = TO_THE_WHOLE, is_own: bool = False) -> None:
     """Check that what a loop has added to is the same in any order. A collection must be its own, and so unread."""
     if issubclass(kind := type(total), Unknown) and total._site.tail:

@@ -158,8 +158,9 @@ class WithBags(ast.NodeTransformer):
 
     def _making_tables(self, statement: Any) -> Iterator[ast.stmt]:
         """A field's dictionary may have been made where nothing is rewritten, as by a constructor."""
-        targets: Iterator[Any] = filter(_gains_a_key, ast.iter_child_nodes(statement))
-        for held in (target.value for target in targets):
+        first: Any = next(ast.iter_child_nodes(statement))  # a later target may depend on it
+        if _gains_a_key(first):
+            held = first.value
             is_plain = isinstance(held, ast.Attribute) and _is_a_path(held) and self._purity.is_idle(held)
             if (
                 is_plain
@@ -267,6 +268,8 @@ class WithBags(ast.NodeTransformer):
         if not sums or is_a_range or not (site := self._scope.site(node)):
             return node
         node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
+        for item in list[Any](filter(_gains_a_key, ast.walk(node))):
+            item.slice = expression("F(SITE, X)", item, F=bags.plain_key, SITE=site, X=item.slice)
         checks = (f"COMMUTED(SITE, {name}, {how!r}, {self._has_one_name(name, node)})" for name, how in sorted(sums))
         return [node, *statements("\n".join(checks), node, COMMUTED=bags.commuted, SITE=site)]
 

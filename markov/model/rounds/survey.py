@@ -39,9 +39,11 @@ def surveyed(game: Any, start: Any, is_users: bool) -> tuple[Outside, Vocabulary
         _require_no_hidden_memory(outside, vocabulary)
         _require_no_hidden_luck(outside, vocabulary)
     logs = outside.names & vocabulary.only_written
-    if logs:  # but `==` reads every field, and those of the start are part of the state
+    if logs:  # but `==` reads every field, and all that the start holds is part of the state
         compared = (each for each in outside.objects.values() if each is not game and _is_read_whole(type(each)))
-        logs.difference_update(*map(_field_names, [*compared, *Outside([start]).data_in(start)]))
+        in_the_start = Outside([start]).data_in(start)
+        logs.difference_update(*map(_field_names, [*compared, *in_the_start]))
+        logs -= {name.lstrip(".") for name in outside.names_of(set(map(id, in_the_start)))}
     if hasattr(game, "simulators_name"):  # its counters will be stand-ins, which must not be left behind
         logs -= {last_name(node) for each in vocabulary.nodes for node in _assigned(each)}
     if foreign := {name.lstrip(".") for name in outside.names_of(outside.foreign)}:  # such as a progress bar

@@ -238,3 +238,16 @@ class Horses:
 def test_a_histogram_that_is_also_the_state_is_no_log():
     with pytest.raises(InputError, match="also uses `horses`"):
         _ = solve(Horses()).odds
+
+
+def counts_faces_in_a_list():
+    rolls = [random.randint(1, 6) for _ in range(7)]
+    counts = [0] * 7
+    for roll in rolls:
+        counts[roll] += 1
+    return max(counts) == 7
+
+
+def test_a_simulators_loop_may_count_rolls_in_any_order():
+    assert solve(model := adapt(counts_faces_in_a_list)).odds["a"] == Fraction(6, 6**7)
+    assert max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= 6 * comb(7 + 5, 5)

@@ -22,8 +22,7 @@ from .source import inert
 from .throws import draws, pools
 from .values import Unordered, is_plain, sorted_parts
 
-_INT, _EXACT = frozenset({int}), frozenset({int, bool, Fraction})
-TO_THE_WHOLE, TO_AN_ITEM, TO_ANY_KEY = "whole", "item", "key"  # how a loop may add to a variable
+_INT, EXACT = frozenset({int}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
 _OTHER_USES = (
     "iadd imul round trunc floor ceil bool int index float complex iter next reversed len contains getitem setitem "
@@ -241,7 +240,9 @@ for _name in "eq", "ne", "lt", "le", "gt", "ge":
     setattr(Tally, f"__{_name}__", _in_any_order(getattr(operator, _name)))
 
 
-class _Defaults(Table, defaultdict[Any, Any]):
+class Defaults(Table, defaultdict[Any, Any]):
+    """The same for a `defaultdict`."""
+
     _kind = defaultdict
 
     def __init__(self, site: Site, pairs: Iterable[tuple[Any, Any]], factory: Any) -> None:
@@ -250,9 +251,6 @@ class _Defaults(Table, defaultdict[Any, Any]):
 
     def _options(self) -> tuple[Any, ...]:
         return (self.default_factory,)
-
-
-TABLES: dict[type, Any] = {dict: Table, Counter: Tally, defaultdict: _Defaults}
 
 
 class Tiles(Unordered, set[Any]):
@@ -357,30 +355,6 @@ def is_only_in(holder: Any, key: Any, kinds: Container[type] = (list,)) -> bool:
     return has_one and sys.getrefcount(holder[key]) == sys.getrefcount(alone[0])
 
 
-@inert
-def as_a_table(site: Site, value: Any) -> Any:
-    """The stand-in for a new dictionary, if that is empty."""
-    if (kind := type(value)) not in TABLES or value:
-        return value
-    return _Defaults(site, (), value.default_factory) if kind is defaultdict else TABLES[kind](site)
-
-
-def make_a_table(site: Site, owner: Any, field: str) -> None:
-    """Put one in a field that is about to get its first key, unless something else holds that dictionary too."""
-    is_empty = type(getattr(owner, field, None)) in TABLES and not getattr(owner, field)
-    if (
-        is_empty
-        and id(owner) not in site.plan.values.outside
-        and is_only_in(own := getattr(owner, "__dict__", {}), field, TABLES)
-    ):
-        own[field] = as_a_table(site, own[field])
-
-
-def dict_of(_: Any, items: Any) -> Any:
-    """The call of `dict`."""
-    return Table(items._site, dict.items(items)) if issubclass(type(items), Table) else dict(items)
-
-
 def as_bag(items: Any) -> Bag | None:
     kind = type(items)
     if issubclass(kind, Table):
@@ -422,7 +396,7 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
         if not kinds <= ATOMS:
             _either_way(set, bag)
         return Tally(bag._site, Counter(bag._items).items())
-    if fold is sum and not kinds <= _EXACT:
+    if fold is sum and not kinds <= EXACT:
         bag._refuse()
     has_no_ties = "key" not in options and fold not in (set, frozenset) and _are_equal_only_if_one(bag, kinds)
     if has_no_ties or fold in (sum, any, all):
@@ -440,27 +414,6 @@ def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
         return kinds in ({int}, {str})
     is_usual = kind.__lt__ is tuple.__lt__ and kind.__gt__ is tuple.__gt__ and not kind.__dictoffset__
     return is_usual and not bag._site.plan.values.tells_tuples_apart and all(map(is_plain, bag._items))
-
-
-@inert
-def plain_key(site: Site, key: Any) -> Any:
-    """Any other may equal one that differs, and a dictionary would keep whichever came first."""
-    return key if is_plain((key,)) else site.give_up()
-
-
-def commuted(site: Site, total: Any, how: str = TO_THE_WHOLE, is_own: bool = False) -> None:
-    """Check that what a loop has added to is the same in any order. A collection must be its own, and so unread."""
-    if issubclass(kind := type(total), Unknown) and total._site.tail:
-        total._refuse()  # its last items would depend on the order
-    if how == TO_THE_WHOLE:
-        commutes = kind in _EXACT or vars(kind).get("commutes") or (is_own and kind is Bag)
-    else:
-        has_no_new_order = issubclass(kind, Table) or (kind in (list, dict) and how == TO_AN_ITEM)
-        commutes = (
-            is_own and has_no_new_order and _EXACT.issuperset(map(type, total if kind is list else dict.values(total)))
-        )
-    if not commutes:
-        site.give_up()
 
 
 def caught(plan: Plan) -> None:

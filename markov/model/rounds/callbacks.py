@@ -58,7 +58,7 @@ def _fields(calls: Calls) -> Iterator[str]:
                 is_a_function = isinstance(value, ast.Lambda) or last_name(value) in IN_PLACE | calls.defined.keys()
                 yield from [name] * is_a_function
     data = (last_name(each) for node in calls.every_node for each in _used_as_data(node))
-    yield from found - (found & _MOSTLY_DATA and _MOSTLY_DATA.intersection(data))
+    yield from found - _MOSTLY_DATA.intersection(data)
 
 
 def _used_as_data(node: ast.AST) -> list[ast.expr]:

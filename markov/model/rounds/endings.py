@@ -8,7 +8,7 @@ from typing import Any
 
 from ..inner import Snapshot, own, shown
 from ..steps import End
-from .bags import Bag, Table
+from .bags import Bag, Defaults, Table, Tally
 from .changes import IN_PLACE
 from .decks import Deck
 from .folding import settled
@@ -29,7 +29,7 @@ def left_out_of(state: Snapshot) -> str:
     """Says which other states it stands for, since no round can tell them apart."""
     held = classes_of(state)
     said: dict[str, set[type]] = {
-        "in any order": {Bag, Deck, Table, *Table.__subclasses__()},
+        "in any order": {Bag, Deck, Table, Tally, Defaults},
         "with any log": {UnreadList, UnreadText},
     }
     return ", ".join(words for words, kinds in said.items() if not held.isdisjoint(kinds))

@@ -14,7 +14,7 @@ from ..faults import USUAL_CAUSES, is_users
 from ..inner import FORGOTTEN, Ended, Points, Snapshot, StartAgainError, own
 from ..numbering import CopiedSteps, NumberedStep, Numbering
 from ..steps import Chance, End, Step
-from .bags import TABLES, Bag, Tiles, as_a_table
+from .bags import Bag, Tiles
 from .copies import Copy, CopyingNumbering
 from .dice import Dice, Uniform
 from .folding import Flow, Region, settled, skimmed
@@ -49,6 +49,7 @@ from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
+from .tables import as_a_table, is_an_empty_dictionary
 from .unread import unread_globals
 from .values import PLAIN, Unordered, Values, classes_of
 
@@ -236,12 +237,8 @@ class Rounds:
         """The chain's states for those from which it is explored. An empty collection in one may be a stand-in."""
 
         def stand_in(value: Any, number: int) -> Any:
-            if (
-                type(value) not in (list, *TABLES)
-                or value
-                or not self.machine.programs.has_bags
-                or self.plan.is_unmerged
-            ):
+            is_empty = (type(value) is list and not value) or is_an_empty_dictionary(value)
+            if not (is_empty and self.machine.programs.has_bags) or self.plan.is_unmerged:
                 return value
             if type(value) is list and self.plan.has_counters and (log := self.plan.site(("log", number))):
                 return UnreadList(log)

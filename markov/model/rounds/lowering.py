@@ -13,6 +13,7 @@ from typing import Any
 from . import bags, loops
 from .blocks import Block, Exit, Handler
 from .calls import MANY_RESULTS
+from .commuting import commuted
 from .rewriting import Scope, called_through
 from .source import SCOPES, as_read, bindings, copied, expression, last_name, own_nodes, reads, statements
 
@@ -212,7 +213,7 @@ class Lowering:
         has_a_key = any(keyword.arg != "default" for keyword in call.keywords)
         if fold is sum and site and not call.keywords:
             total = self._gathered(call.args[0], sum)
-            self._write("COMMUTED(SITE, T)", COMMUTED=bags.commuted, SITE=site, T=total)  # floats are added otherwise
+            self._write("COMMUTED(SITE, T)", COMMUTED=commuted, SITE=site, T=total)  # floats are added otherwise
             return total
         if fold in (max, min, any, all) and not has_a_key:
             call.args = [self._gathered(call.args[0], fold)]

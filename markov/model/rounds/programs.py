@@ -15,7 +15,7 @@ from .lowering import Lowering
 from .outside import is_a_games, names_in
 from .plan import Plan
 from .recipes import UNBOUND, reads_plainly
-from .rewriting import Scope, WithBags, makes_bags
+from .rewriting import Scope, WithBags, is_a_hand, is_empty
 from .source import (
     SCOPES,
     bindings,
@@ -25,6 +25,7 @@ from .source import (
     declared_global,
     expression,
     file_of,
+    last_name,
     own_nodes,
     parameters,
     reads,
@@ -32,6 +33,7 @@ from .source import (
     trees_of,
 )
 from .summaries import move_summaries
+from .tables import WithTables, may_have_tables
 from .unread import Unread, trim_prints
 from .values import contents
 
@@ -42,7 +44,7 @@ class Programs:
     """With `keeps_all`, no variable of the game's own is forgotten when it is no longer live."""
 
     def __init__(self, plan: Plan, keeps_all: bool = False) -> None:
-        self.plan, self.keeps_all, self.has_bags = plan, keeps_all, makes_bags(plan)
+        self.plan, self.keeps_all, self.has_bags = plan, keeps_all, _makes_bags(plan)
         self.trees = dict(plan.trees)  # of the functions that generated code defines
         self._programs: dict[tuple[CodeType, int], Program | None] = {}
         self._twins: dict[tuple[CodeType, int], CodeType] = {}
@@ -110,6 +112,7 @@ class Programs:
             WithLogs(scope).generic_visit(tree)
         if self.has_bags:
             WithBags(scope, tree, self.twin).generic_visit(tree)
+            WithTables(scope).generic_visit(tree)
         if has_counters:
             WithCounters(scope).generic_visit(tree)
 
@@ -134,6 +137,23 @@ class Programs:
         if nested := list(codes_in(code))[1:]:
             self.trees |= trees_of(nested, ast.walk(tree))
         return code
+
+
+def _makes_bags(plan: Plan) -> bool:
+    """Whether any of the game's code has a site."""
+    vocabulary = plan.vocabulary
+    nodes = (node for tree in filter(vocabulary.has_luck, vocabulary.trees) for node in ast.walk(tree))
+    if vocabulary.asks_for_a_type:  # a stand-in cannot hide its own
+        return False
+    if plan.has_counters or plan.values.has_lost_an_order or may_have_tables(vocabulary):
+        return plan.has_bags
+    return plan.has_bags and any(
+        is_empty(node)
+        or is_a_hand(node, vocabulary)
+        or last_name(node) in ("choices", "sample", "shuffle", "append")
+        or (isinstance(node, ast.ListComp | ast.GeneratorExp) and vocabulary.lucky_calls(node))
+        for node in nodes
+    )
 
 
 def _with_code(function: FunctionType, code: CodeType) -> FunctionType:

@@ -98,7 +98,10 @@ def test_a_counter_does_all_that_pythons_does(agree, use):
     assert agree(GAME.format(new="Counter()", holder="loot", body=f"        seen = {use}"))
 
 
-FULL, GAINING = ["[0] * 4", "{3: 0, 1: 0, 2: 0}"], ["Counter()", "Counter({2: 0})", "defaultdict(int)"]
+FULL, GAINING = (
+    ["[0] * 4", "{3: 0, 1: 0, 2: 0}"],
+    ["Counter()", "Counter({2: 0})", "defaultdict(int)", "defaultdict([5, 7, 9, 11].pop)"],
+)
 ADDING = [
     "t[roll] += 1",
     "t[1] += roll / 10",
@@ -113,7 +116,8 @@ ADDING = [
     [*product(FULL + GAINING, ADDING), *product(["{}", "{2: 0}", *GAINING], ["t[roll] = t.get(roll, 0) + 1"])],
 )
 def test_a_loop_that_counts_rolls_gives_the_answers_of_trying_every_way(agree, new, line):
-    body = f"rolls = [dice.roll(3) for _ in range(3)]\nt = {new}\nfor roll in rolls: {line}\nseen = t"
+    body = f"rolls = [dice.roll(3) for _ in range(3)]\nt = {new}\nfor roll in rolls: {line}\n"
+    body += "seen = t" if new.startswith("[") else "seen = sorted(t.items())"
     assert agree(GAME.format(new="{}", holder="loot", body=indent(body, " " * 8)))
 
 

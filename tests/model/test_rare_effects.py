@@ -669,6 +669,22 @@ BONUSES = {
         "table = Table(); table.count = Tally(); table.count.hits = 0\nif rare: table.note()",
         "table.count.hits",
     ),
+    "a global that is pointed at a list and only added to": (
+        "purse = None",
+        "global purse; mine = [0]; purse = mine; d(2)\nif rare: purse[0] += 1",
+        "mine[0]",
+    ),
+    "a global that is pointed at a list and only appended to": (
+        "purse = None",
+        "global purse; mine = []; purse = mine; d(2)\nif rare: purse.append(1)",
+        "len(mine)",
+    ),
+    "a histogram with a method of its own": (
+        "hits = [0]\nclass Board:\n  def __getitem__(self, at): return 0\n"
+        "  def __setitem__(self, at, n): self.note(n)\nboard = Board(); board.note = hits.append",
+        "del hits[1:]\nif rare: board[0] += 1",
+        "hits[-1]",
+    ),
     "a callback in a field named count": (
         "class Table:\n  def __init__(self, count): self.count = count\n  def note(self): self.count(1)",
         "hits = [0]; table = Table(hits.append)\nif rare: table.note()",
@@ -870,6 +886,11 @@ ORDINARY = {
         "class Cup:\n  def __init__(self, count): self.count = count",
         "rolls = [d(6) for _ in range(Cup(10).count)]; max(rolls.count(roll) for roll in rolls)",
     ),
+    "a name that is looked up and printed in a game with another library": (
+        "import os\nNAMES = ['Ann', 'Bo']",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, NAMES[turn % 2].upper(), os.linesep)",
+    ),
+    "a variable named buffer beside a log": ("import logging", "buffer = d(2); logging.info('!'); d(buffer)"),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",
         "bar.advance(task)",

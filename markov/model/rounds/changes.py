@@ -115,27 +115,28 @@ def _remade_in(tree: ast.FunctionDef) -> set[str]:
 
 def gives_fresh_values(node: Any, defined: Container[str] = ()) -> bool:
     """Whether it is an assignment of numbers, texts or collections that have just been made, each to one variable."""
-
-    def is_new(value: ast.expr | None) -> bool:
-        match value:
-            case ast.Call(ast.Name(function)) if function in defined:
-                return False
-            case ast.BinOp() | ast.UnaryOp() | ast.Call(ast.Name("sum" | "abs"), [_], []):
-                return not any(name in defined for name in ARITHMETIC)  # the game's own may return an operand
-            case ast.Call(ast.Name(function)):
-                return function in _MAKERS
-            case ast.Call(ast.Attribute(_, method)):
-                return method in _MAKING_METHODS and method not in defined
-            case ast.IfExp(_, first, second):
-                return is_new(first) and is_new(second)
-        return isinstance(value, _MADE)
-
     match _targets(node), getattr(node, "value", None):
         case [ast.Tuple(targets)], ast.Tuple(values):
-            return all(isinstance(each, ast.Name) for each in targets) and all(map(is_new, values))
+            return all(isinstance(each, ast.Name) for each in targets) and all(is_new(each, defined) for each in values)
         case ([ast.Name()], value) | ([ast.Name(), *_], ast.Constant() as value):
-            return is_new(value)
+            return is_new(value, defined)
     return False
+
+
+def is_new(value: ast.expr | None, defined: Container[str]) -> bool:
+    """Whether an expression makes its value. The functions that the game has `defined` may return any."""
+    match value:
+        case ast.Call(ast.Name(function)) if function in defined:
+            return False
+        case ast.BinOp() | ast.UnaryOp() | ast.Call(ast.Name("sum" | "abs"), [_], []):
+            return not any(name in defined for name in ARITHMETIC)  # the game's own may return an operand
+        case ast.Call(ast.Name(function)):
+            return function in _MAKERS
+        case ast.Call(ast.Attribute(_, method)):
+            return method in _MAKING_METHODS and method not in defined
+        case ast.IfExp(_, first, second):
+            return is_new(first, defined) and is_new(second, defined)
+    return isinstance(value, _MADE)
 
 
 def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any]) -> bool:

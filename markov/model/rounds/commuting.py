@@ -7,7 +7,7 @@ import ast
 from types import CodeType
 from typing import Any
 
-from .bags import EXACT, Bag, Table, Unknown
+from .bags import EXACT, Bag, Defaults, Table, Unknown
 from .plan import Site
 from .purity import Purity
 from .source import SCOPES, bindings, codes_in, inert, own_nodes, reads
@@ -98,7 +98,7 @@ def commuted(site: Site, total: Any, how: str = _TO_THE_WHOLE, is_own: bool = Fa
     kind = type(total)
     if how != _TO_THE_WHOLE:
         has_no_new_order = issubclass(kind, Table) or (kind in (list, dict) and how == _TO_AN_ITEM)
-        if not (is_own and has_no_new_order):
+        if not (is_own and has_no_new_order) or (kind is Defaults and total.default_factory is not int):
             site.give_up()
         for item in total if kind is list else dict.values(total):
             commuted(site, item)

@@ -35,6 +35,7 @@ _LAZY = frozenset(
 ).union(name for name in dir(itertools) if not name.startswith("_"))
 _USES_UP = frozenset({"next", "extend", "update", "deque", "prod", "reduce"})
 _ITERATES = ast.For, ast.comprehension, ast.Starred, ast.In, ast.NotIn, ast.AugAssign, ast.YieldFrom
+_OF_A_TEXT = frozenset({"lower", "upper", "title", "capitalize", "strip", "ljust", "rjust", "center"})
 _ITERATE_NOTHING = frozenset({"len", "abs", "int", "round", "range", "isinstance"})
 _SHOW_AN_OBJECT = frozenset({"__str__", "__repr__", "__format__"})
 _IN_PLACE_OPERATORS = frozenset(f"__i{name}__" for name in BINARY_OPERATORS)
@@ -46,7 +47,7 @@ _SEEN_TO_RUN = _SHOW_AN_OBJECT.union(CONSTRUCTORS, _IN_PLACE_OPERATORS, _SETTERS
 )
 _CHANGES = ast.Global, ast.Nonlocal, ast.With
 _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects that its caller does not see
-# Any other module, and these few functions, may give an iterator or an object that is changed by being read.
+# Any other module, and these few functions, may give an iterator, or an object whose methods change it.
 _KNOWN_MODULES = frozenset(
     "abc bisect builtins collections contextlib copy dataclasses datetime decimal enum fractions functools "  # noqa: SIM905
     "heapq inspect itertools json logging markov math numbers operator pprint random re statistics string sys "
@@ -76,8 +77,7 @@ class Purity:
         self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
         last_lines = {tree.body[-1] for tree in calls.named("__iter__")}  # whose result a loop takes at once
         self._keeps_an_iterator = any(self._keeps_what_is_lazy(node) for node in nodes if node not in last_lines)
-        if _uses_an_unknown_library(calls, outside):
-            self._reading_may_add = self._keeps_an_iterator = True
+        self._keeps_an_iterator |= _uses_an_unknown_library(calls, outside)
 
         self._acting = set[Any]([None])  # the functions that may have an effect, with None for any that has no source
         self._acting_fields = outside.aliases.union(t.name for t in trees if "cached_property" in decorators(t))
@@ -145,7 +145,7 @@ class Purity:
             case ast.Call(ast.Name(name)) if name in _ITERATE_NOTHING or self._is_a_function(name):
                 return False
             case ast.Call(function):
-                return last_name(function) not in _SHOWING | ROLLS
+                return last_name(function) not in _SHOWING | ROLLS | _OF_A_TEXT
             case ast.Tuple(_, ast.Store()) | ast.List(_, ast.Store()) | ast.Subscript(_, _, ast.Store()):
                 return True
         return isinstance(node, _ITERATES)

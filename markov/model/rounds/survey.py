@@ -123,7 +123,8 @@ def _keepers_of_a_log(outside: Outside, vocabulary: Vocabulary) -> Iterator[str]
         if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
             yield f"`{handler.__name__}`"
     if "logging" in outside.libraries | outside.names:
-        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & vocabulary.read))
+        fields = {node.attr for node in vocabulary.nodes if isinstance(node, ast.Attribute)} & vocabulary.read
+        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & fields - vocabulary.purity.callbacks.fields))
         loggers = (each for each in outside.objects.values() if issubclass(type(each), Logger))
         yield from ("a filter" for each in loggers if FunctionType in map(type, each.filters))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..winners import RESULT_WORDS
 from .calls import DICE, ROLLS, Calls
-from .changes import IN_PLACE, OF_CONTAINERS, appended_to, changed_by, changes_a_part_of
+from .changes import CONSTRUCTORS, IN_PLACE, OF_CONTAINERS, appended_to, changed_by, changes_a_part_of, is_new
 from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
@@ -41,7 +41,7 @@ class Vocabulary(Calls):
         self.asks_for_a_type = any(map(_asks_for_a_type, self._unprinted))
         self.uses_addresses = any(map(_is_a_call_of_id, self._unprinted))
         self._unnamed = self._read_unnamed()
-        self.only_written = self._written_only(_logged_to)
+        self.only_written = self._written_only(appended_to if "__setitem__" in dict(self.members) else _logged_to)
         self.writes = Writes(self.trees, self.nodes, self.unread, self._only_reads)
 
     @cached_property
@@ -66,7 +66,17 @@ class Vocabulary(Calls):
             if isinstance(node, ast.Name | ast.Attribute):
                 (written if isinstance(node.ctx, ast.Store) else read).add(last_name(node))
             read.update(spelt_names(node))
-        return written - read - self._unnamed
+        return written - read - self._unnamed - (set(map(last_name, logs)) & self._given_shared_objects())
+
+    def _given_shared_objects(self) -> set[str]:
+        """The variables and fields that play may point at an object which has another name."""
+        nodes = [node for tree in self.trees if tree.name not in CONSTRUCTORS for node in ast.walk(tree)]
+        fresh: set[ast.AST] = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+        for node in nodes:
+            match node:
+                case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if is_new(value, self.defined):
+                    fresh.add(target)
+        return {last_name(node) for node in nodes if type(getattr(node, "ctx", 0)) is ast.Store and node not in fresh}
 
     def _read_unnamed(self) -> set[str]:
         """The variables and fields that may be read where no name shows it."""

@@ -1,7 +1,7 @@
 """The order in which a dictionary has gained its keys is forgotten, unless the game uses it."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -107,7 +107,7 @@ ADDING = [
     "t[1] += roll / 10",
     "t[roll] += t[1] + 1",
     "t[roll] += sum(t)",
-    "t[(0, 1, True, 2)[roll]] += 1",
+    "t[roll == 2 or roll] += 1",
 ]
 
 
@@ -212,17 +212,22 @@ def test_a_dictionary_is_tried_again_once_its_counts_are_read():
 
 class Watched:
     def __init__(self):
-        self.seen = Counter()
+        self.reset()
+
+    def reset(self):
+        self.seen, self.face = Counter(), deque()
 
     def start(self):
         return 0
 
     def round(self, state, dice):
-        self.seen[roll := dice.roll(6)] += 1
-        return state if roll > 3 else End("a" if roll == 1 else "b")
+        face = dice.roll(6)
+        self.seen[face] += 1
+        self.face.append(face)
+        return state if face > 3 else End("a" if face == 1 else "b")
 
 
-def test_a_histogram_on_the_game_is_no_part_of_its_state():
+def test_a_histogram_or_a_log_on_the_game_is_no_part_of_its_state():
     assert solve(game := Watched()).odds["a"] == Fraction(1, 3)
     assert type(game.seen) is Counter
 

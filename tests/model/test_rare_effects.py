@@ -784,20 +784,20 @@ def test_a_rare_effect_is_followed(ask, case):
             "log = logging.Logger('game'); log.addHandler(kept := logging.handlers.BufferingHandler(9))\n"
             "if rare: log.warning('!')",
             "len(kept.buffer)",
-            "what `buffer` keeps of its log",
+            "what `BufferingHandler` keeps of its log",
         ),
         (
             "import io, logging",
             "log = logging.Logger('game'); log.addHandler(logging.StreamHandler(text := io.StringIO()))\n"
             "if rare: log.warning('!')",
-            "('!' in text.getvalue())",
-            "what `getvalue` keeps of its log",
+            "(text.tell() > 0)",
+            "what a `StringIO` keeps of its log",
         ),
         (
             "import logging\nseen = []; log = logging.Logger('game'); log.addFilter(lambda entry: seen.append(1))",
             "seen.clear()\nif rare: log.warning('!')",
             "len(seen)",
-            "what a filter keeps of its log",
+            "what `addFilter` keeps of its log",
         ),
         ("import numpy", "rng = numpy.random.default_rng(1)", "rng.integers(2)", "cannot be followed"),
     ],

@@ -21,7 +21,7 @@ _MADE = (
     *(ast.Constant, ast.Compare, ast.JoinedStr, ast.Tuple),
     *(ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.SetComp),
 )
-_MAKERS = "list", "sorted", "dict", "set", "Counter", "defaultdict", "copy", "len", "int", "str", "randint", "randrange"
+_MAKERS = "list sorted dict set deque Counter defaultdict copy len int str randint randrange".split()  # noqa: SIM905
 _MAKING_METHODS = "copy", "count", "total", "join", "format", "randint", "randrange"
 
 

@@ -50,10 +50,10 @@ _OF_ITS_FUNCTION = ast.NamedExpr, ast.Yield, ast.YieldFrom  # which have effects
 # Any other module, and these few functions, may give an iterator, or an object whose methods change it.
 _KNOWN_MODULES = frozenset(
     "abc bisect builtins collections contextlib copy dataclasses datetime decimal enum fractions functools "  # noqa: SIM905
-    "heapq inspect itertools json logging markov math numbers operator pprint random re statistics string sys "
-    "textwrap time types typing".split()
+    "heapq inspect itertools json logging markov math numbers operator os pprint random re shutil statistics "
+    "string sys textwrap time types typing colorama rich tabulate termcolor".split()
 )
-_UNKNOWN_FUNCTIONS = frozenset({"groupby", "tee", "merge", "finditer", "open", "__import__"})
+_UNKNOWN_FUNCTIONS = frozenset({"groupby", "tee", "merge", "finditer", "walk", "scandir", "open", "__import__"})
 
 
 class Purity:
@@ -70,7 +70,11 @@ class Purity:
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
         self._reads_its_prints = self._reads_a_stream and not names.isdisjoint({"stdout", "redirect_stdout"})
-        self._reading_may_add = "defaultdict" in {*map(last_name, calls.every_node), *calls.unread} or any(
+        self._reading_may_add = "defaultdict" in {
+            *map(last_name, calls.every_node),
+            *calls.unread,
+            *outside.names,
+        } or any(
             each is defaultdict or issubclass(type(each), defaultdict)
             for each in chain(objects, dict(calls.globals).values())
         )

@@ -24,6 +24,7 @@ class SourceFile(NamedTuple):
     nonlocals: frozenset[str]  # the names that some nested function rebinds
     unsteady: frozenset[str]  # those, and all others that may be rebound in the middle of an expression
     assigned: frozenset[str]  # the names that are ever bound but as parameters
+    names: frozenset[str]  # all that it reads or imports, as variables or fields
 
 
 def compiled_again(source: str | ast.Module, file: str, flags: int = 0) -> Any:
@@ -46,7 +47,8 @@ def source_file(name: str, text: str) -> SourceFile:
     nodes = list(ast.walk(tree))
     nonlocals = frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names)
     unsteady = declared_global(nodes) | {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
-    return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)))
+    names = frozenset(node.name if isinstance(node, ast.alias) else last_name(node) for node in nodes)
+    return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)), names)
 
 
 def file_of(code: CodeType) -> SourceFile:

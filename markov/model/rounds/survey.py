@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
 from itertools import chain, count
-from logging import Filter, Handler, Logger
+from logging import Filter, Handler
 from operator import length_hint
 from types import BuiltinMethodType, FunctionType
 from typing import Any
@@ -18,11 +18,11 @@ from .changes import changed_by
 from .luck import dice_method, other_luck
 from .outside import Outside, is_a_games, names_in
 from .recipes import layout
-from .source import last_name, outer_reads, tree_of
+from .source import file_of, last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 SHOWING = "holdings", "describe"  # the methods by which a game shows a state
-_HOLD_A_LOG = frozenset({"addFilter", "buffer", "getvalue", "QueueHandler"})
+_HOLD_A_LOG = frozenset({"addFilter", "BufferingHandler", "MemoryHandler", "QueueHandler"})
 _NUMPYS_GENERATORS = "default_rng", "RandomState", "PCG64", "MT19937"
 
 
@@ -107,7 +107,8 @@ def _require_no_hidden_memory(outside: Outside, vocabulary: Vocabulary) -> None:
             raise InputError(f"The game uses the iterator `{watch.name}`, which is outside its state. {USUAL_CAUSES}")
     for keeper in _keepers_of_a_log(outside, vocabulary):
         raise InputError(
-            f"The game may read what {keeper} keeps of its log, but logging is skipped. Count that in the game itself."
+            f"The game may read what {keeper} keeps of its log, but logging is skipped. Take that out, and "
+            "count what you need in the game itself."
         )
     unwatched = outside.names_of(outside.unwatched)
     for name in sorted(unwatched and unwatched & vocabulary.changed_and_read()):
@@ -123,10 +124,9 @@ def _keepers_of_a_log(outside: Outside, vocabulary: Vocabulary) -> Iterator[str]
         if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
             yield f"`{handler.__name__}`"
     if "logging" in outside.libraries | outside.names:
-        fields = {node.attr for node in vocabulary.nodes if isinstance(node, ast.Attribute)} & vocabulary.read
-        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & fields - vocabulary.purity.callbacks.fields))
-        loggers = (each for each in outside.objects.values() if issubclass(type(each), Logger))
-        yield from ("a filter" for each in loggers if FunctionType in map(type, each.filters))
+        names = set[str]().union(*(file_of(each.__code__).names for each in outside.functions))
+        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & names))
+        yield from ["a `StringIO`"] * ("StringIO" in names and not names.isdisjoint({"StreamHandler", "basicConfig"}))
 
 
 def _is_a_log_handler(value: Any) -> bool:

@@ -40,7 +40,7 @@ class Vocabulary(Calls):
         self._unprinted = [node for node in self.nodes if node not in self._printed]
         self.asks_for_a_type = any(map(_asks_for_a_type, self._unprinted))
         self.uses_addresses = any(map(_is_a_call_of_id, self._unprinted))
-        self._unnamed = self._read_unnamed()
+        self._unnamed, self._locals = self._read_unnamed(), set[ast.AST]().union(*map(_uses_of_locals, self.trees))
         self.only_written = self._written_only(appended_to if "__setitem__" in dict(self.members) else _logged_to)
         self.writes = Writes(self.trees, self.nodes, self.unread, self._only_reads)
 
@@ -59,24 +59,29 @@ class Vocabulary(Calls):
         return self._written_only(_commanded)
 
     def _written_only(self, log_of: Callable[[Any], Any]) -> set[str]:
-        """The variables and fields that are set or added to, and at most printed."""
-        logs = set(filter(None, map(log_of, self.nodes)))
+        """The globals and fields that are set or added to, and at most printed."""
+        logs = set(filter(None, map(log_of, self.nodes))) - self._locals
         written, read = set(map(last_name, logs)), set[Any]()
-        for node in (node for node in self._unprinted if node not in logs):
+        read |= written & self._given_shared_objects()
+        for node in (node for node in self._unprinted if node not in logs and node not in self._locals):
             if isinstance(node, ast.Name | ast.Attribute):
                 (written if isinstance(node.ctx, ast.Store) else read).add(last_name(node))
             read.update(spelt_names(node))
-        return written - read - self._unnamed - (set(map(last_name, logs)) & self._given_shared_objects())
+        return written - read - self._unnamed
 
     def _given_shared_objects(self) -> set[str]:
-        """The variables and fields that play may point at an object which has another name."""
+        """The globals and fields that play may point at an object which has another name."""
         nodes = [node for tree in self.trees if tree.name not in CONSTRUCTORS for node in ast.walk(tree)]
-        fresh: set[ast.AST] = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+        shared = {node for node in nodes if type(getattr(node, "ctx", 0)) is ast.Store} - self._locals
         for node in nodes:
             match node:
+                case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                    shared -= set(targets) if all(is_new(each, self.defined) for each in values) else set()
                 case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if is_new(value, self.defined):
-                    fresh.add(target)
-        return {last_name(node) for node in nodes if type(getattr(node, "ctx", 0)) is ast.Store and node not in fresh}
+                    shared.discard(target)
+                case ast.AugAssign(target):
+                    shared.discard(target)
+        return set(map(last_name, shared))
 
     def _read_unnamed(self) -> set[str]:
         """The variables and fields that may be read where no name shows it."""
@@ -169,6 +174,13 @@ class Vocabulary(Calls):
                 changed.update(_as_spelt(each) for each in streams_of(node) if getattr(each, "id", None) not in own)
                 read.add(_as_spelt(node))
         return changed & read
+
+
+def _uses_of_locals(tree: ast.FunctionDef) -> set[ast.AST]:
+    nodes = list(own_nodes(tree.body))
+    outer = (node.names for node in nodes if isinstance(node, ast.Global | ast.Nonlocal))
+    own = bindings(tree.body).union(parameters(tree)).difference(*outer)
+    return {node for node in nodes if isinstance(node, ast.Name) and node.id in own}
 
 
 def _as_spelt(node: ast.AST) -> str:

@@ -52,12 +52,15 @@ def test_a_cached_function_whose_reach_changes_is_refused(ask, first):
     assert (ran.status, "`best` has a cache" in ran.err) == (2, True)
 
 
+MADE = []
+
+
 def test_a_table_that_a_game_keeps_is_worked_out_once():
     @dataclass
     class Shot:
         @cached_property
         def hits(self):
-            made.append(1)
+            MADE.append(1)
             return [5, 6]
 
         def start(self):
@@ -66,8 +69,8 @@ def test_a_table_that_a_game_keeps_is_worked_out_once():
         def round(self, state, dice):
             return End("a" if dice.roll(6) in self.hits else "b")
 
-    made = []
-    assert (solve(Shot()).odds["a"], made) == (Fraction(1, 3), [1])
+    MADE.clear()
+    assert (solve(Shot()).odds["a"], MADE) == (Fraction(1, 3), [1])
 
 
 def test_a_function_of_luck_that_is_imported_by_name_is_no_change_to_a_caches_reach():

@@ -797,7 +797,21 @@ def test_a_rare_effect_is_followed(ask, case):
             "import logging\nseen = []; log = logging.Logger('game'); log.addFilter(lambda entry: seen.append(1))",
             "seen.clear()\nif rare: log.warning('!')",
             "len(seen)",
-            "what `addFilter` keeps of its log",
+            "what a filter keeps of its log",
+        ),
+        (
+            "import io, logging\nlog = logging.Logger('game')\n"
+            "log.addHandler(logging.StreamHandler(text := io.StringIO()))",
+            "if rare: log.warning('!')",
+            "(text.tell() > 0)",
+            "what `StreamHandler` keeps of its log",
+        ),
+        (
+            "from functools import cache\nseen = []\n@cache\ndef visit(room): seen.append(room)\n"
+            "def explored(seen=seen): return len(seen)",
+            "visit(1)\nif rare: visit(2)",
+            "explored() - 1",
+            "`visit` has a cache",
         ),
         ("import numpy", "rng = numpy.random.default_rng(1)", "rng.integers(2)", "cannot be followed"),
     ],
@@ -891,6 +905,10 @@ ORDINARY = {
         "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, NAMES[turn % 2].upper(), os.linesep)",
     ),
     "a variable named buffer beside a log": ("import logging", "buffer = d(2); logging.info('!'); d(buffer)"),
+    "a text in memory that is no part of its log": (
+        "import io, logging\nlogging.basicConfig()\ndef report(): return io.StringIO()",
+        "logging.debug('!')",
+    ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",
         "bar.advance(task)",

@@ -24,7 +24,6 @@ class SourceFile(NamedTuple):
     nonlocals: frozenset[str]  # the names that some nested function rebinds
     unsteady: frozenset[str]  # those, and all others that may be rebound in the middle of an expression
     assigned: frozenset[str]  # the names that are ever bound but as parameters
-    names: frozenset[str]  # all that it reads or imports, as variables or fields
 
 
 def compiled_again(source: str | ast.Module, file: str, flags: int = 0) -> Any:
@@ -47,8 +46,7 @@ def source_file(name: str, text: str) -> SourceFile:
     nodes = list(ast.walk(tree))
     nonlocals = frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names)
     unsteady = declared_global(nodes) | {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
-    names = frozenset(node.name if isinstance(node, ast.alias) else last_name(node) for node in nodes)
-    return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)), names)
+    return SourceFile(trees_of(codes, nodes), nonlocals, nonlocals | unsteady, frozenset(_bound(nodes)))
 
 
 def file_of(code: CodeType) -> SourceFile:

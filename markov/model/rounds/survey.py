@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
+from io import TextIOWrapper
 from itertools import chain, count
-from logging import Filter, Handler
+from logging import Filter, Handler, Logger, getLogger
 from operator import length_hint
 from types import BuiltinMethodType, FunctionType
 from typing import Any
@@ -18,7 +19,7 @@ from .changes import changed_by
 from .luck import dice_method, other_luck
 from .outside import Outside, is_a_games, names_in
 from .recipes import layout
-from .source import file_of, last_name, outer_reads, tree_of
+from .source import last_name, outer_reads, tree_of
 from .vocabulary import Vocabulary
 
 SHOWING = "holdings", "describe"  # the methods by which a game shows a state
@@ -123,10 +124,21 @@ def _keepers_of_a_log(outside: Outside, vocabulary: Vocabulary) -> Iterator[str]
         changed = set[str]().union(*map(changed_by, filter(None, map(tree_of, vars(handler).values()))))
         if not changed.isdisjoint(map(last_name, vocabulary.nodes)):
             yield f"`{handler.__name__}`"
-    if "logging" in outside.libraries | outside.names:
-        names = set[str]().union(*(file_of(each.__code__).names for each in outside.functions))
-        yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & names))
-        yield from ["a `StringIO`"] * ("StringIO" in names and not names.isdisjoint({"StreamHandler", "basicConfig"}))
+    if "logging" not in outside.libraries | outside.names:
+        return
+    names = outside.names | {each.__name__ for each in outside.objects.values() if issubclass(type(each), type)}
+    yield from (f"`{name}`" for name in sorted(_HOLD_A_LOG & names))  # which play itself sets up
+    if "StringIO" in names and not names.isdisjoint({"StreamHandler", "basicConfig", "dictConfig"}):
+        yield "a `StringIO`"
+    loggers = [getLogger(), *(each for each in outside.objects.values() if issubclass(type(each), Logger))]
+    for logger in loggers:  # the list grows
+        loggers += [logger.parent] if logger.parent else []
+        yield from ("a filter" for each in (logger, *logger.handlers) if FunctionType in map(type, each.filters))
+        for handler in logger.handlers:
+            stores = (getattr(handler, name, None) for name in ("buffer", "queue", "stream"))
+            for store in (each for each in stores if each is not None and not isinstance(each, TextIOWrapper)):
+                if "handlers" in names or not outside.objects.keys().isdisjoint({id(handler), id(store)}):
+                    yield f"`{type(handler).__name__}`"
 
 
 def _is_a_log_handler(value: Any) -> bool:

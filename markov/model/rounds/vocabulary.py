@@ -13,7 +13,7 @@ from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
 from .purity import Purity, streams_of
-from .source import bindings, is_a_set_field, last_name, outer_reads, own_nodes, parameters
+from .source import bindings, is_a_set_field, last_name, outer_reads, own_nodes, parameters, reads
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
@@ -41,6 +41,8 @@ class Vocabulary(Calls):
         self.asks_for_a_type = any(map(_asks_for_a_type, self._unprinted))
         self.uses_addresses = any(map(_is_a_call_of_id, self._unprinted))
         self._unnamed, self._locals = self._read_unnamed(), set[ast.AST]().union(*map(_uses_of_locals, self.trees))
+        self._held = {name for each in outside.functions for name in each.__code__.co_freevars}  # under any name
+        self._held.update(*(reads(tree.args) for tree in self.trees))
         self.only_written = self._written_only(appended_to if "__setitem__" in dict(self.members) else _logged_to)
         self.writes = Writes(self.trees, self.nodes, self.unread, self._only_reads)
 
@@ -67,7 +69,7 @@ class Vocabulary(Calls):
             if isinstance(node, ast.Name | ast.Attribute):
                 (written if isinstance(node.ctx, ast.Store) else read).add(last_name(node))
             read.update(spelt_names(node))
-        return written - read - self._unnamed
+        return written - read - self._unnamed - self._held
 
     def _given_shared_objects(self) -> set[str]:
         """The globals and fields that play may point at an object which has another name."""

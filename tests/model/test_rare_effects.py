@@ -909,6 +909,10 @@ ORDINARY = {
         "import io, logging\nlogging.basicConfig()\ndef report(): return io.StringIO()",
         "logging.debug('!')",
     ),
+    "many rolls beside a field named open": (
+        "class Box: open = (1, 2)",
+        "rolls = [d(6) for _ in range(10)]; sum(Box.open.count(roll) for roll in rolls)",
+    ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",
         "bar.advance(task)",

@@ -70,11 +70,7 @@ class Purity:
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
         self._reads_its_prints = self._reads_a_stream and not names.isdisjoint({"stdout", "redirect_stdout"})
-        self._reading_may_add = "defaultdict" in {
-            *map(last_name, calls.every_node),
-            *calls.unread,
-            *outside.names,
-        } or any(
+        self._reading_may_add = "defaultdict" in outside.names.union(map(last_name, calls.every_node)) or any(
             each is defaultdict or issubclass(type(each), defaultdict)
             for each in chain(objects, dict(calls.globals).values())
         )
@@ -267,7 +263,8 @@ def _uses_an_unknown_library(calls: Calls, outside: Outside) -> bool:
     imports = (node for node in calls.nodes if isinstance(node, ast.Import | ast.ImportFrom))
     modules = {getattr(node, "module", None) or each.name for node in imports for each in node.names}
     packages = {name.partition(".")[0].lstrip("_") for name in modules | outside.libraries}  # `_heapq` is `heapq`
-    names = outside.names | outside.renamed
+    called = (last_name(node.func) for node in calls.nodes if isinstance(node, ast.Call))  # a field may be named `open`
+    names = outside.renamed.union(called, calls.unread)
     return bool(packages - _KNOWN_MODULES or _UNKNOWN_FUNCTIONS & names - calls.defined.keys())
 
 

@@ -1079,8 +1079,9 @@ def test_w_and_l_are_not_merged_with_a_and_b(ask):
     assert figures(ask(source, "--a-label", "A", "--b-label", "B")) == dict.fromkeys("abLW", "1/4") | {"mean": "1"}
 
 
+@pytest.mark.slow
 def test_need_asks_for_labels_where_no_result_is_a_sides_win(ask, monkeypatch):
-    monkeypatch.setattr("markov.analysis.need.SECONDS", 1)
+    monkeypatch.setattr("markov.analysis.need.SECONDS", 6)  # in which the first eight games have to be solved
     ran = ask("def play(a=1, b=1): return 'Ann' if random.randint(0, a) > b else 'Bob'", 1, task="need")
     assert (ran.status, "--a-label" in ran.err) == (3, True)
 

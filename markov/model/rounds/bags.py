@@ -168,7 +168,7 @@ class Table(Unordered, dict[Any, Any]):
     _kind: Any = dict
     __class__ = property(lambda self: self._kind)
 
-    def __init__(self, site: Site, pairs: Iterable[tuple[Any, Any]] = ()) -> None:
+    def __init__(self, site: Site, pairs: Iterable[tuple[Any, Any]]) -> None:
         self._site = site
         dict.update(self, pairs)
 

@@ -8,6 +8,7 @@ from types import CodeType
 from typing import Any
 
 from .bags import EXACT, Bag, Defaults, Table, Unknown
+from .changes import appended_to
 from .plan import Site
 from .purity import Purity
 from .source import SCOPES, bindings, codes_in, inert, own_nodes, reads
@@ -43,8 +44,8 @@ def _addition(node: ast.AST) -> tuple[Any, ...] | None:
     match node:
         case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), amount):
             return name, _TO_THE_WHOLE, amount
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [item], [])):
-            return name, _TO_THE_WHOLE, item
+        case ast.Expr(ast.Call(_, [item])) if isinstance(log := appended_to(node), ast.Name):
+            return log.id, _TO_THE_WHOLE, item
         case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), amount):
             if not isinstance(key, ast.Slice):
                 return name, _TO_AN_ITEM, key, amount

@@ -44,8 +44,9 @@ class _Fusing:
     def review(self, here: Place, law: Law) -> None:
         """Take as many more variables as pays, in the order in which they are needed."""
         self.next_review *= 2
-        counts = Counter(index for _, index in _reads(here, law))
-        order = [index for _, index in sorted(_reads(here, law), key=lambda read: (read[0], -counts[read[1]]))]
+        reads = list(_reads(here, law))
+        counts = Counter(index for _, index in reads)
+        order = [index for _, index in sorted(reads, key=lambda read: (read[0], -counts[read[1]]))]
         indices = list(dict.fromkeys([1, *here[0].keyed, *self.indices, *order]))
         while len(indices) > max(len(self.indices), len(here[0].keyed) + 1):
             if _USES * len(set(map(itemgetter(*indices), self.places))) <= len(self.places):

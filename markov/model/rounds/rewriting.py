@@ -139,10 +139,8 @@ class WithBags(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         vocabulary, fold = self._vocabulary, self._scope.fold(node)
         if fold and all(map(self._purity.is_idle, node.keywords)):
-            is_lazy, node.keywords = (
-                isinstance(items := node.args[0], ast.GeneratorExp),
-                list(map(self.visit, node.keywords)),
-            )
+            node.keywords = list(map(self.visit, node.keywords))
+            is_lazy = isinstance(items := node.args[0], ast.GeneratorExp)
             node.args = [self.visit_ListComp(items, is_folded=True) if is_lazy else self.visit(items)]
             if is_lazy and node.args[0] is items:
                 return node
@@ -200,9 +198,8 @@ class WithBags(ast.NodeTransformer):
         if not sums or is_a_range or not (site := self._scope.site(node)):
             return node
         node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
-        for item in [
-            each for each in ast.walk(node) if isinstance(each, ast.Subscript) and type(each.ctx) is ast.Store
-        ]:
+        items = [each for each in ast.walk(node) if isinstance(each, ast.Subscript) and type(each.ctx) is ast.Store]
+        for item in items:
             item.slice = expression("F(SITE, X)", item, F=plain_key, SITE=site, X=item.slice)
         checks = (f"COMMUTED(SITE, {name}, {how!r}, {self._has_one_name(name, node)})" for name, how in sorted(sums))
         return [node, *statements("\n".join(checks), node, COMMUTED=commuted, SITE=site)]

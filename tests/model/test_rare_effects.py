@@ -65,6 +65,30 @@ BONUSES = {
         "own = []\nif rare: mark(own)",
         "len(own)",
     ),
+    "a word that is added to a list from a field": (
+        "class Sheet: pass\ndef mark(sheet): marks = sheet.marks; marks += 'hit'",
+        "sheet = Sheet(); sheet.marks = []\nif rare: mark(sheet)",
+        "len(sheet.marks) // 3",
+    ),
+    "rolls that are written as JSON, with a text for what it does not know": (
+        "import json",
+        "rolls = [d(2) for _ in range(2)]; bonus = rare and '?' not in json.dumps([rolls], default=lambda _: '?')",
+    ),
+    "a callback that comes among spread keywords": (
+        "from types import SimpleNamespace",
+        "own = []; events = SimpleNamespace(**{'info': own.append})\nif rare: events.info(1)",
+        "len(own)",
+    ),
+    "a field that is counted up through its object's namespace": (
+        "class Hero: pass\nhero = Hero(); hero.gold = 0; stats = vars(hero)",
+        "hero.gold = 0\nif rare: stats['gold'] += 1",
+        "hero.gold",
+    ),
+    "a printed lookup that adds a key to another library's mapping": (
+        "from networkx.utils import UnionFind",
+        "groups = UnionFind()\nif rare: print(groups[1])",
+        "len(groups.parents)",
+    ),
     "a function that JSON calls": (
         "import json\ndef show(own): json.dumps(object, default=own.append)",
         "own = []\nif rare: show(own)",

@@ -429,6 +429,11 @@ def test_counters_logs_and_results(ask, case):
             "kept for the print at line 7",
         ),
         (
+            "import shlex\ndef play():\n  turn = 0\n  while random.randint(0, 1):\n    turn += 1\n"
+            "    print(shlex.quote(str(turn * turn)))",
+            "may change an object of `shlex`",
+        ),
+        (
             "def play():\n  sides = [0, 1]; random.shuffle(sides); turns = (sides[n % 2] for n in range(10**9))\n"
             "  while random.randint(1, 6) < 6: next(turns)\n  return sides.index(0)",
             "`play` keeps a generator",

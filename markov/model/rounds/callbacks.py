@@ -8,6 +8,7 @@ from .calls import PURE, Calls
 from .changes import IN_PLACE, OF_CONTAINERS, takes_self
 from .outside import Outside
 from .source import bindings, decorators, last_name, parameters
+from .writes import spelt_names
 
 CALL_THEIR_FIRST = "map", "filter", "reduce"
 _MOSTLY_DATA = frozenset({"count", "index", "items", "keys", "values", "title"})  # as the names of fields
@@ -52,6 +53,8 @@ def _fields(calls: Calls) -> Iterator[str]:
         match node:
             case ast.Attribute(_, name, ast.Store()) | ast.keyword(str(name)):
                 found.add(name)
+            case ast.keyword(None) | ast.Name("vars") | ast.Attribute(_, "__dict__"):  # where a text may name one
+                found.update(*map(spelt_names, calls.every_node))
             case ast.Call(ast.Name("setattr"), [_, name, _]):
                 found.update([name.value] if isinstance(name, ast.Constant) else map(last_name, calls.every_node))
             case ast.Assign([ast.Attribute(_, name)], value):

@@ -16,16 +16,16 @@ from .outside import Outside, is_a_games
 from .source import (
     DEFINITIONS,
     bindings,
-    declared_global,
     last_name,
+    locals_of,
     own_nodes,
-    parameters,
     tree_of,
     yields,
 )
 from .writes import ANY_GLOBAL, reads_any_field, spelt_names
 
 _JUMPS = ast.Return, ast.Break, ast.Continue
+_NAMING = ast.FunctionDef, ast.ClassDef, ast.alias
 _CALL_NOTHING = PURE.union(QUIET, ROLLS, IN_PLACE)
 _TAKE_ALL = frozenset({"sum", "any", "all", "max", "min", "sorted", "list", "tuple", "set", "join", "Counter"})
 
@@ -129,10 +129,7 @@ def _raised_in(trees: Iterable[ast.AST]) -> set[str]:
 
 def _variables_of(tree: ast.FunctionDef) -> set[str]:
     """Those of a function, which hide any other function of the same name."""
-    nodes = list(own_nodes(tree.body))
-    assigned = bindings(node for node in nodes if isinstance(node, ast.Assign | ast.For | ast.AugAssign))
-    functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    return assigned.union(parameters(tree)) - functions - declared_global(nodes)
+    return locals_of(tree) - bindings(node for node in own_nodes(tree.body) if isinstance(node, _NAMING))
 
 
 def _takes_all(node: ast.AST) -> bool:

@@ -150,7 +150,7 @@ def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any
         return False
     name = node.target.id
     given = [value for caller in trees for parameter, value in passed(tree, caller) if parameter == name]
-    is_plain = bool(given) and all(map(_is_a_scalar, given)) if name in parameters(tree) else _is_a_phrase(node.value)
+    is_plain = bool(given) and all(map(_is_a_scalar, given))
     return is_plain or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
 
 
@@ -167,17 +167,13 @@ def _shows_a_scalar(node: ast.AST, variable: str) -> bool:
     match node:
         case ast.arg(name, ast.Name("int" | "float" | "str")):
             return name == variable
+        case ast.FunctionDef("__str__" | "__repr__", _, [*_, ast.Return(ast.Name(name))]):
+            return name == variable
         case ast.BinOp(_, ast.Mult()) | ast.Compare(_, [ast.In() | ast.NotIn(), *_]):
             return False
         case ast.BinOp(ast.Name(name), _, other) | ast.Compare(ast.Name(name), _, [other]):
             return name == variable and _is_a_scalar(other)
     return False
-
-
-def _is_a_phrase(node: ast.expr) -> bool:
-    """Whether a text has several letters written out. A list that is given one would get each as an item."""
-    texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and type(each.value) is str)
-    return isinstance(node, ast.Constant | ast.JoinedStr | ast.BinOp) and any(len(text) > 1 for text in texts)
 
 
 def _is_a_scalar(node: ast.expr) -> bool:

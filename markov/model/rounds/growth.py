@@ -22,6 +22,7 @@ from ..inner import Inner, own
 from .midround import Midround
 from .names import named_fields, state_parts
 from .outside import Outside, is_a_games
+from .purity import Purity
 from .scripts import RollsOnAndOn
 from .source import bindings, codes_in, reads, tree_of
 
@@ -140,8 +141,7 @@ def require_no_endless_state(
         while call and not any(name in block.live for block in call.program.blocks):
             call = call.back.call
         code, tree = (call.program.code, call.program.tree) if call else (function, tree_of(function))
-        is_tried = call.machine.plan.vocabulary.purity.catching.is_tried if call else lambda _: False
-        raise _grows_without_end(name, value, code, tree, is_tried)
+        raise _grows_without_end(name, value, code, tree, call.machine.plan.vocabulary.purity if call else None)
 
 
 def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
@@ -154,13 +154,16 @@ def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
     return _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
 
 
-def _hint(use: ast.AST, is_tried: Callable[[Any], bool]) -> str:
+def _hint(use: ast.AST, purity: Purity | None) -> str:
     """A better mend than a cap, if this use of the variable suggests one."""
     match use:
         case ast.keyword("score"):
             return "If it is the score, give each gain to dice.score(points) instead. "
-        case ast.Call(ast.Name("print")) if is_tried(use):
+        case ast.Call(ast.Name("print")) if purity and purity.catching.is_tried(use):
             return f"It is kept for the print at line {use.lineno}, since that may be run under a `try`. "
+        case ast.Call(ast.Name("print")) if purity and purity.unknown_library and not purity.is_idle(use):
+            library = purity.unknown_library
+            return f"It is kept for the print at line {use.lineno}, since that may change an object of `{library}`. "
         case ast.Compare(left) if _is_a_lead(left):
             return "If only the lead matters, as at deuce, take as much off both scores once they are high. "
     return ""
@@ -176,7 +179,7 @@ def _is_a_lead(node: ast.AST) -> bool:
 
 
 def _grows_without_end(
-    name: str, value: Any, code: Any, tree: ast.FunctionDef | None, is_tried: Callable[[Any], bool]
+    name: str, value: Any, code: Any, tree: ast.FunctionDef | None, purity: Purity | None
 ) -> RollsOnAndOn:
     """The refusal, at the line that makes the variable grow."""
     code = getattr(code, "__code__", code if tree else None)
@@ -185,7 +188,7 @@ def _grows_without_end(
     sums = [node for node in statements if isinstance(node, ast.BinOp | ast.Expr)]
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
-    hint = next(filter(None, (_hint(node, is_tried) for node in statements)), "")
+    hint = next(filter(None, (_hint(node, purity) for node in statements)), "")
     name, value = _largest_part(name, value)
     is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
     cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""

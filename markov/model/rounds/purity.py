@@ -61,8 +61,7 @@ class Purity:
 
     def __init__(self, calls: Calls, outside: Outside) -> None:
         self._calls, self._defined, trees, nodes = calls, calls.defined, calls.trees, calls.nodes
-        names, objects = set(map(last_name, nodes)), outside.objects.values()
-        methods = {*self._defined, *dict(calls.members)}
+        names, methods = set(map(last_name, nodes)), {*self._defined, *dict(calls.members)}
         self._modules = {name: each for name, each in calls.globals if isinstance(each, ModuleType)}
         self.callbacks = Callbacks(calls, outside)
         self.catching = Catching(calls, outside, self.callbacks)
@@ -70,14 +69,12 @@ class Purity:
         self._has_setters, self._has_in_place_operators = bool(methods & _SETTERS), bool(methods & _IN_PLACE_OPERATORS)
         self._reads_a_stream = bool(names & _OF_A_STREAM) or "write" in methods
         self._reads_its_prints = self._reads_a_stream and not names.isdisjoint({"stdout", "redirect_stdout"})
-        self._reading_may_add = "defaultdict" in outside.names.union(map(last_name, calls.every_node)) or any(
-            each is defaultdict or issubclass(type(each), defaultdict)
-            for each in chain(objects, dict(calls.globals).values())
-        )
+        self.unknown_library = _unknown_library(calls, outside)
+        self._reading_may_add = bool(self.unknown_library) or _has_a_defaultdict(calls, outside)
         self._lazy = _LAZY.union(name for name, each in calls.globals if _is_of_itertools(each))
         last_lines = {tree.body[-1] for tree in calls.named("__iter__")}  # whose result a loop takes at once
         self._keeps_an_iterator = any(self._keeps_what_is_lazy(node) for node in nodes if node not in last_lines)
-        self._keeps_an_iterator |= _uses_an_unknown_library(calls, outside)
+        self._keeps_an_iterator |= bool(self.unknown_library)
 
         self._acting = set[Any]([None])  # the functions that may have an effect, with None for any that has no source
         self._acting_fields = outside.aliases.union(t.name for t in trees if "cached_property" in decorators(t))
@@ -259,13 +256,20 @@ class Purity:
         return name in self._lazy and (name != "count" or ast.unparse(node.func) in ("count", "itertools.count"))
 
 
-def _uses_an_unknown_library(calls: Calls, outside: Outside) -> bool:
+def _has_a_defaultdict(calls: Calls, outside: Outside) -> bool:
+    held = chain(outside.objects.values(), dict(calls.globals).values())
+    is_named = "defaultdict" in outside.names.union(map(last_name, calls.every_node))
+    return is_named or any(each is defaultdict or issubclass(type(each), defaultdict) for each in held)
+
+
+def _unknown_library(calls: Calls, outside: Outside) -> str:
+    """The name of one that play uses, or of such a function; or else an empty text."""
     imports = (node for node in calls.nodes if isinstance(node, ast.Import | ast.ImportFrom))
     modules = {getattr(node, "module", None) or each.name for node in imports for each in node.names}
     packages = {name.partition(".")[0].lstrip("_") for name in modules | outside.libraries}  # `_heapq` is `heapq`
     called = (last_name(node.func) for node in calls.nodes if isinstance(node, ast.Call))  # a field may be named `open`
     names = outside.renamed.union(called, calls.unread)
-    return bool(packages - _KNOWN_MODULES or _UNKNOWN_FUNCTIONS & names - calls.defined.keys())
+    return min(packages - _KNOWN_MODULES or _UNKNOWN_FUNCTIONS & names - calls.defined.keys(), default="")
 
 
 def _is_an_operator(method: str) -> bool:

@@ -109,6 +109,12 @@ def declared_global(nodes: Iterable[ast.AST]) -> set[str]:
     return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
 
+def locals_of(function: ast.FunctionDef) -> set[str]:
+    """The names that mean only its own variables, in the functions within it too."""
+    outer = (node.names for node in ast.walk(function) if isinstance(node, ast.Global | ast.Nonlocal))
+    return bindings(function.body).union(parameters(function)).difference(*outer)
+
+
 def reads(node: ast.AST) -> set[str]:
     """The names of its scope whose values a node may need."""
     if isinstance(node, ast.Name):

@@ -15,7 +15,18 @@ from .outside import Outside
 from .plan import Plan
 from .purity import Purity
 from .rewriting import Scope
-from .source import SCOPES, bindings, declared_global, expression, own_nodes, parameters, reads, statements, tree_of
+from .source import (
+    SCOPES,
+    bindings,
+    declared_global,
+    expression,
+    locals_of,
+    own_nodes,
+    parameters,
+    reads,
+    statements,
+    tree_of,
+)
 
 _CONTAINERS, _SCALARS = (list, dict, set, deque, Counter, defaultdict), (int, float, str)
 _BRANCHES = ast.If, ast.For, ast.While, ast.Match, ast.match_case, ast.Try, ast.ExceptHandler
@@ -41,7 +52,7 @@ class Unread(ast.NodeTransformer):
         for node in tree.body:
             self._go_through(node)
         self.needed |= _variables(self.changed_in_place & {*self.may_be_shared, *parameters(tree)})
-        self.own = {*bindings(tree.body), *parameters(tree)} - declared_global(ast.walk(tree))
+        self.own = locals_of(tree)
         may_go = (self.own | (outer or set())) - {*code.co_freevars, *code.co_cellvars}
         written = set[str]().union(*(names for names, _ in self._feeds.values()))
         self.needed |= written - may_go
@@ -151,7 +162,8 @@ def _variables(names: set[str]) -> set[str]:
 def unread_globals(plan: Plan, outside: Outside) -> set[str]:
     """Those of a simulator."""
     named = [pair for home in outside.homes.values() for pair in home.items() if pair[0] in outside.names]
-    holders = Counter(map(id, chain((value for _, value in named), *outside.held.values())))
+    namespaces = (watch.containers for watch in outside.watches if watch.names is not None)
+    holders = Counter(map(id, chain((value for _, value in named), *outside.held.values(), *namespaces)))
     meanings = Counter(name for name, _ in named)
     found = {name for name, value in named if meanings[name] == 1 and _is_its_own(value, holders[id(value)])}
     if not found:

@@ -13,7 +13,7 @@ from .luck import dice_method
 from .memos import fields_in_the_key, is_made_from_its_key, only_user
 from .outside import Outside
 from .purity import Purity, streams_of
-from .source import bindings, is_a_set_field, last_name, outer_reads, own_nodes, parameters, reads
+from .source import is_a_set_field, last_name, locals_of, outer_reads, own_nodes, reads
 from .writes import ANY_GLOBAL, Writes, reads_any_field, spelt_names
 
 _READERS = frozenset({"len", "sorted", "list", "tuple", "set", "enumerate", "zip", "any", "all"})
@@ -164,7 +164,7 @@ class Vocabulary(Calls):
         """The globals and `.fields` that play seems to change, as by a call for no result, and also reads."""
         changed, read, first = set[str](), set[str](), [tree for name in self.roots for tree in self.named(name)]
         for tree in first + self.called_from(first):
-            nodes, own = list[Any](ast.walk(tree)), bindings(tree.body).union(parameters(tree))
+            nodes, own = list[Any](ast.walk(tree)), locals_of(tree)
             unread = set(self._printed)
             for node in (node for node in nodes if node not in unread and getattr(node, "id", None) not in own):
                 is_a_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
@@ -179,10 +179,8 @@ class Vocabulary(Calls):
 
 
 def _uses_of_locals(tree: ast.FunctionDef) -> set[ast.AST]:
-    nodes = list(own_nodes(tree.body))
-    outer = (node.names for node in nodes if isinstance(node, ast.Global | ast.Nonlocal))
-    own = bindings(tree.body).union(parameters(tree)).difference(*outer)
-    return {node for node in nodes if isinstance(node, ast.Name) and node.id in own}
+    own = locals_of(tree)
+    return {node for node in own_nodes(tree.body) if isinstance(node, ast.Name) and node.id in own}
 
 
 def _as_spelt(node: ast.AST) -> str:
@@ -200,6 +198,8 @@ def _asks_for_a_type(node: ast.AST) -> bool:
             return name.startswith("__") or name in OF_CONTAINERS
         case ast.Call(ast.Name("suppress") | ast.Attribute(_, "suppress"), errors):
             return not {"TypeError", "Exception", "BaseException"}.isdisjoint(map(last_name, errors))
+        case ast.Call(function, _, options) if last_name(function) in ("dump", "dumps", "JSONEncoder"):
+            return any(each.arg in ("default", "cls", None) for each in options)  # to which JSON hands a stand-in
         case ast.Attribute(ast.Name("dict"), method):  # which would get past a stand-in's own
             return method != "fromkeys"
         case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):

@@ -303,7 +303,7 @@ def _so_far(game: Any, states: Sequence[Any]) -> str:
         told += f" About {line[1] / len(sample):.0%} of them are made at {line[0]}."
     elif busiest := game.rounds and game.rounds.busiest_line():
         told += f" Most of the work is at {busiest}."
-    advice = game.rounds and game.rounds.plan.advice()
+    advice = game.rounds and game.rounds.advice(sample)
     return f"{told} {advice}." if advice else told
 
 

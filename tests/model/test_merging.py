@@ -550,3 +550,20 @@ def test_a_score_meets_each_sum_of_a_pool_and_not_each_pool():
     assert (
         max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= (20 + 30) * 26
     )  # the scores after a pool, by its sums
+
+
+def scores_by_a_helper_in_a_test(dice):
+    def points(rolls):
+        return rolls.count(1)
+
+    score = dice.roll(30)
+    for _ in range(2):
+        if gain := points([dice.roll(6) for _ in range(3)]):
+            score += gain
+    return score
+
+
+def test_a_score_meets_each_result_of_a_helper_in_a_test_and_not_each_roll():
+    model = adapt(once(scores_by_a_helper_in_a_test))
+    assert solve(model).odds[36] == Fraction(1, 30 * 6**6)
+    assert max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= 33 * 4  # the scores, by the gains

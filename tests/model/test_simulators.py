@@ -1260,3 +1260,32 @@ def test_a_players_number_that_gets_one_more_is_no_length(ask):
         return player
     """
     assert figures(ask(source))["1"] == "6/11"
+
+
+def test_named_lambdas_are_followed_as_functions_are(ask):
+    source = """
+        d6 = lambda: random.randint(1, 6)
+        sixes = lambda n: [d6() for _ in range(n)].count(6)
+        def play(): return sixes(12) == 12
+    """
+    assert figures(ask(source))["a"] == f"1/{6**12}"
+
+
+@pytest.mark.parametrize(
+    ("loop", "mean"),
+    [
+        ("while not (len(rolls) >= 2 and rolls[-1] == rolls[-2] == 6): rolls.append(d6())", "42"),  # 6 + 6 * 6
+        ("while rolls[-3:] != [1, 2, 3]: rolls.append(d6())", "216"),  # it cannot overlap itself
+        ("while (face := d6()) != 6: rolls.append(f'a {face}')", "5"),
+    ],
+)
+def test_the_length_of_a_log_that_has_no_end_is_a_counter(ask, monkeypatch, loop, mean):
+    monkeypatch.setattr("markov.engine.chain._LONG", 300)
+    monkeypatch.setattr("markov.model.rounds.growth._FAR", 200)
+    source = f"def d6(): return random.randint(1, 6)\ndef play():\n  rolls = []\n  {loop}\n  return len(rolls)"
+    assert figures(ask(source)) == {"finished": "1", "mean": mean}
+
+
+def test_the_length_of_a_list_that_has_an_end_is_the_outcome(ask):
+    source = "def play():\n  hits = []\n  for _ in range(2):\n    if random.randint(0, 1): hits.append(1)\n"
+    assert figures(ask(source + "  return len(hits)")) == {"0": "1/4", "1": "1/2", "2": "1/4", "mean": "2"}

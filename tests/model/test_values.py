@@ -1,5 +1,6 @@
 """Any value may be a state, a move, a face, a side or a setting, and is told apart by what it is."""
 
+import random
 import re
 from collections import namedtuple
 from dataclasses import dataclass, field
@@ -11,7 +12,9 @@ from typing import NamedTuple
 import pytest
 
 from markov import Chance, End, InputError, advise, simulate, solve, strategy, survivors, table
+from markov.engine.chain import explore
 from markov.model.literals import read_value
+from markov.model.model import adapt
 
 FIRST = Path(__file__).parents[1] / "benchmarks/first"
 
@@ -206,6 +209,18 @@ def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov,
     markov("new", "pig", tmp_path / "pig.py")
     said = markov("odds", tmp_path / "pig.py", "--rule", "goal=30", "--bounds").err
     assert re.search(r"Still working: The game has [\d,]+ states so far.* pig.py, line \d+", said)
+
+
+def test_slow_work_names_the_variable_in_which_its_states_differ_most():
+    def play():
+        card = [0]
+        while sum(card) < 9:
+            card[-1] += (runs := random.randint(0, 3))
+            card += [0] * (runs == 0 and len(card) < 5)
+        return len(card)
+
+    model = adapt(play)
+    assert "differ most in `card`" in model.rounds.advice(explore(model, [model.start()]).states)
 
 
 def test_slow_work_names_a_generator_and_not_a_shuffle_of_the_players(markov, monkeypatch, tmp_path):

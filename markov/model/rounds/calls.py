@@ -16,7 +16,7 @@ from typing import Any
 from .changes import CONSTRUCTORS
 from .luck import AS_DICE, dice_method
 from .outside import Outside, is_a_games, names_in
-from .source import DEFINITIONS, Embedded, bindings, codes_in, last_name, own_nodes, tree_of
+from .source import DEFINITIONS, Embedded, codes_in, last_name, own_nodes, tree_of
 
 MANY_RESULTS = frozenset({"pool", "tally", "draw", "total", "choices", "sample", "_picked"})
 ROLLS = frozenset({"roll", "getrandbits", *AS_DICE, *MANY_RESULTS}) - {"shuffle"}
@@ -57,9 +57,6 @@ class Calls:
         is_a_simulator = "the_simulator" in map(last_name, self.nodes)
         self._owners_of_luck = DICE - {"dice"} if is_a_simulator else DICE  # a simulator's `dice` are its own
         self._requests = {*_REQUESTS, *(name for name, each in self.globals if _is_a_die(each))}
-        for node in (node for node in self.nodes if isinstance(node, ast.Assign)):
-            if isinstance(node.value, ast.Lambda) and any(map(self.is_a_request, ast.walk(node.value))):
-                self._requests |= bindings(node.targets)
         if any(last_name(node) == "shuffle" for node in self.nodes):
             self._requests.add("pop")
         shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")

@@ -232,6 +232,6 @@ class Region(Node):
         """It is judged by all the places that have come to it, though the laws of some are still to be found."""
         self._cost, asked = self._cost + ways, max(self.asked, len(self.laws) - self._judged)
         if self._cost > _COSTLY and asked >= _TRIAL:
-            self.is_open = self.machine.may_rest and self.visits < 1.5 * asked
+            self.is_open |= self.machine.may_rest and self.visits < 1.5 * asked
             self._cost = self.asked = self.visits = 0
             self._judged = len(self.laws)

@@ -1,5 +1,6 @@
 """Turns `round(state, dice)` into steps, with the answers of trying every way."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from fractions import Fraction
@@ -55,6 +56,7 @@ from .values import PLAIN, Unordered, Values, classes_of
 
 _ANY_STATE = Snapshot(None)
 _SORT = "The game may depend on the order of a set, which a copy does not keep. Go through sorted(...) of it"
+_MANY_VALUES = 200  # of one variable, in a sample of some thousand states
 _SETS = "sets"  # the one site of them all
 
 
@@ -210,9 +212,14 @@ class Rounds:
             self.plan.restart()
 
     def forget_what_grows(self) -> None:
-        """Try again with counters and logs, unless that has been tried."""
-        if not self.plan.has_counters:
-            self.plan.restart_with(has_counters=True)
+        """Try again with counters and logs, and then with the lengths of logs, unless that has been tried."""
+        plan = self.plan
+        if not plan.has_counters:
+            plan.restart_with(has_counters=True)
+        if not plan.counts_logs and plan.vocabulary.measures_a_log and plan.has_bags:
+            for site in plan.logs:
+                site.is_ordered = False
+            plan.restart_with(counts_logs=True)
 
     def let_choices_take_time(self) -> NoReturn:
         self.plan.restart_with(choices_take_time=True)
@@ -493,6 +500,16 @@ class Rounds:
             raise InputError(
                 f"The same state gave two steps, since an earlier round had changed `{self._memory}`. {USUAL_CAUSES}"
             )
+
+    def advice(self, sample: Iterable[Any]) -> str:
+        """Says how there might be fewer states, given some of them."""
+        places = (state for state in sample if type(state) is Midround)
+        values = {pair for here in places for pair in zip(here[0].live, here[2:], strict=True)}
+        counts = Counter(name.partition(".")[2] for name, _ in values if not name.endswith("_"))
+        for name, count in counts.most_common(1):
+            if name and count > _MANY_VALUES:
+                return self.plan.advice() or f"They differ most in `{name}`. Keep in it only what makes a difference"
+        return self.plan.advice()
 
     def busiest_line(self) -> str | None:
         own = (

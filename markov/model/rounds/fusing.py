@@ -26,42 +26,51 @@ def fused(here: Place, law: Law) -> Law:
     fusing.ways += len(law.ways)
     if fusing.ways > fusing.next_review:
         fusing.review(here, law)
-    return (fusing.laws.get(fusing.key(here)) or fusing.new_law(here, law)) if fusing.indices else law
+    return fusing.widest.law(here, law) if fusing.widest else law
 
 
-class _Fusing:
-    """The fused laws of one node, by the variables at some `indices`. With none, fusing does not pay."""
+class _Fused:
+    """The fused laws of one node, by the variables at some `indices`. Each is made from any that is `narrower`."""
 
-    def __init__(self, here: Place, law: Law) -> None:
-        self.places = deque[Place](maxlen=_MOST_PLACES)
-        self.ways, self.next_review = 0, _FIRST_REVIEW
-        first = {1, *here[0].keyed, *(index for depth, index in _reads(here, law) if not depth)}
-        self._remember_by(sorted(first) if len(first) < len(here) - 1 else [])  # ways mostly meet after one block
+    def __init__(self, indices: list[int], narrower: "_Fused | None" = None) -> None:
+        self.indices, self._key, self._narrower = indices, itemgetter(*indices), narrower
+        self._laws, self._room = dict[Any, Law](), _MOST_WAYS
 
-    def _remember_by(self, indices: list[int]) -> None:
-        self.indices, self.key, self.laws, self._room = indices, itemgetter(0, *indices), dict[Any, Law](), _MOST_WAYS
-
-    def review(self, here: Place, law: Law) -> None:
-        """Take as many more variables as pays, in the order in which they are needed."""
-        self.next_review *= 2
-        reads = list(_reads(here, law))
-        counts = Counter(index for _, index in reads)
-        order = [index for _, index in sorted(reads, key=lambda read: (read[0], -counts[read[1]]))]
-        indices = list(dict.fromkeys([1, *here[0].keyed, *self.indices, *order]))
-        while len(indices) > max(len(self.indices), len(here[0].keyed) + 1):
-            if _USES * len(set(map(itemgetter(*indices), self.places))) <= len(self.places):
-                self._remember_by(indices)
-                return
-            indices.pop()
-
-    def new_law(self, here: Place, law: Law) -> Law:
+    def law(self, here: Place, law: Law) -> Law:
+        if found := self._laws.get(self._key(here)):
+            return found
+        law = self._narrower.law(here, law) if self._narrower else law
         if self._room < 0:
             return law
         node: Node = here[0]
         ends = [_sure_path(node, target)[-1] for target in law.targets(blanked(here, self.indices))]
         found = Fork([(*node.way_to(end), weight) for end, weight in added_up(ends, law.weights).items()], True)
-        self.laws[self.key(here)], self._room = found, self._room - len(found.ways)
+        self._laws[self._key(here)], self._room = found, self._room - len(found.ways)
         return found
+
+
+class _Fusing:
+    """The places that have come to one node, and the `widest` fusing that pays for them, if any does."""
+
+    def __init__(self, here: Place, law: Law) -> None:
+        self.places = deque[Place](maxlen=_MOST_PLACES)
+        self.ways, self.next_review = 0, _FIRST_REVIEW
+        first = {1, *here[0].keyed, *(index for depth, index in _reads(here, law) if not depth)}
+        # Ways mostly meet after one block.
+        self.widest = self._first = _Fused(sorted(first)) if len(first) < len(here) - 1 else None
+
+    def review(self, here: Place, law: Law) -> None:
+        """Take as many more variables as pays, in the order in which they are needed."""
+        self.next_review *= 2
+        reads, taken = list(_reads(here, law)), self.widest.indices if self.widest else []
+        counts = Counter(index for _, index in reads)
+        order = [index for _, index in sorted(reads, key=lambda read: (read[0], -counts[read[1]]))]
+        indices = list(dict.fromkeys([1, *here[0].keyed, *taken, *order]))
+        while len(indices) > max(len(taken), len(here[0].keyed) + 1):
+            if _USES * len(set(map(itemgetter(*indices), self.places))) <= len(self.places):
+                self.widest = _Fused(indices, self._first)
+                return
+            indices.pop()
 
 
 def _sure_path(node: Node, place: Place) -> list[Place]:
@@ -78,7 +87,17 @@ def _sure_path(node: Node, place: Place) -> list[Place]:
 
 def _is_near(node: Node, later: Node) -> bool:
     """Whether it is within the node's own regions, and play has no reason to wait there."""
-    return not (later.stops or later.is_a_head or later.rests) and later.regions[: len(node.regions)] == node.regions
+    if later.stops or later.is_a_head or later.rests:
+        return False
+    regions = node.regions
+    while later.regions[: len(regions)] != regions and _is_open(regions[-1]):
+        regions = regions[:-1]
+    return later.regions[: len(regions)] == regions
+
+
+def _is_open(region: Any) -> bool:
+    """A call never counts as open, since play may be stopped where it returns."""
+    return type(region) is tuple and bool(region[0].node(region[1]).is_open)
 
 
 def _reads(here: Place, law: Law) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .bags import Bag, Unknown, as_bag, each, is_only_in
 from .changes import added_to, appended_to
-from .counters import Count
+from .counters import Count, Increment
 from .plan import Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, inert, last_name, statements
@@ -22,24 +22,33 @@ _LONGEST_TAIL = 3
 class UnreadList(Unknown):
     """A list that has only been added to. It keeps all its items until it is frozen, for the guard's sake."""
 
-    __slots__ = ("_items",)
+    __slots__ = ("_items", "_length")
     commutes = True
 
-    def __init__(self, site: Site, items: Iterable[Any] = ()) -> None:
-        self._site, self._items = site, list[Any]()
-        self.extend(items)
+    def __init__(self, site: Site, items: Iterable[Any] = (), length: Any = None) -> None:
+        self._site = site
+        self._items = list(self._entries(items))
+        self._length = len(self._items) if length is None and site.length else length
 
     def _reduced(self, in_order: bool) -> Any:
         tail = self._items[-self._site.tail :] if self._site.tail else ()
-        return list(self._items) if in_order else (UnreadList, self._site, tuple(tail))
+        return list(self._items) if in_order else (UnreadList, self._site, tuple(tail), self._length)
+
+    def _entries(self, items: Any) -> Any:
+        """A bag has no last item to keep."""
+        return self._refuse() if self._site.tail and as_bag(items) is not None else each(items)
 
     def append(self, item: object) -> None:
+        self._add(item, is_alone=True)
+
+    def _add(self, item: object, is_alone: bool) -> None:
         self._items.append(item)
+        if counter := self._site.length:
+            self._length += self._refuse() if counter.is_ordered else Increment(counter, 1, is_alone)
 
     def __iadd__(self, items: Any) -> "UnreadList":
-        if self._site.tail and as_bag(items) is not None:
-            self._refuse()
-        self._items += each(items)
+        for item in self._entries(items):
+            self._add(item, is_alone=False)
         return self
 
     def extend(self, items: Any) -> None:
@@ -49,7 +58,9 @@ class UnreadList(Unknown):
         return bool(self._ending_in(1))
 
     def __getitem__(self, index: Any) -> Any:
-        return self._ending_in(-index)[index] if type(index) is int and index < 0 else self._refuse()
+        is_the_end = type(index) is slice and index.stop is index.step is None
+        first = index.start if is_the_end else index
+        return self._ending_in(-first)[index] if type(first) is int and first < 0 else self._refuse()
 
     def _ending_in(self, length: int) -> list[Any]:
         """Its items, of which the last so many are true."""
@@ -116,7 +127,26 @@ def _make_a_log(owner: Any, field: str, site: Site) -> None:
 
 
 def _is_kept(log: Any) -> bool:
-    return type(log) is not UnreadList or bool(log._site.tail) or log._site.plan.dice._source.is_real
+    if type(log) is not UnreadList:
+        return True
+    return bool(log._site.tail or log._site.length or log._site.plan.dice._source.is_real)
+
+
+@inert
+def _length(counter: Site, items: Any) -> Any:
+    """The call of `len`. A log's length is a counter, from the first time that it is asked for."""
+    if type(items) is not UnreadList:
+        return len(items)
+    if not (site := items._site).length:
+        site.length = None if site.plan.is_final else counter
+        site.plan.restart()
+    return items._length
+
+
+@inert
+def _length_up_to(most: int, items: Any) -> int:
+    """The same where no more makes a difference, so that the end of a log shows it."""
+    return min(len(items._ending_in(most) if type(items) is UnreadList else items), most)
 
 
 class WithLogs(ast.NodeTransformer):
@@ -140,6 +170,8 @@ class WithLogs(ast.NodeTransformer):
                 self.generic_visit(node)
                 guarded = ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], [])
                 return [*self._making_a_log(log), ast.copy_location(guarded, node) if is_text else node]
+        if self._scope.plan.counts_logs:
+            self._measure(node)
         self.generic_visit(node)
         match node:
             case ast.Assign([target, *_], ast.Tuple(values)):
@@ -147,6 +179,16 @@ class WithLogs(ast.NodeTransformer):
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 node.value = self._as_a_log(target, value)
         return self._as_a_text(node)
+
+    def _measure(self, node: ast.AST) -> None:
+        match node:
+            case ast.Compare(ast.Call(function, [log], []) as call, [test], [ast.Constant(int(mark))]):
+                most = mark + (not isinstance(test, ast.Lt | ast.GtE))
+                if self._scope.meaning(function) is len and 0 < most <= _LONGEST_TAIL:
+                    call.func, call.args = expression("F", call, F=_length_up_to), [ast.Constant(most), log]
+            case ast.Call(function, [log], []) if self._scope.meaning(function) is len:
+                if counter := self._scope.plan.site(("count", ast.unparse(node))):
+                    node.func, *node.args = expression("F, SITE, X", node, F=_length, SITE=counter, X=log).elts
 
     def _as_a_log(self, target: ast.expr, value: ast.expr) -> Any:
         is_added_to = isinstance(value, ast.List) and last_name(target) in self._scope.vocabulary.appended

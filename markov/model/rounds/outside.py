@@ -39,7 +39,7 @@ from ..faults import is_users
 from .dice import Dice
 from .luck import as_it_was, dice_method, luck_state, numpys_random
 from .recipes import ATOMS, UNBOUND
-from .source import codes_in
+from .source import codes_in, tree_of
 from .values import VIEWS, contents, has_only_attributes, is_all_in_view, slot_value
 from .writes import ANY_GLOBAL, BY_ANY_NAME, Writes
 
@@ -459,6 +459,8 @@ class Outside:
 
 def _own_name(routine: Any) -> str:
     """That of its `def`. A wrapper has only borrowed its `__name__`."""
+    if tree := tree_of(routine):
+        return tree.name
     return str(routine.__code__.co_name if hasattr(routine, "__code__") else routine.__name__)
 
 

@@ -42,6 +42,7 @@ class Plan:
     has_holes: bool = True
     hands_on_errors: bool = True  # from one block to another
     has_counters: bool = False
+    counts_logs: bool = False  # whether the length of a log is a counter
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
     unread_globals: set[str] = field(default_factory=set)
@@ -115,8 +116,9 @@ class Plan:
         if used and self.dice._has_shuffled:
             return f"{used}. {HOW_TO_DEAL}"
         if used:
-            pool = "" if self.is_a_function else ", or roll it with dice.pool(n, die), which sorts the faces"
-            return f"{used}, so each order counts apart. Sort every list whose order does not matter{pool}"
+            pool = "" if self.is_a_function else ", or roll it with dice.pool(n, die)"
+            way_on = f"If its order does not matter, sort it{pool}. If it does, roll each die where it is used"
+            return f"{used}, so each order counts apart. {way_on}"
         if site := next((site for site in self.sites.values() if site.cards > _MANY_CARDS), None):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"
             return f"{shuffled}. Leave out whatever makes no difference, such as their suits"
@@ -161,6 +163,10 @@ class Plan:
         return any(site.role is role for site in self.results)
 
     @property
+    def logs(self) -> list["Site"]:
+        return [site for key, site in self.sites.items() if type(key) is tuple and "log" in key[:2]]
+
+    @property
     def results(self) -> list["Site"]:
         return [site for site in self.sites.values() if site.role] if self.has_bags and not self.is_unmerged else []
 
@@ -186,6 +192,7 @@ class Site(Snapshot):
         "hinders",
         "is_dealt_out",
         "is_ordered",
+        "length",
         "line",
         "modulus",
         "places",
@@ -199,6 +206,7 @@ class Site(Snapshot):
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
         self.tail = 0  # the last items of a log that are read
+        self.length: Site | None = None  # the counter of a log's items
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.firsts: set[int] = set()  # the values at which a returned counter has begun

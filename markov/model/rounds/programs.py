@@ -32,6 +32,7 @@ from .source import (
     statements,
     trees_of,
 )
+from .sugar import WithoutWalruses
 from .summaries import move_summaries
 from .tables import WithTables, may_have_tables
 from .unread import Unread, trim_prints
@@ -103,6 +104,7 @@ class Programs:
     def rewrite(self, scope: Scope, tree: ast.FunctionDef, drops_prints: bool) -> None:
         """Change a function's tree so that it uses stand-ins."""
         has_counters = self.has_bags and self.plan.has_counters
+        WithoutWalruses().generic_visit(tree)
         if drops_prints:
             trim_prints(tree, scope.purity)
             outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None
@@ -198,7 +200,7 @@ class Program:
         kept -= {node.name for node in own_nodes(nodes) if isinstance(node, ast.FunctionDef)}
         find_live_variables(self.blocks, variables, self.cells, set())
         split_off_arms(self.blocks, variables)
-        move_summaries(self.blocks, variables, scope.purity.is_idle)
+        move_summaries(self.blocks, variables, scope.vocabulary)
         find_live_variables(self.blocks, variables, self.cells, set())
         split_where_ways_may_meet(self.blocks, variables)
         find_live_variables(self.blocks, variables, self.cells, kept)

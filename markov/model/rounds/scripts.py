@@ -14,8 +14,8 @@ _MOST_WAYS = 5_000_000  # that are followed one by one from one place
 _SOME_REQUESTS = 200_000  # in all of those, after which their number is forecast
 _MOST_REAL_DICE = 2_000_000  # in one round
 ONE_BY_ONE = (
-    "Ways are followed one by one in a lambda, a property or a method such as `__next__`, and where there is no "
-    f"source. Roll in a plain function instead{OR_SIMULATE}."
+    "Ways are followed one by one in a lambda with no name, a property or a method such as `__next__`, and where "
+    f"there is no source. Roll in a plain function instead{OR_SIMULATE}."
 )
 _AGAIN_AND_AGAIN = f"The dice are asked here again and again, over {_MOST_REQUESTS} times on end. {ONE_BY_ONE}"
 _TOO_MANY_WAYS = (

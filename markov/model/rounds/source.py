@@ -10,6 +10,8 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
+from .sugar import define_named_lambdas
+
 Function = TypeVar("Function")
 
 FUTURE = __future__.annotations.compiler_flag
@@ -43,6 +45,7 @@ def source_file(name: str, text: str) -> SourceFile:
         codes += [code for node in tree.body for code in codes_in(compiled_again(ast.Module([node], []), name, flags))]
     except (SyntaxError, ValueError):
         tree, codes = ast.Module([], []), []
+    define_named_lambdas(tree)
     nodes = list(ast.walk(tree))
     nonlocals = frozenset(name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names)
     unsteady = declared_global(nodes) | {node.target.id for node in nodes if isinstance(node, ast.NamedExpr)}
@@ -62,6 +65,7 @@ def trees_of(codes: Iterable[CodeType], nodes: Iterable[ast.AST]) -> dict[CodeTy
     """The definition of each piece of code that has one among the nodes."""
     functions: Iterator[Any] = (node for node in nodes if isinstance(node, ast.FunctionDef))
     by_line = {(min(each.lineno for each in (f, *f.decorator_list)), f.name): f for f in functions}
+    by_line |= {(f.lineno, "<lambda>"): f for f in by_line.values() if hasattr(f, "was_a_lambda")}
     return {code: by_line[key] for code in codes if (key := (code.co_firstlineno, code.co_name)) in by_line}
 
 

@@ -1,4 +1,11 @@
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
 import markov
+from markov.errors import InputError
+from markov.model.notation import exact_number
+from markov.model.steps import is_a_number
 
 from ..output.answer import Answer
 from ..output.printer import Printer, outcome_name, shown_outcomes
@@ -19,6 +26,17 @@ def run(question: Question) -> Answer:
         rows = [["Mean length", out.length(mean), out.fraction(mean)]]
         if score is not None:
             rows.append(["Mean score", *out.number_cells(score)])
+        elif (outcome := _mean_outcome(odds)) is not None:
+            rows.append(["Mean outcome", *out.number_cells(outcome)])
         out.figures(rows)
 
     return question.answer(solution, text)
+
+
+def _mean_outcome(odds: Mapping[Any, Any]) -> Any:
+    """It is None unless there are several outcomes, which are all numbers that `score` would take."""
+    possible = {outcome: chance for outcome, chance in odds.items() if chance}
+    if len(possible) > 1 and all(map(is_a_number, possible)):
+        with suppress(InputError):
+            return sum(exact_number(outcome, "a score") * chance for outcome, chance in possible.items())
+    return None

@@ -50,7 +50,7 @@ class Aim(Enum):
     """The kinds of goal, each with the line that tells it."""
 
     NONE = ""
-    SCORE = "A plays to raise the mean score, and B to lower it."
+    SCORE = "A plays to raise the mean score{b}."
     OWN = "{side} plays for its best chance to win."
     QUICKEST = "{side} plays for the quickest finish, since no choice changes the odds."
     EACH = "Each side plays for its own chance to win. This is a proven equilibrium, and there may be others."
@@ -62,11 +62,12 @@ class Goal(NamedTuple):
 
     aim: Aim = Aim.NONE
     side: Any = "a"
+    is_alone: bool = False  # whether no other side has a choice
 
     @property
     def line(self) -> str | None:
         side = self.side.upper() if self.side in ("a", "b") else f"Side {self.side}"
-        return self.aim.value.format(side=side) or None
+        return self.aim.value.format(side=side, b="" if self.is_alone else ", and B to lower it") or None
 
 
 @dataclass

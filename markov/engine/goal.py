@@ -44,7 +44,7 @@ def _goal(chain: Chain, sides: list[Hashable], has_secrets: bool) -> Goal:
     if not sides:
         return Goal()
     if chain.scores:
-        return Goal(Aim.SCORE)
+        return Goal(Aim.SCORE, is_alone=sides == ["a"])
     if len(sides) == 1:
         return Goal(Aim.QUICKEST if _is_foregone(chain, sides[0]) else Aim.OWN, sides[0])
     if not has_secrets and not outcomes.issubset(RESULTS):

@@ -567,3 +567,32 @@ def test_a_score_meets_each_result_of_a_helper_in_a_test_and_not_each_roll():
     model = adapt(once(scores_by_a_helper_in_a_test))
     assert solve(model).odds[36] == Fraction(1, 30 * 6**6)
     assert max(len(node.laws) for node in model.rounds.machine.nodes.values()) <= 33 * 4  # the scores, by the gains
+
+
+def lists_twelve_dice(dice):
+    rolls = [dice.roll(6) for _ in range(12)]
+    return rolls.count(6) + max(rolls)
+
+
+def test_a_list_of_like_rolls_is_rolled_once_for_each_bag():
+    model = adapt(once(lists_twelve_dice))
+    assert solve(model).odds[18] == Fraction(1, 6**12)
+    assert max(node.runs for node in model.rounds.machine.nodes.values()) < 1.1 * comb(12 + 5, 5)
+
+
+def test_a_list_that_is_only_added_up_is_never_kept():
+    assert chances(adds_up_a_list)[240] == Fraction(1, 6**40)
+
+
+def adds_up_a_list(dice):
+    return sum([dice.roll(6) for _ in range(40)])
+
+
+def test_an_urn_that_is_written_out_keeps_no_order():
+    def polya(dice):
+        urn = ["red"] * 1 + ["blue"]
+        for _ in range(30):
+            urn.append(dice.choice(urn))
+        return urn.count("red")
+
+    assert chances(polya) == dict.fromkeys(range(1, 32), Fraction(1, 31))  # Pólya's urn ends up uniform

@@ -1289,3 +1289,22 @@ def test_the_length_of_a_log_that_has_no_end_is_a_counter(ask, monkeypatch, loop
 def test_the_length_of_a_list_that_has_an_end_is_the_outcome(ask):
     source = "def play():\n  hits = []\n  for _ in range(2):\n    if random.randint(0, 1): hits.append(1)\n"
     assert figures(ask(source + "  return len(hits)")) == {"0": "1/4", "1": "1/2", "2": "1/4", "mean": "2"}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("days = [random.randint(1, 365) for _ in range(23)]; return len(set(days))", "23 rolls can fall in over"),
+        ("flips = random.choices('HT', k=30); return len(list(itertools.groupby(flips)))", "is used in order"),
+        ("return heapq.nlargest(1, (random.randint(1, 10) for _ in range(10)))", "the generator expression at"),
+    ],
+)
+def test_a_list_of_too_many_rolls_is_refused_with_its_cause(ask, line, words):
+    ran = ask(f"import heapq, itertools\ndef play(): {line}")
+    assert ran.status == 3
+    assert words in ran.err
+
+
+def test_odds_shows_the_mean_of_outcomes_that_are_numbers(markov, tmp_path):
+    (path := tmp_path / "sim.py").write_text("import random\ndef play(): return random.choice([-1, 0, 1.5, 1.5])")
+    assert "Mean outcome 0.50 1/2" in " ".join(markov("odds", path).out.split())

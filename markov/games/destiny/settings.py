@@ -49,7 +49,7 @@ class DestinyRules(BookRules, book=DiceOfDestiny):
     def goal(self) -> Goal:
         """What is played for in each battle. Against a side that never chooses, the lead is the same as the chance."""
         optimal = [side for side, play in zip(SIDES, self.play, strict=True) if play == "optimal"]
-        return Goal(Aim.LEAD) if len(optimal) > 1 else Goal(Aim.OWN, *optimal) if optimal else Goal()
+        return Goal(Aim.LEAD) if len(optimal) > 1 else Goal(Aim.OWN, optimal[0]) if optimal else Goal()
 
     @property
     def leaders(self) -> tuple[int, ...]:

@@ -516,4 +516,4 @@ class Rounds:
             node for node in self.machine.nodes.values() if node.call and is_users(node.call.program.code.co_filename)
         )
         busiest = max(own, key=lambda node: node.runs + node.visits, default=None)
-        return busiest.line if busiest else None
+        return f"{busiest.line}, which has been run {busiest.runs + busiest.visits:,} times" if busiest else None

@@ -14,6 +14,7 @@ from . import bags, loops
 from .blocks import Block, Exit, Handler
 from .calls import MANY_RESULTS
 from .commuting import commuted
+from .pooling import Pool, has_like_items
 from .rewriting import Scope, called_through
 from .source import SCOPES, as_read, bindings, copied, expression, last_name, own_nodes, reads, statements
 
@@ -228,6 +229,9 @@ class Lowering:
         """A comprehension as a loop."""
         site, name, first = self._scope.site(node), self._name(), node.generators[0]
         use = list if use is bags.Bag and not (site and hasattr(node, "commutes")) else use
+        may_be_a_pool = use is bags.Bag and node.commutes and has_like_items(node) and not self._scope.plan.world
+        if may_be_a_pool and site and (pool := self._scope.site(node, "pool")):
+            return self._pooled(node, Pool(pool, site))
         own, outer = bindings(clause.target for clause in node.generators), set(ast.walk(first.iter))
         plan = self._scope.plan
         for each in (each for each in ast.walk(node) if each not in outer):
@@ -256,6 +260,13 @@ class Lowering:
         self._write(f"T = {begin}", T=name, BAG=bags.Bag, SITE=site)
         self._loop(body[0])
         return expression(name, node)
+
+    def _pooled(self, node: Any, pool: Pool) -> Any:
+        number = self._kept(expression("F(X)", node, F=pool.number_of, X=self._value(node.generators[0].iter)))
+        self._cut()
+        found = self._kept(expression("F(N, lambda: X)", node, F=pool.rolled, N=number, X=node.elt))
+        self._cut()
+        return found
 
     # Statements
 

@@ -86,11 +86,15 @@ class Plan:
         if self.dice._has_shuffled:
             used = self.use_of_an_order() or "A list is shuffled that is no plain variable or field"
             return f"{used}, so every order of the shuffle is followed. {HOW_TO_DEAL}{OR_SIMULATE}."
+        if self.use_of_an_order():
+            return f"{self.advice()}{OR_SIMULATE}."
         return ONE_BY_ONE
 
     def _left_whole(self, code: CodeType, line: int) -> str:
         """Says why a line that is being run has not been cut into blocks, if that is plain."""
-        if code.co_flags & CO_GENERATOR and code.co_name != "<genexpr>":
+        if code.co_name == "<genexpr>":
+            return f"they are in the generator expression at {place(code.co_filename, line)}. Make that a list"
+        if code.co_flags & CO_GENERATOR:
             where = place(code.co_filename, code.co_firstlineno)
             return f"`{code.co_name}` at {where} {_HAS_YIELD}"
         kinds: Any = ast.With | (ast.ExceptHandler if self.may_cut_a_try() else ast.Try)
@@ -117,7 +121,7 @@ class Plan:
             return f"{used}. {HOW_TO_DEAL}"
         if used:
             pool = "" if self.is_a_function else ", or roll it with dice.pool(n, die)"
-            way_on = f"If its order does not matter, sort it{pool}. If it does, roll each die where it is used"
+            way_on = f"If its order does not matter, sort it{pool}. Better still, keep only a running count or total"
             return f"{used}, so each order counts apart. {way_on}"
         if site := next((site for site in self.sites.values() if site.cards > _MANY_CARDS), None):
             shuffled = f"The list that is shuffled at {site.line} has {site.cards} different cards"

@@ -32,7 +32,7 @@ from .source import (
     statements,
     trees_of,
 )
-from .sugar import WithoutWalruses
+from .sugar import Plainer
 from .summaries import move_summaries
 from .tables import WithTables, may_have_tables
 from .unread import Unread, trim_prints
@@ -104,7 +104,7 @@ class Programs:
     def rewrite(self, scope: Scope, tree: ast.FunctionDef, drops_prints: bool) -> None:
         """Change a function's tree so that it uses stand-ins."""
         has_counters = self.has_bags and self.plan.has_counters
-        WithoutWalruses().generic_visit(tree)
+        Plainer(scope.meaning).generic_visit(tree)
         if drops_prints:
             trim_prints(tree, scope.purity)
             outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None

@@ -70,6 +70,21 @@ def is_empty(node: ast.AST) -> bool:
     return isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and not node.elts
 
 
+def _is_written_out(node: ast.AST) -> bool:
+    """Whether it is a list of constants, such as `["red"] * reds + ["blue"]`."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            return _is_written_out(left) and _is_written_out(right)
+        case ast.BinOp(left, ast.Mult()):
+            return _is_written_out(left)
+    return isinstance(node, ast.List) and all(isinstance(item, ast.Constant) for item in node.elts)
+
+
+def _as_a_bag(site: Site, items: Any) -> Any:
+    """A list times an array, say, is no list."""
+    return bags.Bag(site, items) if type(items) is list else items
+
+
 def is_a_hand(node: ast.AST, vocabulary: Vocabulary) -> bool:
     """Whether it is a list of nothing but rolls, such as `[deck.pop(), deck.pop()]`."""
     items = node.elts if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) else []
@@ -101,9 +116,11 @@ class WithBags(ast.NodeTransformer):
     def visit_Assign(self, node: Any) -> Any:
         self.generic_visit(node)
         values = node.value.elts if isinstance(node.value, ast.Tuple) else (whole := [node.value])
+        is_added_to = not self._vocabulary.appended.isdisjoint(bindings([node]))
         for index, value in enumerate(values):
-            if self._is_lucky and is_empty(value) and (site := self._scope.site(value)):
-                values[index] = expression("BAG(SITE)", value, BAG=bags.Bag, SITE=site)
+            may_be_a_bag = is_empty(value) or (is_added_to and _is_written_out(value))
+            if self._is_lucky and may_be_a_bag and (site := self._scope.site(value)):
+                values[index] = expression("F(SITE, X)", value, F=_as_a_bag, SITE=site, X=value)
         node.value = node.value if isinstance(node.value, ast.Tuple) else whole[0]
         return node
 

@@ -9,7 +9,7 @@ from ...limits import tick
 from .folding import Region
 from .machine import Node, Place, Run
 from .scripts import Asked, Script
-from .throws import Request, rolls
+from .throws import Request, listed, pools, rolls
 
 Route: TypeAlias = dict[Any, list[Any]]  # for each kind of request, its answers in order
 
@@ -63,5 +63,10 @@ def answers_along(path: list[Place]) -> Route:
             if (way and way[0](here + way[1]) == target) or not script.move_on():
                 break
         for request, answer in zip(script.requests, script.answers, strict=False):
-            found[request].append(answer)
+            if request[0] is pools and script.is_reordered:  # real play rolls its dice one by one
+                weights = listed(request[2])
+                for die in {weights, len(weights) if max(weights) == 1 else weights}:
+                    found[rolls, 1, die] += answer
+            else:
+                found[request].append(answer)
     return found

@@ -1,10 +1,14 @@
-"""Spells out two of Python's short forms as statements, so that nothing else has to know them."""
+"""Puts some of Python's forms as others that mean the same, so that nothing else has to know them."""
 
 import ast
 from collections import Counter
+from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 _SHOW_A_FUNCTION = frozenset({"__name__", "__qualname__", "__code__"})
+_TAKE_ALL = sum, min, max, sorted, set, list, Counter
+_OF_ITS_OWN_SCOPE = ast.NamedExpr, ast.Lambda, ast.Yield, ast.YieldFrom, ast.GeneratorExp
 
 
 def define_named_lambdas(module: ast.Module) -> None:
@@ -32,13 +36,47 @@ def define_named_lambdas(module: ast.Module) -> None:
                 body[:] = map(defined, body)
 
 
-class WithoutWalruses(ast.NodeTransformer):
-    """Makes a `:=` with which a test begins an assignment before it. Its variable's last value is then plainly dead."""
+class Plainer(ast.NodeTransformer):
+    """Does so in one function. `meaning` gives the global that an expression names.
+
+    A `:=` with which a test begins becomes an assignment, so that its variable's last value is plainly dead. A `map`, a
+    `filter` or a list that is only added up becomes a generator expression.
+    """
+
+    def __init__(self, meaning: Callable[[ast.AST], Any]) -> None:
+        self._meaning = meaning
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
 
     visit_ClassDef = visit_FunctionDef  # noqa: N815
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        meaning = self._meaning(node.func)
+        if len(node.args) == 1 and not node.keywords and any(meaning is each for each in _TAKE_ALL):
+            items = node.args[0]
+            if meaning is sum and isinstance(items, ast.ListComp):
+                node.args[0] = ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)
+            elif isinstance(items, ast.Call) and (generator := self._as_a_generator(items)):
+                node.args[0] = ast.fix_missing_locations(ast.copy_location(generator, items))
+        return node
+
+    def _as_a_generator(self, call: ast.Call) -> ast.expr | None:
+        meaning = self._meaning(call.func)
+        if not (meaning is map or meaning is filter) or call.keywords or ast.Starred in map(type, call.args):
+            return None
+        match call.args:
+            case [ast.Lambda(signature, value), items] if ast.unparse(signature).isidentifier():
+                name = signature.args[0].arg
+            case [ast.Name() as function, items] if isinstance(self._meaning(function), FunctionType):
+                name, value = "_item_", ast.Call(function, [ast.Name("_item_", ast.Load())], [])
+            case _:
+                return None
+        if any(isinstance(each, _OF_ITS_OWN_SCOPE) for each in ast.walk(call) if each is not call.args[0]):
+            return None
+        item, tests = (value, []) if meaning is map else (ast.Name(name, ast.Load()), [value])
+        return ast.GeneratorExp(item, [ast.comprehension(ast.Name(name, ast.Store()), items, tests, 0)])
 
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)

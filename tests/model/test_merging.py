@@ -580,6 +580,19 @@ def test_a_list_of_like_rolls_is_rolled_once_for_each_bag():
     assert max(node.runs for node in model.rounds.machine.nodes.values()) < 1.1 * comb(12 + 5, 5)
 
 
+def test_a_pool_is_given_up_where_its_die_would_be_found_anew_for_each_state():
+    def duel(dice):
+        def hit(lead):
+            return dice.roll(20) + lead // 100 > dice.roll(20)
+
+        lead = dice.roll(99)
+        return [hit(lead) for _ in range(2)].count(True)
+
+    model = adapt(once(duel))
+    assert solve(model).odds[2] == Fraction(19, 40) ** 2
+    assert [site.is_ordered for key, site in model.rounds.plan.sites.items() if "pool" in str(key)] == [True]
+
+
 def test_a_list_that_is_only_added_up_is_never_kept():
     assert chances(adds_up_a_list)[240] == Fraction(1, 6**40)
 

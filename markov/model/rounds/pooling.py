@@ -22,7 +22,7 @@ from .source import reads
 from .throws import MOST_RESULTS, pools
 from .values import contents
 
-_MOST_WAYS = 2000  # of one item
+_FIRST_CREDIT = 3000  # a pool pays 1 for each way of an item that it tries, and earns 1 for each bag
 
 
 def has_like_items(node: Any) -> bool:
@@ -39,6 +39,7 @@ class Pool:
     def __init__(self, site: Site, bags: Site) -> None:
         self._site, self._bags, self._dice = site, bags, site.plan.dice
         self._dies: dict[Hashable, Faces] = {}  # by the variables that an item reads
+        self._credit = _FIRST_CREDIT
 
     def number_of(self, items: Any) -> int:
         return len(items) if type(passes(items)) in (range, tuple, str, list, ItemsLeft) else self._site.give_up()
@@ -47,9 +48,10 @@ class Pool:
         """Real play works out each item, as the game does."""
         dice = self._dice
         dice._source.is_reordered = True
-        die = self._die(item) if number else None
-        if dice._source.is_real or not die:
+        if dice._source.is_real or not number:
             return Bag(self._bags, [item() for _ in range(number)])
+        self._credit += 1
+        die = self._die(item)
         if comb(number + len(die[0]) - 1, number) > MOST_RESULTS:
             fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
             dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
@@ -79,7 +81,9 @@ class Pool:
         while not faces or script.move_on():
             faces.append(self._dice._run(script, item, ()))
             chances[script.ways] = Fraction(script.weight, script.out_of)
-            if script.ways > _MOST_WAYS or not (_has_only_rolled(script) and are_constant(self._site, faces[-1:])):
+            self._credit -= not self._site.plan.is_final
+            is_too_dear = self._credit < 0 or script.ways > _FIRST_CREDIT
+            if is_too_dear or not (_has_only_rolled(script) and are_constant(self._site, faces[-1:])):
                 self._site.give_up()
         return self._dice._distinct(faces, map(int, whole_weights(chances).values()))
 

@@ -40,11 +40,12 @@ class Plainer(ast.NodeTransformer):
     """Does so in one function. `meaning` gives the global that an expression names.
 
     A `:=` with which a test begins becomes an assignment, so that its variable's last value is plainly dead. A `map`, a
-    `filter` or a list that is only added up becomes a generator expression.
+    `filter` or a list that is only added up becomes a generator expression, unless the game `may_stop` an iteration:
+    a generator would turn that into another error.
     """
 
-    def __init__(self, meaning: Callable[[ast.AST], Any]) -> None:
-        self._meaning = meaning
+    def __init__(self, meaning: Callable[[ast.AST], Any], may_stop: bool) -> None:
+        self._meaning, self._may_stop = meaning, may_stop
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -53,8 +54,8 @@ class Plainer(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        meaning = self._meaning(node.func)
-        if len(node.args) == 1 and not node.keywords and any(meaning is each for each in _TAKE_ALL):
+        meaning = None if self._may_stop or node.keywords else self._meaning(node.func)
+        if len(node.args) == 1 and any(meaning is each for each in _TAKE_ALL):
             items = node.args[0]
             if meaning is sum and isinstance(items, ast.ListComp):
                 node.args[0] = ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)

@@ -35,6 +35,7 @@ class Vocabulary(Calls):
         constants = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         self.numbers = {each for each in constants if type(each) is int}
         self.asks_which_object = any(map(_asks_which_object, self.nodes)) or bool(self.unread & _IDENTITY)
+        self.may_stop_an_iteration = not outside.names.isdisjoint({"next", "__next__", "send", "StopIteration"})
         self.matches_mappings = ast.MatchMapping in map(type, self.nodes)
         self._printed = {each for node in self.nodes if self.purity.only_prints(node) for each in ast.walk(node)}
         self._unprinted = [node for node in self.nodes if node not in self._printed]

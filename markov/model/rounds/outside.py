@@ -459,9 +459,8 @@ class Outside:
 
 def _own_name(routine: Any) -> str:
     """That of its `def`. A wrapper has only borrowed its `__name__`."""
-    if tree := tree_of(routine):
-        return tree.name
-    return str(routine.__code__.co_name if hasattr(routine, "__code__") else routine.__name__)
+    name = str(routine.__code__.co_name if hasattr(routine, "__code__") else routine.__name__)
+    return tree.name if name == "<lambda>" and is_a_games(routine) and (tree := tree_of(routine)) else name
 
 
 def _below(values: Iterable[Any], held: dict[int, list[Any]]) -> set[int]:

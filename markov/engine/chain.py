@@ -25,8 +25,8 @@ from ..ratios import Ratio
 Row: TypeAlias = dict[int, int]  # the number of each next state, to its weight
 
 MAX_STATES = 2_000_000
-# Past the first so many states, or the second and a second of work, it is asked whether there is any end of them.
-_LONG, _LONG_IF_SLOW = 50_000, 1_000
+# Past so many states and so many seconds of work, it is asked whether there is any end of them.
+_LONG = (50_000, 0), (1_000, 1), (200, 3)
 _MOST_BITS = MAX_DIGITS * 10 // 3
 
 
@@ -282,8 +282,7 @@ def _explore(
             advance(len(targets) / size.steps if size else here / (here + 100_000))
             if not (size or is_lifted()):
                 _require_an_end_of_states(chain.states, here)
-            found = len(chain.states)
-            is_long = found > _LONG or (found > _LONG_IF_SLOW and process_time() > began + 1)
+            is_long = any(len(chain.states) > states and process_time() >= began + time for states, time in _LONG)
             if when_long and isinstance(game, Model) and is_long:
                 when_long(chain.states[: here + 1], chain)
                 if not is_lifted():

@@ -1277,13 +1277,15 @@ def test_named_lambdas_are_followed_as_functions_are(ask):
         ("while not (len(rolls) >= 2 and rolls[-1] == rolls[-2] == 6): rolls.append(d6())", "42"),  # 6 + 6 * 6
         ("while rolls[-3:] != [1, 2, 3]: rolls.append(d6())", "216"),  # it cannot overlap itself
         ("while (face := d6()) != 6: rolls.append(f'a {face}')", "5"),
+        ("while logged(rolls) != 6: pass", "6"),
     ],
 )
 def test_the_length_of_a_log_that_has_no_end_is_a_counter(ask, monkeypatch, loop, mean):
-    monkeypatch.setattr("markov.engine.chain._LONG", 300)
+    monkeypatch.setattr("markov.engine.chain._LONG", [(300, 0)])
     monkeypatch.setattr("markov.model.rounds.growth._FAR", 200)
-    source = f"def d6(): return random.randint(1, 6)\ndef play():\n  rolls = []\n  {loop}\n  return len(rolls)"
-    assert figures(ask(source)) == {"finished": "1", "mean": mean}
+    source = "def d6(): return random.randint(1, 6)\ndef logged(log): log.append(face := d6()); return face\n"
+    source += f"def play():\n  rolls = []\n  {loop}\n  return len(rolls)"
+    assert figures(ask(source, name=":play")) == {"finished": "1", "mean": mean}
 
 
 def test_the_length_of_a_list_that_has_an_end_is_the_outcome(ask):

@@ -216,8 +216,8 @@ class Rounds:
         plan = self.plan
         if not plan.has_counters:
             plan.restart_with(has_counters=True)
-        if not plan.counts_logs and plan.vocabulary.measures_a_log and plan.has_bags:
-            for site in plan.logs:
+        if plan.measured_logs and not plan.counts_logs:
+            for site in plan.measured_logs:
                 site.is_ordered = False
             plan.restart_with(counts_logs=True)
 

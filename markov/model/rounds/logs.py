@@ -54,6 +54,10 @@ class UnreadList(Unknown):
     def extend(self, items: Any) -> None:
         self += items
 
+    def __len__(self) -> int:
+        self._site.plan.measured_logs.add(self._site)
+        self._refuse()
+
     def __bool__(self) -> bool:
         return bool(self._ending_in(1))
 

@@ -42,6 +42,7 @@ class Plan:
     has_holes: bool = True
     hands_on_errors: bool = True  # from one block to another
     has_counters: bool = False
+    measured_logs: set["Site"] = field(default_factory=set)  # those that have been given up for their length
     counts_logs: bool = False  # whether the length of a log is a counter
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
@@ -165,10 +166,6 @@ class Plan:
 
     def returns(self, role: str) -> bool:
         return any(site.role is role for site in self.results)
-
-    @property
-    def logs(self) -> list["Site"]:
-        return [site for key, site in self.sites.items() if type(key) is tuple and "log" in key[:2]]
 
     @property
     def results(self) -> list["Site"]:

@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 _SHOW_A_FUNCTION = frozenset({"__name__", "__qualname__", "__code__"})
+_SPELLING = ast.Attribute, ast.Constant
 _TAKE_ALL = sum, min, max, sorted, set, list, Counter
 _OF_ITS_OWN_SCOPE = ast.NamedExpr, ast.Lambda, ast.Yield, ast.YieldFrom, ast.GeneratorExp
 
@@ -17,7 +18,8 @@ def define_named_lambdas(module: ast.Module) -> None:
     It has to be alone on its line, by which its code is known.
     """
     nodes = list[Any](ast.walk(module))
-    if not _SHOW_A_FUNCTION.isdisjoint(node.attr for node in nodes if isinstance(node, ast.Attribute)):
+    words = (getattr(node, "attr", None) or node.value for node in nodes if isinstance(node, _SPELLING))
+    if not _SHOW_A_FUNCTION.isdisjoint(words):
         return
     lines = Counter(node.lineno for node in nodes if isinstance(node, ast.Lambda))
 

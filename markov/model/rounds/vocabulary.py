@@ -57,12 +57,6 @@ class Vocabulary(Calls):
         """The variables and fields whose lists are added to."""
         return set(map(last_name, filter(None, map(appended_to, self.nodes))))
 
-    @cached_property
-    def measures_a_log(self) -> bool:
-        """Whether it asks for the length of one of those."""
-        calls = (node for node in self._unprinted if isinstance(node, ast.Call) and last_name(node.func) == "len")
-        return any(last_name(each) in self.appended for call in calls for each in call.args)
-
     def only_commanded(self) -> set[str]:
         """The same as `only_written`, but that any of their methods may be called for no result."""
         return self._written_only(_commanded)

@@ -299,11 +299,12 @@ def _so_far(game: Any, states: Sequence[Any]) -> str:
     lines = Counter(state.line if isinstance(state, Inner) else None for state in sample)
     line, count = lines.most_common(1)[0], f"{len(states):,} {'state' if len(states) == 1 else 'states'}"
     told = f"The game has {count} so far."
+    advice = game.rounds and game.rounds.advice(sample)
     if line[0]:
         told += f" About {line[1] / len(sample):.0%} of them are made at {line[0]}."
     elif busiest := game.rounds and game.rounds.busiest_line():
         told += f" Most of the work is at {busiest}."
-    advice = game.rounds and game.rounds.advice(sample)
+        advice = advice or "Keep as little as you can between rolls, such as a count or a total in place of each die"
     return f"{told} {advice}." if advice else told
 
 

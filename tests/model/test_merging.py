@@ -1,6 +1,7 @@
 """Merging the ways through a round changes no answer."""
 
 import cProfile
+import random
 import re
 import runpy
 import sys
@@ -609,3 +610,47 @@ def test_an_urn_that_is_written_out_keeps_no_order():
         return urn.count("red")
 
     assert chances(polya) == dict.fromkeys(range(1, 32), Fraction(1, 31))  # Pólya's urn ends up uniform
+
+
+def test_real_play_passes_the_same_blocks_though_it_writes_a_log():
+    class Fight:
+        def __init__(self):
+            self.log, self.hp = [], 2
+
+        def hurt(self, hits):
+            self.hp -= hits * random.randint(0, 1)
+
+        def exchange(self, name):
+            hits = random.randint(0, 1)
+            self.hurt(hits)
+            self.log.append(f"{name} hits for {hits}")
+
+    def play():
+        fight = Fight()
+        while fight.hp:
+            fight.exchange("Ann")
+
+    assert solve(play).mean == 8  # two wounds, each in 1 exchange of 4
+
+
+def test_one_pick_of_choices_has_no_order_to_keep():
+    model = adapt(once(picks_one))
+    assert solve(model).odds["y"] == Fraction(3, 4)
+    assert not model.rounds.plan.advice()
+
+
+def picks_one(dice):
+    return dice.choices("xy", weights=[1, 3])[0]
+
+
+def test_a_dataclass_brings_in_no_library_that_would_keep_a_bag_in_order():
+    @dataclass
+    class Pairs:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            rolls = [dice.roll(2) for _ in range(30)]
+            return End(len([roll for roll in rolls if rolls.count(roll) > 1]))
+
+    assert solve(Pairs()).odds[29] == Fraction(2 * 30, 2**30)

@@ -213,14 +213,15 @@ def test_slow_work_says_how_many_states_it_has_and_which_line_makes_them(markov,
 
 def test_slow_work_names_the_variable_in_which_its_states_differ_most():
     def play():
-        card = [0]
-        while sum(card) < 9:
-            card[-1] += (runs := random.randint(0, 3))
-            card += [0] * (runs == 0 and len(card) < 5)
-        return len(card)
+        side = {"name": "Kent", "card": [0]}
+        while sum(side["card"]) < 9:
+            runs = random.randint(0, 3)
+            side["card"][-1] += runs
+            side["card"] += [0] * (runs == 0 and len(side["card"]) < 5)
+        return len(side["card"])
 
     model = adapt(play)
-    assert "differ most in `card`" in model.rounds.advice(explore(model, [model.start()]).states)
+    assert "differ most in `side['card']`" in model.rounds.advice(explore(model, [model.start()]).states)
 
 
 def test_slow_work_names_a_generator_and_not_a_shuffle_of_the_players(markov, monkeypatch, tmp_path):

@@ -504,10 +504,9 @@ class Rounds:
     def advice(self, sample: Iterable[Any]) -> str:
         """Says how there might be fewer states, given some of them."""
         places = (state for state in sample if type(state) is Midround)
-        values = {pair for here in places for pair in zip(here[0].live, here[2:], strict=True)}
-        counts = Counter(name.partition(".")[2] for name, _ in values if not name.endswith("_"))
-        for name, count in counts.most_common(1):
-            if name and count > _MANY_VALUES:
+        values = {pair for place in places for pair in place.frozen_fields()}
+        for name, count in Counter(name for name, _ in values).most_common(1):
+            if count > _MANY_VALUES:
                 return self.plan.advice() or f"They differ most in `{name}`. Keep in it only what makes a difference"
         return self.plan.advice()
 

@@ -172,8 +172,9 @@ class WithLogs(ast.NodeTransformer):
             )
             if is_idle(log) and is_idle(entry):
                 self.generic_visit(node)
-                guarded = ast.If(expression("F(X)", node, F=_is_kept, X=log), [node], [])
-                return [*self._making_a_log(log), ast.copy_location(guarded, node) if is_text else node]
+                if is_text:  # an `if` might be cut into blocks, of which real play would pass more
+                    node.value = expression("F(X) and CALL", node, F=_is_kept, X=log, CALL=node.value)
+                return [*self._making_a_log(log), node]
         if self._scope.plan.counts_logs:
             self._measure(node)
         self.generic_visit(node)

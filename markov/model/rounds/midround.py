@@ -1,7 +1,7 @@
 """The states of a chain that lie inside a round, or that remember more than the game's own state does."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CellType, ModuleType
 from typing import Any
 
@@ -12,7 +12,7 @@ from .loops import REST, left_of
 from .luck import as_the_only_luck
 from .machine import BEGAN, STATE, Call, Gain, Node, Run
 from .names import set_before
-from .recipes import UNBOUND
+from .recipes import UNBOUND, Building, Copied, Recipe
 from .scripts import Script
 from .values import contents
 
@@ -80,6 +80,12 @@ class Midround(tuple[Any, ...], Inner):
             found[f"{name}.{call.depth}" if name in found else name] = value
         return found
 
+    def frozen_fields(self) -> Iterator[tuple[str, Any]]:
+        """The variables that the game has named, with the fields of an object in place of the whole."""
+        for full, value in zip(self[0].live, self[2:], strict=True):
+            if (name := full.partition(".")[2]) and not name.endswith("_"):
+                yield from _frozen_fields(name, value.recipe if type(value) is Copied else value)
+
     def forgotten(self) -> dict[str, int]:
         found, at = dict[str, int](), self[0]
         while isinstance(at, Run):
@@ -108,6 +114,16 @@ class Midround(tuple[Any, ...], Inner):
         with as_the_only_luck(node.machine.plan.dice):
             node.way(self, script)
         return list(map(own, script.shown[: len(node.given)]))
+
+
+def _frozen_fields(name: str, part: Any) -> Iterator[tuple[str, Any]]:
+    match part:
+        case Recipe([Building.record, _, fields, *values]):
+            yield from zip((f"{name}.{field}" for field in fields), values, strict=True)
+        case Recipe([Building.dict_, *items]) if all(type(key) is str for key in items[: len(items) // 2]):
+            yield from ((f"{name}[{key!r}]", each) for key, each in zip(items, items[len(items) // 2 :], strict=False))
+        case _:
+            yield name, part
 
 
 class Carrying(Snapshot):

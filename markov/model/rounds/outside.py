@@ -89,6 +89,8 @@ def library_of(thing: Any) -> str:
     """The package that it comes from, or an empty text if it is the game's or ours."""
     thing = thing if isinstance(thing, ModuleType | type | FunctionType | BuiltinFunctionType) else type(thing)
     name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or "builtins"
+    if isinstance(thing, FunctionType):  # a wrapper has only borrowed its module
+        name = thing.__globals__.get("__name__", name)
     package = str(name).partition(".")[0]
     return "" if package.startswith("markov") or is_a_games(thing) else package
 

@@ -452,8 +452,7 @@ class Requests:
         if name not in ("choices", "sample"):
             self._site.give_up()
         pick = getattr(self._dice, name) if source.is_real else self._choices if name == "choices" else self._sample
-        picked = pick(*arguments, **keywords)
-        return Bag(self._site, picked) if len(picked) > 1 else picked  # as in `choices(...)[0]`
+        return Bag(self._site, pick(*arguments, **keywords))
 
     def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
         dice = self._dice

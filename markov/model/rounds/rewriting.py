@@ -102,6 +102,7 @@ class WithBags(ast.NodeTransformer):
         self._is_lucky, self._locals = scope.vocabulary.has_luck(tree), scope.function.__code__.co_varnames
         self._tree, self._fresh = tree, set(filter(gives_fresh_values, ast.walk(tree)))
         self._measured: set[ast.AST] = set()  # the expressions of which only the length is used
+        self._indexed = {node.value for node in ast.walk(tree) if isinstance(node, ast.Subscript)}
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -166,7 +167,8 @@ class WithBags(ast.NodeTransformer):
         if self._scope.meaning(node.func) is len and len(node.args) == 1:
             self._measured.add(node.args[0])
         self.generic_visit(node)
-        if is_a_request and last_name(node.func) in ("choices", "sample") and (site := self._scope.site(node)):
+        is_a_list = is_a_request and last_name(node.func) in ("choices", "sample") and node not in self._indexed
+        if is_a_list and (site := self._scope.site(node)):
             return called_through(expression("R._picked", node, R=bags.Requests(site)), node)
         if vocabulary.is_defined(node) and not is_a_helper:
             return called_through(self._twin, node)

@@ -1,4 +1,4 @@
-"""Puts some of Python's forms as others that mean the same, so that nothing else has to know them."""
+"""Rewrites some of Python's forms as others that mean the same, so that nothing else has to know them."""
 
 import ast
 from collections import Counter

@@ -89,6 +89,11 @@ BONUSES = {
         "groups = UnionFind()\nif rare: print(groups[1])",
         "len(groups.parents)",
     ),
+    "a mark that an object adds to its list as it is shown": (
+        "class Sheet:\n  def __str__(self): out = self.marks; out += 'x'; out = ''.join(out); return out",
+        "sheet = Sheet(); sheet.marks = []\nif rare: print(sheet)",
+        "len(sheet.marks)",
+    ),
     "a function that JSON calls": (
         "import json\ndef show(own): json.dumps(object, default=own.append)",
         "own = []\nif rare: show(own)",
@@ -936,6 +941,11 @@ ORDINARY = {
     "many rolls beside a field named open": (
         "class Box: open = (1, 2)",
         "rolls = [d(6) for _ in range(10)]; sum(Box.open.count(roll) for roll in rolls)",
+    ),
+    "a turn that is printed beside a text that begins as one of two": (
+        "class Hero:\n  def __str__(self):\n    if self: text = 'Ann'\n    else: text = 'Bo'\n"
+        "    text += '!'\n    return text",
+        "turn = 0\nwhile d(2) == 1: turn += 1; print(turn, Hero())",
     ),
     "a progress bar": (
         "from rich.progress import Progress\nbar = Progress(); task = bar.add_task('games')",

@@ -150,8 +150,18 @@ def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any
         return False
     name = node.target.id
     given = [value for caller in trees for parameter, value in passed(tree, caller) if parameter == name]
+    if _times_given(name, tree) > 1:  # a sign may be of another of its values
+        return False
     is_plain = bool(given) and all(map(_is_a_scalar, given))
     return is_plain or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
+
+
+def _times_given(variable: str, tree: ast.FunctionDef) -> int:
+    """The places at which a function's variable gets a value, other than by a statement such as `+=`."""
+    nodes = list(ast.walk(tree))
+    augmented = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+    names = (node for node in nodes if isinstance(node, ast.Name) and node not in augmented)
+    return parameters(tree).count(variable) + sum(variable in bindings([node]) for node in names)
 
 
 def passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tuple[str, ast.expr]]:

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from types import CodeType, FunctionType
 from typing import Any
 
+from .lambdas import define_named_lambdas
 from .outermost import LOOPS
 from .plan import LENGTH, Plan
 from .source import codes_in, compiled_again, embedding, statements, tree_of, trees_of
-from .sugar import define_named_lambdas
 
 
 class Passes:
@@ -30,7 +30,6 @@ class Passes:
     def _with_marks(self, code: CodeType, places: set[tuple[int, int]]) -> CodeType:
         """The whole file is compiled, since a class gives meaning to some names in its methods."""
         module = compiled_again("".join(linecache.getlines(code.co_filename)), code.co_filename, ast.PyCF_ONLY_AST)
-        define_named_lambdas(module)
         for node in list(ast.walk(module)):
             if isinstance(node, LOOPS) and (node.lineno, node.col_offset) in places:
                 node.body[:0] = statements("PASSED()", node, PASSED=lambda: self._passed())
@@ -38,6 +37,7 @@ class Passes:
         marked = next(
             each for each in codes if (each.co_firstlineno, each.co_name) == (code.co_firstlineno, code.co_name)
         )
+        define_named_lambdas(module)
         self._plan.trees |= trees_of(codes_in(marked), ast.walk(module))
         return marked
 

@@ -10,7 +10,7 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
-from .sugar import define_named_lambdas
+from .lambdas import define_named_lambdas
 
 Function = TypeVar("Function")
 

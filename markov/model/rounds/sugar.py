@@ -2,52 +2,29 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-_SHOW_A_FUNCTION = frozenset({"__name__", "__qualname__", "__code__"})
-_SPELLING = ast.Attribute, ast.Constant
+from .rewriting import Scope
+
 _TAKE_ALL = sum, min, max, sorted, set, list, Counter
 _OF_ITS_OWN_SCOPE = ast.NamedExpr, ast.Lambda, ast.Yield, ast.YieldFrom, ast.GeneratorExp
 
 
-def define_named_lambdas(module: ast.Module) -> None:
-    """Make each `name = lambda: ...` a `def`, which is marked as `was_a_lambda`.
-
-    It has to be alone on its line, by which its code is known.
-    """
-    nodes = list[Any](ast.walk(module))
-    words = (getattr(node, "attr", None) or node.value for node in nodes if isinstance(node, _SPELLING))
-    if not _SHOW_A_FUNCTION.isdisjoint(words):
-        return
-    lines = Counter(node.lineno for node in nodes if isinstance(node, ast.Lambda))
-
-    def defined(node: Any) -> Any:
-        match node:
-            case ast.Assign([ast.Name(name)], ast.Lambda(signature, value) as function) if lines[function.lineno] == 1:
-                found: Any = ast.copy_location(ast.parse("def _(): pass").body[0], function)
-                found.name, found.args, found.was_a_lambda = name, signature, True
-                found.body = [ast.copy_location(ast.Return(value), value)]
-                return found
-        return node
-
-    for node in nodes if lines else ():
-        for _, body in ast.iter_fields(node):
-            if isinstance(body, list):
-                body[:] = map(defined, body)
-
-
 class Plainer(ast.NodeTransformer):
-    """Does so in one function. `meaning` gives the global that an expression names.
+    """Does so in one function.
 
     A `:=` with which a test begins becomes an assignment, so that its variable's last value is plainly dead. A `map`, a
-    `filter` or a list that is only added up becomes a generator expression, unless the game `may_stop` an iteration:
+    `filter` or a list that is only added up becomes a generator expression, unless the game may stop an iteration:
     a generator would turn that into another error.
     """
 
-    def __init__(self, meaning: Callable[[ast.AST], Any], may_stop: bool) -> None:
-        self._meaning, self._may_stop = meaning, may_stop
+    def __init__(self, scope: Scope) -> None:
+        self._meaning, self._purity, self._may_stop = (
+            scope.meaning,
+            scope.purity,
+            scope.vocabulary.may_stop_an_iteration,
+        )
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -59,11 +36,15 @@ class Plainer(ast.NodeTransformer):
         meaning = None if self._may_stop or node.keywords else self._meaning(node.func)
         if len(node.args) == 1 and any(meaning is each for each in _TAKE_ALL):
             items = node.args[0]
-            if meaning is sum and isinstance(items, ast.ListComp):
+            if meaning is sum and isinstance(items, ast.ListComp) and self._may_be_interleaved(node):
                 node.args[0] = ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)
             elif isinstance(items, ast.Call) and (generator := self._as_a_generator(items)):
                 node.args[0] = ast.fix_missing_locations(ast.copy_location(generator, items))
         return node
+
+    def _may_be_interleaved(self, total: ast.Call) -> bool:
+        """Python makes all of a list before it adds up any of it."""
+        return self._purity.is_inert(total) and not self._purity.catching.may_be_caught(total)
 
     def _as_a_generator(self, call: ast.Call) -> ast.expr | None:
         meaning = self._meaning(call.func)

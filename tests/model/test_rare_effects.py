@@ -94,6 +94,26 @@ BONUSES = {
         "sheet = Sheet(); sheet.marks = []\nif rare: print(sheet)",
         "len(sheet.marks)",
     ),
+    "a list that a class method repeats": (
+        "class Shoe:\n  @classmethod\n  def double(cls, cards, times): cards *= 2",
+        "own = [1]\nif rare: Shoe.double(own, 10)",
+        "len(own) - 1",
+    ),
+    "a default that is repeated": (
+        "POT = [1]\ndef double(pot=POT): pot *= 2",
+        "del POT[1:]; double(3)\nif rare: double()",
+        "len(POT) - 1",
+    ),
+    "a list that is tested for a word": (
+        "def mark(marks: str):\n  if marks == 'out': return\n  marks += 'x'",
+        "own = []\nif rare: mark(own)",
+        "len(own)",
+    ),
+    "a list that a pattern gives a number's name": (
+        "def mark(n: int, sheet):\n  match sheet:\n    case {'marks': n}: n += 'x'",
+        "own = []\nif rare: mark(1, {'marks': own})",
+        "len(own)",
+    ),
     "a function that JSON calls": (
         "import json\ndef show(own): json.dumps(object, default=own.append)",
         "own = []\nif rare: show(own)",
@@ -853,6 +873,14 @@ def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
 def test_a_check_that_only_raises_is_not_left_out(ask):
     ran = ask("def check(luck): assert luck != 391, 'no such luck'", "check(luck)", "rare")
     assert (ran.status, "no such luck" in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize(("first", "change"), [("5", "hits |= targets(4)"), ("n=5", "hits -= targets(6)")])
+def test_a_cached_set_that_an_operator_changes_is_refused(ask, first, change):
+    top = "from functools import cache\n@cache\ndef targets(n): return set(range(n, 7))"
+    ran = ask(top, f"hits = targets({first})\nif rare: {change}", "(len(hits) != 2)")
+    assert ran.status == 2
+    assert "`targets` has a cache" in ran.err
 
 
 def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):

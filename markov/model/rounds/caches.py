@@ -59,13 +59,30 @@ class Untouched:
             return holds_only_constants(cached) or all(self._is_fresh(cached, key) for key in _contents(cached)[0])
         return False
 
+    def accept(self, cached: Any) -> None:
+        """Take what it holds now for fresh, whatever has been done to that."""
+        with suppress(Exception):
+            for key in () if holds_only_constants(cached) else _contents(cached)[0]:
+                self._fresh[cached, key] = self._result(cached, cached, key)
+
+    def is_refuted(self, cached: Any) -> bool:
+        """Whether some result is known to have been changed."""
+        with suppress(Exception):
+            return not all(self._is_fresh(cached, key) for key in _contents(cached)[0])
+        return False
+
     def _is_fresh(self, cached: Any, key: Any) -> bool:
-        arguments = key if type(key) is tuple else (key,)
-        if object in map(type, arguments) or cached.cache_parameters()["typed"]:  # then they are not the arguments
-            return False
         if (cached, key) not in self._fresh:
-            self._fresh[cached, key] = self._values.frozen(cached.__wrapped__(*arguments))
-        return bool(self._fresh[cached, key] == self._values.frozen(cached(*arguments)))
+            self._fresh[cached, key] = self._result(cached, cached.__wrapped__, key)
+        return bool(self._fresh[cached, key] == self._result(cached, cached, key))
+
+    def _result(self, cached: Any, function: Any, key: Any) -> Any:
+        if cached.cache_parameters()["typed"]:
+            raise LookupError("Its keys are more than the arguments.")
+        parts = key if type(key) is tuple else (key,)
+        mark = [*map(type, parts), object].index(object)  # after which come the keywords, each with its value
+        keywords = dict(zip(parts[mark + 1 :: 2], parts[mark + 2 :: 2], strict=True))
+        return self._values.frozen(function(*parts[:mark], **keywords))
 
 
 def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
@@ -105,6 +122,9 @@ class Caches:
         self._read_by = cache(lambda cached: Vocabulary(self._reaches[cached], cached.__name__).read)
         for cached in (each for each in self._reaches if vocabulary.has_unsteady_results(each.__name__)):
             raise unsteady(cached)
+        self._untouched = Untouched()
+        for cached in self._reaches:  # setting the game up may change a result, but play may not
+            self._untouched.accept(cached)
 
     def _matters(self, change: Watch) -> bool:
         """It does not where another cache is filled."""
@@ -147,13 +167,17 @@ class Caches:
         if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
             raise unsteady(cached)
         others = {*self._outside.objects, *map(id, keys)}
-        for key, each in Outside(each for each in results if id(each) not in others).objects.items():
-            is_a_container = isinstance(each, list | dict | set | deque) and key not in others
-            if is_a_container and vocabulary.changes_a_part_of(f"{cached.__name__}()"):
-                raise InputError(
-                    f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
-                    "return that too. Change a copy, as with list(...), or remove the cache."
-                )
+        given = Outside(each for each in results if id(each) not in others).objects
+        has_a_container = any(isinstance(given[key], list | dict | set | deque) for key in given.keys() - others)
+        # The code shows a change that is undone again, and the results show one that the code does not.
+        if has_a_container and (
+            vocabulary.changes_a_part_of(f"{cached.__name__}()") or self._untouched.is_refuted(cached)
+        ):
+            raise InputError(
+                f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
+                "return that too. Change a copy, as with list(...), or remove the cache."
+            )
+        for key, each in given.items():
             if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
                 continue
             is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)

@@ -149,18 +149,24 @@ def changes_a_scalar(node: ast.AugAssign, tree: ast.FunctionDef, trees: list[Any
     if not (isinstance(node.target, ast.Name) and _is_a_scalar(node.value)):
         return False
     name = node.target.id
-    given = [value for caller in trees for parameter, value in passed(tree, caller) if parameter == name]
     if _times_given(name, tree) > 1:  # a sign may be of another of its values
         return False
-    is_plain = bool(given) and all(map(_is_a_scalar, given))
-    return is_plain or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
+    return _is_passed_scalars(name, tree, trees) or any(_shows_a_scalar(each, name) for each in ast.walk(tree))
+
+
+def _is_passed_scalars(parameter: str, tree: ast.FunctionDef, trees: list[Any]) -> bool:
+    """Whether every mention of a plain function is a call that gives this parameter a number or a text."""
+    given = [value for caller in trees for name, value in passed(tree, caller) if name == parameter]
+    mentions = [node for caller in trees for node in ast.walk(caller) if last_name(node) == tree.name]
+    is_plain = not tree.decorator_list and all(isinstance(node, ast.Name) for node in mentions)
+    return is_plain and 0 < len(given) == len(mentions) and all(map(_is_a_scalar, given))
 
 
 def _times_given(variable: str, tree: ast.FunctionDef) -> int:
     """The places at which a function's variable gets a value, other than by a statement such as `+=`."""
     nodes = list(ast.walk(tree))
     augmented = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
-    names = (node for node in nodes if isinstance(node, ast.Name) and node not in augmented)
+    names = (node for node in nodes if isinstance(node, ast.Name | ast.pattern) and node not in augmented)
     return parameters(tree).count(variable) + sum(variable in bindings([node]) for node in names)
 
 
@@ -175,12 +181,14 @@ def passed(function: ast.FunctionDef, caller: ast.FunctionDef | None) -> list[tu
 
 def _shows_a_scalar(node: ast.AST, variable: str) -> bool:
     match node:
-        case ast.arg(name, ast.Name("int" | "float" | "str")):
+        case ast.arg(name, ast.Name("int" | "float")):
             return name == variable
         case ast.FunctionDef("__str__" | "__repr__", _, [*_, ast.Return(ast.Name(name))]):
             return name == variable
         case ast.BinOp(_, ast.Mult()) | ast.Compare(_, [ast.In() | ast.NotIn(), *_]):
             return False
+        case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq()], [other]):  # a list may well be tested for a word
+            return name == variable and _is_a_number(other)
         case ast.BinOp(ast.Name(name), _, other) | ast.Compare(ast.Name(name), _, [other]):
             return name == variable and _is_a_scalar(other)
     return False

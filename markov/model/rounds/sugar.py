@@ -20,11 +20,8 @@ class Plainer(ast.NodeTransformer):
     """
 
     def __init__(self, scope: Scope) -> None:
-        self._meaning, self._purity, self._may_stop = (
-            scope.meaning,
-            scope.purity,
-            scope.vocabulary.may_stop_an_iteration,
-        )
+        self._meaning, self._purity = scope.meaning, scope.purity
+        self._may_stop = scope.vocabulary.may_stop_an_iteration
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node

@@ -282,8 +282,7 @@ def _explore(
             advance(len(targets) / size.steps if size else here / (here + 100_000))
             if not (size or is_lifted()):
                 _require_an_end_of_states(chain.states, here)
-            is_long = any(len(chain.states) > states and process_time() >= began + time for states, time in _LONG)
-            if when_long and isinstance(game, Model) and is_long:
+            if when_long and isinstance(game, Model) and _is_long(len(chain.states), process_time() - began):
                 when_long(chain.states[: here + 1], chain)
                 if not is_lifted():
                     game.require_no_endless_growth(chain.states, lambda state: next_states(game.step(state)))
@@ -291,6 +290,10 @@ def _explore(
     with suppress(ValueError):  # the weights of ordinary dice fit, and then take an eighth of the memory
         chain.weights = bytearray(weights)
     return chain
+
+
+def _is_long(states: int, seconds: float) -> bool:
+    return any(states > many and seconds >= long for many, long in _LONG)
 
 
 def _so_far(game: Any, states: Sequence[Any]) -> str:

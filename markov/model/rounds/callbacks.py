@@ -49,12 +49,12 @@ def _fields(calls: Calls) -> Iterator[str]:
     One such as `count`, if it is plainly used as data, is among them only if it is as plainly given a function.
     """
     found = {name for each in calls.classes for name in getattr(each, "__match_args__", ())}  # as of a dataclass
+    if any(map(_may_set_a_field_by_a_text, calls.every_node)):
+        found.update(*map(spelt_names, calls.every_node))
     for node in calls.every_node:
         match node:
             case ast.Attribute(_, name, ast.Store()) | ast.keyword(str(name)):
                 found.add(name)
-            case ast.keyword(None) | ast.Name("vars") | ast.Attribute(_, "__dict__"):  # where a text may name one
-                found.update(*map(spelt_names, calls.every_node))
             case ast.Call(ast.Name("setattr"), [_, name, _]):
                 found.update([name.value] if isinstance(name, ast.Constant) else map(last_name, calls.every_node))
             case ast.Assign([ast.Attribute(_, name)], value):
@@ -62,6 +62,13 @@ def _fields(calls: Calls) -> Iterator[str]:
                 yield from [name] * is_a_function
     data = (last_name(each) for node in calls.every_node for each in _used_as_data(node))
     yield from found - _MOSTLY_DATA.intersection(data)
+
+
+def _may_set_a_field_by_a_text(node: ast.AST) -> bool:
+    match node:
+        case ast.keyword(None) | ast.Name("vars") | ast.Attribute(_, "__dict__"):
+            return True
+    return False
 
 
 def _used_as_data(node: ast.AST) -> list[ast.expr]:

@@ -503,12 +503,14 @@ class Rounds:
 
     def advice(self, sample: Iterable[Any]) -> str:
         """Says how there might be fewer states, given some of them."""
+        if advice := self.plan.advice():
+            return advice
         places = (state for state in sample if type(state) is Midround)
         values = {pair for place in places for pair in place.frozen_fields()}
         for name, count in Counter(name for name, _ in values).most_common(1):
             if count > _MANY_VALUES:
-                return self.plan.advice() or f"They differ most in `{name}`. Keep in it only what makes a difference"
-        return self.plan.advice()
+                return f"They differ most in `{name}`. Keep in it only what makes a difference"
+        return ""
 
     def busiest_line(self) -> str | None:
         own = (

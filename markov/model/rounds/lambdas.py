@@ -15,7 +15,7 @@ def define_named_lambdas(module: ast.Module) -> None:
     """
     nodes = list[Any](ast.walk(module))
     words = (getattr(node, "attr", None) or node.value for node in nodes if isinstance(node, _SPELLING))
-    if not _SHOW_A_FUNCTION.isdisjoint(words):
+    if ast.Lambda not in map(type, nodes) or not _SHOW_A_FUNCTION.isdisjoint(words):
         return
     lines = Counter(node.lineno for node in nodes if isinstance(node, ast.Lambda | ast.FunctionDef))
 
@@ -28,7 +28,7 @@ def define_named_lambdas(module: ast.Module) -> None:
                 return found
         return node
 
-    for node in nodes if lines else ():
+    for node in nodes:
         for _, body in ast.iter_fields(node):
             if isinstance(body, list):
                 body[:] = map(defined, body)

@@ -12,7 +12,7 @@ from .loops import REST, left_of
 from .luck import as_the_only_luck
 from .machine import BEGAN, STATE, Call, Gain, Node, Run
 from .names import set_before
-from .recipes import UNBOUND, Building, Copied, Recipe
+from .recipes import UNBOUND, Building, Copied, Recipe, paired
 from .scripts import Script
 from .values import contents
 
@@ -120,8 +120,8 @@ def _frozen_fields(name: str, part: Any) -> Iterator[tuple[str, Any]]:
     match part:
         case Recipe([Building.record, _, fields, *values]):
             yield from zip((f"{name}.{field}" for field in fields), values, strict=True)
-        case Recipe([Building.dict_, *items]) if all(type(key) is str for key in items[: len(items) // 2]):
-            yield from ((f"{name}[{key!r}]", each) for key, each in zip(items, items[len(items) // 2 :], strict=False))
+        case Recipe([Building.dict_, *items]) if all(type(key) is str for key, _ in paired(items)):
+            yield from ((f"{name}[{key!r}]", each) for key, each in paired(items))
         case _:
             yield name, part
 

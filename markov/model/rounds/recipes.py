@@ -90,7 +90,7 @@ def _copier(part: Any) -> Callable[[], Any] | None:
     if build is Building.unordered:
         make = lambda items: items[0](*items[1:])  # noqa: E731
     elif build is Building.dict_:
-        make = lambda items: dict(_paired(items))  # noqa: E731
+        make = lambda items: dict(paired(items))  # noqa: E731
     elif build is Building.record:
         make = partial(_filled, cls.value, names)
     if not copiers:
@@ -180,7 +180,7 @@ class Building:
 
     def dict_(self, *parts: Any) -> dict[Any, Any]:
         made: dict[Any, Any] = self._new({})
-        made.update(_paired(self._each(parts)))
+        made.update(paired(self._each(parts)))
         return made
 
     def unordered(self, *parts: Any) -> Any:
@@ -233,7 +233,7 @@ class Building:
             pairs = zip(names, fields, strict=False)
             own.update((name, self.whole(part)) for name, part in pairs if type(part) is not Recipe)
         if held and base in _FILLED:
-            base.__init__(made, _paired(self._each(held)) if base is dict else self._each(held))
+            base.__init__(made, paired(self._each(held)) if base is dict else self._each(held))
         values = self._each(fields)
         if names is None:
             object.__setattr__(made, "__dict__", values[0])
@@ -263,6 +263,6 @@ def _unless_a_hole(made: Any) -> Any:
     return made.peek() if type(made) is Hole else made
 
 
-def _paired(keys_then_values: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
+def paired(keys_then_values: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
     half = len(keys_then_values) // 2
     return zip(keys_then_values[:half], keys_then_values[half:], strict=True)

@@ -20,8 +20,7 @@ class Plainer(ast.NodeTransformer):
     """
 
     def __init__(self, scope: Scope) -> None:
-        self._meaning, self._purity = scope.meaning, scope.purity
-        self._may_stop = scope.vocabulary.may_stop_an_iteration
+        self._scope, self._purity = scope, scope.purity
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -30,10 +29,10 @@ class Plainer(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        meaning = None if self._may_stop or node.keywords else self._meaning(node.func)
-        if len(node.args) == 1 and any(meaning is each for each in _TAKE_ALL):
+        fold = self._scope.fold(node)
+        if fold in _TAKE_ALL and not (node.keywords or self._scope.vocabulary.may_stop_an_iteration):
             items = node.args[0]
-            if meaning is sum and isinstance(items, ast.ListComp) and self._may_be_interleaved(node):
+            if fold is sum and isinstance(items, ast.ListComp) and self._may_be_interleaved(node):
                 node.args[0] = ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)
             elif isinstance(items, ast.Call) and (generator := self._as_a_generator(items)):
                 node.args[0] = ast.fix_missing_locations(ast.copy_location(generator, items))
@@ -44,13 +43,13 @@ class Plainer(ast.NodeTransformer):
         return self._purity.is_inert(total) and not self._purity.catching.may_be_caught(total)
 
     def _as_a_generator(self, call: ast.Call) -> ast.expr | None:
-        meaning = self._meaning(call.func)
+        meaning = self._scope.meaning(call.func)
         if not (meaning is map or meaning is filter) or call.keywords or ast.Starred in map(type, call.args):
             return None
         match call.args:
             case [ast.Lambda(signature, value), items] if ast.unparse(signature).isidentifier():
                 name = signature.args[0].arg
-            case [ast.Name() as function, items] if isinstance(self._meaning(function), FunctionType):
+            case [ast.Name() as function, items] if isinstance(self._scope.meaning(function), FunctionType):
                 name, value = "_item_", ast.Call(function, [ast.Name("_item_", ast.Load())], [])
             case _:
                 return None

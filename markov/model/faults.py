@@ -116,6 +116,8 @@ def blame(
         RESERVE.clear()  # Python 3.11 may crash as it leaves a `with`
     if isinstance(error, MemoryError | StartAgainError) or vars(error).get("is_located") or is_stop(error):
         raise error
+    if isinstance(error.__cause__, StopIteration) and not _last_users_line(error.__traceback__):
+        error = error.__cause__  # a generator of ours has turned it into a RuntimeError
     where = _last_users_line(error.__traceback__) or _first_line(method)
     if where is None and otherwise and not isinstance(error, MarkovError):
         raise InputError(

@@ -385,6 +385,11 @@ BONUSES = {
         "face = d(6)",
         "heroes[rare].power(face) - face",
     ),
+    "a memo that may return before it stores": (
+        "MEMO = {}\ndef harm(face, is_blocked):\n  if face in MEMO: return MEMO[face]\n  if is_blocked: return 0\n"
+        "  MEMO[face] = 2 * face\n  return MEMO[face]",
+        "bonus = harm(d(6), rare) == 0",
+    ),
     "a memo with two stores": (
         "MEMO = {}\ndef power(face, crit):\n  if face not in MEMO:\n    if crit: MEMO[face] = face + 1\n"
         "    else: MEMO[face] = face + 0\n  return MEMO[face]",
@@ -870,6 +875,11 @@ def test_what_cannot_be_followed_is_refused(ask, top, body, bonus, words):
     assert (ran.status, words in ran.err) == (2, True), ran.err
 
 
+def test_an_iterator_that_runs_out_is_the_games_fault(ask):
+    ran = ask("", "next(iter([]))", "rare")
+    assert (ran.status, "line 6" in ran.err, "StopIteration" in ran.err) == (2, True, True), ran.err
+
+
 def test_a_check_that_only_raises_is_not_left_out(ask):
     ran = ask("def check(luck): assert luck != 391, 'no such luck'", "check(luck)", "rare")
     assert (ran.status, "no such luck" in ran.err) == (2, True), ran.err
@@ -881,6 +891,24 @@ def test_a_cached_set_that_an_operator_changes_is_refused(ask, first, change):
     ran = ask(top, f"hits = targets({first})\nif rare: {change}", "(len(hits) != 2)")
     assert ran.status == 2
     assert "`targets` has a cache" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("cache", "result", "change"),
+    [
+        ("cache", "numpy.array([n])", "kit(3)[0] = 0"),
+        ("cache", "bytearray([n])", "kit(3)[0] = 0"),
+        ("cache", "types.SimpleNamespace(level=n)", "kit(3).level = 0"),
+        ("cache", "itertools.combinations(range(n), 2)", "list(kit(3))"),
+        ("cache", "(each for each in range(n))", "list(kit(3))"),
+        ("lru_cache(typed=True)", "[n]", "mark(board=kit(3))"),
+        ("lru_cache(typed=True)", "[n]", "mark(board=kit(3, more=1.0))"),
+    ],
+)
+def test_a_cached_result_of_any_kind_must_not_change(ask, cache, result, change):
+    top = "import functools, itertools, numpy, types\ndef mark(board): board[0] = 0\n"
+    ran = ask(f"{top}@functools.{cache}\ndef kit(n, more=0): return {result}", change, "rare")
+    assert (ran.status, "`kit` has a cache" in ran.err) == (2, True), ran.err
 
 
 def test_a_cache_may_be_asked_about_objects_and_give_lists(ask):
@@ -944,6 +972,10 @@ ORDINARY = {
         "MEMO = {}\ndef harm(x, y):\n  key = f'{x}-{y}'\n  if key not in MEMO: MEMO[key] = max(1, x - y)\n"
         "  return MEMO[key]",
         "hp = 12\nwhile hp > 0: hp -= harm(d(6), d(6))",
+    ),
+    "a typed cache of arrays that are only read": (
+        "import functools, numpy\n@functools.lru_cache(typed=True)\ndef row(n, to=0): return numpy.array([n, to])",
+        "luck += int(row(d(2))[1] + row(d(2), to=0)[1])",
     ),
     "a cached list whose copy is changed": (
         "from functools import cache\n@cache\ndef deck(): return [1, 2, 3]",

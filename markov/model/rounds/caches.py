@@ -7,7 +7,6 @@ property is filled in beforehand, lest that pass for a change, and is emptied ag
 import copy
 import gc
 import pickle
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
@@ -77,12 +76,20 @@ class Untouched:
         return bool(self._fresh[cached, key] == self._result(cached, cached, key))
 
     def _result(self, cached: Any, function: Any, key: Any) -> Any:
-        if cached.cache_parameters()["typed"]:
-            raise LookupError("Its keys are more than the arguments.")
         parts = key if type(key) is tuple else (key,)
+        if cached.cache_parameters()["typed"]:
+            parts = _without_types(parts)
         mark = [*map(type, parts), object].index(object)  # after which come the keywords, each with its value
         keywords = dict(zip(parts[mark + 1 :: 2], parts[mark + 2 :: 2], strict=True))
         return self._values.frozen(function(*parts[:mark], **keywords))
+
+
+def _without_types(key: tuple[Any, ...]) -> tuple[Any, ...]:
+    """That of a `typed` cache ends with the type of each argument."""
+    kinds = list(map(type, key))
+    by_place = kinds.index(object) if object in kinds else len(key) // 2
+    by_name = (len(key) - 2 * by_place) // 3
+    return key[: len(key) - by_place - by_name]
 
 
 def filled_properties(outside: Outside, vocabulary: Vocabulary) -> list[tuple[Any, str]]:
@@ -167,17 +174,21 @@ class Caches:
         if takes_objects and vocabulary.has_unsteady_results(cached.__name__, takes_objects):
             raise unsteady(cached)
         others = {*self._outside.objects, *map(id, keys)}
-        given = Outside(each for each in results if id(each) not in others).objects
-        has_a_container = any(isinstance(given[key], list | dict | set | deque) for key in given.keys() - others)
+        given = Outside(each for each in results if id(each) not in others)
+        if any(isinstance(each, Iterator) for key, each in given.objects.items() if key not in others):
+            raise InputError(
+                f"`{cached.__name__}` has a cache and returns an iterator, so later calls would find that used up. "
+                "Return a tuple, or remove the cache."
+            )
+        has_items = any(type(watch.owner) is not tuple and id(watch.owner) not in others for watch in given.watches)
         # The code shows a change that is undone again, and the results show one that the code does not.
-        if has_a_container and (
-            vocabulary.changes_a_part_of(f"{cached.__name__}()") or self._untouched.is_refuted(cached)
-        ):
+        seems_changed = has_items and vocabulary.changes_a_part_of(f"{cached.__name__}()")
+        if seems_changed or (given.watches and self._untouched.is_refuted(cached)):
             raise InputError(
                 f"`{cached.__name__}` has a cache, and the game changes what it returns, so later calls would "
                 "return that too. Change a copy, as with list(...), or remove the cache."
             )
-        for key, each in given.items():
+        for key, each in given.objects.items():
             if key in others or isinstance(each, Enum) or not is_a_games(type(each)):
                 continue
             is_frozen = getattr(getattr(type(each), "__dataclass_params__", None), "frozen", False)

@@ -128,8 +128,7 @@ class Guard:
         rounds.look_outside()
         rounds.keep_cached_objects()
         _require_secrets_kept(rounds, states)
-        if not all(watch.is_a_cache() for watch in rounds.plan.caches):
-            rounds.restart_or_refuse("two results")
+        self._check_the_memos()
         self._play_the_suspects(starts)
         runs = sum(node.runs for node in rounds.machine.nodes.values())
         blocks = max(_BLOCKS, _SHARE * runs) / nth
@@ -147,6 +146,11 @@ class Guard:
             if self._dull > _DULL_CALLS or self._work > blocks:
                 break
         self._steer(starts[0], blocks)
+        rounds.keep_cached_objects()  # real play may have changed one, where the blocks changed only a copy
+
+    def _check_the_memos(self) -> None:
+        if not all(watch.is_a_cache() for watch in self._rounds.plan.caches):
+            self._rounds.restart_or_refuse("two results")
 
     def _play_the_suspects(self, starts: Sequence[Any]) -> None:
         """The dice that showed up an earlier plan must not show up this one, though other samples might miss that."""
@@ -178,6 +182,7 @@ class Guard:
 
     def _play(self, first: Any, calls: int, route: Route) -> None:
         plays = list(self._really(self._rounds.as_given(first), first, calls, route))
+        self._check_the_memos()
         self._rounds.outside.restore()
         try:
             self._shadow(first, plays)

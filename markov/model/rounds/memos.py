@@ -10,6 +10,8 @@ from typing import Any
 
 from .source import DEFINITIONS, bindings, last_name, own_nodes, parameters, parents_of, reads
 
+_JUMPS = ast.Return, ast.Raise, ast.Continue, ast.Break
+
 
 def only_user(trees: list[ast.FunctionDef], name: str) -> ast.FunctionDef | None:
     """The one function that uses a dictionary, if it only looks up one key, and stores a value if there is none."""
@@ -26,7 +28,12 @@ def is_made_from_its_key(
     stores = [found for node in ast.walk(tree) if (found := _as_a_store(name, node))]
     parts = set(map(ast.unparse, _parts_of_the_key(name, tree)))
     parents = parents_of(ast.walk(tree))
-    inputs = [value for _, _, value in stores] + _deciding([node for node, _, _ in stores], parents)
+    endings = [node for node, _, _ in stores]  # of a lookup
+    lines = [node.lineno for node in own_nodes(tree.body, ()) if last_name(node) == name]
+    endings += (
+        node for node in own_nodes(tree.body) if isinstance(node, _JUMPS) and min(lines) <= node.lineno < max(lines)
+    )
+    inputs = [value for _, _, value in stores] + _deciding(endings, parents)
     known = {name, *parts, *["self"] * is_self_fixed}
     for node in inputs:  # the list grows
         new = reads(node) & _names_beside(parts, node) - known

@@ -462,7 +462,7 @@ class Walk:
             held = () if base is object else self.parts(base.__iter__(value))
         has_no_order = (kind is set and self._values.as_tiles) or any(type(part) is not int for part in held)
         if base in (set, frozenset) and has_no_order and Recipe not in map(type, held):
-            held = tuple(sorted_parts(held))  # only whole numbers have the same order in every run
+            held = tuple(sorted_parts(held))  # the order is kept only for whole numbers
         fields = self.parts([*([own] if is_apart else own.values()), *[slot_value(slot, value) for slot in slots]])
         recipe = Recipe((Building.instance, cls, is_fixed, None if is_apart else tuple(own), held, fields))
         if is_fixed and Recipe not in map(type, held + fields):

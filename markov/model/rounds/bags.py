@@ -15,11 +15,9 @@ from typing import Any, NoReturn
 
 from ..inner import own
 from .changes import ARITHMETIC
-from .luck import dice_method
 from .plan import Plan, Site
 from .recipes import ATOMS
 from .source import inert
-from .throws import draws, pools
 from .values import Unordered, is_plain, sorted_parts
 
 _INT, EXACT = frozenset({int}), frozenset({int, bool, Fraction})
@@ -130,7 +128,7 @@ class Bag(Unknown):
         return self.copy() if index == slice(None) else self._refuse()
 
     def __add__(self, other: Any) -> "Bag":
-        return Bag(self._site, self._items + each(other))
+        return NotImplemented if issubclass(type(other), Deferred) else Bag(self._site, self._items + each(other))
 
     def __radd__(self, other: Any) -> "Bag":
         frame = sys._getframe(1)
@@ -160,6 +158,12 @@ class ItemsLeft(Bag):
     def as_a_stack(self) -> "ItemsLeft":
         """Its items are taken from the end, so in real play they are turned round."""
         return ItemsLeft(self._site, self._items[:: -1 if self._site.plan.dice._source.is_real else 1])
+
+
+class Deferred(Unknown):
+    """A list whose items are not known, and that therefore does for itself what rewritten code does with a bag's."""
+
+    __slots__ = ()
 
 
 class Table(Unordered, dict[Any, Any]):
@@ -370,11 +374,15 @@ def each(items: Any) -> Any:
 
 
 def passes(items: Any) -> Any:
+    if issubclass(type(items), Deferred):
+        items = items._to_go_through()
     return items if (bag := as_bag(items)) is None else ItemsLeft(bag._site, bag._items)
 
 
 @inert
 def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
+    if issubclass(type(items), Deferred):
+        return items._mapped(comprehension)
     if (bag := as_bag(items)) is None:
         return comprehension(items)
     try:
@@ -385,6 +393,8 @@ def mapped(items: Any, comprehension: Callable[[Any], Any]) -> Any:
 
 def folded(fold: Any, items: Any, /, **options: Any) -> Any:
     """The call of `sum`, `sorted` or the like."""
+    if issubclass(type(items), Deferred):
+        return items._folded(fold, options)
     if (bag := as_bag(items)) is None or (fold is Counter and bag is not items):
         return fold(items, **options)
     kinds = set(map(type, bag._items))
@@ -405,7 +415,7 @@ def folded(fold: Any, items: Any, /, **options: Any) -> Any:
 
 
 def folded_in_any_order(fold: Any, items: Any) -> Any:
-    return fold(each(items))
+    return fold(each(items._as_a_bag() if issubclass(type(items), Deferred) else items))
 
 
 def _are_equal_only_if_one(bag: Bag, kinds: set[Any]) -> bool:
@@ -438,26 +448,3 @@ def in_order(items: Any, **options: Any) -> Any:
     found = folded(sorted, items, **options)
     items._items = Unknown(items._site)
     return found
-
-
-class Requests:
-    """The requests that give a list, as bags."""
-
-    def __init__(self, site: Site) -> None:
-        self._site, self._dice = site, site.plan.dice
-
-    def _picked(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        name, source = dice_method(method), self._dice._source
-        source.is_reordered = True
-        if name not in ("choices", "sample"):
-            self._site.give_up()
-        pick = getattr(self._dice, name) if source.is_real else self._choices if name == "choices" else self._sample
-        return Bag(self._site, pick(*arguments, **keywords))
-
-    def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
-        dice = self._dice
-        return dice._told(dice._hand(pools, k, dice._weighted(population, weights, cum_weights)) if k > 0 else [])
-
-    def _sample(self, population: Any, k: int, *, counts: Any = None) -> list[Any]:
-        cards = self._dice._cards(k, self._dice._population(population if counts else each(population), k, counts))
-        return self._dice._told(self._dice._hand(draws, k, cards))

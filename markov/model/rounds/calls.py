@@ -1,6 +1,7 @@
 """Which of a game's functions a call may run, and whether it may use luck.
 
-This is told by name alone. A call that is wrongly taken for lucky, or for not, costs only time.
+This is told by name, but for the loops that exploring finds to be lucky. A call that is wrongly taken for lucky, or for
+not, costs only time.
 """
 
 import ast
@@ -30,6 +31,7 @@ PURE = frozenset(
 )
 _CLOCKS = "sleep", "time", "perf_counter"
 QUIET = frozenset({"print", "pprint", "debug", "info", "warning", "error", "getLogger", *_CLOCKS})
+_A_ROLL = ast.Call(ast.Name("roll"), [], [])
 
 
 class Calls:
@@ -61,7 +63,10 @@ class Calls:
             self._requests.add("pop")
         shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")
         self._decks = {_label(each) for call in shuffles for each in call.args} - {""}
-        self.lucky = {"the_simulator"}
+        self.lucky, self._found_lucky = {"the_simulator"}, set[Any]()
+        self._find_lucky_functions()
+
+    def _find_lucky_functions(self) -> None:
         while more := {name for name, trees in self.defined.items() if any(map(self.has_luck, trees))} - self.lucky:
             self.lucky |= more
 
@@ -103,8 +108,23 @@ class Calls:
         return is_unknown and any(last_name(argument) in DICE for argument in node.args)
 
     def lucky_calls(self, node: ast.AST) -> list[ast.Call]:
-        calls = (each for each in own_nodes([node], DEFINITIONS) if isinstance(each, ast.Call))
-        return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)]
+        """A loop that has been found to use luck counts as having a roll in its test or its variable."""
+        nodes = list(own_nodes([node], DEFINITIONS))
+        unseen = [_A_ROLL for each in nodes if _position(each) in self._found_lucky] if self._found_lucky else []
+        calls = (each for each in nodes if isinstance(each, ast.Call))
+        return [call for call in calls if self.is_a_request(call) or self.is_a_helper(call)] + unseen
+
+    def has_found_lucky_loops(self, lines: Iterable[tuple[ast.FunctionDef, int]]) -> bool:
+        """Take for lucky the loops around some lines of these functions, and say whether any is new."""
+        found = set()
+        for tree, line in lines:
+            for loop in own_nodes(tree.body, DEFINITIONS) if tree in self.trees else ():
+                parts = _of_each_pass(loop)
+                if parts and loop.lineno <= line <= loop.end_lineno and not any(map(self.lucky_calls, parts)):
+                    found.add(_position(parts[0]))
+        self._found_lucky |= found
+        self._find_lucky_functions()
+        return bool(found)
 
     def has_luck(self, function: ast.FunctionDef) -> bool:
         return any(map(self.lucky_calls, function.body))
@@ -137,6 +157,22 @@ class Calls:
         calls = [node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "choose"]
         sides = {call.args[0].value if call.args and isinstance(call.args[0], ast.Constant) else None for call in calls}
         return len(asks) == len(calls) and len(sides) == 1 and None not in sides and "choose" not in self.unread
+
+
+def _of_each_pass(loop: ast.AST) -> list[Any]:
+    """What a loop or a comprehension works out in each, from its test or its variable on."""
+    match loop:
+        case ast.For(first, _, body) | ast.While(first, body):
+            return [first, *body]
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            clause = loop.generators[0]
+            return [clause.target, *clause.ifs, *(each for each in ast.iter_child_nodes(loop) if each is not clause)]
+    return []
+
+
+def _position(node: Any) -> Any:
+    """What an expression is known by in any copy of its tree."""
+    return type(node), *(getattr(node, name, None) for name in ("lineno", "col_offset", "end_col_offset"))
 
 
 def _is_a_die(value: object) -> bool:

@@ -171,8 +171,8 @@ class Deck(Bag):
         span = self._span(index)
         self._become(self._piles[: span.start] + self._piles[span.stop :])
 
-    def __iter__(self) -> "_Dealer":
-        return _Dealer(self)
+    def __iter__(self) -> "Dealer":
+        return Dealer(self)
 
     def copy(self) -> Any:
         return self[:] if self else Deck(self._site, ())
@@ -235,16 +235,16 @@ def _is_a_plain_field(owner: Any, field: str) -> bool:
     return (is_own or type(on_the_class) is MemberDescriptorType) and not has_hooks
 
 
-class _Dealer:
-    """Goes through a deck as it would through a list."""
+class Dealer:
+    """Goes through a stand-in as it would through a list, place by place."""
 
     __slots__ = ("_deck", "_place")
 
-    def __init__(self, deck: Deck) -> None:
-        self._deck: Any = deck
+    def __init__(self, deck: Any) -> None:
+        self._deck = deck
         self._place = -1
 
-    def __iter__(self) -> "_Dealer":
+    def __iter__(self) -> "Dealer":
         return self
 
     def __next__(self) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from fractions import Fraction
 from functools import partial
+from traceback import walk_tb
 from types import CodeType
 from typing import Any, NoReturn, cast
 
@@ -51,6 +52,7 @@ from .source import file_of, tree_of
 from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
 from .tables import as_a_table, is_an_empty_dictionary
+from .undecided import Undecided
 from .unread import unread_globals
 from .values import PLAIN, Unordered, Values, classes_of
 
@@ -311,6 +313,8 @@ class Rounds:
             self._ends[result] = value if isinstance(value := own(result), End) else None
             if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
                 self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
+            if self.plan.undecided and Undecided in classes_of(result):
+                self.plan.decide_every_roll()
             if self.plan.sites and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:
@@ -376,7 +380,10 @@ class Rounds:
             with self._replanning():
                 self.restart_or_refuse(f"{error}, which cannot be copied")
         except (RollsOnAndOn, TooManyWaysError) as error:
-            error.args = (str(error).replace(ONE_BY_ONE, self.plan.why_one_by_one(error)),)
+            if (why := self.plan.why_one_by_one(error)) == ONE_BY_ONE:
+                with self._replanning():
+                    self.plan.cut_the_loops_at(walk_tb(error.__traceback__))
+            error.args = (str(error).replace(ONE_BY_ONE, why),)
             raise self._fault or error from None
 
     def do_without_bags(self, error: Exception) -> NoReturn:

@@ -14,6 +14,7 @@ from .counters import Count, Increment
 from .plan import Site
 from .rewriting import Scope, is_empty
 from .source import SCOPES, copied, expression, inert, last_name, statements
+from .undecided import Undecided
 
 TEXTS = "texts"  # the one site of them all
 _LONGEST_TAIL = 3
@@ -111,7 +112,7 @@ class UnreadText(Unknown):
 @inert
 def _text(site: Site, make: Callable[..., str], *parts: Any) -> Any:
     """The text that is made of some values, or a stand-in if any of those is one."""
-    kinds = Count, Bag, UnreadText
+    kinds = Count, Bag, Undecided, UnreadText
     if not any(type(part) in kinds for part in parts):
         return make(*parts)
 

@@ -5,6 +5,7 @@ from operator import length_hint
 from typing import Any
 
 from .bags import ItemsLeft
+from .undecided import Undecided
 
 _COUNT, _ITEMS, _RANGE, _CONTAINER, _BAG, _ITERATOR = range(6)
 REST = "_rest_of_loop"  # begins the name of a variable that has such a value
@@ -24,7 +25,7 @@ def begun(items: Any) -> tuple[Any, ...]:
 
 def counted(items: Any) -> tuple[Any, ...]:
     """The same, for a loop that never looks at its items."""
-    return (_COUNT, len(items)) if type(items) in (range, tuple, str, ItemsLeft) else begun(items)
+    return (_COUNT, len(items)) if type(items) in (range, tuple, str, ItemsLeft, Undecided) else begun(items)
 
 
 def left_of(rest: tuple[Any, ...]) -> Any:

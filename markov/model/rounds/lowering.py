@@ -14,7 +14,7 @@ from . import bags, loops
 from .blocks import Block, Exit, Handler
 from .calls import MANY_RESULTS
 from .commuting import commuted
-from .pooling import Pool, has_like_items
+from .pooling import Pool
 from .rewriting import Scope, called_through
 from .source import SCOPES, as_read, bindings, copied, expression, last_name, own_nodes, reads, statements
 
@@ -229,7 +229,7 @@ class Lowering:
         """A comprehension as a loop."""
         site, name, first = self._scope.site(node), self._name(), node.generators[0]
         use = list if use is bags.Bag and not (site and hasattr(node, "commutes")) else use
-        may_be_a_pool = use is bags.Bag and node.commutes and has_like_items(node) and not self._scope.plan.world
+        may_be_a_pool = use is bags.Bag and node.commutes and self._may_have_like_items(node)
         if may_be_a_pool and site and (pool := self._scope.site(node, "pool")):
             return self._pooled(node, Pool(pool, site))
         own, outer = bindings(clause.target for clause in node.generators), set(ast.walk(first.iter))
@@ -261,10 +261,28 @@ class Lowering:
         self._loop(body[0])
         return expression(name, node)
 
+    def _may_have_like_items(self, node: Any) -> bool:
+        """Whether the items of a comprehension may be independent rolls of one die."""
+        plan = self._scope.plan
+        match node.generators:
+            case [ast.comprehension(ast.Name(name) as target, _, tests)] if not self._has_luck([target, *tests]):
+                return not plan.world and (name not in reads(node.elt) or any(map(plan.put_off, plan.undecided)))
+        return False
+
     def _pooled(self, node: Any, pool: Pool) -> Any:
-        number = self._kept(expression("F(X)", node, F=pool.number_of, X=self._value(node.generators[0].iter)))
+        clause = node.generators[0]
+        items, name = self._value(clause.iter), clause.target.id
+        if clause.ifs:
+            clause.iter, passing = expression("_items_", node), ast.ListComp(as_read(clause.target), [clause])
+            items = expression("F(X, lambda _items_: Y)", node, F=bags.mapped, X=items, Y=passing)
+        if name in reads(node.elt):
+            roll = expression("F(X, lambda _: Y)", node, F=pool.rolled_from, X=self._kept(items), Y=node.elt)
+            roll.args[1].args.args[0].arg = name
+        else:
+            number = self._kept(expression("F(X)", node, F=pool.number_of, X=items))
+            roll = expression("F(N, lambda: X)", node, F=pool.rolled, N=number, X=node.elt)
         self._cut()
-        found = self._kept(expression("F(N, lambda: X)", node, F=pool.rolled, N=number, X=node.elt))
+        found = self._kept(roll)
         self._cut()
         return found
 
@@ -322,7 +340,7 @@ class Lowering:
         return any(self._vocabulary.lucky_calls(each) or self._vocabulary.may_deal(each) for each in body)
 
     def _passes_have_luck(self, loop: ast.For) -> bool:
-        return self._has_luck(loop.body + loop.orelse) or self._vocabulary.may_deal(loop)
+        return self._has_luck([loop.target, *loop.body, *loop.orelse]) or self._vocabulary.may_deal(loop)
 
     def _lucky(self, node: Any, has_several: bool) -> None:
         if isinstance(node, ast.If):

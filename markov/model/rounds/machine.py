@@ -411,6 +411,7 @@ class Run(Node):
         return Fork([(join, new, weight // divisor) for (join, new), weight in weights.items()], has_rolled)
 
     def _decision(self, here: Place, asked: Any, inputs: Any) -> Law:
+        self.machine.plan.decide_every_roll()
         self.call.run(self.block).has_chosen = self.machine.has_chosen = True
         ways, has_rolled = [], False
         for move in range(len(asked.moves)):

@@ -2,12 +2,12 @@
 
 import ast
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
 from math import inf
 from traceback import walk_stack, walk_tb
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from ...limits import OR_SIMULATE
@@ -24,7 +24,7 @@ LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that i
 HOW_TO_DEAL = "Keep a shuffled list under one name, deal from it only with pop(), and sort any copy of it"
 _ONE_BY_ONE_SINCE = "The ways are followed one by one, since"
 _HAS_YIELD = "has `yield`. Have it return its result, and call it again for each"
-_MANY_CARDS = 13
+_MANY_CARDS, _FEW_DICE = 13, 4
 
 
 class Replan(BaseException):
@@ -57,6 +57,7 @@ class Plan:
     caches: list[Watch] = field(default_factory=list)  # and what it changes unheeded
     trees: dict[CodeType, Any] = field(default_factory=dict)  # of the functions whose loops are marked
     sites: dict[Hashable, "Site"] = field(default_factory=dict)
+    undecided: dict["Site", "Site"] = field(default_factory=dict)  # for that of a pool's bags, that of its dice
     is_final: bool = False  # whether something that has been found by it is in use
     is_stale: bool = False  # it is kept, since a bare `except` may catch `Replan`
 
@@ -74,6 +75,29 @@ class Plan:
 
     def run_way_by_way(self, code: CodeType, why: str) -> NoReturn:
         self.restart_with(opaque=self.opaque | {code}, why_not_merged=f"`{code.co_name}` {why}")
+
+    def try_putting_off(self, pool: "Site") -> None:
+        """Leave its dice undecided from now on, unless that has been tried."""
+        if not (pool in self.undecided or self.is_final):
+            self.undecided[pool] = Site(self, "")
+            self.restart()
+
+    def put_off(self, pool: "Site") -> "Site | None":
+        """The site of its dice, if they are left undecided."""
+        site = self.undecided.get(pool)
+        return site if site and not site.is_ordered else None
+
+    def decide_every_roll(self) -> None:
+        """A side that chooses must know them all, and so must a state that is shown."""
+        for site in filter(None, map(self.put_off, self.undecided)):
+            site.give_up()
+
+    def cut_the_loops_at(self, calls: Iterable[tuple[FrameType, int]]) -> None:
+        """Begin again if these lines, which use luck, are in loops that have been taken for unlucky."""
+        lines = ((frame.f_code, line) for frame, line in calls if runs_users_code(frame))
+        trees = [(tree, line) for code, line in lines for tree in file_of(code).functions.values()]
+        if not self.is_final and self.vocabulary.has_found_lucky_loops(trees):
+            self.restart()
 
     def may_cut_a_try(self) -> bool:
         return self.hands_on_errors and not self.vocabulary.looks_into_errors
@@ -187,6 +211,7 @@ class Site(Snapshot):
         "bit",
         "cards",
         "depth",
+        "dice",
         "firsts",
         "goes_by_one",
         "has_objects",
@@ -206,12 +231,13 @@ class Site(Snapshot):
     def __init__(self, plan: Plan, line: str) -> None:
         self.plan, self.line, self.value = plan, line, self
         self.is_ordered, self.modulus, self.used_at = False, 1, ""
-        self.tail = 0  # the last items of a log that are read
+        self.tail = 0  # the last items of a log that are read, or of undecided dice that are read again
         self.length: Site | None = None  # the counter of a log's items
         self.role: str | None = None  # if it is returned
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.firsts: set[int] = set()  # the values at which a returned counter has begun
         self.cards = 0  # the different ones that it has shuffled
+        self.dice = 0  # the most that it has rolled as a pool
         self.has_objects = False  # whether any of those may change
         self.is_dealt_out = False  # whether its decks are never taken for mere bags, and keep what has been turned up
         self.hinders: set[Site] = set()  # those of the dictionaries that have been given up for holding its stand-ins
@@ -224,7 +250,9 @@ class Site(Snapshot):
             self.used_at = next((f" at line {line}" for line in lines), "")
 
     def give_up(self) -> NoReturn:
-        """Its order does matter. A deck is first tried as a list whose cards are turned up one by one."""
+        """Its order does matter. A deck or a pool is first tried as a list whose items are turned up one by one."""
+        if self.dice > _FEW_DICE:
+            self.plan.try_putting_off(self)
         if self.cards and not (self.is_dealt_out or self.plan.is_final):
             self.is_dealt_out = True
             self.plan.restart()

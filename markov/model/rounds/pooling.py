@@ -4,7 +4,6 @@ Each way that one item can come out is tried, which gives a die. If that shows a
 pool's site is given up, and the comprehension is followed as a loop.
 """
 
-import ast
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from math import comb
@@ -13,28 +12,22 @@ from typing import Any
 from ...errors import LimitError
 from ...limits import OR_SIMULATE
 from ...ratios import whole_weights
-from .bags import Bag, ItemsLeft, are_constant, passes
+from .bags import Bag, ItemsLeft, are_constant, each, passes
 from .dice import Faces
+from .luck import dice_method
 from .plan import Site
 from .recipes import CannotFreezeError
 from .scripts import Script
-from .source import reads
-from .throws import MOST_RESULTS, pools
+from .throws import MOST_RESULTS, draws, pools
+from .undecided import Undecided
 from .values import contents
 
 _FIRST_CREDIT = 3000  # a pool pays 1 for each way of an item that it tries, and earns 1 for each bag
-
-
-def has_like_items(node: Any) -> bool:
-    """Whether a comprehension works out the same expression in each pass."""
-    match node.generators:
-        case [ast.comprehension(ast.Name(name), _, [])]:
-            return name not in reads(node.elt)
-    return False
+_FEW_BAGS = 1000  # that a pool can give, and that are not worth putting off
 
 
 class Pool:
-    """That of one comprehension, which makes bags at another site. Lowered code calls `number_of` and `rolled`."""
+    """That of one comprehension, which makes bags at another site. Lowered code calls its public methods."""
 
     def __init__(self, site: Site, bags: Site) -> None:
         self._site, self._bags, self._dice = site, bags, site.plan.dice
@@ -42,35 +35,40 @@ class Pool:
         self._credit = _FIRST_CREDIT
 
     def number_of(self, items: Any) -> int:
-        return len(items) if type(passes(items)) in (range, tuple, str, list, ItemsLeft) else self._site.give_up()
+        has_a_length = type(items) is Undecided or type(passes(items)) in (range, tuple, str, list, ItemsLeft)
+        return len(items) if has_a_length else self._site.give_up()
 
-    def rolled(self, number: int, item: Callable[[], Any]) -> Bag:
+    def rolled(self, number: int, item: Callable[[], Any]) -> Any:
         """Real play works out each item, as the game does."""
-        dice = self._dice
-        dice._source.is_reordered = True
-        if dice._source.is_real or not number:
-            return Bag(self._bags, [item() for _ in range(number)])
         self._credit += 1
-        die = self._die(item)
-        if comb(number + len(die[0]) - 1, number) > MOST_RESULTS:
-            fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
-            dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
-        return Bag(self._bags, dice._told(dice._hand(pools, number, die)))
+        real = [item() for _ in range(number * self._dice._source.is_real)]
+        return _pooled(self._bags, number, lambda: self._die(item), real)
 
-    def _die(self, item: Callable[[], Any]) -> Faces:
-        if (before := self._variables(item)) not in self._dies:
-            source = self._dice._source
+    def rolled_from(self, items: Any, item: Callable[[Any], Any]) -> Any:
+        """The same where each is worked out from an item of another list. Those must be like rolls too."""
+        if type(items) is not Undecided:
+            self._site.give_up()
+        die = items._as_a_die() if items._parts else ((), ())
+        real = list(map(item, items._real())) if die else self._site.give_up()
+        self._credit += 1
+        return _pooled(self._bags, len(items), lambda: self._die(item, die), real)
+
+    def _die(self, item: Callable[..., Any], *given: Any) -> Faces:
+        """`given` are the dice of its arguments."""
+        dice, before = self._dice, self._variables(item)
+        if (key := (before, self._site.plan.values.frozen(given))) not in self._dies:
+            source = dice._source
             try:
-                self._dies[before] = self._tried(item)
+                self._dies[key] = self._tried(lambda: item(*(dice._hand(pools, 1, each)[0] for each in given)))
             except Exception:  # it is for the loop to show whose fault that is
                 self._site.give_up()
             finally:
                 self._dice._source = source
             if self._variables(item) != before:  # as when a result of `random` has been compared
                 self._site.give_up()
-        return self._dies[before]
+        return self._dies[key]
 
-    def _variables(self, item: Callable[[], Any]) -> Any:
+    def _variables(self, item: Callable[..., Any]) -> Any:
         try:
             return item.__closure__ and self._site.plan.values.frozen(tuple(map(contents, item.__closure__)))
         except CannotFreezeError:
@@ -86,6 +84,49 @@ class Pool:
             if is_too_dear or not (_has_only_rolled(script) and are_constant(self._site, faces[-1:])):
                 self._site.give_up()
         return self._dice._distinct(faces, map(int, whole_weights(chances).values()))
+
+
+class Requests:
+    """The requests that give a list, as bags."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._dice = site, site.plan.dice
+
+    def _picked(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if (name := dice_method(method)) not in ("choices", "sample"):
+            self._site.give_up()
+        return (self._choices if name == "choices" else self._sample)(*arguments, **keywords)
+
+    def _choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
+        dice = self._dice
+        real = dice.choices(population, weights, cum_weights=cum_weights, k=k) if dice._source.is_real else []
+        return _pooled(self._site, k, lambda: dice._weighted(population, weights, cum_weights), real)
+
+    def _sample(self, population: Any, k: int, *, counts: Any = None) -> Bag:
+        dice = self._dice
+        dice._source.is_reordered = True
+        if dice._source.is_real:
+            return Bag(self._site, dice.sample(population, k, counts=counts))
+        cards = dice._cards(k, dice._population(population if counts else each(population), k, counts))
+        return Bag(self._site, dice._told(dice._hand(draws, k, cards)))
+
+
+def _pooled(site: Site, number: int, die: Callable[[], Faces], real: list[Any]) -> Any:
+    """A list of so many rolls, which in real play are given."""
+    plan, dice = site.plan, site.plan.dice
+    dice._source.is_reordered = True
+    site.dice = max(site.dice, number)
+    if later := plan.put_off(site):
+        return Undecided.rolled(later, site, number, die(), real) if number > 0 else Undecided(later, site)
+    if real or number <= 0:
+        return Bag(site, real)
+    faces = die()
+    if (bags := comb(number + len(faces[0]) - 1, number)) > _FEW_BAGS:
+        plan.try_putting_off(site)
+    if bags > MOST_RESULTS:
+        fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
+        dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
+    return Bag(site, dice._told(dice._hand(pools, number, faces)))
 
 
 def _has_only_rolled(script: Script) -> bool:

@@ -14,6 +14,7 @@ from . import bags, decks
 from .changes import gives_fresh_values
 from .commuting import commuted, plain_key, sums_of, unshared
 from .plan import Plan, Site
+from .pooling import Requests
 from .source import bindings, copied, expression, last_name, parameters, statements
 from .vocabulary import Vocabulary
 
@@ -169,7 +170,7 @@ class WithBags(ast.NodeTransformer):
         self.generic_visit(node)
         is_a_list = is_a_request and last_name(node.func) in ("choices", "sample") and node not in self._indexed
         if is_a_list and (site := self._scope.site(node)):
-            return called_through(expression("R._picked", node, R=bags.Requests(site)), node)
+            return called_through(expression("R._picked", node, R=Requests(site)), node)
         if vocabulary.is_defined(node) and not is_a_helper:
             return called_through(self._twin, node)
         return node

@@ -2,6 +2,7 @@
 
 import runpy
 from collections import Counter
+from contextlib import nullcontext
 from fractions import Fraction
 from math import comb
 from random import Random, choice, choices, randint
@@ -9,7 +10,7 @@ from textwrap import indent
 
 import pytest
 
-from markov import End, solve
+from markov import End, advise, simulate, solve
 from markov.model.rounds import plan, pooling, undecided
 from markov.model.rounds.follow import Rounds
 from support import sample
@@ -109,17 +110,44 @@ def test_a_long_list_may_be_read_in_order(play):
     assert solve(play).odds["b"] == Fraction(2178309, 2**30)  # the 32nd Fibonacci number
 
 
-def test_a_side_that_chooses_has_seen_every_roll():
-    class Guess:
+class Guess:
+    def start(self):
+        return 0
+
+    def round(self, state, dice):
+        rolls = [dice.roll(6) for _ in range(9)]
+        guess = dice.choose("a", [0, 1])
+        return End("a" if sum(rolls) % 2 == guess else "b")
+
+
+class GuessInOneBlock(Guess):
+    def round(self, state, dice):
+        with nullcontext():
+            flips = dice.choices("HT", k=9)
+            return End("a" if dice.choose("a", "HT") == flips[0] else "b")
+
+
+@pytest.mark.parametrize("game", [Guess, GuessInOneBlock])
+def test_a_side_that_chooses_has_seen_every_roll(game):
+    assert solve(game()).odds["a"] == 1
+
+
+def test_a_side_may_choose_once_many_dice_have_been_counted():
+    class Volley:
         def start(self):
             return 0
 
         def round(self, state, dice):
-            rolls = [dice.roll(6) for _ in range(8)]
-            guess = dice.choose("a", [0, 1])
-            return End("a" if sum(rolls) % 2 == guess else "b")
+            rolls = [dice.roll(6) for _ in range(41)]
+            hits = sum(roll > 3 for roll in rolls)
+            if dice.choose("a", ["keep", "toss"]) == "toss":
+                return End("a" if dice.roll(2) == 1 else "b")
+            return End("a" if hits > 20 else "b")
 
-    assert solve(Guess()).odds["a"] == 1
+    assert solve(Volley()).odds["a"] == Fraction(3, 4)
+    assert [move.move for move in advise(Volley(), where={"hits": 21}).moves if move.best] == ["keep"]
+    played = simulate(Volley(), games=300, seed=1).odds["a"]
+    assert played.low < 0.75 < played.high
 
 
 def test_a_state_holds_rolls_that_have_been_decided():
@@ -128,9 +156,17 @@ def test_a_state_holds_rolls_that_have_been_decided():
             return 0
 
         def round(self, state, dice):
-            return End(state.count(6)) if state else [dice.roll(6) for _ in range(8)]
+            return End(state.count(6)) if state else [dice.roll(6) for _ in range(9)]
 
-    assert (possible(Keep()), solve(Keep()).mean) == (binomial(8, Fraction(1, 6)), 1)
+    assert (possible(Keep()), solve(Keep()).mean) == (binomial(9, Fraction(1, 6)), 1)
+
+
+def test_a_face_that_has_been_ruled_out_is_not_tried():
+    def play():
+        rolls = choices(range(6), k=40)
+        return 0 not in rolls and all(60 // roll > 1 for roll in rolls)
+
+    assert solve(play).odds["a"] == Fraction(5, 6) ** 40
 
 
 def test_a_loop_is_cut_up_where_its_luck_has_no_name():
@@ -238,7 +274,8 @@ def by_trying_every_way(text):
 @pytest.mark.parametrize("seed", range(sample(40)))
 def test_any_use_of_some_lists_gives_the_answers_of_trying_every_way(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(pooling, "_FEW_BAGS", 0)
-    monkeypatch.setattr(plan, "_FEW_DICE", 0)
+    monkeypatch.setattr(pooling, "FEW_DICE", 0)
+    monkeypatch.setattr(plan, "FEW_DICE", 0)
     monkeypatch.setattr(undecided, "_FEW_ORDERS", (3, 9, 300)[seed % 3])
     (path := tmp_path / "sim.py").write_text(text := written(seed))
     assert possible(runpy.run_path(str(path))["play"]) == by_trying_every_way(text), text

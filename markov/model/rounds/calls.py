@@ -63,10 +63,11 @@ class Calls:
             self._requests.add("pop")
         shuffles = (node for node in self.nodes if isinstance(node, ast.Call) and last_name(node.func) == "shuffle")
         self._decks = {_label(each) for call in shuffles for each in call.args} - {""}
-        self.lucky, self._found_lucky = {"the_simulator"}, set[Any]()
-        self._find_lucky_functions()
+        self.take_for_lucky(set())
 
-    def _find_lucky_functions(self) -> None:
+    def take_for_lucky(self, loops: set[Any]) -> None:
+        """These are from now on the only loops that use luck with no name to show it."""
+        self.lucky, self._found_lucky = {"the_simulator"}, loops
         while more := {name for name, trees in self.defined.items() if any(map(self.has_luck, trees))} - self.lucky:
             self.lucky |= more
 
@@ -122,8 +123,7 @@ class Calls:
                 parts = _of_each_pass(loop)
                 if parts and loop.lineno <= line <= loop.end_lineno and not any(map(self.lucky_calls, parts)):
                     found.add(_position(parts[0]))
-        self._found_lucky |= found
-        self._find_lucky_functions()
+        self.take_for_lucky(self._found_lucky | found)
         return bool(found)
 
     def has_luck(self, function: ast.FunctionDef) -> bool:

@@ -19,6 +19,8 @@ _MOST_WITH_ANSWERS, _MOST_PLACES = 5_000, 300_000
 
 def ways_to_decisions(rounds: Rounds, state: Any, only_the_first: bool) -> list[Way] | None:
     """Where they are few, each says what was rolled. It is None if they are too many to list."""
+    if rounds.plan.has_undecided_dice:
+        return None
     with rounds.following():
         rounds.plan.is_final = True
         try:

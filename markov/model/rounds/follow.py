@@ -313,8 +313,8 @@ class Rounds:
             self._ends[result] = value if isinstance(value := own(result), End) else None
             if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
                 self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
-            if self.plan.undecided and Undecided in classes_of(result):
-                self.plan.decide_every_roll()
+            if self.plan.has_undecided_dice and Undecided in classes_of(result):
+                self.plan.decide_the_rolls()  # since a state may be shown
             if self.plan.sites and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:

@@ -30,6 +30,7 @@ from .scripts import Answers, Asked, RealLuck, Script
 from .steering import Route, answers_along, routes
 from .survey import SHOWING
 from .throws import Request
+from .undecided import Undecided
 from .values import classes_of
 
 # Play goes on until so many calls have met nothing new, or it has passed so many blocks. A large game gets a share of
@@ -342,10 +343,12 @@ def _chances(law: Law, here: Place) -> dict[Place, int]:
 
 
 def _require_secrets_kept(rounds: Rounds, states: Sequence[Any]) -> None:
-    """A side that chooses knows all of a place. So it would know a deck's order, but not a number still undecided."""
-    if rounds.machine.has_chosen and rounds.values.has_frozen(Uniform):
+    """A side that chooses knows all of a place. So it would know a deck's order, but nothing still undecided."""
+    if rounds.machine.has_chosen and any(map(rounds.values.has_frozen, (Uniform, Undecided))):
         held = {part for state in states if type(state) is Midround and state[0].has_chosen for part in state[1:]}
-        if any(Uniform in classes_of(part) for part in held):
+        if Undecided in (classes := classes_of(tuple(held))):
+            rounds.plan.decide_the_rolls()
+        if Uniform in classes:
             raise InputError(
                 "A side chooses while a result of random() is kept, and it cannot be shown that number. Compare the "
                 "number before the choice and keep the answer; or, if it is to be hidden, call random() afterwards."

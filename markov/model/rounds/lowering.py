@@ -266,7 +266,7 @@ class Lowering:
         plan = self._scope.plan
         match node.generators:
             case [ast.comprehension(ast.Name(name) as target, _, tests)] if not self._has_luck([target, *tests]):
-                return not plan.world and (name not in reads(node.elt) or any(map(plan.put_off, plan.undecided)))
+                return not plan.world and (name not in reads(node.elt) or plan.has_undecided_dice)
         return False
 
     def _pooled(self, node: Any, pool: Pool) -> Any:

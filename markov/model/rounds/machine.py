@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from itertools import compress
-from math import gcd, lcm
+from math import gcd, inf, lcm
 from operator import itemgetter
 from traceback import walk_tb
 from types import NoneType
@@ -47,6 +47,7 @@ _DEEPEST = 50  # calls within calls
 _WATCHFUL = 61  # what is outside the state is looked at after so many runs of a block, and then after one in so many
 _RAISED = -1  # the number of the exit by which an error leaves a block
 _WEIGHT = itemgetter(2)
+_SHOWN_DICE = 8
 _MOST_NODES = 100_000
 _MOST_LAWS = 300_000  # that one node remembers
 
@@ -395,6 +396,8 @@ class Run(Node):
             self._unused = None if script.time else script
             return Law(*way)
         if way is None and len(script.answers) == len(self.given):
+            # The chooser must see what this block has rolled, and advice shows any short list.
+            self.machine.plan.decide_the_rolls(inf if script.has_rolled else _SHOWN_DICE)
             return self._decision(here, script.halted, inputs)
         found: dict[tuple[Any, int], int] = defaultdict(int)
         while True:
@@ -411,7 +414,6 @@ class Run(Node):
         return Fork([(join, new, weight // divisor) for (join, new), weight in weights.items()], has_rolled)
 
     def _decision(self, here: Place, asked: Any, inputs: Any) -> Law:
-        self.machine.plan.decide_every_roll()
         self.call.run(self.block).has_chosen = self.machine.has_chosen = True
         ways, has_rolled = [], False
         for move in range(len(asked.moves)):

@@ -24,7 +24,8 @@ LENGTH, SCORE, LOG = "length", "score", "log"  # what a counter or a list that i
 HOW_TO_DEAL = "Keep a shuffled list under one name, deal from it only with pop(), and sort any copy of it"
 _ONE_BY_ONE_SINCE = "The ways are followed one by one, since"
 _HAS_YIELD = "has `yield`. Have it return its result, and call it again for each"
-_MANY_CARDS, _FEW_DICE = 13, 4
+FEW_DICE = 4  # in a pool that is not worth putting off
+_MANY_CARDS = 13
 
 
 class Replan(BaseException):
@@ -76,9 +77,9 @@ class Plan:
     def run_way_by_way(self, code: CodeType, why: str) -> NoReturn:
         self.restart_with(opaque=self.opaque | {code}, why_not_merged=f"`{code.co_name}` {why}")
 
-    def try_putting_off(self, pool: "Site") -> None:
-        """Leave its dice undecided from now on, unless that has been tried."""
-        if not (pool in self.undecided or self.is_final):
+    def try_putting_off(self, pool: "Site", few: int = 0) -> None:
+        """Leave its dice undecided from now on, unless they are few or that has been tried."""
+        if pool.dice > few and not (pool in self.undecided or self.is_final):
             self.undecided[pool] = Site(self, "")
             self.restart()
 
@@ -87,9 +88,13 @@ class Plan:
         site = self.undecided.get(pool)
         return site if site and not site.is_ordered else None
 
-    def decide_every_roll(self) -> None:
-        """A side that chooses must know them all, and so must a state that is shown."""
-        for site in filter(None, map(self.put_off, self.undecided)):
+    @property
+    def has_undecided_dice(self) -> bool:
+        return self.has_bags and any(map(self.put_off, self.undecided))
+
+    def decide_the_rolls(self, most_dice: float = inf) -> None:
+        """Those of the pools that have no more than so many."""
+        for site in filter(None, (self.put_off(pool) for pool in self.undecided if pool.dice <= most_dice)):
             site.give_up()
 
     def cut_the_loops_at(self, calls: Iterable[tuple[FrameType, int]]) -> None:
@@ -251,8 +256,9 @@ class Site(Snapshot):
 
     def give_up(self) -> NoReturn:
         """Its order does matter. A deck or a pool is first tried as a list whose items are turned up one by one."""
-        if self.dice > _FEW_DICE:
-            self.plan.try_putting_off(self)
+        self.plan.try_putting_off(self, FEW_DICE)
+        if self in self.plan.undecided.values():  # a loop may have been lucky only for its sake
+            self.plan.vocabulary.take_for_lucky(set())
         if self.cards and not (self.is_dealt_out or self.plan.is_final):
             self.is_dealt_out = True
             self.plan.restart()

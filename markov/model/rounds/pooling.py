@@ -15,7 +15,7 @@ from ...ratios import whole_weights
 from .bags import Bag, ItemsLeft, are_constant, each, passes
 from .dice import Faces
 from .luck import dice_method
-from .plan import Site
+from .plan import FEW_DICE, Site
 from .recipes import CannotFreezeError
 from .scripts import Script
 from .throws import MOST_RESULTS, draws, pools
@@ -23,7 +23,7 @@ from .undecided import Undecided
 from .values import contents
 
 _FIRST_CREDIT = 3000  # a pool pays 1 for each way of an item that it tries, and earns 1 for each bag
-_FEW_BAGS = 1000  # that a pool can give, and that are not worth putting off
+_FEW_BAGS = 2000  # that a pool can give, and that are not worth putting off
 
 
 class Pool:
@@ -57,9 +57,9 @@ class Pool:
         """`given` are the dice of its arguments."""
         dice, before = self._dice, self._variables(item)
         if (key := (before, self._site.plan.values.frozen(given))) not in self._dies:
-            source = dice._source
+            source, roll = dice._source, lambda: item(*(dice._hand(pools, 1, each)[0] for each in given))
             try:
-                self._dies[key] = self._tried(lambda: item(*(dice._hand(pools, 1, each)[0] for each in given)))
+                self._dies[key] = self._tried(roll, is_free=source.is_real or self._site.plan.is_final)
             except Exception:  # it is for the loop to show whose fault that is
                 self._site.give_up()
             finally:
@@ -74,12 +74,12 @@ class Pool:
         except CannotFreezeError:
             self._site.give_up()
 
-    def _tried(self, item: Callable[[], Any]) -> Faces:
+    def _tried(self, item: Callable[[], Any], is_free: bool) -> Faces:
         script, faces, chances = Script(), list[Any](), dict[int, Fraction]()
         while not faces or script.move_on():
             faces.append(self._dice._run(script, item, ()))
             chances[script.ways] = Fraction(script.weight, script.out_of)
-            self._credit -= not self._site.plan.is_final
+            self._credit -= not is_free
             is_too_dear = self._credit < 0 or script.ways > _FIRST_CREDIT
             if is_too_dear or not (_has_only_rolled(script) and are_constant(self._site, faces[-1:])):
                 self._site.give_up()
@@ -115,18 +115,21 @@ def _pooled(site: Site, number: int, die: Callable[[], Faces], real: list[Any]) 
     """A list of so many rolls, which in real play are given."""
     plan, dice = site.plan, site.plan.dice
     dice._source.is_reordered = True
-    site.dice = max(site.dice, number)
+    is_new, site.dice = not real or number > site.dice, max(site.dice, number)  # real play seldom needs the die
     if later := plan.put_off(site):
         return Undecided.rolled(later, site, number, die(), real) if number > 0 else Undecided(later, site)
+    if is_new and number > FEW_DICE and _bags(number, die()) > _FEW_BAGS:
+        plan.try_putting_off(site)
     if real or number <= 0:
         return Bag(site, real)
-    faces = die()
-    if (bags := comb(number + len(faces[0]) - 1, number)) > _FEW_BAGS:
-        plan.try_putting_off(site)
-    if bags > MOST_RESULTS:
+    if _bags(number, faces := die()) > MOST_RESULTS:
         fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
         dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
     return Bag(site, dice._told(dice._hand(pools, number, faces)))
+
+
+def _bags(number: int, die: Faces) -> int:
+    return comb(number + len(die[0]) - 1, number)
 
 
 def _has_only_rolled(script: Script) -> bool:

@@ -23,6 +23,7 @@ Cell: TypeAlias = tuple[tuple[int, ...], int]  # the places of its faces on the 
 Items: TypeAlias = tuple[tuple[Any, ...], ...]  # for each face, those that a die which shows it puts in a list
 
 _FEW_ORDERS = 300  # of the dice that are kept in order, or that are read in one block
+_FEW_CELLS = 4  # with more, a bag is no larger and is quicker to copy
 _WHOLE = frozenset({int, bool})
 
 
@@ -56,6 +57,8 @@ class Handful(Unordered):
     def split(self, kinds: Sequence[Hashable]) -> list[tuple[int, int]]:
         """Decide how many dice show each kind of face. The result has a face of each cell, with that number."""
         self.cells = tuple(chain.from_iterable(self._split(cell, kinds) for cell in self.cells))
+        if len(self.cells) > _FEW_CELLS:
+            self.site.give_up()
         return [(faces[0], count) for faces, count in self.cells]
 
     def _split(self, cell: Cell, kinds: Sequence[Hashable]) -> list[Cell]:
@@ -163,7 +166,7 @@ class Undecided(Deferred):
         return bool(self.count(item))
 
     def __add__(self, other: Any) -> "Undecided":
-        if type(other) is Bag and other._site.dice:
+        if type(other) is Bag:
             self._site.plan.try_putting_off(other._site)
         more = other._whole() if type(other) is Undecided else self._refuse()
         return Undecided(self._site, self._bags, self._whole() + more)
@@ -171,12 +174,15 @@ class Undecided(Deferred):
     __radd__ = __add__  # which is called only with what it refuses
 
     def _mapped(self, comprehension: Callable[[Any], Any]) -> "Undecided":
-        """Each face is tried, so that must take no luck and raise no error."""
+        """Each possible face is tried, so that must take no luck and raise no error."""
         source = self._site.plan.dice._source
         asked, parts = source.asked, []
         try:
             for handful, items in self._whole():
-                parts.append((handful, tuple(tuple(Bag(self._site, comprehension(each))._items) for each in items)))
+                faces = chain.from_iterable(faces for faces, _ in handful.cells)
+                found = {face: tuple(Bag(self._site, comprehension(items[face]))._items) for face in faces}
+                stopgap = next(iter(found.values()))  # for the faces that no die shows
+                parts.append((handful, tuple(found.get(face, stopgap) for face in range(len(items)))))
         except Exception:
             self._refuse()
         return Undecided(self._site, self._bags, parts) if source.asked == asked else self._refuse()

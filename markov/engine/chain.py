@@ -216,6 +216,7 @@ def _explore_steps(game: Model, starts: list[Any], size: Size | None, advance: C
 def _explore_rounds(game: Model, starts: list[Any], size: Size | None, advance: Callable[[float], None]) -> Chain:
     rounds, numbering = game.rounds, game.numbering()
     assert rounds
+    game.require_a_cap_on_what_grows()
     with rounds.following():
         try:
             firsts = rounds.first_states(starts)

@@ -320,14 +320,22 @@ class Model:
     def require_no_endless_growth(self, states: Sequence[Any], targets: Callable[[Any], Iterable[Any]]) -> None:
         """Refuse a game in which something grows without end, given the states so far and those after each."""
         from .rounds.growth import require_no_endless_state
-        from .rounds.scripts import RollsOnAndOn
+        from .rounds.scripts import GrowsWithoutEnd
 
         try:
             require_no_endless_state(self._whole, "round" if self.rounds else "step", states, targets)
-        except RollsOnAndOn:
+        except GrowsWithoutEnd as refusal:
             if self.rounds:
-                self.rounds.forget_what_grows()
+                self.rounds.forget_what_grows(refusal)
             raise
+
+    def require_a_cap_on_what_grows(self) -> None:
+        """Refuse at once if that has been given up. A few real games mostly show it, or else how high it must be."""
+        if self.rounds and (refusal := self.rounds.refusal):
+            if self.game_type.function:
+                self.game.prepare(self.rounds, self.blame)
+            if self.rounds.plan.has_given_up("cap", refusal.name):
+                raise refusal
 
     # What its states mean to a player
 

@@ -1,7 +1,6 @@
 """A list of like rolls gives the same answers when its dice are decided only as the game looks at them."""
 
 import runpy
-from collections import Counter
 from contextlib import nullcontext
 from fractions import Fraction
 from math import comb
@@ -9,6 +8,7 @@ from random import Random, choice, choices, randint
 from textwrap import indent
 
 import pytest
+from every_way import by_trying_every_way
 
 from markov import End, advise, simulate, solve
 from markov.model.rounds import plan, pooling, undecided
@@ -250,25 +250,6 @@ def written(seed):
             step = step.replace(mark, random.choice(values))
         lines.append(step)
     return TOP + indent("\n".join([*lines, "return repr(seen)"]), "    ")
-
-
-def by_trying_every_way(text):
-    found, waiting = Counter(), [()]
-
-    def roll(_, sides):
-        nonlocal chance
-        if len(faces) >= len(first):
-            waiting.extend((*faces, face) for face in range(2, sides + 1))
-        faces.append(first[len(faces)] if len(faces) < len(first) else 1)
-        chance /= sides
-        return faces[-1]
-
-    exec(text.replace("random.randint", "roll"), game := {"roll": roll, "print": str})
-    while waiting:
-        first, faces, chance = waiting.pop(), [], Fraction(1)
-        outcome = game["play"]()
-        found[outcome] += chance
-    return found
 
 
 @pytest.mark.parametrize("seed", range(sample(40)))

@@ -13,8 +13,9 @@ from typing import Any, NoReturn
 
 from ...errors import InputError
 from .bags import Unknown
+from .caps import Capped, capped, extreme
 from .plan import LENGTH, SCORE, Site
-from .rewriting import Scope
+from .rewriting import Scope, called_through
 from .source import SCOPES, expression, inert, last_name, statements
 
 _WHOLE, _LARGEST_MODULUS = (int, bool), 1000
@@ -125,10 +126,12 @@ class Increment(Unknown):
     def __neg__(self) -> "Increment":
         return Increment(self._site, -self._amount)
 
-    def __rsub__(self, before: Any) -> Count:
+    def __rsub__(self, before: Any) -> Any:
         return (-self).__radd__(before)
 
-    def __radd__(self, before: Any) -> Count:
+    def __radd__(self, before: Any) -> Any:
+        if self._site.cap:
+            return capped(self._site, before + self._amount)
         is_new = type(before) is int
         site, value = (self._site, before) if type(before) is not Count else (before._site, before._value)
         if not is_new and type(before) is not Count:
@@ -155,7 +158,7 @@ def _step(site: Site, amount: Any, is_one: bool) -> Any:
 @inert
 def _no_count(value: Any) -> Any:
     """For `is`, which would not ask a stand-in."""
-    return value._refuse() if type(value) is Count else value
+    return value._refuse() if type(value) in (Count, Capped) else value
 
 
 def pay(site: Site, amount: int | Fraction, is_uneven: bool = False) -> None:
@@ -196,6 +199,10 @@ class WithCounters(ast.NodeTransformer):
                     total.right = self._stepping(target, amount)
             case ast.Compare(left, [ast.Is() | ast.IsNot()], [right]) if not isinstance(right, ast.Constant):
                 node.left, *node.comparators = (expression("F(X)", each, F=_no_count, X=each) for each in (left, right))
+            case ast.Call(function, [first, second], []) if self._plan.has_caps:
+                meaning = self._scope.meaning(function)
+                if (meaning is max or meaning is min) and ast.Starred not in (type(first), type(second)):
+                    called_through(extreme, node)
         return node
 
     def _as_a_while(self, loop: ast.For) -> list[Any] | None:
@@ -209,7 +216,7 @@ class WithCounters(ast.NodeTransformer):
 
     def _stepping(self, target: Any, amount: ast.expr) -> Any:
         name = last_name(target) or ast.unparse(target if isinstance(target.slice, ast.Constant) else target.value)
-        site = self._plan.site(("count", name))
+        site = self._plan.site(("count", name)) or self._plan.cap(name)
         if not site:
             return amount
         site.depth = min(site.depth, self._ifs)

@@ -47,12 +47,11 @@ from .plan import Plan, Replan
 from .programs import Programs
 from .reach import Reach
 from .recipes import CannotFreezeError
-from .scripts import ONE_BY_ONE, Answers, RollsOnAndOn, TooManyWaysError
+from .scripts import ONE_BY_ONE, Answers, GrowsWithoutEnd, RollsOnAndOn, TooManyWaysError
 from .source import file_of, tree_of
 from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
 from .tables import as_a_table, is_an_empty_dictionary
-from .undecided import Undecided
 from .unread import unread_globals
 from .values import PLAIN, Unordered, Values, classes_of
 
@@ -102,6 +101,7 @@ class Rounds:
             self._passes = Passes(self.plan, loops, self.outside.functions)
         self.starts: list[Any] = []  # as the game gave them
         self._fault: Exception | None = None  # the one for which bags were given up
+        self.refusal: GrowsWithoutEnd | None = None  # which caps may make needless
         self.suspects: list[tuple[Any, int, Any]] = []  # the guard's plays that have shown up an earlier plan
         self._memory = ""  # the name of what has been changed outside the state
         self.begin_anew()
@@ -213,8 +213,8 @@ class Rounds:
                 self.values.keep_outside(each)
             self.plan.restart()
 
-    def forget_what_grows(self) -> None:
-        """Try again with counters and logs, and then with the lengths of logs, unless that has been tried."""
+    def forget_what_grows(self, refusal: GrowsWithoutEnd) -> None:
+        """Try again with counters and logs, then with the lengths of logs, then with caps. Each is tried once."""
         plan = self.plan
         if not plan.has_counters:
             plan.restart_with(has_counters=True)
@@ -222,6 +222,9 @@ class Rounds:
             for site in plan.measured_logs:
                 site.is_ordered = False
             plan.restart_with(counts_logs=True)
+        if plan.has_bags and not plan.has_caps and plan.has_given_up("count", refusal.name):
+            self.refusal = refusal
+            plan.restart_with(has_caps=True)
 
     def let_choices_take_time(self) -> NoReturn:
         self.plan.restart_with(choices_take_time=True)
@@ -313,8 +316,8 @@ class Rounds:
             self._ends[result] = value if isinstance(value := own(result), End) else None
             if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
                 self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
-            if self.plan.has_undecided_dice and Undecided in classes_of(result):
-                self.plan.decide_the_rolls()  # since a state may be shown
+            if (self.plan.has_caps or self.plan.undecided) and not self.plan.is_a_function:
+                self.plan.keep_out_of_a_state(classes_of(result))
             if self.plan.sites and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:

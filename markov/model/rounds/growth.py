@@ -23,7 +23,7 @@ from .midround import Midround
 from .names import named_fields, state_parts
 from .outside import Outside, is_a_games
 from .purity import Purity
-from .scripts import RollsOnAndOn
+from .scripts import GrowsWithoutEnd
 from .source import bindings, codes_in, reads, tree_of
 
 _SAMPLE = 300  # of the places so far
@@ -136,22 +136,28 @@ def require_no_endless_state(
 
     if name := endless_variable(game, states, targets, named):
         calls = (state[0].call for state in reversed(states) if isinstance(state, Midround) and name in named(state))
-        value = max((named(state).get(name) for state in states[-_SAMPLE:]), key=_size)
+        first = next(variables[name] for variables in map(named, states) if name in variables)
+        part = _most_grown(name, first, max((named(state).get(name) for state in states[-_SAMPLE:]), key=_size))
         call = next(calls, None)
         while call and not any(name in block.live for block in call.program.blocks):
             call = call.back.call
         code, tree = (call.program.code, call.program.tree) if call else (function, tree_of(function))
-        raise _grows_without_end(name, value, code, tree, call.machine.plan.vocabulary.purity if call else None)
+        raise _grows_without_end(name, part, code, tree, call.machine.plan.vocabulary.purity if call else None)
 
 
-def _largest_part(name: str, value: Any, depth: int = 3) -> tuple[str, Any]:
+def _most_grown(name: str, first: Any, last: Any, depth: int = 3) -> tuple[str, Any]:
     """A field of an object, or of one in a short list, with its name."""
-    parts = {f"{name}.{field}": part for field, part in named_fields(value).items()}
-    if type(value) is list and len(value) < max(map(_size, filter(named_fields, value)), default=0):
-        parts = {f"{name}[{index}]": part for index, part in enumerate(value)}
+    before, parts = _parts(name, first), _parts(name, last)
     if not (parts and depth):
-        return name, value
-    return _largest_part(*max(parts.items(), key=lambda pair: _size(pair[1])), depth - 1)
+        return name, last
+    name = max(parts, key=lambda each: _size(parts[each]) - _size(before.get(each)))
+    return _most_grown(name, before.get(name), parts[name], depth - 1)
+
+
+def _parts(name: str, value: Any) -> dict[str, Any]:
+    if type(value) is list and len(value) < max(map(_size, filter(named_fields, value)), default=0):
+        return {f"{name}[{index}]": part for index, part in enumerate(value)}
+    return {f"{name}.{field}": part for field, part in named_fields(value).items()}
 
 
 def _hint(use: ast.AST, purity: Purity | None) -> str:
@@ -179,8 +185,8 @@ def _is_a_lead(node: ast.AST) -> bool:
 
 
 def _grows_without_end(
-    name: str, value: Any, code: Any, tree: ast.FunctionDef | None, purity: Purity | None
-) -> RollsOnAndOn:
+    name: str, part: tuple[str, Any], code: Any, tree: ast.FunctionDef | None, purity: Purity | None
+) -> GrowsWithoutEnd:
     """The refusal, at the line that makes the variable grow."""
     code = getattr(code, "__code__", code if tree else None)
     statements: list[Any] = [node for node in ast.walk(tree) if name in reads(node)] if tree else []
@@ -189,12 +195,12 @@ def _grows_without_end(
     lines = [node.lineno for node in changes or sums or statements[-1:]]
     where = f"{place(code.co_filename, (lines or [code.co_firstlineno])[0])}: " if code else ""
     hint = next(filter(None, (_hint(node, purity) for node in statements)), "")
-    name, value = _largest_part(name, value)
+    name, value = part
     is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
     cap = f"as with `{name} = min({name}, 100)`, " if is_a_number else ""
-    return located(
-        RollsOnAndOn(
-            f"{where}`{name}` grows without end, so there is no end of positions to solve. {hint}Cap it, "
-            f"{cap}where more would make no difference; or leave it out if it makes none{OR_SIMULATE}."
-        )
+    error = GrowsWithoutEnd(
+        f"{where}`{name}` grows without end, so there is no end of positions to solve. {hint}Cap it, "
+        f"{cap}where more would make no difference; or leave it out if it makes none{OR_SIMULATE}."
     )
+    error.name = name
+    return located(error)

@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from .bags import Bag, Unknown, as_bag, each, is_only_in
+from .caps import Capped
 from .changes import added_to, appended_to
 from .counters import Count, Increment
 from .plan import Site
@@ -112,13 +113,15 @@ class UnreadText(Unknown):
 @inert
 def _text(site: Site, make: Callable[..., str], *parts: Any) -> Any:
     """The text that is made of some values, or a stand-in if any of those is one."""
-    kinds = Count, Bag, Undecided, UnreadText
+    kinds = Count, Capped, Bag, Undecided, UnreadText
     if not any(type(part) in kinds for part in parts):
         return make(*parts)
 
     def shown(part: Any) -> Any:
         if type(part) is Count:
             return part if site.plan.dice._source.is_real else 0
+        if type(part) is Capped:
+            return part._value or 0
         return part._reduced(True) if type(part) in kinds else part
 
     return UnreadText(site, make(*map(shown, parts)))

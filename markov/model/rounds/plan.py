@@ -26,6 +26,7 @@ _ONE_BY_ONE_SINCE = "The ways are followed one by one, since"
 _HAS_YIELD = "has `yield`. Have it return its result, and call it again for each"
 FEW_DICE = 4  # in a pool that is not worth putting off
 _MANY_CARDS = 13
+_WORD = re.compile(r"[^\W\d]\w*")
 
 
 class Replan(BaseException):
@@ -45,6 +46,7 @@ class Plan:
     has_counters: bool = False
     measured_logs: set["Site"] = field(default_factory=set)  # those that have been given up for their length
     counts_logs: bool = False  # whether the length of a log is a counter
+    has_caps: bool = False  # on the counts that are read
     is_a_function: bool = False  # whether the one round is a simulator's whole game, which keeps its own time
     loop_lines: tuple[int, ...] = ()  # of its outermost loops that use luck
     unread_globals: set[str] = field(default_factory=set)
@@ -96,6 +98,12 @@ class Plan:
         """Those of the pools that have no more than so many."""
         for site in filter(None, (self.put_off(pool) for pool in self.undecided if pool.dice <= most_dice)):
             site.give_up()
+
+    def keep_out_of_a_state(self, held: set[Any]) -> None:
+        """Give up the dice and the caps that are among these sites, since a state may be shown as it is."""
+        for site in (*self.undecided.values(), *(site for site in self.sites.values() if site.cap)):
+            if site in held:
+                site.give_up()
 
     def cut_the_loops_at(self, calls: Iterable[tuple[FrameType, int]]) -> None:
         """Begin again if these lines, which use luck, are in loops that have been taken for unlucky."""
@@ -200,6 +208,18 @@ class Plan:
     def results(self) -> list["Site"]:
         return [site for site in self.sites.values() if site.role] if self.has_bags and not self.is_unmerged else []
 
+    def cap(self, name: str) -> "Site | None":
+        """The site of the cap on a count, if it may have one."""
+        site = self.site(("cap", name)) if self.has_caps else None
+        if site:
+            site.cap = site.cap or 1
+        return site
+
+    def has_given_up(self, kind: str, name: str) -> bool:
+        """Whether it has the "count" or "cap" of a variable or a field such as `team[1].gold`, whatever holds it."""
+        keys = (key for key, site in self.sites.items() if site.is_ordered and isinstance(key, tuple))
+        return any(key[0] == kind and _WORD.findall(key[1])[-1:] == _WORD.findall(name)[-1:] for key in keys)
+
     def site(self, key: Hashable, line: str = "") -> "Site | None":
         """The site, unless its order is known to matter."""
         site = self.sites.get(key) or self.sites.setdefault(key, Site(self, line))
@@ -214,6 +234,7 @@ class Site(Snapshot):
 
     __slots__ = (
         "bit",
+        "cap",
         "cards",
         "depth",
         "dice",
@@ -228,6 +249,7 @@ class Site(Snapshot):
         "modulus",
         "places",
         "plan",
+        "raises",
         "role",
         "tail",
         "used_at",
@@ -242,6 +264,7 @@ class Site(Snapshot):
         self.places: dict[Hashable, int] = {}  # in the results, each with its order there
         self.firsts: set[int] = set()  # the values at which a returned counter has begun
         self.cards = 0  # the different ones that it has shuffled
+        self.cap = self.raises = 0  # that of a count which is read, and the times that it has been too low
         self.dice = 0  # the most that it has rolled as a pool
         self.has_objects = False  # whether any of those may change
         self.is_dealt_out = False  # whether its decks are never taken for mere bags, and keep what has been turned up

@@ -31,6 +31,12 @@ class RollsOnAndOn(InputError):  # noqa: N818
     """A round that can be played, but not followed."""
 
 
+class GrowsWithoutEnd(RollsOnAndOn):
+    """The same, for the sake of the variable with this `name`."""
+
+    name = ""
+
+
 class TooManyWaysError(LimitError):
     """The same, for a round that does come to an end."""
 

@@ -1,0 +1,149 @@
+"""A total that grows without end is solved exactly if it is only compared."""
+
+import runpy
+from fractions import Fraction
+from random import Random, randint
+from textwrap import indent
+
+import pytest
+from every_way import by_trying_every_way
+
+from markov import End, InputError, advise, solve
+from markov.model.model import adapt
+from markov.model.rounds.follow import Rounds
+from support import sample
+
+
+@pytest.fixture(autouse=True)
+def with_no_second_chance(monkeypatch):
+    """The guard would otherwise hide a fault, by merging less."""
+    monkeypatch.setattr(Rounds, "restart_or_refuse", lambda self, fault: pytest.fail(fault))
+
+
+def exploding():
+    total = face = randint(1, 6)
+    while face == 6:
+        face = randint(1, 6)
+        total += face
+    return total
+
+
+def hits_a_target():
+    return exploding() + 1 >= 16  # two sixes, and then 3 or more
+
+
+def takes_the_better():
+    return min((max(exploding(), exploding()) - 1) // 6, 2)
+
+
+def kills_at_one_blow():
+    health = 10
+    health -= 2 * exploding()
+    return max(health, 0) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("play", "outcome", "chance"),
+    [
+        (hits_a_target, "a", Fraction(1, 36) * Fraction(4, 6)),
+        (takes_the_better, 2, 1 - Fraction(35, 36) ** 2),
+        (kills_at_one_blow, "a", Fraction(1, 3)),
+    ],
+)
+def test_an_exploding_die_needs_no_cap(play, outcome, chance):
+    assert solve(play).odds[outcome] == chance
+
+
+@pytest.mark.slow
+def test_two_totals_that_both_grow_are_refused():
+    def play():
+        return exploding() > exploding()
+
+    with pytest.raises(InputError, match="`total` grows without end"):
+        _ = solve(play).odds
+
+
+@pytest.mark.slow
+def test_advice_shows_a_total_past_its_cap_as_a_bound():
+    class Push:
+        def start(self):
+            return 0
+
+        def round(self, state, dice):
+            total = exploding()
+            if dice.choose("a", ["keep", "again"]) == "again":
+                total = exploding()
+            return End("a" if total >= 8 else "b")
+
+    assert solve(Push()).odds["a"] == 1 - Fraction(31, 36) ** 2
+    best = [move.move for move in advise(Push(), where={"total": "8 or more"}).moves if move.best]
+    assert best == ["keep"]
+
+
+@pytest.mark.slow
+def test_the_field_that_grows_is_named_and_not_the_largest():
+    class Player:
+        def __init__(self):
+            self.tiles, self.hand = [(n, "ore" * 100) for n in range(10)], []
+
+    def play():
+        player = Player()
+        while randint(0, 1):
+            player.hand.append(1)
+        return player.hand.count(1) % len(player.tiles)
+
+    with pytest.raises(InputError, match=r"`player\.hand` grows without end"):
+        _ = solve(play).odds
+
+
+# X and Y are variables, K a number, and `seen` has all that the game has found out.
+STEPS = """
+X += d(4)
+X += d(3) * K
+X -= d(4)
+X -= K
+X += Y
+X -= Y
+X = Y + K
+X = K - Y
+X = -Y
+X = Y * K
+X = Y // (K + 1)
+X = max(Y, K)
+X = min(Y, K)
+X = max(a, b)
+X = min(a, b)
+X = abs(Y)
+seen += (X >= K,)
+seen += (X > K,)
+seen += (X <= -K,)
+seen += (X < K,)
+seen += (X == K,)
+seen += (K != X,)
+seen += (not X,)
+seen += (a < b,)
+seen += (X in (K, K),)
+seen += (min(max(X, -K), K),)
+if X > K: Y -= K
+print(f"{X:3d}")
+"""
+
+
+def written(seed):
+    random = Random(seed)
+    steps = random.choices(STEPS.strip().splitlines(), k=random.randint(2, 6))
+    lines = ["seen, a, b = (), 0, 0", "a += d(3) * 4", "b += d(3) * 5 - 11"]
+    for step in [*steps, "seen += (X >= K,)"]:
+        for mark, values in ("X", "ab"), ("Y", "ab"), ("K", "01237"):
+            step = step.replace(mark, random.choice(values))
+        lines.append(step)
+    body = indent("\n".join([*lines, "return repr(seen)"]), "    ")
+    return f"import random\ndef d(n): return random.randint(1, n)\ndef play():\n{body}"
+
+
+@pytest.mark.parametrize("seed", range(sample(60)))
+def test_any_arithmetic_with_caps_gives_the_answers_of_trying_every_way(tmp_path, seed):
+    (path := tmp_path / "sim.py").write_text(text := written(seed))
+    odds = solve(adapt(runpy.run_path(str(path))["play"]).following(has_caps=True)).odds
+    assert {outcome: chance for outcome, chance in odds.items() if chance} == by_trying_every_way(text), text

@@ -330,11 +330,11 @@ class Model:
             raise
 
     def require_a_cap_on_what_grows(self) -> None:
-        """Refuse at once if that has been given up. A few real games mostly show it, or else how high it must be."""
+        """Refuse at once if no cap has held. A few real games mostly show that, or else how high each must be."""
         if self.rounds and (refusal := self.rounds.refusal):
             if self.game_type.function:
                 self.game.prepare(self.rounds, self.blame)
-            if self.rounds.plan.has_given_up("cap", refusal.name):
+            if self.rounds.plan.has_given_up_every_cap:
                 raise refusal
 
     # What its states mean to a player

@@ -42,6 +42,12 @@ def kills_at_one_blow():
     return max(health, 0) == 0
 
 
+def beats_a_rising_target():
+    target = 3
+    target += randint(1, 2)
+    return exploding() >= target
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("play", "outcome", "chance"),
@@ -49,6 +55,7 @@ def kills_at_one_blow():
         (hits_a_target, "a", Fraction(1, 36) * Fraction(4, 6)),
         (takes_the_better, 2, 1 - Fraction(35, 36) ** 2),
         (kills_at_one_blow, "a", Fraction(1, 3)),
+        (beats_a_rising_target, "a", (Fraction(3, 6) + Fraction(2, 6)) / 2),
     ],
 )
 def test_an_exploding_die_needs_no_cap(play, outcome, chance):
@@ -79,6 +86,36 @@ def test_advice_shows_a_total_past_its_cap_as_a_bound():
     assert solve(Push()).odds["a"] == 1 - Fraction(31, 36) ** 2
     best = [move.move for move in advise(Push(), where={"total": "8 or more"}).moves if move.best]
     assert best == ["keep"]
+
+
+class Shots:
+    def __init__(self, has_a_floor: bool):
+        self.has_a_floor = has_a_floor
+
+    def start(self):
+        return 2, 10
+
+    def round(self, state, dice):
+        shots, health = state
+        if health <= 0 or not shots:
+            return End("a" if health <= 0 else "b")
+        health -= exploding()
+        return shots - 1, max(health, 0) if self.has_a_floor else health
+
+
+@pytest.mark.slow
+def test_no_state_between_rounds_is_a_mere_bound():
+    with pytest.raises(InputError, match="grows without end"):
+        _ = solve(Shots(has_a_floor=False)).endings
+
+
+@pytest.mark.slow
+def test_a_state_may_hold_what_an_exploding_die_has_left():
+    # The first die is a 4 or 5 and the second makes up the rest; or it is a 6, and two more do not come to under 4.
+    chance = Fraction(1, 6) * (Fraction(1, 6) + Fraction(2, 6) + 1 - Fraction(3, 36))
+    chance += Fraction(1, 36) * Fraction(6 + 5 + 4, 6)  # a 3, 2 or 1, and then a 6 and enough
+    solution = solve(Shots(has_a_floor=True))
+    assert (solution.odds["a"], solution.endings[1, 0]) == (chance, Fraction(1, 6) * Fraction(3, 6))
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ give the same answer, so nothing is approximated. Otherwise the cap is raised, a
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from .bags import Unknown
 from .plan import Site
@@ -32,12 +32,18 @@ class Capped(Unknown):
         text = f"{self._sign * self._least} or {'more' if self._sign > 0 else 'less'}"
         return text if self._value is None else self._value
 
-    def _raise_the_cap(self, more: int) -> None:
-        site = self._site
-        if site.raises == _MOST_RAISES or site.plan.is_final:
-            self._refuse()
-        site.cap, site.raises = site.cap + max(more, site.cap // 4), site.raises + 1
-        site.plan.restart()
+    def _raise_the_cap(self, more: int, *others: Site) -> NoReturn:
+        for site in dict.fromkeys([self._site, *others]):
+            if site.raises == _MOST_RAISES or site.plan.is_final:
+                site.give_up()
+            site.cap, site.raises = site.cap + max(more, site.cap // 4), site.raises + 1
+        self._site.plan.restart()
+
+    def _refuse_beside(self, other: Any) -> NoReturn:
+        """If that is past a cap too, then one of the two may have an end that is higher."""
+        if type(other) is Capped and other._site is not self._site:
+            self._raise_the_cap(1, other._site)
+        self._refuse()
 
     def _rising(self, operate: Callable[[int, int], int], other: Any) -> "Capped":
         """The result of an operation that never gives less for more."""
@@ -46,7 +52,7 @@ class Capped(Unknown):
         elif type(other) is Capped and other._sign == self._sign:
             bound, value = other._sign * other._least, other._value
         else:
-            self._refuse()
+            self._refuse_beside(other)
         value = None if self._value is None or value is None else operate(self._value, value)
         return Capped(self._site, self._sign, self._sign * operate(self._sign * self._least, bound), value)
 
@@ -74,7 +80,7 @@ class Capped(Unknown):
         return self._rising(operator.floordiv, other) if type(other) is int and other > 0 else self._refuse()
 
     def _compared(self, compare: Callable[[int, int], bool], other: Any) -> bool:
-        gap = self._least - self._sign * other if type(other) in (int, bool) else self._refuse()
+        gap = self._least - self._sign * other if type(other) in (int, bool) else self._refuse_beside(other)
         needed = int(compare(self._sign, 0) != compare(0, 0))  # whether the bound must be past it, or only level
         if gap < needed:
             self._raise_the_cap(needed - gap)
@@ -92,8 +98,9 @@ for _name in "eq", "ne", "lt", "le", "gt", "ge":
     setattr(Capped, f"__{_name}__", _comparing(getattr(operator, _name)))
 
 
-def capped(site: Site, value: Any) -> Any:
-    if type(value) is not int or abs(value) < site.cap:
+def capped(site: Site, before: Any, value: Any) -> Any:
+    """What is kept of a number's new value. One that has come no farther from 0 has not grown."""
+    if type(value) is not int or type(before) is not int or abs(value) < site.cap or abs(value) <= abs(before):
         return value
     return Capped(site, 1 if value > 0 else -1, site.cap, value)
 

@@ -127,11 +127,12 @@ class Increment(Unknown):
         return Increment(self._site, -self._amount)
 
     def __rsub__(self, before: Any) -> Any:
-        return (-self).__radd__(before)
+        """A counter begins by being added to."""
+        return before + -self if self._site.cap else self._refuse()
 
     def __radd__(self, before: Any) -> Any:
         if self._site.cap:
-            return capped(self._site, before + self._amount)
+            return capped(self._site, before, before + self._amount)
         is_new = type(before) is int
         site, value = (self._site, before) if type(before) is not Count else (before._site, before._value)
         if not is_new and type(before) is not Count:

@@ -222,7 +222,7 @@ class Rounds:
             for site in plan.measured_logs:
                 site.is_ordered = False
             plan.restart_with(counts_logs=True)
-        if plan.has_bags and not plan.has_caps and plan.has_given_up("count", refusal.name):
+        if plan.has_bags and not plan.has_caps and plan.reads_a_count(refusal.name):
             self.refusal = refusal
             plan.restart_with(has_caps=True)
 

@@ -100,7 +100,7 @@ class Plan:
             site.give_up()
 
     def keep_out_of_a_state(self, held: set[Any]) -> None:
-        """Give up the dice and the caps that are among these sites, since a state may be shown as it is."""
+        """Give up the dice and the caps that are among these sites. Answers give the chance of each state."""
         for site in (*self.undecided.values(), *(site for site in self.sites.values() if site.cap)):
             if site in held:
                 site.give_up()
@@ -215,10 +215,15 @@ class Plan:
             site.cap = site.cap or 1
         return site
 
-    def has_given_up(self, kind: str, name: str) -> bool:
-        """Whether it has the "count" or "cap" of a variable or a field such as `team[1].gold`, whatever holds it."""
+    def reads_a_count(self, name: str) -> bool:
+        """Whether a variable or a field such as `team[1].gold`, whatever holds it, is a count that is read."""
         keys = (key for key, site in self.sites.items() if site.is_ordered and isinstance(key, tuple))
-        return any(key[0] == kind and _WORD.findall(key[1])[-1:] == _WORD.findall(name)[-1:] for key in keys)
+        return any(key[0] == "count" and _WORD.findall(key[1])[-1:] == _WORD.findall(name)[-1:] for key in keys)
+
+    @property
+    def has_given_up_every_cap(self) -> bool:
+        caps = [site for site in self.sites.values() if site.cap]
+        return bool(caps) and all(site.is_ordered for site in caps)
 
     def site(self, key: Hashable, line: str = "") -> "Site | None":
         """The site, unless its order is known to matter."""

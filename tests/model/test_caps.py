@@ -72,7 +72,7 @@ def test_two_totals_that_both_grow_are_refused():
 
 
 @pytest.mark.slow
-def test_advice_shows_a_total_past_its_cap_as_a_bound():
+def test_advice_knows_a_total_past_its_cap():
     class Push:
         def start(self):
             return 0
@@ -84,8 +84,8 @@ def test_advice_shows_a_total_past_its_cap_as_a_bound():
             return End("a" if total >= 8 else "b")
 
     assert solve(Push()).odds["a"] == 1 - Fraction(31, 36) ** 2
-    best = [move.move for move in advise(Push(), where={"total": "8 or more"}).moves if move.best]
-    assert best == ["keep"]
+    for total, best in (7, "again"), (9, "keep"), (100, "keep"):
+        assert [move.move for move in advise(Push(), where={"total": total}).moves if move.best] == [best]
 
 
 class Shots:

@@ -20,6 +20,7 @@ import random_programs
 from random_rounds import Writer, loaded
 
 from markov import End, InputError, LimitError, advise, simulate, solve
+from markov.model.inner import StartAgainError
 from markov.model.model import adapt
 from markov.model.rounds import fusing
 from markov.model.rounds.follow import Rounds
@@ -531,6 +532,27 @@ def takes_turns_for_ever(dice):
     for side in cycle("ab"):
         if dice.roll(20) < 3:
             return side
+
+
+def test_the_search_for_growth_lets_exploring_begin_again():
+    def onward(number):
+        raise StartAgainError
+
+    with pytest.raises(StartAgainError):
+        endless_variable(object(), range(100), onward, lambda number: {"total": number})
+
+
+def test_too_many_ways_are_blamed_on_the_line_that_keeps_them(monkeypatch):
+    def roll():
+        return sum(random.randint(1, 6) for _ in range(2))
+
+    def play():
+        skills = {name: roll() for name in "abcd"}
+        return min(skills.values()) > 3
+
+    monkeypatch.setattr("markov.model.rounds.folding._MOST_PLACES", 2000)
+    with pytest.raises(LimitError, match=f"line {play.__code__.co_firstlineno + 1}: One round comes here"):
+        _ = solve(play).odds
 
 
 def test_a_fused_law_may_go_past_the_head_of_an_endless_for(monkeypatch):

@@ -69,6 +69,14 @@ def test_ones_may_be_rolled_again(play):
     assert possible(play) == binomial(20, Fraction(7, 36))
 
 
+def test_dice_with_many_faces_may_be_counted_many_times():
+    def play():
+        rolls = [randint(1, 20) for _ in range(12)]
+        return rolls.count(20) + rolls.count(19) + rolls.count(1) + rolls.count(2)
+
+    assert possible(play) == binomial(12, Fraction(1, 5))
+
+
 def test_the_sum_of_many_dice_is_even_half_the_time():
     def play():
         rolls = d6(40)

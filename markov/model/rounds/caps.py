@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from ..inner import Beyond
 from .bags import Unknown
 from .plan import Site
 from .source import inert
@@ -29,8 +30,7 @@ class Capped(Unknown):
     def _reduced(self, in_order: bool) -> Any:
         if not in_order:
             return Capped, self._site, self._sign, self._least
-        text = f"{self._sign * self._least} or {'more' if self._sign > 0 else 'less'}"
-        return text if self._value is None else self._value
+        return Beyond(self._sign * self._least, self._sign) if self._value is None else self._value
 
     def _raise_the_cap(self, more: int, *others: Site) -> NoReturn:
         for site in dict.fromkeys([self._site, *others]):

@@ -8,8 +8,9 @@ if rounds from many states come to the same places there. Those are then states 
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from math import lcm
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from ...graphs import components
@@ -26,6 +27,7 @@ from .scripts import TooManyWaysError
 _MOST_HEADS = 400  # of loops, in a region that is solved here
 _MOST_NESTED = 50  # regions that are solved one inside another, each with ten of Python's calls
 _MOST_PLACES = 500_000  # at one node in one round
+_SAMPLE = 50_000  # of those, by which a refusal is explained
 _MOST_PASSES = 20_000  # of nodes, after which a `for` is taken to go round for ever
 _MOST_HOPS = 10_000  # round a loop in which nothing is asked
 _TRIAL, _COSTLY = 100, 10_000  # a region's laws, and the ways in them, by which it is judged
@@ -115,7 +117,7 @@ class Flow:
                 some, target = onward[new[0]], join(here + new)
                 some[target] = some.get(target, 0) + share * weight
             if len(some) > _MOST_PLACES and not is_lifted():
-                raise _too_many_places(node)
+                raise _too_many_places(some)
             if not count % 64:
                 tick()
         for later, some in onward.items():
@@ -149,10 +151,15 @@ def _weigh_resting(node: Node, places: Iterable[Place], ways: int) -> None:
         node.rests = node.ways > _WORTH_RESTING and node.visits > 3 * len(node.met)
 
 
-def _too_many_places(node: Node) -> TooManyWaysError:
+def _too_many_places(places: Iterable[Place]) -> TooManyWaysError:
+    """They are at one node. The line is that in the call which has the variable with the most values."""
+    sample = list(islice(places, _SAMPLE))
+    node = sample[0][0]
+    name = max(node.live, key=lambda name: len(set(map(itemgetter(node.index[name]), sample))))
+    line = node.lines[int(depth) if (depth := name.rpartition(".")[0]) else -1] if node.lines else node.line
     fewer = "Keep fewer variables between rolls, such as a total in place of each die"
     way_on = node.machine.plan.advice() or fewer
-    fault = f"{node.line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
+    fault = f"{line}: One round comes here in over {_MOST_PLACES:,} ways that differ, the limit"
     return located(TooManyWaysError(f"{fault}. {way_on}{OR_SIMULATE}."))
 
 

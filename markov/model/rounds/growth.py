@@ -18,7 +18,7 @@ from typing import Any
 from ...errors import MarkovError
 from ...limits import OR_SIMULATE
 from ..faults import located, place
-from ..inner import Inner, own
+from ..inner import Inner, StartAgainError, own
 from .midround import Midround
 from .names import named_fields, state_parts
 from .outside import Outside, is_a_games
@@ -96,6 +96,8 @@ def _outgrows(
             return False
         try:
             new = [each for each in dict.fromkeys(onward(here)) if each not in met]
+        except StartAgainError:
+            raise
         except MarkovError:  # exploring will come to it in its turn
             return False
         for each in new:

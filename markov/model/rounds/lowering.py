@@ -210,7 +210,7 @@ class Lowering:
 
     def _folded(self, call: Any) -> Any:
         """A call of `sum` or the like, which keeps no more of the values than it needs."""
-        fold, site = self._scope.fold(call), self._scope.site(call)
+        fold, site = self._scope.fold(call), self._scope.site(call, "sum")
         has_a_key = any(keyword.arg != "default" for keyword in call.keywords)
         if fold is sum and site and not call.keywords:
             total = self._gathered(call.args[0], sum)

@@ -6,7 +6,6 @@ pool's site is given up, and the comprehension is followed as a loop.
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
-from math import comb
 from typing import Any
 
 from ...errors import LimitError
@@ -18,7 +17,7 @@ from .luck import dice_method
 from .plan import FEW_DICE, Site
 from .recipes import CannotFreezeError
 from .scripts import Script
-from .throws import MOST_RESULTS, draws, pools
+from .throws import MOST_RESULTS, count_of_pools, draws, pools
 from .undecided import Undecided
 from .values import contents
 
@@ -118,18 +117,15 @@ def _pooled(site: Site, number: int, die: Callable[[], Faces], real: list[Any]) 
     is_new, site.dice = not real or number > site.dice, max(site.dice, number)  # real play seldom needs the die
     if later := plan.put_off(site):
         return Undecided.rolled(later, site, number, die(), real) if number > 0 else Undecided(later, site)
-    if is_new and number > FEW_DICE and _bags(number, die()) > _FEW_BAGS:
+    if is_new and number > FEW_DICE and count_of_pools(number, len(die()[0])) > _FEW_BAGS:
         plan.try_putting_off(site)
     if real or number <= 0:
         return Bag(site, real)
-    if _bags(number, faces := die()) > MOST_RESULTS:
+    faces = die()
+    if count_of_pools(number, len(faces[0])) > MOST_RESULTS:
         fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
         dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
     return Bag(site, dice._told(dice._hand(pools, number, faces)))
-
-
-def _bags(number: int, die: Faces) -> int:
-    return comb(number + len(die[0]) - 1, number)
 
 
 def _has_only_rolled(script: Script) -> bool:

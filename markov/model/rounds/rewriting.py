@@ -215,7 +215,7 @@ class WithBags(ast.NodeTransformer):
         sums = sums_of(node, self._tree, self._scope.function.__code__, self._purity)
         is_a_range = isinstance(node.iter, ast.Call) and self._scope.meaning(node.iter.func) is range
         self.generic_visit(node)
-        if not sums or is_a_range or not (site := self._scope.site(node)):
+        if not sums or is_a_range or not (site := self._scope.site(node, "loop")):
             return node
         node.iter = expression("EACH(X)", node, EACH=bags.passes, X=node.iter)
         items = [each for each in ast.walk(node) if isinstance(each, ast.Subscript) and type(each.ctx) is ast.Store]

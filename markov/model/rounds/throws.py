@@ -83,9 +83,13 @@ def pips(number: int, sides: int) -> Throw:
     return _pool(number, listed(sides), range(sides, 0, -1))
 
 
+def count_of_pools(number: int, faces: int) -> int:
+    return comb(number + faces - 1, number)
+
+
 def _pool(number: int, weights: tuple[int, ...], names: range) -> Throw:
     faces = len(weights)
-    if min(number, faces - 1) > 30 or comb(number + faces - 1, number) > _most_hands(number):
+    if min(number, faces - 1) > 30 or count_of_pools(number, faces) > _most_hands(number):
         die = f"icepool.d({faces}).highest({number}, keep)"
         way_on = f"If only a sum of the best counts, roll the die that Icepool gives for it, as in dice.roll({die})"
         raise _too_many("So many dice have", f"{way_on}. Otherwise use fewer dice")

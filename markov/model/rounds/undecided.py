@@ -16,14 +16,14 @@ from .bags import Bag, Deferred, folded
 from .decks import Dealer
 from .dice import Faces
 from .plan import Site
-from .throws import listed, pools, rolls
+from .throws import count_of_pools, listed, pools, rolls
 from .values import Unordered
 
 Cell: TypeAlias = tuple[tuple[int, ...], int]  # the places of its faces on the die, and the number of its dice
 Items: TypeAlias = tuple[tuple[Any, ...], ...]  # for each face, those that a die which shows it puts in a list
 
 _FEW_ORDERS = 300  # of the dice that are kept in order, or that are read in one block
-_FEW_CELLS = 4  # with more, a bag is no larger and is quicker to copy
+_FEW_CELLS, _FEW_BAGS = 4, 100_000  # with more cells, it is quicker to roll a bag, if there are few of those
 _WHOLE = frozenset({int, bool})
 
 
@@ -44,6 +44,9 @@ class Handful(Unordered):
         shown = tuple(sorted(self.shown.items()))
         return self if in_order else (Handful, self.site, self.weights, self.cells, self.first, shown)
 
+    def _size(self) -> int:
+        return sum(count for _, count in self.cells)
+
     def _source(self) -> Any:
         """That of the luck which decides some of its dice."""
         source = self.site.plan.dice._source
@@ -57,7 +60,7 @@ class Handful(Unordered):
     def split(self, kinds: Sequence[Hashable]) -> list[tuple[int, int]]:
         """Decide how many dice show each kind of face. The result has a face of each cell, with that number."""
         self.cells = tuple(chain.from_iterable(self._split(cell, kinds) for cell in self.cells))
-        if len(self.cells) > _FEW_CELLS:
+        if len(self.cells) > _FEW_CELLS and count_of_pools(self._size(), len(self.weights)) < _FEW_BAGS:
             self.site.give_up()
         return [(faces[0], count) for faces, count in self.cells]
 
@@ -88,7 +91,7 @@ class Handful(Unordered):
         """Leave its dice to be decided by whoever asks."""
         self._require_unread()
         self._source()
-        self.first = sum(count for _, count in self.cells)
+        self.first = self._size()
 
     def _die(self, faces: Iterable[int], worth: Sequence[int]) -> dict[int, int]:
         die = Counter[int]()

@@ -205,7 +205,7 @@ def _asks_for_a_type(node: ast.AST) -> bool:
             return method != "fromkeys"
         case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(value)]):
             return type(value) is int
-    return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat")
+    return getattr(node, "id", "") == "type" or last_name(node) in ("iadd", "iconcat", "is_", "is_not")
 
 
 def _asks_which_object(node: ast.AST) -> bool:

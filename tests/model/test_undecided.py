@@ -113,7 +113,19 @@ def by_slice():
     return any(flips[at : at + 2] == ["H", "H"] for at in range(30))
 
 
-@pytest.mark.parametrize("play", [by_a_helper, by_index, by_zip, by_slice])
+def after_a_loop():
+    flips = []
+    for _ in range(30):
+        flip = choice("HT")
+        flips.append(flip)
+    return has_two_heads(flips)
+
+
+def test_a_loop_that_fills_a_list_still_takes_its_rounds():
+    assert solve(after_a_loop).mean == 30
+
+
+@pytest.mark.parametrize("play", [by_a_helper, by_index, by_zip, by_slice, after_a_loop])
 def test_a_long_list_may_be_read_in_order(play):
     assert solve(play).odds["b"] == Fraction(2178309, 2**30)  # the 32nd Fibonacci number
 
@@ -206,6 +218,7 @@ X = [r for r in Y for _ in range(r - 1)]
 X = [r for r in Y if r > len(b)]
 X = [r for r in Y if a.count(r) > 1]
 X = list(Y)
+X = filled(N)
 X = Y
 X = a + b
 X = Y[1:]
@@ -241,6 +254,11 @@ def streak(rolls):
         if r == 3: break
         run = run + 1 if r == 1 else 0
     return run
+def filled(number):
+    rolls = []
+    for at in range(number):
+        rolls.append(d(3))
+    return rolls
 def added(rolls):
     total = 0
     for r in rolls:

@@ -13,7 +13,12 @@ from typing import Any
 from .lambdas import define_named_lambdas
 from .outermost import LOOPS
 from .plan import LENGTH, Plan
-from .source import codes_in, compiled_again, embedding, statements, tree_of, trees_of
+from .source import Embedded, codes_in, compiled_again, embedding, statements, tree_of, trees_of
+
+
+def is_a_mark(node: Any) -> bool:
+    """Whether a statement of a function that has not been rewritten yet is one."""
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "func", None), Embedded)
 
 
 class Passes:

@@ -104,7 +104,7 @@ class Programs:
     def rewrite(self, scope: Scope, tree: ast.FunctionDef, drops_prints: bool) -> None:
         """Change a function's tree so that it uses stand-ins."""
         has_counters = self.has_bags and self.plan.has_counters
-        Plainer(scope).generic_visit(tree)
+        Plainer(scope, tree).generic_visit(tree)
         if drops_prints:
             trim_prints(tree, scope.purity)
             outer = self.plan.unread_globals if self.plan.is_a_function and self.has_bags else None

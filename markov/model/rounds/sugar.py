@@ -2,10 +2,15 @@
 
 import ast
 from collections import Counter
+from itertools import pairwise
 from types import FunctionType
 from typing import Any
 
-from .rewriting import Scope
+from .changes import appended_to, gives_fresh_values
+from .commuting import sums_of
+from .passes import is_a_mark
+from .rewriting import Scope, is_empty
+from .source import bindings, copied, statements
 
 _TAKE_ALL = sum, min, max, sorted, set, list, Counter
 _OF_ITS_OWN_SCOPE = ast.NamedExpr, ast.Lambda, ast.Yield, ast.YieldFrom, ast.GeneratorExp
@@ -16,11 +21,39 @@ class Plainer(ast.NodeTransformer):
 
     A `:=` with which a test begins becomes an assignment, so that its variable's last value is plainly dead. A `map`, a
     `filter` or a list that is only added up becomes a generator expression, unless the game may stop an iteration:
-    a generator would turn that into another error.
+    a generator would turn that into another error. A loop that only fills a list with rolls becomes a comprehension.
     """
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope, self._purity = scope, scope.purity
+    def __init__(self, scope: Scope, tree: ast.FunctionDef) -> None:
+        self._scope, self._purity, self._tree = scope, scope.purity, tree
+
+    def generic_visit(self, node: Any) -> Any:
+        for body in (each for _, each in ast.iter_fields(node) if isinstance(each, list)):
+            for first, loop in pairwise(body):
+                if isinstance(loop, ast.For) and is_empty(getattr(first, "value", first)):
+                    self._fill_at_once(first, loop)
+        return super().generic_visit(node)
+
+    def _fill_at_once(self, first: Any, loop: ast.For) -> None:
+        """The loop keeps any mark that counts its passes, so its range is gone through twice."""
+        whole, marks = loop.body, [each for each in loop.body[:1] if is_a_mark(each)]
+        match whole[len(marks) :]:
+            case [ast.Expr(ast.Call(_, [item])) as adding]:
+                pass
+            case [ast.Assign([ast.Name(name)], item), ast.Expr(ast.Call(_, [ast.Name(added)])) as adding] if (
+                name == added
+            ):
+                pass
+            case _:
+                return
+        is_a_range = isinstance(loop.iter, ast.Call) and self._scope.meaning(loop.iter.func) is range
+        fills_it = gives_fresh_values(first) and bindings([first]) == {getattr(appended_to(adding), "id", None)}
+        if fills_it and is_a_range and self._purity.is_idle(loop.iter) and self._scope.vocabulary.lucky_calls(item):
+            loop.body = whole[len(marks) :]
+            if sums_of(loop, self._tree, self._scope.function.__code__, self._purity):
+                clause = ast.comprehension(copied(loop.target), copied(loop.iter), [], 0)
+                first.value, whole = ast.copy_location(ast.ListComp(item, [clause]), loop), marks
+            loop.body = whole or statements("pass", loop)
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node

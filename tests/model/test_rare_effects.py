@@ -977,6 +977,11 @@ ORDINARY = {
         "import functools, numpy\n@functools.lru_cache(typed=True)\ndef row(n, to=0): return numpy.array([n, to])",
         "luck += int(row(d(2))[1] + row(d(2), to=0)[1])",
     ),
+    "a cached file": (
+        "import functools, os\n@functools.cache\ndef diary(): return open(os.devnull, 'w')\n"
+        "import atexit; atexit.register(lambda: diary().close())",
+        "diary().write('rolled')",
+    ),
     "a cached list whose copy is changed": (
         "from functools import cache\n@cache\ndef deck(): return [1, 2, 3]",
         "cards = deck(); cards = list(cards); cards.remove(d(3)); rest = deck(); rest = rest[1:]; rest.pop()",

@@ -121,6 +121,31 @@ def after_a_loop():
     return has_two_heads(flips)
 
 
+def test_a_list_that_a_loop_fills_may_still_be_a_log():
+    def play():
+        rolls = []
+        for _ in range(20):
+            rolls.append(randint(1, 6))
+        return rolls[-1] == 6, rolls
+
+    assert solve(play).odds["a"] == Fraction(1, 6)
+
+
+def test_a_loop_keeps_its_variable_where_a_closure_reads_it():
+    def play():
+        for at in range(1):
+
+            def is_a_hit():
+                return randint(1, 2) == at  # noqa: B023
+
+        hits = []
+        for at in range(2):  # noqa: B007
+            hits.append(is_a_hit())
+        return any(hits)
+
+    assert solve(play).odds["a"] == Fraction(1, 2)
+
+
 def test_a_loop_that_fills_a_list_still_takes_its_rounds():
     assert solve(after_a_loop).mean == 30
 

@@ -175,7 +175,8 @@ class Caches:
             raise unsteady(cached)
         others = {*self._outside.objects, *map(id, keys)}
         given = Outside(each for each in results if id(each) not in others)
-        if any(isinstance(each, Iterator) for key, each in given.objects.items() if key not in others):
+        iterators = {key for key, each in given.objects.items() if isinstance(each, Iterator)}
+        if iterators - others - given.unwatched:  # a file is one too
             raise InputError(
                 f"`{cached.__name__}` has a cache and returns an iterator, so later calls would find that used up. "
                 "Return a tuple, or remove the cache."

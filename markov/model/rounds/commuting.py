@@ -33,6 +33,8 @@ def sums_of(loop: ast.For, tree: ast.FunctionDef, code: CodeType, purity: Purity
         elif isinstance(node, ast.stmt) and not isinstance(node, ast.Pass | ast.Continue):
             return set()
     sums, later = {name for name, _ in found}, _read_outside_their_loops(tree, loop)
+    closures = {node for node in own_nodes(tree.body) if isinstance(node, SCOPES)} - set(ast.walk(loop))
+    later.update(*map(reads, closures))  # which may outlive the loop that makes them
     is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
     is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= unshared(code)
     may_end_early = any(map(purity.catching.may_be_caught, loop.body))

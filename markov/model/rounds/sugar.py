@@ -10,7 +10,7 @@ from .changes import appended_to, gives_fresh_values
 from .commuting import sums_of
 from .passes import is_a_mark
 from .rewriting import Scope, is_empty
-from .source import bindings, copied, statements
+from .source import bindings, copied, reads, statements
 
 _TAKE_ALL = sum, min, max, sorted, set, list, Counter
 _OF_ITS_OWN_SCOPE = ast.NamedExpr, ast.Lambda, ast.Yield, ast.YieldFrom, ast.GeneratorExp
@@ -36,24 +36,26 @@ class Plainer(ast.NodeTransformer):
 
     def _fill_at_once(self, first: Any, loop: ast.For) -> None:
         """The loop keeps any mark that counts its passes, so its range is gone through twice."""
-        whole, marks = loop.body, [each for each in loop.body[:1] if is_a_mark(each)]
-        match whole[len(marks) :]:
-            case [ast.Expr(ast.Call(_, [item])) as adding]:
-                pass
-            case [ast.Assign([ast.Name(name)], item), ast.Expr(ast.Call(_, [ast.Name(added)])) as adding] if (
-                name == added
-            ):
-                pass
-            case _:
-                return
-        is_a_range = isinstance(loop.iter, ast.Call) and self._scope.meaning(loop.iter.func) is range
-        fills_it = gives_fresh_values(first) and bindings([first]) == {getattr(appended_to(adding), "id", None)}
-        if fills_it and is_a_range and self._purity.is_idle(loop.iter) and self._scope.vocabulary.lucky_calls(item):
-            loop.body = whole[len(marks) :]
-            if sums_of(loop, self._tree, self._scope.function.__code__, self._purity):
-                clause = ast.comprehension(copied(loop.target), copied(loop.iter), [], 0)
-                first.value, whole = ast.copy_location(ast.ListComp(item, [clause]), loop), marks
-            loop.body = whole or statements("pass", loop)
+        scope, whole, marks = self._scope, loop.body, [each for each in loop.body[:1] if is_a_mark(each)]
+        item = _only_appended(whole[len(marks) :], bindings([first]))
+        is_a_range = isinstance(loop.iter, ast.Call) and scope.meaning(loop.iter.func) is range
+        if not (item and is_a_range and gives_fresh_values(first) and self._purity.is_idle(loop.iter)):
+            return
+        rolls = ast.ListComp(item, [ast.comprehension(copied(loop.target), copied(loop.iter), [], 0)])
+        loop.body = whole[len(marks) :]
+        commutes = sums_of(loop, self._tree, scope.function.__code__, self._purity)
+        if commutes and self._may_be_a_pool(ast.copy_location(rolls, loop), first.value):
+            first.value, whole = rolls, marks
+        loop.body = whole or statements("pass", loop)
+
+    def _may_be_a_pool(self, rolls: ast.ListComp, empty: ast.expr) -> bool:
+        """Otherwise the loop is better, since its list may be a log."""
+        scope = self._scope
+        is_like = scope.vocabulary.lucky_calls(rolls.elt) and not reads(rolls.elt) & bindings(
+            [rolls.generators[0].target]
+        )
+        is_a_log = scope.plan.has_counters and scope.site(empty, "log")
+        return bool(is_like and not is_a_log and scope.site(rolls) and scope.site(rolls, "pool"))
 
     def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
         return node
@@ -117,3 +119,15 @@ def _taken_out(holder: Any, key: Any) -> list[ast.stmt]:
         case ast.BoolOp(_, values):
             return _taken_out(values, 0)
     return []
+
+
+def _only_appended(body: list[ast.stmt], names: set[str]) -> ast.expr | None:
+    """The item, if some statements do nothing but append one to the only list of these names."""
+    if {getattr(appended_to(body[-1]), "id", None)} != names:
+        return None
+    match body:
+        case [ast.Expr(ast.Call(_, [item]))]:
+            return item
+        case [ast.Assign([ast.Name(name)], item), ast.Expr(ast.Call(_, [ast.Name(added)]))] if name == added:
+            return item
+    return None

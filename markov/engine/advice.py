@@ -7,7 +7,7 @@ from operator import lt
 from typing import Any
 
 from ..errors import InputError, one_of
-from ..model.inner import Beyond, Inner, as_text
+from ..model.inner import Inner, as_text
 from ..model.settings import SIDES
 from .decisions import already_timed, as_data, first_ways, ways_where
 from .solver import Solver
@@ -106,9 +106,8 @@ def _first_decisions(solver: Solver, side: str, wanted: Mapping[str, Any]) -> Ad
         tips = (_ONLY_THE_FIRST_ROUND, *tips)
     for name, value in wanted.items():
         if not any(as_data(value) == as_data(way.variables.get(name)) for _, _, way in ways):
-            held = ways[0][2].variables[name]
-            cause = "" if type(held) is Beyond else f"No decision has {name} in that order. "
-            tips = (f"{cause}This is the advice for {name}={as_text(held)}.", *tips)
+            held = as_text(ways[0][2].variables[name])
+            tips = (f"No decision has {name} in that order. This is the advice for {name}={held}.", *tips)
     if side != "a" and side not in map(str, choosers):
         later = " Name a later position with --state." * (side in map(str, chain.choosers.values()))
         tips = (f"Side {side} is not the first to choose from here.{later}", *tips)

@@ -1,14 +1,14 @@
 """Finds the decisions that advice is asked about, and the ways to them."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from types import NoneType
 from typing import Any, TypeAlias
 
 from ..errors import InputError, listed, quoted, suggestion
 from ..limits import tracked
-from ..model.inner import Beyond, Inner, Way, as_text
+from ..model.inner import Inner, Way, as_text
 from ..model.model import Model
 from .chain import Chain
 
@@ -39,7 +39,9 @@ def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
         raise InputError(f"No decision has the variable {quoted(name)}.{suggestion(name, known)} {others}")
     for form in as_data, _in_any_order:
         values = {name: form(value) for name, value in wanted.items()}
-        if fitting := [each for each in found if _has_values(each[2].variables, values, form)]:
+        if fitting := [
+            each for each in found if values == {n: form(v) for n, v in each[2].variables.items() if n in values}
+        ]:
             return _told_apart(fitting)
     first = next(iter(wanted))
     example = next(way.variables[first] for _, _, way in found if first in way.variables)
@@ -48,13 +50,6 @@ def ways_where(chain: Chain, model: Model, wanted: Mapping[str, Any]) -> Found:
         f"No decision has those values. One has {first}={example!r:.80}. If it comes in a later round, name the "
         f"state in which that begins with --state{f', or ask for {listed(longer)}' if longer else ''}."
     )
-
-
-def _has_values(variables: Mapping[str, Any], values: Mapping[str, Any], form: Callable[[Any], Any]) -> bool:
-    def fits(own: Any, value: Any) -> bool:
-        return value in own if type(own) is Beyond else bool(form(own) == value)
-
-    return all(name in variables and fits(variables[name], value) for name, value in values.items())
 
 
 def _with_passes(found: tuple[int, Any, Way]) -> tuple[int, Any, Way]:

@@ -36,19 +36,6 @@ class Snapshot:
         return "nothing" if self.thawed() is self else shown(self.thawed())
 
 
-class Beyond:
-    """Is shown for a whole number of which only a bound is kept, since no more makes a difference."""
-
-    def __init__(self, bound: int, sign: int) -> None:
-        self._bound, self._sign = bound, sign
-
-    def __contains__(self, number: object) -> bool:
-        return type(number) is int and self._sign * (number - self._bound) >= 0
-
-    def __repr__(self) -> str:
-        return f"{self._bound} or {'more' if self._sign > 0 else 'less'}"
-
-
 class Forgotten(Enum):
     STATE = "stands for the state in which a round began, where that no longer matters"
 

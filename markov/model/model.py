@@ -332,8 +332,7 @@ class Model:
     def require_a_cap_on_what_grows(self) -> None:
         """Refuse at once if no cap has held. A few real games mostly show that, or else how high each must be."""
         if self.rounds and (refusal := self.rounds.refusal):
-            if self.game_type.function:
-                self.game.prepare(self.rounds, self.blame)
+            self.game.prepare(self.rounds, self.blame)
             if self.rounds.plan.has_given_up_every_cap:
                 raise refusal
 

@@ -1,4 +1,4 @@
-"""A total that grows without end is solved exactly if it is only compared."""
+"""A simulator's total that grows without end is solved exactly if it is only compared."""
 
 import runpy
 from fractions import Fraction
@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 from every_way import by_trying_every_way
 
-from markov import End, InputError, advise, solve
+from markov import InputError, solve
 from markov.model.model import adapt
 from markov.model.rounds.follow import Rounds
 from support import sample
@@ -72,50 +72,15 @@ def test_two_totals_that_both_grow_are_refused():
 
 
 @pytest.mark.slow
-def test_advice_knows_a_total_past_its_cap():
-    class Push:
-        def start(self):
-            return 0
+def test_what_falls_without_end_is_shown_a_floor():
+    def play():
+        purse = 0
+        while randint(0, 1):
+            purse -= 2
+        return purse
 
-        def round(self, state, dice):
-            total = exploding()
-            if dice.choose("a", ["keep", "again"]) == "again":
-                total = exploding()
-            return End("a" if total >= 8 else "b")
-
-    assert solve(Push()).odds["a"] == 1 - Fraction(31, 36) ** 2
-    for total, best in (7, "again"), (9, "keep"), (100, "keep"):
-        assert [move.move for move in advise(Push(), where={"total": total}).moves if move.best] == [best]
-
-
-class Shots:
-    def __init__(self, has_a_floor: bool):
-        self.has_a_floor = has_a_floor
-
-    def start(self):
-        return 2, 10
-
-    def round(self, state, dice):
-        shots, health = state
-        if health <= 0 or not shots:
-            return End("a" if health <= 0 else "b")
-        health -= exploding()
-        return shots - 1, max(health, 0) if self.has_a_floor else health
-
-
-@pytest.mark.slow
-def test_no_state_between_rounds_is_a_mere_bound():
-    with pytest.raises(InputError, match="grows without end"):
-        _ = solve(Shots(has_a_floor=False)).endings
-
-
-@pytest.mark.slow
-def test_a_state_may_hold_what_an_exploding_die_has_left():
-    # The first die is a 4 or 5 and the second makes up the rest; or it is a 6, and two more do not come to under 4.
-    chance = Fraction(1, 6) * (Fraction(1, 6) + Fraction(2, 6) + 1 - Fraction(3, 36))
-    chance += Fraction(1, 36) * Fraction(6 + 5 + 4, 6)  # a 3, 2 or 1, and then a 6 and enough
-    solution = solve(Shots(has_a_floor=True))
-    assert (solution.odds["a"], solution.endings[1, 0]) == (chance, Fraction(1, 6) * Fraction(3, 6))
+    with pytest.raises(InputError, match=r"`purse = max\(purse, -100\)`"):
+        _ = solve(play).odds
 
 
 @pytest.mark.slow

@@ -60,8 +60,7 @@ def test_a_round_from_pythons_grammar_gives_the_answers_of_trying_every_way(tmp_
     (path := tmp_path / "round.py").write_text(text)
     if "shuffle" in text and "choose" in text:
         return  # a side might be shown the order of a deck
-    capped = adapt(loaded(text, str(path))).following(has_counters=True, has_caps=True)
-    for game in loaded(text, str(path)), whole(loaded(text, str(path))), capped:
+    for game in loaded(text, str(path)), whole(loaded(text, str(path))):
         solution = solve(game)
         assert solution.score == score, text
         assert "choose" in text or possible(solution.odds) == odds, text
@@ -323,7 +322,7 @@ def explodes(dice):
     while face == 6:
         face = dice.roll(6)
         total += face
-    return total
+    return total > 8
 
 
 class CountsItsRounds:

@@ -1,14 +1,14 @@
-"""A number that grows without end is kept only up to a cap, such as the total of an exploding die.
+"""A simulator's number that grows without end, such as the total of an exploding die, is kept only up to a cap.
 
 Past that it has a stand-in, which knows a bound. That answers a comparison only if every number beyond the bound would
 give the same answer, so nothing is approximated. Otherwise the cap is raised, and exploring begins again.
+A game that is written as a class has no caps, since answers give the chance of each of its states, and bounds overlap.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from ..inner import Beyond
 from .bags import Unknown
 from .plan import Site
 from .source import inert
@@ -30,7 +30,8 @@ class Capped(Unknown):
     def _reduced(self, in_order: bool) -> Any:
         if not in_order:
             return Capped, self._site, self._sign, self._least
-        return Beyond(self._sign * self._least, self._sign) if self._value is None else self._value
+        text = f"{self._sign * self._least} or {'more' if self._sign > 0 else 'less'}"
+        return text if self._value is None else self._value
 
     def _raise_the_cap(self, more: int, *others: Site) -> NoReturn:
         for site in dict.fromkeys([self._site, *others]):

@@ -52,6 +52,7 @@ from .source import file_of, tree_of
 from .stale import StaleFields
 from .survey import methods_that_read, require_only_in_the_state, surveyed
 from .tables import as_a_table, is_an_empty_dictionary
+from .undecided import Undecided
 from .unread import unread_globals
 from .values import PLAIN, Unordered, Values, classes_of
 
@@ -222,7 +223,7 @@ class Rounds:
             for site in plan.measured_logs:
                 site.is_ordered = False
             plan.restart_with(counts_logs=True)
-        if plan.has_bags and not plan.has_caps and plan.reads_a_count(refusal.name):
+        if plan.is_a_function and plan.has_bags and not plan.has_caps and plan.reads_a_count(refusal.name):
             self.refusal = refusal
             plan.restart_with(has_caps=True)
 
@@ -316,8 +317,8 @@ class Rounds:
             self._ends[result] = value if isinstance(value := own(result), End) else None
             if self.values.has_frozen(Uniform) and not self.plan.is_timed_at_the_end and Uniform in classes_of(result):
                 self.plan.restart_with(is_timed_at_the_end=True)  # as with a deck, its luck was in an earlier round
-            if (self.plan.has_caps or self.plan.undecided) and not self.plan.is_a_function:
-                self.plan.keep_out_of_a_state(classes_of(result))
+            if self.plan.undecided and not self.plan.is_a_function and Undecided in classes_of(result):
+                self.plan.decide_the_rolls()  # since answers give the chance of each state
             if self.plan.sites and not self._ends[result]:
                 self._show_to_holdings(result)
         if (end := self._ends[result]) is None:

@@ -199,7 +199,7 @@ def _grows_without_end(
     hint = next(filter(None, (_hint(node, purity) for node in statements)), "")
     name, value = part
     is_a_number = isinstance(value, Rational) and name.partition("[")[0].replace(".", "").isidentifier()
-    capping = f"max({name}, 0)" if is_a_number and value < 0 else f"min({name}, 100)"
+    capping = f"max({name}, -100)" if is_a_number and value < 0 else f"min({name}, 100)"
     cap = f"as with `{name} = {capping}`, " if is_a_number else ""
     error = GrowsWithoutEnd(
         f"{where}`{name}` grows without end, so there is no end of positions to solve. {hint}Cap it, "

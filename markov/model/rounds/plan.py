@@ -99,12 +99,6 @@ class Plan:
         for site in filter(None, (self.put_off(pool) for pool in self.undecided if pool.dice <= most_dice)):
             site.give_up()
 
-    def keep_out_of_a_state(self, held: set[Any]) -> None:
-        """Give up the dice and the caps that are among these sites. Answers give the chance of each state."""
-        for site in (*self.undecided.values(), *(site for site in self.sites.values() if site.cap)):
-            if site in held:
-                site.give_up()
-
     def cut_the_loops_at(self, calls: Iterable[tuple[FrameType, int]]) -> None:
         """Begin again if these lines, which use luck, are in loops that have been taken for unlucky."""
         lines = ((frame.f_code, line) for frame, line in calls if runs_users_code(frame))

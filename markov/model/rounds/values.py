@@ -255,14 +255,16 @@ def _flat_set(value: set[Any]) -> Hashable:
     return set, items if all(type(item) is int for item in items) else frozenset(value)
 
 
-def classes_of(part: Any) -> set[Any]:
-    """Those of the instances anywhere in a frozen value, and the sites of its stand-ins."""
+def classes_of(part: Any) -> set[type]:
+    """Those of the instances anywhere in a frozen value."""
     if issubclass(type(part), tuple):
         return set().union(*map(classes_of, tuple.__iter__(part)))
     if not isinstance(part, Snapshot):
         return set()
     inside: Any = part.recipe if type(part) is Copied else part.value
-    return {inside} if issubclass(type(inside), type) or inside is part else classes_of(inside)
+    if issubclass(type(inside), type):
+        return {inside}
+    return set() if inside is part else classes_of(inside)
 
 
 def in_any_order(part: Any) -> tuple[str, Any]:

@@ -146,6 +146,32 @@ def test_a_loop_keeps_its_variable_where_a_closure_reads_it():
     assert solve(play).odds["a"] == Fraction(1, 2)
 
 
+def test_a_helpers_own_variable_does_not_keep_a_loop_in_order():
+    def play():
+        def hits(rolls):
+            count = 0
+            for roll in rolls:
+                count += roll >= 5
+            return count
+
+        rolls, total = d6(10), 0
+        for roll in rolls:
+            total += roll
+        return total >= 10 and hits(rolls) == 0
+
+    assert solve(play).odds["a"] == Fraction(2, 3) ** 10
+
+
+def test_a_loop_may_spread_what_it_appends():
+    def play():
+        rolls = []
+        for _ in range(2):
+            rolls.append(*choices([1, 2, 3]))
+        return sum(rolls) > 3
+
+    assert solve(play).odds["a"] == Fraction(2, 3)
+
+
 def test_a_loop_that_fills_a_list_still_takes_its_rounds():
     assert solve(after_a_loop).mean == 30
 

@@ -11,7 +11,7 @@ from .bags import EXACT, Bag, Defaults, Table, Unknown
 from .changes import appended_to
 from .plan import Site
 from .purity import Purity
-from .source import SCOPES, bindings, codes_in, inert, own_nodes, reads
+from .source import SCOPES, bindings, codes_in, inert, locals_of, own_nodes, reads
 from .values import is_plain
 
 _TO_THE_WHOLE, _TO_AN_ITEM, _TO_ANY_KEY = "whole", "item", "key"  # how a loop may add to a variable
@@ -34,7 +34,8 @@ def sums_of(loop: ast.For, tree: ast.FunctionDef, code: CodeType, purity: Purity
             return set()
     sums, later = {name for name, _ in found}, _read_outside_their_loops(tree, loop)
     closures = {node for node in own_nodes(tree.body) if isinstance(node, SCOPES)} - set(ast.walk(loop))
-    later.update(*map(reads, closures))  # which may outlive the loop that makes them
+    for each in closures:  # which may outlive the loop that makes them
+        later |= reads(each) - (locals_of(each) if isinstance(each, ast.FunctionDef) else set())
     is_apart = sums.isdisjoint(known.union(reads(loop.iter), *map(reads, values))) and not known & later
     is_apart = is_apart and known <= {*code.co_varnames, *code.co_cellvars} and sums <= unshared(code)
     may_end_early = any(map(purity.catching.may_be_caught, loop.body))

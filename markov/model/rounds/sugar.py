@@ -126,7 +126,7 @@ def _only_appended(body: list[ast.stmt], names: set[str]) -> ast.expr | None:
     if {getattr(appended_to(body[-1]), "id", None)} != names:
         return None
     match body:
-        case [ast.Expr(ast.Call(_, [item]))]:
+        case [ast.Expr(ast.Call(_, [item]))] if not isinstance(item, ast.Starred):
             return item
         case [ast.Assign([ast.Name(name)], item), ast.Expr(ast.Call(_, [ast.Name(added)]))] if name == added:
             return item

@@ -20,7 +20,7 @@ from .recipes import ATOMS
 from .source import inert
 from .values import Unordered, is_plain, sorted_parts
 
-_INT, EXACT = frozenset({int}), frozenset({int, bool, Fraction})
+_INT, WHOLE, EXACT = frozenset({int}), frozenset({int, bool}), frozenset({int, bool, Fraction})
 _PLUS_EQUALS = next(bytes([op.opcode, op.arg or 0]) for op in dis.Bytecode("x += y") if op.argrepr == "+=")
 _OTHER_USES = (
     "iadd imul round trunc floor ceil bool int index float complex iter next reversed len contains getitem setitem "

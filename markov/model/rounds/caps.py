@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from .bags import Unknown
+from .bags import WHOLE, Unknown
 from .plan import Site
 from .source import inert
 
@@ -48,7 +48,7 @@ class Capped(Unknown):
 
     def _rising(self, operate: Callable[[int, int], int], other: Any) -> "Capped":
         """The result of an operation that never gives less for more."""
-        if type(other) in (int, bool):
+        if type(other) in WHOLE:
             bound = value = other
         elif type(other) is Capped and other._sign == self._sign:
             bound, value = other._sign * other._least, other._value
@@ -81,7 +81,7 @@ class Capped(Unknown):
         return self._rising(operator.floordiv, other) if type(other) is int and other > 0 else self._refuse()
 
     def _compared(self, compare: Callable[[int, int], bool], other: Any) -> bool:
-        gap = self._least - self._sign * other if type(other) in (int, bool) else self._refuse_beside(other)
+        gap = self._least - self._sign * other if type(other) in WHOLE else self._refuse_beside(other)
         needed = int(compare(self._sign, 0) != compare(0, 0))  # whether the bound must be past it, or only level
         if gap < needed:
             self._raise_the_cap(needed - gap)

@@ -12,13 +12,13 @@ from math import lcm
 from typing import Any, NoReturn
 
 from ...errors import InputError
-from .bags import Unknown
+from .bags import WHOLE, Unknown
 from .caps import Capped, capped, extreme
 from .plan import LENGTH, SCORE, Site
 from .rewriting import Scope, called_through
 from .source import SCOPES, expression, inert, last_name, statements
 
-_WHOLE, _LARGEST_MODULUS = (int, bool), 1000
+_LARGEST_MODULUS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ class Count(Unknown):
         return _Thawed, self._site, self._value % self._site.modulus, self._owed, self._token
 
     def __add__(self, amount: Any) -> Any:
-        if type(amount) not in _WHOLE:
+        if type(amount) not in WHOLE:
             return NotImplemented if type(amount) is Increment else self._refuse()
         return Count(self._site, self._value + amount, self._owed + amount, self._token)
 
@@ -153,7 +153,7 @@ class Increment(Unknown):
 
 @inert
 def _step(site: Site, amount: Any, is_one: bool) -> Any:
-    return Increment(site, amount, is_one) if type(amount) in _WHOLE else amount
+    return Increment(site, amount, is_one) if type(amount) in WHOLE else amount
 
 
 @inert

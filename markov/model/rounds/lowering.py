@@ -15,7 +15,7 @@ from .blocks import Block, Exit, Handler
 from .calls import MANY_RESULTS
 from .commuting import commuted
 from .pooling import Pool
-from .rewriting import Scope, called_through
+from .rewriting import Scope, called_through, over_a_bag
 from .source import SCOPES, as_read, bindings, copied, expression, last_name, own_nodes, reads, statements
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
@@ -273,8 +273,8 @@ class Lowering:
         clause = node.generators[0]
         items, name = self._value(clause.iter), clause.target.id
         if clause.ifs:
-            clause.iter, passing = expression("_items_", node), ast.ListComp(as_read(clause.target), [clause])
-            items = expression("F(X, lambda _items_: Y)", node, F=bags.mapped, X=items, Y=passing)
+            clause.iter = items
+            items = over_a_bag(ast.copy_location(ast.ListComp(as_read(clause.target), [clause]), node))
         if name in reads(node.elt):
             roll = expression("F(X, lambda _: Y)", node, F=pool.rolled_from, X=self._kept(items), Y=node.elt)
             roll.args[1].args.args[0].arg = name

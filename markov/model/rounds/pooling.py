@@ -55,7 +55,7 @@ class Pool:
     def _die(self, item: Callable[..., Any], *given: Any) -> Faces:
         """`given` are the dice of its arguments."""
         dice, before = self._dice, self._variables(item)
-        if (key := (before, self._site.plan.values.frozen(given))) not in self._dies:
+        if (key := (before, given and self._site.plan.values.frozen(given))) not in self._dies:
             source, roll = dice._source, lambda: item(*(dice._hand(pools, 1, each)[0] for each in given))
             try:
                 self._dies[key] = self._tried(roll, is_free=source.is_real or self._site.plan.is_final)
@@ -114,15 +114,17 @@ def _pooled(site: Site, number: int, die: Callable[[], Faces], real: list[Any]) 
     """A list of so many rolls, which in real play are given."""
     plan, dice = site.plan, site.plan.dice
     dice._source.is_reordered = True
-    is_new, site.dice = not real or number > site.dice, max(site.dice, number)  # real play seldom needs the die
+    is_the_most, site.dice = number > site.dice, max(site.dice, number)
     if later := plan.put_off(site):
         return Undecided.rolled(later, site, number, die(), real) if number > 0 else Undecided(later, site)
-    if is_new and number > FEW_DICE and count_of_pools(number, len(die()[0])) > _FEW_BAGS:
-        plan.try_putting_off(site)
-    if real or number <= 0:
+    if number <= 0 or (real and not (is_the_most and number > FEW_DICE)):  # real play seldom needs the die
         return Bag(site, real)
     faces = die()
-    if count_of_pools(number, len(faces[0])) > MOST_RESULTS:
+    if (bags := count_of_pools(number, len(faces[0]))) > _FEW_BAGS and number > FEW_DICE:
+        plan.try_putting_off(site)
+    if real:
+        return Bag(site, real)
+    if bags > MOST_RESULTS:
         fault = f"{number:,} rolls can fall in over {MOST_RESULTS:,} ways even in no order, the limit"
         dice._source.halt(LimitError(f"{fault}. Keep only a running count or total{OR_SIMULATE}."))
     return Bag(site, dice._told(dice._hand(pools, number, faces)))

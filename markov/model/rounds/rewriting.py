@@ -53,6 +53,9 @@ class Scope:
         meaning = self.meaning(call.func)
         return meaning if any(meaning is fold for fold in FOLDS) else None
 
+    def is_a_range(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Call) and self.meaning(node.func) is range
+
     def start_of_a_count(self, call: ast.AST) -> ast.expr | None:
         """Its first number, if this is a call of `itertools.count` that goes up by one from a whole constant."""
         if not (isinstance(call, ast.Call) and self.meaning(call.func) is itertools.count):
@@ -138,13 +141,12 @@ class WithBags(ast.NodeTransformer):
         first = node.generators[0]
         rest = [node.elt, first.target, *first.ifs, *node.generators[1:]]
         commutes, has_luck = all(map(self._purity.is_inert, rest)), any(map(self._vocabulary.lucky_calls, rest))
-        is_a_range = isinstance(first.iter, ast.Call) and self._scope.meaning(first.iter.func) is range
+        is_a_range = self._scope.is_a_range(first.iter)
         self.generic_visit(node)
         node.commutes = commutes and not (has_luck and any(map(self._purity.catching.may_be_caught, rest)))
         if has_luck or is_a_range or not commutes or not (is_folded or isinstance(node, ast.ListComp)):
             return node
-        items, first.iter = first.iter, expression("_items_", node)
-        return expression("MAPPED(X, lambda _items_: Y)", node, MAPPED=bags.mapped, X=items, Y=node)
+        return over_a_bag(node)
 
     visit_GeneratorExp = visit_ListComp  # noqa: N815
 
@@ -213,7 +215,7 @@ class WithBags(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> Any:
         sums = sums_of(node, self._tree, self._scope.function.__code__, self._purity)
-        is_a_range = isinstance(node.iter, ast.Call) and self._scope.meaning(node.iter.func) is range
+        is_a_range = self._scope.is_a_range(node.iter)
         self.generic_visit(node)
         if not sums or is_a_range or not (site := self._scope.site(node, "loop")):
             return node
@@ -235,6 +237,13 @@ class WithBags(ast.NodeTransformer):
             if name in bindings([node]) or _is_handed_on(name, node):
                 return name in bindings([node]) and node in self._fresh
         return False
+
+
+def over_a_bag(comprehension: Any) -> Any:
+    """Make `[y for x in items]` into `mapped(items, lambda some: [y for x in some])`."""
+    first = comprehension.generators[0]
+    items, first.iter = first.iter, expression("_items_", comprehension)
+    return expression("F(X, lambda _items_: Y)", comprehension, F=bags.mapped, X=items, Y=comprehension)
 
 
 def called_through(through: Any, call: Any) -> ast.Call:

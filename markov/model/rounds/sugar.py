@@ -38,8 +38,7 @@ class Plainer(ast.NodeTransformer):
         """The loop keeps any mark that counts its passes, so its range is gone through twice."""
         scope, whole, marks = self._scope, loop.body, [each for each in loop.body[:1] if is_a_mark(each)]
         item = _only_appended(whole[len(marks) :], bindings([first]))
-        is_a_range = isinstance(loop.iter, ast.Call) and scope.meaning(loop.iter.func) is range
-        if not (item and is_a_range and gives_fresh_values(first) and self._purity.is_idle(loop.iter)):
+        if not (item and scope.is_a_range(loop.iter) and gives_fresh_values(first) and self._purity.is_idle(loop.iter)):
             return
         rolls = ast.ListComp(item, [ast.comprehension(copied(loop.target), copied(loop.iter), [], 0)])
         loop.body = whole[len(marks) :]
@@ -50,10 +49,8 @@ class Plainer(ast.NodeTransformer):
 
     def _may_be_a_pool(self, rolls: ast.ListComp, empty: ast.expr) -> bool:
         """Otherwise the loop is better, since its list may be a log."""
-        scope = self._scope
-        is_like = scope.vocabulary.lucky_calls(rolls.elt) and not reads(rolls.elt) & bindings(
-            [rolls.generators[0].target]
-        )
+        scope, own = self._scope, bindings([rolls.generators[0].target])
+        is_like = scope.vocabulary.lucky_calls(rolls.elt) and own.isdisjoint(reads(rolls.elt))
         is_a_log = scope.plan.has_counters and scope.site(empty, "log")
         return bool(is_like and not is_a_log and scope.site(rolls) and scope.site(rolls, "pool"))
 

@@ -6,13 +6,13 @@ another, item by item, shares its dice. A sum, or a reading in order, forgets th
 needs them again is refused, and the list is then rolled as a bag.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain
 from traceback import walk_stack
 from typing import Any, TypeAlias
 
-from .bags import Bag, Deferred, folded
+from .bags import WHOLE, Bag, Deferred, folded
 from .decks import Dealer
 from .dice import Faces
 from .plan import Site
@@ -24,7 +24,6 @@ Items: TypeAlias = tuple[tuple[Any, ...], ...]  # for each face, those that a di
 
 _FEW_ORDERS = 300  # of the dice that are kept in order, or that are read in one block
 _FEW_CELLS, _FEW_BAGS = 4, 100_000  # with more cells, it is quicker to roll a bag, if there are few of those
-_WHOLE = frozenset({int, bool})
 
 
 class Handful(Unordered):
@@ -93,11 +92,9 @@ class Handful(Unordered):
         self._source()
         self.first = self._size()
 
-    def _die(self, faces: Iterable[int], worth: Sequence[int]) -> dict[int, int]:
-        die = Counter[int]()
-        for face in faces:
-            die[worth[face]] += self.weights[face]
-        return dict(die)
+    def _die(self, faces: Sequence[int], worth: Sequence[int]) -> dict[int, int]:
+        die = self.site.plan.dice._distinct(map(worth.__getitem__, faces), map(self.weights.__getitem__, faces))
+        return dict(zip(*die, strict=True))
 
     def read(self, place: int) -> int:
         """The face of one die. As few of those before it are kept as the game has been found to need."""
@@ -194,7 +191,7 @@ class Undecided(Deferred):
         kinds = {type(item) for _, items in self._whole() for each in items for item in each}
         if fold is list and not options:
             return Undecided(self._site, self._bags, self._parts)
-        if fold is sum and kinds <= _WHOLE and not options:
+        if fold is sum and kinds <= WHOLE and not options:
             return self._total(sum)
         return folded(fold, self._as_a_bag(), **options)
 
